@@ -1,0 +1,88 @@
+# SPDX-License-Identifier: GPL-2.0-or-later
+
+## A Valgrind tool is a static program without libc, linked with Valgrind's core at a fixed address.
+## Valgrind's headers count as system headers, so that warnings are only ever about gccost.
+AM_CPPFLAGS = -I$(srcdir)/gccost -I$(srcdir) $(patsubst -I%,-isystem %,$(VALGRIND_CFLAGS)) \
+  -DVGA_amd64=1 -DVGO_linux=1 -DVGP_amd64_linux=1 -DVGPV_amd64_linux_vanilla=1
+WARNINGS = -Wall -Wextra -Wshadow -Wmissing-prototypes -Wno-unused-parameter \
+  -Wno-missing-field-initializers -Werror=incompatible-pointer-types \
+  -Werror=implicit-function-declaration $(WERROR_CFLAGS)
+AM_CFLAGS = -std=gnu11 $(WARNINGS) -fno-strict-aliasing -fno-builtin -fno-pie
+AM_LDFLAGS = -static -no-pie -nodefaultlibs -nostartfiles -u _start \
+  -Wl,--build-id=none -Wl,-Ttext-segment=$(VALGRIND_LOAD_ADDRESS)
+## Distributions' hardening flags need libc, so these come after the user's.
+override CFLAGS += -fno-stack-protector -U_FORTIFY_SOURCE
+CORE_LIBS = $(VALGRIND_LIBS) -lgcc-sup-$(VALGRIND_PLATFORM)
+
+noinst_LIBRARIES = libengine.a
+libengine_a_SOURCES = \
+  gccost/engine/cache.c gccost/engine/cache.h \
+  gccost/engine/code.c gccost/engine/code.h \
+  gccost/engine/context.c gccost/engine/context.h \
+  gccost/engine/core.c gccost/engine/core.h \
+  gccost/engine/cost.c gccost/engine/cost.h \
+  gccost/engine/counters.c gccost/engine/counters.h \
+  gccost/engine/edge.c gccost/engine/edge.h \
+  gccost/engine/elf.c gccost/engine/elf.h \
+  gccost/engine/engine.c gccost/engine/engine.h \
+  gccost/engine/fiber.c gccost/engine/fiber.h \
+  gccost/engine/function.c gccost/engine/function.h \
+  gccost/engine/guest.h \
+  gccost/engine/hierarchy.c gccost/engine/hierarchy.h \
+  gccost/engine/instrument.c gccost/engine/instrument.h \
+  gccost/engine/ir.h \
+  gccost/engine/naming.c gccost/engine/naming.h \
+  gccost/engine/object.c gccost/engine/object.h \
+  gccost/engine/role.c gccost/engine/role.h \
+  gccost/engine/snapshot.c gccost/engine/snapshot.h \
+  gccost/engine/source.c gccost/engine/source.h \
+  gccost/engine/stack.c gccost/engine/stack.h \
+  gccost/engine/support.c gccost/engine/support.h \
+  gccost/engine/thread.c gccost/engine/thread.h \
+  gccost/engine/transfer.c gccost/engine/transfer.h
+
+tool_PROGRAMS = gccost-amd64-linux
+gccost_amd64_linux_SOURCES = \
+  callgrind-compat/writer.c callgrind-compat/writer.h \
+  gccost/ffi/blocks.c gccost/ffi/blocks.h \
+  gccost/ffi/stubs.c gccost/ffi/stubs.h \
+  gccost/main.c \
+  gccost/options.c gccost/options.h \
+  gccost/output/destination.c gccost/output/destination.h \
+  gccost/output/records.c gccost/output/records.h \
+  gccost/output/results.c gccost/output/results.h \
+  gccost/output/stream.c gccost/output/stream.h \
+  gccost/output/summary.c gccost/output/summary.h \
+  gccost/runtimes/collections.c gccost/runtimes/collections.h \
+  gccost/runtimes/description.c gccost/runtimes/description.h \
+  gccost/runtimes/events.c gccost/runtimes/events.h \
+  gccost/runtimes/ocaml/carriers.c gccost/runtimes/ocaml/carriers.h \
+  gccost/runtimes/ocaml/fibers.c gccost/runtimes/ocaml/fibers.h \
+  gccost/runtimes/ocaml/names.c gccost/runtimes/ocaml/names.h \
+  gccost/runtimes/ocaml/ocaml.c gccost/runtimes/ocaml/ocaml.h \
+  gccost/runtimes/ocaml/origin.c gccost/runtimes/ocaml/origin.h \
+  gccost/runtimes/ocaml/phases.c gccost/runtimes/ocaml/phases.h \
+  gccost/runtimes/ocaml/value.h \
+  gccost/runtimes/rules.c gccost/runtimes/rules.h \
+  gccost/runtimes/runtime.c gccost/runtimes/runtime.h
+gccost_amd64_linux_LDADD = libengine.a $(CORE_LIBS)
+
+DESCRIPTIONS = gccost/runtimes/ocaml/ocaml4.runtime gccost/runtimes/ocaml/ocaml5.runtime
+BUILT_SOURCES = descriptions.inc
+descriptions.inc: $(DESCRIPTIONS)
+	$(AM_V_GEN)for file in $^; do \
+	  $(SED) 's/[\\"]/\\&/g; s/.*/"&\\n"/; $$s/$$/,/' "$$file" || exit; \
+	done >$@.tmp && mv $@.tmp $@
+
+## A private folder of tools needs links to the stock files, or Valgrind cannot start from it.
+install-data-hook:
+	if test "$$(realpath -m '$(tooldir)')" != "$$(realpath -m '$(VALGRIND_TOOLS)')"; then \
+	  for file in '$(VALGRIND_TOOLS)'/*; do \
+	    case $${file##*/} in gccost-*) continue ;; esac; \
+	    link='$(DESTDIR)$(tooldir)'/$${file##*/}; \
+	    if test -L "$$link" || test ! -e "$$link"; then $(LN_S) -fn "$$file" "$$link" || exit; fi; \
+	  done; \
+	fi
+
+CLEANFILES = descriptions.inc
+EXTRA_DIST = $(DESCRIPTIONS)

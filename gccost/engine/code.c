@@ -1,0 +1,122 @@
+// SPDX-License-Identifier: GPL-2.0-or-later
+#include "engine/code.h"
+
+#include "engine/counters.h"
+
+#include "pub_tool_hashtable.h"
+
+static VgHashTable *runs, *sites;
+
+void code_init(void)
+{
+   runs = VG_(HT_construct)("gccost.runs");
+   sites = VG_(HT_construct)("gccost.sites");
+}
+
+// Records here are never freed, so they need no allocator's header.
+static void* allocate(SizeT size)
+{
+   return VG_(memset)(VG_(perm_malloc)(size, sizeof(UWord)), 0, size);
+}
+
+typedef struct {
+   VgHashNode node;
+   const Function* function;
+   const Instruction* instructions;
+   UInt n_instructions;
+} RunQuery;
+
+static Word run_differs(const void* wanted, const void* candidate)
+{
+   const RunQuery* query = wanted;
+   const Run* run = candidate;
+   if (run->function != query->function || run->n_instructions != query->n_instructions)
+      return 1;
+   for (UInt i = 0; i < run->n_instructions; i++) {
+      const Instruction *a = &run->instructions[i], *b = &query->instructions[i];
+      if (a->address != b->address || a->size != b->size ||
+          VG_(memcmp)(a->ticks, b->ticks, sizeof a->ticks) != 0)
+         return 1;
+   }
+   return 0;
+}
+
+Run* code_run(Function* function, const Instruction* instructions, UInt n_instructions)
+{
+   RunQuery query = {{NULL, instructions[0].address}, function, instructions, n_instructions};
+   Run* run = VG_(HT_gen_lookup)(runs, &query, run_differs);
+   if (run)
+      return run;
+
+   run = allocate(sizeof(Run) + n_instructions * sizeof(Instruction));
+   run->key = query.node.key;
+   run->function = function;
+   run->slot = counters_new_slot();
+   run->n_instructions = n_instructions;
+   for (UInt i = 0; i < n_instructions; i++) {
+      run->instructions[i] = instructions[i];
+      run->instructions[i].position = source_position_of(instructions[i].address);
+   }
+   run->next_in_function = function->runs;
+   function->runs = run;
+   VG_(HT_add_node)(runs, run);
+   return run;
+}
+
+static Site* new_site(Function* function, Position position)
+{
+   Site* site = allocate(sizeof(Site));
+   site->function = function;
+   site->position = position;
+   site->next_in_function = function->sites;
+   function->sites = site;
+   return site;
+}
+
+static Word site_differs(const void* a, const void* b)
+{
+   const Site *x = a, *y = b;
+   return x->function != y->function || x->function_range.start != y->function_range.start;
+}
+
+Site* code_site(Placement place, Addr address)
+{
+   Site query = {.address = address, .function = place.function, .function_range = place.range};
+   Site* site = VG_(HT_gen_lookup)(sites, &query, site_differs);
+   if (!site) {
+      site = new_site(place.function, source_position_of(address));
+      site->address = address;
+      site->function_range = place.range;
+      VG_(HT_add_node)(sites, site);
+   }
+   return site;
+}
+
+Site* code_whole_site(Function* function)
+{
+   if (!function->whole_site)
+      function->whole_site = new_site(function, function->position);
+   return function->whole_site;
+}
+
+Tally* code_add_tally(Instruction* instruction, Role role)
+{
+   Tally* tally = allocate(sizeof(Tally));
+   tally->role = role;
+   tally->next = instruction->tallies;
+   instruction->tallies = tally;
+   return tally;
+}
+
+void code_zero(void)
+{
+   for (UInt id = 0; id < function_count(); id++) {
+      const Function* function = function_with_id(id);
+      for (const Run* run = function->runs; run; run = run->next_in_function)
+         for (UInt i = 0; i < run->n_instructions; i++)
+            for (Tally* tally = run->instructions[i].tallies; tally; tally = tally->next)
+               VG_(memset)(tally->events, 0, sizeof tally->events);
+      for (Site* site = function->sites; site; site = site->next_in_function)
+         site->caused_ir = 0;
+   }
+}

@@ -1,0 +1,73 @@
+// SPDX-License-Identifier: GPL-2.0-or-later
+// What is recorded about translated code. It is kept when a translation is discarded, and found
+// again when the same code is translated anew.
+#ifndef GCCOST_CODE_H
+#define GCCOST_CODE_H
+
+#include "engine/cost.h"
+#include "engine/function.h"
+
+// Events that depend on data: cache misses, and accesses under a mask.
+typedef struct Tally {
+   struct Tally* next;
+   Role role;
+   ULong events[N_EVENTS];
+} Tally;
+
+typedef struct {
+   Addr address;
+   Position position;
+   Tally* tallies;        // one for each role that had any
+   UShort ticks[N_TICKS]; // per execution; Ir is 0 for the rest of an instruction after an exit
+   UShort size;
+} Instruction;
+
+// Instructions of one function that always execute together, and so share a counter.
+typedef struct Run {
+   struct Run* next_in_table;
+   UWord key;
+   struct Run* next_in_function;
+   Function* function;
+   UInt slot;
+   UInt n_instructions;
+   Instruction instructions[];
+} Run;
+
+// An instruction that costs are attached to: a call or a jump, or the cause of later work.
+typedef struct Site {
+   struct Site* next_in_table;
+   UWord address;
+   struct Edge* recent_edge;
+   struct Edge* recent_onward_edge; // the one that glue called from here last passed control to
+   Range function_range;
+   Function* function;
+   struct Site* next_in_function;
+   struct Edge* edges;
+   Position position;
+   Bool is_indirect_call;
+   ULong caused_ir;
+} Site;
+
+void code_init(void);
+
+// `instructions` give their addresses, sizes and ticks.
+Run* code_run(Function* function, const Instruction* instructions, UInt n_instructions);
+
+Site* code_site(Placement place, Addr address);
+
+// Stands for a function when control leaves it from no particular instruction.
+Site* code_whole_site(Function* function);
+
+Tally* code_add_tally(Instruction* instruction, Role role);
+
+ALWAYS_INLINE Tally* code_tally(Instruction* instruction, Role role)
+{
+   for (Tally* tally = instruction->tallies; tally; tally = tally->next)
+      if (LIKELY(tally->role == role))
+         return tally;
+   return code_add_tally(instruction, role);
+}
+
+void code_zero(void);
+
+#endif

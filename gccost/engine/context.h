@@ -1,0 +1,24 @@
+// SPDX-License-Identifier: GPL-2.0-or-later
+// Interned call stacks, for adding cost to code after it has run.
+//
+// A context holds only outermost frames, the ones that carry inclusive cost. Recursion therefore
+// makes no new contexts, and what is charged stays within 100% for every function.
+#ifndef GCCOST_CONTEXT_H
+#define GCCOST_CONTEXT_H
+
+#include "engine/edge.h"
+
+typedef struct Context {
+   struct Context* next_in_table;
+   UWord key;
+   const struct Context* caller; // NULL at the root
+   Edge* edge;
+} Context;
+
+// Equal stacks give the same pointer. The time taken follows the frames opened since the last call.
+const Context* context_current(void);
+
+// Adds to the CausedIr of the site's line, and of every edge in the context.
+void context_charge(const Context* context, Site* site, ULong instructions);
+
+#endif

@@ -1,0 +1,86 @@
+// SPDX-License-Identifier: GPL-2.0-or-later
+// Events are what the machine does. A cost adds what follows from the role that they happened in.
+#ifndef GCCOST_COST_H
+#define GCCOST_COST_H
+
+#include "engine/role.h"
+
+// Named as in Callgrind. The first N_TICKS are known when a block is translated; the misses are
+// not.
+typedef enum {
+   EVENT_IR,
+   EVENT_DR,
+   EVENT_DW,
+   EVENT_I1MR,
+   EVENT_D1MR,
+   EVENT_D1MW,
+   EVENT_ILMR,
+   EVENT_DLMR,
+   EVENT_DLMW,
+   N_EVENTS,
+   N_TICKS = EVENT_I1MR,
+   L1_TO_LL_MISS = EVENT_ILMR - EVENT_I1MR
+} Event;
+
+// A cost's first columns are the events.
+typedef enum {
+   COLUMN_GC_IR = N_EVENTS,
+   COLUMN_MINOR_IR,
+   COLUMN_ROOTS_IR,
+   COLUMN_MARK_IR,
+   COLUMN_SWEEP_IR,
+   COLUMN_COMPACT_IR,
+   COLUMN_GC_L1_MISSES,
+   COLUMN_GC_LL_MISSES,
+   COLUMN_CAUSED_IR, // added afterwards, by context_charge
+   N_COLUMNS
+} Column;
+
+typedef struct {
+   ULong of[N_COLUMNS];
+} Cost;
+
+const HChar* event_name(Event event);
+
+ALWAYS_INLINE void cost_add_event(Cost* cost, Role role, Event event, ULong count)
+{
+   static const UChar phase_columns[N_ROLES] = {
+      [ROLE_MINOR] = COLUMN_MINOR_IR,     [ROLE_ROOTS] = COLUMN_ROOTS_IR,
+      [ROLE_MARK] = COLUMN_MARK_IR,       [ROLE_SWEEP] = COLUMN_SWEEP_IR,
+      [ROLE_COMPACT] = COLUMN_COMPACT_IR,
+   };
+   cost->of[event] += count;
+   if (!role_is_phase(role))
+      return;
+   if (event == EVENT_IR) {
+      cost->of[COLUMN_GC_IR] += count;
+      if (phase_columns[role])
+         cost->of[phase_columns[role]] += count;
+   } else if (event >= EVENT_ILMR) {
+      cost->of[COLUMN_GC_LL_MISSES] += count;
+   } else if (event >= EVENT_I1MR) {
+      cost->of[COLUMN_GC_L1_MISSES] += count;
+   }
+}
+
+ALWAYS_INLINE void cost_add(Cost* restrict sum, const Cost* restrict term)
+{
+#pragma GCC unroll 32
+   for (Int i = 0; i < N_COLUMNS; i++)
+      sum->of[i] += term->of[i];
+}
+
+ALWAYS_INLINE void cost_subtract(Cost* restrict sum, const Cost* restrict term)
+{
+#pragma GCC unroll 32
+   for (Int i = 0; i < N_COLUMNS; i++)
+      sum->of[i] -= term->of[i];
+}
+
+Bool cost_is_zero(const Cost* cost);
+
+// Sums over the instruction and data caches.
+ULong cost_l1_misses(const Cost* cost);
+ULong cost_ll_misses(const Cost* cost);
+
+#endif

@@ -1,0 +1,82 @@
+// SPDX-License-Identifier: GPL-2.0-or-later
+// An edge is one way into a function: from a site, to an address, in a role. All that can be
+// decided about a call is decided once, when its edge is made.
+#ifndef GCCOST_EDGE_H
+#define GCCOST_EDGE_H
+
+#include "engine/code.h"
+#include "engine/guest.h"
+
+typedef struct Edge Edge;
+
+// Either function may be NULL. on_entry runs in the callee's frame, and on_return after it has
+// gone; `registers` is NULL if the frame was unwound instead of returning.
+typedef struct {
+   void (*on_entry)(const Edge* edge, const Registers* registers);
+   void (*on_return)(const Edge* edge, const Registers* registers);
+} Hook;
+
+// The first 64 bytes are all that an ordinary call touches.
+struct Edge {
+   Addr target; // 0 while the callee is unloaded
+   Function* callee;
+   Site* user_site; // `site`, unless that is in a library function
+   ULong calls;
+   // Inclusive cost is in two parts (stack.h). Opening a frame subtracts the running total, and
+   // closing it adds the total back.
+   ULong plain_ticks[N_TICKS];
+   Role outer_role;
+   Role role;       // of the callee; observers may change it
+   Bool is_special; // changes the role or has hooks
+   Bool is_entry;   // leads to the callee's first instruction
+   UChar n_hooks;
+
+   Site* site;
+   Cost* watched_cost;
+   const Hook** hooks;
+   Edge* next_in_site;
+};
+
+// `registers` are those of the edge's first use.
+typedef void (*EdgeObserver)(Edge* edge, const Registers* registers);
+
+void edges_init(void);
+void edges_observe(EdgeObserver observer);
+
+// For observers only.
+void edge_add_hook(Edge* edge, const Hook* hook);
+
+Edge* edge_lookup(Site* site, Addr target, Role role, const Registers* registers);
+
+// Some sites have hundreds of targets, so a shared table stands behind each site's own memory.
+enum { RECENT_EDGE_BITS = 15 };
+extern Edge* recent_edges[1 << RECENT_EDGE_BITS];
+
+ALWAYS_INLINE UWord edge_hash(const Site* site, Addr target, Role role)
+{
+   return ((UWord)site ^ target << 20 ^ role) * 0x9e3779b97f4a7c15UL;
+}
+
+ALWAYS_INLINE Bool edge_matches(const Edge* edge, Addr target, Role role)
+{
+   return edge && edge->target == target && edge->outer_role == role;
+}
+
+ALWAYS_INLINE Edge* edge_find(Edge** recent, Site* site, Addr target, Role role,
+                              const Registers* registers)
+{
+   if (LIKELY(edge_matches(*recent, target, role)))
+      return *recent;
+   Edge** shared = &recent_edges[edge_hash(site, target, role) >> (64 - RECENT_EDGE_BITS)];
+   if (UNLIKELY(!edge_matches(*shared, target, role) || (*shared)->site != site))
+      *shared = edge_lookup(site, target, role, registers);
+   return *recent = *shared;
+}
+
+// These two need every frame to be suspended.
+Cost edge_inclusive_cost(const Edge* edge);
+void edges_zero(void);
+
+Cost* edge_watched_cost(Edge* edge);
+
+#endif

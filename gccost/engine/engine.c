@@ -1,0 +1,41 @@
+// SPDX-License-Identifier: GPL-2.0-or-later
+#include "engine/engine.h"
+
+#include "engine/core.h"
+#include "engine/counters.h"
+#include "engine/edge.h"
+#include "engine/thread.h"
+
+static Bool simulates_caches;
+
+void engine_set_defaults(void)
+{
+   // Under the default scheduler, threads that spin while they wait for each other can livelock.
+   core_prefer_fair_scheduling();
+   instrument_configure_vex();
+}
+
+void engine_init(const CacheShape caches[N_CACHES])
+{
+   simulates_caches = caches != NULL;
+   objects_init();
+   source_init();
+   functions_init();
+   counters_init();
+   code_init();
+   edges_init();
+   threads_init();
+   instrument_init(simulates_caches);
+   if (simulates_caches)
+      hierarchy_init(caches);
+}
+
+Bool engine_simulates_caches(void)
+{
+   return simulates_caches;
+}
+
+UInt engine_event_count(void)
+{
+   return simulates_caches ? N_EVENTS : 1;
+}

@@ -1,0 +1,49 @@
+// SPDX-License-Identifier: GPL-2.0-or-later
+// Looking at the profiled program. Its memory is never trusted and never written.
+#ifndef GCCOST_GUEST_H
+#define GCCOST_GUEST_H
+
+#include "engine/support.h"
+
+#include "libvex_guest_amd64.h"
+#include "pub_tool_aspacemgr.h"
+#include "pub_tool_vki.h"
+
+// Up to date only between blocks, which is where calls, jumps and returns are seen.
+typedef VexGuestAMD64State Registers;
+
+static inline Bool guest_is_readable(Addr start, SizeT size)
+{
+   return start + size >= start && VG_(am_is_valid_for_client)(start, size, VKI_PROT_READ);
+}
+
+static inline Bool guest_read_word(Addr address, UWord* word)
+{
+   if (address % sizeof(UWord) != 0 || !guest_is_readable(address, sizeof(UWord)))
+      return False;
+   *word = *(const UWord*)address;
+   return True;
+}
+
+// The word at `address`, or 0 if there is none.
+static inline Addr guest_pointer_at(Addr address)
+{
+   UWord word = 0;
+   guest_read_word(address, &word);
+   return word;
+}
+
+// The C calling convention's integer arguments, counted from 0.
+static inline UWord guest_argument(const Registers* registers, UInt index)
+{
+   const UWord arguments[] = {registers->guest_RDI, registers->guest_RSI, registers->guest_RDX,
+                              registers->guest_RCX, registers->guest_R8,  registers->guest_R9};
+   return arguments[index];
+}
+
+static inline UWord guest_result(const Registers* registers)
+{
+   return registers->guest_RAX;
+}
+
+#endif

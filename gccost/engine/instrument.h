@@ -1,0 +1,35 @@
+// SPDX-License-Identifier: GPL-2.0-or-later
+// Adds counting to the program's code, as Valgrind translates it.
+#ifndef GCCOST_INSTRUMENT_H
+#define GCCOST_INSTRUMENT_H
+
+#include "engine/code.h"
+
+#include "pub_tool_tooliface.h"
+
+typedef struct {
+   IRExpr* address;
+   IRExpr* guard; // NULL unless the access is under a mask
+   UInt size;
+   Bool is_write; // an instruction that modifies memory makes one access, a write
+} Access;
+
+// Adds IR of its own (ir.h) just before an instruction or an access. Either function may be NULL.
+// Within a block, guest registers other than the stack pointer may be out of date.
+typedef struct {
+   void (*before_instruction)(IRSB* block, Placement place, const Instruction* instruction);
+   void (*before_access)(IRSB* block, Placement place, const Instruction* instruction,
+                         const Access* access);
+} Instrumenter;
+
+// Sets the defaults for Valgrind's translator. Call it before options are parsed.
+void instrument_configure_vex(void);
+
+void instrument_init(Bool simulates_caches);
+void instrument_add(const Instrumenter* instrumenter);
+
+IRSB* instrument_block(VgCallbackClosure* closure, IRSB* in, const VexGuestLayout* layout,
+                       const VexGuestExtents* extents, const VexArchInfo* host, IRType guest_word,
+                       IRType host_word);
+
+#endif

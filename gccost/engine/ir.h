@@ -1,0 +1,71 @@
+// SPDX-License-Identifier: GPL-2.0-or-later
+// Builds flat VEX IR. Every value is a 64-bit atom unless its function says otherwise.
+#ifndef GCCOST_IR_H
+#define GCCOST_IR_H
+
+#include "engine/guest.h"
+
+#include "libvex_ir.h"
+
+static inline IRExpr* ir_word(UWord value)
+{
+   return IRExpr_Const(IRConst_U64(value));
+}
+
+static inline IRExpr* ir_pointer(const void* pointer)
+{
+   return ir_word((UWord)pointer);
+}
+
+static inline IRExpr* ir_assign(IRSB* block, IRType type, IRExpr* value)
+{
+   IRTemp temporary = newIRTemp(block->tyenv, type);
+   addStmtToIRSB(block, IRStmt_WrTmp(temporary, value));
+   return IRExpr_RdTmp(temporary);
+}
+
+static inline IRExpr* ir_compute(IRSB* block, IROp operation, IRExpr* a, IRExpr* b)
+{
+   return ir_assign(block, Ity_I64, IRExpr_Binop(operation, a, b));
+}
+
+// Gives one bit.
+static inline IRExpr* ir_compare(IRSB* block, IROp operation, IRExpr* a, IRExpr* b)
+{
+   return ir_assign(block, Ity_I1, IRExpr_Binop(operation, a, b));
+}
+
+static inline IRExpr* ir_offset(IRSB* block, IRExpr* base, UWord offset)
+{
+   return offset == 0 ? base : ir_compute(block, Iop_Add64, base, ir_word(offset));
+}
+
+static inline IRExpr* ir_load(IRSB* block, IRExpr* address)
+{
+   return ir_assign(block, Ity_I64, IRExpr_Load(Iend_LE, Ity_I64, address));
+}
+
+// The address is computed twice, since VEX folds only a value with one use into an instruction.
+static inline void ir_add_to_word(IRSB* block, IRExpr* base, UWord offset, UWord amount)
+{
+   IRExpr* sum = ir_offset(block, ir_load(block, ir_offset(block, base, offset)), amount);
+   addStmtToIRSB(block, IRStmt_Store(Iend_LE, ir_offset(block, base, offset), sum));
+}
+
+// Calls `helper` if the bit `guard` is set or NULL. It is given the registers for IRExpr_GSPTR().
+static inline void ir_call(IRSB* block, IRExpr* guard, void* helper, IRExpr** arguments)
+{
+   IRDirty* call = unsafeIRDirty_0_N(0, "gccost", helper, arguments);
+   if (guard)
+      call->guard = guard;
+   if (arguments[0] && arguments[0]->tag == Iex_GSPTR) {
+      call->nFxState = 1;
+      call->fxState[0].fx = Ifx_Read;
+      call->fxState[0].offset = offsetof(Registers, guest_RAX);
+      call->fxState[0].size = offsetof(Registers, guest_CC_OP) - offsetof(Registers, guest_RAX);
+      call->fxState[0].nRepeats = call->fxState[0].repeatLen = 0;
+   }
+   addStmtToIRSB(block, IRStmt_Dirty(call));
+}
+
+#endif

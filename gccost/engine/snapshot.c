@@ -1,0 +1,136 @@
+// SPDX-License-Identifier: GPL-2.0-or-later
+#include "engine/snapshot.h"
+
+#include "engine/counters.h"
+#include "engine/edge.h"
+#include "engine/thread.h"
+
+static UInt home_file; // of the function whose lines are being sorted
+
+static Int compare_lines(const void* a, const void* b)
+{
+   const LineCost *x = a, *y = b;
+   Int order = compare_words(x->position.file == home_file ? 0 : x->position.file,
+                             y->position.file == home_file ? 0 : y->position.file);
+   if (order == 0)
+      order = compare_words(x->position.line, y->position.line);
+   if (order == 0)
+      order = compare_words(x->callee ? x->callee->id + 1 : 0, y->callee ? y->callee->id + 1 : 0);
+   return order;
+}
+
+static void add_line(XArray* lines, const LineCost* line)
+{
+   LineCost* last = array_last(lines);
+   if (last && compare_lines(last, line) == 0) {
+      last->calls += line->calls;
+      cost_add(&last->cost, &line->cost);
+   } else if (line->calls > 0 || !cost_is_zero(&line->cost)) {
+      VG_(addToXA)(lines, line);
+   }
+}
+
+static void add_run(Snapshot* snapshot, XArray* lines, const Run* run, Role role, ULong executions)
+{
+   for (UInt i = 0; i < run->n_instructions; i++) {
+      const Instruction* instruction = &run->instructions[i];
+      LineCost line = {.position = instruction->position};
+      for (Event tick = 0; tick < N_TICKS; tick++)
+         cost_add_event(&line.cost, role, tick, executions * instruction->ticks[tick]);
+      for (const Tally* tally = instruction->tallies; tally; tally = tally->next)
+         for (Event event = 0; tally->role == role && event < N_EVENTS; event++)
+            cost_add_event(&line.cost, role, event, tally->events[event]);
+      cost_add(&snapshot->roles[role], &line.cost);
+      add_line(lines, &line);
+   }
+}
+
+static void add_site(Snapshot* snapshot, XArray* lines, const Site* site)
+{
+   add_line(lines, &(LineCost){site->position, .cost.of[COLUMN_CAUSED_IR] = site->caused_ir});
+   snapshot->total.of[COLUMN_CAUSED_IR] += site->caused_ir;
+   for (const Edge* edge = site->edges; edge; edge = edge->next_in_site) {
+      LineCost call = {site->position, edge->callee, edge->calls, edge_inclusive_cost(edge)};
+      snapshot->functions[edge->callee->id].calls += call.calls;
+      snapshot->functions[edge->callee->id].inclusive_ir += call.cost.of[EVENT_IR];
+      add_line(lines, &call);
+   }
+}
+
+static XArray* lines_of(Snapshot* snapshot, const Function* function)
+{
+   XArray* scattered = NEW_ARRAY(LineCost);
+   home_file = function->position.file;
+   for (Role role = 0; role < N_ROLES; role++)
+      for (const Run* run = function->runs; run; run = run->next_in_function)
+         if (counters.planes[role][run->slot] > 0)
+            add_run(snapshot, scattered, run, role, counters.planes[role][run->slot]);
+   for (const Site* site = function->sites; site; site = site->next_in_function)
+      add_site(snapshot, scattered, site);
+
+   VG_(setCmpFnXA)(scattered, compare_lines);
+   VG_(sortXA)(scattered);
+   XArray* merged = NEW_ARRAY(LineCost);
+   FOR_EACH (const LineCost, line, scattered)
+      add_line(merged, line);
+   XArray* lines = VG_(cloneXA)("gccost.lines", merged); // without the room to grow
+   VG_(deleteXA)(merged);
+   VG_(deleteXA)(scattered);
+   return lines;
+}
+
+Snapshot* snapshot_take(NameDecoder decode)
+{
+   threads_suspend();
+   Snapshot* snapshot = NEW(Snapshot);
+   UInt count = snapshot->n_functions = function_count();
+   snapshot->total = *counters_total();
+   snapshot->functions = VG_(calloc)("gccost.snapshot", count, sizeof(FunctionCost));
+   snapshot->names = VG_(calloc)("gccost.snapshot", count, sizeof(HChar*));
+   for (UInt id = 0; id < count; id++) {
+      snapshot->functions[id].function = function_with_id(id);
+      snapshot->functions[id].lines = lines_of(snapshot, function_with_id(id));
+   }
+
+   Bool* has_part = VG_(calloc)("gccost.snapshot", count, sizeof(Bool));
+   for (UInt id = 0; id < count; id++) {
+      FOR_EACH (const LineCost, line, snapshot->functions[id].lines) {
+         has_part[id] = True;
+         if (line->callee)
+            has_part[line->callee->id] = True;
+      }
+   }
+   for (UInt id = 0, number = 0; id < count; id++)
+      snapshot->functions[id].number = has_part[id] ? ++number : 0;
+   names_assign(snapshot->names, has_part, decode);
+   VG_(free)(has_part);
+   return snapshot;
+}
+
+void snapshot_free(Snapshot* snapshot)
+{
+   for (UInt id = 0; id < snapshot->n_functions; id++) {
+      VG_(deleteXA)(snapshot->functions[id].lines);
+      VG_(free)(snapshot->names[id]);
+   }
+   VG_(free)(snapshot->functions);
+   VG_(free)(snapshot->names);
+   VG_(free)(snapshot);
+}
+
+Cost snapshot_side(const Snapshot* snapshot, Bool collector)
+{
+   Cost sum = {0};
+   for (Role role = 0; role < N_ROLES; role++)
+      if (role_is_phase(role) == collector)
+         cost_add(&sum, &snapshot->roles[role]);
+   return sum;
+}
+
+void snapshot_zero_costs(void)
+{
+   threads_suspend();
+   counters_zero();
+   code_zero();
+   edges_zero();
+}

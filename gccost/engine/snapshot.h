@@ -1,0 +1,42 @@
+// SPDX-License-Identifier: GPL-2.0-or-later
+// A copy of all costs so far, summed by source line. Frames may be open, and the program may go on.
+#ifndef GCCOST_SNAPSHOT_H
+#define GCCOST_SNAPSHOT_H
+
+#include "engine/cost.h"
+#include "engine/naming.h"
+
+// Self cost if there is no callee, and otherwise the inclusive cost of the calls to it.
+typedef struct {
+   Position position;
+   const Function* callee;
+   ULong calls;
+   Cost cost;
+} LineCost;
+
+typedef struct {
+   const Function* function;
+   UInt number; // dense, from 1; 0 if the function has no part in the snapshot
+   ULong calls;
+   ULong inclusive_ir;
+   XArray* lines; // LineCost, by file and line; the function's own file first
+} FunctionCost;
+
+typedef struct {
+   Cost total;
+   Cost roles[N_ROLES];
+   UInt n_functions;
+   FunctionCost* functions; // by id
+   HChar** names;           // by id
+} Snapshot;
+
+Snapshot* snapshot_take(NameDecoder decode);
+void snapshot_free(Snapshot* snapshot);
+
+// The sum over the collector's phases, or over the mutator's parts.
+Cost snapshot_side(const Snapshot* snapshot, Bool collector);
+
+// Starts all costs and call counts again from zero.
+void snapshot_zero_costs(void);
+
+#endif

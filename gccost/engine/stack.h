@@ -1,0 +1,146 @@
+// SPDX-License-Identifier: GPL-2.0-or-later
+// The shadow call stack of the code that is running.
+//
+// A strand is a thread, or a signal handler on one. Its frames lie in a chain of segments: its own,
+// then one for each fiber attached to it. Only the running strand's frames accumulate cost.
+//
+// Only a function's outermost frame adds inclusive cost to its edge, which keeps recursion within
+// 100%. Most frames end before anything happens but ticks in one role, so a frame starts *plain*
+// and tracks only ticks. Before a cache miss or a change of phase, every plain frame becomes
+// *watched*, and tracks every column from then on. Watched frames are always the lowest.
+#ifndef GCCOST_STACK_H
+#define GCCOST_STACK_H
+
+#include "engine/counters.h"
+#include "engine/edge.h"
+
+// The stack pointer of a frame that nothing returns from.
+#define BOTTOM_SP (~(Addr)0)
+
+enum {
+   FRAME_TAIL = 1,     // entered by a jump, so it ends with the frame below
+   FRAME_VIA_GLUE = 2, // the frame below is glue, which is paused meanwhile
+   FRAME_SPECIAL = 4,  // must undo its role and run its hooks
+};
+
+typedef struct {
+   Addr sp; // where the return address is
+   Edge* edge;
+   Site* user_site;   // the nearest call from outside library code, or NULL
+   UInt outer_holder; // the callee's holder before this frame; 0 makes it the outermost
+   UInt flags;
+} Frame;
+
+// A watched frame that is its function's first in the segment. Suspending a segment visits only
+// these, so its cost does not grow with the depth of recursion.
+typedef struct {
+   UInt index;
+   const struct Context* context; // see context.h
+} Activation;
+
+typedef struct Segment {
+   struct Segment* next_in_table; // for fiber.c
+   UWord key;
+   struct Segment* below;
+   UInt id;
+   Bool is_attached;
+   Role role;     // while another segment is on top
+   Frame* frames; // frames[0] stands for the caller, and is never popped
+   UInt depth;    // while another segment is on top
+   UInt capacity;
+   Activation* activations;
+   UInt n_activations, activation_capacity;
+   UInt n_contexts; // the activations whose contexts are known
+} Segment;
+
+typedef struct {
+   Frame* top;
+   Frame* last_watched;
+   Frame* last_slot;
+   UInt holder; // segment->id
+   Segment* segment;
+   Range own_stack, signal_stack; // of the running thread
+} Stack;
+
+extern Stack stack;
+
+Segment* segment_new(void);
+void segment_free(Segment* segment);
+
+// Puts a segment on top, where its frames accumulate cost, or takes the top one off.
+void stack_attach(Segment* segment);
+Segment* stack_detach(void);
+
+// Takes the whole chain off, and puts it back. Suspending settles the cost of every open frame.
+// The chain is linked bottom first while it is suspended.
+Segment* stack_suspend(void);
+void stack_resume(Segment* chain);
+
+void stack_grow(void);
+void stack_watch_new_frames(void);
+void stack_unwatch_top(void);
+
+ALWAYS_INLINE void stack_watch(void)
+{
+   if (stack.last_watched != stack.top)
+      stack_watch_new_frames();
+}
+
+// Lasts until the innermost special frame ends, so hooks may call it.
+ALWAYS_INLINE void stack_set_role(Role role)
+{
+   if (role == counters.role)
+      return;
+   if (role_is_phase(role) || role_is_phase(counters.role)) {
+      stack_watch();
+      counters_total();
+   }
+   counters_set_role(role);
+}
+
+ALWAYS_INLINE void stack_count_event(Instruction* instruction, Event event)
+{
+   stack_watch();
+   code_tally(instruction, counters.role)->events[event]++;
+   cost_add_event(&counters.total, counters.role, event, 1);
+}
+
+// The call in the user's own code that the running library code works for, or NULL.
+static inline Site* stack_user_site(void)
+{
+   return stack.top->user_site;
+}
+
+// `n_ticks` is a constant: 1 leaves out Dr and Dw, which are 0 without the cache simulation.
+ALWAYS_INLINE void frame_start(Frame* frame, Edge* edge, UInt n_ticks)
+{
+   Function* callee = edge->callee;
+   frame->outer_holder = callee->holder;
+   callee->holder = stack.holder;
+   if (frame->outer_holder == 0) {
+#pragma GCC unroll 4
+      for (UInt tick = 0; tick < n_ticks; tick++)
+         edge->plain_ticks[tick] -= *(volatile ULong*)&counters.plane[tick];
+   }
+}
+
+ALWAYS_INLINE void frame_stop_plain(const Frame* frame, UInt n_ticks)
+{
+   if (frame->outer_holder == 0) {
+#pragma GCC unroll 4
+      for (UInt tick = 0; tick < n_ticks; tick++)
+         frame->edge->plain_ticks[tick] += *(volatile ULong*)&counters.plane[tick];
+   }
+}
+
+// Undoes frame_start for the top frame.
+ALWAYS_INLINE void frame_stop(Frame* frame, UInt n_ticks)
+{
+   if (UNLIKELY(frame == stack.last_watched))
+      stack_unwatch_top();
+   else
+      frame_stop_plain(frame, n_ticks);
+   frame->edge->callee->holder = frame->outer_holder;
+}
+
+#endif

@@ -1,0 +1,81 @@
+// SPDX-License-Identifier: GPL-2.0-or-later
+// What every file needs of Valgrind's library, and small conveniences over it.
+#ifndef GCCOST_SUPPORT_H
+#define GCCOST_SUPPORT_H
+
+#include "pub_tool_basics.h"
+
+#include "pub_tool_libcassert.h"
+#include "pub_tool_libcbase.h"
+#include "pub_tool_libcprint.h"
+#include "pub_tool_mallocfree.h"
+#include "pub_tool_xarray.h"
+
+#define COUNT_OF(array) (sizeof(array) / sizeof((array)[0]))
+#define ALWAYS_INLINE static inline __attribute__((always_inline))
+#define NOINLINE __attribute__((noinline))
+
+// One zeroed object, and an empty array of them.
+#define NEW(Type) ((Type*)VG_(calloc)("gccost." #Type, 1, sizeof(Type)))
+#define NEW_ARRAY(Type) VG_(newXA)(VG_(malloc), "gccost." #Type, VG_(free), sizeof(Type))
+
+// Points `item` at each element in turn. The array must not grow meanwhile.
+#define FOR_EACH(Type, item, array)                                                                \
+   for (__typeof__(Type)*item = array_begin(array), *item##_end = item + VG_(sizeXA)(array);       \
+        item != item##_end; item++)
+
+static inline void* array_begin(const XArray* array)
+{
+   return VG_(sizeXA)(array) > 0 ? VG_(indexXA)(array, 0) : NULL;
+}
+
+static inline void* array_last(const XArray* array)
+{
+   return VG_(sizeXA)(array) > 0 ? VG_(indexXA)(array, VG_(sizeXA)(array) - 1) : NULL;
+}
+
+// The element at `index`, after growing the array with zeroed elements if it is too short.
+#define ARRAY_SLOT(Type, array, index) ((Type*)array_slot(array, index, &(Type){0}))
+
+static inline void* array_slot(XArray* array, Word index, const void* zero)
+{
+   while (VG_(sizeXA)(array) <= index)
+      VG_(addToXA)(array, zero);
+   return VG_(indexXA)(array, index);
+}
+
+static inline void array_clear(XArray* array)
+{
+   VG_(dropTailXA)(array, VG_(sizeXA)(array));
+}
+
+static inline Int compare_words(UWord a, UWord b)
+{
+   return (a > b) - (a < b);
+}
+
+static inline Bool text_equals(const HChar* a, const HChar* b)
+{
+   return VG_(strcmp)(a, b) == 0;
+}
+
+static inline Bool text_starts_with(const HChar* text, const HChar* prefix)
+{
+   return VG_(strncmp)(text, prefix, VG_(strlen)(prefix)) == 0;
+}
+
+// Whether `text` is in a list that ends with NULL.
+static inline Bool text_is_among(const HChar* text, const HChar* const* list)
+{
+   while (*list && !text_equals(text, *list))
+      list++;
+   return *list != NULL;
+}
+
+// Formats into a new string, which the caller frees.
+HChar* text_format(const HChar* format, ...) PRINTF_CHECK(1, 2);
+
+// Replaces control characters in place, so that text stays on its line and inert in a terminal.
+HChar* text_make_printable(HChar* text);
+
+#endif

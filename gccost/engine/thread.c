@@ -1,0 +1,153 @@
+// SPDX-License-Identifier: GPL-2.0-or-later
+#include "engine/thread.h"
+
+#include "engine/fiber.h"
+#include "engine/transfer.h"
+
+#include "pub_tool_machine.h"
+#include "pub_tool_threadstate.h"
+#include "pub_tool_tooliface.h"
+
+typedef struct Strand {
+   struct Strand* interrupted; // NULL unless this is a signal handler
+   Segment* chain;             // while suspended
+   Bool has_begun;
+   Addr first_sp;
+   Range own_stack, signal_stack;
+} Strand;
+
+static Strand** strands; // by thread: the innermost
+static ThreadId running = VG_INVALID_THREADID;
+
+ThreadId thread_running(void)
+{
+   return running;
+}
+
+void threads_suspend(void)
+{
+   if (running != VG_INVALID_THREADID)
+      strands[running]->chain = stack_suspend();
+   running = VG_INVALID_THREADID;
+}
+
+static void resume(ThreadId tid)
+{
+   if (tid == running)
+      return;
+   threads_suspend();
+   running = tid;
+   stack.own_stack = strands[tid]->own_stack;
+   stack.signal_stack = strands[tid]->signal_stack;
+   stack_resume(strands[tid]->chain);
+}
+
+static void push_strand(ThreadId tid)
+{
+   threads_suspend();
+   Strand* strand = NEW(Strand);
+   strand->interrupted = strands[tid];
+   strand->chain = segment_new();
+   strands[tid] = strand;
+}
+
+static void pop_strand(ThreadId tid)
+{
+   resume(tid);
+   while (stack.segment) {
+      transfer_unwind_segment();
+      fiber_free_segment(stack_detach());
+   }
+   Strand* strand = strands[tid];
+   strands[tid] = strand->interrupted;
+   VG_(free)(strand);
+   running = VG_INVALID_THREADID;
+}
+
+static void begin(ThreadId tid, Strand* strand)
+{
+   Addr highest = VG_(thread_get_stack_max)(tid), alternate = VG_(thread_get_altstack_min)(tid);
+   strand->has_begun = True;
+   strand->first_sp = VG_(get_SP)(tid);
+   strand->own_stack = (Range){highest + 1 - VG_(thread_get_stack_size)(tid), highest + 1};
+   if (strand->interrupted)
+      strand->signal_stack = (Range){alternate, alternate + VG_(thread_get_altstack_size)(tid)};
+   resume(tid);
+
+   Registers registers;
+   VG_(get_shadow_regs_area)(tid, (UChar*)&registers, 0, 0, sizeof registers);
+   transfer_begin(&registers);
+}
+
+static void on_run(ThreadId tid, ULong blocks_done)
+{
+   if (!strands[tid])
+      push_strand(tid);
+   if (strands[tid]->has_begun)
+      resume(tid);
+   else
+      begin(tid, strands[tid]);
+}
+
+static void on_thread_exit(ThreadId tid)
+{
+   while (strands[tid])
+      pop_strand(tid);
+}
+
+static void on_signal(ThreadId tid, Int number, Bool on_signal_stack)
+{
+   if (!strands[tid])
+      push_strand(tid);
+   push_strand(tid);
+}
+
+static void on_signal_return(ThreadId tid, Int number)
+{
+   if (strands[tid] && strands[tid]->interrupted)
+      pop_strand(tid);
+}
+
+static Bool is_in(Range range, Addr address)
+{
+   return range.start <= address && address < range.end;
+}
+
+// A handler that returns properly gets as far as one word above where it began.
+static Bool has_left(const Strand* handler, Addr sp)
+{
+   Addr first = handler->first_sp;
+   if (is_in(handler->signal_stack, first))
+      return !is_in(handler->signal_stack, sp) || sp > first + sizeof(Addr);
+   if (is_in(handler->own_stack, first) != is_in(handler->own_stack, sp))
+      return True;
+   return sp > first + sizeof(Addr);
+}
+
+Bool thread_leave_abandoned_handlers(Addr sp)
+{
+   ThreadId tid = running;
+   Bool any = False;
+   while (strands[tid]->interrupted && has_left(strands[tid], sp)) {
+      pop_strand(tid);
+      any = True;
+   }
+   resume(tid);
+   return any;
+}
+
+void threads_keep_only(ThreadId survivor)
+{
+   for (ThreadId tid = 1; tid < VG_N_THREADS; tid++)
+      if (tid != survivor)
+         on_thread_exit(tid);
+}
+
+void threads_init(void)
+{
+   strands = VG_(calloc)("gccost.strands", VG_N_THREADS, sizeof(Strand*));
+   VG_(track_start_client_code)(on_run);
+   VG_(track_pre_thread_ll_exit)(on_thread_exit);
+   VG_(track_pre_deliver_signal)(on_signal);
+   VG_(track_post_deliver_signal)(on_signal_return);
+}

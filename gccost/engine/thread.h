@@ -1,0 +1,22 @@
+// SPDX-License-Identifier: GPL-2.0-or-later
+// Gives each thread, and each signal handler while it runs, a shadow stack of its own (stack.h).
+#ifndef GCCOST_THREAD_H
+#define GCCOST_THREAD_H
+
+#include "engine/support.h"
+
+void threads_init(void);
+
+// The thread whose frames are on the shadow stack. Hooks use it to find their own state.
+ThreadId thread_running(void);
+
+// Ends the signal handlers that a jump to `sp` has left. Returns whether there were any.
+Bool thread_leave_abandoned_handlers(Addr sp);
+
+// Settles the cost of all open frames, which go on when the program does.
+void threads_suspend(void);
+
+// In a forked child, only `survivor` exists.
+void threads_keep_only(ThreadId survivor);
+
+#endif

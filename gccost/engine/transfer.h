@@ -1,0 +1,28 @@
+// SPDX-License-Identifier: GPL-2.0-or-later
+// Keeps the shadow stack in step with calls, jumps between functions, and returns.
+#ifndef GCCOST_TRANSFER_H
+#define GCCOST_TRANSFER_H
+
+#include "engine/stack.h"
+
+// Generated code calls one of these as the last act of a block, after the instruction has moved
+// the stack pointer.
+typedef void (*TransferHelper)(const Registers* registers, Site* site, Addr target);
+
+typedef struct {
+   TransferHelper call, jump, indirect_jump, return_;
+} TransferHelpers;
+
+// The helpers for the transfers that a function makes.
+const TransferHelpers* transfer_helpers(const Function* function, Bool counts_accesses);
+
+// For the jump that enters the dynamic linker when a function is first called.
+void transfer_to_resolver(const Registers* registers, Site* site, Addr target);
+
+// Gives an empty strand its first frame.
+void transfer_begin(const Registers* registers);
+
+// Ends every frame of the top segment.
+void transfer_unwind_segment(void);
+
+#endif

@@ -1,0 +1,99 @@
+// SPDX-License-Identifier: GPL-2.0-or-later
+// gccost: what the garbage collector costs. Registers with Valgrind and wires the parts together.
+#include "callgrind-compat/writer.h"
+#include "engine/core.h"
+#include "engine/engine.h"
+#include "engine/guest.h"
+#include "engine/thread.h"
+#include "options.h"
+#include "output/destination.h"
+#include "output/summary.h"
+#include "runtimes/rules.h"
+
+#include "pub_tool_libcfile.h"
+#include "pub_tool_libcproc.h"
+#include "pub_tool_options.h"
+#include "pub_tool_vkiscnums.h"
+
+static void write_profile(Bool with_summary)
+{
+   Results results;
+   results_gather(&results);
+   const HChar* path = destination_path();
+   Stream* out = stream_open(path);
+   callgrind_write(out, &results);
+   UWord error = stream_close(out);
+
+   if (with_summary && VG_(clo_verbosity) > 0)
+      summary_print(&results, error ? NULL : path);
+   if (error) {
+      HChar* printable = text_make_printable(text_format("%s", path));
+      VG_(umsg)("Error: cannot write the profile to %s: %s\n", printable, core_error_text(error));
+      VG_(free)(printable);
+   } else if (options.list_file) {
+      destination_announce(options.list_file);
+   }
+   results_release(&results);
+}
+
+static void on_exit(Int status)
+{
+   write_profile(True);
+}
+
+static void on_fork_in_child(ThreadId tid)
+{
+   threads_keep_only(tid);
+   results_zero();
+   destination_after_fork();
+}
+
+// A search of PATH tries many files that are not there.
+static Bool is_missing_file(Addr path)
+{
+   struct vg_stat status;
+   return sr_isError(VG_(stat)((const HChar*)path, &status));
+}
+
+// A successful exec never reaches on_exit. After a failed one, the profile is simply written again.
+// A child that was forked only to run something else has nothing to summarise.
+static void before_syscall(ThreadId tid, UInt number, UWord* arguments, UInt n_arguments)
+{
+   if (number == __NR_execveat || (number == __NR_execve && !is_missing_file(arguments[0]))) {
+      write_profile(destination_is_first_process());
+      destination_before_exec();
+   }
+}
+
+static void after_syscall(ThreadId tid, UInt number, UWord* arguments, UInt n_arguments,
+                          SysRes result)
+{
+}
+
+static void after_options(void)
+{
+   destination_init(options.out_file, options.lineage);
+   engine_init(options.cache_sim ? options.caches : NULL);
+   runtime_init();
+   FOR_EACH (const GcFunctionOption, function, options.gc_functions)
+      rules_add_gc_function(function->symbol, function->phase);
+   if (options.ffi_audit)
+      stubs_init();
+   VG_(atfork)(NULL, NULL, on_fork_in_child);
+}
+
+static void before_options(void)
+{
+   VG_(details_name)("gccost");
+   VG_(details_version)(PACKAGE_VERSION);
+   VG_(details_description)("a profiler of garbage collection");
+   VG_(details_copyright_author)("Copyright (C) 2026, and GNU GPL'd, by the gccost maintainers.");
+   VG_(details_bug_reports_to)("the gccost maintainers");
+   VG_(details_avg_translation_sizeB)(400);
+   VG_(basic_tool_funcs)(after_options, instrument_block, on_exit);
+   VG_(needs_syscall_wrapper)(before_syscall, after_syscall);
+   engine_set_defaults();
+   options_register();
+}
+
+VG_DETERMINE_INTERFACE_VERSION(before_options)

@@ -1,0 +1,99 @@
+// SPDX-License-Identifier: GPL-2.0-or-later
+#include "options.h"
+
+#include "output/destination.h"
+#include "runtimes/runtime.h"
+
+#include "pub_tool_options.h"
+
+Options options = {.out_file = "callgrind.out.%p.gccost", .cache_sim = True, .ffi_audit = True};
+
+static void parse_cache(const HChar* argument, const HChar* value, CacheLevel level)
+{
+   CacheShape* shape = &options.caches[level];
+   const HChar* problem = cache_shape_parse(value, shape);
+   if (problem)
+      VG_(fmsg_bad_option)(argument, "%s\n", problem);
+   if (level != CACHE_LL && shape->size / shape->ways > MAX_L1_WAY_SIZE)
+      VG_(fmsg_bad_option)
+      (argument, "A first-level cache holds at most %d bytes in each way.\n", MAX_L1_WAY_SIZE);
+}
+
+// The "::" of a C++ name does not start a phase.
+static void parse_gc_function(const HChar* argument, const HChar* value)
+{
+   HChar* symbol = VG_(strdup)("gccost.option", value);
+   HChar* colon = VG_(strrchr)(symbol, ':');
+   Role phase = ROLE_OTHER;
+   if (colon && (colon == symbol || colon[-1] != ':')) {
+      *colon = '\0';
+      phase = role_named(colon + 1);
+   }
+   if (*symbol == '\0' || phase == N_ROLES || !role_is_phase(phase))
+      VG_(fmsg_bad_option)
+      (argument, "Give SYMBOL or SYMBOL:PHASE, where PHASE is one of: %s.\n", PHASE_NAMES);
+   VG_(addToXA)(options.gc_functions, &(GcFunctionOption){symbol, phase});
+}
+
+static Bool parse_option(const HChar* argument)
+{
+   const HChar* value;
+   if (VG_STR_CLO(argument, "--gccost-out-file", value) ||
+       VG_STR_CLO(argument, "--callgrind-out-file", value)) {
+      if (*value == '\0')
+         VG_(fmsg_bad_option)(argument, "Give the path of a file.\n");
+      options.out_file = value;
+   } else if (VG_STR_CLO(argument, "--I1", value)) {
+      parse_cache(argument, value, CACHE_I1);
+   } else if (VG_STR_CLO(argument, "--D1", value)) {
+      parse_cache(argument, value, CACHE_D1);
+   } else if (VG_STR_CLO(argument, "--LL", value)) {
+      parse_cache(argument, value, CACHE_LL);
+   } else if (VG_STR_CLO(argument, "--gc-fn", value)) {
+      parse_gc_function(argument, value);
+   } else if (VG_STR_CLO(argument, "--runtime", value)) {
+      const HChar* problem = runtime_choose(value);
+      if (problem)
+         VG_(fmsg_bad_option)(argument, "%s\n", problem);
+   } else {
+      return VG_BOOL_CLO(argument, "--cache-sim", options.cache_sim) ||
+             VG_BOOL_CLO(argument, "--ffi-audit", options.ffi_audit) ||
+             VG_STR_CLO(argument, "--gccost-list-file", options.list_file) ||
+             VG_STR_CLO(argument, LINEAGE_OPTION, options.lineage);
+   }
+   return True;
+}
+
+static void print_usage(void)
+{
+   static const HChar usage[] =
+      "    --gccost-out-file=<file>    the profile; takes %p and %q{VAR} "
+      "[callgrind.out.%p.gccost]\n"
+      "    --callgrind-out-file=<file> the same\n"
+      "    --cache-sim=yes|no          simulate the caches [yes]\n"
+      "    --I1=<size>,<ways>,<line>   the instruction cache [the host's]\n"
+      "    --D1=<size>,<ways>,<line>   the data cache [the host's]\n"
+      "    --LL=<size>,<ways>,<line>   the last-level cache [the host's]\n"
+      "    --ffi-audit=yes|no          follow the C memory that stubs hand over [yes]\n"
+      "    --runtime=auto|none|<name>|<file>\n"
+      "                                the collector to look for, or a description of it [auto]\n"
+      "    --gc-fn=<symbol>[:<phase>]  calls to <symbol> are collector work; repeatable. Phases:\n"
+      "                                " PHASE_NAMES "\n";
+   VG_(printf)("%s", usage);
+}
+
+static void print_debug_usage(void)
+{
+   static const HChar usage[] =
+      "    --gccost-list-file=<file>   note each profile written in <file>, for 'gccost run'\n"
+      "    " LINEAGE_OPTION
+      "=<pid>,<n>  set by the tool for a program that it traces across exec\n";
+   VG_(printf)("%s", usage);
+}
+
+void options_register(void)
+{
+   options.gc_functions = NEW_ARRAY(GcFunctionOption);
+   runtime_choose("auto");
+   VG_(needs_command_line_options)(parse_option, print_usage, print_debug_usage);
+}

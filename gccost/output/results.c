@@ -1,0 +1,34 @@
+// SPDX-License-Identifier: GPL-2.0-or-later
+#include "output/results.h"
+
+#include "runtimes/collections.h"
+#include "runtimes/rules.h"
+
+void results_gather(Results* results)
+{
+   *results = (Results){.costs = snapshot_take(runtime_decode_name),
+                        .runtime = runtime_found(),
+                        .knows_collector = rules_measure_collector(),
+                        .missing_gc_functions = rules_missing_gc_functions(),
+                        .stubs = stubs_totals()};
+   for (Role role = 0; role < N_ROLES; role++)
+      results->knows_role[role] =
+         rules_measure(role) || !cost_is_zero(&results->costs->roles[role]);
+   for (Collection kind = 0; kind < N_COLLECTIONS; kind++)
+      results->knows_collections[kind] = collections_count(kind, &results->collections[kind]);
+}
+
+void results_release(Results* results)
+{
+   snapshot_free(results->costs);
+   VG_(deleteXA)(results->missing_gc_functions);
+   if (results->stubs)
+      VG_(deleteXA)(results->stubs);
+}
+
+void results_zero(void)
+{
+   snapshot_zero_costs();
+   collections_zero();
+   stubs_zero();
+}

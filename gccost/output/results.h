@@ -1,0 +1,27 @@
+// SPDX-License-Identifier: GPL-2.0-or-later
+// Everything that has been measured, gathered for the profile and the summary.
+#ifndef GCCOST_RESULTS_H
+#define GCCOST_RESULTS_H
+
+#include "engine/snapshot.h"
+#include "ffi/stubs.h"
+#include "runtimes/runtime.h"
+
+typedef struct {
+   Snapshot* costs;
+   const Runtime* runtime; // NULL if none was recognised
+   Bool knows_collector;   // by the runtime or by --gc-fn
+   Bool knows_role[N_ROLES];
+   Bool knows_collections[N_COLLECTIONS];
+   ULong collections[N_COLLECTIONS];
+   XArray* missing_gc_functions; // const HChar*
+   XArray* stubs;                // StubTotals; NULL if not audited
+} Results;
+
+void results_gather(Results* results);
+void results_release(Results* results);
+
+// Starts every measurement again from zero.
+void results_zero(void);
+
+#endif

@@ -1,0 +1,158 @@
+// SPDX-License-Identifier: GPL-2.0-or-later
+#include "output/summary.h"
+
+#include "engine/engine.h"
+
+#include "pub_tool_libcfile.h"
+
+enum { MAX_PHASE_ROWS = 4 };
+
+static void print_row(const HChar* indent, const HChar* label, const Cost* cost, const Cost* total)
+{
+   ULong all = VG_MAX(total->of[EVENT_IR], 1);
+   UInt tenths = (UInt)((double)cost->of[EVENT_IR] * 1000 / (double)all + 0.5);
+   HChar name[32], share[16];
+   VG_(sprintf)(name, "%s%s", indent, label);
+   if (tenths == 0 && cost->of[EVENT_IR] > 0)
+      VG_(sprintf)(share, "<0.1%%");
+   else
+      VG_(sprintf)(share, "%u.%u%%", tenths / 10, tenths % 10);
+   VG_(umsg)("%-12s %7s %'17llu", name, share, cost->of[EVENT_IR]);
+   if (engine_simulates_caches())
+      VG_(umsg)(" %'14llu %'13llu", cost_l1_misses(cost), cost_ll_misses(cost));
+   VG_(umsg)("\n");
+}
+
+static void print_phases(const Snapshot* costs)
+{
+   Cost rest = snapshot_side(costs, True);
+   Bool is_shown[N_ROLES] = {False};
+   for (UInt row = 0; row < MAX_PHASE_ROWS && rest.of[EVENT_IR] > 0; row++) {
+      Role largest = N_ROLES;
+      for (Role phase = FIRST_PHASE; phase < N_ROLES; phase++)
+         if (!is_shown[phase] && (largest == N_ROLES || costs->roles[phase].of[EVENT_IR] >
+                                                           costs->roles[largest].of[EVENT_IR]))
+            largest = phase;
+      is_shown[largest] = True;
+      print_row("  ", role_name(largest), &costs->roles[largest], &costs->total);
+      cost_subtract(&rest, &costs->roles[largest]);
+   }
+   if (rest.of[EVENT_IR] > 0)
+      print_row("  ", "the rest", &rest, &costs->total);
+}
+
+static void print_costs(const Results* results)
+{
+   const Snapshot* costs = results->costs;
+   VG_(umsg)("%-12s %7s %17s", "", "share", "instructions");
+   if (engine_simulates_caches())
+      VG_(umsg)(" %14s %13s", "L1 misses", "LL misses");
+   VG_(umsg)("\n");
+   if (!results->knows_collector) {
+      print_row("", "Total", &costs->total, &costs->total);
+      return;
+   }
+   Cost collector = snapshot_side(costs, True), mutator = snapshot_side(costs, False);
+   print_row("", "GC", &collector, &costs->total);
+   print_phases(costs);
+   print_row("", "Mutator", &mutator, &costs->total);
+}
+
+static void print_runtime(const Results* results)
+{
+   const Runtime* runtime = results->runtime;
+   if (runtime) {
+      VG_(umsg)
+      ("Runtime: %s%s%s%s%s\n", runtime->description->title, runtime->version ? " " : "",
+       runtime->version ? runtime->version : "", runtime->mode ? ", " : "",
+       runtime->mode ? runtime->mode : "");
+   } else if (results->knows_collector) {
+      VG_(umsg)("Collector: the functions named by --gc-fn\n");
+   } else {
+      VG_(umsg)("No garbage collector was recognised, so its cost is unknown.\n");
+      VG_(umsg)("If the program has one, name its functions with --gc-fn=SYMBOL[:PHASE].\n");
+   }
+   FOR_EACH (const HChar*, symbol, results->missing_gc_functions) {
+      HChar* printable = text_make_printable(text_format("%s", *symbol));
+      VG_(umsg)("--gc-fn: the program has no function named %s\n", printable);
+      VG_(free)(printable);
+   }
+}
+
+static void print_collections(const Results* results)
+{
+   const HChar* separator = "Collections: ";
+   for (Collection kind = 0; kind < N_COLLECTIONS; kind++) {
+      if (results->knows_collections[kind]) {
+         Bool is_singular = kind == COLLECTION_COMPACTION && results->collections[kind] == 1;
+         VG_(umsg)
+         ("%s%'llu %s", separator, results->collections[kind],
+          is_singular ? "compaction" : collection_name(kind));
+         separator = ", ";
+      }
+   }
+   if (*separator == ',')
+      VG_(umsg)("\n");
+}
+
+static const HChar* plural(ULong count)
+{
+   return count == 1 ? "" : "s";
+}
+
+static void print_stubs(const XArray* stubs)
+{
+   StubTotals sum = {0};
+   FOR_EACH (const StubTotals, stub, stubs) {
+      sum.calls += stub->calls;
+      sum.objects += stub->objects;
+      sum.freed += stub->freed;
+      sum.owned_bytes += stub->owned_bytes;
+      sum.declared_bytes += stub->declared_bytes;
+      sum.declares_ratio |= stub->declares_ratio;
+   }
+   ULong n_stubs = VG_(sizeXA)(stubs);
+   if (n_stubs == 0) {
+      VG_(umsg)("FFI: no calls to C stubs\n");
+      return;
+   }
+   VG_(umsg)
+   ("FFI: %'llu call%s to %'llu C stub%s; %'llu C object%s handed over, %'llu freed\n", sum.calls,
+    plural(sum.calls), n_stubs, plural(n_stubs), sum.objects, plural(sum.objects), sum.freed);
+   if (sum.declares_ratio)
+      VG_(umsg)("     %'llu bytes owned; declared as a ratio\n", sum.owned_bytes);
+   else if (sum.objects > 0)
+      VG_(umsg)("     %'llu bytes owned, %'llu declared\n", sum.owned_bytes, sum.declared_bytes);
+}
+
+// Short where the profile is in the starting folder, and quoted where a shell needs it.
+static void print_shell_path(const HChar* path)
+{
+   const HChar* folder = VG_(get_startup_wd)();
+   SizeT length = folder ? VG_(strlen)(folder) : 0;
+   if (folder && text_starts_with(path, folder) && path[length] == '/' && path[length + 1] != '-' &&
+       path[length + 1] != '/')
+      path += length + 1;
+   HChar* printable = text_make_printable(text_format("%s", path));
+   const HChar* safe = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-+./";
+   const HChar* quote = printable[VG_(strspn)(printable, safe)] ? "'" : "";
+   VG_(umsg)("%s", quote);
+   for (const HChar* c = printable; *c; c++)
+      VG_(umsg)(*c == '\'' ? "'\\'%c" : "%c", *c);
+   VG_(umsg)("%s", quote);
+   VG_(free)(printable);
+}
+
+void summary_print(const Results* results, const HChar* path)
+{
+   print_runtime(results);
+   print_costs(results);
+   print_collections(results);
+   if (results->stubs)
+      print_stubs(results->stubs);
+   if (path) {
+      VG_(umsg)("Open with kcachegrind, or: gccost annotate ");
+      print_shell_path(path);
+      VG_(umsg)("\n");
+   }
+}

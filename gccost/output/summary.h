@@ -1,0 +1,11 @@
+// SPDX-License-Identifier: GPL-2.0-or-later
+// The few lines in Valgrind's log at exit.
+#ifndef GCCOST_SUMMARY_H
+#define GCCOST_SUMMARY_H
+
+#include "output/results.h"
+
+// `path` is NULL if the profile could not be written.
+void summary_print(const Results* results, const HChar* path);
+
+#endif

@@ -1,0 +1,93 @@
+// SPDX-License-Identifier: GPL-2.0-or-later
+// A fiber's key is the address of its struct stack_info. Its stack lies between that and its
+// struct stack_handler, which names the parent.
+#include "runtimes/ocaml/fibers.h"
+
+#include "engine/fiber.h"
+#include "engine/thread.h"
+#include "runtimes/ocaml/origin.h"
+
+#include "pub_tool_threadstate.h"
+
+enum { INFO_HANDLER = 16, HANDLER_PARENT = 24 };
+
+typedef struct {
+   Addr domain_state; // C code keeps it in thread-local storage, and OCaml code in r14
+   Range growing;     // the fiber that caml_try_realloc_stack is replacing
+} ThreadNotes;
+
+static ThreadNotes* notes;
+static UInt state_current_stack; // offset in the domain state
+
+static UWord running_fiber(const Registers* registers)
+{
+   return guest_pointer_at(registers->guest_R14 + state_current_stack);
+}
+
+static UWord parent_fiber(UWord fiber)
+{
+   return guest_pointer_at(guest_pointer_at(fiber + INFO_HANDLER) + HANDLER_PARENT);
+}
+
+static Range running_place(const ThreadNotes* thread)
+{
+   Addr fiber = guest_pointer_at(thread->domain_state + state_current_stack);
+   return (Range){fiber, guest_pointer_at(fiber + INFO_HANDLER)};
+}
+
+static void on_enter_ocaml(const Edge* edge, const Registers* registers)
+{
+   notes[thread_running()].domain_state = registers->guest_R14;
+}
+
+static void before_growth(const Edge* edge, const Registers* registers)
+{
+   ThreadNotes* thread = &notes[thread_running()];
+   thread->growing = running_place(thread);
+}
+
+static void after_growth(const Edge* edge, const Registers* registers)
+{
+   const ThreadNotes* thread = &notes[thread_running()];
+   Range place = running_place(thread);
+   if (place.start != thread->growing.start)
+      fiber_move_running(place.start, thread->growing, place.end - thread->growing.end);
+}
+
+static void on_free(const Edge* edge, const Registers* registers)
+{
+   fiber_forget(guest_argument(registers, 0));
+}
+
+static void on_edge(Edge* edge, const Registers* registers)
+{
+   static const Hook enter_ocaml = {on_enter_ocaml, NULL}, growth = {before_growth, after_growth},
+                     release = {on_free, NULL};
+   if (ocaml_runtime_function_is(edge->site->function, "caml_start_program") &&
+       edge->site->is_indirect_call)
+      edge_add_hook(edge, &enter_ocaml);
+   else if (edge->is_entry && ocaml_runtime_function_is(edge->callee, "caml_try_realloc_stack"))
+      edge_add_hook(edge, &growth);
+   else if (edge->is_entry && ocaml_runtime_function_is(edge->callee, "caml_free_stack"))
+      edge_add_hook(edge, &release);
+}
+
+static void on_function(Function* function)
+{
+   function->switches_stack |= ocaml_runtime_function_is(function, "caml_runstack") ||
+                               ocaml_runtime_function_is(function, "caml_perform") ||
+                               ocaml_runtime_function_is(function, "caml_resume");
+}
+
+void ocaml_fibers_init(const Object* runtime)
+{
+   static const FiberModel model = {running_fiber, parent_fiber};
+   if (!object_find_symbol(runtime, "caml_runstack"))
+      return;
+   Bool is_5_0 = !object_find_symbol(runtime, "caml_minor_collections_count");
+   state_current_stack = is_5_0 ? 32 : 40;
+   notes = VG_(calloc)("gccost.fibers", VG_N_THREADS, sizeof(ThreadNotes));
+   fibers_use_model(&model);
+   functions_observe(on_function);
+   edges_observe(on_edge);
+}

@@ -1,0 +1,103 @@
+// SPDX-License-Identifier: GPL-2.0-or-later
+// Many stubs have names that start with "caml_", so a name does not show that a function is the
+// runtime's. The compiler links the runtime last, after all stubs, so its address does.
+#include "runtimes/ocaml/origin.h"
+
+#include "runtimes/ocaml/names.h"
+#include "runtimes/rules.h"
+
+typedef enum { ORIGIN_FOREIGN, ORIGIN_OCAML, ORIGIN_RUNTIME, ORIGIN_INTERPRETER } Origin;
+
+static const Object* runtime;
+static Addr runtime_start; // as linked
+static XArray* origins;    // Origin, by function id
+
+// The linker takes only the files that it needs. Each of these opens one that may come first.
+static Addr find_runtime_start(void)
+{
+   static const HChar* const landmarks[] = {"caml_interprete",
+                                            "caml_bytecode_interpreter",
+                                            "caml_init_frame_descriptors",
+                                            "caml_setup_afl",
+                                            "caml_alloc",
+                                            "caml_array_length",
+                                            "caml_record_backtraces",
+                                            "caml_callback_exn",
+                                            "caml_gc_message",
+                                            "caml_raise",
+                                            "caml_init_stack",
+                                            "caml_major_collection_slice",
+                                            NULL};
+   FOR_EACH (const Symbol, symbol, runtime->image.symbols)
+      if (symbol->is_code && text_starts_with(symbol->name, "caml_") &&
+          text_is_among(symbol->name, landmarks))
+         return symbol->address;
+   return 0;
+}
+
+static Origin origin_of(const Function* function)
+{
+   return *ARRAY_SLOT(Origin, origins, function->id);
+}
+
+Bool ocaml_runtime_function_is(const Function* function, const HChar* name)
+{
+   return function->object == runtime && function->symbol &&
+          text_equals(function->symbol->name, name);
+}
+
+static Origin classify(const Function* function, const HChar* name)
+{
+   if (ocaml_is_function_symbol(name) || ocaml_is_apply_symbol(name) ||
+       text_equals(name, "caml_program"))
+      return ORIGIN_OCAML;
+   if (function->object != runtime || function->linked.start < runtime_start ||
+       !text_starts_with(name, "caml_"))
+      return ORIGIN_FOREIGN;
+   if (text_equals(name, "caml_interprete") || text_equals(name, "caml_bytecode_interpreter"))
+      return ORIGIN_INTERPRETER;
+   return ORIGIN_RUNTIME;
+}
+
+static void on_function(Function* function)
+{
+   static const HChar* const c_call_glue[] = {"caml_c_call", "caml_c_call_stack_args",
+                                              "caml_c_call_copy_stack_args", NULL};
+   const HChar* name = function->symbol ? function->symbol->name : "";
+   Origin origin = *ARRAY_SLOT(Origin, origins, function->id) = classify(function, name);
+   if (ocaml_is_apply_symbol(name) ||
+       (origin == ORIGIN_RUNTIME && text_is_among(name, c_call_glue)))
+      function->glue = GLUE_CALLS;
+   function->is_library = !ocaml_is_function_symbol(name) || ocaml_is_stdlib_symbol(name);
+}
+
+// The interpreter reaches primitives through a table. Its direct calls are the runtime's own work.
+Bool ocaml_is_external_call(const Edge* edge)
+{
+   Origin caller = origin_of(edge->site->function);
+   return (caller == ORIGIN_OCAML ||
+           (caller == ORIGIN_INTERPRETER && edge->site->is_indirect_call)) &&
+          edge->is_entry && edge->callee->glue == GLUE_NONE &&
+          origin_of(edge->callee) != ORIGIN_OCAML;
+}
+
+Bool ocaml_is_stub_call(const Edge* edge)
+{
+   return ocaml_is_external_call(edge) && origin_of(edge->callee) == ORIGIN_FOREIGN;
+}
+
+static void on_edge(Edge* edge, const Registers* registers)
+{
+   if (edge->role == ROLE_PROGRAM && ocaml_is_stub_call(edge))
+      edge->role = ROLE_FOREIGN;
+}
+
+void ocaml_origins_init(const Object* object)
+{
+   runtime = object;
+   runtime_start = find_runtime_start();
+   origins = NEW_ARRAY(Origin);
+   rules_declare_measured(ROLE_FOREIGN);
+   functions_observe(on_function);
+   edges_observe(on_edge);
+}

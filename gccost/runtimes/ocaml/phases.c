@@ -1,0 +1,103 @@
+// SPDX-License-Identifier: GPL-2.0-or-later
+#include "runtimes/ocaml/phases.h"
+
+#include "engine/stack.h"
+#include "runtimes/collections.h"
+#include "runtimes/ocaml/origin.h"
+#include "runtimes/ocaml/value.h"
+#include "runtimes/rules.h"
+
+static const Object* runtime;
+
+// A C finaliser is whatever the runtime calls with a custom block that names it as such.
+// OCaml 5 also sweeps, and so finalises, while it allocates.
+static void notice_finaliser(Edge* edge, const Registers* registers)
+{
+   if (edge->site->function->object == runtime &&
+       (role_is_phase(edge->outer_role) || edge->outer_role == ROLE_ALLOC) &&
+       custom_finaliser(guest_argument(registers, 0)) == edge->target)
+      edge->role = ROLE_FINALISE;
+}
+
+// OCaml 4: two functions drive the major collector, and caml_gc_phase says what they will do next.
+// It changes only in their callees, so it is read on entry and after each call.
+
+static Addr phase_variable; // as linked
+static Bool is_in_cycle;
+
+static void follow_phase(const Edge* edge, const Registers* registers)
+{
+   enum { PHASE_IDLE = 3 };
+   static const Role roles[] = {ROLE_MARK, ROLE_WEAK, ROLE_SWEEP, [PHASE_IDLE] = ROLE_ENTRY};
+   Addr address = phase_variable + runtime->bias;
+   UInt phase = guest_is_readable(address, sizeof(UInt)) ? *(const UInt*)address : ~0U;
+   if (phase >= COUNT_OF(roles))
+      return;
+   if (is_in_cycle && phase == PHASE_IDLE)
+      collections_add(COLLECTION_MAJOR);
+   is_in_cycle = phase != PHASE_IDLE;
+   stack_set_role(roles[phase]);
+}
+
+static Bool drives_major_collector(const Function* function)
+{
+   return ocaml_runtime_function_is(function, "caml_major_collection_slice") ||
+          ocaml_runtime_function_is(function, "caml_finish_major_cycle");
+}
+
+static void notice_major_driver(Edge* edge, const Registers* registers)
+{
+   static const Hook on_entry = {follow_phase, NULL}, on_return = {NULL, follow_phase};
+   if (drives_major_collector(edge->callee))
+      edge_add_hook(edge, &on_entry);
+   if (drives_major_collector(edge->site->function))
+      edge_add_hook(edge, &on_return);
+}
+
+// OCaml 5: one domain asks all to run a static function. That function does the work of the phase
+// that asked, on every domain. What surrounds it is waiting, if there is anyone to wait for.
+
+static Addr domain_count_variable; // as linked
+
+static void on_stop_request(const Edge* edge, const Registers* registers)
+{
+   Bool has_mode_argument =
+      ocaml_runtime_function_is(edge->callee, "caml_try_run_on_all_domains_with_spin_work") &&
+      object_mapping_at(guest_argument(registers, 0)).object != runtime;
+   Addr handler = guest_argument(registers, has_mode_argument ? 1 : 0);
+   if (edge->outer_role == ROLE_WAIT || object_mapping_at(handler).object != runtime)
+      return;
+   rules_set_phase(function_at(handler).function, edge->outer_role);
+   if (guest_pointer_at(domain_count_variable + runtime->bias) > 1)
+      stack_set_role(ROLE_WAIT);
+}
+
+static void notice_stop_request(Edge* edge, const Registers* registers)
+{
+   static const Hook hook = {on_stop_request, NULL};
+   const Function* callee = edge->callee;
+   if (role_is_phase(edge->outer_role) && edge->is_entry &&
+       (ocaml_runtime_function_is(callee, "caml_try_run_on_all_domains") ||
+        ocaml_runtime_function_is(callee, "caml_try_run_on_all_domains_async") ||
+        ocaml_runtime_function_is(callee, "caml_try_run_on_all_domains_with_spin_work")))
+      edge_add_hook(edge, &hook);
+}
+
+void ocaml_phases_init(const Object* object)
+{
+   runtime = object;
+   edges_observe(notice_finaliser);
+   const Symbol* domain_count = object_find_symbol(object, "caml_num_domains_running");
+   const Symbol* phase = object_find_symbol(object, "caml_gc_phase");
+   if (domain_count) {
+      domain_count_variable = domain_count->address;
+      edges_observe(notice_stop_request);
+   } else if (phase && object_find_symbol(object, "caml_gc_dispatch")) {
+      phase_variable = phase->address;
+      rules_declare_measured(ROLE_MARK);
+      rules_declare_measured(ROLE_WEAK);
+      rules_declare_measured(ROLE_SWEEP);
+      collections_declare_counted(COLLECTION_MAJOR);
+      edges_observe(notice_major_driver);
+   }
+}
