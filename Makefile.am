@@ -14,6 +14,7 @@ AM_LDFLAGS = -static -no-pie -nodefaultlibs -nostartfiles -u _start \
 override CFLAGS += -fno-stack-protector -U_FORTIFY_SOURCE
 CORE_LIBS = $(VALGRIND_LIBS) -lgcc-sup-$(VALGRIND_PLATFORM)
 
+ARFLAGS = cr
 noinst_LIBRARIES = libengine.a
 libengine_a_SOURCES = \
   gccost/engine/cache.c gccost/engine/cache.h \
@@ -74,6 +75,39 @@ descriptions.inc: $(DESCRIPTIONS)
 	  $(SED) 's/[\\"]/\\&/g; s/.*/"&\\n"/; $$s/$$/,/' "$$file" || exit; \
 	done >$@.tmp && mv $@.tmp $@
 
+PYTHON_FILES = \
+  gccost/annotate/__init__.py \
+  gccost/annotate/cli.py \
+  gccost/annotate/commands/__init__.py \
+  gccost/annotate/commands/annotate.py \
+  gccost/annotate/commands/run.py \
+  gccost/annotate/errors.py \
+  gccost/annotate/installation.py \
+  gccost/annotate/profile/__init__.py \
+  gccost/annotate/profile/callgrind.py \
+  gccost/annotate/profile/merge.py \
+  gccost/annotate/profile/model.py \
+  gccost/annotate/profile/reader.py \
+  gccost/annotate/reports/__init__.py \
+  gccost/annotate/reports/as_json.py \
+  gccost/annotate/reports/functions.py \
+  gccost/annotate/reports/layout.py \
+  gccost/annotate/reports/ordering.py \
+  gccost/annotate/reports/overview.py \
+  gccost/annotate/reports/stubs.py \
+  gccost/annotate/reports/terminal.py \
+  gccost/annotate/text.py
+
+bin_SCRIPTS = bin/gccost
+bin/gccost: gccost/annotate/gccost.in Makefile
+	$(AM_V_GEN)$(MKDIR_P) bin && $(SED) -e 's|[@]PYTHON@|$(PYTHON)|' -e 's|[@]VERSION@|$(VERSION)|' \
+	  -e 's|[@]pkgdatadir@|$(pkgdatadir)|' -e 's|[@]tooldir@|$(tooldir)|' \
+	  -e 's|[@]VALGRIND@|$(VALGRIND)|' $< >$@ && chmod +x $@
+
+## The files keep their folders, so the package lands in $(pkgdatadir)/annotate.
+packagedir = $(datadir)
+nobase_dist_package_DATA = $(PYTHON_FILES)
+
 ## A private folder of tools needs links to the stock files, or Valgrind cannot start from it.
 install-data-hook:
 	if test "$$(realpath -m '$(tooldir)')" != "$$(realpath -m '$(VALGRIND_TOOLS)')"; then \
@@ -84,5 +118,28 @@ install-data-hook:
 	  done; \
 	fi
 
-CLEANFILES = descriptions.inc
-EXTRA_DIST = $(DESCRIPTIONS)
+## `make check` runs the unit tests. The rest need an installed tool; see `./bootstrap test`.
+## The unit tests run Valgrind-free code as an ordinary program, under the sanitizers.
+SANITIZERS = -fsanitize=address,undefined -fno-sanitize-recover=all
+check_PROGRAMS = unit-tests enginetest-amd64-linux
+TESTS = unit-tests
+unit_tests_SOURCES = tests/unit/unit.c tests/unit/unit.h tests/unit/core_shim.c \
+  tests/unit/cache_test.c tests/unit/description_test.c tests/unit/elf_test.c \
+  tests/unit/names_test.c \
+  gccost/engine/cache.c gccost/engine/elf.c gccost/engine/role.c gccost/engine/support.c \
+  gccost/runtimes/description.c gccost/runtimes/ocaml/names.c
+unit_tests_CFLAGS = $(AM_CFLAGS) $(SANITIZERS)
+unit_tests_LDFLAGS = -no-pie $(SANITIZERS)
+## libc comes first, since the core has its own memcpy beside its own _start.
+unit_tests_LDADD = -lc $(VALGRIND_LIBS)
+enginetest_amd64_linux_SOURCES = tests/e2e/engine_tool.c
+enginetest_amd64_linux_LDADD = libengine.a $(CORE_LIBS)
+
+uninstall-hook:
+	rm -rf '$(DESTDIR)$(pkgdatadir)/annotate'
+	for link in '$(DESTDIR)$(tooldir)'/*; do \
+	  if test "$$(readlink "$$link")" = '$(VALGRIND_TOOLS)'/"$${link##*/}"; then rm "$$link"; fi; \
+	done
+
+CLEANFILES = descriptions.inc bin/gccost
+EXTRA_DIST = $(DESCRIPTIONS) gccost/annotate/gccost.in

@@ -119,7 +119,7 @@ static void write_name(const Writer* writer, const HChar* key, const Function* f
 {
    UInt number = writer->costs->functions[function->id].number;
    if (put_reference(writer, key, writer->functions_named, number))
-      stream_print(writer->out, " %s", writer->costs->names[function->id]);
+      stream_print(writer->out, " %s", writer->costs->names[function->id].text);
    stream_put(writer->out, '\n');
 }
 

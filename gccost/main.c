@@ -15,16 +15,18 @@
 #include "pub_tool_options.h"
 #include "pub_tool_vkiscnums.h"
 
-static void write_profile(Bool with_summary)
+static void write_profile(Bool is_exec)
 {
    Results results;
    results_gather(&results);
+   results.ends_in_untraced_exec = is_exec && !core_traces_children();
    const HChar* path = destination_path();
    Stream* out = stream_open(path);
    callgrind_write(out, &results);
    UWord error = stream_close(out);
 
-   if (with_summary && VG_(clo_verbosity) > 0)
+   // A child that was forked only to run something else has nothing to summarise.
+   if (VG_(clo_verbosity) > 0 && (!is_exec || destination_is_first_process()))
       summary_print(&results, error ? NULL : path);
    if (error) {
       HChar* printable = text_make_printable(text_format("%s", path));
@@ -38,7 +40,7 @@ static void write_profile(Bool with_summary)
 
 static void on_exit(Int status)
 {
-   write_profile(True);
+   write_profile(False);
 }
 
 static void on_fork_in_child(ThreadId tid)
@@ -56,11 +58,10 @@ static Bool is_missing_file(Addr path)
 }
 
 // A successful exec never reaches on_exit. After a failed one, the profile is simply written again.
-// A child that was forked only to run something else has nothing to summarise.
 static void before_syscall(ThreadId tid, UInt number, UWord* arguments, UInt n_arguments)
 {
    if (number == __NR_execveat || (number == __NR_execve && !is_missing_file(arguments[0]))) {
-      write_profile(destination_is_first_process());
+      write_profile(True);
       destination_before_exec();
    }
 }
@@ -73,6 +74,8 @@ static void after_syscall(ThreadId tid, UInt number, UWord* arguments, UInt n_ar
 static void after_options(void)
 {
    destination_init(options.out_file, options.lineage);
+   if (options.check_only)
+      VG_(exit)(0);
    engine_init(options.cache_sim ? options.caches : NULL);
    runtime_init();
    FOR_EACH (const GcFunctionOption, function, options.gc_functions)

@@ -6,6 +6,8 @@
 
 #include "pub_tool_options.h"
 
+#define refuse VG_(fmsg_bad_option)
+
 Options options = {.out_file = "callgrind.out.%p.gccost", .cache_sim = True, .ffi_audit = True};
 
 static void parse_cache(const HChar* argument, const HChar* value, CacheLevel level)
@@ -13,10 +15,10 @@ static void parse_cache(const HChar* argument, const HChar* value, CacheLevel le
    CacheShape* shape = &options.caches[level];
    const HChar* problem = cache_shape_parse(value, shape);
    if (problem)
-      VG_(fmsg_bad_option)(argument, "%s\n", problem);
+      refuse(argument, "%s\n", problem);
    if (level != CACHE_LL && shape->size / shape->ways > MAX_L1_WAY_SIZE)
-      VG_(fmsg_bad_option)
-      (argument, "A first-level cache holds at most %d bytes in each way.\n", MAX_L1_WAY_SIZE);
+      refuse(argument, "A first-level cache holds at most %d bytes in each way.\n",
+             MAX_L1_WAY_SIZE);
 }
 
 // The "::" of a C++ name does not start a phase.
@@ -30,8 +32,7 @@ static void parse_gc_function(const HChar* argument, const HChar* value)
       phase = role_named(colon + 1);
    }
    if (*symbol == '\0' || phase == N_ROLES || !role_is_phase(phase))
-      VG_(fmsg_bad_option)
-      (argument, "Give SYMBOL or SYMBOL:PHASE, where PHASE is one of: %s.\n", PHASE_NAMES);
+      refuse(argument, "Give SYMBOL or SYMBOL:PHASE, where PHASE is one of: %s.\n", PHASE_NAMES);
    VG_(addToXA)(options.gc_functions, &(GcFunctionOption){symbol, phase});
 }
 
@@ -41,7 +42,7 @@ static Bool parse_option(const HChar* argument)
    if (VG_STR_CLO(argument, "--gccost-out-file", value) ||
        VG_STR_CLO(argument, "--callgrind-out-file", value)) {
       if (*value == '\0')
-         VG_(fmsg_bad_option)(argument, "Give the path of a file.\n");
+         refuse(argument, "Give the path of a file.\n");
       options.out_file = value;
    } else if (VG_STR_CLO(argument, "--I1", value)) {
       parse_cache(argument, value, CACHE_I1);
@@ -54,10 +55,11 @@ static Bool parse_option(const HChar* argument)
    } else if (VG_STR_CLO(argument, "--runtime", value)) {
       const HChar* problem = runtime_choose(value);
       if (problem)
-         VG_(fmsg_bad_option)(argument, "%s\n", problem);
+         refuse(argument, "%s\n", problem);
    } else {
       return VG_BOOL_CLO(argument, "--cache-sim", options.cache_sim) ||
              VG_BOOL_CLO(argument, "--ffi-audit", options.ffi_audit) ||
+             VG_BOOL_CLO(argument, "--gccost-check-only", options.check_only) ||
              VG_STR_CLO(argument, "--gccost-list-file", options.list_file) ||
              VG_STR_CLO(argument, LINEAGE_OPTION, options.lineage);
    }
@@ -85,6 +87,7 @@ static void print_usage(void)
 static void print_debug_usage(void)
 {
    static const HChar usage[] =
+      "    --gccost-check-only=yes|no  stop after checking the options, for 'gccost run' [no]\n"
       "    --gccost-list-file=<file>   note each profile written in <file>, for 'gccost run'\n"
       "    " LINEAGE_OPTION
       "=<pid>,<n>  set by the tool for a program that it traces across exec\n";

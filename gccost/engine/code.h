@@ -44,7 +44,6 @@ typedef struct Site {
    struct Site* next_in_function;
    struct Edge* edges;
    Position position;
-   Bool is_indirect_call;
    ULong caused_ir;
 } Site;
 

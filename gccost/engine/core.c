@@ -7,12 +7,18 @@
 
 enum FairSchedType { disable_fair_sched, enable_fair_sched, try_fair_sched };
 extern enum FairSchedType VG_(clo_fair_sched);
+extern Bool VG_(clo_trace_children);
 extern const HChar* VG_(strerror)(UWord error_number);
 extern SysRes VG_(pread)(Int fd, void* buffer, Int count, OffT offset);
 
 void core_prefer_fair_scheduling(void)
 {
    VG_(clo_fair_sched) = try_fair_sched;
+}
+
+Bool core_traces_children(void)
+{
+   return VG_(clo_trace_children);
 }
 
 const HChar* core_error_text(UWord error_number)

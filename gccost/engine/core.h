@@ -8,6 +8,8 @@
 // Makes fair scheduling the default. Call it before options are parsed.
 void core_prefer_fair_scheduling(void);
 
+Bool core_traces_children(void);
+
 const HChar* core_error_text(UWord error_number);
 
 // Reads exactly `size` bytes at `offset`.

@@ -2,6 +2,7 @@
 #include "engine/function.h"
 
 #include "pub_tool_debuginfo.h"
+#include "pub_tool_options.h"
 
 // Function i of an object spans bounds[i] to bounds[i + 1].
 typedef struct Layout {
@@ -121,12 +122,16 @@ static const HChar* find_name(const Function* function, Addr start)
 {
    const HChar* own = function->symbol ? function->symbol->name : NULL;
    Bool is_mangled = own && (text_starts_with(own, "_Z") || text_starts_with(own, "_R"));
-   const HChar* name;
    if (function->is_plt)
       return text_format("(PLT of %s)", object_base_name(function->object));
-   if ((!own || is_mangled) && VG_(get_fnname_if_entry)(VG_(current_DiEpoch)(), start, &name))
-      return VG_(strdup)("gccost.name", name);
-   return own;
+   if (own && !is_mangled)
+      return own;
+   const HChar* name;
+   Bool users_choice = VG_(clo_show_below_main);
+   VG_(clo_show_below_main) = True; // or libc's start-up functions would all share one name
+   Bool is_found = VG_(get_fnname_if_entry)(VG_(current_DiEpoch)(), start, &name);
+   VG_(clo_show_below_main) = users_choice;
+   return is_found ? VG_(strdup)("gccost.name", name) : own;
 }
 
 static Function* new_function(Object* object, Range linked)

@@ -197,8 +197,6 @@ static void emit_transfer(const Translation* translation, IRJumpKind kind, IRExp
    Site* site = kind == Ijk_Ret && !function->switches_stack
                    ? NULL
                    : code_site(translation->place, translation->instruction->address);
-   if (kind == Ijk_Call)
-      site->is_indirect_call = !is_direct;
    ir_call(translation->out, guard, helper,
            mkIRExprVec_3(IRExpr_GSPTR(), ir_pointer(site), target));
 }

@@ -29,11 +29,6 @@ static HChar* readable(const HChar* name, NameDecoder decode)
    return text_make_printable(text);
 }
 
-static Word compare_names(UWord a, UWord b)
-{
-   return VG_(strcmp)((const HChar*)a, (const HChar*)b);
-}
-
 static void free_name(UWord name)
 {
    VG_(free)((void*)name);
@@ -41,7 +36,7 @@ static void free_name(UWord name)
 
 static WordFM* new_name_counts(void)
 {
-   return VG_(newFM)(VG_(malloc), "gccost.names", VG_(free), compare_names);
+   return VG_(newFM)(VG_(malloc), "gccost.names", VG_(free), compare_text_keys);
 }
 
 // Counts one more use of a name, and returns the number so far.
@@ -54,12 +49,12 @@ static UWord claim(WordFM* counts, const HChar* name)
    return count + 1;
 }
 
-static void add_ordinal(HChar** name, UWord ordinal)
+static void add_ordinal(Name* name, UWord ordinal)
 {
    if (ordinal > 1) {
-      HChar* longer = text_format("%s#%lu", *name, ordinal);
-      VG_(free)(*name);
-      *name = longer;
+      HChar* longer = text_format("%s#%lu", name->text, ordinal);
+      VG_(free)(name->text);
+      *name = (Name){longer, 0};
    }
 }
 
@@ -77,7 +72,7 @@ static Int compare_candidates(const void* a, const void* b)
    return order != 0 ? order : compare_words(!x->function, !y->function);
 }
 
-static void number_candidates(const XArray* candidates, Bool clones, WordFM* counts, HChar** names,
+static void number_candidates(const XArray* candidates, Bool clones, WordFM* counts, Name* names,
                               NameDecoder decode)
 {
    const Candidate* previous = NULL;
@@ -86,16 +81,39 @@ static void number_candidates(const XArray* candidates, Bool clones, WordFM* cou
       previous = candidate;
       if (is_alias || is_clone(candidate->name) != clones)
          continue;
-      HChar* name = readable(candidate->name, decode);
-      add_ordinal(&name, claim(counts, name));
+      HChar* text = readable(candidate->name, decode);
+      UInt ordinal = (UInt)claim(counts, text);
       if (candidate->function)
-         names[candidate->function->id] = name;
+         names[candidate->function->id] = (Name){text, ordinal > 1 ? ordinal : 0};
       else
-         VG_(free)(name);
+         VG_(free)(text);
    }
 }
 
-static void name_object(const Object* object, HChar** names, const Bool* wanted, NameDecoder decode)
+static void show_needed_ordinals(const XArray* candidates, Name* names)
+{
+   WordFM* counts = new_name_counts();
+   FOR_EACH (const Candidate, candidate, candidates)
+      if (candidate->function)
+         claim(counts, names[candidate->function->id].text);
+   FOR_EACH (const Candidate, candidate, candidates) {
+      Name* name = candidate->function ? &names[candidate->function->id] : NULL;
+      UWord count;
+      if (name && VG_(lookupFM)(counts, NULL, &count, (UWord)name->text) && count > 1)
+         add_ordinal(name, name->hidden_ordinal);
+   }
+   VG_(deleteFM)(counts, free_name, NULL);
+}
+
+static HChar* name_by_address(const Function* function)
+{
+   if (!function->object->path)
+      return text_format("(generated code)");
+   const HChar* file = object_base_name(function->object);
+   return text_make_printable(text_format("%s+0x%lx", file, function->linked.start));
+}
+
+static void name_object(const Object* object, Name* names, const Bool* wanted, NameDecoder decode)
 {
    XArray* candidates = NEW_ARRAY(Candidate);
    for (UInt id = 0; id < function_count(); id++) {
@@ -104,11 +122,8 @@ static void name_object(const Object* object, HChar** names, const Bool* wanted,
          continue;
       if (function->name)
          VG_(addToXA)(candidates, &(Candidate){function->linked.start, function->name, function});
-      else if (object->path)
-         names[id] = text_make_printable(
-            text_format("%s+0x%lx", object_base_name(object), function->linked.start));
       else
-         names[id] = text_format("(generated code)");
+         names[id].text = name_by_address(function);
    }
    FOR_EACH (const Symbol, symbol, object->image.symbols)
       if (symbol->is_code && symbol == function_symbol_at(object, symbol->address))
@@ -117,38 +132,41 @@ static void name_object(const Object* object, HChar** names, const Bool* wanted,
    VG_(sortXA)(candidates);
 
    WordFM* counts = new_name_counts();
-   // A function takes the plain name before its copies do.
+   // A function is numbered before its copies.
    number_candidates(candidates, False, counts, names, decode);
    number_candidates(candidates, True, counts, names, decode);
    VG_(deleteFM)(counts, free_name, NULL);
+   show_needed_ordinals(candidates, names);
    VG_(deleteXA)(candidates);
 }
 
-// Some readers know a function by its name and source file alone. The object that was loaded last
-// keeps the plain name, since the first is the dynamic linker with its private copies of libc's.
-static void separate_objects(HChar** names)
+// Some readers know a function by its name and source file alone. The one that ran last keeps the
+// plain name, since the first is in the dynamic linker, which has private copies of libc's.
+static void separate_objects(Name* names)
 {
    WordFM* counts = new_name_counts();
    for (UInt id = function_count(); id-- > 0;) {
-      if (!names[id])
+      Name* name = &names[id];
+      if (!name->text)
          continue;
       const Function* function = function_with_id(id);
-      HChar* key = text_format("%u:%s", function->position.file, names[id]);
+      HChar* key = text_format("%u:%s", function->position.file, name->text);
       if (claim(counts, key) > 1) {
-         HChar* longer = text_format("%s (%s)", names[id], object_base_name(function->object));
-         VG_(free)(names[id]);
-         names[id] = text_make_printable(longer);
-         add_ordinal(&names[id], claim(counts, names[id]));
+         add_ordinal(name, name->hidden_ordinal);
+         HChar* longer = text_format("%s (%s)", name->text, object_base_name(function->object));
+         VG_(free)(name->text);
+         name->text = text_make_printable(longer);
+         add_ordinal(name, claim(counts, name->text));
       }
       VG_(free)(key);
    }
    VG_(deleteFM)(counts, free_name, NULL);
 }
 
-void names_assign(HChar** names, const Bool* wanted, NameDecoder decode)
+void names_assign(Name* names, const Bool* wanted, NameDecoder decode)
 {
    for (UInt id = 0; id < function_count(); id++)
-      if (wanted[id] && !names[id])
+      if (wanted[id] && !names[id].text)
          name_object(function_with_id(id)->object, names, wanted, decode);
    separate_objects(names);
 }

@@ -1,8 +1,9 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 // Readable names that tell every function from every other.
 //
-// Where several functions of an object read the same, the later ones end in #2, #3 and so on. They
-// are numbered over the whole symbol table, so a name does not depend on what else happened to run.
+// Functions of one object that read the same are namesakes, numbered from 1 by address. The numbers
+// cover the whole symbol table, so they are the same in every run. A name shows its number, as in
+// "loop#2", only where a namesake also ran.
 #ifndef GCCOST_NAMING_H
 #define GCCOST_NAMING_H
 
@@ -14,7 +15,12 @@ typedef HChar* (*NameDecoder)(const HChar* symbol);
 // The length of a name without a compiler's suffix for a copy, such as ".constprop.0".
 SizeT name_length_without_clone(const HChar* name);
 
-// Fills names[id] with a new string for each function whose `wanted[id]` is set.
-void names_assign(HChar** names, const Bool* wanted, NameDecoder decode);
+typedef struct {
+   HChar* text;         // a new string
+   UInt hidden_ordinal; // the number that the text leaves out, or 0
+} Name;
+
+// Fills names[id] for each function whose wanted[id] is set.
+void names_assign(Name* names, const Bool* wanted, NameDecoder decode);
 
 #endif

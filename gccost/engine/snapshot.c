@@ -81,12 +81,12 @@ static XArray* lines_of(Snapshot* snapshot, const Function* function)
 
 Snapshot* snapshot_take(NameDecoder decode)
 {
-   threads_suspend();
+   ThreadId suspended = threads_suspend();
    Snapshot* snapshot = NEW(Snapshot);
    UInt count = snapshot->n_functions = function_count();
    snapshot->total = *counters_total();
    snapshot->functions = VG_(calloc)("gccost.snapshot", count, sizeof(FunctionCost));
-   snapshot->names = VG_(calloc)("gccost.snapshot", count, sizeof(HChar*));
+   snapshot->names = VG_(calloc)("gccost.snapshot", count, sizeof(Name));
    for (UInt id = 0; id < count; id++) {
       snapshot->functions[id].function = function_with_id(id);
       snapshot->functions[id].lines = lines_of(snapshot, function_with_id(id));
@@ -102,6 +102,7 @@ Snapshot* snapshot_take(NameDecoder decode)
    }
    for (UInt id = 0, number = 0; id < count; id++)
       snapshot->functions[id].number = has_part[id] ? ++number : 0;
+   threads_resume(suspended);
    names_assign(snapshot->names, has_part, decode);
    VG_(free)(has_part);
    return snapshot;
@@ -111,7 +112,7 @@ void snapshot_free(Snapshot* snapshot)
 {
    for (UInt id = 0; id < snapshot->n_functions; id++) {
       VG_(deleteXA)(snapshot->functions[id].lines);
-      VG_(free)(snapshot->names[id]);
+      VG_(free)(snapshot->names[id].text);
    }
    VG_(free)(snapshot->functions);
    VG_(free)(snapshot->names);
@@ -129,8 +130,9 @@ Cost snapshot_side(const Snapshot* snapshot, Bool collector)
 
 void snapshot_zero_costs(void)
 {
-   threads_suspend();
+   ThreadId suspended = threads_suspend();
    counters_zero();
    code_zero();
    edges_zero();
+   threads_resume(suspended);
 }

@@ -27,7 +27,7 @@ typedef struct {
    Cost roles[N_ROLES];
    UInt n_functions;
    FunctionCost* functions; // by id
-   HChar** names;           // by id
+   Name* names;             // by id
 } Snapshot;
 
 Snapshot* snapshot_take(NameDecoder decode);

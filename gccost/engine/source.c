@@ -4,9 +4,10 @@
 #include "engine/object.h"
 
 #include "pub_tool_debuginfo.h"
-#include "pub_tool_deduppoolalloc.h"
+#include "pub_tool_wordfm.h"
 
-static DedupPoolAlloc* paths;
+static XArray* paths; // const HChar*, by id
+static WordFM* ids;   // by path
 
 // Neighbouring instructions nearly always share a file.
 static struct {
@@ -16,8 +17,13 @@ static struct {
 
 static UInt intern(const HChar* path)
 {
-   Bool is_new;
-   return VG_(allocStrDedupPA)(paths, path, &is_new);
+   UWord id;
+   if (!VG_(lookupFM)(ids, NULL, &id, (UWord)path)) {
+      const HChar* copy = VG_(strdup)("gccost.path", path);
+      id = UNKNOWN_FILE + VG_(addToXA)(paths, &copy);
+      VG_(addToFM)(ids, (UWord)copy, id);
+   }
+   return (UInt)id;
 }
 
 static void forget_recent(Object* unloaded)
@@ -27,9 +33,9 @@ static void forget_recent(Object* unloaded)
 
 void source_init(void)
 {
-   paths = VG_(newDedupPA)(4096, 1, VG_(malloc), "gccost.paths", VG_(free));
-   UInt unknown = intern("???");
-   tl_assert(unknown == UNKNOWN_FILE);
+   paths = NEW_ARRAY(HChar*);
+   ids = VG_(newFM)(VG_(malloc), "gccost.paths", VG_(free), compare_text_keys);
+   intern("???");
    objects_observe_unload(forget_recent);
 }
 
@@ -53,10 +59,5 @@ Position source_position_of(Addr address)
 
 const HChar* source_file_name(UInt file)
 {
-   return VG_(indexEltNumber)(paths, file);
-}
-
-UInt source_file_count(void)
-{
-   return VG_(sizeDedupPA)(paths);
+   return *(const HChar**)VG_(indexXA)(paths, file - UNKNOWN_FILE);
 }

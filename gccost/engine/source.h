@@ -18,6 +18,5 @@ void source_init(void);
 Position source_position_of(Addr address);
 
 const HChar* source_file_name(UInt file);
-UInt source_file_count(void);
 
 #endif

@@ -54,6 +54,12 @@ static inline Int compare_words(UWord a, UWord b)
    return (a > b) - (a < b);
 }
 
+// For a WordFM whose keys are strings.
+static inline Word compare_text_keys(UWord a, UWord b)
+{
+   return VG_(strcmp)((const HChar*)a, (const HChar*)b);
+}
+
 static inline Bool text_equals(const HChar* a, const HChar* b)
 {
    return VG_(strcmp)(a, b) == 0;

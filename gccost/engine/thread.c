@@ -24,14 +24,16 @@ ThreadId thread_running(void)
    return running;
 }
 
-void threads_suspend(void)
+ThreadId threads_suspend(void)
 {
+   ThreadId suspended = running;
    if (running != VG_INVALID_THREADID)
       strands[running]->chain = stack_suspend();
    running = VG_INVALID_THREADID;
+   return suspended;
 }
 
-static void resume(ThreadId tid)
+void threads_resume(ThreadId tid)
 {
    if (tid == running)
       return;
@@ -53,7 +55,7 @@ static void push_strand(ThreadId tid)
 
 static void pop_strand(ThreadId tid)
 {
-   resume(tid);
+   threads_resume(tid);
    while (stack.segment) {
       transfer_unwind_segment();
       fiber_free_segment(stack_detach());
@@ -72,7 +74,7 @@ static void begin(ThreadId tid, Strand* strand)
    strand->own_stack = (Range){highest + 1 - VG_(thread_get_stack_size)(tid), highest + 1};
    if (strand->interrupted)
       strand->signal_stack = (Range){alternate, alternate + VG_(thread_get_altstack_size)(tid)};
-   resume(tid);
+   threads_resume(tid);
 
    Registers registers;
    VG_(get_shadow_regs_area)(tid, (UChar*)&registers, 0, 0, sizeof registers);
@@ -84,7 +86,7 @@ static void on_run(ThreadId tid, ULong blocks_done)
    if (!strands[tid])
       push_strand(tid);
    if (strands[tid]->has_begun)
-      resume(tid);
+      threads_resume(tid);
    else
       begin(tid, strands[tid]);
 }
@@ -132,7 +134,7 @@ Bool thread_leave_abandoned_handlers(Addr sp)
       pop_strand(tid);
       any = True;
    }
-   resume(tid);
+   threads_resume(tid);
    return any;
 }
 

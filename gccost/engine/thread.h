@@ -13,8 +13,9 @@ ThreadId thread_running(void);
 // Ends the signal handlers that a jump to `sp` has left. Returns whether there were any.
 Bool thread_leave_abandoned_handlers(Addr sp);
 
-// Settles the cost of all open frames, which go on when the program does.
-void threads_suspend(void);
+// Settles the cost of all open frames. Returns what to pass to threads_resume afterwards.
+ThreadId threads_suspend(void);
+void threads_resume(ThreadId tid);
 
 // In a forked child, only `survivor` exists.
 void threads_keep_only(ThreadId survivor);

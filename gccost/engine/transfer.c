@@ -172,8 +172,11 @@ static Site* site_of_top(void)
 static void land(const Registers* registers, Addr target)
 {
    Edge* edge = edge_from(site_of_top(), target, registers);
+   ULong calls = edge->calls;
    if (edge->callee != stack.top->edge->callee)
       tail_call(edge, registers, N_TICKS);
+   if (!edge->is_entry)
+      edge->calls = calls;
 }
 
 void transfer_begin(const Registers* registers)
@@ -187,18 +190,22 @@ static NOINLINE void return_elsewhere(const Registers* registers, Addr target)
    land(registers, target);
 }
 
-// Frames that were left without a return, and whose place the new frame takes.
-static NOINLINE void drop_stale_frames(Addr sp)
+// Frames that were left without a return, and whose place the new frame takes. The caller's own
+// is among them if it has popped its return address.
+static NOINLINE void drop_stale_frames(const Registers* registers, const Site* site)
 {
+   Addr sp = registers->guest_RSP;
    while (stack.top->sp <= sp && is_same_stack(stack.top->sp, sp))
       unwind_top();
+   if (site->address)
+      land(registers, site->address);
 }
 
 ALWAYS_INLINE void on_call(const Registers* registers, Site* site, Addr target, UInt n_ticks)
 {
    Addr sp = registers->guest_RSP;
    if (stack.top->sp <= sp && UNLIKELY(is_same_stack(stack.top->sp, sp)))
-      drop_stale_frames(sp);
+      drop_stale_frames(registers, site);
    push(edge_from(site, target, registers), sp, 0, registers, n_ticks);
 }
 

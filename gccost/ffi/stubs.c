@@ -9,6 +9,7 @@
 typedef struct Owner {
    UInt stub;  // function id
    UInt epoch; // an object from before the last zeroing is in no totals
+   ULong call_began;
    UWord n_blocks;
    ULong bytes, peak_bytes;
 } Owner;
@@ -47,16 +48,17 @@ static void on_freed(const Block* block)
    VG_(freeEltPA)(owners, owner);
 }
 
-// Heap addresses under Valgrind are small enough for plain integers to resemble them. So a block
-// from before the call is taken only by its exact address, and only from the carrier itself.
-static void claim_blocks(Owner* owner, Range words, const Carrier* carrier, Bool is_carrier)
+// Heap addresses under Valgrind are small enough for integers to resemble them, and a new block
+// holds the allocator's old pointers. So a pointer needs two of these three to count: it is in the
+// carrier itself, it is to the block's first byte, and the block was made during this call.
+static void claim_blocks(Owner* owner, Range words, Bool is_carrier)
 {
    for (Addr at = VG_ROUNDUP(words.start, sizeof(Addr)); at + sizeof(Addr) <= words.end;
         at += sizeof(Addr)) {
       Addr pointer = *(const Addr*)at;
       Block* block = block_containing(pointer);
       if (!block || block->owner ||
-          (block->born < carrier->call_began && !(is_carrier && pointer == block->start)))
+          is_carrier + (pointer == block->start) + (block->born >= owner->call_began) < 2)
          continue;
       block_set_owner(block, owner);
       owner->n_blocks++;
@@ -65,23 +67,27 @@ static void claim_blocks(Owner* owner, Range words, const Carrier* carrier, Bool
    }
 }
 
+// Nested blocks come last, so that a stale pointer cannot take a block from its own carrier.
+static void on_carriers_end(void)
+{
+   while (VG_(sizeXA)(unscanned) > 0) {
+      const Block* block = *(Block**)array_last(unscanned);
+      VG_(dropTailXA)(unscanned, 1);
+      if (blocks_any_unowned_since(block->owner->call_began) &&
+          guest_is_readable(block->start, block->size))
+         claim_blocks(block->owner, (Range){block->start, block->start + block->size}, False);
+   }
+}
+
 static Bool on_carrier(const Carrier* carrier)
 {
    Owner* owner = VG_(allocEltPA)(owners);
-   *owner = (Owner){.stub = carrier->stub->id, .epoch = epoch};
-   claim_blocks(owner, carrier->contents, carrier, True);
+   *owner = (Owner){.stub = carrier->stub->id, .epoch = epoch, .call_began = carrier->call_began};
+   claim_blocks(owner, carrier->contents, True);
    if (owner->n_blocks == 0) {
       VG_(freeEltPA)(owners, owner);
       return False;
    }
-   while (VG_(sizeXA)(unscanned) > 0 && blocks_any_unowned_since(carrier->call_began)) {
-      const Block* block = *(Block**)array_last(unscanned);
-      VG_(dropTailXA)(unscanned, 1);
-      if (guest_is_readable(block->start, block->size))
-         claim_blocks(owner, (Range){block->start, block->start + block->size}, carrier, False);
-   }
-   array_clear(unscanned);
-
    StubTotals* stub = totals_of(owner->stub);
    stub->objects++;
    stub->declared_bytes += carrier->declared_bytes;
@@ -107,7 +113,7 @@ static void begin(void)
 
 void stubs_init(void)
 {
-   static const ForeignListener listener = {begin, on_stub_edge, on_carrier};
+   static const ForeignListener listener = {begin, on_stub_edge, on_carrier, on_carriers_end};
    foreign_listener = &listener;
 }
 

@@ -64,8 +64,7 @@ void destination_init(const HChar* new_pattern, const HChar* lineage)
    UWord error = lineage ? 0 : stream_check_path(path);
    if (error) {
       VG_(fmsg)
-      ("gccost cannot write the profile to %s: %s\n", text_make_printable(path),
-       core_error_text(error));
+      ("cannot write the profile to %s: %s\n", text_make_printable(path), core_error_text(error));
       VG_(exit)(1);
    }
 }

@@ -128,6 +128,22 @@ static void write_calls(Stream* out, const Snapshot* costs)
    end_record(&json);
 }
 
+static void write_namesakes(Stream* out, const Snapshot* costs)
+{
+   Json json = begin_record(out, "namesakes");
+   open_group(&json, "ordinals", '[');
+   for (UInt id = 0; id < costs->n_functions; id++) {
+      if (!costs->names[id].hidden_ordinal)
+         continue;
+      open_group(&json, NULL, '[');
+      add_number(&json, NULL, costs->functions[id].number);
+      add_number(&json, NULL, costs->names[id].hidden_ordinal);
+      close_group(&json, ']');
+   }
+   close_group(&json, ']');
+   end_record(&json);
+}
+
 static void write_reentries(Stream* out, const Snapshot* costs)
 {
    Json json = begin_record(out, "reentries");
@@ -174,10 +190,15 @@ void records_write(Stream* out, const Results* results)
       add_text(&json, "symbol", *symbol);
       end_record(&json);
    }
+   if (results->ends_in_untraced_exec) {
+      Json json = begin_record(out, "untraced_exec");
+      end_record(&json);
+   }
    for (Role role = 0; results->knows_collector && role < N_ROLES; role++)
       if (results->knows_role[role])
          write_role(out, role, &results->costs->roles[role]);
    write_calls(out, results->costs);
+   write_namesakes(out, results->costs);
    write_reentries(out, results->costs);
    if (results->stubs)
       write_stubs(out, results);

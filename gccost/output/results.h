@@ -16,6 +16,7 @@ typedef struct {
    ULong collections[N_COLLECTIONS];
    XArray* missing_gc_functions; // const HChar*
    XArray* stubs;                // StubTotals; NULL if not audited
+   Bool ends_in_untraced_exec;
 } Results;
 
 void results_gather(Results* results);

@@ -5,6 +5,8 @@
 
 #include "pub_tool_libcfile.h"
 
+#define say VG_(umsg)
+
 enum { MAX_PHASE_ROWS = 4 };
 
 static void print_row(const HChar* indent, const HChar* label, const Cost* cost, const Cost* total)
@@ -17,10 +19,10 @@ static void print_row(const HChar* indent, const HChar* label, const Cost* cost,
       VG_(sprintf)(share, "<0.1%%");
    else
       VG_(sprintf)(share, "%u.%u%%", tenths / 10, tenths % 10);
-   VG_(umsg)("%-12s %7s %'17llu", name, share, cost->of[EVENT_IR]);
+   say("%-12s %7s %'17llu", name, share, cost->of[EVENT_IR]);
    if (engine_simulates_caches())
-      VG_(umsg)(" %'14llu %'13llu", cost_l1_misses(cost), cost_ll_misses(cost));
-   VG_(umsg)("\n");
+      say(" %'14llu %'13llu", cost_l1_misses(cost), cost_ll_misses(cost));
+   say("\n");
 }
 
 static void print_phases(const Snapshot* costs)
@@ -44,10 +46,10 @@ static void print_phases(const Snapshot* costs)
 static void print_costs(const Results* results)
 {
    const Snapshot* costs = results->costs;
-   VG_(umsg)("%-12s %7s %17s", "", "share", "instructions");
+   say("%-12s %7s %17s", "", "share", "instructions");
    if (engine_simulates_caches())
-      VG_(umsg)(" %14s %13s", "L1 misses", "LL misses");
-   VG_(umsg)("\n");
+      say(" %14s %13s", "L1 misses", "LL misses");
+   say("\n");
    if (!results->knows_collector) {
       print_row("", "Total", &costs->total, &costs->total);
       return;
@@ -62,19 +64,18 @@ static void print_runtime(const Results* results)
 {
    const Runtime* runtime = results->runtime;
    if (runtime) {
-      VG_(umsg)
-      ("Runtime: %s%s%s%s%s\n", runtime->description->title, runtime->version ? " " : "",
-       runtime->version ? runtime->version : "", runtime->mode ? ", " : "",
-       runtime->mode ? runtime->mode : "");
+      say("Runtime: %s%s%s%s%s\n", runtime->description->title, runtime->version ? " " : "",
+          runtime->version ? runtime->version : "", runtime->mode ? ", " : "",
+          runtime->mode ? runtime->mode : "");
    } else if (results->knows_collector) {
-      VG_(umsg)("Collector: the functions named by --gc-fn\n");
+      say("Collector: the functions named by --gc-fn\n");
    } else {
-      VG_(umsg)("No garbage collector was recognised, so its cost is unknown.\n");
-      VG_(umsg)("If the program has one, name its functions with --gc-fn=SYMBOL[:PHASE].\n");
+      say("No garbage collector was recognised, so its cost is unknown.\n");
+      say("If the program has one, name its functions with --gc-fn=SYMBOL[:PHASE].\n");
    }
    FOR_EACH (const HChar*, symbol, results->missing_gc_functions) {
       HChar* printable = text_make_printable(text_format("%s", *symbol));
-      VG_(umsg)("--gc-fn: the program has no function named %s\n", printable);
+      say("--gc-fn: the program has no function named %s\n", printable);
       VG_(free)(printable);
    }
 }
@@ -85,14 +86,13 @@ static void print_collections(const Results* results)
    for (Collection kind = 0; kind < N_COLLECTIONS; kind++) {
       if (results->knows_collections[kind]) {
          Bool is_singular = kind == COLLECTION_COMPACTION && results->collections[kind] == 1;
-         VG_(umsg)
-         ("%s%'llu %s", separator, results->collections[kind],
-          is_singular ? "compaction" : collection_name(kind));
+         say("%s%'llu %s", separator, results->collections[kind],
+             is_singular ? "compaction" : collection_name(kind));
          separator = ", ";
       }
    }
    if (*separator == ',')
-      VG_(umsg)("\n");
+      say("\n");
 }
 
 static const HChar* plural(ULong count)
@@ -113,16 +113,16 @@ static void print_stubs(const XArray* stubs)
    }
    ULong n_stubs = VG_(sizeXA)(stubs);
    if (n_stubs == 0) {
-      VG_(umsg)("FFI: no calls to C stubs\n");
+      say("FFI: no calls to C stubs\n");
       return;
    }
-   VG_(umsg)
-   ("FFI: %'llu call%s to %'llu C stub%s; %'llu C object%s handed over, %'llu freed\n", sum.calls,
-    plural(sum.calls), n_stubs, plural(n_stubs), sum.objects, plural(sum.objects), sum.freed);
+   say("FFI: %'llu call%s to %'llu C stub%s; %'llu C object%s handed over, %'llu freed\n",
+       sum.calls, plural(sum.calls), n_stubs, plural(n_stubs), sum.objects, plural(sum.objects),
+       sum.freed);
    if (sum.declares_ratio)
-      VG_(umsg)("     %'llu bytes owned; declared as a ratio\n", sum.owned_bytes);
+      say("     %'llu bytes owned; declared as a ratio\n", sum.owned_bytes);
    else if (sum.objects > 0)
-      VG_(umsg)("     %'llu bytes owned, %'llu declared\n", sum.owned_bytes, sum.declared_bytes);
+      say("     %'llu bytes owned, %'llu declared\n", sum.owned_bytes, sum.declared_bytes);
 }
 
 // Short where the profile is in the starting folder, and quoted where a shell needs it.
@@ -136,23 +136,25 @@ static void print_shell_path(const HChar* path)
    HChar* printable = text_make_printable(text_format("%s", path));
    const HChar* safe = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-+./";
    const HChar* quote = printable[VG_(strspn)(printable, safe)] ? "'" : "";
-   VG_(umsg)("%s", quote);
+   say("%s", quote);
    for (const HChar* c = printable; *c; c++)
-      VG_(umsg)(*c == '\'' ? "'\\'%c" : "%c", *c);
-   VG_(umsg)("%s", quote);
+      say(*c == '\'' ? "'\\'%c" : "%c", *c);
+   say("%s", quote);
    VG_(free)(printable);
 }
 
 void summary_print(const Results* results, const HChar* path)
 {
+   if (results->ends_in_untraced_exec)
+      say("This profile ends at an exec. To follow it, add --trace-children=yes.\n");
    print_runtime(results);
    print_costs(results);
    print_collections(results);
    if (results->stubs)
       print_stubs(results->stubs);
    if (path) {
-      VG_(umsg)("Open with kcachegrind, or: gccost annotate ");
+      say("Open with kcachegrind, or: gccost annotate ");
       print_shell_path(path);
-      VG_(umsg)("\n");
+      say("\n");
    }
 }

@@ -21,6 +21,8 @@ typedef struct {
    void (*stub_edge)(const Edge* edge);
    // Returns whether the carrier turned out to hold C memory.
    Bool (*carrier)(const Carrier* carrier);
+   // Follows each batch of carriers, before the program goes on.
+   void (*carriers_end)(void);
 } ForeignListener;
 
 // NULL unless the FFI is audited. A runtime does no work for a listener that is not there.

@@ -52,6 +52,7 @@ static void offer_from(const ThreadCalls* thread, UInt first)
 {
    for (Word i = first; i < VG_(sizeXA)(thread->pending); i++)
       offer(VG_(indexXA)(thread->pending, i));
+   foreign_listener->carriers_end();
 }
 
 static void settle(const ThreadCalls* thread, Call* call)

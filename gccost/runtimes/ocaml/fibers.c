@@ -63,8 +63,7 @@ static void on_edge(Edge* edge, const Registers* registers)
 {
    static const Hook enter_ocaml = {on_enter_ocaml, NULL}, growth = {before_growth, after_growth},
                      release = {on_free, NULL};
-   if (ocaml_runtime_function_is(edge->site->function, "caml_start_program") &&
-       edge->site->is_indirect_call)
+   if (ocaml_runtime_function_is(edge->site->function, "caml_start_program"))
       edge_add_hook(edge, &enter_ocaml);
    else if (edge->is_entry && ocaml_runtime_function_is(edge->callee, "caml_try_realloc_stack"))
       edge_add_hook(edge, &growth);

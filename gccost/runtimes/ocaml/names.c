@@ -66,6 +66,14 @@ static const HChar* end_without_stamp(const HChar* name)
    return has_stamp && !is_anonymous ? underscore : end;
 }
 
+// Before 4.13, the standard library's units had names like Stdlib__list.
+static Bool starts_module(const HChar* unit, const HChar* separator)
+{
+   return text_starts_with(separator, "__") &&
+          (is_upper(separator[2]) ||
+           (text_starts_with(unit, "Stdlib__") && separator == unit + 6 && separator[2] != '_'));
+}
+
 // With "__" as the only separator, the unit ends at the first that no module name follows.
 static const HChar* end_of_unit(const HChar* unit)
 {
@@ -73,7 +81,7 @@ static const HChar* end_of_unit(const HChar* unit)
    if (end)
       return end;
    end = VG_(strstr)(unit, "__");
-   while (is_upper(end[2]) && VG_(strstr)(end + 2, "__"))
+   while (end && starts_module(unit, end) && VG_(strstr)(end + 2, "__"))
       end = VG_(strstr)(end + 2, "__");
    return end;
 }
@@ -82,17 +90,21 @@ HChar* ocaml_readable_name(const HChar* symbol)
 {
    if (!ocaml_is_function_symbol(symbol))
       return NULL;
-   const HChar* from = symbol + sizeof PREFIX - 1;
-   const HChar* unit_end = end_of_unit(from);
-   if (text_starts_with(from, DUNE_PREFIX) && from + sizeof DUNE_PREFIX - 1 < unit_end)
-      from += sizeof DUNE_PREFIX - 1;
+   const HChar* unit = symbol + sizeof PREFIX - 1;
+   if (text_starts_with(unit, DUNE_PREFIX) && end_of_unit(unit + sizeof DUNE_PREFIX - 1))
+      unit += sizeof DUNE_PREFIX - 1;
+   const HChar *from = unit, *unit_end = end_of_unit(unit);
 
    HChar* readable = VG_(malloc)("gccost.name", VG_(strlen)(symbol) + 1);
    HChar* to = readable;
    for (; from < unit_end; to++) {
-      Bool starts_module = text_starts_with(from, "__") && from + 2 < unit_end && is_upper(from[2]);
-      *to = '.';
-      from += starts_module ? 2 : copy_character(from, to);
+      if (from + 2 < unit_end && starts_module(unit, from)) {
+         *to++ = '.';
+         *to = (HChar)(from[2] >= 'a' && from[2] <= 'z' ? from[2] - 'a' + 'A' : from[2]);
+         from += 3;
+      } else {
+         from += copy_character(from, to);
+      }
    }
    *to++ = '.';
    from = unit_end + (*unit_end == '.' ? 1 : 2);

@@ -9,8 +9,8 @@
 typedef enum { ORIGIN_FOREIGN, ORIGIN_OCAML, ORIGIN_RUNTIME, ORIGIN_INTERPRETER } Origin;
 
 static const Object* runtime;
-static Addr runtime_start; // as linked
-static XArray* origins;    // Origin, by function id
+static Addr runtime_start, primitive_table; // as linked
+static XArray* origins;                     // Origin, by function id
 
 // The linker takes only the files that it needs. Each of these opens one that may come first.
 static Addr find_runtime_start(void)
@@ -71,14 +71,36 @@ static void on_function(Function* function)
    function->is_library = !ocaml_is_function_symbol(name) || ocaml_is_stdlib_symbol(name);
 }
 
-// The interpreter reaches primitives through a table. Its direct calls are the runtime's own work.
+static Bool is_in_primitive_table(Addr target)
+{
+   Addr table = primitive_table + runtime->bias; // its length, capacity and contents
+   UInt length = (UInt)guest_pointer_at(table);
+   const Addr* entries = (const Addr*)guest_pointer_at(table + 8);
+   if (!guest_is_readable((Addr)entries, length * sizeof(Addr)))
+      return False;
+   for (UInt i = 0; i < length; i++)
+      if (entries[i] == target)
+         return True;
+   return False;
+}
+
+// The interpreter's other calls are its own work. An entry may lead through a PLT, so any of the
+// site's edges will do.
+static Bool calls_primitives(const Site* site)
+{
+   for (const Edge* edge = site->edges; edge; edge = edge->next_in_site)
+      if (is_in_primitive_table(edge->target))
+         return True;
+   return False;
+}
+
 Bool ocaml_is_external_call(const Edge* edge)
 {
    Origin caller = origin_of(edge->site->function);
-   return (caller == ORIGIN_OCAML ||
-           (caller == ORIGIN_INTERPRETER && edge->site->is_indirect_call)) &&
-          edge->is_entry && edge->callee->glue == GLUE_NONE &&
-          origin_of(edge->callee) != ORIGIN_OCAML;
+   return edge->is_entry && edge->callee->glue == GLUE_NONE &&
+          origin_of(edge->callee) != ORIGIN_OCAML &&
+          (caller == ORIGIN_OCAML ||
+           (caller == ORIGIN_INTERPRETER && calls_primitives(edge->site)));
 }
 
 Bool ocaml_is_stub_call(const Edge* edge)
@@ -96,6 +118,8 @@ void ocaml_origins_init(const Object* object)
 {
    runtime = object;
    runtime_start = find_runtime_start();
+   const Symbol* table = object_find_symbol(object, "caml_prim_table");
+   primitive_table = table ? table->address : 0;
    origins = NEW_ARRAY(Origin);
    rules_declare_measured(ROLE_FOREIGN);
    functions_observe(on_function);

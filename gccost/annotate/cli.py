@@ -1,0 +1,44 @@
+# SPDX-License-Identifier: GPL-2.0-or-later
+"""Parses the command line, and turns errors into one line and exit status 2."""
+
+import argparse
+import signal
+import sys
+from typing import NoReturn
+
+from .commands import annotate, run
+from .errors import UserError
+from .installation import Installation
+from .text import printable
+
+
+class _Parser(argparse.ArgumentParser):
+    def error(self, message: str) -> NoReturn:
+        raise UserError(f"{message} (see '{self.prog} --help')")
+
+
+def _dispatch(arguments: list[str], installation: Installation) -> int:
+    parser = _Parser(prog="gccost", description="Shows what the garbage collector costs.")
+    parser.add_argument("--version", action="version", version=f"gccost {installation.version}")
+    commands = parser.add_subparsers(title="commands", metavar="COMMAND", required=True)
+    run.describe(commands.add_parser("run", help=run.SUMMARY))
+    annotate.describe(commands.add_parser("annotate", help=annotate.SUMMARY))
+
+    # The arguments of `run` are Valgrind's and the program's, so they bypass the parser.
+    if arguments[:1] == ["run"] and arguments[1:2] not in (["-h"], ["--help"]):
+        return run.execute(arguments[1:], installation)
+    options = parser.parse_args(arguments)
+    status: int = options.execute(options)
+    return status
+
+
+def main(arguments: list[str], installation: Installation) -> int:
+    # End quietly under `| head` or Ctrl-C, as other commands do.
+    signal.signal(signal.SIGPIPE, signal.SIG_DFL)
+    if signal.getsignal(signal.SIGINT) is signal.default_int_handler:
+        signal.signal(signal.SIGINT, signal.SIG_DFL)
+    try:
+        return _dispatch(arguments, installation)
+    except (UserError, OSError) as error:
+        print(f"gccost: {printable(str(error))}", file=sys.stderr)
+        return 2

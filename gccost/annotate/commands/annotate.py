@@ -1,0 +1,74 @@
+# SPDX-License-Identifier: GPL-2.0-or-later
+"""gccost annotate: the report on one or more profiles."""
+
+import argparse
+import io
+import json
+import sys
+from pathlib import Path
+
+from ..profile import reader
+from ..profile.merge import merge
+from ..reports import as_json
+from ..reports.functions import ORDERS, Selection
+from ..reports.terminal import print_report
+
+SUMMARY = "report on profiles"
+
+
+def _row_limit(text: str) -> int:
+    if text.lower() == "all":
+        return 0
+    if not text.isdecimal():
+        raise argparse.ArgumentTypeError(f"give a whole number or 'all', not {text!r}")
+    return int(text)
+
+
+def _percentage(text: str) -> float:
+    try:
+        value = float(text.removesuffix("%"))
+    except ValueError:
+        value = -1
+    if not 0 <= value <= 100:
+        raise argparse.ArgumentTypeError(f"give a percentage from 0 to 100, not {text!r}")
+    return value
+
+
+def describe(parser: argparse.ArgumentParser) -> None:
+    parser.description = "Reports on a profile. Several are added up."
+    parser.set_defaults(execute=_execute)
+    parser.add_argument(
+        "files", metavar="FILE", nargs="*", type=Path, help="default: the newest in this folder"
+    )
+    parser.add_argument("--json", action="store_true", help="print everything, as JSON")
+    flat = parser.add_argument_group("the table of functions")
+    flat.add_argument(
+        "--sort", type=str.lower, choices=ORDERS, default=Selection.sort, help="default: self"
+    )
+    flat.add_argument(
+        "--event", default=Selection.event, help="the cost to show, such as D1mr; default: Ir"
+    )
+    flat.add_argument(
+        "--top",
+        metavar="N",
+        type=_row_limit,
+        help=f"show N rows, or 'all'; default: {Selection.top}, or all with --threshold",
+    )
+    flat.add_argument(
+        "--threshold", metavar="PERCENT", type=_percentage, help="hide rows below this share"
+    )
+
+
+def _execute(options: argparse.Namespace) -> int:
+    profile = merge([reader.read(path) for path in options.files or [reader.newest_in(Path())]])
+    if options.json:
+        print(json.dumps(as_json.report(profile)), flush=True)
+        return 0
+    top = options.top
+    if top is None:
+        top = Selection.top if options.threshold is None else 0
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")
+    selection = Selection(options.sort, options.event, top, options.threshold or 0)
+    print_report(profile, selection, sys.stdout)
+    return 0

@@ -1,0 +1,125 @@
+# SPDX-License-Identifier: GPL-2.0-or-later
+"""gccost run: profiles a program, reports on it, and ends as the program did."""
+
+import argparse
+import os
+import resource
+import shlex
+import shutil
+import signal
+import subprocess
+import sys
+import tempfile
+from itertools import takewhile
+from pathlib import Path
+
+from ..errors import UserError
+from ..installation import Installation
+from ..profile import reader
+from ..reports.functions import Selection
+from ..reports.terminal import print_report
+from ..text import count, printable
+
+SUMMARY = "profile a program, then report on it"
+
+# A terminal sends its signals to the program too. Others are meant for it, and are passed on.
+_TERMINAL_SIGNALS = signal.SIGINT, signal.SIGQUIT
+_FORWARDED_SIGNALS = signal.SIGTERM, signal.SIGHUP, signal.SIGUSR1, signal.SIGUSR2
+
+
+def describe(parser: argparse.ArgumentParser) -> None:
+    parser.usage = "%(prog)s [OPTION...] -- PROG [ARG...]"
+    parser.description = (
+        "Runs PROG under the tool, prints the report on standard error, and exits as PROG did. "
+        "The options are Valgrind's and the tool's, such as --cache-sim=no, --ffi-audit=no, "
+        "--gccost-out-file=PATH, --gc-fn=SYMBOL[:PHASE], --runtime=FILE and --trace-children=yes."
+    )
+
+
+def _split(arguments: list[str]) -> tuple[list[str], list[str]]:
+    options = list(takewhile(lambda word: word.startswith("-") and word != "--", arguments))
+    command = arguments[len(options) :]
+    command = command[1:] if command[:1] == ["--"] else command
+    if not command:
+        raise UserError("there is no program to run; use: gccost run [OPTION...] -- PROG [ARG...]")
+    if not shutil.which(command[0]):
+        is_there = "/" in command[0] and os.path.exists(command[0])
+        raise UserError(f"cannot run {command[0]}: {'not executable' if is_there else 'not found'}")
+    return options, command
+
+
+def _environment(installation: Installation) -> dict[bytes, bytes]:
+    """The environment as it was given, since Python may add a locale to its own."""
+    entries = (
+        entry.partition(b"=") for entry in Path("/proc/self/environ").read_bytes().split(b"\0")
+    )
+    given = {name: value for name, _, value in entries if name}
+    return given | {b"VALGRIND_LIB": os.fsencode(installation.tool_folder)}
+
+
+def _check(tool: list[str], command: list[str], installation: Installation) -> None:
+    """Afterwards, a refusal to start could not be told from the program's own failure."""
+    done = subprocess.run(
+        [*tool, "--gccost-check-only=yes", "--log-fd=2", "--", *command],
+        env=_environment(installation),
+        stdin=subprocess.DEVNULL,
+        capture_output=True,
+        close_fds=False,
+        errors="backslashreplace",
+    )
+    if done.returncode != 0:
+        lines = [line.removeprefix("valgrind: ") for line in done.stderr.splitlines()]
+        causes = [line.rstrip(".") for line in lines if not line.startswith("Use --help")]
+        raise UserError(": ".join(causes) or "Valgrind does not start")
+
+
+def _run_to_end(command: list[str], installation: Installation) -> tuple[int, int]:
+    """Returns the process id and the status, which is negative for a signal."""
+    process = subprocess.Popen(command, env=_environment(installation), close_fds=False)
+    previous = {number: signal.signal(number, signal.SIG_IGN) for number in _TERMINAL_SIGNALS}
+    for number in _FORWARDED_SIGNALS:
+        previous[number] = signal.signal(number, lambda received, _: process.send_signal(received))
+    status = process.wait()
+    for number, handler in previous.items():
+        signal.signal(number, handler)
+    return process.pid, status
+
+
+def _report(pid: int, written: list[tuple[int, Path]]) -> None:
+    """Reports on the last program that the first process ran."""
+    own = [path for writer, path in written if writer == pid]
+    if not own:
+        raise UserError("no profile was written")
+    if not own[-1].is_file():
+        return
+    print_report(reader.read(own[-1]), Selection(), sys.stderr)
+    name = shlex.quote(str(own[-1]).removeprefix(os.path.join(os.getcwd(), "")))
+    print(f"\nOpen with kcachegrind, or: gccost annotate {printable(name)}", file=sys.stderr)
+    if others := len({path for _, path in written}) - 1:
+        print(f"Forks and execs left {count(others, 'more profile')} beside it.", file=sys.stderr)
+
+
+def _exit_status(status: int) -> int:
+    if status >= 0:
+        return status
+    resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
+    if -status != signal.SIGKILL:
+        signal.signal(-status, signal.SIG_DFL)
+    signal.raise_signal(-status)
+    return 128 - status
+
+
+def execute(arguments: list[str], installation: Installation) -> int:
+    options, command = _split(arguments)
+    tool = [installation.valgrind, "--tool=gccost", "-q", *options]
+    _check(tool, command, installation)
+    with tempfile.NamedTemporaryFile(prefix="gccost.") as listing:
+        tool.append(f"--gccost-list-file={listing.name}")
+        pid, status = _run_to_end([*tool, "--", *command], installation)
+        entries = [entry.partition(b" ") for entry in listing.read().split(b"\0")[:-1]]
+    written = [(int(writer), Path(os.fsdecode(path))) for writer, _, path in entries]
+    try:
+        _report(pid, written)
+    except UserError as error:
+        print(f"gccost: {printable(str(error))}", file=sys.stderr)
+    return _exit_status(status)

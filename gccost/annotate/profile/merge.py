@@ -1,0 +1,144 @@
+# SPDX-License-Identifier: GPL-2.0-or-later
+"""Adds up profiles. A sum is unknown wherever one of its terms is."""
+
+import re
+from collections import defaultdict
+from collections.abc import Callable, Hashable, Iterable
+from dataclasses import replace
+from typing import TypeVar
+
+from ..text import count
+from .model import (
+    COLLECTION_KINDS,
+    Cost,
+    Function,
+    FunctionId,
+    Profile,
+    Roles,
+    Runtime,
+    Stub,
+    add_costs,
+)
+
+_Item = TypeVar("_Item")
+
+
+def _grouped(items: Iterable[_Item], key: Callable[[_Item], Hashable]) -> Iterable[list[_Item]]:
+    groups = defaultdict(list)
+    for item in items:
+        groups[key(item)].append(item)
+    return groups.values()
+
+
+def _all_known(values: list[_Item | None]) -> list[_Item] | None:
+    known = [value for value in values if value is not None]
+    return known if len(known) == len(values) else None
+
+
+def _sum_if_known(values: list[int | None]) -> int | None:
+    known = _all_known(values)
+    return None if known is None else sum(known)
+
+
+def _agreed(values: list[str | None]) -> str | None:
+    return values[0] if len(set(values)) == 1 else None
+
+
+def _runtime(runtimes: list[Runtime]) -> Runtime | None:
+    if not _agreed([runtime.name for runtime in runtimes]):
+        return None
+    version = _agreed([runtime.version for runtime in runtimes])
+    mode = _agreed([runtime.mode for runtime in runtimes])
+    return Runtime(runtimes[0].name, runtimes[0].title, version, mode)
+
+
+def _roles(sides: list[dict[str, Cost]], events: list[str]) -> dict[str, Cost]:
+    groups = _grouped((role for side in sides for role in side.items()), lambda role: role[0])
+    return {group[0][0]: add_costs([cost for _, cost in group], events) for group in groups}
+
+
+def _function(group: list[Function], events: list[str]) -> Function:
+    return Function(
+        group[0].id,
+        sum(function.calls for function in group),
+        add_costs([function.self_cost for function in group], events),
+        add_costs([function.inclusive_cost for function in group], events),
+    )
+
+
+def _stub(group: list[Stub]) -> Stub:
+    return Stub(
+        group[0].function,
+        sum(stub.calls for stub in group),
+        sum(stub.objects for stub in group),
+        sum(stub.freed for stub in group),
+        _sum_if_known([stub.declared_bytes for stub in group]),
+        sum(stub.owned_bytes for stub in group),
+    )
+
+
+def _tell_namesakes_apart(profiles: list[Profile]) -> list[Profile]:
+    """Shows the hidden number in each name that means another function in another profile."""
+
+    def numbered(profile: Profile, function: FunctionId) -> FunctionId:
+        ordinal = profile.hidden_ordinals.get(function)
+        return function._replace(name=f"{function.name}#{ordinal}") if ordinal else function
+
+    meanings = defaultdict(set)
+    for profile in profiles:
+        for function in profile.functions:
+            plain = function.id._replace(name=re.sub(r"#\d+$", "", function.id.name))
+            meanings[plain].add(numbered(profile, function.id))
+
+    def renamed(profile: Profile) -> Profile:
+        new = {f: numbered(profile, f) for f in profile.hidden_ordinals if len(meanings[f]) > 1}
+        functions = [replace(f, id=new.get(f.id, f.id)) for f in profile.functions]
+        stubs = profile.stubs and [
+            replace(stub, function=new.get(stub.function, stub.function)) for stub in profile.stubs
+        ]
+        return replace(profile, functions=functions, stubs=stubs)
+
+    return list(map(renamed, profiles))
+
+
+def _notes(profiles: list[Profile]) -> list[str]:
+    notes = list(dict.fromkeys(note for profile in profiles for note in profile.notes))
+    unknown = [profile for profile in profiles if not profile.roles]
+    if 0 < len(unknown) < len(profiles):
+        notes.append(
+            f"The sum leaves the GC's cost unknown, because of {count(len(unknown), 'profile')} "
+            f"without a collector, such as that of: {unknown[0].commands[0]}"
+        )
+    if len({profile.has_caches for profile in profiles}) > 1:
+        notes.append("Cache events are left out, since only some of the profiles have them.")
+    return notes
+
+
+def merge(profiles: list[Profile]) -> Profile:
+    if len(profiles) == 1:
+        return profiles[0]
+    profiles = _tell_namesakes_apart(profiles)
+    events = [event for event in profiles[0].events if all(event in p.events for p in profiles)]
+    functions = _grouped((f for p in profiles for f in p.functions), lambda function: function.id)
+    merged = Profile(
+        [command for profile in profiles for command in profile.commands],
+        events,
+        add_costs([profile.total for profile in profiles], events),
+        [_function(group, events) for group in functions],
+        notes=_notes(profiles),
+    )
+    if runtimes := _all_known([profile.runtime for profile in profiles]):
+        merged.runtime = _runtime(runtimes)
+    if roles := _all_known([profile.roles for profile in profiles]):
+        merged.roles = Roles(
+            _roles([each.phases for each in roles], merged.machine_events),
+            _roles([each.parts for each in roles], merged.machine_events),
+        )
+    if counts := _all_known([profile.collections for profile in profiles]):
+        merged.collections = {
+            kind: _sum_if_known([each[kind] for each in counts]) for kind in COLLECTION_KINDS
+        }
+    if stubs := _all_known([profile.stubs for profile in profiles]):
+        groups = _grouped((stub for each in stubs for stub in each), lambda stub: stub.function)
+        merged.stubs = [_stub(group) for group in groups]
+    return merged

@@ -1,0 +1,84 @@
+# SPDX-License-Identifier: GPL-2.0-or-later
+"""What a profile holds. None always means that something was not measured."""
+
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+# From event name to count.
+Cost = dict[str, int]
+
+L1_MISSES = ("I1mr", "D1mr", "D1mw")
+LL_MISSES = ("ILmr", "DLmr", "DLmw")
+# The events that the machine has. Other columns follow from the role.
+MACHINE_EVENTS = ("Ir", "Dr", "Dw", *L1_MISSES, *LL_MISSES)
+COLLECTION_KINDS = ("minor", "major", "compactions")
+
+
+def add_costs(costs: list[Cost], events: list[str]) -> Cost:
+    return {event: sum(cost[event] for cost in costs) for event in events}
+
+
+class FunctionId(NamedTuple):
+    name: str
+    file: str | None
+    object: str | None
+
+
+@dataclass
+class Function:
+    id: FunctionId
+    calls: int
+    self_cost: Cost
+    inclusive_cost: Cost
+
+
+@dataclass(frozen=True)
+class Runtime:
+    name: str
+    title: str
+    version: str | None
+    mode: str | None
+
+
+@dataclass
+class Stub:
+    function: FunctionId
+    calls: int
+    objects: int
+    freed: int
+    declared_bytes: int | None  # None for a stub that declares a ratio
+    owned_bytes: int
+
+
+@dataclass
+class Roles:
+    """Costs by role, for the roles that this runtime lets the tool tell apart."""
+
+    phases: dict[str, Cost]
+    parts: dict[str, Cost]
+
+
+@dataclass
+class Profile:
+    commands: list[str]  # one for each file added
+    events: list[str]
+    total: Cost
+    functions: list[Function]
+    runtime: Runtime | None = None
+    roles: Roles | None = None
+    collections: dict[str, int | None] | None = None
+    stubs: list[Stub] | None = None
+    # The number that a name leaves out because none of its namesakes ran.
+    hidden_ordinals: dict[FunctionId, int] = field(default_factory=dict)
+    notes: list[str] = field(default_factory=list)
+
+    @property
+    def machine_events(self) -> list[str]:
+        return [event for event in self.events if event in MACHINE_EVENTS]
+
+    @property
+    def has_caches(self) -> bool:
+        return set(MACHINE_EVENTS) <= set(self.events)
+
+    def sum_of(self, roles: dict[str, Cost]) -> Cost:
+        return add_costs(list(roles.values()), self.machine_events)

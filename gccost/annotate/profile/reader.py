@@ -1,0 +1,155 @@
+# SPDX-License-Identifier: GPL-2.0-or-later
+"""Finds profiles, and builds the model from one."""
+
+import os
+from pathlib import Path
+from typing import Any, TextIO
+
+from ..errors import UserError
+from . import callgrind
+from .callgrind import Contents, FormatError, Record
+from .model import COLLECTION_KINDS, Cost, Function, Profile, Roles, Runtime, Stub
+
+_ROOT = "(root)"  # the caller of each thread's first function; it is no code of the program
+_LONGEST_HEADER = 1024
+
+
+def _number(value: Any) -> int:
+    if type(value) is not int or not 0 <= value < 2**64:
+        raise ValueError("not a count")
+    return value
+
+
+def _number_or_none(value: Any) -> int | None:
+    return None if value is None else _number(value)
+
+
+def _text_or_none(value: Any) -> str | None:
+    return None if value is None else str(value)
+
+
+def _functions(contents: Contents, call_counts: list[int]) -> list[Function]:
+    def cost(costs: dict[int, list[int]], number: int) -> Cost:
+        return dict(zip(contents.events, map(_number, costs.get(number, zero)), strict=True))
+
+    zero = [0] * len(contents.events)
+    return [
+        Function(
+            function,
+            _number(call_counts[number - 1]),
+            cost(contents.self_costs, number),
+            cost(contents.inclusive_costs, number),
+        )
+        for number, function in contents.functions.items()
+        if (function.name, function.object) != (_ROOT, None)
+    ]
+
+
+def _stub(contents: Contents, entry: Record) -> Stub:
+    return Stub(
+        contents.functions[entry["function"]],
+        _number(entry["calls"]),
+        _number(entry["objects"]),
+        _number(entry["freed"]),
+        _number_or_none(entry["declared_bytes"]),
+        _number(entry["owned_bytes"]),
+    )
+
+
+def _apply(record: Record, profile: Profile, contents: Contents) -> None:
+    """A record of an unknown kind is skipped, so that adding one needs no new format."""
+    match record["record"]:
+        case "runtime":
+            profile.runtime = Runtime(
+                str(record["name"]),
+                str(record["title"]),
+                _text_or_none(record["version"]),
+                _text_or_none(record["mode"]),
+            )
+        case "collections":
+            profile.collections = {kind: _number_or_none(record[kind]) for kind in COLLECTION_KINDS}
+        case "phase" | "part" as side:
+            profile.roles = profile.roles or Roles({}, {})
+            roles = profile.roles.phases if side == "phase" else profile.roles.parts
+            cost = {event: _number(record["cost"][event]) for event in profile.machine_events}
+            roles[str(record["name"])] = cost
+        case "calls":
+            profile.functions = _functions(contents, record["counts"])
+        case "namesakes":
+            for number, ordinal in record["ordinals"]:
+                profile.hidden_ordinals[contents.functions[number]] = _number(ordinal)
+        case "stubs":
+            profile.stubs = [_stub(contents, entry) for entry in record["stubs"]]
+        case "untraced_exec":
+            profile.notes.append(
+                "A profile ends at an exec. To follow it, add --trace-children=yes."
+            )
+        case "missing_gc_function":
+            profile.notes.append(f"--gc-fn: the program has no function named {record['symbol']}")
+
+
+def _is_whole(profile: Profile) -> bool:
+    if profile.total["Ir"] > 0 and not profile.functions:
+        return False
+    if not profile.roles:
+        return "GcIr" not in profile.events
+    by_role = profile.sum_of(profile.roles.phases | profile.roles.parts)
+    return "GcIr" in profile.events and by_role.items() <= profile.total.items()
+
+
+def _build(contents: Contents) -> Profile:
+    total = dict(zip(contents.events, contents.totals or [], strict=True))
+    profile = Profile([contents.command], contents.events, total, [])
+    for record in contents.records:
+        try:
+            _apply(record, profile, contents)
+        except (ValueError, LookupError, TypeError) as error:
+            raise FormatError(f"is damaged in its '{record['record']}' record") from error
+    if not _is_whole(profile):
+        raise FormatError("is damaged: its records do not add up to its totals")
+    return profile
+
+
+def _open(path: Path) -> TextIO:
+    return path.open(encoding="utf-8-sig", errors="backslashreplace")
+
+
+def _read_marker(file: TextIO) -> None:
+    line = "\n"
+    while line.isspace():
+        line = file.readline(_LONGEST_HEADER)
+    if not line:
+        raise FormatError("is empty")
+    if line.strip() != callgrind.MARKER:
+        is_cut = callgrind.MARKER.startswith(line)
+        raise FormatError("is truncated" if is_cut else "is not a gccost profile")
+
+
+def read(path: Path) -> Profile:
+    try:
+        with _open(path) as file:
+            _read_marker(file)
+            return _build(callgrind.parse(file))
+    except OSError as error:
+        raise UserError(f"cannot read {path}: {error.strerror}") from error
+    except FormatError as error:
+        raise UserError(f"{path} {error}") from error
+
+
+def _is_profile(path: Path) -> bool:
+    if path.match("callgrind.out.*.gccost"):
+        return True
+    try:
+        with _open(path) as file:
+            start = file.read(_LONGEST_HEADER).lstrip()
+    except OSError:
+        return False
+    return start.startswith(callgrind.MARKER) and callgrind.RECORD_PREFIX in start
+
+
+def newest_in(folder: Path) -> Path:
+    files = [entry for entry in os.scandir(folder) if entry.is_file() and entry.name[0] != "."]
+    for entry in sorted(files, key=lambda entry: entry.stat().st_mtime_ns, reverse=True):
+        if _is_profile(Path(entry.path)):
+            return Path(entry.path)
+    raise UserError("there is no profile in this folder; make one with 'gccost run -- PROG'")

@@ -1,0 +1,59 @@
+# SPDX-License-Identifier: GPL-2.0-or-later
+"""The report for programs. docs/format.md lists its keys."""
+
+from typing import Any
+
+from ..profile.model import Function, Profile, Stub
+from .ordering import roles_by_cost, stubs_by_cost
+
+FORMAT_VERSION = 1
+
+Json = dict[str, Any]
+
+
+def _function(function: Function) -> Json:
+    def with_gc(cost: dict[str, int]) -> Json:
+        return {**cost, "GcIr": cost.get("GcIr")}
+
+    return {
+        **function.id._asdict(),
+        "calls": function.calls,
+        "self": with_gc(function.self_cost),
+        "inclusive": with_gc(function.inclusive_cost),
+    }
+
+
+def _stub(stub: Stub) -> Json:
+    return {
+        "function": stub.function.name,
+        "calls": stub.calls,
+        "objects": stub.objects,
+        "live": None,
+        "awaiting_gc": None,
+        "freed": stub.freed,
+        "leaked": None,
+        "declared_bytes": stub.declared_bytes,
+        "owned_bytes": stub.owned_bytes,
+    }
+
+
+def report(profile: Profile) -> Json:
+    runtime, roles = profile.runtime, profile.roles
+    functions = sorted(profile.functions, key=lambda f: (-f.self_cost["Ir"], f.id.name))
+    stubs = [_stub(stub) for stub, _ in stubs_by_cost(profile)]
+    return {
+        "format": FORMAT_VERSION,
+        "runtime": runtime
+        and {"name": runtime.name, "version": runtime.version, "mode": runtime.mode},
+        "total": {event: profile.total[event] for event in profile.machine_events},
+        "gc": roles and profile.sum_of(roles.phases),
+        "mutator": roles and profile.sum_of(roles.parts),
+        "phases": roles and roles_by_cost(roles.phases),
+        "parts": roles and roles_by_cost(roles.parts),
+        "collections": profile.collections,
+        "functions": [_function(function) for function in functions],
+        "sites": None,
+        "stubs": None if profile.stubs is None else stubs,
+        "findings": None,
+        "notes": profile.notes,
+    }

@@ -1,0 +1,15 @@
+# SPDX-License-Identifier: GPL-2.0-or-later
+"""What "costliest first" means for each list."""
+
+from ..profile.model import Cost, Profile, Stub
+
+
+def roles_by_cost(roles: dict[str, Cost]) -> dict[str, Cost]:
+    return dict(sorted(roles.items(), key=lambda role: -role[1]["Ir"]))
+
+
+def stubs_by_cost(profile: Profile) -> list[tuple[Stub, int]]:
+    """Each stub with its inclusive instructions."""
+    costs = {function.id: function.inclusive_cost["Ir"] for function in profile.functions}
+    stubs = [(stub, costs.get(stub.function, 0)) for stub in profile.stubs or []]
+    return sorted(stubs, key=lambda entry: (-entry[1], entry[0].function.name))

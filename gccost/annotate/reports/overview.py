@@ -1,0 +1,69 @@
+# SPDX-License-Identifier: GPL-2.0-or-later
+"""The head of the terminal report: the run, the collector's share, and the split by role."""
+
+from rich.text import Text
+
+from ..profile.model import L1_MISSES, LL_MISSES, Cost, Profile
+from ..text import count, percent
+from .layout import COLLECTOR, HEADING, Cell, styled, table
+from .ordering import roles_by_cost
+
+
+def _misses(cost: Cost, events: tuple[str, ...]) -> int:
+    return sum(cost[event] for event in events)
+
+
+def _run(profile: Profile) -> Text:
+    facts = [count(profile.total["Ir"], "instruction")]
+    if runtime := profile.runtime:
+        facts.insert(0, " ".join(filter(None, (runtime.title, runtime.version, runtime.mode))))
+    if len(profile.commands) > 1:
+        facts.insert(0, f"and {count(len(profile.commands) - 1, 'more profile')}")
+    return styled("    ").join([styled(profile.commands[0], HEADING), *map(styled, facts)])
+
+
+def _share(profile: Profile) -> list[Text]:
+    if not profile.roles:
+        return [
+            styled("No garbage collector was recognised, so its cost is unknown.", COLLECTOR),
+            styled("If the program has one, name its functions with --gc-fn=SYMBOL[:PHASE]."),
+        ]
+    gc, total = profile.sum_of(profile.roles.phases), profile.total
+    line = styled(f"GC {percent(gc['Ir'], total['Ir'])}", f"{HEADING} {COLLECTOR}")
+    rest = " of instructions"
+    if profile.has_caches:
+        for name, events in (("L1", L1_MISSES), ("last-level", LL_MISSES)):
+            rest += f", {percent(_misses(gc, events), _misses(total, events))} of {name} misses"
+    return [Text.assemble(line, rest)]
+
+
+def _collections(profile: Profile) -> list[Text]:
+    counts = [
+        count(number, "compaction") if kind == "compactions" else f"{number:,} {kind}"
+        for kind, number in (profile.collections or {}).items()
+        if number is not None
+    ]
+    return [styled("Collections: " + ", ".join(counts))] if counts else []
+
+
+def headline(profile: Profile) -> list[Text]:
+    return [_run(profile), *_share(profile), *_collections(profile), *map(styled, profile.notes)]
+
+
+def roles(profile: Profile) -> list[Text]:
+    def row(label: Text, cost: Cost) -> list[Cell]:
+        misses = [f"{_misses(cost, events):,}" for events in miss_columns.values()]
+        return [label, percent(cost["Ir"], profile.total["Ir"]), f"{cost['Ir']:,}", *misses]
+
+    miss_columns = {"L1 misses": L1_MISSES, "LL misses": LL_MISSES} if profile.has_caches else {}
+    if not profile.roles:
+        rows = [row(styled("Total"), profile.total)]
+    else:
+        rows = []
+        sides = ("GC", profile.roles.phases, COLLECTOR), ("Mutator", profile.roles.parts, "")
+        for title, side, style in sides:
+            rows.append(row(styled(title, f"{HEADING} {style}"), profile.sum_of(side)))
+            for name, cost in roles_by_cost(side).items():
+                if cost["Ir"] > 0:
+                    rows.append(row(styled(f"  {name}", style), cost))
+    return table(["Role", "Share", "Instructions", *miss_columns], rows, left={0})

@@ -1,0 +1,25 @@
+# SPDX-License-Identifier: GPL-2.0-or-later
+"""Turns users' text and measured numbers into words for a terminal."""
+
+
+def printable(text: str) -> str:
+    """Spells out whatever a terminal would act on, such as an escape or a newline."""
+    if text.isprintable():
+        return text
+    return "".join(c if c.isprintable() else c.encode("unicode_escape").decode() for c in text)
+
+
+def percent(part: int, whole: int) -> str:
+    """A share that reads 0% or 100% only if it is exactly that."""
+    if whole == 0:
+        return "-"
+    rounded = f"{100 * part / whole:.1f}%"
+    if rounded == "0.0%" and part > 0:
+        return "<0.1%"
+    if rounded == "100.0%" and part < whole:
+        return ">99.9%"
+    return rounded
+
+
+def count(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"

@@ -1,0 +1,145 @@
+# SPDX-License-Identifier: GPL-2.0-or-later
+"""Runs gccost beside Valgrind's own tools, and prints ratios of CPU time and peak memory."""
+
+import argparse
+import os
+import shutil
+import subprocess
+import tempfile
+from dataclasses import dataclass
+from pathlib import Path
+from statistics import geometric_mean
+
+from toolchains import BUILDS, OCAMLS, output_of
+
+CACHES = "--cache-sim=yes --I1=32768,8,64 --D1=32768,8,64 --LL=8388608,16,64"
+TOOLS = {
+    "none": "--tool=none",
+    "callgrind": "--tool=callgrind --cache-sim=no",
+    "gccost": "--tool=gccost --cache-sim=no --ffi-audit=no",
+    "cachegrind+cache": f"--tool=cachegrind {CACHES}",
+    "callgrind+cache": f"--tool=callgrind {CACHES}",
+    "gccost+cache": f"--tool=gccost {CACHES} --ffi-audit=no",
+    "gccost+all": f"--tool=gccost {CACHES}",
+}
+TIME_RATIOS = [
+    ("callgrind", "gccost"),
+    ("callgrind+cache", "gccost+cache"),
+    ("cachegrind+cache", "gccost+cache"),
+    ("gccost", "none"),
+    ("gccost+all", "gccost+cache"),
+]
+
+
+@dataclass
+class Usage:
+    seconds: float
+    megabytes: float
+
+
+def measure(command, folder, repeats):
+    """The least of several runs, since noise only ever adds."""
+    runs = []
+    for _ in range(repeats):
+        quiet = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
+        process = subprocess.Popen(command, cwd=folder, env=BUILDS[0].environment, **quiet)
+        _, status, usage = os.wait4(process.pid, 0)
+        process.returncode = status
+        assert status == 0, f"{command} failed"
+        runs.append(Usage(usage.ru_utime + usage.ru_stime, usage.ru_maxrss / 1024))
+    return Usage(min(run.seconds for run in runs), min(run.megabytes for run in runs))
+
+
+def under(tool, command):
+    return [BUILDS[0].valgrind, *TOOLS[tool].split(), *command]
+
+
+def workloads(scratch):
+    """Yields each name, command and folder."""
+
+    def folder_for(name):
+        return Path(tempfile.mkdtemp(prefix=name, dir=scratch))
+
+    programs = {
+        "maps": ("maps.ml", "400000"),
+        "trees": ("trees.ml",),
+        "c_calls": ("c_calls", "2000000"),
+    }
+    for ocaml in OCAMLS:
+        for name, (source, *arguments) in programs.items():
+            folder = folder_for(name)
+            program = ocaml.compile(f"ocaml/{source}", folder)
+            yield f"{name} {ocaml.version}", [program, *arguments], folder
+    folder = folder_for("ocamlopt")
+    library = Path(output_of(["ocamlopt", "-where"]).strip())
+    shutil.copy(library / "camlinternalFormat.ml", folder)
+    yield f"ocamlopt {OCAMLS[0].version}", ["ocamlopt.opt", "-c", "camlinternalFormat.ml"], folder
+
+
+def print_table(title, headings, rows):
+    print(f"\n{title}\n")
+    cells = [["", *headings], ["---"] * (len(headings) + 1)]
+    cells += [[name, *(f"{value:.2f}" for value in values)] for name, values in rows.items()]
+    widths = [max(map(len, column)) for column in zip(*cells, strict=True)]
+    for row in cells:
+        print("| " + " | ".join(map(str.ljust, row, widths)) + " |", flush=True)
+
+
+def print_ratios(results):
+    times = {
+        name: [usage[a].seconds / usage[b].seconds for a, b in TIME_RATIOS]
+        for name, usage in results.items()
+    }
+    times["geometric mean"] = list(map(geometric_mean, zip(*times.values(), strict=True)))
+    print_table("Ratios of CPU time", [f"{a} / {b}" for a, b in TIME_RATIOS], times)
+
+    pairs = [("gccost", "callgrind"), ("gccost+all", "callgrind+cache")]
+    headings, memory = [], {name: [] for name in results}
+    for ours, theirs in pairs:
+        headings += [f"{ours} / {theirs}", "the same, allowing for the program's own"]
+        for name, usage in results.items():
+            peer = usage[theirs].megabytes
+            allowed = peer + usage["native"].megabytes
+            memory[name] += [usage[ours].megabytes / peer, usage[ours].megabytes / allowed]
+    print_table("Ratios of peak memory", headings, memory)
+
+
+def print_growth(scratch):
+    rows = {}
+    for ocaml in OCAMLS:
+        folder = Path(tempfile.mkdtemp(dir=scratch))
+        program = ocaml.compile("ocaml/c_calls", folder)
+        short, long = (
+            measure(under("gccost+all", [program, rounds]), folder, 1)
+            for rounds in ("1000000", "10000000")
+        )
+        rows[f"c_calls {ocaml.version}"] = [
+            long.seconds / short.seconds,
+            long.megabytes / short.megabytes,
+        ]
+    print_table("gccost+all, on a run ten times as long", ["CPU time", "peak memory"], rows)
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--repeats", type=int, default=1, help="runs of each command")
+    parser.add_argument("--only", default="", help="the workloads whose names contain this")
+    options = parser.parse_args()
+    with tempfile.TemporaryDirectory() as scratch:
+        results = {}
+        for name, command, folder in workloads(scratch):
+            if options.only in name:
+                commands = {"native": command} | {tool: under(tool, command) for tool in TOOLS}
+                usage = {t: measure(c, folder, options.repeats) for t, c in commands.items()}
+                print(
+                    name, *(f"{t} {u.seconds:.1f}s" for t, u in usage.items()), sep="  ", flush=True
+                )
+                results[name] = usage
+        if not results:
+            parser.error(f"no workload's name contains {options.only!r}")
+        print_ratios(results)
+        print_growth(scratch)
+
+
+if __name__ == "__main__":
+    main()

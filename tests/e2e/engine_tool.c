@@ -1,0 +1,122 @@
+// SPDX-License-Identifier: GPL-2.0-or-later
+// A Valgrind tool made of the engine alone, to test what the engine offers to analyses.
+// It runs on programs/c/engine_subject.c and prints what it saw as "name value" lines.
+#include "engine/context.h"
+#include "engine/engine.h"
+#include "engine/ir.h"
+#include "engine/snapshot.h"
+#include "engine/stack.h"
+
+#include "pub_tool_wordfm.h"
+
+static ULong marked_instructions, table_writes, argument_sum, result_sum, calls_for_user;
+static Addr mark, table;
+static WordFM* contexts;
+
+static void on_load(Object* object)
+{
+   if (!mark) {
+      mark = object_address_of(object, "marked_instruction");
+      table = object_address_of(object, "table");
+   }
+}
+
+static void on_function(Function* function)
+{
+   function->is_library = function_is_named(function, "library_loop");
+}
+
+static void before_instruction(IRSB* block, Placement place, const Instruction* instruction)
+{
+   if (instruction->address == mark)
+      ir_add_to_word(block, ir_pointer(&marked_instructions), 0, 1);
+}
+
+static void on_write(Addr address)
+{
+   table_writes += address - table < 100 * sizeof(long);
+}
+
+static void before_access(IRSB* block, Placement place, const Instruction* instruction,
+                          const Access* access)
+{
+   if (access->is_write && function_is_named(place.function, "fill_table"))
+      ir_call(block, NULL, on_write, mkIRExprVec_1(access->address));
+}
+
+static void on_leaf_entry(const Edge* edge, const Registers* registers)
+{
+   argument_sum += guest_argument(registers, 0);
+   calls_for_user += function_is_named(stack_user_site()->function, "user");
+   VG_(addToFM)(contexts, (UWord)context_current(), 0);
+   context_charge(context_current(), code_whole_site(edge->callee), 10);
+}
+
+static void on_leaf_return(const Edge* edge, const Registers* registers)
+{
+   result_sum += guest_result(registers);
+}
+
+static void on_zero(const Edge* edge, const Registers* registers)
+{
+   snapshot_zero_costs();
+}
+
+static void on_edge(Edge* edge, const Registers* registers)
+{
+   static const Hook leaf = {on_leaf_entry, on_leaf_return}, zero = {on_zero, NULL};
+   if (function_is_named(edge->callee, "leaf"))
+      edge_add_hook(edge, &leaf);
+   if (function_is_named(edge->callee, "zero_here"))
+      edge_add_hook(edge, &zero);
+}
+
+static HChar* decode_nothing(const HChar* symbol)
+{
+   return NULL;
+}
+
+static void on_exit(Int status)
+{
+   Snapshot* snapshot = snapshot_take(decode_nothing);
+   VG_(printf)("marked %llu\nwrites %llu\n", marked_instructions, table_writes);
+   VG_(printf)("arguments %llu\nresults %llu\n", argument_sum, result_sum);
+   VG_(printf)("for_user %llu\ncontexts %lu\n", calls_for_user, VG_(sizeFM)(contexts));
+   VG_(printf)("total %llu\n", snapshot->total.of[EVENT_IR]);
+   for (UInt id = 0; id < snapshot->n_functions; id++) {
+      const FunctionCost* function = &snapshot->functions[id];
+      const HChar* name = snapshot->names[id].text;
+      if (!name)
+         continue;
+      VG_(printf)("calls:%s %llu\n", name, function->calls);
+      VG_(printf)("inclusive:%s %llu\n", name, function->inclusive_ir);
+      FOR_EACH (const LineCost, line, function->lines) {
+         const HChar* callee = line->callee ? snapshot->names[line->callee->id].text : "";
+         VG_(printf)("caused:%s>%s %llu\n", name, callee, line->cost.of[COLUMN_CAUSED_IR]);
+      }
+   }
+}
+
+static void after_options(void)
+{
+   static const Instrumenter instrumenter = {before_instruction, before_access};
+   engine_init(NULL);
+   contexts = VG_(newFM)(VG_(malloc), "test", VG_(free), NULL);
+   objects_observe_load(on_load);
+   functions_observe(on_function);
+   edges_observe(on_edge);
+   instrument_add(&instrumenter);
+}
+
+static void before_options(void)
+{
+   VG_(details_name)("enginetest");
+   VG_(details_version)(NULL);
+   VG_(details_description)("a test of gccost's engine");
+   VG_(details_copyright_author)("");
+   VG_(details_bug_reports_to)("");
+   VG_(basic_tool_funcs)(after_options, instrument_block, on_exit);
+   engine_set_defaults();
+}
+
+VG_DETERMINE_INTERFACE_VERSION(before_options)

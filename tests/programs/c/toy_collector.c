@@ -1,0 +1,35 @@
+// SPDX-License-Identifier: GPL-2.0-or-later
+// A collector that no built-in description knows. Each burn() is one unit of work.
+#include "burn.h"
+
+NOINLINE void toy_mark(void)
+{
+   burn();
+   burn();
+}
+
+NOINLINE void toy_run_finaliser(void)
+{
+   burn();
+}
+
+NOINLINE void toy_collect(void)
+{
+   toy_mark();
+   burn();
+   toy_run_finaliser();
+}
+
+NOINLINE void toy_compact(void)
+{
+   burn();
+}
+
+int main(void)
+{
+   for (int i = 0; i < 3; i++) {
+      burn();
+      toy_collect();
+   }
+   return 0;
+}

@@ -1,0 +1,106 @@
+# SPDX-License-Identifier: GPL-2.0-or-later
+"""The builds of gccost and the compilers that tests and benchmarks use.
+
+`./bootstrap` names them, each as a list of folders separated by colons:
+  GCCOST_BUILDS  build folders, each installed in its own `prefix`; the first is the main one
+  GCCOST_OCAMLS  conda environments with OCaml, used beside the system's compiler
+"""
+
+import functools
+import os
+import shutil
+import subprocess
+from dataclasses import dataclass
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parent.parent
+PROGRAMS = ROOT / "tests/programs"
+
+
+def output_of(command, **options):
+    done = subprocess.run(list(map(str, command)), capture_output=True, text=True, **options)
+    assert done.returncode == 0, f"{command} failed:\n{done.stdout}{done.stderr}"
+    return done.stdout
+
+
+def _folders(variable, default=""):
+    return [Path(name) for name in os.environ.get(variable, default).split(":") if name]
+
+
+@dataclass(frozen=True)
+class Build:
+    folder: Path
+
+    @property
+    def gccost(self):
+        return self.folder / "prefix/bin/gccost"
+
+    @property
+    def tools(self):
+        return self.folder / "prefix/libexec/valgrind"
+
+    @functools.cached_property
+    def valgrind(self):
+        lines = (self.folder / "Makefile").read_text().splitlines()
+        return next(Path(line[11:]) for line in lines if line.startswith("VALGRIND = "))
+
+    @property
+    def environment(self):
+        return os.environ | {"VALGRIND_LIB": str(self.tools)}
+
+    def __str__(self):
+        return self.folder.name
+
+
+@dataclass(frozen=True)
+class OCaml:
+    conda_prefix: Path | None
+
+    @functools.cached_property
+    def version(self):
+        """Such as "4.13"."""
+        if self.conda_prefix:
+            whole = self.conda_prefix.name.removeprefix("ocaml-")
+        else:
+            whole = output_of(["ocamlopt", "-version"])
+        return ".".join(whole.split(".")[:2])
+
+    @property
+    def is_5(self):
+        return self.version >= "5"
+
+    @property
+    def is_fully_supported(self):
+        return self.version >= "4.13"
+
+    @functools.cached_property
+    def environment(self):
+        if not self.conda_prefix:
+            return dict(os.environ)
+        entries = output_of(["micromamba", "run", "-p", self.conda_prefix, "env", "-0"])
+        return dict(entry.split("=", 1) for entry in entries.split("\0") if "=" in entry)
+
+    @property
+    def ocamlrun(self):
+        return shutil.which("ocamlrun", path=self.environment["PATH"])
+
+    def compile(self, source, folder, *, bytecode=False, libraries=(), flags=("-g",)):
+        """`source` is a file, or a folder with main.ml and perhaps stubs.c."""
+        source = PROGRAMS / source
+        files = [*source.glob("*.c"), source / "main.ml"] if source.is_dir() else [source]
+        for file in files:
+            shutil.copy(file, folder)
+        compiler = ["ocamlc" if bytecode else "ocamlopt"]
+        compiler += ["-custom"] if bytecode and len(files) > 1 else []
+        for library in libraries:
+            compiler += ["-I", f"+{library}", f"{library}.{'cma' if bytecode else 'cmxa'}"]
+        command = [*compiler, *flags, *(file.name for file in files), "-o", "prog"]
+        output_of(command, cwd=folder, env=self.environment)
+        return folder / "prog"
+
+    def __str__(self):
+        return f"ocaml{self.version}"
+
+
+BUILDS = [Build(folder) for folder in _folders("GCCOST_BUILDS", str(ROOT / "build/system"))]
+OCAMLS = [OCaml(None), *map(OCaml, _folders("GCCOST_OCAMLS"))]

@@ -1,0 +1,69 @@
+// SPDX-License-Identifier: GPL-2.0-or-later
+#include "engine/cache.h"
+#include "unit.h"
+
+#include <stdlib.h>
+
+// The plainest model there is: every line remembers when it was last used.
+typedef struct {
+   UWord line;
+   ULong last_used;
+} Slot;
+
+static Bool reference_misses(Slot* slots, CacheShape shape, UWord line)
+{
+   static ULong now;
+   Slot* set = slots + line % (shape.size / shape.line_size / shape.ways) * shape.ways;
+   Slot* chosen = set;
+   for (Slot* slot = set; slot < set + shape.ways && chosen->line != line; slot++)
+      if (slot->line == line || slot->last_used < chosen->last_used)
+         chosen = slot;
+   Bool missed = chosen->line != line;
+   *chosen = (Slot){line, ++now};
+   return missed;
+}
+
+static void agrees_with_reference(CacheShape shape)
+{
+   enum { ACCESSES = 20000 };
+   Cache cache;
+   cache_init(&cache, shape, calloc(cache_storage_size(shape), 1));
+   Slot* slots = calloc(shape.size / shape.line_size, sizeof(Slot));
+   UInt misses = 0, disagreements = 0;
+   for (UInt i = 0; i < ACCESSES; i++) {
+      Addr address = 0x10000 + random_below(2 * shape.size);
+      UWord size = 1U << random_below(6);
+      UWord first = address / shape.line_size, last = (address + size - 1) / shape.line_size;
+      Bool expected = reference_misses(slots, shape, first);
+      expected |= reference_misses(slots, shape, last);
+      misses += expected;
+      disagreements += cache_misses(&cache, address, size) != expected;
+   }
+   CHECK(disagreements == 0);
+   CHECK(misses > ACCESSES / 10 && misses < ACCESSES * 9 / 10);
+   free(slots);
+   free(cache.lines);
+}
+
+void test_cache(void)
+{
+   for (UInt i = 0; i < 60; i++) {
+      UInt ways = 1 + random_below(16), line_size = 32U << random_below(3);
+      UInt sets = (ways == 1 ? 2U : 1U) << random_below(7);
+      CacheShape shape = {sets * ways * line_size, ways, line_size};
+      CHECK_TEXT(cache_shape_problem(shape), NULL);
+      agrees_with_reference(shape);
+   }
+
+   CacheShape shape;
+   CHECK_TEXT(cache_shape_parse("49152,12,64", &shape), NULL);
+   CHECK(shape.size == 49152 && shape.ways == 12 && shape.line_size == 64);
+   const char* bad[] = {"",           "1024",       "1024,2",         "1024,2,64,", "1024,0,64",
+                        "-1024,2,64", "1000,2,64",  "1024,2,48",      "1024,2,16",  "64,1,64",
+                        "3072,4,64",  "1024,2,64k", "4294967296,2,64"};
+   for (UInt i = 0; i < COUNT_OF(bad); i++)
+      CHECK(cache_shape_parse(bad[i], &shape) != NULL);
+
+   shape = cache_shape_rounded((CacheShape){12 << 20, 16, 64});
+   CHECK(shape.size == 12 << 20 && shape.ways == 24);
+}
