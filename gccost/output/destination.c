@@ -63,8 +63,8 @@ void destination_init(const HChar* new_pattern, const HChar* lineage)
    // Refusing to start a successor would change what the program does.
    UWord error = lineage ? 0 : stream_check_path(path);
    if (error) {
-      VG_(fmsg)
-      ("cannot write the profile to %s: %s\n", text_make_printable(path), core_error_text(error));
+      text_make_printable(path);
+      VG_(fmsg)("cannot write the profile to %s: %s\n", path, core_error_text(error));
       VG_(exit)(1);
    }
 }

@@ -29,8 +29,10 @@ NO_CACHES = ["--cache-sim=no"]
 each_mode = pytest.mark.parametrize("mode", ["native", "bytecode"])
 
 
-def command_for(ocaml, source, folder, mode):
+def command_for(ocaml, source, folder, mode, monkeypatch):
     program = ocaml.compile(source, folder, bytecode=mode == "bytecode")
+    # conda-forge's older interpreters crash unless they are told where their library is.
+    monkeypatch.setenv("OCAMLLIB", output_of(["ocamlc", "-where"], env=ocaml.environment).strip())
     return [ocaml.ocamlrun, program] if mode == "bytecode" else [program]
 
 
@@ -58,8 +60,8 @@ def test_cases_run_unchanged_and_collections_are_exact(build, ocaml, tmp_path, c
 
 @each_ocaml_ever
 @each_mode
-def test_every_version_is_recognised_and_counted(build, ocaml, tmp_path, mode):
-    command = command_for(ocaml, "ocaml/phases.ml", tmp_path, mode)
+def test_every_version_is_recognised_and_counted(build, ocaml, tmp_path, mode, monkeypatch):
+    command = command_for(ocaml, "ocaml/phases.ml", tmp_path, mode, monkeypatch)
     result = profile(build, tmp_path, command, NO_CACHES, variables=PRINT_COUNTERS)
     assert result.json["runtime"] == {"name": "ocaml", "version": ocaml.version, "mode": mode}
     assert result.json["collections"] == counts_by_the_runtime(result.done)
@@ -71,8 +73,8 @@ def test_every_version_is_recognised_and_counted(build, ocaml, tmp_path, mode):
 
 @each_ocaml_ever
 @each_mode
-def test_totals_and_gc_share_agree_with_callgrind(build, ocaml, tmp_path, mode):
-    command = command_for(ocaml, "ocaml/maps.ml", tmp_path, mode)
+def test_totals_and_gc_share_agree_with_callgrind(build, ocaml, tmp_path, mode, monkeypatch):
+    command = command_for(ocaml, "ocaml/maps.ml", tmp_path, mode, monkeypatch)
     command.append(20000 if mode == "native" else 8000)
     result = profile(build, tmp_path, command, CACHES)
     ours, theirs = (
