@@ -27,6 +27,7 @@ libengine_a_SOURCES = \
   gccost/engine/elf.c gccost/engine/elf.h \
   gccost/engine/engine.c gccost/engine/engine.h \
   gccost/engine/fiber.c gccost/engine/fiber.h \
+  gccost/engine/frames.c gccost/engine/frames.h \
   gccost/engine/function.c gccost/engine/function.h \
   gccost/engine/guest.h \
   gccost/engine/hierarchy.c gccost/engine/hierarchy.h \

@@ -45,11 +45,11 @@ ALWAYS_INLINE const Cost* counters_total(void)
 }
 
 // Unless both roles are parts of the mutator, counters_total must come first.
-ALWAYS_INLINE void counters_set_role(Role role)
+ALWAYS_INLINE void counters_set_role(Role role, UInt n_ticks)
 {
    ULong* plane = counters.planes[role];
 #pragma GCC unroll 4
-   for (Event tick = 0; tick < N_TICKS; tick++)
+   for (Event tick = 0; tick < n_ticks; tick++)
       plane[tick] = *(volatile ULong*)&counters.plane[tick]; // a wider load would stall
    counters.plane = plane;
    counters.role = role;

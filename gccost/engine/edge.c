@@ -66,7 +66,7 @@ Edge* edge_lookup(Site* site, Addr target, Role role, const Registers* registers
       return entry->edge;
    }
 
-   Edge* edge = VG_(perm_malloc)(sizeof(Edge), 32);
+   Edge* edge = VG_(perm_malloc)(sizeof(Edge), 64);
    *edge = wanted;
    edge->user_site = site->function->is_library ? NULL : site;
    edge->is_entry = target == place.range.start;
@@ -78,7 +78,11 @@ Edge* edge_lookup(Site* site, Addr target, Role role, const Registers* registers
 
    FOR_EACH (const EdgeObserver, observer, observers)
       (*observer)(edge, registers);
-   edge->is_special = edge->role != role || edge->n_hooks > 0;
+   if (edge->n_hooks > 0 ||
+       (edge->role != role && (role_is_phase(role) || role_is_phase(edge->role))))
+      edge->frame_flags = FRAME_SPECIAL;
+   else if (edge->role != role)
+      edge->frame_flags = FRAME_PART;
    return edge;
 }
 

@@ -16,6 +16,13 @@ typedef struct {
    void (*on_return)(const Edge* edge, const Registers* registers);
 } Hook;
 
+enum {
+   FRAME_TAIL = 1,     // entered by a jump, so it ends with the frame below
+   FRAME_VIA_GLUE = 2, // the frame below is glue, which is paused meanwhile
+   FRAME_PART = 4,     // changes from one part of the mutator to another, and no more
+   FRAME_SPECIAL = 8,  // opens or leaves a phase, or has hooks
+};
+
 // The first 64 bytes are all that an ordinary call touches.
 struct Edge {
    Addr target; // 0 while the callee is unloaded
@@ -26,9 +33,9 @@ struct Edge {
    // closing it adds the total back.
    ULong plain_ticks[N_TICKS];
    Role outer_role;
-   Role role;       // of the callee; observers may change it
-   Bool is_special; // changes the role or has hooks
-   Bool is_entry;   // leads to the callee's first instruction
+   Role role;         // of the callee; observers may change it
+   UChar frame_flags; // FRAME_PART, FRAME_SPECIAL or 0
+   Bool is_entry;     // leads to the callee's first instruction
    UChar n_hooks;
 
    Site* site;
@@ -62,15 +69,28 @@ ALWAYS_INLINE Bool edge_matches(const Edge* edge, Addr target, Role role)
    return edge && edge->target == target && edge->outer_role == role;
 }
 
-ALWAYS_INLINE Edge* edge_find(Edge** recent, Site* site, Addr target, Role role,
-                              const Registers* registers)
+ALWAYS_INLINE Edge** edge_shared_slot(const Site* site, Addr target, Role role)
+{
+   return &recent_edges[edge_hash(site, target, role) >> (64 - RECENT_EDGE_BITS)];
+}
+
+// NULL unless the edge was used lately.
+ALWAYS_INLINE Edge* edge_recall(Edge** recent, const Site* site, Addr target, Role role)
 {
    if (LIKELY(edge_matches(*recent, target, role)))
       return *recent;
-   Edge** shared = &recent_edges[edge_hash(site, target, role) >> (64 - RECENT_EDGE_BITS)];
-   if (UNLIKELY(!edge_matches(*shared, target, role) || (*shared)->site != site))
-      *shared = edge_lookup(site, target, role, registers);
-   return *recent = *shared;
+   Edge* shared = *edge_shared_slot(site, target, role);
+   return edge_matches(shared, target, role) && shared->site == site ? (*recent = shared) : NULL;
+}
+
+ALWAYS_INLINE Edge* edge_find(Edge** recent, Site* site, Addr target, Role role,
+                              const Registers* registers)
+{
+   Edge* edge = edge_recall(recent, site, target, role);
+   if (LIKELY(edge != NULL))
+      return edge;
+   edge = edge_lookup(site, target, role, registers);
+   return *recent = *edge_shared_slot(site, target, role) = edge;
 }
 
 // These two need every frame to be suspended.

@@ -16,10 +16,6 @@ typedef struct {
 } Symbol;
 
 typedef struct {
-   Addr start, end;
-} Range;
-
-typedef struct {
    Range range;
    Bool is_plt;
 } CodeSection;

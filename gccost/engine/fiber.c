@@ -33,12 +33,12 @@ static void attach(Segment* fiber, const Registers* registers)
    fiber->frames[0].edge = stack.top->edge;
    Edge** first = &fiber->frames[1].edge;
    Function* caller = stack.top->edge->callee;
-   if (fiber->depth > 0 && (*first)->site->function != caller && !(*first)->is_special &&
+   if (fiber->depth > 0 && (*first)->site->function != caller && !(*first)->frame_flags &&
        (*first)->target != 0) {
       Site* site = code_whole_site(caller);
       Edge* edge =
          edge_find(&site->recent_onward_edge, site, (*first)->target, (*first)->role, registers);
-      if (!edge->is_special)
+      if (!edge->frame_flags)
          *first = edge;
    }
    fiber->n_contexts = 0;
@@ -75,7 +75,7 @@ void fiber_move_running(UWord new_key, Range old_place, Addr distance)
 {
    Segment* segment = stack.segment;
    for (Frame* frame = segment->frames; frame <= stack.top; frame++)
-      if (old_place.start <= frame->sp && frame->sp < old_place.end)
+      if (range_contains(old_place, frame->sp))
          frame->sp += distance;
    if (segment->key) {
       fiber_forget(new_key);

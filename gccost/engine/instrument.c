@@ -107,7 +107,7 @@ static Access access_at(const IRSB* block, Int index)
 
 static Bool is_inside(const Translation* translation, Addr address)
 {
-   return translation->place.range.start <= address && address < translation->place.range.end;
+   return range_contains(translation->place.range, address);
 }
 
 static Instruction* outline_instruction(Addr address, UInt size, UShort fetches)

@@ -80,7 +80,7 @@ static Bool is_mapped(const Object* object)
 Mapping object_mapping_at(Addr address)
 {
    FOR_EACH (const Mapping, mapping, mappings)
-      if (mapping->range.start <= address && address < mapping->range.end)
+      if (range_contains(mapping->range, address))
          return *mapping;
 
    const NSegment* segment = VG_(am_find_nsegment)(address);

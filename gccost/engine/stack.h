@@ -17,12 +17,6 @@
 // The stack pointer of a frame that nothing returns from.
 #define BOTTOM_SP (~(Addr)0)
 
-enum {
-   FRAME_TAIL = 1,     // entered by a jump, so it ends with the frame below
-   FRAME_VIA_GLUE = 2, // the frame below is glue, which is paused meanwhile
-   FRAME_SPECIAL = 4,  // must undo its role and run its hooks
-};
-
 typedef struct {
    Addr sp; // where the return address is
    Edge* edge;
@@ -95,7 +89,7 @@ ALWAYS_INLINE void stack_set_role(Role role)
       stack_watch();
       counters_total();
    }
-   counters_set_role(role);
+   counters_set_role(role, N_TICKS);
 }
 
 ALWAYS_INLINE void stack_count_event(Instruction* instruction, Event event)
@@ -133,14 +127,30 @@ ALWAYS_INLINE void frame_stop_plain(const Frame* frame, UInt n_ticks)
    }
 }
 
-// Undoes frame_start for the top frame.
-ALWAYS_INLINE void frame_stop(Frame* frame, UInt n_ticks)
+ALWAYS_INLINE void frame_push(Edge* edge, Addr sp, UInt flags, UInt n_ticks)
 {
-   if (UNLIKELY(frame == stack.last_watched))
-      stack_unwatch_top();
-   else
-      frame_stop_plain(frame, n_ticks);
-   frame->edge->callee->holder = frame->outer_holder;
+   Frame* frame = ++stack.top;
+   frame->sp = sp;
+   frame->edge = edge;
+   frame->user_site = edge->user_site ? edge->user_site : frame[-1].user_site;
+   frame->flags = flags | edge->frame_flags;
+   edge->calls++;
+   frame_start(frame, edge, n_ticks);
+}
+
+// The top frame has been stopped. Paused, it looks like an inner frame of a recursion, which tracks
+// nothing.
+ALWAYS_INLINE void frame_pause_glue(void)
+{
+   stack.top->edge->callee->holder = stack.top->outer_holder;
+   stack.top->outer_holder = stack.holder;
+}
+
+ALWAYS_INLINE void frame_resume_glue(UInt n_ticks)
+{
+   if (stack.top == stack.last_watched)
+      stack.last_watched--;
+   frame_start(stack.top, stack.top->edge, n_ticks);
 }
 
 #endif

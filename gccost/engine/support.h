@@ -19,6 +19,15 @@
 #define NEW(Type) ((Type*)VG_(calloc)("gccost." #Type, 1, sizeof(Type)))
 #define NEW_ARRAY(Type) VG_(newXA)(VG_(malloc), "gccost." #Type, VG_(free), sizeof(Type))
 
+typedef struct {
+   Addr start, end;
+} Range;
+
+ALWAYS_INLINE Bool range_contains(Range range, Addr address)
+{
+   return address - range.start < range.end - range.start;
+}
+
 // Points `item` at each element in turn. The array must not grow meanwhile.
 #define FOR_EACH(Type, item, array)                                                                \
    for (__typeof__(Type)*item = array_begin(array), *item##_end = item + VG_(sizeXA)(array);       \

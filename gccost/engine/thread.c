@@ -2,7 +2,7 @@
 #include "engine/thread.h"
 
 #include "engine/fiber.h"
-#include "engine/transfer.h"
+#include "engine/frames.h"
 
 #include "pub_tool_machine.h"
 #include "pub_tool_threadstate.h"
@@ -57,7 +57,7 @@ static void pop_strand(ThreadId tid)
 {
    threads_resume(tid);
    while (stack.segment) {
-      transfer_unwind_segment();
+      frames_unwind_segment();
       fiber_free_segment(stack_detach());
    }
    Strand* strand = strands[tid];
@@ -78,7 +78,7 @@ static void begin(ThreadId tid, Strand* strand)
 
    Registers registers;
    VG_(get_shadow_regs_area)(tid, (UChar*)&registers, 0, 0, sizeof registers);
-   transfer_begin(&registers);
+   frames_begin(&registers);
 }
 
 static void on_run(ThreadId tid, ULong blocks_done)
@@ -110,18 +110,13 @@ static void on_signal_return(ThreadId tid, Int number)
       pop_strand(tid);
 }
 
-static Bool is_in(Range range, Addr address)
-{
-   return range.start <= address && address < range.end;
-}
-
 // A handler that returns properly gets as far as one word above where it began.
 static Bool has_left(const Strand* handler, Addr sp)
 {
    Addr first = handler->first_sp;
-   if (is_in(handler->signal_stack, first))
-      return !is_in(handler->signal_stack, sp) || sp > first + sizeof(Addr);
-   if (is_in(handler->own_stack, first) != is_in(handler->own_stack, sp))
+   if (range_contains(handler->signal_stack, first))
+      return !range_contains(handler->signal_stack, sp) || sp > first + sizeof(Addr);
+   if (range_contains(handler->own_stack, first) != range_contains(handler->own_stack, sp))
       return True;
    return sp > first + sizeof(Addr);
 }

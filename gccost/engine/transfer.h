@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
-// Keeps the shadow stack in step with calls, jumps between functions, and returns.
+// The helpers through which generated code reports calls, jumps between functions, and returns.
 #ifndef GCCOST_TRANSFER_H
 #define GCCOST_TRANSFER_H
 
@@ -18,11 +18,5 @@ const TransferHelpers* transfer_helpers(const Function* function, Bool counts_ac
 
 // For the jump that enters the dynamic linker when a function is first called.
 void transfer_to_resolver(const Registers* registers, Site* site, Addr target);
-
-// Gives an empty strand its first frame.
-void transfer_begin(const Registers* registers);
-
-// Ends every frame of the top segment.
-void transfer_unwind_segment(void);
 
 #endif

@@ -37,17 +37,20 @@ class Usage:
     megabytes: float
 
 
-def measure(command, folder, repeats):
-    """The least of several runs, since noise only ever adds."""
-    runs = []
-    for _ in range(repeats):
-        quiet = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
-        process = subprocess.Popen(command, cwd=folder, env=BUILDS[0].environment, **quiet)
-        _, status, usage = os.wait4(process.pid, 0)
-        process.returncode = status
-        assert status == 0, f"{command} failed"
-        runs.append(Usage(usage.ru_utime + usage.ru_stime, usage.ru_maxrss / 1024))
-    return Usage(min(run.seconds for run in runs), min(run.megabytes for run in runs))
+def measure(command, folder):
+    quiet = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
+    process = subprocess.Popen(command, cwd=folder, env=BUILDS[0].environment, **quiet)
+    _, process.returncode, usage = os.wait4(process.pid, 0)
+    assert process.returncode == 0, f"{command} failed"
+    return Usage(usage.ru_utime + usage.ru_stime, usage.ru_maxrss / 1024)
+
+
+def measure_all(commands, folder, repeats):
+    """Takes turns, and keeps each command's least, since noise only ever adds."""
+    rounds = [{name: measure(c, folder) for name, c in commands.items()} for _ in range(repeats)]
+    return {
+        name: min((each[name] for each in rounds), key=lambda u: u.seconds) for name in commands
+    }
 
 
 def under(tool, command):
@@ -110,7 +113,7 @@ def print_growth(scratch):
         folder = Path(tempfile.mkdtemp(dir=scratch))
         program = ocaml.compile("ocaml/c_calls", folder)
         short, long = (
-            measure(under("gccost+all", [program, rounds]), folder, 1)
+            measure(under("gccost+all", [program, rounds]), folder)
             for rounds in ("1000000", "10000000")
         )
         rows[f"c_calls {ocaml.version}"] = [
@@ -130,7 +133,7 @@ def main():
         for name, command, folder in workloads(scratch):
             if options.only in name:
                 commands = {"native": command} | {tool: under(tool, command) for tool in TOOLS}
-                usage = {t: measure(c, folder, options.repeats) for t, c in commands.items()}
+                usage = measure_all(commands, folder, options.repeats)
                 print(
                     name, *(f"{t} {u.seconds:.1f}s" for t, u in usage.items()), sep="  ", flush=True
                 )
