@@ -46,11 +46,18 @@ libengine_a_SOURCES = \
 tool_PROGRAMS = gccost-amd64-linux
 gccost_amd64_linux_SOURCES = \
   callgrind-compat/writer.c callgrind-compat/writer.h \
+  gccost/causes/callers.c gccost/causes/callers.h \
+  gccost/causes/causes.c gccost/causes/causes.h \
+  gccost/causes/ledger.c gccost/causes/ledger.h \
+  gccost/causes/lives.c gccost/causes/lives.h \
+  gccost/causes/reasons.c gccost/causes/reasons.h \
   gccost/ffi/blocks.c gccost/ffi/blocks.h \
   gccost/ffi/stubs.c gccost/ffi/stubs.h \
   gccost/main.c \
   gccost/options.c gccost/options.h \
   gccost/output/destination.c gccost/output/destination.h \
+  gccost/output/heap_records.c gccost/output/heap_records.h \
+  gccost/output/json.c gccost/output/json.h \
   gccost/output/records.c gccost/output/records.h \
   gccost/output/results.c gccost/output/results.h \
   gccost/output/stream.c gccost/output/stream.h \
@@ -58,15 +65,31 @@ gccost_amd64_linux_SOURCES = \
   gccost/runtimes/collections.c gccost/runtimes/collections.h \
   gccost/runtimes/description.c gccost/runtimes/description.h \
   gccost/runtimes/events.c gccost/runtimes/events.h \
+  gccost/runtimes/heap_events.h \
+  gccost/runtimes/ocaml/activity.c gccost/runtimes/ocaml/activity.h \
   gccost/runtimes/ocaml/carriers.c gccost/runtimes/ocaml/carriers.h \
+  gccost/runtimes/ocaml/descriptors.c gccost/runtimes/ocaml/descriptors.h \
+  gccost/runtimes/ocaml/domain.c gccost/runtimes/ocaml/domain.h \
   gccost/runtimes/ocaml/fibers.c gccost/runtimes/ocaml/fibers.h \
+  gccost/runtimes/ocaml/frametable.c gccost/runtimes/ocaml/frametable.h \
+  gccost/runtimes/ocaml/heap.c gccost/runtimes/ocaml/heap.h \
+  gccost/runtimes/ocaml/layout.c gccost/runtimes/ocaml/layout.h \
+  gccost/runtimes/ocaml/major_heap.c gccost/runtimes/ocaml/major_heap.h \
+  gccost/runtimes/ocaml/minor_heap.c gccost/runtimes/ocaml/minor_heap.h \
   gccost/runtimes/ocaml/names.c gccost/runtimes/ocaml/names.h \
   gccost/runtimes/ocaml/ocaml.c gccost/runtimes/ocaml/ocaml.h \
   gccost/runtimes/ocaml/origin.c gccost/runtimes/ocaml/origin.h \
   gccost/runtimes/ocaml/phases.c gccost/runtimes/ocaml/phases.h \
+  gccost/runtimes/ocaml/pressure.c gccost/runtimes/ocaml/pressure.h \
+  gccost/runtimes/ocaml/requests.c gccost/runtimes/ocaml/requests.h \
+  gccost/runtimes/ocaml/roots.c gccost/runtimes/ocaml/roots.h \
+  gccost/runtimes/ocaml/sites.c gccost/runtimes/ocaml/sites.h \
+  gccost/runtimes/ocaml/tagging.c gccost/runtimes/ocaml/tagging.h \
+  gccost/runtimes/ocaml/tracing.c gccost/runtimes/ocaml/tracing.h \
   gccost/runtimes/ocaml/value.h \
   gccost/runtimes/rules.c gccost/runtimes/rules.h \
-  gccost/runtimes/runtime.c gccost/runtimes/runtime.h
+  gccost/runtimes/runtime.c gccost/runtimes/runtime.h \
+  gccost/runtimes/sources.c gccost/runtimes/sources.h
 gccost_amd64_linux_LDADD = libengine.a $(CORE_LIBS)
 
 DESCRIPTIONS = gccost/runtimes/ocaml/ocaml4.runtime gccost/runtimes/ocaml/ocaml5.runtime
@@ -83,18 +106,25 @@ PYTHON_FILES = \
   gccost/annotate/commands/annotate.py \
   gccost/annotate/commands/run.py \
   gccost/annotate/errors.py \
+  gccost/annotate/findings/__init__.py \
+  gccost/annotate/findings/growth.py \
   gccost/annotate/installation.py \
   gccost/annotate/profile/__init__.py \
   gccost/annotate/profile/callgrind.py \
+  gccost/annotate/profile/heap.py \
   gccost/annotate/profile/merge.py \
   gccost/annotate/profile/model.py \
   gccost/annotate/profile/reader.py \
+  gccost/annotate/profile/values.py \
   gccost/annotate/reports/__init__.py \
   gccost/annotate/reports/as_json.py \
+  gccost/annotate/reports/causes.py \
   gccost/annotate/reports/functions.py \
   gccost/annotate/reports/layout.py \
+  gccost/annotate/reports/memory.py \
   gccost/annotate/reports/ordering.py \
   gccost/annotate/reports/overview.py \
+  gccost/annotate/reports/source.py \
   gccost/annotate/reports/stubs.py \
   gccost/annotate/reports/terminal.py \
   gccost/annotate/text.py

@@ -8,7 +8,7 @@
 #include "pub_tool_libcproc.h"
 
 enum { COLUMN_MUTATOR_IR = N_COLUMNS };
-enum { NEEDS_CACHES = 1, NEEDS_COLLECTOR = 2 };
+enum { NEEDS_CACHES = 1, NEEDS_COLLECTOR = 2, NEEDS_SITES = 4 };
 
 typedef struct {
    UInt column, needs;
@@ -28,6 +28,7 @@ static const ColumnInfo all_columns[] = {
    {EVENT_DLMW, NEEDS_CACHES, "DLmw", NULL},
    {COLUMN_GC_IR, NEEDS_COLLECTOR, "GcIr", "GC Instructions"},
    {COLUMN_MUTATOR_IR, NEEDS_COLLECTOR, "MutIr", "Mutator Instructions"},
+   {COLUMN_CAUSED_IR, NEEDS_SITES, "CausedIr", "Caused GC Instructions"},
    {COLUMN_MINOR_IR, NEEDS_COLLECTOR, "GcMinorIr", "GC Minor Instructions"},
    {COLUMN_ROOTS_IR, NEEDS_COLLECTOR, "GcRootsIr", "GC Roots Instructions"},
    {COLUMN_MARK_IR, NEEDS_COLLECTOR, "GcMarkIr", "GC Mark Instructions"},
@@ -35,6 +36,9 @@ static const ColumnInfo all_columns[] = {
    {COLUMN_COMPACT_IR, NEEDS_COLLECTOR, "GcCompactIr", "GC Compact Instructions"},
    {COLUMN_GC_L1_MISSES, NEEDS_COLLECTOR | NEEDS_CACHES, "GcL1m", "GC L1 Misses"},
    {COLUMN_GC_LL_MISSES, NEEDS_COLLECTOR | NEEDS_CACHES, "GcLLm", "GC Last-level Misses"},
+   {COLUMN_CAUSED_L1_MISSES, NEEDS_SITES | NEEDS_CACHES, "CausedL1m", "Caused GC L1 Misses"},
+   {COLUMN_CAUSED_LL_MISSES, NEEDS_SITES | NEEDS_CACHES, "CausedLLm",
+    "Caused GC Last-level Misses"},
 };
 
 typedef struct {
@@ -203,7 +207,8 @@ void callgrind_write(Stream* out, const Results* results)
                     NEW_ARRAY(Bool),
                     NEW_ARRAY(Bool)};
    UInt measured = (engine_simulates_caches() ? NEEDS_CACHES : 0) |
-                   (results->knows_collector ? NEEDS_COLLECTOR : 0);
+                   (results->knows_collector ? NEEDS_COLLECTOR : 0) |
+                   (results->causes.sources ? NEEDS_SITES : 0);
    for (UInt i = 0; i < COUNT_OF(all_columns); i++)
       if ((all_columns[i].needs & ~measured) == 0)
          VG_(addToXA)(writer.columns, &all_columns[i]);

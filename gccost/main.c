@@ -50,17 +50,22 @@ static void on_fork_in_child(ThreadId tid)
    destination_after_fork();
 }
 
-// A search of PATH tries many files that are not there.
-static Bool is_missing_file(Addr path)
+// A search of PATH tries many files that cannot be run.
+static Bool is_executable(Addr path)
 {
    struct vg_stat status;
-   return sr_isError(VG_(stat)((const HChar*)path, &status));
+   return !sr_isError(VG_(stat)((const HChar*)path, &status)) && VKI_S_ISREG(status.mode) &&
+          (status.mode & (VKI_S_IXUSR | VKI_S_IXGRP | VKI_S_IXOTH));
 }
 
 // A successful exec never reaches on_exit. After a failed one, the profile is simply written again.
 static void before_syscall(ThreadId tid, UInt number, UWord* arguments, UInt n_arguments)
 {
-   if (number == __NR_execveat || (number == __NR_execve && !is_missing_file(arguments[0]))) {
+   Bool is_exec = number == __NR_execveat || (number == __NR_execve && is_executable(arguments[0]));
+   // Tracing the heap is not worth its time in a child that was forked only to run something else.
+   if (number == __NR_exit_group || (is_exec && destination_is_first_process()))
+      causes_before_exit();
+   if (is_exec) {
       write_profile(True);
       destination_before_exec();
    }
@@ -80,6 +85,8 @@ static void after_options(void)
    runtime_init();
    FOR_EACH (const GcFunctionOption, function, options.gc_functions)
       rules_add_gc_function(function->symbol, function->phase);
+   if (options.alloc_sites)
+      causes_init();
    if (options.ffi_audit)
       stubs_init();
    VG_(atfork)(NULL, NULL, on_fork_in_child);

@@ -3,12 +3,16 @@
 
 #include "output/destination.h"
 #include "runtimes/runtime.h"
+#include "runtimes/sources.h"
 
 #include "pub_tool_options.h"
 
 #define refuse VG_(fmsg_bad_option)
 
-Options options = {.out_file = "callgrind.out.%p.gccost", .cache_sim = True, .ffi_audit = True};
+Options options = {.out_file = "callgrind.out.%p.gccost",
+                   .cache_sim = True,
+                   .ffi_audit = True,
+                   .alloc_sites = True};
 
 static void parse_cache(const HChar* argument, const HChar* value, CacheLevel level)
 {
@@ -36,6 +40,16 @@ static void parse_gc_function(const HChar* argument, const HChar* value)
    VG_(addToXA)(options.gc_functions, &(GcFunctionOption){symbol, phase});
 }
 
+static void parse_libraries(const HChar* argument, const HChar* value)
+{
+   HChar* rest;
+   const HChar* name = VG_(strtok_r)(VG_(strdup)("gccost.option", value), ", ", &rest);
+   if (!name)
+      refuse(argument, "Give one or more module names, such as Base,Core.\n");
+   for (; name; name = VG_(strtok_r)(NULL, ", ", &rest))
+      sources_add_library(name);
+}
+
 static Bool parse_option(const HChar* argument)
 {
    const HChar* value;
@@ -52,12 +66,15 @@ static Bool parse_option(const HChar* argument)
       parse_cache(argument, value, CACHE_LL);
    } else if (VG_STR_CLO(argument, "--gc-fn", value)) {
       parse_gc_function(argument, value);
+   } else if (VG_STR_CLO(argument, "--library", value)) {
+      parse_libraries(argument, value);
    } else if (VG_STR_CLO(argument, "--runtime", value)) {
       const HChar* problem = runtime_choose(value);
       if (problem)
          refuse(argument, "%s\n", problem);
    } else {
       return VG_BOOL_CLO(argument, "--cache-sim", options.cache_sim) ||
+             VG_BOOL_CLO(argument, "--alloc-sites", options.alloc_sites) ||
              VG_BOOL_CLO(argument, "--ffi-audit", options.ffi_audit) ||
              VG_BOOL_CLO(argument, "--gccost-check-only", options.check_only) ||
              VG_STR_CLO(argument, "--gccost-list-file", options.list_file) ||
@@ -76,6 +93,8 @@ static void print_usage(void)
       "    --I1=<size>,<ways>,<line>   the instruction cache [the host's]\n"
       "    --D1=<size>,<ways>,<line>   the data cache [the host's]\n"
       "    --LL=<size>,<ways>,<line>   the last-level cache [the host's]\n"
+      "    --alloc-sites=yes|no        charge the collector's work and the heap to lines [yes]\n"
+      "    --library=<module>,...      charge these modules' allocations to their callers\n"
       "    --ffi-audit=yes|no          follow the C memory that stubs hand over [yes]\n"
       "    --runtime=auto|none|<name>|<file>\n"
       "                                the collector to look for, or a description of it [auto]\n"

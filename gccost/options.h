@@ -12,7 +12,7 @@ typedef struct {
 
 typedef struct {
    const HChar* out_file;
-   Bool cache_sim, ffi_audit;
+   Bool cache_sim, alloc_sites, ffi_audit;
    CacheShape caches[N_CACHES]; // of size 0 unless given
    XArray* gc_functions;        // GcFunctionOption
    const HChar *lineage, *list_file;

@@ -23,3 +23,13 @@ def percent(part: int, whole: int) -> str:
 
 def count(number: int, noun: str) -> str:
     return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
+def abbreviated(number: int | None) -> str:
+    """Three figures or so, as in "12.3M". An unknown number is "?"."""
+    if number is None:
+        return "?"
+    for power, suffix in (12, "T"), (9, "G"), (6, "M"), (3, "k"):
+        if number >= 0.9995 * 10**power and number >= 10_000:
+            return f"{number / 10**power:.3g}{suffix}"
+    return f"{number:,}"

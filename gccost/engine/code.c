@@ -63,7 +63,7 @@ Run* code_run(Function* function, const Instruction* instructions, UInt n_instru
    return run;
 }
 
-static Site* new_site(Function* function, Position position)
+Site* code_new_site(Function* function, Position position)
 {
    Site* site = allocate(sizeof(Site));
    site->function = function;
@@ -79,13 +79,14 @@ static Word site_differs(const void* a, const void* b)
    return x->function != y->function || x->function_range.start != y->function_range.start;
 }
 
-Site* code_site(Placement place, Addr address)
+Site* code_site(Placement place, Addr address, UInt size)
 {
    Site query = {.address = address, .function = place.function, .function_range = place.range};
    Site* site = VG_(HT_gen_lookup)(sites, &query, site_differs);
    if (!site) {
-      site = new_site(place.function, source_position_of(address));
+      site = code_new_site(place.function, source_position_of(address));
       site->address = address;
+      site->size = size;
       site->function_range = place.range;
       VG_(HT_add_node)(sites, site);
    }
@@ -95,7 +96,7 @@ Site* code_site(Placement place, Addr address)
 Site* code_whole_site(Function* function)
 {
    if (!function->whole_site)
-      function->whole_site = new_site(function, function->position);
+      function->whole_site = code_new_site(function, function->position);
    return function->whole_site;
 }
 
@@ -117,6 +118,6 @@ void code_zero(void)
             for (Tally* tally = run->instructions[i].tallies; tally; tally = tally->next)
                VG_(memset)(tally->events, 0, sizeof tally->events);
       for (Site* site = function->sites; site; site = site->next_in_function)
-         site->caused_ir = 0;
+         site->caused = (Work){0};
    }
 }

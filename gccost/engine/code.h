@@ -44,7 +44,11 @@ typedef struct Site {
    struct Site* next_in_function;
    struct Edge* edges;
    Position position;
-   ULong caused_ir;
+   UInt size; // of the instruction
+   Work caused;
+   // For sites that allocate; the engine only carries them.
+   struct Source* source;
+   struct Site* next_block; // where one allocation makes several blocks
 } Site;
 
 void code_init(void);
@@ -52,7 +56,10 @@ void code_init(void);
 // `instructions` give their addresses, sizes and ticks.
 Run* code_run(Function* function, const Instruction* instructions, UInt n_instructions);
 
-Site* code_site(Placement place, Addr address);
+Site* code_site(Placement place, Addr address, UInt size);
+
+// A site of its own, which no address finds.
+Site* code_new_site(Function* function, Position position);
 
 // Stands for a function when control leaves it from no particular instruction.
 Site* code_whole_site(Function* function);

@@ -59,9 +59,9 @@ const Context* context_current(void)
    return context;
 }
 
-void context_charge(const Context* context, Site* site, ULong instructions)
+void context_charge(const Context* context, Site* site, Work work)
 {
-   site->caused_ir += instructions;
+   work_add(&site->caused, work);
    for (; context; context = context->caller)
-      edge_watched_cost(context->edge)->of[COLUMN_CAUSED_IR] += instructions;
+      cost_add_caused(edge_watched_cost(context->edge), work);
 }

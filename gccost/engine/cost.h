@@ -32,13 +32,56 @@ typedef enum {
    COLUMN_COMPACT_IR,
    COLUMN_GC_L1_MISSES,
    COLUMN_GC_LL_MISSES,
-   COLUMN_CAUSED_IR, // added afterwards, by context_charge
+   COLUMN_CAUSED_IR, // these three are added afterwards, by context_charge
+   COLUMN_CAUSED_L1_MISSES,
+   COLUMN_CAUSED_LL_MISSES,
    N_COLUMNS
 } Column;
 
 typedef struct {
    ULong of[N_COLUMNS];
 } Cost;
+
+// An amount of the collector's work.
+enum { WORK_IR, WORK_L1_MISSES, WORK_LL_MISSES, N_WORK };
+typedef struct {
+   ULong of[N_WORK];
+} Work;
+
+static inline Work cost_gc_work(const Cost* cost)
+{
+   return (Work){
+      {cost->of[COLUMN_GC_IR], cost->of[COLUMN_GC_L1_MISSES], cost->of[COLUMN_GC_LL_MISSES]}};
+}
+
+static inline void cost_add_caused(Cost* cost, Work work)
+{
+   for (Int i = 0; i < N_WORK; i++)
+      cost->of[COLUMN_CAUSED_IR + i] += work.of[i];
+}
+
+static inline void work_add(Work* sum, Work term)
+{
+   for (Int i = 0; i < N_WORK; i++)
+      sum->of[i] += term.of[i];
+}
+
+static inline Work work_minus(Work a, Work b)
+{
+   for (Int i = 0; i < N_WORK; i++)
+      a.of[i] -= b.of[i];
+   return a;
+}
+
+// Takes `part` in `whole` of the work, and returns it. Nothing is lost to rounding.
+static inline Work work_take(Work* work, double part, double whole)
+{
+   Work taken = *work;
+   for (Int i = 0; part < whole && i < N_WORK; i++)
+      taken.of[i] = VG_MIN((ULong)((double)work->of[i] * (part / whole)), work->of[i]);
+   *work = work_minus(*work, taken);
+   return taken;
+}
 
 const HChar* event_name(Event event);
 

@@ -27,7 +27,7 @@ enum {
 struct Edge {
    Addr target; // 0 while the callee is unloaded
    Function* callee;
-   Site* user_site; // `site`, unless that is in a library function
+   Site* user_site; // NULL if the site is in a library function; observers may change it
    ULong calls;
    // Inclusive cost is in two parts (stack.h). Opening a frame subtracts the running total, and
    // closing it adds the total back.
@@ -37,6 +37,7 @@ struct Edge {
    UChar frame_flags; // FRAME_PART, FRAME_SPECIAL or 0
    Bool is_entry;     // leads to the callee's first instruction
    UChar n_hooks;
+   UChar activity; // for the runtime's own use
 
    Site* site;
    Cost* watched_cost;

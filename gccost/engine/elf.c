@@ -8,7 +8,7 @@ typedef struct {
    Elf64_Shdr* sections;
    UInt n_sections;
    HChar* section_names;
-   ULong section_names_size;
+   ULong section_names_size, thread_local_size;
 } Reader;
 
 // A copy of part of the file, with a NUL after it, or NULL.
@@ -45,17 +45,22 @@ static const Elf64_Shdr* find_section(const Reader* reader, const HChar* name)
    return NULL;
 }
 
-static void read_segments(ElfImage* image, const ElfSource* source, const Elf64_Ehdr* header)
+// Returns the size of the thread-local block, which ends at the thread pointer.
+static ULong read_segments(ElfImage* image, const ElfSource* source, const Elf64_Ehdr* header)
 {
+   ULong thread_local_size = 0;
    Elf64_Phdr* table = read_part(source, header->e_phoff, header->e_phnum * sizeof *table);
    if (!table)
-      return;
+      return 0;
    for (const Elf64_Phdr* entry = table; entry < table + header->e_phnum; entry++) {
       CodeSegment segment = {entry->p_offset, entry->p_filesz, entry->p_vaddr};
       if (entry->p_type == PT_LOAD && (entry->p_flags & PF_X))
          VG_(addToXA)(image->segments, &segment);
+      if (entry->p_type == PT_TLS)
+         thread_local_size = VG_ROUNDUP(entry->p_memsz, VG_MAX(entry->p_align, 1));
    }
    VG_(free)(table);
+   return thread_local_size;
 }
 
 static void read_code_sections(ElfImage* image, const Reader* reader)
@@ -99,7 +104,7 @@ static void read_symbols(ElfImage* image, const Reader* reader)
    for (const Elf64_Sym* entry = table; entry < table + count; entry++) {
       UInt type = ELF64_ST_TYPE(entry->st_info);
       Bool is_function = type == STT_FUNC || type == STT_GNU_IFUNC;
-      if ((!is_function && type != STT_OBJECT && type != STT_NOTYPE) ||
+      if ((!is_function && type != STT_OBJECT && type != STT_NOTYPE && type != STT_TLS) ||
           entry->st_shndx == SHN_UNDEF || entry->st_shndx >= reader->n_sections ||
           entry->st_name >= names->sh_size || !image->names[entry->st_name])
          continue;
@@ -110,7 +115,9 @@ static void read_symbols(ElfImage* image, const Reader* reader)
                        .is_code = in_code && type != STT_OBJECT,
                        .is_typed = is_function,
                        .is_local = ELF64_ST_BIND(entry->st_info) == STB_LOCAL};
-      VG_(addToXA)(image->symbols, &symbol);
+      if (type == STT_TLS)
+         symbol.address -= reader->thread_local_size;
+      VG_(addToXA)(type == STT_TLS ? image->thread_locals : image->symbols, &symbol);
    }
    VG_(free)(table);
    VG_(setCmpFnXA)(image->symbols, compare_symbols);
@@ -182,14 +189,14 @@ void elf_read(ElfImage* image, const ElfSource* source)
                        .unwind_ranges = NEW_ARRAY(Range),
                        .sections = NEW_ARRAY(CodeSection),
                        .segments = NEW_ARRAY(CodeSegment),
-                       .probes = NEW_ARRAY(Probe)};
+                       .probes = NEW_ARRAY(Probe),
+                       .thread_locals = NEW_ARRAY(Symbol)};
    Elf64_Ehdr header;
    if (source->size < sizeof header || !source->read(source->handle, &header, sizeof header, 0) ||
        VG_(memcmp)(header.e_ident, ELFMAG, SELFMAG) != 0 || header.e_ident[EI_CLASS] != ELFCLASS64)
       return;
-   read_segments(image, source, &header);
-
    Reader reader = {.source = source, .n_sections = header.e_shnum};
+   reader.thread_local_size = read_segments(image, source, &header);
    reader.sections = read_part(source, header.e_shoff, header.e_shnum * sizeof(Elf64_Shdr));
    if (!reader.sections)
       return;
@@ -212,6 +219,7 @@ void elf_release(ElfImage* image)
    VG_(deleteXA)(image->sections);
    VG_(deleteXA)(image->segments);
    VG_(deleteXA)(image->probes);
+   VG_(deleteXA)(image->thread_locals);
    VG_(free)(image->names);
    VG_(free)(image->notes);
 }

@@ -37,6 +37,7 @@ typedef struct {
    XArray* sections;      // CodeSection
    XArray* segments;      // CodeSegment
    XArray* probes;        // Probe
+   XArray* thread_locals; // Symbol: an executable's, with addresses relative to the thread pointer
    HChar *names, *notes;  // the text that symbols and probes point into
 } ElfImage;
 

@@ -85,6 +85,12 @@ void fiber_move_running(UWord new_key, Range old_place, Addr distance)
    }
 }
 
+const Segment* fiber_detached(UWord key)
+{
+   const Segment* fiber = VG_(HT_lookup)(fibers, key);
+   return fiber && !fiber->is_attached ? fiber : NULL;
+}
+
 void fiber_forget(UWord key)
 {
    Segment* fiber = VG_(HT_lookup)(fibers, key);

@@ -21,6 +21,9 @@ void fiber_follow_switch(const Registers* registers);
 // The running stack, which spanned `old_place`, has moved by `distance` and has a new key.
 void fiber_move_running(UWord new_key, Range old_place, Addr distance);
 
+// A fiber that is not attached to any thread, or NULL.
+const Segment* fiber_detached(UWord key);
+
 // Does nothing if the fiber is running.
 void fiber_forget(UWord key);
 

@@ -140,6 +140,7 @@ static Function* new_function(Object* object, Range linked)
    function->id = (UInt)VG_(addToXA)(functions, &function);
    function->object = object;
    function->linked = linked;
+   function->is_library = True;
    function->position = (Position){UNKNOWN_FILE, 0};
    return function;
 }
@@ -189,7 +190,6 @@ void functions_init(void)
    observers = NEW_ARRAY(FunctionObserver);
    root = new_function(object_mapping_at(0).object, (Range){0, 0});
    root->name = "(root)";
-   root->is_library = True;
 }
 
 void functions_observe(FunctionObserver observer)

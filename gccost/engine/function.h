@@ -20,9 +20,10 @@ typedef struct Function {
 
    // Observers may set these three.
    Glue glue;
-   Bool is_library;     // works on behalf of its first caller that is not
+   Bool is_library;     // works for its first caller that is not; the default
    Bool switches_stack; // see fiber.h
 
+   Bool is_always_listed; // in snapshots, even with no cost, because records name it
    Bool is_plt;
    UInt id; // dense, from 0
    Object* object;

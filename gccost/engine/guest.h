@@ -33,6 +33,21 @@ static inline Addr guest_pointer_at(Addr address)
    return word;
 }
 
+// Remembers the mapping that it last checked, for walks over many small objects. The program must
+// not run while one is in use. Start it as {0}.
+typedef Range GuestWindow;
+
+ALWAYS_INLINE Bool guest_window_covers(GuestWindow* window, Addr start, SizeT size)
+{
+   if (LIKELY(range_contains(*window, start) && size <= window->end - start))
+      return True;
+   const NSegment* segment =
+      guest_is_readable(start, VG_MAX(size, 1)) ? VG_(am_find_nsegment)(start) : NULL;
+   if (segment)
+      *window = (Range){segment->start, segment->end + 1};
+   return segment != NULL;
+}
+
 // The C calling convention's integer arguments, counted from 0.
 static inline UWord guest_argument(const Registers* registers, UInt index)
 {

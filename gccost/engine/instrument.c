@@ -59,7 +59,7 @@ static Access raw_access(const IRSB* block, const IRStmt* statement)
    }
    case Ist_Store:
       return (Access){statement->Ist.Store.addr, NULL, size_of(block, statement->Ist.Store.data),
-                      True};
+                      True, statement->Ist.Store.data};
    case Ist_LoadG: {
       const IRLoadG* load = statement->Ist.LoadG.details;
       IRType widened, loaded;
@@ -196,7 +196,8 @@ static void emit_transfer(const Translation* translation, IRJumpKind kind, IRExp
 
    Site* site = kind == Ijk_Ret && !function->switches_stack
                    ? NULL
-                   : code_site(translation->place, translation->instruction->address);
+                   : code_site(translation->place, translation->instruction->address,
+                               translation->instruction->size);
    ir_call(translation->out, guard, helper,
            mkIRExprVec_3(IRExpr_GSPTR(), ir_pointer(site), target));
 }

@@ -11,7 +11,8 @@ typedef struct {
    IRExpr* address;
    IRExpr* guard; // NULL unless the access is under a mask
    UInt size;
-   Bool is_write; // an instruction that modifies memory makes one access, a write
+   Bool is_write;  // an instruction that modifies memory makes one access, a write
+   IRExpr* stored; // NULL unless it is a plain store
 } Access;
 
 // Adds IR of its own (ir.h) just before an instruction or an access. Either function may be NULL.

@@ -45,11 +45,21 @@ static inline IRExpr* ir_load(IRSB* block, IRExpr* address)
    return ir_assign(block, Ity_I64, IRExpr_Load(Iend_LE, Ity_I64, address));
 }
 
+static inline IRExpr* ir_register(IRSB* block, Int offset)
+{
+   return ir_assign(block, Ity_I64, IRExpr_Get(offset, Ity_I64));
+}
+
+static inline void ir_store(IRSB* block, IRExpr* address, IRExpr* value)
+{
+   addStmtToIRSB(block, IRStmt_Store(Iend_LE, address, value));
+}
+
 // The address is computed twice, since VEX folds only a value with one use into an instruction.
 static inline void ir_add_to_word(IRSB* block, IRExpr* base, UWord offset, UWord amount)
 {
    IRExpr* sum = ir_offset(block, ir_load(block, ir_offset(block, base, offset)), amount);
-   addStmtToIRSB(block, IRStmt_Store(Iend_LE, ir_offset(block, base, offset), sum));
+   ir_store(block, ir_offset(block, base, offset), sum);
 }
 
 // Calls `helper` if the bit `guard` is set or NULL. It is given the registers for IRExpr_GSPTR().

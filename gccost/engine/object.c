@@ -142,6 +142,12 @@ void objects_observe_unload(ObjectObserver observer)
    VG_(addToXA)(unload_observers, &observer);
 }
 
+void objects_visit_loaded(void (*visit)(const Object* object))
+{
+   FOR_EACH (const Mapping, mapping, mappings)
+      visit(mapping->object);
+}
+
 const Symbol* object_find_symbol(const Object* object, const HChar* name)
 {
    FOR_EACH (const Symbol, symbol, object->image.symbols)

@@ -29,6 +29,9 @@ void objects_init(void);
 void objects_observe_load(ObjectObserver observer);
 void objects_observe_unload(ObjectObserver observer);
 
+// An object with several mappings is visited for each.
+void objects_visit_loaded(void (*visit)(const Object* object));
+
 // Succeeds for any address.
 Mapping object_mapping_at(Addr address);
 

@@ -47,8 +47,10 @@ static void add_run(Snapshot* snapshot, XArray* lines, const Run* run, Role role
 
 static void add_site(Snapshot* snapshot, XArray* lines, const Site* site)
 {
-   add_line(lines, &(LineCost){site->position, .cost.of[COLUMN_CAUSED_IR] = site->caused_ir});
-   snapshot->total.of[COLUMN_CAUSED_IR] += site->caused_ir;
+   LineCost own = {site->position};
+   cost_add_caused(&own.cost, site->caused);
+   cost_add_caused(&snapshot->total, site->caused);
+   add_line(lines, &own);
    for (const Edge* edge = site->edges; edge; edge = edge->next_in_site) {
       LineCost call = {site->position, edge->callee, edge->calls, edge_inclusive_cost(edge)};
       snapshot->functions[edge->callee->id].calls += call.calls;
@@ -94,6 +96,7 @@ Snapshot* snapshot_take(NameDecoder decode)
 
    Bool* has_part = VG_(calloc)("gccost.snapshot", count, sizeof(Bool));
    for (UInt id = 0; id < count; id++) {
+      has_part[id] |= function_with_id(id)->is_always_listed;
       FOR_EACH (const LineCost, line, snapshot->functions[id].lines) {
          has_part[id] = True;
          if (line->callee)

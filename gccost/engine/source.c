@@ -15,7 +15,7 @@ static struct {
    UInt file;
 } recent;
 
-static UInt intern(const HChar* path)
+UInt source_file_id(const HChar* path)
 {
    UWord id;
    if (!VG_(lookupFM)(ids, NULL, &id, (UWord)path)) {
@@ -35,7 +35,7 @@ void source_init(void)
 {
    paths = NEW_ARRAY(HChar*);
    ids = VG_(newFM)(VG_(malloc), "gccost.paths", VG_(free), compare_text_keys);
-   intern("???");
+   source_file_id("???");
    objects_observe_unload(forget_recent);
 }
 
@@ -49,7 +49,7 @@ Position source_position_of(Addr address)
    if (name != recent.name || directory != recent.directory) {
       Bool is_whole = *name == '/' || !*directory;
       HChar* path = is_whole ? text_format("%s", name) : text_format("%s/%s", directory, name);
-      recent.file = intern(text_make_printable(path));
+      recent.file = source_file_id(text_make_printable(path));
       recent.name = name;
       recent.directory = directory;
       VG_(free)(path);

@@ -17,6 +17,7 @@ void source_init(void);
 // The code must be loaded.
 Position source_position_of(Addr address);
 
+UInt source_file_id(const HChar* path);
 const HChar* source_file_name(UInt file);
 
 #endif

@@ -15,7 +15,8 @@ Segment* segment_new(void)
    segment->id = ++last_segment_id ? last_segment_id : ++last_segment_id;
    segment->capacity = 8;
    segment->frames = VG_(malloc)("gccost.frames", segment->capacity * sizeof(Frame));
-   segment->frames[0] = (Frame){.sp = BOTTOM_SP, .edge = &root_edge};
+   segment->frames[0] =
+      (Frame){.sp = BOTTOM_SP, .edge = &root_edge, .user_site = code_whole_site(function_root())};
    return segment;
 }
 

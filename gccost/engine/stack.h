@@ -20,7 +20,7 @@
 typedef struct {
    Addr sp; // where the return address is
    Edge* edge;
-   Site* user_site;   // the nearest call from outside library code, or NULL
+   Site* user_site;   // the nearest call from outside library code, or the root's
    UInt outer_holder; // the callee's holder before this frame; 0 makes it the outermost
    UInt flags;
 } Frame;
@@ -99,7 +99,7 @@ ALWAYS_INLINE void stack_count_event(Instruction* instruction, Event event)
    cost_add_event(&counters.total, counters.role, event, 1);
 }
 
-// The call in the user's own code that the running library code works for, or NULL.
+// The call in the user's own code that the running library code works for.
 static inline Site* stack_user_site(void)
 {
    return stack.top->user_site;

@@ -17,6 +17,7 @@ typedef struct Strand {
 } Strand;
 
 static Strand** strands; // by thread: the innermost
+static XArray* observers;
 static ThreadId running = VG_INVALID_THREADID;
 
 ThreadId thread_running(void)
@@ -35,13 +36,15 @@ ThreadId threads_suspend(void)
 
 void threads_resume(ThreadId tid)
 {
-   if (tid == running)
+   if (tid == running || tid == VG_INVALID_THREADID)
       return;
    threads_suspend();
    running = tid;
    stack.own_stack = strands[tid]->own_stack;
    stack.signal_stack = strands[tid]->signal_stack;
    stack_resume(strands[tid]->chain);
+   FOR_EACH (const ThreadObserver, observer, observers)
+      (*observer)(tid);
 }
 
 static void push_strand(ThreadId tid)
@@ -133,6 +136,21 @@ Bool thread_leave_abandoned_handlers(Addr sp)
    return any;
 }
 
+void threads_observe(ThreadObserver observer)
+{
+   VG_(addToXA)(observers, &observer);
+}
+
+void threads_visit_segments(void (*visit)(ThreadId tid, const Segment* segment, Bool is_top))
+{
+   ThreadId suspended = threads_suspend();
+   for (ThreadId tid = 1; tid < VG_N_THREADS; tid++)
+      for (const Strand* strand = strands[tid]; strand; strand = strand->interrupted)
+         for (const Segment* segment = strand->chain; segment; segment = segment->below)
+            visit(tid, segment, !segment->below);
+   threads_resume(suspended);
+}
+
 void threads_keep_only(ThreadId survivor)
 {
    for (ThreadId tid = 1; tid < VG_N_THREADS; tid++)
@@ -143,6 +161,7 @@ void threads_keep_only(ThreadId survivor)
 void threads_init(void)
 {
    strands = VG_(calloc)("gccost.strands", VG_N_THREADS, sizeof(Strand*));
+   observers = NEW_ARRAY(ThreadObserver);
    VG_(track_start_client_code)(on_run);
    VG_(track_pre_thread_ll_exit)(on_thread_exit);
    VG_(track_pre_deliver_signal)(on_signal);

@@ -3,7 +3,7 @@
 #ifndef GCCOST_THREAD_H
 #define GCCOST_THREAD_H
 
-#include "engine/support.h"
+#include "engine/stack.h"
 
 void threads_init(void);
 
@@ -16,6 +16,13 @@ Bool thread_leave_abandoned_handlers(Addr sp);
 // Settles the cost of all open frames. Returns what to pass to threads_resume afterwards.
 ThreadId threads_suspend(void);
 void threads_resume(ThreadId tid);
+
+// The observer is told whenever a thread's frames have been put on the shadow stack.
+typedef void (*ThreadObserver)(ThreadId tid);
+void threads_observe(ThreadObserver observer);
+
+// Visits every segment of every thread and signal handler, while they are suspended.
+void threads_visit_segments(void (*visit)(ThreadId tid, const Segment* segment, Bool is_top));
 
 // In a forked child, only `survivor` exists.
 void threads_keep_only(ThreadId survivor);

@@ -6,7 +6,9 @@
 
 void results_gather(Results* results)
 {
-   *results = (Results){.costs = snapshot_take(runtime_decode_name),
+   Causes causes = causes_gather();
+   *results = (Results){.causes = causes,
+                        .costs = snapshot_take(runtime_decode_name),
                         .runtime = runtime_found(),
                         .knows_collector = rules_measure_collector(),
                         .missing_gc_functions = rules_missing_gc_functions(),
@@ -22,12 +24,22 @@ void results_release(Results* results)
 {
    snapshot_free(results->costs);
    VG_(deleteXA)(results->missing_gc_functions);
+   if (results->causes.sources)
+      VG_(deleteXA)(results->causes.sources);
    if (results->stubs)
       VG_(deleteXA)(results->stubs);
 }
 
+const HChar* results_source_name(const Results* results, const Source* source)
+{
+   return source->id == 0 ? "(no owner)"
+          : source->name  ? source->name
+                          : results->costs->names[source->function->id].text;
+}
+
 void results_zero(void)
 {
+   causes_zero();
    snapshot_zero_costs();
    collections_zero();
    stubs_zero();

@@ -3,6 +3,7 @@
 #ifndef GCCOST_RESULTS_H
 #define GCCOST_RESULTS_H
 
+#include "causes/causes.h"
 #include "engine/snapshot.h"
 #include "ffi/stubs.h"
 #include "runtimes/runtime.h"
@@ -16,11 +17,14 @@ typedef struct {
    ULong collections[N_COLLECTIONS];
    XArray* missing_gc_functions; // const HChar*
    XArray* stubs;                // StubTotals; NULL if not audited
+   Causes causes;
    Bool ends_in_untraced_exec;
 } Results;
 
 void results_gather(Results* results);
 void results_release(Results* results);
+
+const HChar* results_source_name(const Results* results, const Source* source);
 
 // Starts every measurement again from zero.
 void results_zero(void);

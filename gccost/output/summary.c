@@ -9,16 +9,20 @@
 
 enum { MAX_PHASE_ROWS = 4 };
 
-static void print_row(const HChar* indent, const HChar* label, const Cost* cost, const Cost* total)
+static void format_share(HChar share[16], ULong part, ULong whole)
 {
-   ULong all = VG_MAX(total->of[EVENT_IR], 1);
-   UInt tenths = (UInt)((double)cost->of[EVENT_IR] * 1000 / (double)all + 0.5);
-   HChar name[32], share[16];
-   VG_(sprintf)(name, "%s%s", indent, label);
-   if (tenths == 0 && cost->of[EVENT_IR] > 0)
+   UInt tenths = (UInt)((double)part * 1000 / (double)VG_MAX(whole, 1) + 0.5);
+   if (tenths == 0 && part > 0)
       VG_(sprintf)(share, "<0.1%%");
    else
       VG_(sprintf)(share, "%u.%u%%", tenths / 10, tenths % 10);
+}
+
+static void print_row(const HChar* indent, const HChar* label, const Cost* cost, const Cost* total)
+{
+   HChar name[32], share[16];
+   VG_(sprintf)(name, "%s%s", indent, label);
+   format_share(share, cost->of[EVENT_IR], total->of[EVENT_IR]);
    say("%-12s %7s %'17llu", name, share, cost->of[EVENT_IR]);
    if (engine_simulates_caches())
       say(" %'14llu %'13llu", cost_l1_misses(cost), cost_ll_misses(cost));
@@ -95,6 +99,26 @@ static void print_collections(const Results* results)
       say("\n");
 }
 
+static void print_top_cause(const Results* results)
+{
+   const SourceTotals* top = NULL;
+   FOR_EACH (const SourceTotals, totals, results->causes.sources)
+      if (totals->source->id != 0 &&
+          totals->caused.of[WORK_IR] > (top ? top->caused.of[WORK_IR] : 0))
+         top = totals;
+   if (!top)
+      return;
+   Position position = top->source->position;
+   const HChar *path = source_file_name(position.file), *slash = VG_(strrchr)(path, '/');
+   HChar share[16];
+   format_share(share, top->caused.of[WORK_IR], results->costs->total.of[COLUMN_GC_IR]);
+   say("Top cause: %s", results_source_name(results, top->source));
+   if (position.line > 0)
+      say(" (%s:%u)", slash ? slash + 1 : path, position.line);
+   say(", %s of the GC's cost%s\n", share,
+       results->causes.has_lines ? "" : "; OCaml lines need native code");
+}
+
 static const HChar* plural(ULong count)
 {
    return count == 1 ? "" : "s";
@@ -150,6 +174,10 @@ void summary_print(const Results* results, const HChar* path)
    print_runtime(results);
    print_costs(results);
    print_collections(results);
+   if (results->causes.sources)
+      print_top_cause(results);
+   else if (results->causes.why_off)
+      say("Allocation sites are off: %s.\n", results->causes.why_off);
    if (results->stubs)
       print_stubs(results->stubs);
    if (path) {

@@ -7,12 +7,26 @@ typedef struct {
    Bool is_known;
    ULong count;
    Addr variable; // 0 unless the runtime's own counter is used
-   UWord variable_at_zero;
+   UWord variable_at_zero, variable_last_seen;
 } Counter;
 
 static Counter tallies[N_COLLECTIONS];
 static XArray* counted_kinds; // UInt, by function id: a bit for each kind that a call counts
 static const Object* home;
+static Bool is_unloaded;
+
+static void read_variable(Counter* tally)
+{
+   if (tally->variable && !is_unloaded)
+      guest_read_word(tally->variable, &tally->variable_last_seen);
+}
+
+// The runtime may be in a library that is closed before the program ends.
+static void after_collection(const Edge* edge, const Registers* registers)
+{
+   for (Collection kind = 0; kind < N_COLLECTIONS; kind++)
+      read_variable(&tallies[kind]);
+}
 
 static void on_entry(const Edge* edge, const Registers* registers)
 {
@@ -24,7 +38,9 @@ static void on_entry(const Edge* edge, const Registers* registers)
 // A function that hands over to a compiler's partial copy of itself is still one collection.
 static void on_edge(Edge* edge, const Registers* registers)
 {
-   static const Hook hook = {on_entry, NULL};
+   static const Hook hook = {on_entry, NULL}, after = {NULL, after_collection};
+   if (role_is_phase(edge->role) && !role_is_phase(edge->outer_role) && edge->role != ROLE_FINALISE)
+      edge_add_hook(edge, &after);
    UInt kinds = *ARRAY_SLOT(UInt, counted_kinds, edge->callee->id);
    const Function* caller = edge->site->function;
    Bool is_own_copy = caller != edge->callee && caller->name && edge->callee->name &&
@@ -36,9 +52,7 @@ static void on_edge(Edge* edge, const Registers* registers)
 
 static void on_unload(Object* object)
 {
-   for (Collection kind = 0; object == home && kind < N_COLLECTIONS; kind++)
-      if (tallies[kind].variable)
-         tallies[kind].is_known = False;
+   is_unloaded |= object == home;
 }
 
 void collections_adopt(const Description* description, const Object* object)
@@ -78,19 +92,17 @@ void collections_add(Collection kind)
 
 Bool collections_count(Collection kind, ULong* count)
 {
-   const Counter* tally = &tallies[kind];
-   UWord now = 0;
-   if (!tally->is_known || (tally->variable && !guest_read_word(tally->variable, &now)))
-      return False;
-   *count = tally->variable ? now - tally->variable_at_zero : tally->count;
-   return True;
+   Counter* tally = &tallies[kind];
+   read_variable(tally);
+   *count = tally->variable ? tally->variable_last_seen - tally->variable_at_zero : tally->count;
+   return tally->is_known;
 }
 
 void collections_zero(void)
 {
    for (Collection kind = 0; kind < N_COLLECTIONS; kind++) {
       tallies[kind].count = 0;
-      if (tallies[kind].variable)
-         guest_read_word(tallies[kind].variable, &tallies[kind].variable_at_zero);
+      read_variable(&tallies[kind]);
+      tallies[kind].variable_at_zero = tallies[kind].variable_last_seen;
    }
 }

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
-// What a runtime tells the analyses, in terms that fit any runtime.
+// What a runtime tells of foreign calls, in terms that fit any runtime.
 #ifndef GCCOST_EVENTS_H
 #define GCCOST_EVENTS_H
 

@@ -3,6 +3,7 @@
 
 #include "engine/core.h"
 #include "runtimes/collections.h"
+#include "runtimes/heap_events.h"
 #include "runtimes/ocaml/names.h"
 #include "runtimes/ocaml/ocaml.h"
 #include "runtimes/rules.h"
@@ -89,7 +90,9 @@ static void on_load(Object* object)
       rules_adopt(description, object);
       collections_adopt(description, object);
       if (text_equals(description->name, "ocaml"))
-         ocaml_attach(object);
+         ocaml_attach(object, found.version);
+      else if (heap_listener)
+         heap_listener->give_up("the layout of this runtime's heap is not known");
    }
 }
 

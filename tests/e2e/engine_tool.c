@@ -49,7 +49,7 @@ static void on_leaf_entry(const Edge* edge, const Registers* registers)
    argument_sum += guest_argument(registers, 0);
    calls_for_user += function_is_named(stack_user_site()->function, "user");
    VG_(addToFM)(contexts, (UWord)context_current(), 0);
-   context_charge(context_current(), code_whole_site(edge->callee), 10);
+   context_charge(context_current(), code_whole_site(edge->callee), (Work){{10}});
 }
 
 static void on_leaf_return(const Edge* edge, const Registers* registers)

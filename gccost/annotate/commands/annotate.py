@@ -11,6 +11,8 @@ from ..profile import reader
 from ..profile.merge import merge
 from ..reports import as_json
 from ..reports.functions import ORDERS, Selection
+from ..reports.layout import show
+from ..reports.source import whole_file
 from ..reports.terminal import print_report
 
 SUMMARY = "report on profiles"
@@ -41,9 +43,20 @@ def describe(parser: argparse.ArgumentParser) -> None:
         "files", metavar="FILE", nargs="*", type=Path, help="default: the newest in this folder"
     )
     parser.add_argument("--json", action="store_true", help="print everything, as JSON")
-    flat = parser.add_argument_group("the table of functions")
+    parser.add_argument(
+        "--source",
+        metavar="PATH",
+        type=Path,
+        action="append",
+        help="print only this source file, with its costs; repeatable",
+    )
+    flat = parser.add_argument_group("the tables")
     flat.add_argument(
-        "--sort", type=str.lower, choices=ORDERS, default=Selection.sort, help="default: self"
+        "--sort",
+        type=str.lower,
+        choices=ORDERS,
+        default=Selection.sort,
+        help="the functions' order; default: self",
     )
     flat.add_argument(
         "--event", default=Selection.event, help="the cost to show, such as D1mr; default: Ir"
@@ -69,6 +82,9 @@ def _execute(options: argparse.Namespace) -> int:
         top = Selection.top if options.threshold is None else 0
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")
+    if options.source:
+        show([whole_file(profile, name) for name in options.source], sys.stdout)
+        return 0
     selection = Selection(options.sort, options.event, top, options.threshold or 0)
     print_report(profile, selection, sys.stdout)
     return 0

@@ -118,8 +118,13 @@ def execute(arguments: list[str], installation: Installation) -> int:
         pid, status = _run_to_end([*tool, "--", *command], installation)
         entries = [entry.partition(b" ") for entry in listing.read().split(b"\0")[:-1]]
     written = [(int(writer), Path(os.fsdecode(path))) for writer, _, path in entries]
+    # The program's status matters more than a report that nobody reads.
+    signal.signal(signal.SIGPIPE, signal.SIG_IGN)
     try:
-        _report(pid, written)
-    except UserError as error:
-        print(f"gccost: {printable(str(error))}", file=sys.stderr)
+        try:
+            _report(pid, written)
+        except UserError as error:
+            print(f"gccost: {printable(str(error))}", file=sys.stderr)
+    except (OSError, SystemExit):  # rich exits on a broken pipe
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stderr.fileno())
     return _exit_status(status)

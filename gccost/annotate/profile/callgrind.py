@@ -3,18 +3,17 @@
 
 import json
 import re
+from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 from operator import add
-from typing import Any
 
 from .model import FunctionId
+from .values import Record
 
 FORMAT_VERSION = 1
 MARKER = "# callgrind format"
 RECORD_PREFIX = "# gccost "
-
-Record = dict[str, Any]
 
 _REFERENCE = re.compile(r"\((\d+)\)(?: (.*))?")
 _NAME_TABLES = {"ob": "ob", "cob": "ob", "fn": "fn", "cfn": "fn"} | dict.fromkeys(
@@ -36,6 +35,7 @@ class Contents:
     functions: dict[int, FunctionId] = field(default_factory=dict)
     self_costs: dict[int, list[int]] = field(default_factory=dict)
     inclusive_costs: dict[int, list[int]] = field(default_factory=dict)
+    line_instructions: dict[str, Counter[int]] = field(default_factory=dict)  # by file
     records: list[Record] = field(default_factory=list)
 
 
@@ -52,6 +52,7 @@ class _Parser:
         self.names: dict[str, dict[int, str]] = {"ob": {}, "fl": {}, "fn": {}}
         self.current: dict[str, int] = {}
         self.in_call = False
+        self.file_lines: Counter[int] = Counter()
 
     def parse_line(self, line: str) -> None:
         if line.startswith(RECORD_PREFIX):
@@ -76,7 +77,10 @@ class _Parser:
         return counts
 
     def _parse_cost(self, line: str) -> None:
-        counts = self._counts(line.split()[1:])
+        position, *words = line.split()
+        counts = self._counts(words)
+        if counts[0] and not self.in_call:
+            self.file_lines[int(position)] += counts[0]
         costs = self.contents.inclusive_costs if self.in_call else self.contents.self_costs
         number = self.current["cfn" if self.in_call else "fn"]
         costs[number] = list(map(add, costs[number], counts)) if number in costs else counts
@@ -89,7 +93,11 @@ class _Parser:
         number = self.current[key] = int(match[1])
         if match[2] is not None:
             self.names[_NAME_TABLES[key]][number] = match[2]
-        if key == "fn":
+        if key in ("fl", "fi", "fe"):
+            file = _known(self.names["fl"][number])
+            lines = self.contents.line_instructions
+            self.file_lines = lines.setdefault(file, Counter()) if file else Counter()
+        elif key == "fn":
             self.contents.functions[number] = FunctionId(
                 self.names["fn"][number],
                 _known(self.names["fl"][self.current["fl"]]),

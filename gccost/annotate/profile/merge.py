@@ -2,12 +2,13 @@
 """Adds up profiles. A sum is unknown wherever one of its terms is."""
 
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Callable, Hashable, Iterable
 from dataclasses import replace
 from typing import TypeVar
 
 from ..text import count
+from .heap import Heap, add_heaps
 from .model import (
     COLLECTION_KINDS,
     Cost,
@@ -19,6 +20,7 @@ from .model import (
     Stub,
     add_costs,
 )
+from .values import sum_if_known
 
 _Item = TypeVar("_Item")
 
@@ -33,11 +35,6 @@ def _grouped(items: Iterable[_Item], key: Callable[[_Item], Hashable]) -> Iterab
 def _all_known(values: list[_Item | None]) -> list[_Item] | None:
     known = [value for value in values if value is not None]
     return known if len(known) == len(values) else None
-
-
-def _sum_if_known(values: list[int | None]) -> int | None:
-    known = _all_known(values)
-    return None if known is None else sum(known)
 
 
 def _agreed(values: list[str | None]) -> str | None:
@@ -72,9 +69,17 @@ def _stub(group: list[Stub]) -> Stub:
         sum(stub.calls for stub in group),
         sum(stub.objects for stub in group),
         sum(stub.freed for stub in group),
-        _sum_if_known([stub.declared_bytes for stub in group]),
+        sum_if_known([stub.declared_bytes for stub in group]),
         sum(stub.owned_bytes for stub in group),
     )
+
+
+def _with_names(heap: Heap, names: dict[str, str]) -> Heap:
+    sites = [
+        replace(site, id=site.id._replace(function=names.get(site.id.function, site.id.function)))
+        for site in heap.sites
+    ]
+    return replace(heap, sites=sites)
 
 
 def _tell_namesakes_apart(profiles: list[Profile]) -> list[Profile]:
@@ -96,7 +101,8 @@ def _tell_namesakes_apart(profiles: list[Profile]) -> list[Profile]:
         stubs = profile.stubs and [
             replace(stub, function=new.get(stub.function, stub.function)) for stub in profile.stubs
         ]
-        return replace(profile, functions=functions, stubs=stubs)
+        heap = profile.heap and _with_names(profile.heap, {f.name: new[f].name for f in new})
+        return replace(profile, functions=functions, stubs=stubs, heap=heap)
 
     return list(map(renamed, profiles))
 
@@ -126,7 +132,13 @@ def merge(profiles: list[Profile]) -> Profile:
         add_costs([profile.total for profile in profiles], events),
         [_function(group, events) for group in functions],
         notes=_notes(profiles),
+        written_at=min(profile.written_at for profile in profiles),
     )
+    for profile in profiles:
+        for file, lines in profile.line_instructions.items():
+            merged.line_instructions.setdefault(file, Counter()).update(lines)
+    if heaps := _all_known([profile.heap for profile in profiles]):
+        merged.heap = add_heaps(heaps)
     if runtimes := _all_known([profile.runtime for profile in profiles]):
         merged.runtime = _runtime(runtimes)
     if roles := _all_known([profile.roles for profile in profiles]):
@@ -136,7 +148,7 @@ def merge(profiles: list[Profile]) -> Profile:
         )
     if counts := _all_known([profile.collections for profile in profiles]):
         merged.collections = {
-            kind: _sum_if_known([each[kind] for each in counts]) for kind in COLLECTION_KINDS
+            kind: sum_if_known([each[kind] for each in counts]) for kind in COLLECTION_KINDS
         }
     if stubs := _all_known([profile.stubs for profile in profiles]):
         groups = _grouped((stub for each in stubs for stub in each), lambda stub: stub.function)

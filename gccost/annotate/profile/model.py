@@ -1,8 +1,11 @@
 # SPDX-License-Identifier: GPL-2.0-or-later
 """What a profile holds. None always means that something was not measured."""
 
+from collections import Counter
 from dataclasses import dataclass, field
 from typing import NamedTuple
+
+from .heap import Heap
 
 # From event name to count.
 Cost = dict[str, int]
@@ -68,6 +71,9 @@ class Profile:
     roles: Roles | None = None
     collections: dict[str, int | None] | None = None
     stubs: list[Stub] | None = None
+    heap: Heap | None = None
+    line_instructions: dict[str, Counter[int]] = field(default_factory=dict)  # by file
+    written_at: float = 0  # the file's modification time
     # The number that a name leaves out because none of its namesakes ran.
     hidden_ordinals: dict[FunctionId, int] = field(default_factory=dict)
     notes: list[str] = field(default_factory=list)

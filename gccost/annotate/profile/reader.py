@@ -3,56 +3,44 @@
 
 import os
 from pathlib import Path
-from typing import Any, TextIO
+from typing import TextIO
 
 from ..errors import UserError
-from . import callgrind
-from .callgrind import Contents, FormatError, Record
-from .model import COLLECTION_KINDS, Cost, Function, Profile, Roles, Runtime, Stub
+from . import callgrind, values
+from .callgrind import Contents, FormatError
+from .heap import NO_OWNER, read_heap
+from .model import COLLECTION_KINDS, Cost, Function, FunctionId, Profile, Roles, Runtime, Stub
+from .values import Record
 
-_ROOT = "(root)"  # the caller of each thread's first function; it is no code of the program
+_ROOT = "(root)"  # calls each thread's first function; its own cost is caused, with no owner
 _LONGEST_HEADER = 1024
-
-
-def _number(value: Any) -> int:
-    if type(value) is not int or not 0 <= value < 2**64:
-        raise ValueError("not a count")
-    return value
-
-
-def _number_or_none(value: Any) -> int | None:
-    return None if value is None else _number(value)
-
-
-def _text_or_none(value: Any) -> str | None:
-    return None if value is None else str(value)
 
 
 def _functions(contents: Contents, call_counts: list[int]) -> list[Function]:
     def cost(costs: dict[int, list[int]], number: int) -> Cost:
-        return dict(zip(contents.events, map(_number, costs.get(number, zero)), strict=True))
+        return dict(zip(contents.events, map(values.number, costs.get(number, zero)), strict=True))
 
     zero = [0] * len(contents.events)
-    return [
-        Function(
-            function,
-            _number(call_counts[number - 1]),
-            cost(contents.self_costs, number),
-            cost(contents.inclusive_costs, number),
-        )
-        for number, function in contents.functions.items()
-        if (function.name, function.object) != (_ROOT, None)
-    ]
+    functions = []
+    for number, function in contents.functions.items():
+        own, inclusive = cost(contents.self_costs, number), cost(contents.inclusive_costs, number)
+        if (function.name, function.object) != (_ROOT, None):
+            functions.append(
+                Function(function, values.number(call_counts[number - 1]), own, inclusive)
+            )
+        elif any(own.values()):
+            functions.append(Function(FunctionId(NO_OWNER, None, None), 0, own, own))
+    return functions
 
 
 def _stub(contents: Contents, entry: Record) -> Stub:
     return Stub(
         contents.functions[entry["function"]],
-        _number(entry["calls"]),
-        _number(entry["objects"]),
-        _number(entry["freed"]),
-        _number_or_none(entry["declared_bytes"]),
-        _number(entry["owned_bytes"]),
+        values.number(entry["calls"]),
+        values.number(entry["objects"]),
+        values.number(entry["freed"]),
+        values.number_or_none(entry["declared_bytes"]),
+        values.number(entry["owned_bytes"]),
     )
 
 
@@ -63,21 +51,29 @@ def _apply(record: Record, profile: Profile, contents: Contents) -> None:
             profile.runtime = Runtime(
                 str(record["name"]),
                 str(record["title"]),
-                _text_or_none(record["version"]),
-                _text_or_none(record["mode"]),
+                values.text_or_none(record["version"]),
+                values.text_or_none(record["mode"]),
             )
         case "collections":
-            profile.collections = {kind: _number_or_none(record[kind]) for kind in COLLECTION_KINDS}
+            profile.collections = {
+                kind: values.number_or_none(record[kind]) for kind in COLLECTION_KINDS
+            }
         case "phase" | "part" as side:
             profile.roles = profile.roles or Roles({}, {})
             roles = profile.roles.phases if side == "phase" else profile.roles.parts
-            cost = {event: _number(record["cost"][event]) for event in profile.machine_events}
+            cost = {event: values.number(record["cost"][event]) for event in profile.machine_events}
             roles[str(record["name"])] = cost
         case "calls":
             profile.functions = _functions(contents, record["counts"])
+        case "sites" if record["off"] is not None:
+            profile.notes.append(f"Allocation sites are off: {record['off']}.")
+        case "sites":
+            profile.heap = read_heap(contents.records, lambda n: contents.functions[n].name)
+            if not record["has_lines"]:
+                profile.notes.append("OCaml lines need native code; bytecode has only its C sites.")
         case "namesakes":
             for number, ordinal in record["ordinals"]:
-                profile.hidden_ordinals[contents.functions[number]] = _number(ordinal)
+                profile.hidden_ordinals[contents.functions[number]] = values.number(ordinal)
         case "stubs":
             profile.stubs = [_stub(contents, entry) for entry in record["stubs"]]
         case "untraced_exec":
@@ -91,6 +87,12 @@ def _apply(record: Record, profile: Profile, contents: Contents) -> None:
 def _is_whole(profile: Profile) -> bool:
     if profile.total["Ir"] > 0 and not profile.functions:
         return False
+    if profile.heap:
+        keys = ["Ir", "L1m", "LLm"] if profile.has_caches else ["Ir"]
+        for key in keys:
+            caused = sum(site.caused.get(key, -1) for site in profile.heap.sites)
+            if caused != profile.total.get(f"Gc{key}"):
+                return False
     if not profile.roles:
         return "GcIr" not in profile.events
     by_role = profile.sum_of(profile.roles.phases | profile.roles.parts)
@@ -100,6 +102,7 @@ def _is_whole(profile: Profile) -> bool:
 def _build(contents: Contents) -> Profile:
     total = dict(zip(contents.events, contents.totals or [], strict=True))
     profile = Profile([contents.command], contents.events, total, [])
+    profile.line_instructions = contents.line_instructions
     for record in contents.records:
         try:
             _apply(record, profile, contents)
@@ -129,7 +132,9 @@ def read(path: Path) -> Profile:
     try:
         with _open(path) as file:
             _read_marker(file)
-            return _build(callgrind.parse(file))
+            profile = _build(callgrind.parse(file))
+            profile.written_at = os.fstat(file.fileno()).st_mtime
+            return profile
     except OSError as error:
         raise UserError(f"cannot read {path}: {error.strerror}") from error
     except FormatError as error:

@@ -1,10 +1,13 @@
 # SPDX-License-Identifier: GPL-2.0-or-later
 """The report for programs. docs/format.md lists its keys."""
 
+from dataclasses import asdict
 from typing import Any
 
+from ..findings.growth import growing_sites
+from ..profile.heap import Heap, HeapPoint
 from ..profile.model import Function, Profile, Stub
-from .ordering import roles_by_cost, stubs_by_cost
+from .ordering import reasons_by_cost, roles_by_cost, sites_by_cost, stubs_by_cost
 
 FORMAT_VERSION = 1
 
@@ -37,8 +40,33 @@ def _stub(stub: Stub) -> Json:
     }
 
 
+def _sites(heap: Heap, instructions: int) -> list[Json]:
+    growing = growing_sites(heap, instructions)
+    return [
+        {
+            **site.id._asdict(),
+            **{f"{name}_words": words for name, words in site.words.items()},
+            **{f"caused_{event}": site.caused.get(event) for event in ("Ir", "L1m", "LLm")},
+            "growing": site.id in growing if heap.history else None,
+        }
+        for site in sites_by_cost(heap)
+    ]
+
+
+def _heap_point(point: HeapPoint) -> Json:
+    return {
+        "cycle": point.cycle,
+        "Ir": point.instructions,
+        "heap_words": point.heap_words,
+        "live_words": point.live_words,
+        "sites": [
+            {**site._asdict(), "live_words": words} for site, words in point.sites.most_common()
+        ],
+    }
+
+
 def report(profile: Profile) -> Json:
-    runtime, roles = profile.runtime, profile.roles
+    runtime, roles, heap = profile.runtime, profile.roles, profile.heap
     functions = sorted(profile.functions, key=lambda f: (-f.self_cost["Ir"], f.id.name))
     stubs = [_stub(stub) for stub, _ in stubs_by_cost(profile)]
     return {
@@ -52,7 +80,9 @@ def report(profile: Profile) -> Json:
         "parts": roles and roles_by_cost(roles.parts),
         "collections": profile.collections,
         "functions": [_function(function) for function in functions],
-        "sites": None,
+        "sites": heap and _sites(heap, profile.total["Ir"]),
+        "reasons": heap and [asdict(reason) for reason in reasons_by_cost(heap)],
+        "heap": [_heap_point(point) for point in heap.history] if heap and heap.history else None,
         "stubs": None if profile.stubs is None else stubs,
         "findings": None,
         "notes": profile.notes,

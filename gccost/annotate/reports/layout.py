@@ -13,6 +13,7 @@ from ..text import printable
 HEADING = "bold"
 QUIET = "dim"
 COLLECTOR = "yellow"
+WARNING = "bold red"
 
 Cell = str | Text
 

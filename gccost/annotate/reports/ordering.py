@@ -1,6 +1,7 @@
 # SPDX-License-Identifier: GPL-2.0-or-later
 """What "costliest first" means for each list."""
 
+from ..profile.heap import Heap, Reason, Site
 from ..profile.model import Cost, Profile, Stub
 
 
@@ -13,3 +14,11 @@ def stubs_by_cost(profile: Profile) -> list[tuple[Stub, int]]:
     costs = {function.id: function.inclusive_cost["Ir"] for function in profile.functions}
     stubs = [(stub, costs.get(stub.function, 0)) for stub in profile.stubs or []]
     return sorted(stubs, key=lambda entry: (-entry[1], entry[0].function.name))
+
+
+def sites_by_cost(heap: Heap) -> list[Site]:
+    return sorted(heap.sites, key=lambda site: (-site.caused["Ir"], site.id.function))
+
+
+def reasons_by_cost(heap: Heap) -> list[Reason]:
+    return sorted(heap.reasons, key=lambda reason: -reason.cost["Ir"])

@@ -4,17 +4,21 @@
 from typing import TextIO
 
 from ..profile.model import Profile
-from . import overview
+from . import causes, memory, overview, source
 from .functions import Selection, flat_profile
 from .layout import show
 from .stubs import stub_table
 
 
 def print_report(profile: Profile, selection: Selection, out: TextIO) -> None:
-    sections = [
-        overview.headline(profile),
-        overview.roles(profile),
-        flat_profile(profile, selection),
-        stub_table(profile, selection.top),
-    ]
+    sections = [overview.headline(profile), overview.roles(profile)]
+    if heap := profile.heap:
+        sections += [
+            causes.cause_table(profile, heap, selection.top),
+            *source.excerpts(profile),
+            causes.reason_table(profile, heap),
+            memory.heap_charts(profile, heap),
+            memory.live_table(profile, heap, selection.top),
+        ]
+    sections += [flat_profile(profile, selection), stub_table(profile, selection.top)]
     show(sections, out)

@@ -24,9 +24,14 @@ static UWord running_fiber(const Registers* registers)
    return guest_pointer_at(registers->guest_R14 + state_current_stack);
 }
 
-static UWord parent_fiber(UWord fiber)
+UWord ocaml_fiber_parent(UWord fiber)
 {
    return guest_pointer_at(guest_pointer_at(fiber + INFO_HANDLER) + HANDLER_PARENT);
+}
+
+Range ocaml_fiber_contents(UWord fiber)
+{
+   return (Range){guest_pointer_at(fiber), guest_pointer_at(fiber + INFO_HANDLER) + HANDLER_PARENT};
 }
 
 static Range running_place(const ThreadNotes* thread)
@@ -80,7 +85,7 @@ static void on_function(Function* function)
 
 void ocaml_fibers_init(const Object* runtime)
 {
-   static const FiberModel model = {running_fiber, parent_fiber};
+   static const FiberModel model = {running_fiber, ocaml_fiber_parent};
    if (!object_find_symbol(runtime, "caml_runstack"))
       return;
    Bool is_5_0 = !object_find_symbol(runtime, "caml_minor_collections_count");

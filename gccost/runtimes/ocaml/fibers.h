@@ -8,4 +8,9 @@
 // Does nothing for a runtime without fibers.
 void ocaml_fibers_init(const Object* runtime);
 
+UWord ocaml_fiber_parent(UWord fiber);
+
+// From a suspended fiber's stack pointer to its top, and then its three handlers.
+Range ocaml_fiber_contents(UWord fiber);
+
 #endif

@@ -31,16 +31,6 @@ Bool ocaml_is_apply_symbol(const HChar* symbol)
    return False;
 }
 
-Bool ocaml_is_stdlib_symbol(const HChar* symbol)
-{
-   static const HChar* const prefixes[] = {"camlStdlib__", "camlStdlib.", "camlCamlinternal",
-                                           "camlStd_exit"};
-   for (UInt i = 0; i < COUNT_OF(prefixes); i++)
-      if (text_starts_with(symbol, prefixes[i]))
-         return True;
-   return False;
-}
-
 static Int hex_digit(HChar c)
 {
    return VG_(isdigit)(c) ? c - '0' : c >= 'a' && c <= 'f' ? c - 'a' + 10 : -1;

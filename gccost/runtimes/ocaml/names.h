@@ -14,8 +14,6 @@ Bool ocaml_is_function_symbol(const HChar* symbol);
 // Generated code that applies a closure: caml_apply2, caml_curry3_1 and the like.
 Bool ocaml_is_apply_symbol(const HChar* symbol);
 
-Bool ocaml_is_stdlib_symbol(const HChar* symbol);
-
 // "Stdlib.List.map" in a new string, or NULL if the symbol is not an OCaml function.
 // An anonymous function keeps its stamp, which is all that it has.
 HChar* ocaml_readable_name(const HChar* symbol);

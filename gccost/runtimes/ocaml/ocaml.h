@@ -6,6 +6,6 @@
 #include "engine/object.h"
 
 // `runtime` is the object that holds the collector.
-void ocaml_attach(Object* runtime);
+void ocaml_attach(Object* runtime, const HChar* version);
 
 #endif

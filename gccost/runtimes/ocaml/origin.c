@@ -1,21 +1,25 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 // Many stubs have names that start with "caml_", so a name does not show that a function is the
-// runtime's. The compiler links the runtime last, after all stubs, so its address does.
+// runtime's. Its address does: the linker puts the runtime's files together.
 #include "runtimes/ocaml/origin.h"
 
 #include "runtimes/ocaml/names.h"
 #include "runtimes/rules.h"
 
-typedef enum { ORIGIN_FOREIGN, ORIGIN_OCAML, ORIGIN_RUNTIME, ORIGIN_INTERPRETER } Origin;
-
 static const Object* runtime;
-static Addr runtime_start, primitive_table; // as linked
-static XArray* origins;                     // Origin, by function id
+static Addr runtime_start, runtime_last, primitive_table; // as linked
+enum { NO_TABLE = 1 };
+static XArray* segment_tables; // Addr, by object id
+static Addr primitives_end;    // as linked
+static XArray* origins;        // Origin, by function id
 
 // The linker takes only the files that it needs. Each of these opens one that may come first.
 static Addr find_runtime_start(void)
 {
-   static const HChar* const landmarks[] = {"caml_interprete",
+   static const HChar* const landmarks[] = {"caml_main",
+                                            "caml_startup_common",
+                                            "caml_init_atom_table",
+                                            "caml_interprete",
                                             "caml_bytecode_interpreter",
                                             "caml_init_frame_descriptors",
                                             "caml_setup_afl",
@@ -35,7 +39,7 @@ static Addr find_runtime_start(void)
    return 0;
 }
 
-static Origin origin_of(const Function* function)
+Origin ocaml_origin(const Function* function)
 {
    return *ARRAY_SLOT(Origin, origins, function->id);
 }
@@ -46,10 +50,34 @@ Bool ocaml_runtime_function_is(const Function* function, const HChar* name)
           text_equals(function->symbol->name, name);
 }
 
+Bool ocaml_runtime_function_among(const Function* function, const HChar* const* names)
+{
+   return function->object == runtime && function->symbol &&
+          text_is_among(function->symbol->name, names);
+}
+
+// Where the runtime is a shared library, stripping removes the symbols of OCaml's functions. The
+// runtime's own table of where their code is must stay.
+static Bool is_in_code_segment(const Function* function)
+{
+   Addr* table = ARRAY_SLOT(Addr, segment_tables, function->object->id);
+   if (!*table) {
+      const Symbol* symbol = object_find_symbol(function->object, "caml_code_segments");
+      *table = symbol ? symbol->address : NO_TABLE;
+   }
+   Addr bias = function->object->bias;
+   for (Addr at = *table + bias; *table != NO_TABLE && guest_pointer_at(at); at += sizeof(Range))
+      if (range_contains((Range){guest_pointer_at(at), guest_pointer_at(at + sizeof(Addr))},
+                         function->linked.start + bias))
+         return True;
+   return False;
+}
+
 static Origin classify(const Function* function, const HChar* name)
 {
    if (ocaml_is_function_symbol(name) || ocaml_is_apply_symbol(name) ||
-       text_equals(name, "caml_program"))
+       text_equals(name, "caml_program") ||
+       (!function->symbol && function->object != runtime && is_in_code_segment(function)))
       return ORIGIN_OCAML;
    if (function->object != runtime || function->linked.start < runtime_start ||
        !text_starts_with(name, "caml_"))
@@ -68,7 +96,6 @@ static void on_function(Function* function)
    if (ocaml_is_apply_symbol(name) ||
        (origin == ORIGIN_RUNTIME && text_is_among(name, c_call_glue)))
       function->glue = GLUE_CALLS;
-   function->is_library = !ocaml_is_function_symbol(name) || ocaml_is_stdlib_symbol(name);
 }
 
 static Bool is_in_primitive_table(Addr target)
@@ -96,30 +123,48 @@ static Bool calls_primitives(const Site* site)
 
 Bool ocaml_is_external_call(const Edge* edge)
 {
-   Origin caller = origin_of(edge->site->function);
+   Origin caller = ocaml_origin(edge->site->function);
    return edge->is_entry && edge->callee->glue == GLUE_NONE &&
-          origin_of(edge->callee) != ORIGIN_OCAML &&
+          ocaml_origin(edge->callee) != ORIGIN_OCAML &&
           (caller == ORIGIN_OCAML ||
            (caller == ORIGIN_INTERPRETER && calls_primitives(edge->site)));
 }
 
 Bool ocaml_is_stub_call(const Edge* edge)
 {
-   return ocaml_is_external_call(edge) && origin_of(edge->callee) == ORIGIN_FOREIGN;
+   return ocaml_is_external_call(edge) && ocaml_origin(edge->callee) == ORIGIN_FOREIGN;
 }
 
 static void on_edge(Edge* edge, const Registers* registers)
 {
+   if (ocaml_is_external_call(edge) && edge->callee->object == runtime &&
+       edge->callee->linked.start >= primitives_end) {
+      *ARRAY_SLOT(Origin, origins, edge->callee->id) = ORIGIN_FOREIGN;
+      edge->callee->is_library = False;
+   }
    if (edge->role == ROLE_PROGRAM && ocaml_is_stub_call(edge))
       edge->role = ROLE_FOREIGN;
+}
+
+Bool ocaml_is_in_runtime(const Function* function)
+{
+   return function->object == runtime && function->linked.start >= runtime_start &&
+          function->linked.start <= runtime_last;
 }
 
 void ocaml_origins_init(const Object* object)
 {
    runtime = object;
    runtime_start = find_runtime_start();
+   FOR_EACH (const Symbol, symbol, object->image.symbols)
+      if (symbol->is_code && text_starts_with(symbol->name, "caml_"))
+         runtime_last = symbol->address;
    const Symbol* table = object_find_symbol(object, "caml_prim_table");
    primitive_table = table ? table->address : 0;
+   // The assembly is the runtime's last file. After it come files that only other files need.
+   const Symbol* assembly_end = object_find_symbol(object, "caml_system__code_end");
+   primitives_end = assembly_end ? assembly_end->address : ~(Addr)0;
+   segment_tables = NEW_ARRAY(Addr);
    origins = NEW_ARRAY(Origin);
    rules_declare_measured(ROLE_FOREIGN);
    functions_observe(on_function);

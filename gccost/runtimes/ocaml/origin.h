@@ -5,7 +5,18 @@
 
 #include "engine/edge.h"
 
+typedef enum { ORIGIN_FOREIGN, ORIGIN_OCAML, ORIGIN_RUNTIME, ORIGIN_INTERPRETER } Origin;
+
 void ocaml_origins_init(const Object* runtime);
+
+// The runtime's static functions count as foreign, but OCaml code never calls those.
+Origin ocaml_origin(const Function* function);
+
+// Includes static functions, whether or not they have names.
+Bool ocaml_is_in_runtime(const Function* function);
+
+// Whether the function is the runtime's own, with a name in a list that ends with NULL.
+Bool ocaml_runtime_function_among(const Function* function, const HChar* const* names);
 
 // Whether the function is the runtime's own, with this name.
 Bool ocaml_runtime_function_is(const Function* function, const HChar* name);

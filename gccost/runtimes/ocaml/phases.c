@@ -20,22 +20,30 @@ static void notice_finaliser(Edge* edge, const Registers* registers)
 }
 
 // OCaml 4: two functions drive the major collector, and caml_gc_phase says what they will do next.
-// It changes only in their callees, so it is read on entry and after each call.
+// The work is in their callees, so it is read on entry, and before and after each call.
 
 static Addr phase_variable; // as linked
-static Bool is_in_cycle;
+static void (*marking_end_observer)(void);
+
+void ocaml4_observe_marking_end(void (*observer)(void))
+{
+   marking_end_observer = observer;
+}
 
 static void follow_phase(const Edge* edge, const Registers* registers)
 {
-   enum { PHASE_IDLE = 3 };
+   enum { PHASE_SWEEP = 2, PHASE_IDLE = 3 };
+   static UInt previous = PHASE_IDLE;
    static const Role roles[] = {ROLE_MARK, ROLE_WEAK, ROLE_SWEEP, [PHASE_IDLE] = ROLE_ENTRY};
    Addr address = phase_variable + runtime->bias;
    UInt phase = guest_is_readable(address, sizeof(UInt)) ? *(const UInt*)address : ~0U;
    if (phase >= COUNT_OF(roles))
       return;
-   if (is_in_cycle && phase == PHASE_IDLE)
+   if (phase != previous && phase == PHASE_IDLE)
       collections_add(COLLECTION_MAJOR);
-   is_in_cycle = phase != PHASE_IDLE;
+   if (phase != previous && phase == PHASE_SWEEP && marking_end_observer)
+      marking_end_observer();
+   previous = phase;
    stack_set_role(roles[phase]);
 }
 
@@ -48,7 +56,8 @@ static Bool drives_major_collector(const Function* function)
 static void notice_major_driver(Edge* edge, const Registers* registers)
 {
    static const Hook on_entry = {follow_phase, NULL}, on_return = {NULL, follow_phase};
-   if (drives_major_collector(edge->callee))
+   Bool inherits = drives_major_collector(edge->site->function) && edge->role == edge->outer_role;
+   if (drives_major_collector(edge->callee) || inherits)
       edge_add_hook(edge, &on_entry);
    if (drives_major_collector(edge->site->function))
       edge_add_hook(edge, &on_return);

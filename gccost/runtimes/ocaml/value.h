@@ -5,7 +5,14 @@
 
 #include "engine/guest.h"
 
-enum { CUSTOM_TAG = 255 };
+enum {
+   CONTINUATION_TAG = 245,
+   CLOSURE_TAG = 247,
+   INFIX_TAG = 249,
+   NO_SCAN_TAG = 251,
+   CUSTOM_TAG = 255
+};
+enum { COLOUR_BITS = 3 << 8, MAX_YOUNG_WORDS = 256 };
 
 static inline Bool value_header(Addr value, UWord* header)
 {
@@ -15,6 +22,11 @@ static inline Bool value_header(Addr value, UWord* header)
 static inline UWord header_words(UWord header)
 {
    return header >> 10;
+}
+
+static inline UWord header_words_with_header(UWord header)
+{
+   return header_words(header) + 1;
 }
 
 static inline UInt header_tag(UWord header)

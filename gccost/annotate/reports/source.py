@@ -1,0 +1,93 @@
+# SPDX-License-Identifier: GPL-2.0-or-later
+"""Source files, with the instructions that each line ran and the GC cost that it caused."""
+
+from collections import Counter
+from collections.abc import Iterable
+from pathlib import Path
+
+from rich.text import Text
+
+from ..errors import UserError
+from ..profile.model import Profile
+from ..text import percent, printable
+from .layout import COLLECTOR, HEADING, QUIET, Cell, styled, table
+from .ordering import sites_by_cost
+
+_EXCERPTS = 5
+_LEAST_SHARE = 0.02  # of the GC's cost, for an excerpt
+_CONTEXT_LINES = 1
+_LARGEST_FILE = 64 << 20
+
+
+def _read(path: Path) -> list[str] | None:
+    try:
+        if not path.is_file() or path.stat().st_size > _LARGEST_FILE:
+            return None
+        # Compilers count only line feeds.
+        text = path.read_bytes().decode("utf-8-sig", "backslashreplace")
+    except OSError:
+        return None
+    return text.removesuffix("\n").split("\n")
+
+
+def _annotated(profile: Profile, file: str, path: Path, wanted: Iterable[int] | None) -> list[Text]:
+    """Shows a file's `wanted` lines, or all. Its text is taken from `path`."""
+    lines = _read(path)
+    if lines is None:
+        return [styled(f"{file} cannot be read", QUIET)]
+    ran = profile.line_instructions.get(file, Counter())
+    caused: Counter[int | None] = Counter()
+    for site in profile.heap.sites if profile.heap else ():
+        if site.id.file == file:
+            caused[site.id.line] += site.caused["Ir"]
+
+    rows: list[list[Cell]] = []
+    numbers = range(1, len(lines) + 1)
+    previous = None
+    for n in numbers if wanted is None else sorted(n for n in set(wanted) if n in numbers):
+        if previous and n > previous + 1:
+            rows.append(["", "", "", styled("...", QUIET)])
+        previous = n
+        cause = percent(caused[n], profile.total["GcIr"]) if caused[n] else ""
+        own = percent(ran[n], profile.total["Ir"]) if n in ran else ""
+        text = printable(lines[n - 1].rstrip().expandtabs())
+        rows.append([styled(cause, COLLECTOR), own, styled(str(n), QUIET), text])
+    result = table(["GC caused" if profile.heap else "", "Self", "Line", file], rows, left={3})
+    if path.stat().st_mtime > profile.written_at:
+        result.append(styled("This file has changed since the profile was written.", HEADING))
+    return result
+
+
+def excerpts(profile: Profile) -> list[list[Text]]:
+    """The lines around the costliest sites."""
+    wanted: dict[str, list[int]] = {}
+    for site in sites_by_cost(profile.heap)[:_EXCERPTS] if profile.heap else ():
+        _, file, line = site.id
+        if file and line and site.caused["Ir"] > _LEAST_SHARE * profile.total["GcIr"]:
+            wanted.setdefault(file, []).extend(
+                range(line - _CONTEXT_LINES, line + _CONTEXT_LINES + 1)
+            )
+    sections = [_annotated(profile, file, Path(file), lines) for file, lines in wanted.items()]
+    unread = [line for section in sections if len(section) == 1 for line in section]
+    return [section for section in sections if len(section) > 1] + [unread]
+
+
+def whole_file(profile: Profile, name: Path) -> list[Text]:
+    """`name` and the profile's path for the file may each be only the end of the other."""
+
+    def shared_ending(file: str) -> int:
+        pairs = zip(reversed(Path(file).parts), reversed(given.parts), strict=False)
+        return next((n for n, (a, b) in enumerate(pairs) if a != b), len(given.parts))
+
+    given = name.resolve() if name.exists() else name
+    files = set(profile.line_instructions)
+    files |= (
+        {site.id.file for site in profile.heap.sites if site.id.file} if profile.heap else set()
+    )
+    best = max(map(shared_ending, files), default=0)
+    matches = sorted(file for file in files if shared_ending(file) == best > 0)
+    if not matches:
+        raise UserError(f"the profile has no costs in a file named {name.name}")
+    if len(matches) > 1:
+        raise UserError(f"{name} could be any of: {', '.join(matches)}")
+    return _annotated(profile, matches[0], given if given.exists() else Path(matches[0]), None)

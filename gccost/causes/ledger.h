@@ -1,0 +1,38 @@
+// SPDX-License-Identifier: GPL-2.0-or-later
+// What each source owes the major collector, in cycles.
+//
+// The runtime paces each slice by the larger of two debts: the words that reached the major heap,
+// and the pressure that custom blocks declared. It may pay later than it borrows, so debts carry
+// over: a cycle's cost is divided by all that is owed, and pays off one cycle of it.
+#ifndef GCCOST_LEDGER_H
+#define GCCOST_LEDGER_H
+
+#include "engine/cost.h"
+
+typedef enum { DEBT_PROMOTION, DEBT_DIRECT, DEBT_PRESSURE, N_DEBTS } Debt;
+
+typedef struct {
+   XArray* accounts;         // by source id
+   XArray* debtors;          // UInt: the ids whose accounts are not empty
+   double borrowed[N_DEBTS]; // since the last slice: words, or for pressure, cycles
+   double cycles[N_DEBTS];
+} Ledger;
+
+void ledger_init(Ledger* ledger);
+void ledger_release(Ledger* ledger);
+
+void ledger_borrow_words(Ledger* ledger, UInt source, Debt debt, ULong words);
+void ledger_borrow_cycles(Ledger* ledger, UInt source, double cycles);
+
+// Adds the larger of the debts since the last slice to what is owed, and forgets the other.
+// The rate changes with the size of the heap.
+void ledger_close_slice(Ledger* ledger, double cycles_per_word);
+
+Debt ledger_largest_debt(const Ledger* ledger);
+
+// Passes all of the work to `charge`; to source 0 if nothing is owed.
+void ledger_divide(const Ledger* ledger, Work work, void (*charge)(UInt source, Work share));
+
+void ledger_pay_off(Ledger* ledger, ULong cycles);
+
+#endif

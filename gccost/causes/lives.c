@@ -1,0 +1,125 @@
+// SPDX-License-Identifier: GPL-2.0-or-later
+#include "causes/lives.h"
+
+#include "engine/counters.h"
+
+enum { MAX_POINTS = 128 };
+
+// The census at exit is kept apart, since the program may go on after a failed exec.
+static XArray* lives;   // Life, by source id
+static XArray* history; // HeapPoint
+static HeapPoint exit_point;
+static ULong n_cycles, stride, peak_words;
+
+static HeapPoint point_of(const Census* census, ULong cycle)
+{
+   HeapPoint point = {cycle, counters_total()->of[EVENT_IR], census->heap_words};
+   FOR_EACH (const SourceCensus, source, census->sources)
+      point.live_words += source->live;
+   point.sources = NEW_ARRAY(LiveWords);
+   for (UInt id = 0; id < VG_(sizeXA)(census->sources); id++) {
+      ULong words = ((const SourceCensus*)VG_(indexXA)(census->sources, id))->live;
+      if (words > 0 && words >= point.live_words / 1000)
+         VG_(addToXA)(point.sources, &(LiveWords){id, words});
+   }
+   return point;
+}
+
+static void add_point(HeapPoint point)
+{
+   if (VG_(sizeXA)(history) == MAX_POINTS) {
+      stride *= 2;
+      for (Word i = MAX_POINTS - 2; i >= 0; i -= 2) {
+         VG_(deleteXA)(((HeapPoint*)VG_(indexXA)(history, i))->sources);
+         VG_(removeIndexXA)(history, i);
+      }
+   }
+   if (point.cycle % stride == 0)
+      VG_(addToXA)(history, &point);
+   else
+      VG_(deleteXA)(point.sources);
+}
+
+static void forget_exit(void)
+{
+   if (exit_point.sources)
+      VG_(deleteXA)(exit_point.sources);
+   exit_point = (HeapPoint){0};
+}
+
+void lives_add_census(const Census* census)
+{
+   HeapPoint point = {0};
+   if (census->knows_live)
+      point = point_of(census, census->is_at_exit ? 0 : ++n_cycles);
+   Bool is_peak = !census->is_at_exit && point.live_words >= peak_words;
+   for (UInt id = 0; id < source_count(); id++) {
+      const SourceCensus* source = ARRAY_SLOT(SourceCensus, census->sources, id);
+      Life* life = ARRAY_SLOT(Life, lives, id);
+      if (census->is_at_exit) {
+         life->at_exit = *source;
+         continue;
+      }
+      life->peak = VG_MAX(life->peak, source->live);
+      life->at_heap_peak = is_peak ? source->live : life->at_heap_peak;
+      life->dead_promoted += source->dead_promoted;
+      life->dead_direct += source->dead_direct;
+   }
+   if (is_peak)
+      peak_words = point.live_words;
+   if (census->is_at_exit) {
+      forget_exit();
+      exit_point = point;
+   } else {
+      add_point(point);
+   }
+}
+
+Bool lives_are_known_at_exit(void)
+{
+   return exit_point.sources != NULL;
+}
+
+Bool lives_are_known(void)
+{
+   return n_cycles > 0 || lives_are_known_at_exit();
+}
+
+Life lives_of(UInt source)
+{
+   Life life = *ARRAY_SLOT(Life, lives, source);
+   life.peak = VG_MAX(life.peak, life.at_exit.live);
+   if (exit_point.live_words > peak_words)
+      life.at_heap_peak = life.at_exit.live;
+   life.dead_promoted += life.at_exit.dead_promoted;
+   life.dead_direct += life.at_exit.dead_direct;
+   return life;
+}
+
+const XArray* lives_history(void)
+{
+   return history;
+}
+
+const HeapPoint* lives_exit_point(void)
+{
+   return lives_are_known_at_exit() ? &exit_point : NULL;
+}
+
+void lives_init(void)
+{
+   lives = NEW_ARRAY(Life);
+   history = NEW_ARRAY(HeapPoint);
+   stride = 1;
+}
+
+void lives_zero(void)
+{
+   FOR_EACH (const HeapPoint, point, history)
+      VG_(deleteXA)(point->sources);
+   array_clear(history);
+   array_clear(lives);
+   forget_exit();
+   n_cycles = peak_words = 0;
+   stride = 1;
+}

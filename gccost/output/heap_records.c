@@ -1,0 +1,101 @@
+// SPDX-License-Identifier: GPL-2.0-or-later
+#include "output/heap_records.h"
+
+#include "causes/reasons.h"
+#include "engine/engine.h"
+#include "output/json.h"
+
+static void add_work(Json* json, const HChar* key, Work work)
+{
+   json_open(json, key, '{');
+   json_number(json, "Ir", work.of[WORK_IR]);
+   if (engine_simulates_caches()) {
+      json_number(json, "L1m", work.of[WORK_L1_MISSES]);
+      json_number(json, "LLm", work.of[WORK_LL_MISSES]);
+   }
+   json_close(json, '}');
+}
+
+static void add_life(Json* json, const SourceTotals* totals)
+{
+   const Life* life = &totals->life;
+   Bool knows_fates = lives_are_known_at_exit();
+   ULong still_young = life->at_exit.young - life->at_exit.dead_young;
+   json_number_if(lives_are_known(), json, "peak_live", life->peak);
+   json_number_if(lives_are_known(), json, "live_at_peak", life->at_heap_peak);
+   json_number_if(knows_fates, json, "live_at_exit", life->at_exit.live);
+   json_number_if(knows_fates, json, "died_young",
+                  totals->allocated_words - totals->promoted_words - still_young);
+   json_number_if(knows_fates, json, "died_promoted", life->dead_promoted);
+   json_number_if(knows_fates, json, "died_major", life->dead_direct);
+}
+
+static void write_site(Stream* out, const Results* results, const SourceTotals* totals)
+{
+   const Source* source = totals->source;
+   Position position = source->position;
+   Json json = json_begin_record(out, "site");
+   json_number(&json, "id", source->id);
+   if (source->id == 0 || source->name)
+      json_text(&json, "name", results_source_name(results, source));
+   else
+      json_number(&json, "function", results->costs->functions[source->function->id].number);
+   json_text(&json, "file", position.file == UNKNOWN_FILE ? NULL : source_file_name(position.file));
+   json_number_if(position.line > 0, &json, "line", position.line);
+   json_number(&json, "allocated", totals->allocated_words);
+   json_number(&json, "promoted", totals->promoted_words);
+   json_number(&json, "major", totals->major_words);
+   add_work(&json, "caused", totals->caused);
+   add_life(&json, totals);
+   json_end_record(&json);
+}
+
+static void write_reason(Stream* out, const Reason* reason)
+{
+   static const HChar* const kinds[] = {"minor", "major", "compaction", [COLLECTION_NONE] = NULL};
+   Json json = json_begin_record(out, "reason");
+   json_text(&json, "collection", kinds[reason->kind]);
+   json_text(&json, "reason", reason->text);
+   json_number(&json, "count", reason->count);
+   add_work(&json, "cost", reason->work);
+   json_end_record(&json);
+}
+
+static void write_point(Stream* out, const HeapPoint* point)
+{
+   Json json = json_begin_record(out, "heap");
+   json_number_if(point->cycle > 0, &json, "cycle", point->cycle);
+   json_number(&json, "Ir", point->instructions);
+   json_number_if(point->heap_words > 0, &json, "heap", point->heap_words);
+   json_number(&json, "live", point->live_words);
+   json_open(&json, "sites", '[');
+   FOR_EACH (const LiveWords, words, point->sources) {
+      json_open(&json, NULL, '[');
+      json_number(&json, NULL, words->source);
+      json_number(&json, NULL, words->words);
+      json_close(&json, ']');
+   }
+   json_close(&json, ']');
+   json_end_record(&json);
+}
+
+void heap_records_write(Stream* out, const Results* results)
+{
+   const Causes* causes = &results->causes;
+   if (!causes->sources && !causes->why_off)
+      return;
+   Json json = json_begin_record(out, "sites");
+   json_text(&json, "off", causes->why_off);
+   json_number(&json, "has_lines", causes->has_lines);
+   json_end_record(&json);
+   if (!causes->sources)
+      return;
+   FOR_EACH (const SourceTotals, totals, causes->sources)
+      write_site(out, results, totals);
+   FOR_EACH (const Reason, reason, reasons_all())
+      write_reason(out, reason);
+   FOR_EACH (const HeapPoint, point, lives_history())
+      write_point(out, point);
+   if (lives_exit_point())
+      write_point(out, lives_exit_point());
+}

@@ -1,0 +1,70 @@
+// SPDX-License-Identifier: GPL-2.0-or-later
+// What a runtime tells of allocation and collection, in terms that fit any generational collector.
+// Each instruction of the collector is reported once for its cause, and once for its reason.
+#ifndef GCCOST_HEAP_EVENTS_H
+#define GCCOST_HEAP_EVENTS_H
+
+#include "runtimes/description.h"
+#include "runtimes/sources.h"
+
+// The kind of a reason for work that is part of no collection.
+#define COLLECTION_NONE N_COLLECTIONS
+
+typedef struct {
+   Source* source;
+   ULong allocated, promoted;
+} YoungWords;
+
+// One source's words. The dead are those found since the last cycle's census.
+typedef struct {
+   ULong live, dead_promoted, dead_direct;
+   ULong young, dead_young; // at exit only: what the minor heap holds
+} SourceCensus;
+
+typedef struct {
+   Bool is_at_exit;
+   Bool knows_live; // if not, only `young` is filled
+   ULong heap_words;
+   XArray* sources; // SourceCensus, by id
+} Census;
+
+typedef struct {
+   void (*begin)(Bool has_lines);
+   void (*give_up)(const HChar* why);
+
+   // Causes. `young` holds YoungWords, and `forcer` may be NULL.
+   void (*minor)(const XArray* young, Work work, const Culprit* forcer);
+   void (*major)(Work work, double cycles_per_word);
+   void (*direct)(Culprit culprit, Work work);
+   void (*finaliser)(Addr finaliser, Work work);
+   void (*overhead)(Work work);
+
+   // What is owed to the major collector, and its paying off.
+   void (*major_allocation)(const Source* source, ULong words);
+   void (*pressure)(const Source* source, double cycles);
+   void (*cycles_ended)(ULong cycles);
+   void (*finalisable)(const Source* source, Addr finaliser);
+
+   // A NULL reason for major work stands for the runtime's pacing, and comes before cycles_ended.
+   void (*reason)(Collection kind, const HChar* reason, ULong count, Work work);
+
+   void (*sample)(Culprit culprit, ULong words, Bool reached_major_heap);
+   void (*census)(const Census* census);
+} HeapListener;
+
+// NULL unless allocation sites are wanted.
+extern const HeapListener* heap_listener;
+
+// What the runtime does when asked. NULL unless it has begun to report.
+typedef struct {
+   // The program is about to end, with its stacks intact.
+   void (*before_exit)(void);
+   // Reports whatever is outstanding.
+   void (*flush)(void);
+   // Forgets every object that exists.
+   void (*zero)(void);
+} HeapControl;
+
+extern const HeapControl* heap_control;
+
+#endif

@@ -1,0 +1,114 @@
+// SPDX-License-Identifier: GPL-2.0-or-later
+#include "runtimes/ocaml/domain.h"
+
+#include "engine/core.h"
+#include "engine/thread.h"
+#include "runtimes/ocaml/layout.h"
+#include "runtimes/ocaml/origin.h"
+
+// Larger than any minor heap that fits under Valgrind.
+#define LARGEST_MINOR_HEAP (64UL << 30)
+
+Domain* running_domain;
+Tags running_tags;
+
+static XArray* domains;
+
+static SizeT tags_size(Tags tags)
+{
+   return tags.mask + sizeof(Site*);
+}
+
+// A heap changes size only while it is empty, so no tags are lost.
+static void fit_tags(Domain* domain)
+{
+   SizeT heap_size = domain->minor_heap.end - domain->minor_heap.start, size = VKI_PAGE_SIZE;
+   while (size < heap_size / 2 && heap_size <= LARGEST_MINOR_HEAP)
+      size *= 2;
+   if (domain->tags.slots && tags_size(domain->tags) >= size)
+      return;
+   if (domain->tags.slots)
+      core_unmap(domain->tags.slots, tags_size(domain->tags));
+   domain->tags = (Tags){core_map_zeroed(size), size - sizeof(Site*)};
+}
+
+static Domain* domain_with_state(Addr state)
+{
+   FOR_EACH (Domain*, known, domains)
+      if ((*known)->state == state)
+         return *known;
+   Domain* domain = NEW(Domain);
+   domain->state = state;
+   VG_(addToXA)(domains, &domain);
+   return domain;
+}
+
+static void select_domain(Addr state)
+{
+   running_domain = domain_with_state(state);
+   running_domain->minor_heap = ocaml_minor_heap(state);
+   fit_tags(running_domain);
+   running_tags = running_domain->tags;
+}
+
+void ocaml_domain_refresh(void)
+{
+   select_domain(ocaml_state_of(thread_running()));
+}
+
+static void on_thread(ThreadId tid)
+{
+   ocaml_domain_refresh();
+}
+
+static void refresh_hook(const Edge* edge, const Registers* registers)
+{
+   ocaml_domain_refresh();
+}
+
+// A thread that has just been given a domain may allocate first in OCaml code.
+static void on_enter_ocaml(const Edge* edge, const Registers* registers)
+{
+   if (registers->guest_R14 != running_domain->state ||
+       running_domain->minor_heap.start == running_domain->minor_heap.end)
+      ocaml_domain_refresh();
+}
+
+static void on_heap_size(const Edge* edge, const Registers* registers)
+{
+   if (registers)
+      running_domain->heap_words = guest_result(registers) / sizeof(UWord);
+}
+
+static void on_edge(Edge* edge, const Registers* registers)
+{
+   static const Hook resize = {NULL, refresh_hook}, enter_ocaml = {on_enter_ocaml, NULL},
+                     heap_size = {NULL, on_heap_size};
+   if (ocaml_runtime_function_is(edge->callee, "caml_set_minor_heap_size"))
+      edge_add_hook(edge, &resize);
+   else if (ocaml_runtime_function_is(edge->site->function, "caml_start_program"))
+      edge_add_hook(edge, &enter_ocaml);
+   else if (ocaml_runtime_function_is(edge->callee, "caml_heap_size"))
+      edge_add_hook(edge, &heap_size);
+}
+
+void ocaml_domains_init(void)
+{
+   domains = NEW_ARRAY(Domain*);
+   select_domain(0);
+   threads_observe(on_thread);
+   edges_observe(on_edge);
+}
+
+const XArray* ocaml_domains(void)
+{
+   return domains;
+}
+
+UWord ocaml_heap_words(void)
+{
+   UWord words = 0;
+   FOR_EACH (Domain*, domain, domains)
+      words += ocaml_layout.is_5 ? (*domain)->heap_words : ocaml4_heap_words((*domain)->state);
+   return words;
+}

@@ -1,0 +1,52 @@
+// SPDX-License-Identifier: GPL-2.0-or-later
+// What is kept for each of OCaml's domains. OCaml 4 has one.
+#ifndef GCCOST_OCAML_DOMAIN_H
+#define GCCOST_OCAML_DOMAIN_H
+
+#include "runtimes/sources.h"
+
+// The site of each allocation in a minor heap, found by the block's address. Blocks are at least
+// 16 bytes apart. An address outside the heap is masked too, and so does no harm.
+typedef struct {
+   Site** slots;
+   UWord mask; // of byte offsets in `slots`
+} Tags;
+
+typedef struct {
+   const HChar* reason; // NULL if no collection has been asked for
+   Culprit culprit;
+} Request;
+
+typedef struct {
+   Addr state;
+   Range minor_heap;
+   Tags tags;
+   Addr young_ptr;      // as the collection in progress began
+   Addr inherited_from; // blocks from here up were allocated before the costs were zeroed
+   XArray* samples;     // for minor_heap.c
+   XArray* customs;     // for pressure.c
+   Word next_custom;
+   Request request;
+   UWord heap_words; // of its part of the major heap
+} Domain;
+
+// The running thread's; a placeholder with state 0 if it has none. Generated code reads the tags.
+extern Domain* running_domain;
+extern Tags running_tags;
+
+void ocaml_domains_init(void);
+
+// Finds the running thread's domain again, and fits its tags to its minor heap.
+void ocaml_domain_refresh(void);
+
+// Domain*
+const XArray* ocaml_domains(void);
+
+UWord ocaml_heap_words(void);
+
+ALWAYS_INLINE Site** tags_slot(Tags tags, Addr header_address)
+{
+   return (Site**)((Addr)tags.slots + (header_address >> 1 & tags.mask));
+}
+
+#endif

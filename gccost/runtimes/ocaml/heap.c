@@ -1,0 +1,106 @@
+// SPDX-License-Identifier: GPL-2.0-or-later
+#include "runtimes/ocaml/heap.h"
+
+#include "runtimes/ocaml/activity.h"
+#include "runtimes/ocaml/layout.h"
+#include "runtimes/ocaml/major_heap.h"
+#include "runtimes/ocaml/minor_heap.h"
+#include "runtimes/ocaml/origin.h"
+#include "runtimes/ocaml/pressure.h"
+#include "runtimes/ocaml/requests.h"
+#include "runtimes/ocaml/roots.h"
+#include "runtimes/ocaml/sites.h"
+#include "runtimes/ocaml/tagging.h"
+#include "runtimes/ocaml/tracing.h"
+
+static Bool is_followed;
+static Bool has_exit_census; // since the last flush
+static Bool has_shut_down;
+
+Bool ocaml_heap_is_followed(void)
+{
+   return is_followed && !has_shut_down;
+}
+
+void ocaml_heap_give_up(const HChar* why)
+{
+   if (is_followed)
+      heap_listener->give_up(why);
+   is_followed = False;
+}
+
+static void take_exit_census(Bool may_trace)
+{
+   if (!ocaml_heap_is_followed())
+      return;
+   Census census = {True, may_trace && ocaml_trace(), ocaml_heap_words(), NEW_ARRAY(SourceCensus)};
+   ocaml_minor_heap_census(census.sources, census.knows_live ? ocaml_is_reachable : NULL);
+   if (census.knows_live) {
+      ocaml_major_heap_census(census.sources, ocaml_is_reachable);
+      ocaml_trace_release();
+   }
+   heap_listener->census(&census);
+   VG_(deleteXA)(census.sources);
+   has_exit_census = True;
+}
+
+static void before_exit(void)
+{
+   take_exit_census(True);
+}
+
+static void flush(void)
+{
+   if (!has_exit_census)
+      take_exit_census(False);
+   has_exit_census = False;
+   ocaml_activities_flush();
+}
+
+static void zero(void)
+{
+   ocaml_activities_zero();
+   ocaml_minor_heap_zero();
+   ocaml_major_heap_zero();
+}
+
+// Shutting down runs the program's exit handlers and then frees the heap.
+static void before_heap_is_freed(const Edge* edge, const Registers* registers)
+{
+   take_exit_census(True);
+   has_shut_down = True;
+}
+
+static void on_edge(Edge* edge, const Registers* registers)
+{
+   static const Hook hook = {before_heap_is_freed, NULL};
+   static const HChar* const freeing[] = {"caml_finalise_heap", "caml_domain_terminate",
+                                          "caml_stat_destroy_pool", NULL};
+   if (ocaml_runtime_function_is(edge->site->function, "caml_shutdown") &&
+       ocaml_runtime_function_among(edge->callee, freeing))
+      edge_add_hook(edge, &hook);
+}
+
+void ocaml_heap_init(const Object* runtime, const HChar* version)
+{
+   static const HeapControl control = {before_exit, flush, zero};
+   const HChar* problem = ocaml_layout_init(runtime, version);
+   if (problem) {
+      heap_listener->give_up(problem);
+      return;
+   }
+   is_followed = True;
+   heap_control = &control;
+   heap_listener->begin(ocaml_layout.is_native);
+   edges_observe(on_edge);
+   ocaml_sites_init();
+   ocaml_domains_init();
+   ocaml_tagging_init();
+   ocaml_minor_heap_init();
+   ocaml_major_heap_init();
+   ocaml_tracing_init();
+   ocaml_roots_init();
+   ocaml_pressure_init();
+   ocaml_requests_init();
+   ocaml_activities_init();
+}

@@ -1,0 +1,142 @@
+// SPDX-License-Identifier: GPL-2.0-or-later
+#include "runtimes/ocaml/minor_heap.h"
+
+#include "runtimes/ocaml/heap.h"
+#include "runtimes/ocaml/layout.h"
+#include "runtimes/ocaml/major_heap.h"
+#include "runtimes/ocaml/sites.h"
+#include "runtimes/ocaml/tagging.h"
+#include "runtimes/ocaml/value.h"
+
+typedef struct {
+   Addr at, end;
+   Tags tags;
+   Site* site;
+   GuestWindow copies;
+} Walk;
+
+typedef struct {
+   Addr header_address;
+   Addr copy; // its header's address in the major heap, or 0
+   UWord words;
+   Site* site;
+} YoungBlock;
+
+static XArray* touched; // Source*
+
+static Bool begin_walk(Walk* walk, const Domain* domain, Addr young_ptr)
+{
+   Addr end = domain->inherited_from ? domain->inherited_from : domain->minor_heap.end;
+   *walk = (Walk){young_ptr, end, domain->tags, code_whole_site(function_root())};
+   return young_ptr % sizeof(UWord) == 0 && domain->minor_heap.start <= young_ptr &&
+          young_ptr <= end && guest_is_readable(young_ptr, end - young_ptr);
+}
+
+// Returns False at the end, or at anything that is not a block.
+ALWAYS_INLINE Bool next_block(Walk* walk, YoungBlock* block)
+{
+   if (walk->at + 2 * sizeof(UWord) > walk->end)
+      return False;
+   const UWord* words = (const UWord*)walk->at;
+   UWord header = words[0];
+   block->copy = 0;
+   if (header == 0) {
+      block->copy = words[1] - sizeof(UWord);
+      if (!guest_window_covers(&walk->copies, block->copy, sizeof(UWord)))
+         return False;
+      header = *(const UWord*)block->copy;
+   }
+   if (header_words(header) - 1 >= MAX_YOUNG_WORDS)
+      return False;
+
+   Site* tag = *tags_slot(walk->tags, walk->at);
+   if (tag)
+      walk->site = tag;
+   else if (walk->site->next_block)
+      walk->site = walk->site->next_block;
+   block->site = walk->site;
+   block->header_address = walk->at;
+   block->words = header_words_with_header(header);
+   walk->at += block->words * sizeof(UWord);
+   return True;
+}
+
+static void report_samples(Domain* domain)
+{
+   FOR_EACH (const YoungSample, sample, domain->samples) {
+      Walk walk;
+      YoungBlock block;
+      Bool is_young =
+         sample->address >= domain->young_ptr && begin_walk(&walk, domain, sample->address);
+      for (Site* site = sample->culprit.site; is_young && site && next_block(&walk, &block);
+           site = site->next_block) {
+         ocaml_resolve_site(site, sample->culprit.context);
+         heap_listener->sample((Culprit){site, sample->culprit.context}, sample->words,
+                               block.copy != 0);
+      }
+   }
+   array_clear(domain->samples);
+}
+
+void ocaml_minor_heap_collected(Domain* domain, XArray* young)
+{
+   if (domain->samples)
+      report_samples(domain);
+   Walk walk;
+   YoungBlock block;
+   Bool is_sound = begin_walk(&walk, domain, domain->young_ptr);
+   while (is_sound && next_block(&walk, &block)) {
+      *tags_slot(walk.tags, block.header_address) = NULL;
+      Source* source = ocaml_source_of(block.site);
+      if (UNLIKELY(source->young_words == 0))
+         VG_(addToXA)(touched, &source);
+      source->young_words += block.words;
+      if (block.copy) {
+         source->promoted_words += block.words;
+         ocaml_major_heap_add(block.copy, block.words, source, False);
+      }
+   }
+   domain->inherited_from = 0;
+
+   FOR_EACH (Source*, source, touched) {
+      VG_(addToXA)
+      (young, &(YoungWords){*source, (*source)->young_words, (*source)->promoted_words});
+      (*source)->young_words = (*source)->promoted_words = 0;
+   }
+   array_clear(touched);
+   if (!is_sound || walk.at != walk.end)
+      ocaml_heap_give_up("the minor heap did not look as expected");
+}
+
+// A thread that was stopped in OCaml code has not saved its young pointer, and its newest blocks
+// are missed.
+void ocaml_minor_heap_census(XArray* sources, Bool (*is_live)(Addr header_address))
+{
+   FOR_EACH (Domain*, domain, ocaml_domains()) {
+      Walk walk;
+      YoungBlock block;
+      Addr young_ptr = guest_pointer_at((*domain)->state + STATE_YOUNG_PTR);
+      for (Bool goes_on = begin_walk(&walk, *domain, young_ptr);
+           goes_on && next_block(&walk, &block);) {
+         SourceCensus* source = ARRAY_SLOT(SourceCensus, sources, ocaml_source_of(block.site)->id);
+         source->young += block.words;
+         if (is_live)
+            *(is_live(block.header_address) ? &source->live : &source->dead_young) += block.words;
+      }
+   }
+}
+
+void ocaml_minor_heap_zero(void)
+{
+   FOR_EACH (Domain*, domain, ocaml_domains()) {
+      (*domain)->inherited_from = guest_pointer_at((*domain)->state + STATE_YOUNG_PTR);
+      VG_(memset)((*domain)->tags.slots, 0, (*domain)->tags.mask + sizeof(Site*));
+      if ((*domain)->samples)
+         array_clear((*domain)->samples);
+   }
+}
+
+void ocaml_minor_heap_init(void)
+{
+   touched = NEW_ARRAY(Source*);
+}
