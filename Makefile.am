@@ -156,7 +156,7 @@ check_PROGRAMS = unit-tests enginetest-amd64-linux
 TESTS = unit-tests
 unit_tests_SOURCES = tests/unit/unit.c tests/unit/unit.h tests/unit/core_shim.c \
   tests/unit/cache_test.c tests/unit/description_test.c tests/unit/elf_test.c \
-  tests/unit/names_test.c \
+  tests/unit/ledger_test.c tests/unit/names_test.c gccost/causes/ledger.c \
   gccost/engine/cache.c gccost/engine/elf.c gccost/engine/role.c gccost/engine/support.c \
   gccost/runtimes/description.c gccost/runtimes/ocaml/names.c
 unit_tests_CFLAGS = $(AM_CFLAGS) $(SANITIZERS)

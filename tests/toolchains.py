@@ -85,9 +85,11 @@ class OCaml:
         return shutil.which("ocamlrun", path=self.environment["PATH"])
 
     def compile(self, source, folder, *, bytecode=False, libraries=(), flags=("-g",)):
-        """`source` is a file, or a folder with main.ml and perhaps stubs.c."""
+        """`source` is a file, or a folder with main.ml and what that needs."""
         source = PROGRAMS / source
-        files = [*source.glob("*.c"), source / "main.ml"] if source.is_dir() else [source]
+        files = [source]
+        if source.is_dir():
+            files = sorted(source.iterdir(), key=lambda file: file.name == "main.ml")
         for file in files:
             shutil.copy(file, folder)
         compiler = ["ocamlc" if bytecode else "ocamlopt"]

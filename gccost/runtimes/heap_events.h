@@ -23,9 +23,9 @@ typedef struct {
 
 typedef struct {
    Bool is_at_exit;
-   Bool knows_live; // if not, only `young` is filled
-   ULong heap_words;
-   XArray* sources; // SourceCensus, by id
+   Bool knows_live;  // if not, only `young` is filled
+   ULong heap_words; // 0 if unknown
+   XArray* sources;  // SourceCensus, by id
 } Census;
 
 typedef struct {

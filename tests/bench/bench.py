@@ -16,19 +16,30 @@ CACHES = "--cache-sim=yes --I1=32768,8,64 --D1=32768,8,64 --LL=8388608,16,64"
 TOOLS = {
     "none": "--tool=none",
     "callgrind": "--tool=callgrind --cache-sim=no",
-    "gccost": "--tool=gccost --cache-sim=no --ffi-audit=no",
+    "gccost": "--tool=gccost --cache-sim=no --alloc-sites=no --ffi-audit=no",
     "cachegrind+cache": f"--tool=cachegrind {CACHES}",
     "callgrind+cache": f"--tool=callgrind {CACHES}",
-    "gccost+cache": f"--tool=gccost {CACHES} --ffi-audit=no",
+    "gccost+sites": "--tool=gccost --cache-sim=no --ffi-audit=no",
+    "gccost+cache": f"--tool=gccost {CACHES} --alloc-sites=no --ffi-audit=no",
+    "gccost+cache+sites": f"--tool=gccost {CACHES} --ffi-audit=no",
     "gccost+all": f"--tool=gccost {CACHES}",
 }
-TIME_RATIOS = [
-    ("callgrind", "gccost"),
-    ("callgrind+cache", "gccost+cache"),
-    ("cachegrind+cache", "gccost+cache"),
-    ("gccost", "none"),
-    ("gccost+all", "gccost+cache"),
-]
+TIME_RATIOS = {
+    "Times faster than Valgrind's tools": [
+        ("callgrind", "gccost"),
+        ("callgrind", "gccost+sites"),
+        ("callgrind+cache", "gccost+cache"),
+        ("callgrind+cache", "gccost+cache+sites"),
+        ("callgrind+cache", "gccost+all"),
+        ("cachegrind+cache", "gccost+all"),
+    ],
+    "What each part adds to the CPU time": [
+        ("gccost", "none"),
+        ("gccost+sites", "gccost"),
+        ("gccost+cache+sites", "gccost+cache"),
+        ("gccost+all", "gccost+cache+sites"),
+    ],
+}
 
 
 @dataclass
@@ -89,14 +100,15 @@ def print_table(title, headings, rows):
 
 
 def print_ratios(results):
-    times = {
-        name: [usage[a].seconds / usage[b].seconds for a, b in TIME_RATIOS]
-        for name, usage in results.items()
-    }
-    times["geometric mean"] = list(map(geometric_mean, zip(*times.values(), strict=True)))
-    print_table("Ratios of CPU time", [f"{a} / {b}" for a, b in TIME_RATIOS], times)
+    for title, ratios in TIME_RATIOS.items():
+        times = {
+            name: [usage[a].seconds / usage[b].seconds for a, b in ratios]
+            for name, usage in results.items()
+        }
+        times["geometric mean"] = list(map(geometric_mean, zip(*times.values(), strict=True)))
+        print_table(title, [f"{a} / {b}" for a, b in ratios], times)
 
-    pairs = [("gccost", "callgrind"), ("gccost+all", "callgrind+cache")]
+    pairs = [("gccost+sites", "callgrind"), ("gccost+all", "callgrind+cache")]
     headings, memory = [], {name: [] for name in results}
     for ours, theirs in pairs:
         headings += [f"{ours} / {theirs}", "the same, allowing for the program's own"]

@@ -13,6 +13,8 @@ import pytest
 from toolchains import BUILDS, OCAMLS, Build, output_of
 
 CACHES = ["--I1=32768,8,64", "--D1=32768,8,64", "--LL=1048576,16,64"]
+NO_CACHES = ["--cache-sim=no"]
+PRINT_COUNTERS = {"OCAMLRUNPARAM": "v=0x400"}
 
 
 def _setups(wanted):
@@ -27,6 +29,7 @@ each_build = pytest.mark.parametrize("build", BUILDS, ids=str)
 each_ocaml = _setups(lambda ocaml: ocaml.is_fully_supported)
 each_ocaml_5 = _setups(lambda ocaml: ocaml.is_5)
 each_ocaml_4 = _setups(lambda ocaml: not ocaml.is_5)
+each_old_ocaml = _setups(lambda ocaml: not ocaml.is_fully_supported)
 each_ocaml_ever = _setups(lambda ocaml: True)
 
 
@@ -83,6 +86,8 @@ class Profile:
         self.functions = {function["name"]: function for function in self.json["functions"]}
         self.total = self.json["total"]["Ir"]
         self._check_sums()
+        if self.json["sites"] is not None:
+            self._check_causes()
 
     def _check_sums(self):
         report = self.json
@@ -98,6 +103,31 @@ class Profile:
             assert columns["MutIr"] == report["mutator"]["Ir"]
             for phase in "minor", "roots", "mark", "sweep", "compact":
                 assert columns[f"Gc{phase.title()}Ir"] == self.role(phase)
+
+    def _check_causes(self):
+        columns, report = totals_in(self.path), self.json
+        for event in "Ir", "L1m", "LLm":
+            if total := columns.get(f"Gc{event}"):
+                assert columns[f"Caused{event}"] == total
+                assert sum(site[f"caused_{event}"] for site in report["sites"]) == total
+                assert sum(reason["cost"][event] for reason in report["reasons"]) == total
+        for function in report["functions"]:
+            caused = function["self"]["CausedIr"], function["inclusive"]["CausedIr"]
+            assert caused[0] <= caused[1] <= columns["GcIr"], function
+
+    def check_words_against_the_runtime(self):
+        counters = runtime_counters(self.done.stderr)
+        counters["major_words"] -= counters["promoted_words"]
+        counters["allocated_words"] = counters["minor_words"]
+        for key in "allocated_words", "promoted_words", "major_words":
+            ours = sum(site[key] for site in self.json["sites"])
+            assert ours == pytest.approx(counters[key], rel=0.001), key
+        counts = Counter()
+        for reason in self.json["reasons"]:
+            counts[reason["collection"]] += reason["count"]
+        assert [counts[kind] for kind in ("minor", "major", "compaction")] == list(
+            self.json["collections"].values()
+        )
 
     def role(self, name):
         return (self.json["phases"] | self.json["parts"]).get(name, {"Ir": 0})["Ir"]

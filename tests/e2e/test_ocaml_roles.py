@@ -7,6 +7,8 @@ import shutil
 import pytest
 from harness import (
     CACHES,
+    NO_CACHES,
+    PRINT_COUNTERS,
     Profile,
     callgrind,
     callgrind_annotate,
@@ -23,8 +25,6 @@ from harness import (
 from toolchains import PROGRAMS, output_of
 
 CASES = sorted(path.name for path in (PROGRAMS / "cases").iterdir() if path.is_dir())
-PRINT_COUNTERS = {"OCAMLRUNPARAM": "v=0x400"}
-NO_CACHES = ["--cache-sim=no"]
 
 each_mode = pytest.mark.parametrize("mode", ["native", "bytecode"])
 
@@ -53,6 +53,8 @@ def test_cases_run_unchanged_and_collections_are_exact(build, ocaml, tmp_path, c
     for variant in "bad", "good":
         result = profile(build, tmp_path, [program, variant], NO_CACHES, variables=PRINT_COUNTERS)
         assert result.json["collections"] == counts_by_the_runtime(result.done)
+        result.check_words_against_the_runtime()
+        assert result.role("entry") < 0.04 * result.total
         # The collector's own counters vary with addresses, so the peer is Valgrind with no tool.
         peer = valgrind(build, tmp_path, [program, variant], tool="none")
         assert (result.done.stdout, result.done.returncode) == (peer.stdout, 0)
@@ -197,4 +199,4 @@ def test_debians_stripped_menhir(build, tmp_path):
     share = f"{100 * result.json['gc']['Ir'] / result.total:.1f}%"
     summary = result.done.stderr[result.done.stderr.index("Runtime: OCaml") :]
     assert re.search(rf"GC +{share} +{result.json['gc']['Ir']:,} ", summary)
-    assert len(summary.splitlines()) <= 13
+    assert len(summary.splitlines()) <= 14

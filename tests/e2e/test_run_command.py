@@ -15,7 +15,7 @@ def test_the_report_goes_to_stderr(build, ocaml, tmp_path):
     done = execute([build.gccost, "run", "--cache-sim=no", "--", *command], tmp_path)
     assert done.returncode == 0
     assert done.stdout.startswith("checksum=181049000\n")
-    for expected in f"OCaml {ocaml.version} native", "Main.churn_handles", "handle_open_sized":
+    for expected in f"OCaml {ocaml.version} native", "Peak live words", "handle_open_sized":
         assert expected in done.stderr
     assert "misses" not in done.stderr
 
@@ -30,6 +30,13 @@ def test_it_ends_as_the_program_did(build, cc, tmp_path, action, status):
     done = execute([build.gccost, "run", cc("processes.c"), *action], tmp_path)
     assert done.returncode == status
     assert "burn" in done.stderr
+
+
+@each_build
+def test_the_status_survives_a_report_that_cannot_be_written(build, cc, tmp_path):
+    command = [build.gccost, "run", cc("processes.c"), "successor"]
+    with open("/dev/full", "w") as full:
+        assert subprocess.run(command, cwd=tmp_path, stderr=full).returncode == 5
 
 
 @each_build

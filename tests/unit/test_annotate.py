@@ -90,6 +90,8 @@ def test_json():
         "parts": {"program": {"Ir": 300}, "foreign": {"Ir": 100}},
         "collections": {"minor": 4, "major": 1, "compactions": None},
         "sites": None,
+        "reasons": None,
+        "heap": None,
         "stubs": [
             {
                 "function": "handle_open",

@@ -33,6 +33,7 @@ int main(void)
    test_cache();
    test_description();
    test_elf();
+   test_ledger();
    test_names();
    printf("%d checks, %d failures\n", n_checks, n_failures);
    return n_failures > 0;

@@ -25,7 +25,7 @@ ORDERS: dict[str, Callable[[Function, str], int]] = {
 class Selection:
     sort: str = "self"
     event: str = "Ir"
-    top: int = 15  # 0 for all
+    top: int = 10  # 0 for all
     threshold: float = 0  # in percent of the total of what is sorted by
 
 

@@ -34,7 +34,7 @@ def _annotated(profile: Profile, file: str, path: Path, wanted: Iterable[int] | 
     """Shows a file's `wanted` lines, or all. Its text is taken from `path`."""
     lines = _read(path)
     if lines is None:
-        return [styled(f"{file} cannot be read", QUIET)]
+        return []
     ran = profile.line_instructions.get(file, Counter())
     caused: Counter[int | None] = Counter()
     for site in profile.heap.sites if profile.heap else ():
@@ -67,9 +67,10 @@ def excerpts(profile: Profile) -> list[list[Text]]:
             wanted.setdefault(file, []).extend(
                 range(line - _CONTEXT_LINES, line + _CONTEXT_LINES + 1)
             )
-    sections = [_annotated(profile, file, Path(file), lines) for file, lines in wanted.items()]
-    unread = [line for section in sections if len(section) == 1 for line in section]
-    return [section for section in sections if len(section) > 1] + [unread]
+    sections = {file: _annotated(profile, file, Path(file), n) for file, n in wanted.items()}
+    unread = ", ".join(file for file, section in sections.items() if not section)
+    note = [styled(f"Source that cannot be read: {unread}", QUIET)] if unread else []
+    return [*sections.values(), note]
 
 
 def whole_file(profile: Profile, name: Path) -> list[Text]:
@@ -90,4 +91,7 @@ def whole_file(profile: Profile, name: Path) -> list[Text]:
         raise UserError(f"the profile has no costs in a file named {name.name}")
     if len(matches) > 1:
         raise UserError(f"{name} could be any of: {', '.join(matches)}")
-    return _annotated(profile, matches[0], given if given.exists() else Path(matches[0]), None)
+    lines = _annotated(profile, matches[0], given if given.exists() else Path(matches[0]), None)
+    if not lines:
+        raise UserError(f"{matches[0]} cannot be read; give the path of a copy")
+    return lines

@@ -80,16 +80,44 @@ static void on_heap_size(const Edge* edge, const Registers* registers)
       running_domain->heap_words = guest_result(registers) / sizeof(UWord);
 }
 
+// Each domain publishes its statistics at the end of every minor collection.
+static void before_statistics(const Edge* edge, const Registers* registers)
+{
+   running_domain->statistics = guest_argument(registers, 1);
+}
+
+static void after_statistics(const Edge* edge, const Registers* registers)
+{
+   enum { POOL_WORDS = 0, LARGE_WORDS = 40 };
+   Addr statistics = running_domain->statistics;
+   running_domain->heap_words =
+      guest_pointer_at(statistics + POOL_WORDS) + guest_pointer_at(statistics + LARGE_WORDS);
+}
+
+// Other domains will adopt its part of the heap.
+static void on_domain_end(const Edge* edge, const Registers* registers)
+{
+   running_domain->heap_words = 0;
+}
+
 static void on_edge(Edge* edge, const Registers* registers)
 {
    static const Hook resize = {NULL, refresh_hook}, enter_ocaml = {on_enter_ocaml, NULL},
-                     heap_size = {NULL, on_heap_size};
+                     heap_size = {NULL, on_heap_size},
+                     statistics = {before_statistics, after_statistics},
+                     end = {on_domain_end, NULL};
+   static const HChar* const endings[] = {"caml_teardown_shared_heap", "caml_orphan_shared_heap",
+                                          NULL};
    if (ocaml_runtime_function_is(edge->callee, "caml_set_minor_heap_size"))
       edge_add_hook(edge, &resize);
    else if (ocaml_runtime_function_is(edge->site->function, "caml_start_program"))
       edge_add_hook(edge, &enter_ocaml);
    else if (ocaml_runtime_function_is(edge->callee, "caml_heap_size"))
       edge_add_hook(edge, &heap_size);
+   else if (ocaml_runtime_function_is(edge->callee, "caml_collect_heap_stats_sample"))
+      edge_add_hook(edge, &statistics);
+   else if (ocaml_runtime_function_among(edge->callee, endings))
+      edge_add_hook(edge, &end);
 }
 
 void ocaml_domains_init(void)

@@ -28,6 +28,7 @@ typedef struct {
    Word next_custom;
    Request request;
    UWord heap_words; // of its part of the major heap
+   Addr statistics;
 } Domain;
 
 // The running thread's; a placeholder with state 0 if it has none. Generated code reads the tags.

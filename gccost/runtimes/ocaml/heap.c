@@ -33,7 +33,9 @@ static void take_exit_census(Bool may_trace)
 {
    if (!ocaml_heap_is_followed())
       return;
-   Census census = {True, may_trace && ocaml_trace(), ocaml_heap_words(), NEW_ARRAY(SourceCensus)};
+   // OCaml 5 tells the size of its heap only when it collects.
+   UWord heap_words = ocaml_layout.is_5 ? 0 : ocaml_heap_words();
+   Census census = {True, may_trace && ocaml_trace(), heap_words, NEW_ARRAY(SourceCensus)};
    ocaml_minor_heap_census(census.sources, census.knows_live ? ocaml_is_reachable : NULL);
    if (census.knows_live) {
       ocaml_major_heap_census(census.sources, ocaml_is_reachable);

@@ -1,0 +1,1 @@
+let[@inline never] wrap i = (i, i, i, i, i)

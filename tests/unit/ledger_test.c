@@ -1,0 +1,74 @@
+// SPDX-License-Identifier: GPL-2.0-or-later
+#include "causes/ledger.h"
+#include "unit.h"
+
+enum { SOURCES = 20 };
+static Work charged[SOURCES];
+
+static void charge(UInt source, Work share)
+{
+   work_add(&charged[source], share);
+}
+
+static void divide(const Ledger* ledger, Work work)
+{
+   VG_(memset)(charged, 0, sizeof charged);
+   ledger_divide(ledger, work, charge);
+}
+
+static Bool is_about(UInt source, ULong instructions)
+{
+   return charged[source].of[WORK_IR] + 1 - instructions <= 2;
+}
+
+static void loses_nothing(void)
+{
+   Ledger ledger;
+   ledger_init(&ledger);
+   for (UInt round = 0; round < 3000; round++) {
+      for (UInt n = random_below(5); n > 0; n--)
+         ledger_borrow_words(&ledger, random_below(SOURCES), random_below(2), random_below(100000));
+      if (random_below(3) == 0)
+         ledger_borrow_cycles(&ledger, random_below(SOURCES), random_below(1000) / 300.0);
+      ledger_close_slice(&ledger, 1.0 / (1 + random_below(1000000)));
+      Work work = {{(ULong)random_below(1 << 20) << random_below(40), random_below(50), 1}};
+      divide(&ledger, work);
+      for (UInt source = 0; source < SOURCES; source++) {
+         CHECK(charged[source].of[WORK_IR] <= work.of[WORK_IR]);
+         work = work_minus(work, charged[source]);
+      }
+      CHECK(work.of[WORK_IR] == 0 && work.of[WORK_L1_MISSES] == 0 && work.of[WORK_LL_MISSES] == 0);
+      ledger_pay_off(&ledger, random_below(3));
+   }
+   ledger_release(&ledger);
+}
+
+void test_ledger(void)
+{
+   const Work cycle = {{1000}};
+   Ledger ledger;
+   ledger_init(&ledger);
+   divide(&ledger, cycle);
+   CHECK(is_about(0, 1000));
+
+   // Pressure outweighs the words of the same slice, and is still owed a cycle later.
+   ledger_borrow_cycles(&ledger, 1, 4);
+   ledger_borrow_words(&ledger, 2, DEBT_PROMOTION, 100);
+   ledger_close_slice(&ledger, 0.001);
+   divide(&ledger, cycle);
+   CHECK(is_about(1, 1000) && ledger_largest_debt(&ledger) == DEBT_PRESSURE);
+   ledger_pay_off(&ledger, 1);
+   ledger_borrow_words(&ledger, 2, DEBT_DIRECT, 1000);
+   ledger_close_slice(&ledger, 0.001);
+   divide(&ledger, cycle);
+   CHECK(is_about(1, 750) && is_about(2, 250));
+
+   // Once paid off, it gives way.
+   ledger_pay_off(&ledger, 4);
+   ledger_borrow_words(&ledger, 3, DEBT_PROMOTION, 1000);
+   ledger_close_slice(&ledger, 0.001);
+   divide(&ledger, cycle);
+   CHECK(is_about(3, 999) && ledger_largest_debt(&ledger) == DEBT_PROMOTION);
+   ledger_release(&ledger);
+   loses_nothing();
+}
