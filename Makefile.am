@@ -51,10 +51,18 @@ gccost_amd64_linux_SOURCES = \
   gccost/causes/ledger.c gccost/causes/ledger.h \
   gccost/causes/lives.c gccost/causes/lives.h \
   gccost/causes/reasons.c gccost/causes/reasons.h \
+  gccost/ffi/allocator.c gccost/ffi/allocator.h \
+  gccost/ffi/audit.c gccost/ffi/audit.h \
   gccost/ffi/blocks.c gccost/ffi/blocks.h \
+  gccost/ffi/errors.c gccost/ffi/errors.h \
+  gccost/ffi/fates.c gccost/ffi/fates.h \
+  gccost/ffi/objects.c gccost/ffi/objects.h \
+  gccost/ffi/places.c gccost/ffi/places.h \
+  gccost/ffi/registry.c gccost/ffi/registry.h \
   gccost/ffi/stubs.c gccost/ffi/stubs.h \
   gccost/main.c \
   gccost/options.c gccost/options.h \
+  gccost/output/audit_records.c gccost/output/audit_records.h \
   gccost/output/destination.c gccost/output/destination.h \
   gccost/output/heap_records.c gccost/output/heap_records.h \
   gccost/output/json.c gccost/output/json.h \
@@ -66,15 +74,20 @@ gccost_amd64_linux_SOURCES = \
   gccost/runtimes/description.c gccost/runtimes/description.h \
   gccost/runtimes/events.c gccost/runtimes/events.h \
   gccost/runtimes/heap_events.h \
+  gccost/runtimes/ocaml/accesses.c gccost/runtimes/ocaml/accesses.h \
   gccost/runtimes/ocaml/activity.c gccost/runtimes/ocaml/activity.h \
+  gccost/runtimes/ocaml/calls.c gccost/runtimes/ocaml/calls.h \
   gccost/runtimes/ocaml/carriers.c gccost/runtimes/ocaml/carriers.h \
   gccost/runtimes/ocaml/descriptors.c gccost/runtimes/ocaml/descriptors.h \
   gccost/runtimes/ocaml/domain.c gccost/runtimes/ocaml/domain.h \
   gccost/runtimes/ocaml/fibers.c gccost/runtimes/ocaml/fibers.h \
+  gccost/runtimes/ocaml/foreign.c gccost/runtimes/ocaml/foreign.h \
   gccost/runtimes/ocaml/frametable.c gccost/runtimes/ocaml/frametable.h \
   gccost/runtimes/ocaml/heap.c gccost/runtimes/ocaml/heap.h \
+  gccost/runtimes/ocaml/heap_map.c gccost/runtimes/ocaml/heap_map.h \
   gccost/runtimes/ocaml/layout.c gccost/runtimes/ocaml/layout.h \
   gccost/runtimes/ocaml/major_heap.c gccost/runtimes/ocaml/major_heap.h \
+  gccost/runtimes/ocaml/marks.c gccost/runtimes/ocaml/marks.h \
   gccost/runtimes/ocaml/minor_heap.c gccost/runtimes/ocaml/minor_heap.h \
   gccost/runtimes/ocaml/names.c gccost/runtimes/ocaml/names.h \
   gccost/runtimes/ocaml/ocaml.c gccost/runtimes/ocaml/ocaml.h \
@@ -84,8 +97,10 @@ gccost_amd64_linux_SOURCES = \
   gccost/runtimes/ocaml/requests.c gccost/runtimes/ocaml/requests.h \
   gccost/runtimes/ocaml/roots.c gccost/runtimes/ocaml/roots.h \
   gccost/runtimes/ocaml/sites.c gccost/runtimes/ocaml/sites.h \
+  gccost/runtimes/ocaml/stack_roots.c gccost/runtimes/ocaml/stack_roots.h \
   gccost/runtimes/ocaml/tagging.c gccost/runtimes/ocaml/tagging.h \
   gccost/runtimes/ocaml/tracing.c gccost/runtimes/ocaml/tracing.h \
+  gccost/runtimes/ocaml/unboxed.c gccost/runtimes/ocaml/unboxed.h \
   gccost/runtimes/ocaml/value.h \
   gccost/runtimes/rules.c gccost/runtimes/rules.h \
   gccost/runtimes/runtime.c gccost/runtimes/runtime.h \

@@ -18,15 +18,16 @@
 static void write_profile(Bool is_exec)
 {
    Results results;
-   results_gather(&results);
+   // A child that was forked only to run something else is not worth a trace, or a summary.
+   Bool is_of_interest = !is_exec || destination_is_first_process();
+   results_gather(&results, is_of_interest);
    results.ends_in_untraced_exec = is_exec && !core_traces_children();
    const HChar* path = destination_path();
    Stream* out = stream_open(path);
    callgrind_write(out, &results);
    UWord error = stream_close(out);
 
-   // A child that was forked only to run something else has nothing to summarise.
-   if (VG_(clo_verbosity) > 0 && (!is_exec || destination_is_first_process()))
+   if (VG_(clo_verbosity) > 0 && is_of_interest)
       summary_print(&results, error ? NULL : path);
    if (error) {
       HChar* printable = text_make_printable(text_format("%s", path));
@@ -61,11 +62,9 @@ static Bool is_executable(Addr path)
 // A successful exec never reaches on_exit. After a failed one, the profile is simply written again.
 static void before_syscall(ThreadId tid, UInt number, UWord* arguments, UInt n_arguments)
 {
-   Bool is_exec = number == __NR_execveat || (number == __NR_execve && is_executable(arguments[0]));
-   // Tracing the heap is not worth its time in a child that was forked only to run something else.
-   if (number == __NR_exit_group || (is_exec && destination_is_first_process()))
-      causes_before_exit();
-   if (is_exec) {
+   if (number == __NR_exit)
+      thread_will_exit(tid);
+   if (number == __NR_execveat || (number == __NR_execve && is_executable(arguments[0]))) {
       write_profile(True);
       destination_before_exec();
    }
@@ -88,7 +87,7 @@ static void after_options(void)
    if (options.alloc_sites)
       causes_init();
    if (options.ffi_audit)
-      stubs_init();
+      audit_init();
    VG_(atfork)(NULL, NULL, on_fork_in_child);
 }
 
@@ -103,6 +102,7 @@ static void before_options(void)
    VG_(basic_tool_funcs)(after_options, instrument_block, on_exit);
    VG_(needs_syscall_wrapper)(before_syscall, after_syscall);
    engine_set_defaults();
+   errors_register();
    options_register();
 }
 

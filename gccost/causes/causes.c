@@ -12,7 +12,8 @@ typedef struct {
    ULong allocated, promoted, major;
    Work shared; // divided by a rule, so its callers are sampled
    Work direct;
-   Work provisional; // its share, as of the last gathering, of work that is not yet divided
+   Work provisional;         // its share, as of the last gathering, of work that is not yet divided
+   ULong by_cause[N_CAUSES]; // instructions
    Addr finaliser;
    ULong finalisable;
 } Account;
@@ -37,9 +38,11 @@ static Account* account_of(UInt source)
    return ARRAY_SLOT(Account, accounts, source);
 }
 
-static void on_direct(Culprit culprit, Work work)
+static void on_direct(Culprit culprit, Cause cause, Work work)
 {
-   work_add(&account_of(culprit.site->source->id)->direct, work);
+   Account* account = account_of(culprit.site->source->id);
+   work_add(&account->direct, work);
+   account->by_cause[cause] += work.of[WORK_IR];
    callers_add_direct(culprit, work);
 }
 
@@ -48,7 +51,15 @@ static void on_overhead(Work work)
    work_add(&overhead, work);
 }
 
-static void on_minor(const XArray* young, Work work, const Culprit* forcer)
+static void charge_shared(UInt source, Debt debt, Work work)
+{
+   static const Cause causes[N_DEBTS] = {CAUSE_PROMOTION, CAUSE_MAJOR_ALLOCATION, CAUSE_PRESSURE};
+   Account* account = account_of(source);
+   work_add(&account->shared, work);
+   account->by_cause[causes[debt]] += work.of[WORK_IR];
+}
+
+static void on_minor(const XArray* young, Work work, Culprit forcer, Cause forcing)
 {
    ULong promoted = 0;
    FOR_EACH (const YoungWords, words, young)
@@ -61,13 +72,14 @@ static void on_minor(const XArray* young, Work work, const Culprit* forcer)
       account->promoted += words->promoted;
       if (words->promoted == 0)
          continue;
-      work_add(&account->shared, work_take(&copying, (double)words->promoted, (double)promoted));
+      charge_shared(words->source->id, DEBT_PROMOTION,
+                    work_take(&copying, (double)words->promoted, (double)promoted));
       promoted -= words->promoted;
       ledger_borrow_words(&ledger, words->source->id, DEBT_PROMOTION, words->promoted);
    }
    work_add(&work, copying);
-   if (forcer)
-      on_direct(*forcer, work);
+   if (forcer.site)
+      on_direct(forcer, forcing, work);
    else
       on_overhead(work);
 }
@@ -88,11 +100,6 @@ static void on_major_allocation(const Source* source, ULong words)
 static void on_pressure(const Source* source, double cycles)
 {
    ledger_borrow_cycles(&ledger, source->id, cycles);
-}
-
-static void charge_shared(UInt source, Work work)
-{
-   work_add(&account_of(source)->shared, work);
 }
 
 static void settle_major_work(void)
@@ -141,7 +148,7 @@ static void on_finaliser(Addr address, Work work)
 }
 
 // Shares the work by a weight of each account, and returns it if they all weigh nothing.
-static Work divide(Work work, ULong (*weight)(const Account* account, Addr finaliser),
+static Work divide(Work work, Cause cause, ULong (*weight)(const Account* account, Addr finaliser),
                    Addr finaliser)
 {
    ULong total = 0;
@@ -149,8 +156,9 @@ static Work divide(Work work, ULong (*weight)(const Account* account, Addr final
       total += weight(account, finaliser);
    FOR_EACH (Account, account, accounts) {
       ULong own = weight(account, finaliser);
-      if (own > 0)
-         work_add(&account->provisional, work_take(&work, (double)own, (double)total));
+      Work share = own > 0 ? work_take(&work, (double)own, (double)total) : (Work){0};
+      work_add(&account->provisional, share);
+      account->by_cause[cause] += share.of[WORK_IR];
       total -= own;
    }
    return work;
@@ -168,13 +176,17 @@ static ULong words_allocated(const Account* account, Addr unused)
 
 static void divide_the_rest(void)
 {
-   FOR_EACH (Account, account, accounts)
+   FOR_EACH (Account, account, accounts) {
       account->provisional = (Work){0};
+      account->by_cause[CAUSE_FINALISERS] = account->by_cause[CAUSE_ALLOCATION] = 0;
+   }
    Work rest = overhead;
    FOR_EACH (const Finaliser, finaliser, finalisers)
-      work_add(&rest, divide(finaliser->work, blocks_to_finalise, finaliser->address));
-   rest = divide(rest, words_allocated, 0);
+      work_add(&rest,
+               divide(finaliser->work, CAUSE_FINALISERS, blocks_to_finalise, finaliser->address));
+   rest = divide(rest, CAUSE_ALLOCATION, words_allocated, 0);
    work_add(&account_of(0)->provisional, rest);
+   account_of(0)->by_cause[CAUSE_ALLOCATION] += rest.of[WORK_IR];
 }
 
 static Work shared_work(UInt source)
@@ -184,11 +196,11 @@ static Work shared_work(UInt source)
    return work;
 }
 
-Causes causes_gather(void)
+Causes causes_gather(Bool may_trace)
 {
    if (!is_on)
       return state;
-   heap_control->flush();
+   heap_control->flush(may_trace);
    settle_major_work();
    divide_the_rest();
    callers_publish(shared_work);
@@ -202,6 +214,7 @@ Causes causes_gather(void)
                              account->promoted,  account->major,
                              shared_work(id),    life};
       work_add(&totals.caused, account_of(id)->direct);
+      VG_(memcpy)(totals.by_cause, account_of(id)->by_cause, sizeof totals.by_cause);
       if (totals.allocated_words > 0 || totals.major_words > 0 || totals.caused.of[WORK_IR] > 0 ||
           totals.caused.of[WORK_L1_MISSES] > 0 || totals.caused.of[WORK_LL_MISSES] > 0) {
          totals.source->function->is_always_listed = True;
@@ -209,12 +222,6 @@ Causes causes_gather(void)
       }
    }
    return causes;
-}
-
-void causes_before_exit(void)
-{
-   if (is_on)
-      heap_control->before_exit();
 }
 
 void causes_zero(void)
@@ -239,7 +246,6 @@ static void on_begin(Bool has_lines)
    state.has_lines = has_lines;
    accounts = NEW_ARRAY(Account);
    finalisers = NEW_ARRAY(Finaliser);
-   sources_init();
    ledger_init(&ledger);
    callers_init();
    lives_init();

@@ -11,6 +11,7 @@ typedef struct {
    ULong allocated_words, promoted_words, major_words;
    Work caused;
    Life life;
+   ULong by_cause[N_CAUSES]; // instructions
 } SourceTotals;
 
 typedef struct {
@@ -21,11 +22,8 @@ typedef struct {
 
 void causes_init(void);
 
-// The program is about to end, and its stacks can still be read.
-void causes_before_exit(void);
-
 // Also brings the engine's caused costs up to date, so it comes before a snapshot.
-Causes causes_gather(void);
+Causes causes_gather(Bool may_trace);
 
 // Comes before the engine's costs are zeroed.
 void causes_zero(void);

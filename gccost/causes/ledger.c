@@ -7,10 +7,14 @@
 #define NEGLIGIBLE_SHARE 1e-9
 
 typedef struct {
-   double words, pressure; // since the last slice
-   double cycles;
+   double borrowed[N_DEBTS], cycles[N_DEBTS]; // as in Ledger
    Bool is_listed;
 } Account;
+
+static double sum_of(const double debts[N_DEBTS])
+{
+   return debts[DEBT_PROMOTION] + debts[DEBT_DIRECT] + debts[DEBT_PRESSURE];
+}
 
 void ledger_init(Ledger* ledger)
 {
@@ -39,33 +43,38 @@ static Account* account_of(const Ledger* ledger, UInt source)
 
 void ledger_borrow_words(Ledger* ledger, UInt source, Debt debt, ULong words)
 {
-   open_account(ledger, source)->words += (double)words;
+   open_account(ledger, source)->borrowed[debt] += (double)words;
    ledger->borrowed[debt] += (double)words;
 }
 
 void ledger_borrow_cycles(Ledger* ledger, UInt source, double cycles)
 {
-   open_account(ledger, source)->pressure += cycles;
+   open_account(ledger, source)->borrowed[DEBT_PRESSURE] += cycles;
    ledger->borrowed[DEBT_PRESSURE] += cycles;
+}
+
+static void convert(double borrowed[N_DEBTS], double cycles[N_DEBTS], const double rates[N_DEBTS])
+{
+   for (Debt debt = 0; debt < N_DEBTS; debt++) {
+      cycles[debt] += borrowed[debt] * rates[debt];
+      borrowed[debt] = 0;
+   }
 }
 
 void ledger_close_slice(Ledger* ledger, double cycles_per_word)
 {
-   double words = ledger->borrowed[DEBT_PROMOTION] + ledger->borrowed[DEBT_DIRECT];
-   if (words == 0 && ledger->borrowed[DEBT_PRESSURE] == 0)
+   if (sum_of(ledger->borrowed) == 0)
       return;
-   Bool is_pressure_larger = ledger->borrowed[DEBT_PRESSURE] > words * cycles_per_word;
-   double word_rate = is_pressure_larger ? 0 : cycles_per_word, pressure_rate = is_pressure_larger;
+   double words = ledger->borrowed[DEBT_PROMOTION] + ledger->borrowed[DEBT_DIRECT];
+   const double by_words[N_DEBTS] = {cycles_per_word, cycles_per_word, 0};
+   const double by_pressure[N_DEBTS] = {0, 0, 1};
+   const double* rates =
+      ledger->borrowed[DEBT_PRESSURE] > words * cycles_per_word ? by_pressure : by_words;
    FOR_EACH (const UInt, source, ledger->debtors) {
       Account* account = account_of(ledger, *source);
-      account->cycles += account->words * word_rate + account->pressure * pressure_rate;
-      account->words = account->pressure = 0;
+      convert(account->borrowed, account->cycles, rates);
    }
-   for (Debt debt = 0; debt < N_DEBTS; debt++) {
-      ledger->cycles[debt] +=
-         ledger->borrowed[debt] * (debt == DEBT_PRESSURE ? pressure_rate : word_rate);
-      ledger->borrowed[debt] = 0;
-   }
+   convert(ledger->borrowed, ledger->cycles, rates);
 }
 
 Debt ledger_largest_debt(const Ledger* ledger)
@@ -81,23 +90,28 @@ static double total_owed(const Ledger* ledger)
 {
    double total = 0;
    FOR_EACH (const UInt, source, ledger->debtors)
-      total += account_of(ledger, *source)->cycles;
+      total += sum_of(account_of(ledger, *source)->cycles);
    return total;
 }
 
-void ledger_divide(const Ledger* ledger, Work work, void (*charge)(UInt source, Work share))
+void ledger_divide(const Ledger* ledger, Work work,
+                   void (*charge)(UInt source, Debt debt, Work share))
 {
    double owed = total_owed(ledger);
-   UInt last = 0;
+   UInt last_source = 0;
+   Debt last_debt = DEBT_PROMOTION;
    FOR_EACH (const UInt, source, ledger->debtors) {
-      double own = account_of(ledger, *source)->cycles;
-      if (own > 0) {
-         charge(*source, work_take(&work, own, owed));
-         owed -= own;
-         last = *source;
+      for (Debt debt = 0; debt < N_DEBTS; debt++) {
+         double own = account_of(ledger, *source)->cycles[debt];
+         if (own > 0) {
+            charge(*source, debt, work_take(&work, own, owed));
+            owed -= own;
+            last_source = *source;
+            last_debt = debt;
+         }
       }
    }
-   charge(last, work);
+   charge(last_source, last_debt, work);
 }
 
 void ledger_pay_off(Ledger* ledger, ULong cycles)
@@ -112,8 +126,9 @@ void ledger_pay_off(Ledger* ledger, ULong cycles)
    UInt* kept = array_begin(ledger->debtors);
    FOR_EACH (const UInt, source, ledger->debtors) {
       Account* account = account_of(ledger, *source);
-      account->cycles *= left / owed;
-      if (account->words + account->pressure > 0 || account->cycles > left * NEGLIGIBLE_SHARE)
+      for (Debt debt = 0; debt < N_DEBTS; debt++)
+         account->cycles[debt] *= left / owed;
+      if (sum_of(account->borrowed) > 0 || sum_of(account->cycles) > left * NEGLIGIBLE_SHARE)
          *kept++ = *source;
       else
          *account = (Account){0};

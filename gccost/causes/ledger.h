@@ -31,7 +31,8 @@ void ledger_close_slice(Ledger* ledger, double cycles_per_word);
 Debt ledger_largest_debt(const Ledger* ledger);
 
 // Passes all of the work to `charge`; to source 0 if nothing is owed.
-void ledger_divide(const Ledger* ledger, Work work, void (*charge)(UInt source, Work share));
+void ledger_divide(const Ledger* ledger, Work work,
+                   void (*charge)(UInt source, Debt debt, Work share));
 
 void ledger_pay_off(Ledger* ledger, ULong cycles);
 

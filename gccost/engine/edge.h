@@ -37,7 +37,7 @@ struct Edge {
    UChar frame_flags; // FRAME_PART, FRAME_SPECIAL or 0
    Bool is_entry;     // leads to the callee's first instruction
    UChar n_hooks;
-   UChar activity; // for the runtime's own use
+   UChar activity, takes_ratio, value_arguments; // for the runtime's hooks
 
    Site* site;
    Cost* watched_cost;

@@ -8,7 +8,7 @@ typedef struct {
    Elf64_Shdr* sections;
    UInt n_sections;
    HChar* section_names;
-   ULong section_names_size, thread_local_size;
+   ULong section_names_size;
 } Reader;
 
 // A copy of part of the file, with a NUL after it, or NULL.
@@ -45,22 +45,21 @@ static const Elf64_Shdr* find_section(const Reader* reader, const HChar* name)
    return NULL;
 }
 
-// Returns the size of the thread-local block, which ends at the thread pointer.
-static ULong read_segments(ElfImage* image, const ElfSource* source, const Elf64_Ehdr* header)
+static void read_segments(ElfImage* image, const ElfSource* source, const Elf64_Ehdr* header)
 {
-   ULong thread_local_size = 0;
    Elf64_Phdr* table = read_part(source, header->e_phoff, header->e_phnum * sizeof *table);
    if (!table)
-      return 0;
+      return;
    for (const Elf64_Phdr* entry = table; entry < table + header->e_phnum; entry++) {
       CodeSegment segment = {entry->p_offset, entry->p_filesz, entry->p_vaddr};
       if (entry->p_type == PT_LOAD && (entry->p_flags & PF_X))
          VG_(addToXA)(image->segments, &segment);
+      if (entry->p_type == PT_LOAD && (entry->p_flags & PF_W))
+         VG_(addToXA)(image->data, &(Range){entry->p_vaddr, entry->p_vaddr + entry->p_memsz});
       if (entry->p_type == PT_TLS)
-         thread_local_size = VG_ROUNDUP(entry->p_memsz, VG_MAX(entry->p_align, 1));
+         image->thread_local_size = VG_ROUNDUP(entry->p_memsz, VG_MAX(entry->p_align, 1));
    }
    VG_(free)(table);
-   return thread_local_size;
 }
 
 static void read_code_sections(ElfImage* image, const Reader* reader)
@@ -116,7 +115,7 @@ static void read_symbols(ElfImage* image, const Reader* reader)
                        .is_typed = is_function,
                        .is_local = ELF64_ST_BIND(entry->st_info) == STB_LOCAL};
       if (type == STT_TLS)
-         symbol.address -= reader->thread_local_size;
+         symbol.address -= image->thread_local_size;
       VG_(addToXA)(type == STT_TLS ? image->thread_locals : image->symbols, &symbol);
    }
    VG_(free)(table);
@@ -190,13 +189,14 @@ void elf_read(ElfImage* image, const ElfSource* source)
                        .sections = NEW_ARRAY(CodeSection),
                        .segments = NEW_ARRAY(CodeSegment),
                        .probes = NEW_ARRAY(Probe),
+                       .data = NEW_ARRAY(Range),
                        .thread_locals = NEW_ARRAY(Symbol)};
    Elf64_Ehdr header;
    if (source->size < sizeof header || !source->read(source->handle, &header, sizeof header, 0) ||
        VG_(memcmp)(header.e_ident, ELFMAG, SELFMAG) != 0 || header.e_ident[EI_CLASS] != ELFCLASS64)
       return;
    Reader reader = {.source = source, .n_sections = header.e_shnum};
-   reader.thread_local_size = read_segments(image, source, &header);
+   read_segments(image, source, &header);
    reader.sections = read_part(source, header.e_shoff, header.e_shnum * sizeof(Elf64_Shdr));
    if (!reader.sections)
       return;
@@ -220,6 +220,7 @@ void elf_release(ElfImage* image)
    VG_(deleteXA)(image->segments);
    VG_(deleteXA)(image->probes);
    VG_(deleteXA)(image->thread_locals);
+   VG_(deleteXA)(image->data);
    VG_(free)(image->names);
    VG_(free)(image->notes);
 }

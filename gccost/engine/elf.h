@@ -37,6 +37,8 @@ typedef struct {
    XArray* sections;      // CodeSection
    XArray* segments;      // CodeSegment
    XArray* probes;        // Probe
+   XArray* data;          // Range: each writable segment
+   ULong thread_local_size;
    XArray* thread_locals; // Symbol: an executable's, with addresses relative to the thread pointer
    HChar *names, *notes;  // the text that symbols and probes point into
 } ElfImage;

@@ -50,6 +50,17 @@ static inline IRExpr* ir_register(IRSB* block, Int offset)
    return ir_assign(block, Ity_I64, IRExpr_Get(offset, Ity_I64));
 }
 
+// The expression that defines a temporary in the block so far, or the atom itself if it is none.
+static inline const IRExpr* ir_definition(const IRSB* block, const IRExpr* atom)
+{
+   for (Int i = block->stmts_used - 1; atom->tag == Iex_RdTmp && i >= 0; i--) {
+      const IRStmt* statement = block->stmts[i];
+      if (statement->tag == Ist_WrTmp && statement->Ist.WrTmp.tmp == atom->Iex.RdTmp.tmp)
+         return statement->Ist.WrTmp.data;
+   }
+   return atom;
+}
+
 static inline void ir_store(IRSB* block, IRExpr* address, IRExpr* value)
 {
    addStmtToIRSB(block, IRStmt_Store(Iend_LE, address, value));

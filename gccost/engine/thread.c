@@ -16,7 +16,13 @@ typedef struct Strand {
    Range own_stack, signal_stack;
 } Strand;
 
+typedef struct {
+   Bool is_exiting;   // by its own system call
+   Registers* killed; // its registers, if the end of the process stopped it
+} Ending;
+
 static Strand** strands; // by thread: the innermost
+static Ending* endings;  // by thread
 static XArray* observers;
 static ThreadId running = VG_INVALID_THREADID;
 
@@ -80,7 +86,7 @@ static void begin(ThreadId tid, Strand* strand)
    threads_resume(tid);
 
    Registers registers;
-   VG_(get_shadow_regs_area)(tid, (UChar*)&registers, 0, 0, sizeof registers);
+   thread_registers(tid, &registers);
    frames_begin(&registers);
 }
 
@@ -94,10 +100,47 @@ static void on_run(ThreadId tid, ULong blocks_done)
       begin(tid, strands[tid]);
 }
 
-static void on_thread_exit(ThreadId tid)
+static void forget(ThreadId tid)
 {
    while (strands[tid])
       pop_strand(tid);
+   VG_(free)(endings[tid].killed);
+   endings[tid] = (Ending){False};
+}
+
+void thread_registers(ThreadId tid, Registers* registers)
+{
+   if (endings[tid].killed)
+      *registers = *endings[tid].killed;
+   else
+      VG_(get_shadow_regs_area)(tid, (UChar*)registers, 0, 0, sizeof *registers);
+}
+
+Addr thread_pointer(ThreadId tid)
+{
+   Addr pointer;
+   if (endings[tid].killed)
+      return endings[tid].killed->guest_FS_CONST;
+   Int offset = offsetof(Registers, guest_FS_CONST);
+   VG_(get_shadow_regs_area)(tid, (UChar*)&pointer, 0, offset, sizeof pointer);
+   return pointer;
+}
+
+void thread_will_exit(ThreadId tid)
+{
+   endings[tid].is_exiting = True;
+}
+
+// A thread that ends with the process keeps its frames, since they hold roots.
+static void on_thread_exit(ThreadId tid)
+{
+   if (endings[tid].is_exiting || !strands[tid]) {
+      forget(tid);
+   } else {
+      Registers* registers = NEW(Registers);
+      thread_registers(tid, registers);
+      endings[tid].killed = registers;
+   }
 }
 
 static void on_signal(ThreadId tid, Int number, Bool on_signal_stack)
@@ -155,12 +198,13 @@ void threads_keep_only(ThreadId survivor)
 {
    for (ThreadId tid = 1; tid < VG_N_THREADS; tid++)
       if (tid != survivor)
-         on_thread_exit(tid);
+         forget(tid);
 }
 
 void threads_init(void)
 {
    strands = VG_(calloc)("gccost.strands", VG_N_THREADS, sizeof(Strand*));
+   endings = VG_(calloc)("gccost.endings", VG_N_THREADS, sizeof(Ending));
    observers = NEW_ARRAY(ThreadObserver);
    VG_(track_start_client_code)(on_run);
    VG_(track_pre_thread_ll_exit)(on_thread_exit);

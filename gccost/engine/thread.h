@@ -10,6 +10,13 @@ void threads_init(void);
 // The thread whose frames are on the shadow stack. Hooks use it to find their own state.
 ThreadId thread_running(void);
 
+// Not for use while the thread is within a block; hooks are given its registers.
+void thread_registers(ThreadId tid, Registers* registers);
+Addr thread_pointer(ThreadId tid);
+
+// The thread is about to end while the process goes on.
+void thread_will_exit(ThreadId tid);
+
 // Ends the signal handlers that a jump to `sp` has left. Returns whether there were any.
 Bool thread_leave_abandoned_handlers(Addr sp);
 

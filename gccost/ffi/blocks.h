@@ -1,32 +1,58 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
-// The C heap, as seen by watching the program's own allocator, which is not replaced.
+// The live blocks of the C heap, by their first byte.
 #ifndef GCCOST_BLOCKS_H
 #define GCCOST_BLOCKS_H
 
-#include "engine/support.h"
+#include "runtimes/events.h"
 
 typedef struct Block {
+   struct Block* next_in_table;
    Addr start;
-   SizeT size;
-   ULong born; // by counters_clock
-   struct Owner* owner;
-   struct Block *older, *newer; // among the blocks without an owner
+   SizeT size : 48;
+   Bool is_primary : 1; // a carrier points to it, rather than to a block that holds it
+   Bool is_file : 1;    // mapped from one, and so not safe to read
+   Bool is_freed : 1;   // kept only to catch a second free
+   UChar reach : 2;     // for fates.c
+   UInt call;           // the number of the stub's call that made it, or of the last before it
+   UInt visit;          // for objects.c
+   union {
+      struct Owner* owner;             // NULL until it crosses
+      const struct Place* first_freer; // once it is freed
+   };
 } Block;
 
-// Told only of blocks that have an owner.
-typedef struct {
-   void (*resized)(const Block* block, SizeT old_size);
-   void (*freed)(const Block* block);
-} BlockListener;
+void blocks_init(void);
 
-void blocks_init(const BlockListener* listener);
+// Replaces whatever was at the address, which must have no owner.
+Block* block_add(Addr start, SizeT size);
 
-// The live block that contains `address`, or NULL.
-Block* block_containing(Addr address);
+// The live block or the freed one at `start`, or NULL.
+Block* block_record_at(Addr start);
 
-void block_set_owner(Block* block, struct Owner* owner);
+static inline Block* block_at(Addr start)
+{
+   Block* block = block_record_at(start);
+   return block && !block->is_freed ? block : NULL;
+}
 
-// Whether a block born at or after `time` is live and has no owner.
-Bool blocks_any_unowned_since(ULong time);
+void block_remove(Block* block);
+void block_keep_as_freed(Block* block, const struct Place* freer);
+
+// While it is being resized, since another thread may be given its address.
+void block_take_out(Block* block);
+void block_put_back(Block* block, Addr start, SizeT size);
+
+// Among the last few blocks that the call made: one that contains `address`, or any without an
+// owner.
+Block* block_made_in_call_at(StubCall call, Addr address);
+Bool blocks_are_loose_in_call(StubCall call);
+
+static inline Bool block_was_made_in(const Block* block, StubCall call)
+{
+   return (Int)(block->call - call.number) >= 0;
+}
+
+// A new array of every live Block*, by address.
+XArray* blocks_sorted(void);
 
 #endif

@@ -1,24 +1,47 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
-// For each stub: its calls, and the C memory that it hands to managed code.
-//
-// An *object* is a managed value with the C blocks that it owns. It is freed once they all are.
+// The totals for each stub.
 #ifndef GCCOST_STUBS_H
 #define GCCOST_STUBS_H
 
-#include "engine/function.h"
+#include "runtimes/events.h"
+
+typedef enum { FATE_LIVE, FATE_AWAITING_GC, FATE_FREED, FATE_LEAKED, N_FATES } Fate;
+
+// C memory that finalisers freed in one collection, and that was therefore all dead at once.
+typedef struct {
+   ULong collection, bytes;
+} DeadBatch;
 
 typedef struct {
    const Function* function;
-   ULong calls, objects, freed;
-   ULong owned_bytes; // the sum of each object's largest size
-   ULong declared_bytes;
-   Bool declares_ratio; // for any of its objects, which makes declared_bytes meaningless
+   const Source* caller; // of its most frequent call
+   ULong calls, objects, fates[N_FATES];
+   ULong owned_bytes;    // the sum of each object's largest size
+   ULong declared_bytes; // by its objects
+   Bool declares_other;  // than bytes, for any object, which makes declared_bytes meaningless
+
+   // Every custom block that declares anything, whether or not it owns memory.
+   ULong declarations, all_declared_bytes;
+   double declared_cycles;
+
+   ULong bytes_in, bytes_out; // of the managed heap
+   ULong plain_roots, generational_roots;
+   ULong finalised, finaliser_instructions;
+   ULong peak_dead_bytes;
+   ULong waited;                       // the sum of the ages at which objects were finalised
+   ULong awaiting_bytes, awaiting_age; // at the last gathering
+   DeadBatch dead[2];                  // in a major cycle, and in a minor collection
 } StubTotals;
 
 void stubs_init(void);
 
-// A new array of StubTotals, or NULL if foreign calls are not audited.
-XArray* stubs_totals(void);
+// Valid until the next call.
+StubTotals* stub_totals(UInt function_id);
+
+void stubs_add_edge(const Edge* edge, const Source* caller);
+
+// A new array of the StubTotals that are not empty.
+XArray* stubs_gather(void);
 
 void stubs_zero(void);
 

@@ -16,6 +16,19 @@ static void add_work(Json* json, const HChar* key, Work work)
    json_close(json, '}');
 }
 
+static void add_causes(Json* json, const SourceTotals* totals)
+{
+   static const HChar* const names[N_CAUSES] = {
+      "promotion",      "major_allocation",   "pressure",  "finalisers",
+      "plain_roots",    "generational_roots", "stack",     "forced_minor",
+      "remembered_set", "explicit",           "allocation"};
+   json_open(json, "causes", '{');
+   for (Cause cause = 0; cause < N_CAUSES; cause++)
+      if (totals->by_cause[cause] > 0)
+         json_number(json, names[cause], totals->by_cause[cause]);
+   json_close(json, '}');
+}
+
 static void add_life(Json* json, const SourceTotals* totals)
 {
    const Life* life = &totals->life;
@@ -33,20 +46,21 @@ static void add_life(Json* json, const SourceTotals* totals)
 static void write_site(Stream* out, const Results* results, const SourceTotals* totals)
 {
    const Source* source = totals->source;
-   Position position = source->position;
    Json json = json_begin_record(out, "site");
    json_number(&json, "id", source->id);
    if (source->id == 0 || source->name)
       json_text(&json, "name", results_source_name(results, source));
    else
       json_number(&json, "function", results->costs->functions[source->function->id].number);
-   json_text(&json, "file", position.file == UNKNOWN_FILE ? NULL : source_file_name(position.file));
-   json_number_if(position.line > 0, &json, "line", position.line);
+   json_position(&json, source->position);
    json_number(&json, "allocated", totals->allocated_words);
    json_number(&json, "promoted", totals->promoted_words);
    json_number(&json, "major", totals->major_words);
    add_work(&json, "caused", totals->caused);
+   add_causes(&json, totals);
    add_life(&json, totals);
+   if (source->stub && results->costs->functions[source->stub->id].number)
+      json_number(&json, "stub", results->costs->functions[source->stub->id].number);
    json_end_record(&json);
 }
 

@@ -58,6 +58,12 @@ void json_number_if(Bool is_known, Json* json, const HChar* key, ULong number)
       json_text(json, key, NULL);
 }
 
+void json_position(Json* json, Position position)
+{
+   json_text(json, "file", position.file == UNKNOWN_FILE ? NULL : source_file_name(position.file));
+   json_number_if(position.line > 0, json, "line", position.line);
+}
+
 Json json_begin_record(Stream* out, const HChar* kind)
 {
    Json json = {out, False};

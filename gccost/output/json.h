@@ -3,6 +3,7 @@
 #ifndef GCCOST_JSON_H
 #define GCCOST_JSON_H
 
+#include "engine/source.h"
 #include "output/stream.h"
 
 // Writes the commas between members and elements.
@@ -17,6 +18,7 @@ void json_close(Json* json, HChar bracket);
 void json_text(Json* json, const HChar* key, const HChar* text);
 void json_number(Json* json, const HChar* key, ULong number);
 void json_number_if(Bool is_known, Json* json, const HChar* key, ULong number);
+void json_position(Json* json, Position position); // as "file" and "line"
 Json json_begin_record(Stream* out, const HChar* kind);
 void json_end_record(Json* json);
 

@@ -2,6 +2,7 @@
 #include "output/records.h"
 
 #include "engine/engine.h"
+#include "output/audit_records.h"
 #include "output/heap_records.h"
 #include "output/json.h"
 
@@ -87,24 +88,6 @@ static void write_reentries(Stream* out, const Snapshot* costs)
    json_end_record(&json);
 }
 
-static void write_stubs(Stream* out, const Results* results)
-{
-   Json json = json_begin_record(out, "stubs");
-   json_open(&json, "stubs", '[');
-   FOR_EACH (const StubTotals, stub, results->stubs) {
-      json_open(&json, NULL, '{');
-      json_number(&json, "function", results->costs->functions[stub->function->id].number);
-      json_number(&json, "calls", stub->calls);
-      json_number(&json, "objects", stub->objects);
-      json_number(&json, "freed", stub->freed);
-      json_number_if(!stub->declares_ratio, &json, "declared_bytes", stub->declared_bytes);
-      json_number(&json, "owned_bytes", stub->owned_bytes);
-      json_close(&json, '}');
-   }
-   json_close(&json, ']');
-   json_end_record(&json);
-}
-
 void records_write(Stream* out, const Results* results)
 {
    if (results->runtime)
@@ -125,6 +108,5 @@ void records_write(Stream* out, const Results* results)
    write_namesakes(out, results->costs);
    write_reentries(out, results->costs);
    heap_records_write(out, results);
-   if (results->stubs)
-      write_stubs(out, results);
+   audit_records_write(out, results);
 }

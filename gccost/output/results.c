@@ -4,15 +4,16 @@
 #include "runtimes/collections.h"
 #include "runtimes/rules.h"
 
-void results_gather(Results* results)
+void results_gather(Results* results, Bool may_trace)
 {
-   Causes causes = causes_gather();
+   Causes causes = causes_gather(may_trace);
+   Audit audit = audit_gather(may_trace);
    *results = (Results){.causes = causes,
                         .costs = snapshot_take(runtime_decode_name),
                         .runtime = runtime_found(),
                         .knows_collector = rules_measure_collector(),
                         .missing_gc_functions = rules_missing_gc_functions(),
-                        .stubs = stubs_totals()};
+                        .audit = audit};
    for (Role role = 0; role < N_ROLES; role++)
       results->knows_role[role] =
          rules_measure(role) || !cost_is_zero(&results->costs->roles[role]);
@@ -26,8 +27,7 @@ void results_release(Results* results)
    VG_(deleteXA)(results->missing_gc_functions);
    if (results->causes.sources)
       VG_(deleteXA)(results->causes.sources);
-   if (results->stubs)
-      VG_(deleteXA)(results->stubs);
+   audit_release(&results->audit);
 }
 
 const HChar* results_source_name(const Results* results, const Source* source)
@@ -42,5 +42,5 @@ void results_zero(void)
    causes_zero();
    snapshot_zero_costs();
    collections_zero();
-   stubs_zero();
+   audit_zero();
 }

@@ -5,7 +5,7 @@
 
 #include "causes/causes.h"
 #include "engine/snapshot.h"
-#include "ffi/stubs.h"
+#include "ffi/audit.h"
 #include "runtimes/runtime.h"
 
 typedef struct {
@@ -16,12 +16,13 @@ typedef struct {
    Bool knows_collections[N_COLLECTIONS];
    ULong collections[N_COLLECTIONS];
    XArray* missing_gc_functions; // const HChar*
-   XArray* stubs;                // StubTotals; NULL if not audited
+   Audit audit;
    Causes causes;
    Bool ends_in_untraced_exec;
 } Results;
 
-void results_gather(Results* results);
+// Tracing the heap finds what is live and what has leaked.
+void results_gather(Results* results, Bool may_trace);
 void results_release(Results* results);
 
 const HChar* results_source_name(const Results* results, const Source* source);

@@ -124,29 +124,29 @@ static const HChar* plural(ULong count)
    return count == 1 ? "" : "s";
 }
 
-static void print_stubs(const XArray* stubs)
+static void print_stubs(const Audit* audit)
 {
    StubTotals sum = {0};
-   FOR_EACH (const StubTotals, stub, stubs) {
+   FOR_EACH (const StubTotals, stub, audit->stubs) {
       sum.calls += stub->calls;
       sum.objects += stub->objects;
-      sum.freed += stub->freed;
       sum.owned_bytes += stub->owned_bytes;
-      sum.declared_bytes += stub->declared_bytes;
-      sum.declares_ratio |= stub->declares_ratio;
+      for (Fate fate = 0; fate < N_FATES; fate++)
+         sum.fates[fate] += stub->fates[fate];
    }
-   ULong n_stubs = VG_(sizeXA)(stubs);
+   ULong n_stubs = VG_(sizeXA)(audit->stubs);
    if (n_stubs == 0) {
       say("FFI: no calls to C stubs\n");
       return;
    }
-   say("FFI: %'llu call%s to %'llu C stub%s; %'llu C object%s handed over, %'llu freed\n",
-       sum.calls, plural(sum.calls), n_stubs, plural(n_stubs), sum.objects, plural(sum.objects),
-       sum.freed);
-   if (sum.declares_ratio)
-      say("     %'llu bytes owned; declared as a ratio\n", sum.owned_bytes);
-   else if (sum.objects > 0)
-      say("     %'llu bytes owned, %'llu declared\n", sum.owned_bytes, sum.declared_bytes);
+   say("FFI: %'llu call%s to %'llu C stub%s; %'llu C object%s handed over", sum.calls,
+       plural(sum.calls), n_stubs, plural(n_stubs), sum.objects, plural(sum.objects));
+   if (sum.objects > 0)
+      say(", with %'llu bytes:\n     %'llu freed", sum.owned_bytes, sum.fates[FATE_FREED]);
+   if (sum.objects > 0 && audit->knows_fates)
+      say(", %'llu live, %'llu awaiting GC, %'llu leaked", sum.fates[FATE_LIVE],
+          sum.fates[FATE_AWAITING_GC], sum.fates[FATE_LEAKED]);
+   say("\n");
 }
 
 // Short where the profile is in the starting folder, and quoted where a shell needs it.
@@ -178,8 +178,8 @@ void summary_print(const Results* results, const HChar* path)
       print_top_cause(results);
    else if (results->causes.why_off)
       say("Allocation sites are off: %s.\n", results->causes.why_off);
-   if (results->stubs)
-      print_stubs(results->stubs);
+   if (results->audit.stubs)
+      print_stubs(&results->audit);
    if (path) {
       say("Open with kcachegrind, or: gccost annotate ");
       print_shell_path(path);

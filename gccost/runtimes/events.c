@@ -6,4 +6,4 @@
 const HeapListener* heap_listener;
 const HeapControl* heap_control;
 const ForeignListener* foreign_listener;
-void (*foreign_flush)(void);
+const ForeignControl* foreign_control;

@@ -10,6 +10,22 @@
 // The kind of a reason for work that is part of no collection.
 #define COLLECTION_NONE N_COLLECTIONS
 
+// How a source made work for the collector.
+typedef enum {
+   CAUSE_PROMOTION,
+   CAUSE_MAJOR_ALLOCATION,
+   CAUSE_PRESSURE,
+   CAUSE_FINALISERS,
+   CAUSE_PLAIN_ROOTS,
+   CAUSE_GENERATIONAL_ROOTS,
+   CAUSE_STACK,
+   CAUSE_FORCED_MINOR,
+   CAUSE_REMEMBERED_SET,
+   CAUSE_EXPLICIT,
+   CAUSE_ALLOCATION, // what it costs to fill and empty the minor heap at all
+   N_CAUSES
+} Cause;
+
 typedef struct {
    Source* source;
    ULong allocated, promoted;
@@ -32,10 +48,10 @@ typedef struct {
    void (*begin)(Bool has_lines);
    void (*give_up)(const HChar* why);
 
-   // Causes. `young` holds YoungWords, and `forcer` may be NULL.
-   void (*minor)(const XArray* young, Work work, const Culprit* forcer);
+   // Causes. `young` holds YoungWords, and `forcer` may have no site.
+   void (*minor)(const XArray* young, Work work, Culprit forcer, Cause forcing);
    void (*major)(Work work, double cycles_per_word);
-   void (*direct)(Culprit culprit, Work work);
+   void (*direct)(Culprit culprit, Cause cause, Work work);
    void (*finaliser)(Addr finaliser, Work work);
    void (*overhead)(Work work);
 
@@ -57,10 +73,8 @@ extern const HeapListener* heap_listener;
 
 // What the runtime does when asked. NULL unless it has begun to report.
 typedef struct {
-   // The program is about to end, with its stacks intact.
-   void (*before_exit)(void);
-   // Reports whatever is outstanding.
-   void (*flush)(void);
+   // Reports whatever is outstanding, with a census that traces the heap if it may.
+   void (*flush)(Bool may_trace);
    // Forgets every object that exists.
    void (*zero)(void);
 } HeapControl;

@@ -19,6 +19,14 @@ static Word source_differs(const void* a, const void* b)
    return x->name || y->name ? !VG_STREQ(x->name, y->name) : x->function != y->function;
 }
 
+static const Function* stub_in(const Context* context)
+{
+   while (context && context->edge->outer_role == ROLE_FOREIGN &&
+          context->edge->role == ROLE_FOREIGN)
+      context = context->caller;
+   return context && context->edge->role == ROLE_FOREIGN ? context->edge->callee : NULL;
+}
+
 void source_assign(Site* site, const HChar* name, Position position, const Context* context)
 {
    UWord owner = name ? VG_(adler32)(1, (const UChar*)name, VG_(strlen)(name)) : site->function->id;
@@ -33,6 +41,7 @@ void source_assign(Site* site, const HChar* name, Position position, const Conte
    Source* source = site->source = VG_(perm_malloc)(sizeof(Source), sizeof(UWord));
    *source = query;
    source->name = name ? VG_(strdup)("gccost.source", name) : NULL;
+   source->stub = stub_in(context);
    source->id = (UInt)VG_(addToXA)(sources, &source);
    VG_(HT_add_node)(table, source);
 }

@@ -18,7 +18,8 @@ typedef struct Source {
    Function* function;
    const HChar* name; // NULL unless it differs from the function's, as when that inlined it
    Position position;
-   Culprit first; // as first seen
+   Culprit first;        // as first seen
+   const Function* stub; // that it was first seen beneath, if it is in C
 
    ULong young_words, promoted_words; // for the runtime, while it sums one minor heap
 } Source;

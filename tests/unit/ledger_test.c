@@ -5,7 +5,7 @@
 enum { SOURCES = 20 };
 static Work charged[SOURCES];
 
-static void charge(UInt source, Work share)
+static void charge(UInt source, Debt debt, Work share)
 {
    work_add(&charged[source], share);
 }

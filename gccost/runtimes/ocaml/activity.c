@@ -130,7 +130,7 @@ static void merge(const Activity* activity, Activity* outer)
 static void end_glue(const Activity* activity)
 {
    if (activity->caller.site)
-      heap_listener->direct(activity->caller, activity->work);
+      heap_listener->direct(activity->caller, CAUSE_EXPLICIT, activity->work);
    else
       heap_listener->overhead(activity->work);
    const HChar* reason = activity->is_interrupt ? "waiting for other domains" : REASON_GLUE;
@@ -149,9 +149,9 @@ static void end_minor(Activity* activity)
                          : activity->is_in_check                   ? "compaction check"
                                                                    : request.reason;
    if (is_explicit)
-      heap_listener->direct(activity->caller, activity->work);
-   heap_listener->minor(activity->young, is_explicit ? (Work){0} : activity->work,
-                        request.culprit.site ? &request.culprit : NULL);
+      heap_listener->direct(activity->caller, CAUSE_EXPLICIT, activity->work);
+   heap_listener->minor(activity->young, is_explicit ? (Work){0} : activity->work, request.culprit,
+                        request.cause);
    heap_listener->reason(COLLECTION_MINOR, reason, activity->counts[COLLECTION_MINOR],
                          all_work(activity));
    VG_(deleteXA)(activity->young);
@@ -161,7 +161,7 @@ static void end_minor(Activity* activity)
 static void report_major_cause(const Activity* activity)
 {
    if (activity->caller.site)
-      heap_listener->direct(activity->caller, activity->work);
+      heap_listener->direct(activity->caller, CAUSE_EXPLICIT, activity->work);
    heap_listener->major(activity->caller.site ? (Work){0} : activity->work,
                         ocaml_cycles_per_word());
 }
@@ -239,7 +239,7 @@ static void on_end(const Edge* edge, const Registers* registers)
       end_part(&activity, outer, edge);
       break;
    case HEAP_GROWTH:
-      heap_listener->direct(ocaml_culprit_now(), activity.work);
+      heap_listener->direct(ocaml_culprit_now(), CAUSE_MAJOR_ALLOCATION, activity.work);
       heap_listener->reason(COLLECTION_NONE, "growing the heap", 0, all_work(&activity));
       break;
    case EXPLICIT_CALL:

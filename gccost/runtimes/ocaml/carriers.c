@@ -1,204 +1,288 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
-// A stub fills a custom block after allocating it, so the block is pending until the stub returns
-// or calls back. Meanwhile a collection may move it.
+// A stub fills a custom or abstract block after allocating it, so the block is pending until the
+// stub returns or calls back. Meanwhile a collection may move it. If the call leaves any C block
+// unaccounted for, its result and its arguments are searched as well.
 #include "runtimes/ocaml/carriers.h"
 
 #include "engine/counters.h"
-#include "engine/thread.h"
-#include "runtimes/events.h"
+#include "runtimes/ocaml/heap_map.h"
+#include "runtimes/ocaml/layout.h"
 #include "runtimes/ocaml/origin.h"
+#include "runtimes/ocaml/unboxed.h"
 #include "runtimes/ocaml/value.h"
-
-#include "pub_tool_threadstate.h"
 
 // Beyond this many in one call, the earlier blocks are taken to have been filled.
 enum { MAX_PENDING = 1024 };
+enum { MAX_STALE_WORDS = 8, MAX_BLOCKS_SEARCHED = 32, MAX_FIELDS_SEARCHED = 64 };
 
 typedef struct {
    Addr value; // 0 once the listener has taken it
-   Addr operations;
+   UWord header_and_kind[2];
    Carrier carrier;
+   UWord stale[MAX_STALE_WORDS];
 } Pending;
 
-// A stub's call, or with no stub, a callback that interrupts one.
-typedef struct {
-   Carrier carrier; // the one being allocated
-   UInt allocation_depth;
-   UInt first_pending, first_unoffered;
-} Call;
+static Bool sees_heap;
 
-typedef struct {
-   Call* calls;
-   UInt n_calls, capacity;
-   XArray* pending; // Pending
-} ThreadCalls;
+static Bool has_identifier(Addr operations, const HChar* prefix)
+{
+   Addr identifier = guest_pointer_at(operations);
+   SizeT length = VG_(strlen)(prefix);
+   return guest_is_readable(identifier, length) &&
+          VG_(memcmp)((void*)identifier, prefix, length) == 0;
+}
 
-static ThreadCalls* threads;
-static ThreadId thread_limit;
+// Fills in what a block's own contents say. Returns False if it cannot be read.
+static Bool describe(Addr value, UWord header, Carrier* carrier)
+{
+   enum { BIGARRAY_FLAGS = 3, MANAGED_OR_MAPPED = 0x600 };
+   static Addr recent_operations;
+   static Bool is_bigarray, is_integer, has_finaliser;
+   SizeT size = header_words(header) * sizeof(UWord);
+   if (size == 0 || !guest_is_readable(value, size))
+      return False;
+   const UWord* words = (const UWord*)value;
+   carrier->contents = (Range){value, value + size};
+   carrier->release = FREED_BY_HAND;
+   if (header_tag(header) != CUSTOM_TAG)
+      return True;
+
+   if (words[0] != recent_operations) {
+      recent_operations = words[0];
+      is_bigarray = has_identifier(words[0], "_bigarr");
+      is_integer = has_identifier(words[0], "_n") || has_identifier(words[0], "_j");
+      has_finaliser = custom_finaliser(value) != 0;
+   }
+   carrier->contents.start += sizeof(UWord);
+   carrier->is_bare = is_integer && !has_finaliser;
+   if (is_bigarray && header_words(header) > BIGARRAY_FLAGS) {
+      carrier->contents.end = carrier->contents.start + sizeof(Addr); // its data
+      carrier->release =
+         words[BIGARRAY_FLAGS] & MANAGED_OR_MAPPED ? FREED_BY_RUNTIME : FREED_BY_HAND;
+   } else if (has_finaliser) {
+      carrier->release = FREED_BY_FINALISER;
+   }
+   return True;
+}
 
 static void offer(Pending* pending)
 {
    UWord header;
    Addr value = pending->value ? value_after_minor(pending->value) : 0;
-   if (!value || custom_operations(value) != pending->operations || !value_header(value, &header))
+   if (!value || !value_header(value, &header) ||
+       (header & ~(UWord)COLOUR_BITS) != pending->header_and_kind[0] ||
+       custom_operations(value) != pending->header_and_kind[1])
       return; // it died, and its place was used again
-   SizeT size = header_words(header) * sizeof(UWord);
-   pending->carrier.contents = (Range){value + sizeof(Addr), value + size};
-   if (size > 0 && guest_is_readable(value, size) && foreign_listener->carrier(&pending->carrier))
+   pending->carrier.stale = pending->stale;
+   if (describe(value, header, &pending->carrier) && foreign_listener->carrier(&pending->carrier))
       pending->value = 0;
 }
 
 static void offer_from(const ThreadCalls* thread, UInt first)
 {
-   for (Word i = first; i < VG_(sizeXA)(thread->pending); i++)
+   for (Word i = first; thread->pending && i < VG_(sizeXA)(thread->pending); i++)
       offer(VG_(indexXA)(thread->pending, i));
-   foreign_listener->carriers_end();
 }
 
-static void settle(const ThreadCalls* thread, Call* call)
+static void end_batch(const Call* call)
 {
-   offer_from(thread, call->first_pending);
-   VG_(dropTailXA)(thread->pending, VG_(sizeXA)(thread->pending) - call->first_pending);
-   call->first_unoffered = call->first_pending;
+   foreign_listener->carriers_end(call->id, counters_clock() - call->began);
 }
 
-static Call* innermost_call(const ThreadCalls* thread)
+static Word pending_in_call(void)
 {
-   return thread->n_calls > 0 ? &thread->calls[thread->n_calls - 1] : NULL;
+   return running_calls->pending ? VG_(sizeXA)(running_calls->pending) - running_call->first_pending
+                                 : 0;
 }
 
-static void begin_call(const Function* stub)
+static void settle(void)
 {
-   ThreadCalls* thread = &threads[thread_running()];
-   if (UNLIKELY(thread->n_calls == thread->capacity)) {
-      thread->capacity = 2 * thread->capacity + 4;
-      thread->calls = VG_(realloc)("gccost.calls", thread->calls, thread->capacity * sizeof(Call));
-      thread->pending = thread->pending ? thread->pending : NEW_ARRAY(Pending);
-      thread_limit = VG_MAX(thread_limit, thread_running() + 1);
-   }
-   UInt first = (UInt)VG_(sizeXA)(thread->pending);
-   thread->calls[thread->n_calls++] = (Call){{stub, counters_clock()}, 0, first, first};
-}
-
-static void on_stub_entry(const Edge* edge, const Registers* registers)
-{
-   begin_call(edge->callee);
+   offer_from(running_calls, running_call->first_pending);
+   VG_(dropTailXA)(running_calls->pending, pending_in_call());
+   running_call->first_unoffered = running_call->first_pending;
 }
 
 // A block that OCaml is given now may be dead by the time that the stub returns.
-static void on_callback(const Edge* edge, const Registers* registers)
+void ocaml_carriers_before_callback(void)
 {
-   const ThreadCalls* thread = &threads[thread_running()];
-   Call* call = innermost_call(thread);
-   if (call) {
-      offer_from(thread, call->first_unoffered);
-      call->first_unoffered = (UInt)VG_(sizeXA)(thread->pending);
-   }
-   begin_call(NULL);
+   if (pending_in_call() == 0)
+      return;
+   offer_from(running_calls, running_call->first_unoffered);
+   running_call->first_unoffered = (UInt)VG_(sizeXA)(running_calls->pending);
+   end_batch(running_call);
 }
 
-static void end_call(const Edge* edge, const Registers* registers)
+static void offer_word(const Edge* edge, UWord word, Bool is_naked)
 {
-   ThreadCalls* thread = &threads[thread_running()];
-   Call* call = &thread->calls[--thread->n_calls];
-   if (VG_(sizeXA)(thread->pending) > call->first_pending)
-      settle(thread, call);
+   // An odd word is an integer: the pointer with its low bit set, or shifted as by Val_long.
+   const UWord forms[] = {word & ~(UWord)1, word >> 1};
+   for (UInt i = 0; i < (word & 1 ? 2U : 1U); i++) {
+      Carrier carrier = {running_call->id,
+                         foreign_listener->place(edge, NULL),
+                         {(Addr)&forms[i], (Addr)&forms[i + 1]},
+                         .is_bare = True,
+                         .is_naked = is_naked && !(word & 1),
+                         .declaration = DECLARES_BYTES};
+      if (foreign_listener->carrier(&carrier))
+         return;
+   }
+}
+
+// Searches a value breadth first, a little way.
+static void search(const Edge* edge, UWord root)
+{
+   Addr queue[MAX_BLOCKS_SEARCHED] = {root};
+   for (UInt next = 0, end = 1; next < end; next++) {
+      UWord header;
+      Addr value = queue[next];
+      Carrier carrier = {running_call->id, foreign_listener->place(edge, NULL)};
+      if (!value_header(value, &header) || !describe(value, header, &carrier))
+         continue;
+      if (header_tag(header) == CUSTOM_TAG || header_tag(header) == ABSTRACT_TAG) {
+         foreign_listener->carrier(&carrier);
+         continue;
+      }
+      UWord size = header_tag(header) < CONTINUATION_TAG ? header_words(header) : 0;
+      for (UWord i = 0; i < VG_MIN(size, MAX_FIELDS_SEARCHED); i++) {
+         UWord field = ((const UWord*)value)[i];
+         if (!value_is_in_heap(field))
+            offer_word(edge, field, True);
+         else if (end < MAX_BLOCKS_SEARCHED)
+            queue[end++] = field;
+      }
+   }
+}
+
+void ocaml_carriers_after_call(const Edge* edge, const Registers* registers)
+{
+   Bool had_pending = pending_in_call() > 0;
+   if (had_pending)
+      settle();
+   Bool searches = sees_heap && foreign_listener->has_loose_blocks(running_call->id);
+   if (searches) {
+      UWord result = registers ? guest_result(registers) : 1;
+      if (value_is_in_heap(result))
+         search(edge, result);
+      else
+         offer_word(edge, result, result % 2 == 0 && ocaml_returns_value(edge));
+      for (UInt i = 0; i < CALL_ARGUMENTS; i++)
+         if (value_is_in_heap(running_call->arguments[i]))
+            search(edge, running_call->arguments[i]);
+   }
+   if (had_pending || searches)
+      end_batch(running_call);
 }
 
 // The third argument of every allocator is the amount declared. With a fourth it is a ratio, except
 // that an amount of 0 declares nothing, and that OCaml 5 takes a maximum of 0 to mean bytes.
-static void before_allocation(const Registers* registers, Bool has_maximum)
+static void before_custom(const Edge* edge, const Registers* registers)
 {
-   Call* call = innermost_call(&threads[thread_running()]);
-   if (!call || call->allocation_depth++ > 0)
+   Call* call = running_call;
+   if (call->allocation_depth++ > 0 || !call->id.stub)
       return;
-   call->carrier.declared_bytes = guest_argument(registers, 2);
-   call->carrier.declares_ratio =
-      has_maximum && call->carrier.declared_bytes != 0 && guest_argument(registers, 3) != 0;
+   UWord amount = guest_argument(registers, 2), most = guest_argument(registers, 3);
+   Bool is_ratio = amount != 0 && most != 0 && edge->takes_ratio;
+   call->declaration = is_ratio ? DECLARES_RATIO : DECLARES_BYTES;
+   call->declared_bytes = is_ratio ? 0 : amount;
+   if (amount != 0)
+      foreign_listener->declared(call->id.stub, call->declaration, call->declared_bytes,
+                                 is_ratio ? (double)VG_MIN(amount, most) / (double)most : 0);
 }
 
-static void before_ratio_allocation(const Edge* edge, const Registers* registers)
+static void add_pending(const Edge* edge, Addr value, UWord header)
 {
-   before_allocation(registers, True);
-}
-
-static void before_sized_allocation(const Edge* edge, const Registers* registers)
-{
-   before_allocation(registers, False);
-}
-
-static void after_allocation(const Edge* edge, const Registers* registers)
-{
-   const ThreadCalls* thread = &threads[thread_running()];
-   Call* call = innermost_call(thread);
-   if (!call || --call->allocation_depth > 0 || !call->carrier.stub || !registers)
+   Call* call = running_call;
+   if (!running_calls->pending)
+      running_calls->pending = NEW_ARRAY(Pending);
+   if (pending_in_call() == MAX_PENDING) {
+      settle();
+      end_batch(call);
+   }
+   Pending pending = {value,
+                      {header & ~(UWord)COLOUR_BITS, custom_operations(value)},
+                      {call->id, foreign_listener->place(edge, NULL),
+                       .declaration = call->declaration, .declared_bytes = call->declared_bytes}};
+   UWord first = header_tag(header) == CUSTOM_TAG;
+   UWord n_stale = VG_MIN(header_words(header) - first, MAX_STALE_WORDS);
+   if (!guest_is_readable(value, (first + n_stale) * sizeof(UWord)))
       return;
-   if (VG_(sizeXA)(thread->pending) - call->first_pending == MAX_PENDING)
-      settle(thread, call);
-   Addr value = guest_result(registers);
-   VG_(addToXA)(thread->pending, &(Pending){value, custom_operations(value), call->carrier});
+   for (; pending.carrier.n_stale < n_stale; pending.carrier.n_stale++)
+      pending.stale[pending.carrier.n_stale] =
+         ((const UWord*)value)[first + pending.carrier.n_stale];
+   VG_(addToXA)(running_calls->pending, &pending);
+}
+
+static void after_custom(const Edge* edge, const Registers* registers)
+{
+   UWord header;
+   if (--running_call->allocation_depth == 0 && running_call->id.stub && registers &&
+       value_header(guest_result(registers), &header) && header_words(header) > 1)
+      add_pending(edge, guest_result(registers), header);
+}
+
+static void after_block(const Edge* edge, const Registers* registers)
+{
+   UWord header;
+   if (running_call->id.stub && registers && value_header(guest_result(registers), &header) &&
+       header_tag(header) == ABSTRACT_TAG && header_words(header) > 0) {
+      running_call->declaration = DECLARES_BYTES;
+      running_call->declared_bytes = 0;
+      add_pending(edge, guest_result(registers), header);
+   }
 }
 
 static void after_minor_collection(const Edge* edge, const Registers* registers)
 {
-   for (const ThreadCalls* thread = threads; thread < threads + thread_limit; thread++)
+   ocaml_minors_done++;
+   FOR_EACH_CALLING_THREAD (thread) {
       if (thread->pending)
          FOR_EACH (Pending, pending, thread->pending)
             pending->value = pending->value ? value_after_minor(pending->value) : 0;
+      for (Call* call = thread->calls; sees_heap && call < thread->calls + thread->n_calls; call++)
+         for (UInt i = 0; call->id.stub && i < CALL_ARGUMENTS; i++)
+            if (value_is_in_heap(call->arguments[i]))
+               call->arguments[i] = value_after_minor(call->arguments[i]);
+   }
 }
 
-static void offer_all(void)
+void ocaml_carriers_flush(void)
 {
-   for (const ThreadCalls* thread = threads; thread < threads + thread_limit; thread++)
-      if (thread->pending)
-         offer_from(thread, 0);
+   FOR_EACH_CALLING_THREAD (thread)
+      offer_from(thread, 0);
+   end_batch(running_call);
 }
 
 static void before_compaction(const Edge* edge, const Registers* registers)
 {
-   offer_all();
-}
-
-// Of the runtime's primitives, only this one gives the program C memory to use as its own.
-static Bool creates_bigarray(const Edge* edge)
-{
-   return ocaml_is_external_call(edge) && ocaml_runtime_function_is(edge->callee, "caml_ba_create");
-}
-
-static const Hook* hook_for(const Edge* edge)
-{
-   static const Hook stub = {on_stub_entry, end_call}, callback = {on_callback, end_call},
-                     ratio = {before_ratio_allocation, after_allocation},
-                     sized = {before_sized_allocation, after_allocation},
-                     minor = {NULL, after_minor_collection}, compaction = {before_compaction, NULL};
-   if (ocaml_is_stub_call(edge) || creates_bigarray(edge)) {
-      foreign_listener->stub_edge(edge);
-      return &stub;
-   }
-   if (ocaml_runtime_function_is(edge->callee, "caml_alloc_custom") ||
-       ocaml_runtime_function_is(edge->callee, "caml_alloc_final"))
-      return edge->is_entry ? &ratio : NULL;
-   if (ocaml_runtime_function_is(edge->callee, "caml_alloc_custom_mem"))
-      return edge->is_entry ? &sized : NULL;
-   if (edge->role == edge->outer_role)
-      return NULL;
-   return edge->role == ROLE_PROGRAM   ? &callback
-          : edge->role == ROLE_MINOR   ? &minor
-          : edge->role == ROLE_COMPACT ? &compaction
-                                       : NULL;
+   ocaml_carriers_flush();
+   FOR_EACH_CALLING_THREAD (thread)
+      for (Call* call = thread->calls; call < thread->calls + thread->n_calls; call++)
+         VG_(memset)(call->arguments, 0, sizeof call->arguments);
 }
 
 static void on_edge(Edge* edge, const Registers* registers)
 {
-   const Hook* hook = hook_for(edge);
-   if (hook)
-      edge_add_hook(edge, hook);
+   static const Hook custom = {before_custom, after_custom}, block = {NULL, after_block},
+                     minor = {NULL, after_minor_collection}, compaction = {before_compaction, NULL};
+   static const HChar* const by_ratio[] = {"caml_alloc_custom", "caml_alloc_final", NULL};
+   static const HChar* const by_tag[] = {"caml_alloc", "caml_alloc_small", "caml_alloc_shr", NULL};
+   Bool takes_ratio = ocaml_runtime_function_among(edge->callee, by_ratio);
+   if (edge->is_entry &&
+       (takes_ratio || ocaml_runtime_function_is(edge->callee, "caml_alloc_custom_mem"))) {
+      edge->takes_ratio = takes_ratio;
+      edge_add_hook(edge, &custom);
+   } else if (edge->outer_role == ROLE_FOREIGN &&
+              ocaml_runtime_function_among(edge->callee, by_tag)) {
+      edge_add_hook(edge, &block);
+   } else if (edge->role != edge->outer_role && edge->role == ROLE_MINOR) {
+      edge_add_hook(edge, &minor);
+   } else if (edge->role != edge->outer_role && edge->role == ROLE_COMPACT) {
+      edge_add_hook(edge, &compaction);
+   }
 }
 
-void ocaml_carriers_init(void)
+void ocaml_carriers_init(Bool can_see_heap)
 {
-   threads = VG_(calloc)("gccost.calls", VG_N_THREADS, sizeof(ThreadCalls));
-   foreign_flush = offer_all;
-   foreign_listener->foreign_calls_begin();
+   sees_heap = can_see_heap;
    edges_observe(on_edge);
 }

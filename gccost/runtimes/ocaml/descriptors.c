@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 #include "runtimes/ocaml/descriptors.h"
 
-#include "engine/guest.h"
+#include "runtimes/ocaml/layout.h"
 
 // Addresses as linked, so that an index outlives a mapping.
 typedef struct {
@@ -71,6 +71,8 @@ static const XArray* index_of(Mapping mapping)
 
 Bool ocaml_descriptor_in(Range range, Descriptor* descriptor)
 {
+   if (!ocaml_layout.has_frame_tables)
+      return False;
    Mapping mapping = object_mapping_at(range.start);
    const XArray* index = index_of(mapping);
    const Entry *low = array_begin(index), *end = low + VG_(sizeXA)(index);

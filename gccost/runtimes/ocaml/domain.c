@@ -3,6 +3,7 @@
 
 #include "engine/core.h"
 #include "engine/thread.h"
+#include "runtimes/ocaml/heap_map.h"
 #include "runtimes/ocaml/layout.h"
 #include "runtimes/ocaml/origin.h"
 
@@ -23,7 +24,7 @@ static SizeT tags_size(Tags tags)
 static void fit_tags(Domain* domain)
 {
    SizeT heap_size = domain->minor_heap.end - domain->minor_heap.start, size = VKI_PAGE_SIZE;
-   while (size < heap_size / 2 && heap_size <= LARGEST_MINOR_HEAP)
+   while (size < heap_size / 2)
       size *= 2;
    if (domain->tags.slots && tags_size(domain->tags) >= size)
       return;
@@ -46,7 +47,14 @@ static Domain* domain_with_state(Addr state)
 static void select_domain(Addr state)
 {
    running_domain = domain_with_state(state);
-   running_domain->minor_heap = ocaml_minor_heap(state);
+   Range heap = ocaml_minor_heap(state), known = running_domain->minor_heap;
+   if (heap.start > heap.end || heap.end - heap.start > LARGEST_MINOR_HEAP)
+      heap = (Range){0};
+   if (heap.start != known.start || heap.end != known.end) {
+      ocaml_heap_map_remove(known.start);
+      ocaml_heap_map_add(heap);
+      running_domain->minor_heap = heap;
+   }
    fit_tags(running_domain);
    running_tags = running_domain->tags;
 }
@@ -102,14 +110,17 @@ static void on_domain_end(const Edge* edge, const Registers* registers)
 
 static void on_edge(Edge* edge, const Registers* registers)
 {
-   static const Hook resize = {NULL, refresh_hook}, enter_ocaml = {on_enter_ocaml, NULL},
-                     heap_size = {NULL, on_heap_size},
+   static const Hook resize = {NULL, refresh_hook}, enter_bytecode = {refresh_hook, NULL},
+                     enter_ocaml = {on_enter_ocaml, NULL}, heap_size = {NULL, on_heap_size},
                      statistics = {before_statistics, after_statistics},
                      end = {on_domain_end, NULL};
    static const HChar* const endings[] = {"caml_teardown_shared_heap", "caml_orphan_shared_heap",
                                           NULL};
-   if (ocaml_runtime_function_is(edge->callee, "caml_set_minor_heap_size"))
+   if (ocaml_runtime_function_is(edge->callee, "caml_set_minor_heap_size") ||
+       (edge->role == ROLE_MINOR && edge->outer_role != ROLE_MINOR))
       edge_add_hook(edge, &resize);
+   else if (ocaml_origin(edge->callee) == ORIGIN_INTERPRETER)
+      edge_add_hook(edge, &enter_bytecode);
    else if (ocaml_runtime_function_is(edge->site->function, "caml_start_program"))
       edge_add_hook(edge, &enter_ocaml);
    else if (ocaml_runtime_function_is(edge->callee, "caml_heap_size"))

@@ -3,7 +3,7 @@
 #ifndef GCCOST_OCAML_DOMAIN_H
 #define GCCOST_OCAML_DOMAIN_H
 
-#include "runtimes/sources.h"
+#include "runtimes/heap_events.h"
 
 // The site of each allocation in a minor heap, found by the block's address. Blocks are at least
 // 16 bytes apart. An address outside the heap is masked too, and so does no harm.
@@ -14,6 +14,7 @@ typedef struct {
 
 typedef struct {
    const HChar* reason; // NULL if no collection has been asked for
+   Cause cause;
    Culprit culprit;
 } Request;
 

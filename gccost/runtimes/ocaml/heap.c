@@ -9,12 +9,10 @@
 #include "runtimes/ocaml/pressure.h"
 #include "runtimes/ocaml/requests.h"
 #include "runtimes/ocaml/roots.h"
-#include "runtimes/ocaml/sites.h"
 #include "runtimes/ocaml/tagging.h"
 #include "runtimes/ocaml/tracing.h"
 
 static Bool is_followed;
-static Bool has_exit_census; // since the last flush
 static Bool has_shut_down;
 
 Bool ocaml_heap_is_followed(void)
@@ -35,7 +33,7 @@ static void take_exit_census(Bool may_trace)
       return;
    // OCaml 5 tells the size of its heap only when it collects.
    UWord heap_words = ocaml_layout.is_5 ? 0 : ocaml_heap_words();
-   Census census = {True, may_trace && ocaml_trace(), heap_words, NEW_ARRAY(SourceCensus)};
+   Census census = {True, may_trace && ocaml_trace(NULL), heap_words, NEW_ARRAY(SourceCensus)};
    ocaml_minor_heap_census(census.sources, census.knows_live ? ocaml_is_reachable : NULL);
    if (census.knows_live) {
       ocaml_major_heap_census(census.sources, ocaml_is_reachable);
@@ -43,19 +41,11 @@ static void take_exit_census(Bool may_trace)
    }
    heap_listener->census(&census);
    VG_(deleteXA)(census.sources);
-   has_exit_census = True;
 }
 
-static void before_exit(void)
+static void flush(Bool may_trace)
 {
-   take_exit_census(True);
-}
-
-static void flush(void)
-{
-   if (!has_exit_census)
-      take_exit_census(False);
-   has_exit_census = False;
+   take_exit_census(may_trace);
    ocaml_activities_flush();
 }
 
@@ -76,31 +66,20 @@ static void before_heap_is_freed(const Edge* edge, const Registers* registers)
 static void on_edge(Edge* edge, const Registers* registers)
 {
    static const Hook hook = {before_heap_is_freed, NULL};
-   static const HChar* const freeing[] = {"caml_finalise_heap", "caml_domain_terminate",
-                                          "caml_stat_destroy_pool", NULL};
-   if (ocaml_runtime_function_is(edge->site->function, "caml_shutdown") &&
-       ocaml_runtime_function_among(edge->callee, freeing))
+   if (ocaml_frees_heap(edge))
       edge_add_hook(edge, &hook);
 }
 
-void ocaml_heap_init(const Object* runtime, const HChar* version)
+void ocaml_heap_init(void)
 {
-   static const HeapControl control = {before_exit, flush, zero};
-   const HChar* problem = ocaml_layout_init(runtime, version);
-   if (problem) {
-      heap_listener->give_up(problem);
-      return;
-   }
+   static const HeapControl control = {flush, zero};
    is_followed = True;
    heap_control = &control;
    heap_listener->begin(ocaml_layout.is_native);
    edges_observe(on_edge);
-   ocaml_sites_init();
-   ocaml_domains_init();
    ocaml_tagging_init();
    ocaml_minor_heap_init();
    ocaml_major_heap_init();
-   ocaml_tracing_init();
    ocaml_roots_init();
    ocaml_pressure_init();
    ocaml_requests_init();

@@ -6,7 +6,7 @@
 
 #include "engine/object.h"
 
-void ocaml_heap_init(const Object* runtime, const HChar* version);
+void ocaml_heap_init(void);
 
 Bool ocaml_heap_is_followed(void);
 void ocaml_heap_give_up(const HChar* why);

@@ -2,8 +2,9 @@
 #include "runtimes/ocaml/layout.h"
 
 #include "engine/ir.h"
+#include "engine/thread.h"
 
-#include "pub_tool_machine.h"
+#include "pub_tool_threadstate.h"
 
 Layout ocaml_layout;
 
@@ -17,14 +18,16 @@ Addr ocaml_variable(const HChar* name)
 
 const HChar* ocaml_layout_init(const Object* runtime, const HChar* version)
 {
+   ocaml_layout.runtime = runtime;
    if (VG_STREQ(version, "4.13"))
-      ocaml_layout = (Layout){runtime, False, False, 48, 56, 32, 24};
+      ocaml_layout = (Layout){runtime, False, False, 48, 56, 32};
    else if (VG_STREQ(version, "4.14"))
-      ocaml_layout = (Layout){runtime, False, False, 48, 56, 40, 32};
+      ocaml_layout = (Layout){runtime, False, False, 48, 56, 40};
    else if (VG_STREQ(version, "5.3") || VG_STREQ(version, "5.4"))
       ocaml_layout = (Layout){runtime, True, False, 16, 24};
    else
       return "the layout of this version of OCaml is not known";
+   ocaml_layout.has_frame_tables = True;
    ocaml_layout.is_native = ocaml_variable("caml_start_program") != 0;
 
    if (!ocaml_layout.is_5) {
@@ -43,18 +46,16 @@ Addr ocaml_state_of(ThreadId tid)
 {
    if (!ocaml_layout.is_5)
       return guest_pointer_at(state_variable);
-   Addr thread_pointer;
-   UInt offset = offsetof(Registers, guest_FS_CONST);
-   VG_(get_shadow_regs_area)(tid, (UChar*)&thread_pointer, 0, offset, sizeof(Addr));
-   return guest_pointer_at(thread_pointer + state_thread_offset);
+   return tid == VG_INVALID_THREADID ? 0
+                                     : guest_pointer_at(thread_pointer(tid) + state_thread_offset);
 }
 
 IRExpr* ocaml_emit_state(IRSB* block)
 {
    if (!ocaml_layout.is_5)
       return ir_load(block, ir_word(state_variable));
-   IRExpr* thread_pointer = ir_register(block, offsetof(Registers, guest_FS_CONST));
-   return ir_load(block, ir_offset(block, thread_pointer, state_thread_offset));
+   IRExpr* base = ir_register(block, offsetof(Registers, guest_FS_CONST));
+   return ir_load(block, ir_offset(block, base, state_thread_offset));
 }
 
 Range ocaml_minor_heap(Addr state)

@@ -14,7 +14,8 @@ typedef struct {
    const Object* runtime;
    Bool is_5, is_native;
    UInt young_start, young_end; // offsets in the domain state
-   UInt chunk_size, chunk_next; // OCaml 4: distances before a chunk of the major heap
+   UInt chunk_size;             // OCaml 4: how far before a chunk of the major heap its size is
+   Bool has_frame_tables;       // in a known format
 } Layout;
 
 extern Layout ocaml_layout;

@@ -3,11 +3,16 @@
 
 #include "runtimes/events.h"
 #include "runtimes/heap_events.h"
-#include "runtimes/ocaml/carriers.h"
+#include "runtimes/ocaml/domain.h"
 #include "runtimes/ocaml/fibers.h"
+#include "runtimes/ocaml/foreign.h"
 #include "runtimes/ocaml/heap.h"
+#include "runtimes/ocaml/heap_map.h"
+#include "runtimes/ocaml/layout.h"
 #include "runtimes/ocaml/origin.h"
 #include "runtimes/ocaml/phases.h"
+#include "runtimes/ocaml/sites.h"
+#include "runtimes/ocaml/tracing.h"
 
 // In this order, since each part's observers read what the earlier ones decided.
 void ocaml_attach(Object* runtime, const HChar* version)
@@ -15,8 +20,21 @@ void ocaml_attach(Object* runtime, const HChar* version)
    ocaml_origins_init(runtime);
    ocaml_phases_init(runtime);
    ocaml_fibers_init(runtime);
+   if (!heap_listener && !foreign_listener)
+      return;
+
+   const HChar* unknown_layout = ocaml_layout_init(runtime, version);
+   sources_init();
+   ocaml_sites_init();
+   if (!unknown_layout) {
+      ocaml_heap_map_init();
+      ocaml_domains_init();
+      ocaml_tracing_init();
+   }
    if (foreign_listener)
-      ocaml_carriers_init();
-   if (heap_listener)
-      ocaml_heap_init(runtime, version);
+      ocaml_foreign_init(!unknown_layout);
+   if (heap_listener && unknown_layout)
+      heap_listener->give_up(unknown_layout);
+   else if (heap_listener)
+      ocaml_heap_init();
 }

@@ -148,8 +148,44 @@ static void on_edge(Edge* edge, const Registers* registers)
 
 Bool ocaml_is_in_runtime(const Function* function)
 {
-   return function->object == runtime && function->linked.start >= runtime_start &&
+   Bool is_late_stub = ocaml_origin(function) == ORIGIN_FOREIGN && function->symbol &&
+                       !function->symbol->is_local && function->linked.start >= primitives_end;
+   return !is_late_stub && function->object == runtime && function->linked.start >= runtime_start &&
           function->linked.start <= runtime_last;
+}
+
+Bool ocaml_releases_runtime(const Edge* edge)
+{
+   return ocaml_runtime_function_is(edge->callee, "caml_enter_blocking_section") ||
+          ocaml_runtime_function_is(edge->callee, "caml_enter_blocking_section_no_pending");
+}
+
+Bool ocaml_acquires_runtime(const Edge* edge)
+{
+   return ocaml_runtime_function_is(edge->callee, "caml_leave_blocking_section");
+}
+
+Bool ocaml_frees_heap(const Edge* edge)
+{
+   static const HChar* const freeing[] = {"caml_finalise_heap", "caml_domain_terminate",
+                                          "caml_stat_destroy_pool", NULL};
+   return ocaml_runtime_function_is(edge->site->function, "caml_shutdown") &&
+          ocaml_runtime_function_among(edge->callee, freeing);
+}
+
+RootCall ocaml_root_call(const Edge* edge)
+{
+   static const HChar* const removing[] = {"caml_remove_global_root",
+                                           "caml_remove_generational_global_root", NULL};
+   // Changing a generational root's value may register or remove it internally.
+   if (!edge->is_entry ||
+       ocaml_runtime_function_is(edge->site->function, "caml_modify_generational_global_root"))
+      return NO_ROOT_CALL;
+   if (ocaml_runtime_function_is(edge->callee, "caml_register_global_root"))
+      return ADDS_PLAIN_ROOT;
+   if (ocaml_runtime_function_is(edge->callee, "caml_register_generational_global_root"))
+      return ADDS_GENERATIONAL_ROOT;
+   return ocaml_runtime_function_among(edge->callee, removing) ? REMOVES_ROOT : NO_ROOT_CALL;
 }
 
 void ocaml_origins_init(const Object* object)

@@ -25,4 +25,15 @@ Bool ocaml_runtime_function_is(const Function* function, const HChar* name);
 Bool ocaml_is_external_call(const Edge* edge);
 Bool ocaml_is_stub_call(const Edge* edge);
 
+// The two ends of a blocking section.
+Bool ocaml_releases_runtime(const Edge* edge);
+Bool ocaml_acquires_runtime(const Edge* edge);
+
+// With OCAMLRUNPARAM=c, or at a C program's request, the runtime shuts down before the process
+// ends.
+Bool ocaml_frees_heap(const Edge* edge);
+
+typedef enum { NO_ROOT_CALL, ADDS_PLAIN_ROOT, ADDS_GENERATIONAL_ROOT, REMOVES_ROOT } RootCall;
+RootCall ocaml_root_call(const Edge* edge);
+
 #endif

@@ -8,8 +8,8 @@
 
 static const HChar* const requesters[] = {"caml_minor_collection", "caml_request_minor_gc", NULL};
 
-// NULL unless the function explains a request made beneath it.
-static const HChar* reason_given_by(const Function* function)
+// Has no reason unless the function explains a request made beneath it.
+static Request request_made_by(const Function* function)
 {
    static const HChar* const arrays[] = {"caml_make_vect", "caml_array_make",
                                          "caml_uniform_array_make", NULL};
@@ -17,10 +17,13 @@ static const HChar* reason_given_by(const Function* function)
                                           "caml_alloc_final", "caml_adjust_minor_gc_speed", NULL};
    static const HChar* const tables[] = {"caml_realloc_ref_table", "caml_realloc_ephe_ref_table",
                                          NULL};
-   return ocaml_runtime_function_among(function, arrays)    ? "large array of a young value"
-          : ocaml_runtime_function_among(function, customs) ? "custom-block pressure"
-          : ocaml_runtime_function_among(function, tables)  ? "remembered set full"
-                                                            : NULL;
+   if (ocaml_runtime_function_among(function, arrays))
+      return (Request){"large array of a young value", CAUSE_FORCED_MINOR};
+   if (ocaml_runtime_function_among(function, customs))
+      return (Request){"custom-block pressure", CAUSE_PRESSURE};
+   if (ocaml_runtime_function_among(function, tables))
+      return (Request){"remembered set full", CAUSE_REMEMBERED_SET};
+   return (Request){NULL};
 }
 
 static void on_request(const Edge* edge, const Registers* registers)
@@ -28,12 +31,15 @@ static void on_request(const Edge* edge, const Registers* registers)
    enum { FRAMES_TO_SEARCH = 6 };
    if (running_domain->request.reason)
       return;
-   const HChar* reason = NULL;
+   Request request = {NULL};
    for (const Frame* frame = stack.top;
-        !reason && frame > stack.segment->frames && stack.top - frame < FRAMES_TO_SEARCH; frame--)
-      reason = reason_given_by(frame->edge->callee);
-   running_domain->request =
-      (Request){reason ? reason : "asked for by C code", ocaml_culprit_now()};
+        !request.reason && frame > stack.segment->frames && stack.top - frame < FRAMES_TO_SEARCH;
+        frame--)
+      request = request_made_by(frame->edge->callee);
+   if (!request.reason)
+      request = (Request){"asked for by C code", CAUSE_FORCED_MINOR};
+   request.culprit = ocaml_culprit_now();
+   running_domain->request = request;
 }
 
 Request ocaml_take_request(Domain* domain)

@@ -47,9 +47,8 @@ static void on_registration(const Edge* edge, const Registers* registers)
    if (!*index)
       *index = 1 + (UInt)VG_(addToXA)(registrars, &(Registrar){ocaml_culprit_now()});
    Root* root = VG_(allocEltPA)(root_pool);
-   *root = (Root){{NULL, guest_argument(registers, 0)},
-                  *index - 1,
-                  ocaml_runtime_function_is(edge->callee, "caml_register_global_root")};
+   *root = (Root){
+      {NULL, guest_argument(registers, 0)}, *index - 1, ocaml_root_call(edge) == ADDS_PLAIN_ROOT};
    VG_(HT_add_node)(roots, root);
    Registrar* registrar = VG_(indexXA)(registrars, root->registrar);
    registrar->plain += root->is_plain;
@@ -57,24 +56,34 @@ static void on_registration(const Edge* edge, const Registers* registers)
    registrar->new_generational += !root->is_plain;
 }
 
-static double bound_for(const Registrar* registrar, Bool is_minor)
+static double plain_bound(const Registrar* registrar)
 {
-   ULong generational =
-      is_minor ? registrar->new_generational * PER_NEW_ROOT : registrar->generational * PER_ROOT;
-   return (double)(registrar->plain * PER_ROOT + generational);
+   return (double)(registrar->plain * PER_ROOT);
+}
+
+static double generational_bound(const Registrar* registrar, Bool is_minor)
+{
+   return (double)(is_minor ? registrar->new_generational * PER_NEW_ROOT
+                            : registrar->generational * PER_ROOT);
+}
+
+static void charge(const Registrar* registrar, Cause cause, double own, Work* left, double* bound)
+{
+   if (own > 0)
+      heap_listener->direct(registrar->culprit, cause, work_take(left, own, *bound));
+   *bound -= own;
 }
 
 Work ocaml_charge_global_roots(Work* scan, Bool is_minor)
 {
    double bound = 0;
    FOR_EACH (const Registrar, registrar, registrars)
-      bound += bound_for(registrar, is_minor);
+      bound += plain_bound(registrar) + generational_bound(registrar, is_minor);
    Work taken = work_take(scan, bound, (double)scan->of[WORK_IR]), left = taken;
    FOR_EACH (Registrar, registrar, registrars) {
-      double own = bound_for(registrar, is_minor);
-      if (own > 0)
-         heap_listener->direct(registrar->culprit, work_take(&left, own, bound));
-      bound -= own;
+      charge(registrar, CAUSE_PLAIN_ROOTS, plain_bound(registrar), &left, &bound);
+      charge(registrar, CAUSE_GENERATIONAL_ROOTS, generational_bound(registrar, is_minor), &left,
+             &bound);
       if (is_minor)
          registrar->new_generational = 0;
    }
@@ -101,7 +110,7 @@ Work ocaml_charge_stack(Work* scan)
       Site* site = stack.segment->frames[(2 * i + 1) * depth / (2 * STACK_SAMPLES)].user_site;
       Culprit culprit = {site, context_ending_in(whole, site->function)};
       ocaml_resolve_site(site, culprit.context);
-      heap_listener->direct(culprit, work_take(&left, 1, (double)(STACK_SAMPLES - i)));
+      heap_listener->direct(culprit, CAUSE_STACK, work_take(&left, 1, (double)(STACK_SAMPLES - i)));
    }
    return taken;
 }
@@ -109,18 +118,9 @@ Work ocaml_charge_stack(Work* scan)
 static void on_edge(Edge* edge, const Registers* registers)
 {
    static const Hook registration = {on_registration, NULL}, removal = {on_removal, NULL};
-   static const HChar* const registering[] = {"caml_register_global_root",
-                                              "caml_register_generational_global_root", NULL};
-   static const HChar* const removing[] = {"caml_remove_global_root",
-                                           "caml_remove_generational_global_root", NULL};
-   // Changing a generational root's value may register or remove it internally.
-   if (!edge->is_entry ||
-       ocaml_runtime_function_is(edge->site->function, "caml_modify_generational_global_root"))
-      return;
-   if (ocaml_runtime_function_among(edge->callee, registering))
-      edge_add_hook(edge, &registration);
-   else if (ocaml_runtime_function_among(edge->callee, removing))
-      edge_add_hook(edge, &removal);
+   RootCall call = ocaml_root_call(edge);
+   if (call != NO_ROOT_CALL)
+      edge_add_hook(edge, call == REMOVES_ROOT ? &removal : &registration);
 }
 
 void ocaml_roots_init(void)

@@ -97,16 +97,10 @@ static void on_young_ptr_store(const Addr* young_ptr, Addr value, Site* site)
 
 static Bool is_at_young_ptr_offset(const IRSB* block, const IRExpr* address)
 {
-   for (Int i = block->stmts_used - 1; address->tag == Iex_RdTmp && i >= 0; i--) {
-      const IRStmt* statement = block->stmts[i];
-      if (statement->tag != Ist_WrTmp || statement->Ist.WrTmp.tmp != address->Iex.RdTmp.tmp)
-         continue;
-      const IRExpr* sum = statement->Ist.WrTmp.data;
-      return sum->tag == Iex_Binop && sum->Iex.Binop.op == Iop_Add64 &&
-             sum->Iex.Binop.arg2->tag == Iex_Const &&
-             sum->Iex.Binop.arg2->Iex.Const.con->Ico.U64 == STATE_YOUNG_PTR;
-   }
-   return False;
+   const IRExpr* sum = ir_definition(block, address);
+   return sum->tag == Iex_Binop && sum->Iex.Binop.op == Iop_Add64 &&
+          sum->Iex.Binop.arg2->tag == Iex_Const &&
+          sum->Iex.Binop.arg2->Iex.Const.con->Ico.U64 == STATE_YOUNG_PTR;
 }
 
 static void before_access(IRSB* block, Placement place, const Instruction* instruction,

@@ -1,190 +1,95 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 #include "runtimes/ocaml/tracing.h"
 
-#include "engine/fiber.h"
 #include "engine/thread.h"
 #include "runtimes/ocaml/descriptors.h"
-#include "runtimes/ocaml/domain.h"
-#include "runtimes/ocaml/fibers.h"
+#include "runtimes/ocaml/heap_map.h"
 #include "runtimes/ocaml/layout.h"
 #include "runtimes/ocaml/origin.h"
+#include "runtimes/ocaml/stack_roots.h"
 #include "runtimes/ocaml/value.h"
 
-#include "pub_tool_hashtable.h"
 #include "pub_tool_threadstate.h"
 
-// One bit for every 16 bytes, since no two headers are closer.
-enum { REGION_BITS = 20, GRAIN_BITS = 4 };
-typedef struct {
-   VgHashNode node;
-   UChar bits[1 << (REGION_BITS - GRAIN_BITS - 3)];
-} Region;
-
-// Registers that caml_call_gc has saved for a frame that is still open.
-typedef struct {
-   Addr registers;
-   const Segment* segment;
-   Word frame_index; // of caml_garbage_collection
-} SavedRegisters;
-
-static VgHashTable* regions;
-static Region* recent_region;
-static XArray* unscanned;  // Addr: headers
-static XArray* heap_parts; // Range, sorted. OCaml 4 only, where other pointers are legal.
-static XArray** saved;     // SavedRegisters, by thread
-static Range recent_part;
+static const TraceVisitor* visitor;
+static XArray* unscanned; // Addr: headers
 static GuestWindow window;
-static Bool is_safe;
+static Bool has_shut_down;
 
-static UChar* mark_byte(Addr header_address, UChar* bit)
-{
-   UWord key = header_address >> REGION_BITS;
-   if (!recent_region || recent_region->node.key != key)
-      recent_region = VG_(HT_lookup)(regions, key);
-   if (!recent_region) {
-      recent_region = NEW(Region);
-      recent_region->node.key = key;
-      VG_(HT_add_node)(regions, recent_region);
-   }
-   UWord index = header_address % (1UL << REGION_BITS) >> GRAIN_BITS;
-   *bit = (UChar)(1 << index % 8);
-   return &recent_region->bits[index / 8];
-}
+// The runtime's tables of Gc.finalise are private. They are known by who allocates them, and are
+// scanned whole, stale entries too.
+static XArray* finaliser_tables; // Range
+static SizeT* requested;         // by thread
 
-Bool ocaml_is_reachable(Addr header_address)
-{
-   UChar bit;
-   return (*mark_byte(header_address, &bit) & bit) != 0;
-}
-
-static Int compare_parts(const void* a, const void* b)
-{
-   const Range *x = a, *y = b;
-   return x->end <= y->start ? -1 : y->end <= x->start;
-}
-
-static Bool is_in_heap(Addr value)
-{
-   Word found;
-   if (ocaml_layout.is_5)
-      return True;
-   if (range_contains(recent_part, value))
-      return True;
-   if (!VG_(lookupXA)(heap_parts, &(Range){value, value + 1}, &found, NULL))
-      return False;
-   recent_part = *(Range*)VG_(indexXA)(heap_parts, found);
-   return True;
-}
-
-static void mark(UWord value)
+static Bool mark(UWord value)
 {
    Addr address = value - sizeof(UWord);
-   if (value % sizeof(UWord) != 0 || !is_in_heap(value) ||
+   if (value % sizeof(UWord) != 0 || !ocaml_heap_holds(address, sizeof(UWord)) ||
        !guest_window_covers(&window, address, sizeof(UWord)))
-      return;
+      return False;
    UWord header = *(const UWord*)address;
    if (header_tag(header) == INFIX_TAG)
       address -= header_words(header) * sizeof(UWord);
-   UChar bit, *byte = mark_byte(address, &bit);
-   if (!(*byte & bit)) {
-      *byte |= bit;
+   if (ocaml_set_mark(address))
       VG_(addToXA)(unscanned, &address);
-   }
+   return True;
 }
 
-static void mark_words(Range range)
+static void visit_value(UWord value)
 {
-   if (range.start % sizeof(UWord) == 0 && range.start < range.end &&
-       guest_window_covers(&window, range.start, range.end - range.start))
-      for (const UWord* word = (const UWord*)range.start; word < (const UWord*)range.end; word++)
-         mark(*word);
+   if (!mark(value) && visitor)
+      visitor->field(value);
 }
 
-// CAMLparam and CAMLlocal leave {next, tables, items, table...} in the frame, pointing into it.
-static void mark_local_roots(Range frame)
+static void visit_c_words(Range range)
 {
-   enum { MAX_TABLES = 5 };
-   if (frame.start >= frame.end || !guest_is_readable(frame.start, frame.end - frame.start))
-      return;
-   for (const UWord* word = (const UWord*)frame.start; word + 4 <= (const UWord*)frame.end;
-        word++) {
-      UWord n_tables = word[1], size = word[2] * sizeof(UWord);
-      for (UWord i = 0; i < n_tables && n_tables <= MAX_TABLES; i++) {
-         Addr table = (Addr)&word[3 + i] < frame.end ? word[3 + i] : 0;
-         if (range_contains(frame, table) && size <= frame.end - table)
-            mark_words((Range){table, table + size});
-      }
-   }
+   if (visitor)
+      visitor->words(range);
 }
 
-static Addr registers_saved_at(ThreadId tid, const Segment* segment, Word call_index)
+static void visit_maybe_values(Range range)
 {
-   if (saved[tid])
-      FOR_EACH (const SavedRegisters, entry, saved[tid])
-         if (entry->segment == segment && entry->frame_index > call_index)
-            return entry->registers;
-   return 0;
+   for (const UWord* word = (const UWord*)range.start; word + 1 <= (const UWord*)range.end; word++)
+      mark(*word);
+   visit_c_words(range);
 }
 
-// A frame's return address describes the roots in its caller's part of the stack.
-static void mark_frames(ThreadId tid, const Segment* segment, Bool is_top)
-{
-   for (Word i = 1; i <= segment->depth; i++) {
-      const Frame* frame = &segment->frames[i];
-      const Frame* caller = frame - 1;
-      Descriptor descriptor;
-      if ((frame->flags & FRAME_TAIL) || frame->sp == BOTTOM_SP)
-         continue;
-      if (caller->edge->role == ROLE_FOREIGN && caller->sp != BOTTOM_SP)
-         mark_local_roots((Range){frame->sp, caller->sp});
-      if (!ocaml_layout.is_native || ocaml_origin(caller->edge->callee) != ORIGIN_OCAML ||
-          !ocaml_descriptor_at(guest_pointer_at(frame->sp), &descriptor))
-         continue;
-      for (UInt n = 0; n < descriptor.n_live; n++) {
-         UShort place = descriptor.live[n];
-         mark(guest_pointer_at(place % 2 == 0 ? frame->sp + sizeof(Addr) + place
-                                              : registers_saved_at(tid, segment, i) +
-                                                   place / 2 * sizeof(UWord)));
-      }
-   }
-   if (is_top && (role_is_phase(segment->role) ||
-                  ocaml_origin(segment->frames[segment->depth].edge->callee) == ORIGIN_OCAML ||
-                  ocaml_origin(segment->frames[segment->depth].edge->callee) == ORIGIN_INTERPRETER))
-      is_safe = False;
-}
-
-// A bytecode stack also holds code addresses, which are not in the heap and lead nowhere.
-static void mark_fiber_chain(UWord fiber)
-{
-   enum { HANDLERS = 3, MAX_NESTING = 1 << 24 };
-   for (UInt n = 0; fiber && n < MAX_NESTING; n++, fiber = ocaml_fiber_parent(fiber)) {
-      Range contents = ocaml_fiber_contents(fiber);
-      if (ocaml_layout.is_native) {
-         contents.start = contents.end - HANDLERS * sizeof(UWord);
-         if (fiber_detached(fiber))
-            mark_frames(VG_INVALID_THREADID, fiber_detached(fiber), False);
-      }
-      mark_words(contents);
-   }
-}
+static const StackVisitor stack_visitor = {visit_value, visit_maybe_values, visit_c_words};
 
 static void scan(Addr header_address)
 {
    if (!guest_window_covers(&window, header_address, sizeof(UWord)))
       return;
    UWord header = *(const UWord*)header_address;
-   Addr value = header_address + sizeof(UWord);
-   Range fields = {value, value + header_words(header) * sizeof(UWord)};
-   if (header_tag(header) == CLOSURE_TAG) // its second field says where its environment starts
-      fields.start += (guest_pointer_at(value + sizeof(UWord)) << 8 >> 9) * sizeof(UWord);
-   if (ocaml_layout.is_5 && header_tag(header) == CONTINUATION_TAG)
-      mark_fiber_chain(guest_pointer_at(value) - 1);
-   else if (header_tag(header) < NO_SCAN_TAG)
-      mark_words(fields);
+   const UWord* fields = (const UWord*)header_address + 1;
+   UWord size = header_words(header), first = 0;
+   if (size == 0 || !guest_window_covers(&window, (Addr)fields, size * sizeof(UWord)))
+      return;
+   UInt tag = header_tag(header);
+   if (tag == CLOSURE_TAG && size > 1)
+      first = fields[1] << 8 >> 9; // where its environment starts
+   if (tag == ABSTRACT_TAG && size > 1)
+      mark(fields[1]); // an ephemeron's data, which is live for as long as its keys are
+   if (ocaml_layout.is_5 && tag == CONTINUATION_TAG)
+      ocaml_visit_fibers(fields[0] - 1, &stack_visitor);
+   else if (tag >= NO_SCAN_TAG)
+      visit_c_words((Range){(Addr)fields, (Addr)(fields + size)});
+   else
+      for (UWord i = first; i < size; i++)
+         visit_value(fields[i]);
+}
+
+static void drain(void)
+{
+   while (VG_(sizeXA)(unscanned) > 0) {
+      Addr header_address = *(Addr*)array_last(unscanned);
+      VG_(dropTailXA)(unscanned, 1);
+      scan(header_address);
+   }
 }
 
 // Each unit lists its static blocks, whose fields are roots.
-static void mark_units(const Object* object)
+static void visit_units(const Object* object)
 {
    XArray* tables = ocaml_unit_tables(object, "caml_globals", "gc_roots");
    FOR_EACH (const Addr, table, tables)
@@ -194,99 +99,119 @@ static void mark_units(const Object* object)
 }
 
 // A skip list starts with its first cell. A cell is {root's address, unused, next cell}.
-static void mark_registered_roots(const HChar* list)
+static void visit_registered_roots(const HChar* list)
 {
    Addr cell = guest_pointer_at(ocaml_variable(list));
-   for (Addr previous = 0; guest_pointer_at(cell) > previous; cell = guest_pointer_at(cell + 16)) {
-      previous = guest_pointer_at(cell);
-      mark(guest_pointer_at(previous));
+   for (Addr root = 0; guest_pointer_at(cell) > root; cell = guest_pointer_at(cell + 16)) {
+      root = guest_pointer_at(cell);
+      if (!visitor || !visitor->defers_root(root))
+         visit_value(guest_pointer_at(root));
    }
 }
 
-static void find_ocaml4_heap(void)
+Bool ocaml_trace(const TraceVisitor* new_visitor)
 {
-   enum { MAX_CHUNKS = 1 << 20 };
-   Addr chunk = guest_pointer_at(ocaml_variable("caml_heap_start"));
-   for (UInt n = 0; chunk && n < MAX_CHUNKS; n++) {
-      VG_(addToXA)
-      (heap_parts, &(Range){chunk, chunk + guest_pointer_at(chunk - ocaml_layout.chunk_size)});
-      chunk = guest_pointer_at(chunk - ocaml_layout.chunk_next);
-   }
-   FOR_EACH (Domain*, domain, ocaml_domains())
-      if ((*domain)->state)
-         VG_(addToXA)(heap_parts, &(*domain)->minor_heap);
-   VG_(setCmpFnXA)(heap_parts, compare_parts);
-   VG_(sortXA)(heap_parts);
-}
-
-static void mark_roots(void)
-{
-   threads_visit_segments(mark_frames);
-   objects_visit_loaded(mark_units);
-   mark_registered_roots("caml_global_roots");
-   mark_registered_roots("caml_global_roots_young");
-   mark_registered_roots("caml_global_roots_old");
-   mark(guest_pointer_at(ocaml_variable("caml_global_data")));
-   FOR_EACH (Domain*, domain, ocaml_domains()) {
-      if (ocaml_layout.is_5)
-         mark_fiber_chain(ocaml5_running_fiber((*domain)->state));
-      else if (!ocaml_layout.is_native)
-         mark_words(ocaml4_bytecode_stack((*domain)->state));
-   }
-}
-
-Bool ocaml_trace(void)
-{
-   regions = VG_(HT_construct)("gccost.marks");
-   window = recent_part = (Range){0};
-   is_safe = True;
-   if (!ocaml_layout.is_5)
-      find_ocaml4_heap();
-   mark_roots();
-   while (is_safe && VG_(sizeXA)(unscanned) > 0) {
-      Addr header_address = *(Addr*)array_last(unscanned);
-      VG_(dropTailXA)(unscanned, 1);
-      scan(header_address);
-   }
-   if (!is_safe)
+   if (has_shut_down || !ocaml_variable("caml_global_roots"))
+      return False;
+   visitor = new_visitor;
+   window = (GuestWindow){0};
+   ocaml_marks_begin();
+   if (!ocaml_visit_stacks(&stack_visitor)) {
       ocaml_trace_release();
-   return is_safe;
+      return False;
+   }
+   objects_visit_loaded(visit_units);
+   visit_registered_roots("caml_global_roots");
+   visit_registered_roots("caml_global_roots_young");
+   visit_registered_roots("caml_global_roots_old");
+   mark(guest_pointer_at(ocaml_variable("caml_global_data")));
+   drain();
+   return True;
+}
+
+void ocaml_trace_from_root(Addr cell)
+{
+   visit_value(guest_pointer_at(cell));
+   drain();
+}
+
+void ocaml_trace_finalisable(void)
+{
+   FOR_EACH (const Range, table, finaliser_tables)
+      for (Addr at = table->start; at < table->end; at += sizeof(UWord))
+         mark(guest_pointer_at(at));
+   drain();
 }
 
 void ocaml_trace_release(void)
 {
-   VG_(HT_destruct)(regions, VG_(free));
-   recent_region = NULL;
+   ocaml_marks_end();
    array_clear(unscanned);
-   array_clear(heap_parts);
 }
 
-static void on_collection_entry(const Edge* edge, const Registers* registers)
+static void forget_table(Addr start)
 {
-   XArray** list = &saved[thread_running()];
-   if (!*list)
-      *list = NEW_ARRAY(SavedRegisters);
-   Addr place =
-      ocaml_layout.is_5 ? registers->guest_R15 : ocaml4_saved_registers(running_domain->state);
-   VG_(addToXA)(*list, &(SavedRegisters){place, stack.segment, stack.top - stack.segment->frames});
+   for (Word i = VG_(sizeXA)(finaliser_tables) - 1; i >= 0; i--)
+      if (((const Range*)VG_(indexXA)(finaliser_tables, i))->start == start)
+         VG_(removeIndexXA)(finaliser_tables, i);
 }
 
-static void on_collection_return(const Edge* edge, const Registers* registers)
+static void before_table_call(const Edge* edge, const Registers* registers)
 {
-   VG_(dropTailXA)(saved[thread_running()], 1);
+   Bool is_new = text_starts_with(edge->callee->name, "caml_stat_alloc");
+   if (!is_new)
+      forget_table(guest_argument(registers, 0));
+   Bool is_free = text_equals(edge->callee->name, "caml_stat_free");
+   requested[thread_running()] = is_free ? 0 : guest_argument(registers, is_new ? 0 : 1);
+}
+
+static void after_table_call(const Edge* edge, const Registers* registers)
+{
+   Addr start = registers ? guest_result(registers) : 0;
+   SizeT size = requested[thread_running()];
+   if (start && size > 0 && guest_is_readable(start, size)) {
+      forget_table(start);
+      VG_(addToXA)(finaliser_tables, &(Range){start, start + size});
+   }
+}
+
+// The caller may be a static helper, whose name was stripped.
+static Bool is_called_for_finalisers(const Edge* edge)
+{
+   const Function* caller = edge->site->function;
+   if (!caller->symbol || caller->symbol->is_local)
+      caller = stack.top->edge->site ? stack.top->edge->site->function : caller;
+   return caller->name && (text_starts_with(caller->name, "caml_final_") ||
+                           text_equals(caller->name, "caml_orphan_finalisers"));
+}
+
+static void on_shutdown(const Edge* edge, const Registers* registers)
+{
+   has_shut_down = True;
 }
 
 static void on_edge(Edge* edge, const Registers* registers)
 {
-   static const Hook hook = {on_collection_entry, on_collection_return};
-   if (edge->is_entry && ocaml_runtime_function_is(edge->callee, "caml_garbage_collection"))
-      edge_add_hook(edge, &hook);
+   static const Hook table = {before_table_call, after_table_call}, shutdown = {NULL, on_shutdown};
+   static const HChar* const allocators[] = {"caml_stat_alloc", "caml_stat_alloc_noexc",
+                                             "caml_stat_resize", "caml_stat_free", NULL};
+   if (ocaml_runtime_function_among(edge->callee, allocators) && is_called_for_finalisers(edge))
+      edge_add_hook(edge, &table);
+   if (ocaml_frees_heap(edge))
+      edge_add_hook(edge, &shutdown);
+}
+
+static void on_unload(Object* object)
+{
+   has_shut_down |= object == ocaml_layout.runtime;
 }
 
 void ocaml_tracing_init(void)
 {
    unscanned = NEW_ARRAY(Addr);
-   heap_parts = NEW_ARRAY(Range);
-   saved = VG_(calloc)("gccost.saved", VG_N_THREADS, sizeof(XArray*));
+   finaliser_tables = NEW_ARRAY(Range);
+   requested = VG_(calloc)("gccost.tracing", VG_N_THREADS, sizeof(SizeT));
+   ocaml_stack_roots_init();
    edges_observe(on_edge);
+   objects_observe_unload(on_unload);
 }

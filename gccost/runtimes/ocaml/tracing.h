@@ -3,15 +3,18 @@
 #ifndef GCCOST_OCAML_TRACING_H
 #define GCCOST_OCAML_TRACING_H
 
-#include "engine/support.h"
+#include "runtimes/events.h"
+#include "runtimes/ocaml/marks.h"
 
 void ocaml_tracing_init(void);
 
-// Returns False if a thread is collecting, or was stopped where its roots are not recorded.
-Bool ocaml_trace(void);
-
-// Valid from a successful trace until it is released.
-Bool ocaml_is_reachable(Addr header_address);
+// `visitor` may be NULL. Returns False, with nothing to release, if the roots cannot all be found.
+// Otherwise ocaml_is_reachable answers until the trace is released.
+Bool ocaml_trace(const TraceVisitor* visitor);
 void ocaml_trace_release(void);
+
+// These extend a trace.
+void ocaml_trace_from_root(Addr cell);
+void ocaml_trace_finalisable(void);
 
 #endif

@@ -4,15 +4,22 @@
 #define GCCOST_OCAML_VALUE_H
 
 #include "engine/guest.h"
+#include "runtimes/ocaml/heap_map.h"
 
 enum {
    CONTINUATION_TAG = 245,
    CLOSURE_TAG = 247,
    INFIX_TAG = 249,
    NO_SCAN_TAG = 251,
+   ABSTRACT_TAG = 251,
    CUSTOM_TAG = 255
 };
 enum { COLOUR_BITS = 3 << 8, MAX_YOUNG_WORDS = 256 };
+
+static inline Bool value_is_in_heap(UWord value)
+{
+   return value % sizeof(UWord) == 0 && ocaml_heap_holds(value - sizeof(UWord), sizeof(UWord));
+}
 
 static inline Bool value_header(Addr value, UWord* header)
 {

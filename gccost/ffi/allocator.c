@@ -1,0 +1,143 @@
+// SPDX-License-Identifier: GPL-2.0-or-later
+#include "ffi/allocator.h"
+
+#include "engine/thread.h"
+#include "ffi/errors.h"
+#include "ffi/objects.h"
+
+#include "pub_tool_threadstate.h"
+
+enum { NONE = -1 };
+typedef enum { RETURNS_BLOCK, STORES_BLOCK, MAPS_BLOCK, UNMAPS_BLOCK, RETURNS_NOTHING } Style;
+
+// Where a function takes its arguments. The size is `count` times `size`.
+typedef struct {
+   const HChar* name; // a prefix, for C++'s operators with their many forms
+   Char old_block, count, size;
+   Style style;
+} Signature;
+
+static const Signature signatures[] = {
+   {"malloc", NONE, NONE, 0, RETURNS_BLOCK},        {"calloc", NONE, 0, 1, RETURNS_BLOCK},
+   {"realloc", 0, NONE, 1, RETURNS_BLOCK},          {"reallocarray", 0, 1, 2, RETURNS_BLOCK},
+   {"memalign", NONE, NONE, 1, RETURNS_BLOCK},      {"aligned_alloc", NONE, NONE, 1, RETURNS_BLOCK},
+   {"posix_memalign", NONE, NONE, 2, STORES_BLOCK}, {"valloc", NONE, NONE, 0, RETURNS_BLOCK},
+   {"pvalloc", NONE, NONE, 0, RETURNS_BLOCK},       {"_Znwm", NONE, NONE, 0, RETURNS_BLOCK},
+   {"_Znam", NONE, NONE, 0, RETURNS_BLOCK},         {"mmap", NONE, NONE, 1, MAPS_BLOCK},
+   {"munmap", 0, NONE, NONE, UNMAPS_BLOCK},         {"free", 0, NONE, NONE, RETURNS_NOTHING},
+   {"free_sized", 0, NONE, NONE, RETURNS_NOTHING},  {"_ZdlPv", 0, NONE, NONE, RETURNS_NOTHING},
+   {"_ZdaPv", 0, NONE, NONE, RETURNS_NOTHING},
+};
+
+// These functions call each other, so only a thread's outermost call counts.
+typedef struct {
+   UInt depth;
+   const Signature* signature;
+   SizeT size;
+   UWord first_argument;
+   Bool maps_file;
+   Block* resizing;
+} Request;
+
+static Request* requests;       // by thread
+static XArray* signature_index; // const Signature*, by function id
+
+static void release(Block* block, Bool may_be_freed_twice)
+{
+   Bool has_crossed = !block->is_freed && block->owner;
+   if (has_crossed)
+      object_block_freed(block);
+   if (has_crossed && may_be_freed_twice)
+      block_keep_as_freed(block, place_now(NULL, NULL));
+   else
+      block_remove(block);
+}
+
+static void on_entry(const Edge* edge, const Registers* registers)
+{
+   Request* request = &requests[thread_running()];
+   if (request->depth++ > 0)
+      return;
+   const Signature* signature = *(const Signature**)VG_(indexXA)(signature_index, edge->callee->id);
+   *request = (Request){1, signature, .first_argument = guest_argument(registers, 0)};
+   Block* old = signature->old_block == NONE ? NULL : block_record_at(request->first_argument);
+   if (old && old->is_freed) {
+      if (signature->style != UNMAPS_BLOCK)
+         errors_report_double_free(old->first_freer, place_now(NULL, NULL));
+   } else if (old && signature->size == NONE) {
+      release(old, signature->style != UNMAPS_BLOCK);
+   } else if (old) {
+      block_take_out(request->resizing = old);
+   }
+   if (signature->size == NONE)
+      return;
+   SizeT count = signature->count == NONE ? 1 : guest_argument(registers, signature->count);
+   if (__builtin_mul_overflow(count, guest_argument(registers, signature->size), &request->size))
+      request->size = ~(SizeT)0;
+   request->maps_file =
+      signature->style == MAPS_BLOCK && !(guest_argument(registers, 3) & VKI_MAP_ANONYMOUS);
+}
+
+static Addr result_of(const Request* request, const Registers* registers)
+{
+   Addr start = registers ? guest_result(registers) : 0;
+   if (registers && request->signature->style == STORES_BLOCK)
+      start = (UInt)start == 0 ? guest_pointer_at(request->first_argument) : 0;
+   return start >> 47 || request->size >> 47 ? 0 : start;
+}
+
+static void on_return(const Edge* edge, const Registers* registers)
+{
+   Request* request = &requests[thread_running()];
+   if (--request->depth > 0 || request->signature->size == NONE)
+      return;
+   Addr start = result_of(request, registers);
+   Block *block = request->resizing, *earlier = block_record_at(start);
+   if (earlier)
+      release(earlier, False); // it was freed, perhaps by means that are not watched
+   if (block) {
+      SizeT old_size = block->size;
+      block_put_back(block, start ? start : block->start, start ? request->size : old_size);
+      if (block->owner)
+         object_block_resized(block, old_size);
+      if (!start && request->size == 0)
+         release(block, True);
+   } else if (start && !(foreign_control && foreign_control->is_own_allocation(edge))) {
+      block_add(start, request->size)->is_file = request->maps_file;
+   }
+}
+
+static Bool has_signature(const Function* function, const Signature* signature)
+{
+   if (signature->name[0] != '_')
+      return function_is_named(function, signature->name);
+   // Placement new and delete, whose second parameter is a pointer, allocate nothing.
+   FOR_EACH_ALIAS (alias, function)
+      if (text_starts_with(alias->name, signature->name))
+         return !text_equals(alias->name + 5, "Pv") && !text_equals(alias->name + 5, "vS_");
+   return False;
+}
+
+static void on_function(Function* function)
+{
+   for (UInt i = 0; function->name && i < COUNT_OF(signatures); i++)
+      if (has_signature(function, &signatures[i]))
+         *ARRAY_SLOT(const Signature*, signature_index, function->id) = &signatures[i];
+}
+
+// libc maps memory for itself too: stacks, libraries, and what malloc divides up.
+static void on_edge(Edge* edge, const Registers* registers)
+{
+   static const Hook hook = {on_entry, on_return};
+   const Signature* signature = *ARRAY_SLOT(const Signature*, signature_index, edge->callee->id);
+   if (signature && edge->is_entry && (signature->style != MAPS_BLOCK || edge->user_site))
+      edge_add_hook(edge, &hook);
+}
+
+void allocator_init(void)
+{
+   requests = VG_(calloc)("gccost.requests", VG_N_THREADS, sizeof(Request));
+   signature_index = NEW_ARRAY(const Signature*);
+   functions_observe(on_function);
+   edges_observe(on_edge);
+}

@@ -1,0 +1,79 @@
+// SPDX-License-Identifier: GPL-2.0-or-later
+#include "ffi/audit.h"
+
+#include "ffi/allocator.h"
+#include "ffi/fates.h"
+#include "ffi/objects.h"
+#include "ffi/registry.h"
+
+static void on_declared(const Function* function, Declaration declaration, ULong bytes,
+                        double cycles)
+{
+   StubTotals* stub = stub_totals(function->id);
+   stub->declarations++;
+   stub->all_declared_bytes += bytes;
+   stub->declared_cycles += cycles;
+}
+
+static void on_copied(const Function* function, ULong into_heap, ULong out_of_heap)
+{
+   StubTotals* stub = stub_totals(function->id);
+   stub->bytes_in += into_heap;
+   stub->bytes_out += out_of_heap;
+}
+
+// The allocator is watched from the start, since constructors may build the tables that keep
+// crossed blocks reachable.
+void audit_init(void)
+{
+   static const ForeignListener listener = {.stub_edge = stubs_add_edge,
+                                            .declared = on_declared,
+                                            .copied = on_copied,
+                                            .place = place_now,
+                                            .has_loose_blocks = blocks_are_loose_in_call,
+                                            .carrier = objects_add_carrier,
+                                            .carriers_end = objects_end_carriers,
+                                            .finaliser_begins = objects_begin_finaliser,
+                                            .finaliser_ends = objects_end_finaliser,
+                                            .root_added = registry_add,
+                                            .root_removed = registry_remove,
+                                            .fault = errors_report};
+   foreign_listener = &listener;
+   blocks_init();
+   stubs_init();
+   objects_audit_init();
+   registry_init();
+   allocator_init();
+}
+
+Audit audit_gather(Bool may_trace)
+{
+   if (!foreign_control)
+      return (Audit){NULL};
+   foreign_control->flush();
+   Audit audit = {stubs_gather(), .knows_copies = foreign_control->sees_heap};
+   audit.knows_fates = may_trace && foreign_control->sees_heap && fates_decide(audit.stubs);
+   audit.errors = errors_found();
+   FOR_EACH (const Breach*, breach, audit.errors)
+      (*breach)->function->is_always_listed = True;
+   return audit;
+}
+
+void audit_release(Audit* audit)
+{
+   if (audit->stubs) {
+      VG_(deleteXA)(audit->stubs);
+      VG_(deleteXA)(audit->errors);
+   }
+}
+
+void audit_zero(void)
+{
+   if (!foreign_control)
+      return;
+   foreign_control->flush();
+   stubs_zero();
+   objects_zero();
+   registry_zero();
+   errors_zero(N_FAULTS);
+}

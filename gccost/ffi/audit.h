@@ -1,0 +1,24 @@
+// SPDX-License-Identifier: GPL-2.0-or-later
+// The FFI audit: what each stub hands over, what becomes of it, and which rules it breaks.
+// docs/ffi.md gives the model.
+#ifndef GCCOST_AUDIT_H
+#define GCCOST_AUDIT_H
+
+#include "ffi/errors.h"
+#include "ffi/stubs.h"
+
+typedef struct {
+   XArray* stubs;  // StubTotals; NULL if foreign calls are not audited
+   XArray* errors; // const Breach*
+   Bool knows_fates, knows_copies;
+} Audit;
+
+void audit_init(void);
+
+// Announces leaks. It comes before a snapshot, which must list the functions that it names.
+Audit audit_gather(Bool may_trace);
+void audit_release(Audit* audit);
+
+void audit_zero(void);
+
+#endif

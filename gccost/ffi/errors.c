@@ -1,0 +1,201 @@
+// SPDX-License-Identifier: GPL-2.0-or-later
+#include "ffi/errors.h"
+
+#include "engine/thread.h"
+
+#include "pub_tool_errormgr.h"
+#include "pub_tool_hashtable.h"
+#include "pub_tool_options.h"
+#include "pub_tool_threadstate.h"
+#include "pub_tool_tooliface.h"
+
+static VgHashTable* table;
+static XArray* breaches; // Breach*, in the order that they were first seen
+
+const HChar* fault_name(Fault fault)
+{
+   static const HChar* const names[N_FAULTS] = {"leak",          "double-free", "root-leak",
+                                                "naked-pointer", "stale-value", "unlocked-access"};
+   return names[fault];
+}
+
+HChar* breach_sentence(const Breach* breach)
+{
+   const HChar* plural = breach->count == 1 ? "" : "s";
+   switch (breach->fault) {
+   case FAULT_LEAK:
+      return text_format("leaks %'llu C block%s of %'llu bytes in all: %s", breach->count, plural,
+                         breach->bytes, breach->detail);
+   case FAULT_DOUBLE_FREE:
+      return text_format("frees a C block that OCaml still points to, and it is freed again");
+   case FAULT_ROOT_LEAK:
+      return text_format("leaks %'llu registered root%s: %s", breach->count, plural,
+                         breach->detail);
+   case FAULT_NAKED_POINTER:
+      return text_format("passes off a pointer to the C heap as an OCaml value");
+   case FAULT_STALE_VALUE:
+      return text_format("%s a value's old address, after a collection", breach->detail);
+   default:
+      return text_format("%s the OCaml heap while it has released the runtime", breach->detail);
+   }
+}
+
+static const Breach* breach_of(const Error* error)
+{
+   return *(Breach* const*)VG_(get_error_extra)(error);
+}
+
+static void print_error(const Error* error)
+{
+   const Breach* breach = breach_of(error);
+   const HChar* kind = fault_name(breach->fault);
+   HChar* sentence = breach_sentence(breach);
+   HChar* text =
+      text_format("%s %s", breach->function->name ? breach->function->name : "???", sentence);
+   text_make_printable(text);
+   if (VG_(clo_xml))
+      VG_(printf_xml)("  <kind>%s</kind>\n  <what>%pS</what>\n", kind, text);
+   else
+      VG_(umsg)("%s%s: %s\n", kind, breach->is_warning ? " (warning)" : "", text);
+   VG_(pp_ExeContext)(breach->place->calls);
+   if (breach->second) {
+      VG_(emit)(VG_(clo_xml) ? "  <auxwhat>%s</auxwhat>\n" : " %s\n", "It is freed again");
+      VG_(pp_ExeContext)(breach->second->calls);
+   }
+   VG_(free)(sentence);
+   VG_(free)(text);
+}
+
+static void announce(Breach* breach)
+{
+   if (breach->is_announced || breach->count == 0)
+      return;
+   breach->is_announced = True;
+   ThreadId tid = thread_running() == VG_INVALID_THREADID ? 1 : thread_running();
+   breach->is_suppressed = VG_(unique_error)(tid, breach->fault, 0, NULL, &breach,
+                                             breach->place->calls, True, True, !breach->is_warning);
+}
+
+static Word breach_differs(const void* a, const void* b)
+{
+   const Breach *x = a, *y = b;
+   return x->fault != y->fault || x->detail != y->detail || x->function != y->function;
+}
+
+Breach* errors_count(Fault fault, const Place* place, const HChar* detail, const Function* function,
+                     ULong bytes)
+{
+   Breach query = {NULL, (UWord)place, fault, detail, place, NULL, function_with_id(function->id)};
+   Breach* breach = VG_(HT_gen_lookup)(table, &query, breach_differs);
+   if (!breach) {
+      breach = NEW(Breach);
+      *breach = query;
+      breach->is_warning = fault == FAULT_NAKED_POINTER && foreign_control->allows_naked_pointers;
+      VG_(HT_add_node)(table, breach);
+      VG_(addToXA)(breaches, &breach);
+   }
+   breach->count++;
+   breach->bytes += bytes;
+   return breach;
+}
+
+void errors_announce(void)
+{
+   FOR_EACH (Breach*, breach, breaches)
+      announce(*breach);
+}
+
+void errors_report(Fault fault, const Place* place, const HChar* detail)
+{
+   announce(errors_count(fault, place, detail, place->function, 0));
+}
+
+void errors_report_double_free(const Place* first, const Place* second)
+{
+   Breach* breach = errors_count(FAULT_DOUBLE_FREE, first, "", first->function, 0);
+   breach->second = second;
+   announce(breach);
+}
+
+void errors_zero(Fault fault)
+{
+   FOR_EACH (Breach*, breach, breaches)
+      if (fault == N_FAULTS || (*breach)->fault == fault)
+         (*breach)->count = (*breach)->bytes = 0;
+}
+
+XArray* errors_found(void)
+{
+   XArray* found = NEW_ARRAY(const Breach*);
+   FOR_EACH (Breach*, breach, breaches)
+      if ((*breach)->count > 0 && !(*breach)->is_suppressed)
+         VG_(addToXA)(found, breach);
+   return found;
+}
+
+// The rest is what the error manager asks of every tool.
+
+static Bool are_equal(VgRes resolution, const Error* a, const Error* b)
+{
+   return breach_of(a) == breach_of(b);
+}
+
+static void before_printing(const Error* error)
+{
+}
+
+static UInt extra_size(const Error* error)
+{
+   return sizeof(Breach*);
+}
+
+static Bool recognise_suppression(const HChar* name, Supp* suppression)
+{
+   for (Fault fault = 0; fault < N_FAULTS; fault++) {
+      if (VG_(strcasecmp)(name, fault_name(fault)) == 0) {
+         VG_(set_supp_kind)(suppression, fault);
+         return True;
+      }
+   }
+   return False;
+}
+
+static Bool read_no_extra(Int fd, HChar** buffer, SizeT* size, Int* line, Supp* suppression)
+{
+   return True;
+}
+
+static Bool matches_suppression(const Error* error, const Supp* suppression)
+{
+   return VG_(get_supp_kind)(suppression) == VG_(get_error_kind)(error);
+}
+
+static const HChar* error_name(const Error* error)
+{
+   return fault_name(VG_(get_error_kind)(error));
+}
+
+static SizeT print_no_extra(const Error* error, HChar* buffer, Int size)
+{
+   buffer[0] = '\0';
+   return 0;
+}
+
+static SizeT print_no_use(const Supp* suppression, HChar* buffer, Int size)
+{
+   return print_no_extra(NULL, buffer, size);
+}
+
+static void count_no_use(const Error* error, const Supp* suppression)
+{
+}
+
+void errors_register(void)
+{
+   table = VG_(HT_construct)("gccost.errors");
+   breaches = NEW_ARRAY(Breach*);
+   VG_(needs_xml_output)();
+   VG_(needs_tool_errors)
+   (are_equal, before_printing, print_error, False, extra_size, recognise_suppression,
+    read_no_extra, matches_suppression, error_name, print_no_extra, print_no_use, count_no_use);
+}

@@ -1,0 +1,299 @@
+// SPDX-License-Identifier: GPL-2.0-or-later
+#include "ffi/fates.h"
+
+#include "engine/thread.h"
+#include "ffi/errors.h"
+#include "ffi/objects.h"
+#include "ffi/registry.h"
+#include "ffi/stubs.h"
+
+typedef enum { UNREACHED, AWAITING, LIVE } Reach;
+
+static Block** blocks; // by address
+static Word n_blocks;
+static Reach stage;
+static XArray* unscanned; // Block*
+static UWord n_undecided; // blocks that have crossed or hold a root, and have not been reached
+static ULong thread_local_size;
+
+static Block* block_containing(Addr address)
+{
+   if (n_blocks == 0 || address < blocks[0]->start ||
+       address > blocks[n_blocks - 1]->start + blocks[n_blocks - 1]->size)
+      return NULL;
+   Word low = 0, high = n_blocks;
+   while (high - low > 1) {
+      Word middle = low + (high - low) / 2;
+      *(blocks[middle]->start <= address ? &low : &high) = middle;
+   }
+   return address - blocks[low]->start < VG_MAX((SizeT)blocks[low]->size, 1) ? blocks[low] : NULL;
+}
+
+static void reach(Block* block)
+{
+   if (!block || block->reach != UNREACHED)
+      return;
+   block->reach = stage;
+   n_undecided -= block->owner != NULL;
+   VG_(addToXA)(unscanned, &block);
+}
+
+// malloc's own pointers to the next chunk fall in a block's last word.
+static Block* target_of(UWord word)
+{
+   Block* block = block_containing(word);
+   Bool is_allocators = block && word % 16 == 0 && word != block->start &&
+                        word + sizeof(Addr) >= block->start + block->size;
+   return is_allocators ? NULL : block;
+}
+
+static void visit_words(Range range)
+{
+   for (const UWord* word = (const UWord*)range.start; word + 1 <= (const UWord*)range.end; word++)
+      reach(target_of(*word));
+}
+
+static void visit_field(UWord word)
+{
+   Block* block = target_of(word);
+   if (block && block->start == word && block->owner && block->owner->is_bare && stage == LIVE)
+      object_is_naked(block->owner);
+   reach(block);
+   if (word & 1)
+      reach(block_at(word >> 1));
+}
+
+static void visit_readable(Range range)
+{
+   for (Addr start = VG_ROUNDUP(range.start, sizeof(Addr)); start < range.end;) {
+      const NSegment* segment = VG_(am_find_nsegment)(start);
+      Addr end = VG_MIN(range.end, segment ? segment->end + 1 : VG_PGROUNDUP(start + 1));
+      if (guest_is_readable(start, end - start))
+         visit_words((Range){start, end});
+      start = end;
+   }
+}
+
+static Bool defers_root(Addr cell)
+{
+   return registry_find(cell) && block_containing(cell);
+}
+
+static void visit_globals(const Object* object)
+{
+   FOR_EACH (const Range, data, object->image.data)
+      visit_readable((Range){data->start + object->bias, data->end + object->bias});
+   thread_local_size += object->image.thread_local_size;
+}
+
+// Static thread-local storage ends at the thread pointer, and the thread's own record follows it.
+static void visit_thread_locals(ThreadId tid, const Segment* segment, Bool is_top)
+{
+   enum { THREAD_RECORD = 2304, SPARE = 2048 };
+   Addr pointer = thread_pointer(tid);
+   if (is_top && pointer > thread_local_size + SPARE)
+      visit_readable((Range){pointer - thread_local_size - SPARE, pointer + THREAD_RECORD});
+}
+
+// A block that has been reached makes the roots in it count. They are in order of address.
+static void trace_roots_in(const Block* block, Root** roots, UInt n_roots)
+{
+   UInt low = 0;
+   for (UInt high = n_roots; low < high;) {
+      UInt middle = low + (high - low) / 2;
+      if (roots[middle]->node.key < block->start)
+         low = middle + 1;
+      else
+         high = middle;
+   }
+   for (; low < n_roots && roots[low]->node.key - block->start < block->size; low++) {
+      if (!roots[low]->is_traced) {
+         roots[low]->is_traced = True;
+         n_undecided--;
+         foreign_control->trace_from_root(roots[low]->node.key);
+      }
+   }
+}
+
+// Large buffers are not read once nothing depends on them.
+static void drain(Root** roots, UInt n_roots)
+{
+   for (Word next = 0; next < VG_(sizeXA)(unscanned) && n_undecided > 0; next++) {
+      const Block* block = *(Block**)VG_(indexXA)(unscanned, next);
+      trace_roots_in(block, roots, n_roots);
+      if (!block->is_file && !(block->is_primary && block->owner->release == FREED_BY_RUNTIME))
+         visit_readable((Range){block->start, block->start + block->size});
+   }
+   array_clear(unscanned);
+}
+
+static Bool awaits_finaliser(const Block* block)
+{
+   const Owner* owner = block->owner;
+   return block->is_primary && (owner->finalisers_to_run > 0 || owner->release == FREED_BY_RUNTIME);
+}
+
+static void check_roots(Root** roots, UInt n_roots)
+{
+   for (UInt i = 0; i < n_roots; i++) {
+      const Root* root = roots[i];
+      const Block* first = root->block ? block_at(root->block) : NULL;
+      if (root->block && (!first || first->call != root->block_call))
+         errors_count(FAULT_ROOT_LEAK, root->place, "the block that holds it has been freed",
+                      root->stub, 0);
+      else if (!root->is_traced)
+         errors_count(FAULT_ROOT_LEAK, root->place, "no code can reach it to remove it", root->stub,
+                      0);
+   }
+}
+
+// An unreachable block belongs to the leaked object that leads to it.
+static void adopt_lost_blocks(void)
+{
+   for (Word i = 0; i < n_blocks; i++)
+      if (blocks[i]->owner && blocks[i]->reach == UNREACHED)
+         VG_(addToXA)(unscanned, &blocks[i]);
+   for (Word next = 0; next < VG_(sizeXA)(unscanned); next++) {
+      const Block* block = *(Block**)VG_(indexXA)(unscanned, next);
+      SizeT size =
+         block->is_file || !guest_is_readable(block->start, block->size) ? 0 : block->size;
+      for (SizeT i = 0; i < VG_MIN(size / sizeof(Addr), 1 << 16); i++) {
+         Block* inner = block_at(((const Addr*)block->start)[i]);
+         if (inner && !inner->owner && inner->reach == UNREACHED) {
+            object_adopt(block->owner, inner);
+            VG_(addToXA)(unscanned, &inner);
+         }
+      }
+   }
+   array_clear(unscanned);
+}
+
+static const HChar* reason_for_leak(const Owner* owner)
+{
+   if (owner->was_finalised)
+      return "its finaliser does not free them";
+   if (owner->n_primary == 0)
+      return "the block that led to them was freed";
+   return owner->is_bare ? "the GC knows nothing of the pointer" : "the value has no finaliser";
+}
+
+static void report_leaks(void)
+{
+   for (Word i = 0; i < n_blocks; i++) {
+      const Block* block = blocks[i];
+      Owner* owner = block->owner;
+      if (!owner)
+         continue;
+      if (block->reach == UNREACHED)
+         owner->fate = FATE_LEAKED;
+      else if (block->is_primary && owner->fate != FATE_LEAKED && owner->fate != FATE_LIVE)
+         owner->fate = block->reach == LIVE ? FATE_LIVE : FATE_AWAITING_GC;
+      if (block->reach == UNREACHED && object_is_counted(owner))
+         errors_count(FAULT_LEAK, owner->place, reason_for_leak(owner),
+                      function_with_id(owner->stub), block->size);
+   }
+}
+
+static void count_fates(XArray* stubs)
+{
+   XArray* by_function = NEW_ARRAY(StubTotals*);
+   FOR_EACH (StubTotals, stub, stubs) {
+      *ARRAY_SLOT(StubTotals*, by_function, stub->function->id) = stub;
+      stub->owned_bytes = stub_totals(stub->function->id)->owned_bytes;
+   }
+   for (Word i = 0; i < n_blocks; i++) {
+      Owner* owner = blocks[i]->owner;
+      StubTotals* stub = owner && object_is_counted(owner)
+                            ? *ARRAY_SLOT(StubTotals*, by_function, owner->stub)
+                            : NULL;
+      if (!stub || owner->fate == FATE_FREED)
+         continue;
+      stub->fates[owner->fate]++;
+      stub->fates[FATE_FREED] -= owner->n_primary == 0;
+      if (owner->fate == FATE_AWAITING_GC) {
+         stub->awaiting_bytes += owner->bytes;
+         stub->awaiting_age += counters_clock() - owner->born;
+      }
+      owner->fate = FATE_FREED; // so that it is counted once
+   }
+   VG_(deleteXA)(by_function);
+}
+
+static Int compare_roots(const void* a, const void* b)
+{
+   return compare_words((*(Root* const*)a)->node.key, (*(Root* const*)b)->node.key);
+}
+
+static void prepare(Root** roots, UInt n_roots)
+{
+   n_undecided = thread_local_size = 0;
+   for (Word i = 0; i < n_blocks; i++) {
+      blocks[i]->reach = UNREACHED;
+      if (blocks[i]->owner) {
+         blocks[i]->owner->fate = FATE_FREED;
+         n_undecided++;
+      }
+   }
+   VG_(ssort)(roots, n_roots, sizeof(Root*), compare_roots);
+   for (UInt i = 0; i < n_roots; i++) {
+      roots[i]->is_traced = !block_containing(roots[i]->node.key);
+      n_undecided += !roots[i]->is_traced;
+   }
+}
+
+static Bool trace(Root** roots, UInt n_roots)
+{
+   static const TraceVisitor visitor = {visit_words, visit_field, defers_root};
+   stage = LIVE;
+   if (!foreign_control->trace(&visitor))
+      return False;
+   objects_visit_loaded(visit_globals);
+   threads_visit_segments(visit_thread_locals);
+   drain(roots, n_roots);
+
+   stage = AWAITING;
+   foreign_control->trace_finalisable();
+   for (Word i = 0; i < n_blocks; i++)
+      if (blocks[i]->owner && awaits_finaliser(blocks[i]))
+         reach(blocks[i]);
+   drain(roots, n_roots);
+   check_roots(roots, n_roots);
+
+   // A leaked root still holds its value, which is not reported a second time.
+   stage = LIVE;
+   for (UInt i = 0; i < n_roots; i++)
+      if (!roots[i]->is_traced)
+         foreign_control->trace_from_root(roots[i]->node.key);
+   drain(roots, 0);
+   foreign_control->trace_release();
+   return True;
+}
+
+Bool fates_decide(XArray* stubs)
+{
+   UInt n_roots;
+   Root** roots = registry_all(&n_roots);
+   XArray* sorted = blocks_sorted();
+   blocks = array_begin(sorted);
+   n_blocks = VG_(sizeXA)(sorted);
+   unscanned = NEW_ARRAY(Block*);
+   errors_zero(FAULT_LEAK);
+   errors_zero(FAULT_ROOT_LEAK);
+   prepare(roots, n_roots);
+
+   Bool is_known = True;
+   if (n_undecided > 0)
+      is_known = trace(roots, n_roots);
+   else
+      check_roots(roots, n_roots);
+   if (is_known) {
+      adopt_lost_blocks();
+      report_leaks();
+      count_fates(stubs);
+      errors_announce();
+   }
+   VG_(deleteXA)(unscanned);
+   VG_(deleteXA)(sorted);
+   VG_(free)(roots);
+   return is_known;
+}

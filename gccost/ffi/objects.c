@@ -1,0 +1,240 @@
+// SPDX-License-Identifier: GPL-2.0-or-later
+#include "ffi/objects.h"
+
+#include "engine/counters.h"
+#include "engine/thread.h"
+#include "ffi/errors.h"
+#include "ffi/stubs.h"
+
+#include "pub_tool_poolalloc.h"
+#include "pub_tool_threadstate.h"
+
+// A search for nested blocks reads this many words, plus some for each instruction of the call,
+// and no more than this from one block. So a large buffer costs no more than the work done on it.
+enum { SEARCH_WORDS = 2048, SEARCH_WORDS_PER_INSTRUCTION = 2, MOST_WORDS_PER_BLOCK = 8192 };
+
+typedef struct {
+   UInt stub; // function id, or 0 if the value had no object
+   ULong began;
+   Bool is_minor;
+} Finaliser;
+
+static PoolAlloc* owners;
+static XArray* unsearched;    // Block*
+static Finaliser* finalisers; // by thread
+static UShort epoch;
+static UInt visit;
+
+Bool object_is_counted(const Owner* owner)
+{
+   return owner->epoch == epoch;
+}
+
+static void change_size(Owner* owner, SizeT from, SizeT to)
+{
+   owner->bytes += to - from;
+   if (owner->bytes > owner->peak_bytes && object_is_counted(owner))
+      stub_totals(owner->stub)->owned_bytes += owner->bytes - owner->peak_bytes;
+   owner->peak_bytes = VG_MAX(owner->peak_bytes, owner->bytes);
+}
+
+void object_block_resized(const Block* block, SizeT old_size)
+{
+   change_size(block->owner, old_size, block->size);
+}
+
+void object_block_freed(const Block* block)
+{
+   Owner* owner = block->owner;
+   const Finaliser* finaliser = &finalisers[thread_running()];
+   change_size(owner, block->size, 0);
+   if (finaliser->stub) {
+      StubTotals* stub = stub_totals(finaliser->stub);
+      stub->dead[finaliser->is_minor].bytes += block->size;
+      stub->peak_dead_bytes = VG_MAX(stub->peak_dead_bytes, stub->dead[finaliser->is_minor].bytes);
+   }
+   if (block->is_primary && --owner->n_primary == 0 && object_is_counted(owner))
+      stub_totals(owner->stub)->fates[FATE_FREED]++;
+   if (--owner->n_blocks == 0)
+      VG_(freeEltPA)(owners, owner);
+}
+
+void object_adopt(Owner* owner, Block* block)
+{
+   block->owner = owner;
+   owner->n_blocks++;
+   change_size(owner, 0, block->size);
+}
+
+static void search_later(Block* block)
+{
+   if (block->visit != visit && !block->is_file)
+      VG_(addToXA)(unsearched, &block);
+   block->visit = visit;
+}
+
+// A new block holds the allocator's old pointers, so only one to a block's first byte counts, or to
+// just after the size that some allocators put there.
+static void search_block(const Block* block, UWord n_words, const StubCall* call)
+{
+   for (const Addr* word = (const Addr*)block->start; word < (const Addr*)block->start + n_words;
+        word++) {
+      Block* inner = block_at(*word);
+      if (!inner && call && *word % 16 == sizeof(SizeT))
+         inner = block_at(*word - sizeof(SizeT));
+      if (inner && !inner->owner && (!call || block_was_made_in(inner, *call)))
+         object_adopt(block->owner, inner);
+      if (inner && inner->owner == block->owner)
+         search_later(inner);
+   }
+}
+
+// Takes only the blocks made in `call`, unless it is NULL.
+static void search_nested(const StubCall* call, ULong budget)
+{
+   for (Word next = 0; next < VG_(sizeXA)(unsearched) && budget > 0; next++) {
+      const Block* block = *(Block**)VG_(indexXA)(unsearched, next);
+      UWord n_words =
+         VG_MIN(VG_MIN((UWord)block->size / sizeof(Addr), MOST_WORDS_PER_BLOCK), budget);
+      budget -= n_words;
+      if (guest_is_readable(block->start, n_words * sizeof(Addr)))
+         search_block(block, n_words, call);
+   }
+   array_clear(unsearched);
+   visit++;
+}
+
+// Nested blocks come last, so that a stale pointer cannot take a block from its own carrier.
+void objects_end_carriers(StubCall call, ULong instructions_in_call)
+{
+   Bool is_needed = VG_(sizeXA)(unsearched) > 0 && blocks_are_loose_in_call(call);
+   search_nested(
+      &call, is_needed ? SEARCH_WORDS + SEARCH_WORDS_PER_INSTRUCTION * instructions_in_call : 0);
+}
+
+// Heap addresses under Valgrind are small enough for integers to resemble them, and a carrier
+// starts out holding whatever was there before. So a block from before the call counts only by its
+// exact address, in a word that the stub has surely written.
+static Block* block_in_word(const Carrier* carrier, UInt index)
+{
+   Addr pointer = ((const Addr*)carrier->contents.start)[index];
+   Bool is_written = index == 0 || (index < carrier->n_stale && pointer != carrier->stale[index]);
+   Bool is_wrapped = carrier->contents.end - carrier->contents.start > sizeof(Addr) ||
+                     !carrier->is_bare || carrier->stale;
+   Block* block = block_at(pointer);
+   if (block)
+      return block_was_made_in(block, carrier->call) || (is_written && is_wrapped) ? block : NULL;
+   return is_written && is_wrapped ? block_made_in_call_at(carrier->call, pointer) : NULL;
+}
+
+static Owner* new_owner(const Carrier* carrier)
+{
+   Owner* owner = VG_(allocEltPA)(owners);
+   *owner = (Owner){carrier->place,
+                    counters_clock(),
+                    .stub = carrier->call.stub->id,
+                    .epoch = epoch,
+                    .release = carrier->release,
+                    .is_bare = carrier->is_bare};
+   StubTotals* stub = stub_totals(owner->stub);
+   stub->objects++;
+   stub->declared_bytes += carrier->declared_bytes;
+   stub->declares_other |= carrier->declaration != DECLARES_BYTES;
+   return owner;
+}
+
+void object_is_naked(Owner* owner)
+{
+   if (!owner->is_naked && object_is_counted(owner))
+      errors_report(FAULT_NAKED_POINTER, owner->place, "");
+   owner->is_naked = True;
+}
+
+// A block may be handed over bare first, and be given a finaliser later.
+static void add_release(Owner* owner, const Carrier* carrier, Bool is_new_owner)
+{
+   if (carrier->release == FREED_BY_FINALISER &&
+       (is_new_owner || carrier->declaration != DECLARES_UNKNOWN))
+      owner->finalisers_to_run++;
+   owner->release = VG_MAX(owner->release, carrier->release);
+   owner->is_bare &= carrier->is_bare;
+}
+
+Bool objects_add_carrier(const Carrier* carrier)
+{
+   UWord n_words = VG_MIN((carrier->contents.end - carrier->contents.start) / sizeof(Addr),
+                          MOST_WORDS_PER_BLOCK);
+   Bool is_new_carrier = carrier->declaration != DECLARES_UNKNOWN;
+   Owner *owner = NULL, *shared = NULL;
+   for (UInt i = 0; i < n_words; i++) {
+      Block* block = block_in_word(carrier, i);
+      if (block && block->owner && block->is_primary && !shared) {
+         shared = block->owner;
+         search_later(block);
+      }
+   }
+   for (UInt i = 0; i < n_words; i++) {
+      Block* block = block_in_word(carrier, i);
+      if (!block || block->owner)
+         continue;
+      if (!owner)
+         owner = shared && !is_new_carrier ? shared : new_owner(carrier);
+      object_adopt(owner, block);
+      block->is_primary = True;
+      owner->n_primary++;
+      search_later(block);
+   }
+   if (owner || shared)
+      add_release(owner ? owner : shared, carrier, owner && owner != shared);
+   if (owner && carrier->is_naked)
+      object_is_naked(owner);
+   return owner || shared;
+}
+
+// Whatever the object leads to now is what its finaliser should free.
+void objects_begin_finaliser(Range contents, Bool is_minor, ULong collection)
+{
+   Owner* owner = NULL;
+   contents.end = VG_MIN(contents.end, contents.start + MOST_WORDS_PER_BLOCK);
+   for (const Addr* word = (const Addr*)contents.start; word < (const Addr*)contents.end; word++) {
+      Block* block = block_at(*word);
+      if (block && block->is_primary && (!owner || block->owner == owner)) {
+         owner = block->owner;
+         search_later(block);
+      }
+   }
+   if (!owner)
+      return;
+   owner->finalisers_to_run -= owner->finalisers_to_run > 0;
+   owner->was_finalised = True;
+   search_nested(NULL, owner->release == FREED_BY_RUNTIME ? 0 : SEARCH_WORDS);
+   if (!object_is_counted(owner))
+      return;
+   StubTotals* stub = stub_totals(owner->stub);
+   stub->finalised++;
+   stub->waited += counters_clock() - owner->born;
+   if (stub->dead[is_minor].collection != collection)
+      stub->dead[is_minor] = (DeadBatch){collection, 0};
+   finalisers[thread_running()] = (Finaliser){owner->stub, counters_clock(), is_minor};
+}
+
+void objects_end_finaliser(void)
+{
+   Finaliser* finaliser = &finalisers[thread_running()];
+   if (finaliser->stub)
+      stub_totals(finaliser->stub)->finaliser_instructions += counters_clock() - finaliser->began;
+   finaliser->stub = 0;
+}
+
+void objects_audit_init(void)
+{
+   owners = VG_(newPA)(sizeof(Owner), 1024, VG_(malloc), "gccost.owners", VG_(free));
+   unsearched = NEW_ARRAY(Block*);
+   finalisers = VG_(calloc)("gccost.finalisers", VG_N_THREADS, sizeof(Finaliser));
+   visit = 1;
+}
+
+void objects_zero(void)
+{
+   epoch++;
+}

@@ -1,0 +1,44 @@
+// SPDX-License-Identifier: GPL-2.0-or-later
+// An object is a managed value with the C blocks that it owns: those that it points to, which are
+// primary, and those that they lead to. It counts as freed once its primary blocks are, unless one
+// of the others turns out to have leaked.
+#ifndef GCCOST_OBJECTS_H
+#define GCCOST_OBJECTS_H
+
+#include "ffi/blocks.h"
+
+typedef struct Owner {
+   const struct Place* place;
+   ULong born; // by counters_clock
+   ULong bytes, peak_bytes;
+   UInt stub; // function id
+   UInt n_blocks, n_primary;
+   UInt finalisers_to_run;
+   UShort epoch; // an object from before the last zeroing is in no totals
+   Release release : 2;
+   Bool is_bare : 1, is_naked : 1, was_finalised : 1;
+   UChar fate : 3; // for fates.c
+} Owner;
+
+void objects_audit_init(void);
+void objects_zero(void);
+
+Bool object_is_counted(const Owner* owner);
+
+// These four are as in ForeignListener.
+Bool objects_add_carrier(const Carrier* carrier);
+void objects_end_carriers(StubCall call, ULong instructions_in_call);
+void objects_begin_finaliser(Range contents, Bool is_minor, ULong collection);
+void objects_end_finaliser(void);
+
+// A pointer that nothing wraps has been found in a managed value.
+void object_is_naked(Owner* owner);
+
+// The block has an owner.
+void object_block_freed(const Block* block);
+void object_block_resized(const Block* block, SizeT old_size);
+
+// Gives the owner a block that it turns out to lead to.
+void object_adopt(Owner* owner, Block* block);
+
+#endif

@@ -1,0 +1,50 @@
+// SPDX-License-Identifier: GPL-2.0-or-later
+// Each thread's open calls of stubs, and the callbacks that interrupt them.
+#ifndef GCCOST_OCAML_CALLS_H
+#define GCCOST_OCAML_CALLS_H
+
+#include "runtimes/events.h"
+
+enum { CALL_ARGUMENTS = 6 };
+
+typedef struct {
+   StubCall id; // has no stub for a callback
+   ULong began; // by counters_clock
+   UWord arguments[CALL_ARGUMENTS];
+   Addr young_ptr;            // as native code passed it, or 0
+   ULong minors_before;       // ocaml_minors_done as it began
+   ULong bytes_in, bytes_out; // written to and read from OCaml's heap
+
+   // For carriers.c.
+   UInt first_pending, first_unoffered, allocation_depth;
+   Declaration declaration;
+   ULong declared_bytes;
+} Call;
+
+typedef struct {
+   Call* calls; // calls[0] stands for none
+   UInt n_calls, capacity;
+   XArray* pending; // for carriers.c
+   Bool has_released_runtime;
+} ThreadCalls;
+
+// The running thread's, and its innermost call.
+extern ThreadCalls* running_calls;
+extern Call* running_call;
+
+// Masks a page number while a stub is the innermost call, and is otherwise 0. For generated code.
+extern UWord in_stub_mask;
+
+extern ULong ocaml_minors_done;
+
+void ocaml_calls_init(void);
+
+Call* ocaml_call_begin(const Function* stub);
+void ocaml_call_end(void);
+
+#define FOR_EACH_CALLING_THREAD(thread)                                                            \
+   for (ThreadCalls* thread = ocaml_calling_threads; thread < ocaml_calling_threads_end; thread++)
+
+extern ThreadCalls *ocaml_calling_threads, *ocaml_calling_threads_end;
+
+#endif
