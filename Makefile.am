@@ -122,18 +122,25 @@ PYTHON_FILES = \
   gccost/annotate/commands/run.py \
   gccost/annotate/errors.py \
   gccost/annotate/findings/__init__.py \
+  gccost/annotate/findings/boundary.py \
+  gccost/annotate/findings/errors.py \
+  gccost/annotate/findings/finding.py \
   gccost/annotate/findings/growth.py \
+  gccost/annotate/findings/rules.py \
   gccost/annotate/installation.py \
   gccost/annotate/profile/__init__.py \
   gccost/annotate/profile/callgrind.py \
   gccost/annotate/profile/heap.py \
+  gccost/annotate/profile/ids.py \
   gccost/annotate/profile/merge.py \
   gccost/annotate/profile/model.py \
   gccost/annotate/profile/reader.py \
+  gccost/annotate/profile/stubs.py \
   gccost/annotate/profile/values.py \
   gccost/annotate/reports/__init__.py \
   gccost/annotate/reports/as_json.py \
   gccost/annotate/reports/causes.py \
+  gccost/annotate/reports/findings.py \
   gccost/annotate/reports/functions.py \
   gccost/annotate/reports/layout.py \
   gccost/annotate/reports/memory.py \

@@ -33,3 +33,10 @@ def abbreviated(number: int | None) -> str:
         if number >= 0.9995 * 10**power and number >= 10_000:
             return f"{number / 10**power:.3g}{suffix}"
     return f"{number:,}"
+
+
+def size(n_bytes: int) -> str:
+    for power, unit in (30, "GiB"), (20, "MiB"), (10, "KiB"):
+        if n_bytes >= max(2**power, 10_000):
+            return f"{n_bytes / 2**power:.1f}".removesuffix(".0") + f" {unit}"
+    return count(n_bytes, "byte")

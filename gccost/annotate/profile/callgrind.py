@@ -8,7 +8,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 from operator import add
 
-from .model import FunctionId
+from .ids import FunctionId
 from .values import Record
 
 FORMAT_VERSION = 1

@@ -4,8 +4,8 @@
 from collections import Counter, defaultdict
 from collections.abc import Callable
 from dataclasses import dataclass, field
-from typing import NamedTuple
 
+from .ids import SiteId
 from .values import Record, number, number_or_none, sum_if_known, text_or_none
 
 # Instructions as "Ir", and with the caches, misses as "L1m" and "LLm".
@@ -25,17 +25,13 @@ LIFE_COUNTS = (
 )
 
 
-class SiteId(NamedTuple):
-    function: str
-    file: str | None
-    line: int | None
-
-
 @dataclass
 class Site:
     id: SiteId
     caused: Work
     words: dict[str, int | None]  # by the names in WORD_COUNTS and LIFE_COUNTS
+    causes: Counter[str]  # caused instructions, by what the site did
+    stub: str | None  # the one that it is in
 
 
 @dataclass
@@ -75,6 +71,8 @@ def _add_sites(sites: list[Site]) -> list[Site]:
             site_id,
             _add_work([site.caused for site in group]),
             {key: sum_if_known([site.words[key] for site in group]) for key in group[0].words},
+            sum((site.causes for site in group), Counter()),
+            next((site.stub for site in group if site.stub), None),
         )
         for site_id, group in groups.items()
     ]
@@ -109,7 +107,9 @@ def read_heap(records: list[Record], name_of: Callable[[int], str]) -> Heap:
                 ids[record["id"]] = site_id = SiteId(name, *place)
                 words = {key: number_or_none(record[key]) for key in LIFE_COUNTS}
                 words |= {key: number(record[key]) for key in WORD_COUNTS}
-                heap.sites.append(Site(site_id, _work(record["caused"]), words))
+                causes = Counter({key: number(n) for key, n in record.get("causes", {}).items()})
+                stub = name_of(record["stub"]) if "stub" in record else None
+                heap.sites.append(Site(site_id, _work(record["caused"]), words, causes, stub))
             case "reason":
                 texts = text_or_none(record["collection"]), str(record["reason"])
                 heap.reasons.append(Reason(*texts, number(record["count"]), _work(record["cost"])))

@@ -9,17 +9,9 @@ from typing import TypeVar
 
 from ..text import count
 from .heap import Heap, add_heaps
-from .model import (
-    COLLECTION_KINDS,
-    Cost,
-    Function,
-    FunctionId,
-    Profile,
-    Roles,
-    Runtime,
-    Stub,
-    add_costs,
-)
+from .ids import FunctionId
+from .model import COLLECTION_KINDS, Cost, Function, Profile, Roles, Runtime, add_costs
+from .stubs import add_stubs
 from .values import sum_if_known
 
 _Item = TypeVar("_Item")
@@ -60,17 +52,6 @@ def _function(group: list[Function], events: list[str]) -> Function:
         sum(function.calls for function in group),
         add_costs([function.self_cost for function in group], events),
         add_costs([function.inclusive_cost for function in group], events),
-    )
-
-
-def _stub(group: list[Stub]) -> Stub:
-    return Stub(
-        group[0].function,
-        sum(stub.calls for stub in group),
-        sum(stub.objects for stub in group),
-        sum(stub.freed for stub in group),
-        sum_if_known([stub.declared_bytes for stub in group]),
-        sum(stub.owned_bytes for stub in group),
     )
 
 
@@ -131,6 +112,7 @@ def merge(profiles: list[Profile]) -> Profile:
         events,
         add_costs([profile.total for profile in profiles], events),
         [_function(group, events) for group in functions],
+        errors=[error for profile in profiles for error in profile.errors],
         notes=_notes(profiles),
         written_at=min(profile.written_at for profile in profiles),
     )
@@ -152,5 +134,5 @@ def merge(profiles: list[Profile]) -> Profile:
         }
     if stubs := _all_known([profile.stubs for profile in profiles]):
         groups = _grouped((stub for each in stubs for stub in each), lambda stub: stub.function)
-        merged.stubs = [_stub(group) for group in groups]
+        merged.stubs = [add_stubs(group) for group in groups]
     return merged

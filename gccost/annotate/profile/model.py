@@ -3,9 +3,10 @@
 
 from collections import Counter
 from dataclasses import dataclass, field
-from typing import NamedTuple
 
 from .heap import Heap
+from .ids import FunctionId
+from .stubs import Error, Stub
 
 # From event name to count.
 Cost = dict[str, int]
@@ -19,12 +20,6 @@ COLLECTION_KINDS = ("minor", "major", "compactions")
 
 def add_costs(costs: list[Cost], events: list[str]) -> Cost:
     return {event: sum(cost[event] for cost in costs) for event in events}
-
-
-class FunctionId(NamedTuple):
-    name: str
-    file: str | None
-    object: str | None
 
 
 @dataclass
@@ -41,16 +36,6 @@ class Runtime:
     title: str
     version: str | None
     mode: str | None
-
-
-@dataclass
-class Stub:
-    function: FunctionId
-    calls: int
-    objects: int
-    freed: int
-    declared_bytes: int | None  # None for a stub that declares a ratio
-    owned_bytes: int
 
 
 @dataclass
@@ -71,6 +56,7 @@ class Profile:
     roles: Roles | None = None
     collections: dict[str, int | None] | None = None
     stubs: list[Stub] | None = None
+    errors: list[Error] = field(default_factory=list)
     heap: Heap | None = None
     line_instructions: dict[str, Counter[int]] = field(default_factory=dict)  # by file
     written_at: float = 0  # the file's modification time

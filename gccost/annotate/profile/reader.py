@@ -9,7 +9,9 @@ from ..errors import UserError
 from . import callgrind, values
 from .callgrind import Contents, FormatError
 from .heap import NO_OWNER, read_heap
-from .model import COLLECTION_KINDS, Cost, Function, FunctionId, Profile, Roles, Runtime, Stub
+from .ids import FunctionId
+from .model import COLLECTION_KINDS, Cost, Function, Profile, Roles, Runtime
+from .stubs import read_error, read_stub
 from .values import Record
 
 _ROOT = "(root)"  # calls each thread's first function; its own cost is caused, with no owner
@@ -31,17 +33,6 @@ def _functions(contents: Contents, call_counts: list[int]) -> list[Function]:
         elif any(own.values()):
             functions.append(Function(FunctionId(NO_OWNER, None, None), 0, own, own))
     return functions
-
-
-def _stub(contents: Contents, entry: Record) -> Stub:
-    return Stub(
-        contents.functions[entry["function"]],
-        values.number(entry["calls"]),
-        values.number(entry["objects"]),
-        values.number(entry["freed"]),
-        values.number_or_none(entry["declared_bytes"]),
-        values.number(entry["owned_bytes"]),
-    )
 
 
 def _apply(record: Record, profile: Profile, contents: Contents) -> None:
@@ -75,7 +66,11 @@ def _apply(record: Record, profile: Profile, contents: Contents) -> None:
             for number, ordinal in record["ordinals"]:
                 profile.hidden_ordinals[contents.functions[number]] = values.number(ordinal)
         case "stubs":
-            profile.stubs = [_stub(contents, entry) for entry in record["stubs"]]
+            profile.stubs = [
+                read_stub(contents.functions[s["function"]], s) for s in record["stubs"]
+            ]
+        case "error":
+            profile.errors.append(read_error(contents.functions[record["function"]], record))
         case "untraced_exec":
             profile.notes.append(
                 "A profile ends at an exec. To follow it, add --trace-children=yes."
@@ -106,7 +101,7 @@ def _build(contents: Contents) -> Profile:
     for record in contents.records:
         try:
             _apply(record, profile, contents)
-        except (ValueError, LookupError, TypeError) as error:
+        except (ValueError, LookupError, TypeError, AttributeError) as error:
             raise FormatError(f"is damaged in its '{record['record']}' record") from error
     if not _is_whole(profile):
         raise FormatError("is damaged: its records do not add up to its totals")

@@ -4,10 +4,12 @@
 from dataclasses import asdict
 from typing import Any
 
+from ..findings.finding import Finding
 from ..findings.growth import growing_sites
+from ..findings.rules import findings_in
 from ..profile.heap import Heap, HeapPoint
-from ..profile.model import Function, Profile, Stub
-from .ordering import reasons_by_cost, roles_by_cost, sites_by_cost, stubs_by_cost
+from ..profile.model import Function, Profile
+from .ordering import reasons_by_cost, roles_by_cost, sites_by_cost, stub_causes, stubs_by_cost
 
 FORMAT_VERSION = 1
 
@@ -26,17 +28,36 @@ def _function(function: Function) -> Json:
     }
 
 
-def _stub(stub: Stub) -> Json:
+def _stubs(profile: Profile) -> list[Json]:
+    causes = stub_causes(profile)
+    return [
+        {
+            "function": stub.function.name,
+            "file": stub.function.file,
+            "line": stub.line,
+            "caller": stub.caller and stub.caller._asdict(),
+            "calls": stub.calls,
+            "inclusive_Ir": instructions,
+            "objects": stub.objects,
+            "owned_bytes": stub.owned_bytes,
+            **stub.counts,
+            "caused_Ir": None if causes is None else causes[stub.function.name].total(),
+            "causes": None if causes is None else causes[stub.function.name],
+        }
+        for stub, instructions in stubs_by_cost(profile)
+    ]
+
+
+def finding_as_json(finding: Finding) -> Json:
     return {
-        "function": stub.function.name,
-        "calls": stub.calls,
-        "objects": stub.objects,
-        "live": None,
-        "awaiting_gc": None,
-        "freed": stub.freed,
-        "leaked": None,
-        "declared_bytes": stub.declared_bytes,
-        "owned_bytes": stub.owned_bytes,
+        "kind": finding.kind,
+        "severity": finding.severity,
+        **finding.place._asdict(),
+        "caller": finding.caller and finding.caller._asdict(),
+        "count": finding.count,
+        "cost_Ir": finding.cost,
+        "message": finding.message,
+        "advice": finding.advice,
     }
 
 
@@ -47,6 +68,7 @@ def _sites(heap: Heap, instructions: int) -> list[Json]:
             **site.id._asdict(),
             **{f"{name}_words": words for name, words in site.words.items()},
             **{f"caused_{event}": site.caused.get(event) for event in ("Ir", "L1m", "LLm")},
+            "causes": site.causes,
             "growing": site.id in growing if heap.history else None,
         }
         for site in sites_by_cost(heap)
@@ -68,7 +90,7 @@ def _heap_point(point: HeapPoint) -> Json:
 def report(profile: Profile) -> Json:
     runtime, roles, heap = profile.runtime, profile.roles, profile.heap
     functions = sorted(profile.functions, key=lambda f: (-f.self_cost["Ir"], f.id.name))
-    stubs = [_stub(stub) for stub, _ in stubs_by_cost(profile)]
+    findings = findings_in(profile)
     return {
         "format": FORMAT_VERSION,
         "runtime": runtime
@@ -83,7 +105,7 @@ def report(profile: Profile) -> Json:
         "sites": heap and _sites(heap, profile.total["Ir"]),
         "reasons": heap and [asdict(reason) for reason in reasons_by_cost(heap)],
         "heap": [_heap_point(point) for point in heap.history] if heap and heap.history else None,
-        "stubs": None if profile.stubs is None else stubs,
-        "findings": None,
+        "stubs": None if profile.stubs is None else _stubs(profile),
+        "findings": findings and [finding_as_json(finding) for finding in findings],
         "notes": profile.notes,
     }

@@ -5,7 +5,8 @@ from pathlib import PurePath
 
 from rich.text import Text
 
-from ..profile.heap import Heap, Site, SiteId
+from ..profile.heap import Heap, Site
+from ..profile.ids import SiteId
 from ..profile.model import Profile
 from ..text import abbreviated, count, percent
 from .layout import COLLECTOR, QUIET, Cell, styled, table

@@ -1,38 +1,84 @@
 # SPDX-License-Identifier: GPL-2.0-or-later
-"""The table of C stubs."""
+"""The tables of C stubs."""
+
+from collections import Counter
+from pathlib import PurePath
 
 from rich.text import Text
 
-from ..profile.model import Profile, Stub
-from ..text import count, percent
-from .functions import label
-from .layout import QUIET, Cell, styled, table
-from .ordering import stubs_by_cost
+from ..profile.ids import SiteId
+from ..profile.model import Profile
+from ..profile.stubs import FATES, Stub
+from ..text import abbreviated, count, percent
+from .causes import site_label
+from .layout import COLLECTOR, QUIET, WARNING, Cell, styled, table
+from .ordering import stub_causes, stubs_by_cost
 
 
-def _memory(stub: Stub) -> list[Cell]:
-    if stub.objects == 0:
-        return ["0", "", "", ""]
-    declared = "a ratio" if stub.declared_bytes is None else f"{stub.declared_bytes:,}"
-    return [f"{stub.objects:,}", f"{stub.freed:,}", declared, f"{stub.owned_bytes:,}"]
+def _label(stub: Stub) -> Text:
+    name, file, home = stub.function
+    return site_label(SiteId(name, file or PurePath(home or "").name, stub.line))
+
+
+def _matters(stub: Stub) -> bool:
+    return any((stub.objects, stub.counts["plain_roots"], stub.counts["generational_roots"]))
+
+
+def _caused(causes: Counter[str] | None, profile: Profile) -> Text:
+    return styled(
+        "?" if causes is None else percent(causes.total(), profile.total["Ir"]), COLLECTOR
+    )
 
 
 def stub_table(profile: Profile, top: int) -> list[Text]:
-    """Shows the `top` costliest stubs, and every stub that handed over C memory."""
-    if not profile.stubs:
-        return [] if profile.stubs is None else [styled("No C stubs were called.")]
-    rows = [
-        [
+    """Shows the `top` costliest stubs, and every stub that has C objects or roots."""
+
+    def row(stub: Stub, cost: int) -> list[Cell]:
+        label = _label(stub)
+        if stub.caller:
+            label.append_text(styled("  from ", QUIET)).append_text(site_label(stub.caller))
+        counts = ("bytes_to_ocaml", "bytes_from_ocaml", "plain_roots", "generational_roots")
+        return [
             f"{stub.calls:,}",
             percent(cost, profile.total["Ir"]),
-            *_memory(stub),
-            label(stub.function),
+            _caused(None if causes is None else causes[stub.function.name], profile),
+            *(abbreviated(stub.counts[name]) for name in counts),
+            label,
         ]
+
+    if not profile.stubs:
+        return [] if profile.stubs is None else [styled("No C stubs were called.")]
+    causes = stub_causes(profile)
+    rows = [
+        row(stub, cost)
         for rank, (stub, cost) in enumerate(stubs_by_cost(profile))
-        if top == 0 or rank < top or stub.objects > 0
+        if top == 0 or rank < top or _matters(stub)
     ]
-    headings = ["Calls", "Incl.", "C objects", "Freed", "Bytes declared", "Bytes owned", "Stub"]
+    headings = ["Calls", "Incl.", "GC caused", "Bytes in", "Out", "Plain roots", "Gen.", "Stub"]
     lines = table(headings, rows, left={len(headings) - 1})
     if hidden := len(profile.stubs) - len(rows):
-        lines.append(styled(f"{count(hidden, 'more stub')}, with no C objects", QUIET))
+        lines.append(styled(f"{count(hidden, 'more stub')}, with no C objects or roots", QUIET))
     return lines
+
+
+def _object_row(stub: Stub) -> list[Cell]:
+    *fates, leaked = ("?" if stub.counts[f] is None else f"{stub.counts[f]:,}" for f in FATES)
+    declared, wait = stub.counts["declared_bytes"], stub.counts["mean_wait_Ir"]
+    return [
+        f"{stub.objects:,}",
+        *fates,
+        styled(leaked, WARNING if stub.counts["leaked"] else ""),
+        abbreviated(stub.owned_bytes),
+        "a ratio" if declared is None else abbreviated(declared),
+        abbreviated(stub.counts["peak_dead_bytes"]),
+        "" if wait is None else abbreviated(wait),
+        abbreviated(stub.counts["finaliser_Ir"]),
+        styled(stub.function.name),
+    ]
+
+
+def object_table(profile: Profile) -> list[Text]:
+    rows = [_object_row(stub) for stub, _ in stubs_by_cost(profile) if stub.objects]
+    headings = ["C objects", "Live", "Awaiting GC", "Freed", "Leaked", "Bytes owned", "Declared"]
+    headings += ["Peak dead", "Wait Ir", "Finaliser Ir", "Stub"]
+    return table(headings, rows, left={len(headings) - 1}) if rows else []

@@ -3,15 +3,21 @@
 
 from typing import TextIO
 
+from ..findings.rules import findings_in
 from ..profile.model import Profile
 from . import causes, memory, overview, source
+from .findings import finding_entries
 from .functions import Selection, flat_profile
 from .layout import show
-from .stubs import stub_table
+from .stubs import object_table, stub_table
 
 
 def print_report(profile: Profile, selection: Selection, out: TextIO) -> None:
-    sections = [overview.headline(profile), overview.roles(profile)]
+    sections = [
+        overview.headline(profile),
+        *finding_entries(findings_in(profile) or [], profile),
+        overview.roles(profile),
+    ]
     if heap := profile.heap:
         sections += [
             causes.cause_table(profile, heap, selection.top),
@@ -20,5 +26,9 @@ def print_report(profile: Profile, selection: Selection, out: TextIO) -> None:
             memory.heap_charts(profile, heap),
             memory.live_table(profile, heap, selection.top),
         ]
-    sections += [flat_profile(profile, selection), stub_table(profile, selection.top)]
+    sections += [
+        flat_profile(profile, selection),
+        stub_table(profile, selection.top),
+        object_table(profile),
+    ]
     show(sections, out)
