@@ -98,6 +98,7 @@ gccost_amd64_linux_SOURCES = \
   gccost/runtimes/ocaml/roots.c gccost/runtimes/ocaml/roots.h \
   gccost/runtimes/ocaml/sites.c gccost/runtimes/ocaml/sites.h \
   gccost/runtimes/ocaml/stack_roots.c gccost/runtimes/ocaml/stack_roots.h \
+  gccost/runtimes/ocaml/stale.c gccost/runtimes/ocaml/stale.h \
   gccost/runtimes/ocaml/tagging.c gccost/runtimes/ocaml/tagging.h \
   gccost/runtimes/ocaml/tracing.c gccost/runtimes/ocaml/tracing.h \
   gccost/runtimes/ocaml/unboxed.c gccost/runtimes/ocaml/unboxed.h \

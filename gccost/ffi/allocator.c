@@ -103,7 +103,9 @@ static void on_return(const Edge* edge, const Registers* registers)
       if (!start && request->size == 0)
          release(block, True);
    } else if (start && !(foreign_control && foreign_control->is_own_allocation(edge))) {
-      block_add(start, request->size)->is_file = request->maps_file;
+      block = block_add(start, request->size);
+      block->is_file = request->maps_file;
+      block->leftover = request->signature->style == MAPS_BLOCK ? 0 : leftover_in(start);
    }
 }
 

@@ -37,6 +37,7 @@ void audit_init(void)
                                             .finaliser_ends = objects_end_finaliser,
                                             .root_added = registry_add,
                                             .root_removed = registry_remove,
+                                            .visit_roots = registry_visit,
                                             .fault = errors_report};
    foreign_listener = &listener;
    blocks_init();

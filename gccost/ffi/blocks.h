@@ -3,18 +3,22 @@
 #ifndef GCCOST_BLOCKS_H
 #define GCCOST_BLOCKS_H
 
+#include "engine/guest.h"
 #include "runtimes/events.h"
+
+enum { LEFTOVER_BITS = 11 };
 
 typedef struct Block {
    struct Block* next_in_table;
    Addr start;
    SizeT size : 48;
-   Bool is_primary : 1; // a carrier points to it, rather than to a block that holds it
-   Bool is_file : 1;    // mapped from one, and so not safe to read
-   Bool is_freed : 1;   // kept only to catch a second free
-   UChar reach : 2;     // for fates.c
-   UInt call;           // the number of the stub's call that made it, or of the last before it
-   UInt visit;          // for objects.c
+   Bool is_primary : 1;             // a carrier points to it, rather than to a block that holds it
+   Bool is_file : 1;                // mapped from one, and so not safe to read
+   Bool is_freed : 1;               // kept only to catch a second free
+   UChar reach : 2;                 // for fates.c
+   UShort leftover : LEFTOVER_BITS; // part of the first word, as the allocator left it
+   UInt call;  // the number of the stub's call that made it, or of the last before it
+   UInt visit; // for objects.c
    union {
       struct Owner* owner;             // NULL until it crosses
       const struct Place* first_freer; // once it is freed
@@ -46,6 +50,11 @@ void block_put_back(Block* block, Addr start, SizeT size);
 // owner.
 Block* block_made_in_call_at(StubCall call, Addr address);
 Bool blocks_are_loose_in_call(StubCall call);
+
+static inline UShort leftover_in(Addr start)
+{
+   return guest_pointer_at(start) % (1 << LEFTOVER_BITS);
+}
 
 static inline Bool block_was_made_in(const Block* block, StubCall call)
 {

@@ -115,6 +115,14 @@ static void trace_roots_in(const Block* block, Root** roots, UInt n_roots)
    }
 }
 
+// glibc leaves a scrambled link in a block that it gives out again, which points nowhere special.
+static Bool starts_with_leftover(const Block* block)
+{
+   UWord word;
+   return guest_read_word(block->start, &word) && leftover_in(block->start) == block->leftover &&
+          (word ^ block->start >> 12) % 16 == 0 && !block_at(word);
+}
+
 // Large buffers are not read once nothing depends on them.
 static void drain(Root** roots, UInt n_roots)
 {
@@ -122,7 +130,8 @@ static void drain(Root** roots, UInt n_roots)
       const Block* block = *(Block**)VG_(indexXA)(unscanned, next);
       trace_roots_in(block, roots, n_roots);
       if (!block->is_file && !(block->is_primary && block->owner->release == FREED_BY_RUNTIME))
-         visit_readable((Range){block->start, block->start + block->size});
+         visit_readable((Range){block->start + (starts_with_leftover(block) ? sizeof(Addr) : 0),
+                                block->start + block->size});
    }
    array_clear(unscanned);
 }

@@ -206,7 +206,7 @@ void objects_begin_finaliser(Range contents, Bool is_minor, ULong collection)
    if (!owner)
       return;
    owner->finalisers_to_run -= owner->finalisers_to_run > 0;
-   owner->was_finalised = True;
+   owner->was_finalised = owner->release != FREED_BY_HAND;
    search_nested(NULL, owner->release == FREED_BY_RUNTIME ? 0 : SEARCH_WORDS);
    if (!object_is_counted(owner))
       return;

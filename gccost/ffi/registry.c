@@ -60,6 +60,13 @@ Root* registry_find(Addr cell)
    return VG_(HT_lookup)(roots, cell);
 }
 
+void registry_visit(void (*visit)(Range cell))
+{
+   VG_(HT_ResetIter)(roots);
+   for (const Root* root; (root = VG_(HT_Next)(roots));)
+      visit((Range){root->node.key, root->node.key + sizeof(Addr)});
+}
+
 Root** registry_all(UInt* count)
 {
    return (Root**)VG_(HT_to_array)(roots, count);

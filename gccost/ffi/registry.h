@@ -23,6 +23,7 @@ void registry_add(const Function* stub, Addr cell, Bool is_plain);
 void registry_remove(Addr cell);
 
 Root* registry_find(Addr cell);
+void registry_visit(void (*visit)(Range cell));
 
 // Root*, in a block that the caller frees. It is NULL if there are none.
 Root** registry_all(UInt* count);

@@ -60,8 +60,10 @@ static void write_error(Stream* out, const Results* results, const Breach* breac
    json_text(&json, "kind", fault_name(breach->fault));
    json_text(&json, "severity", breach->is_warning ? "warning" : "error");
    json_number(&json, "function", number_of(results, breach->function));
-   json_position(&json, place->function == breach->function ? place->position
-                                                            : breach->function->position);
+   // Code inlined from a header is not where to look.
+   Position start = breach->function->position;
+   Bool is_in_function = place->function == breach->function && place->position.file == start.file;
+   json_position(&json, is_in_function ? place->position : start);
    json_number(&json, "count", breach->count);
    json_number(&json, "bytes", breach->bytes);
    json_text(&json, "detail", breach->detail);

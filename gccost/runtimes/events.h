@@ -77,6 +77,7 @@ typedef struct {
 
    void (*root_added)(const Function* stub, Addr cell, Bool is_plain);
    void (*root_removed)(Addr cell);
+   void (*visit_roots)(void (*visit)(Range cell));
 
    // `detail` must stay valid.
    void (*fault)(Fault fault, const struct Place* place, const HChar* detail);

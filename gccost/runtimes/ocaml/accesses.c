@@ -1,6 +1,4 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
-// A value is stale if it is in the part of the minor heap that is not allocated: only a collection
-// can have left it there.
 #include "runtimes/ocaml/accesses.h"
 
 #include "engine/instrument.h"
@@ -9,44 +7,14 @@
 #include "runtimes/ocaml/calls.h"
 #include "runtimes/ocaml/domain.h"
 #include "runtimes/ocaml/heap_map.h"
-#include "runtimes/ocaml/layout.h"
 #include "runtimes/ocaml/origin.h"
+#include "runtimes/ocaml/stale.h"
 #include "runtimes/ocaml/unboxed.h"
 #include "runtimes/ocaml/value.h"
 
 // libc's vector code reads this far outside its buffers.
 enum { OVER_READ = 128 };
 enum { SIZE_SHIFT = 48 };
-
-static Bool has_collected_in_call(void)
-{
-   return ocaml_minors_done != running_call->minors_before;
-}
-
-// A noalloc stub is called without the young pointer being saved.
-static Addr young_ptr(void)
-{
-   Addr saved = *(const Addr*)(running_domain->state + STATE_YOUNG_PTR);
-   return running_call->young_ptr && !has_collected_in_call()
-             ? VG_MIN(saved, running_call->young_ptr)
-             : saved;
-}
-
-static Bool is_unallocated(Addr start, SizeT size)
-{
-   return range_contains(running_domain->minor_heap, start) && ocaml_minors_done > 0 &&
-          start + size <= young_ptr();
-}
-
-// An integer could have the same bits, but would hardly follow a header.
-static Bool is_stale(UWord value)
-{
-   UWord header;
-   return value % sizeof(UWord) == 0 && is_unallocated(value, sizeof(UWord)) &&
-          value_header(value, &header) &&
-          (header == 0 ? value_is_in_heap(guest_pointer_at(value))
-                       : header_words(header) - 1 < MAX_YOUNG_WORDS && !(header & COLOUR_BITS));
-}
 
 static void report(Fault fault, const Instruction* instruction, const HChar* detail)
 {
@@ -69,8 +37,10 @@ static void check_access(Addr address, UWord packed, Bool is_write)
           (ocaml_heap_holds(address - OVER_READ, 1) && ocaml_heap_holds(address + OVER_READ, 1)) ||
           range_contains(running_domain->minor_heap, address))
          report(FAULT_UNLOCKED_ACCESS, instruction, is_write ? "writes to" : "reads");
-   } else if (UNLIKELY(is_unallocated(address, size + (may_over_read ? OVER_READ : 0)))) {
+   } else if (UNLIKELY(ocaml_address_is_stale(address, size, may_over_read ? OVER_READ : 0))) {
       report(FAULT_STALE_VALUE, instruction, is_write ? "writes through" : "reads through");
+   } else if (UNLIKELY(running_call->n_suspects > 0) && !is_write) {
+      ocaml_stale_note_read(address, size);
    }
 }
 
@@ -84,19 +54,12 @@ static void on_write(Addr address, UWord packed)
    check_access(address, packed, True);
 }
 
-static Bool is_field_of_newest_block(Addr address)
-{
-   UWord header = guest_pointer_at(young_ptr());
-   return header_tag(header) < NO_SCAN_TAG &&
-          address - young_ptr() <= header_words(header) * sizeof(UWord);
-}
-
 static void on_word_write(Addr address, UWord packed, UWord stored)
 {
    check_access(address, packed, True);
-   if (UNLIKELY(is_stale(stored)) && counters.role == ROLE_FOREIGN &&
+   if (UNLIKELY(ocaml_value_is_stale(stored)) && counters.role == ROLE_FOREIGN &&
        !running_calls->has_released_runtime && ocaml_heap_holds(address, sizeof(UWord)) &&
-       (has_collected_in_call() || is_field_of_newest_block(address)))
+       ocaml_may_be_field(address))
       report(FAULT_STALE_VALUE, (const Instruction*)(packed & ((1UL << SIZE_SHIFT) - 1)), "stores");
 }
 
@@ -142,7 +105,7 @@ static void check_buffer(CorePart part, Addr start, SizeT size, Bool is_write)
    if (running_calls->has_released_runtime)
       report(FAULT_UNLOCKED_ACCESS, NULL,
              is_write ? "has a system call write to" : "has a system call read");
-   else if (is_unallocated(start, 1))
+   else if (ocaml_address_is_stale(start, 1, 0))
       report(FAULT_STALE_VALUE, NULL, "gives a system call");
    if (!is_write)
       running_call->bytes_out += size;
@@ -167,7 +130,7 @@ static void before_kernel_write(CorePart part, ThreadId tid, const HChar* what, 
 
 void ocaml_check_result(const Edge* edge, const Registers* registers)
 {
-   if (UNLIKELY(is_stale(guest_result(registers))) && ocaml_returns_value(edge))
+   if (UNLIKELY(ocaml_value_is_stale(guest_result(registers))) && ocaml_returns_value(edge))
       foreign_listener->fault(FAULT_STALE_VALUE, foreign_listener->place(edge, NULL), "returns");
 }
 
@@ -200,7 +163,8 @@ static void check_arguments(const Edge* edge, const Registers* registers)
    for (UInt i = 0; running_call->id.stub && edge->value_arguments >> i; i++) {
       UWord argument = guest_argument(registers, i);
       if ((edge->value_arguments >> i & 1) &&
-          (i == 0 && takes_field ? is_unallocated(argument, sizeof(UWord)) : is_stale(argument)))
+          (i == 0 && takes_field ? ocaml_address_is_stale(argument, sizeof(UWord), 0)
+                                 : ocaml_value_is_stale(argument)))
          report(FAULT_STALE_VALUE, NULL,
                 takes_field ? (i == 0 ? "writes through" : "stores") : "passes the runtime");
    }
@@ -232,6 +196,7 @@ static void on_edge(Edge* edge, const Registers* registers)
 void ocaml_accesses_init(void)
 {
    static const Instrumenter instrumenter = {NULL, before_access};
+   ocaml_stale_init();
    instrument_add(&instrumenter);
    edges_observe(on_edge);
    VG_(track_pre_mem_read)(before_kernel_read);

@@ -29,7 +29,8 @@ Call* ocaml_call_begin(const Function* stub)
    call->id = (StubCall){stub, ++last_number};
    call->began = counters_clock();
    call->minors_before = ocaml_minors_done;
-   call->young_ptr = call->bytes_in = call->bytes_out = call->allocation_depth = 0;
+   call->young_ptr = call->bytes_in = call->bytes_out = call->allocation_depth = call->n_suspects =
+      0;
    call->first_pending = call->first_unoffered =
       thread->pending ? (UInt)VG_(sizeXA)(thread->pending) : 0;
    select_innermost();

@@ -5,7 +5,7 @@
 
 #include "runtimes/events.h"
 
-enum { CALL_ARGUMENTS = 6 };
+enum { CALL_ARGUMENTS = 6, CALL_SUSPECTS = 32 };
 
 typedef struct {
    StubCall id; // has no stub for a callback
@@ -19,6 +19,13 @@ typedef struct {
    UInt first_pending, first_unoffered, allocation_depth;
    Declaration declaration;
    ULong declared_bytes;
+
+   // For stale.c.
+   UInt n_suspects;
+   Addr sp;
+   UWord result; // of the runtime's last allocation
+   Addr young_ptr_at_result;
+   Range suspects[CALL_SUSPECTS]; // young blocks that the stub pointed to during a collection
 } Call;
 
 typedef struct {

@@ -20,6 +20,7 @@ static void on_stub_entry(const Edge* edge, const Registers* registers)
 #pragma GCC unroll 6
    for (UInt i = 0; i < CALL_ARGUMENTS; i++)
       call->arguments[i] = guest_argument(registers, i);
+   call->sp = registers->guest_RSP;
    if (ocaml_layout.is_native)
       call->young_ptr = registers->guest_R15;
    running_calls->has_released_runtime = False;

@@ -40,7 +40,7 @@ static void visit_range(void (*visit)(Range), Range range)
 }
 
 // CAMLparam and CAMLlocal leave {next, tables, items, table...} in the frame, pointing into it.
-static void visit_local_roots(Range frame)
+void ocaml_visit_local_roots(Range frame, void (*visit)(Range values))
 {
    enum { MAX_TABLES = 5 };
    for (const UWord* word = (const UWord*)frame.start; word + 4 <= (const UWord*)frame.end;
@@ -49,9 +49,14 @@ static void visit_local_roots(Range frame)
       for (UWord i = 0; i < n_tables && n_tables <= MAX_TABLES; i++) {
          Addr table = (Addr)&word[3 + i] < frame.end ? word[3 + i] : 0;
          if (range_contains(frame, table) && size <= frame.end - table)
-            visit_range(visitor->maybe_values, (Range){table, table + size});
+            visit_range(visit, (Range){table, table + size});
       }
    }
+}
+
+static void visit_local_roots(Range frame)
+{
+   ocaml_visit_local_roots(frame, visitor->maybe_values);
 }
 
 static Addr registers_saved_at(ThreadId tid, const Segment* segment, Word call_index)

@@ -17,6 +17,9 @@ void ocaml_stack_roots_init(void);
 // Returns False if a thread is collecting, or has roots that cannot be found.
 Bool ocaml_visit_stacks(const StackVisitor* visitor);
 
+// The variables that CAMLparam and CAMLlocal have declared in a readable part of a stack.
+void ocaml_visit_local_roots(Range frames, void (*visit)(Range values));
+
 // A continuation's fibers.
 void ocaml_visit_fibers(UWord innermost, const StackVisitor* visitor);
 

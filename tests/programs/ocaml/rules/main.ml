@@ -1,0 +1,34 @@
+(* SPDX-License-Identifier: GPL-2.0-or-later *)
+(* Calls each stub three times, on young values. Usage: prog bad|good *)
+external reads_stale : bool -> int * int -> unit = "reads_stale"
+external copies_from_stale : bool -> string -> unit = "copies_from_stale"
+external stores_stale : bool -> unit -> unit = "stores_stale"
+external initialises_with_stale : bool -> unit -> unit = "initialises_with_stale"
+external returns_stale : bool -> unit -> string = "returns_stale"
+external stale_after_callback : bool -> (unit -> unit) -> int * int -> unit = "stale_after_callback"
+external reads_unlocked : bool -> string -> int = "reads_unlocked"
+external system_call_unlocked : bool -> bytes -> int = "system_call_unlocked"
+external frees_the_cell_of_a_root : bool -> (unit -> int) -> unit = "frees_the_cell_of_a_root"
+external loses_a_root : bool -> (unit -> int) -> unit = "loses_a_root"
+
+let wrong = Sys.argv.(1) = "bad"
+
+(* The argument then lies further into the minor heap than the stub allocates after a collection. *)
+let half_fill () =
+  Gc.minor ();
+  for _ = 1 to 1500 do ignore (Sys.opaque_identity (Bytes.create 800)) done
+
+let[@inline never] round i =
+  half_fill (); reads_stale wrong (i, i);
+  half_fill (); copies_from_stale wrong (String.make 40 'a');
+  half_fill (); stores_stale wrong ();
+  half_fill (); initialises_with_stale wrong ();
+  half_fill (); ignore (returns_stale wrong ());
+  half_fill (); stale_after_callback wrong Gc.minor (i, i);
+  ignore (reads_unlocked wrong (String.make 10 'a'));
+  ignore (system_call_unlocked wrong (Bytes.create 16));
+  loses_a_root wrong (fun () -> i)
+
+let () =
+  for i = 1 to 3 do round i done;
+  frees_the_cell_of_a_root wrong (fun () -> 0)
