@@ -123,11 +123,15 @@ PYTHON_FILES = \
   gccost/annotate/commands/run.py \
   gccost/annotate/errors.py \
   gccost/annotate/findings/__init__.py \
+  gccost/annotate/findings/allocation.py \
   gccost/annotate/findings/boundary.py \
   gccost/annotate/findings/errors.py \
   gccost/annotate/findings/finding.py \
   gccost/annotate/findings/growth.py \
+  gccost/annotate/findings/mutation.py \
+  gccost/annotate/findings/requests.py \
   gccost/annotate/findings/rules.py \
+  gccost/annotate/findings/verdict.py \
   gccost/annotate/installation.py \
   gccost/annotate/profile/__init__.py \
   gccost/annotate/profile/callgrind.py \
@@ -142,6 +146,7 @@ PYTHON_FILES = \
   gccost/annotate/reports/as_json.py \
   gccost/annotate/reports/causes.py \
   gccost/annotate/reports/findings.py \
+  gccost/annotate/reports/first_screen.py \
   gccost/annotate/reports/functions.py \
   gccost/annotate/reports/layout.py \
   gccost/annotate/reports/memory.py \
@@ -160,7 +165,7 @@ bin/gccost: gccost/annotate/gccost.in Makefile
 
 ## The files keep their folders, so the package lands in $(pkgdatadir)/annotate.
 packagedir = $(datadir)
-nobase_dist_package_DATA = $(PYTHON_FILES)
+nobase_dist_package_DATA = $(PYTHON_FILES) gccost/annotate/findings/reference.json
 
 ## A private folder of tools needs links to the stock files, or Valgrind cannot start from it.
 install-data-hook:

@@ -80,7 +80,7 @@ def _size_overstated(stub: Stub, place: SiteId, cost: int) -> Finding:
 
 
 def _custom_churn(stub: Stub | None, place: SiteId, cost: int) -> Finding:
-    blocks = stub and stub.counts["declarations"]
+    blocks = stub.counts["declarations"] if stub else None
     message = (
         f"{count(blocks, 'custom block')}, which each declare {_declaration(stub)},"
         if stub and blocks
@@ -123,7 +123,7 @@ def plain_roots(profile: Profile) -> Iterator[Finding]:
         cost = caused_by(sites, "plain_roots")
         if matters(cost, profile):
             stub = _stub_of(sites, profile)
-            roots = stub and stub.counts["plain_roots"]
+            roots = stub.counts["plain_roots"] if stub else None
             yield Finding(
                 "plain-roots",
                 worst_place(sites, "plain_roots"),
@@ -132,7 +132,7 @@ def plain_roots(profile: Profile) -> Iterator[Finding]:
                 f"Every minor collection scans the {count(roots, 'root') if roots else 'roots'} "
                 "registered here.",
                 "Use caml_register_generational_global_root, with its modify and remove calls.",
-                caller=stub and stub.caller,
+                caller=stub.caller if stub else None,
             )
 
 

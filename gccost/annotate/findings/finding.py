@@ -1,6 +1,7 @@
 # SPDX-License-Identifier: GPL-2.0-or-later
 """What every rule gives, and the test of whether a cost is worth a finding."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 from ..profile.heap import NO_OWNER, Site
@@ -41,3 +42,14 @@ def caused_by(sites: list[Site], *causes: str) -> int:
 
 def worst_place(sites: list[Site], *causes: str) -> SiteId:
     return max(sites, key=lambda site: caused_by([site], *causes)).id
+
+
+def costly_functions(profile: Profile, cause: str) -> Iterator[tuple[SiteId, int]]:
+    """For each function where this cause matters: its worst line, and the cost."""
+    for sites in sites_by_function(profile):
+        if matters(cost := caused_by(sites, cause), profile):
+            yield worst_place(sites, cause), cost
+
+
+def is_ocaml_5(profile: Profile) -> bool:
+    return bool(profile.runtime and (profile.runtime.version or "").startswith("5"))

@@ -2,7 +2,7 @@
 """Runs every rule."""
 
 from ..profile.model import Profile
-from . import boundary, errors
+from . import allocation, boundary, errors, mutation, requests
 from .finding import Finding
 
 _RULES = (
@@ -11,6 +11,13 @@ _RULES = (
     boundary.size_hidden,
     boundary.plain_roots,
     boundary.boundary_copy,
+    allocation.promotion,
+    allocation.major_allocation,
+    mutation.deep_stack,
+    mutation.write_barrier,
+    requests.forced_minor,
+    requests.explicit_collection,
+    requests.compaction,
 )
 
 
@@ -19,4 +26,12 @@ def findings_in(profile: Profile) -> list[Finding] | None:
     if profile.heap is None and profile.stubs is None and not profile.errors:
         return None
     found = [finding for rule in _RULES for finding in rule(profile)]
+    # These have the cost of allocation in them, or are the thing to change first.
+    deeper = {f.place.function for f in found if f.kind in ("boundary-copy", "forced-minor")}
+    found = [
+        finding
+        for finding in found
+        if finding.kind not in ("promotion", "major-allocation")
+        or finding.place.function not in deeper
+    ]
     return sorted(found, key=lambda finding: (-(finding.cost or 0), -(finding.count or 0)))

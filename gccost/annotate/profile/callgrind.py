@@ -3,7 +3,7 @@
 
 import json
 import re
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 from operator import add
@@ -35,6 +35,8 @@ class Contents:
     functions: dict[int, FunctionId] = field(default_factory=dict)
     self_costs: dict[int, list[int]] = field(default_factory=dict)
     inclusive_costs: dict[int, list[int]] = field(default_factory=dict)
+    # Inclusive instructions, by callee and then by caller.
+    callers: dict[int, Counter[int]] = field(default_factory=lambda: defaultdict(Counter))
     line_instructions: dict[str, Counter[int]] = field(default_factory=dict)  # by file
     records: list[Record] = field(default_factory=list)
 
@@ -84,6 +86,8 @@ class _Parser:
         costs = self.contents.inclusive_costs if self.in_call else self.contents.self_costs
         number = self.current["cfn" if self.in_call else "fn"]
         costs[number] = list(map(add, costs[number], counts)) if number in costs else counts
+        if self.in_call:
+            self.contents.callers[number][self.current["fn"]] += counts[0]
         self.in_call = False
 
     def _parse_name(self, key: str, value: str) -> None:

@@ -52,6 +52,7 @@ def _function(group: list[Function], events: list[str]) -> Function:
         sum(function.calls for function in group),
         add_costs([function.self_cost for function in group], events),
         add_costs([function.inclusive_cost for function in group], events),
+        sum((function.callers for function in group), Counter()),
     )
 
 

@@ -28,6 +28,7 @@ class Function:
     calls: int
     self_cost: Cost
     inclusive_cost: Cost
+    callers: Counter[FunctionId] = field(default_factory=Counter)  # inclusive instructions
 
 
 @dataclass(frozen=True)

@@ -2,6 +2,7 @@
 """Finds profiles, and builds the model from one."""
 
 import os
+from collections import Counter
 from pathlib import Path
 from typing import TextIO
 
@@ -27,9 +28,9 @@ def _functions(contents: Contents, call_counts: list[int]) -> list[Function]:
     for number, function in contents.functions.items():
         own, inclusive = cost(contents.self_costs, number), cost(contents.inclusive_costs, number)
         if (function.name, function.object) != (_ROOT, None):
-            functions.append(
-                Function(function, values.number(call_counts[number - 1]), own, inclusive)
-            )
+            calls = values.number(call_counts[number - 1])
+            callers = {contents.functions[n]: ir for n, ir in contents.callers[number].items()}
+            functions.append(Function(function, calls, own, inclusive, Counter(callers)))
         elif any(own.values()):
             functions.append(Function(FunctionId(NO_OWNER, None, None), 0, own, own))
     return functions

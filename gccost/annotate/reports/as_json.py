@@ -7,6 +7,7 @@ from typing import Any
 from ..findings.finding import Finding
 from ..findings.growth import growing_sites
 from ..findings.rules import findings_in
+from ..findings.verdict import verdict_on
 from ..profile.heap import Heap, HeapPoint
 from ..profile.model import Function, Profile
 from .ordering import reasons_by_cost, roles_by_cost, sites_by_cost, stub_causes, stubs_by_cost
@@ -101,11 +102,12 @@ def report(profile: Profile) -> Json:
         "phases": roles and roles_by_cost(roles.phases),
         "parts": roles and roles_by_cost(roles.parts),
         "collections": profile.collections,
+        "verdict": asdict(verdict_on(profile)),
         "functions": [_function(function) for function in functions],
         "sites": heap and _sites(heap, profile.total["Ir"]),
         "reasons": heap and [asdict(reason) for reason in reasons_by_cost(heap)],
         "heap": [_heap_point(point) for point in heap.history] if heap and heap.history else None,
         "stubs": None if profile.stubs is None else _stubs(profile),
-        "findings": findings and [finding_as_json(finding) for finding in findings],
+        "findings": None if findings is None else list(map(finding_as_json, findings)),
         "notes": profile.notes,
     }

@@ -9,7 +9,7 @@ from rich.text import Text
 from ..findings.finding import Finding
 from ..profile.ids import SiteId
 from ..profile.model import Profile
-from ..text import percent
+from ..text import percent, printable
 from .layout import HEADING, WARNING, styled
 
 _WIDTH = 100
@@ -26,32 +26,46 @@ _TITLES = {
     "custom-churn": "short-lived custom blocks drive the collector",
     "plain-roots": "plain roots are scanned again and again",
     "boundary-copy": "a stub copies much data into the heap",
+    "promotion": "objects are promoted, and then die",
+    "major-allocation": "large, short-lived blocks go straight to the major heap",
+    "deep-stack": "a deep stack is scanned again and again",
+    "write-barrier": "stores go through the write barrier",
+    "forced-minor": "minor collections are forced",
+    "explicit-collection": "the program asks for collections",
+    "compaction": "the runtime checks whether to compact",
 }
 
 
-def _located(place: SiteId) -> str:
+def located(place: SiteId) -> str:
     where = PurePath(place.file or "").name + (f":{place.line}" if place.line else "")
     return f"{place.function} ({where})" if where else place.function
 
 
 def _indented(text: str) -> list[Text]:
-    lines = wrap(text, _WIDTH - len(_INDENT), break_long_words=False, break_on_hyphens=False)
+    lines = wrap(
+        printable(text), _WIDTH - len(_INDENT), break_long_words=False, break_on_hyphens=False
+    )
     return [styled(_INDENT + line) for line in lines]
 
 
+def title_of(finding: Finding) -> str:
+    return _TITLES.get(finding.kind, finding.kind)
+
+
+def weight_of(finding: Finding, profile: Profile) -> str:
+    if finding.severity != "cost":
+        return finding.severity.capitalize()
+    return f"{percent(finding.cost, profile.total['Ir'])} of the run" if finding.cost else "Memory"
+
+
 def _entry(number: int, finding: Finding, profile: Profile) -> list[Text]:
-    is_cost = finding.severity == "cost"
-    weight = finding.severity.capitalize()
-    if is_cost:
-        share = finding.cost and percent(finding.cost, profile.total["Ir"])
-        weight = f"{share} of the run" if share else "Memory"
-    title = _TITLES.get(finding.kind, finding.kind)
-    place = _located(finding.place)
+    heading = f"{number}. {weight_of(finding, profile)}: {title_of(finding)} [{finding.kind}]"
+    place = located(finding.place)
     if finding.caller:
-        place += f", called from {_located(finding.caller)}"
+        place += f", called from {located(finding.caller)}"
     return [
-        styled(f"{number}. {weight}: {title} [{finding.kind}]", HEADING if is_cost else WARNING),
-        styled(_INDENT + place),
+        styled(heading, HEADING if finding.severity == "cost" else WARNING),
+        *_indented(place),
         *_indented(finding.message),
         *_indented(f"Change: {finding.advice}"),
     ]

@@ -3,10 +3,13 @@
 
 from rich.text import Text
 
+from ..findings.verdict import verdict_on
 from ..profile.model import L1_MISSES, LL_MISSES, Cost, Profile
 from ..text import count, percent
-from .layout import COLLECTOR, HEADING, Cell, styled, table
+from .layout import COLLECTOR, HEADING, WARNING, Cell, styled, table
 from .ordering import roles_by_cost
+
+_MAIN_PHASES = 4
 
 
 def _misses(cost: Cost, events: tuple[str, ...]) -> int:
@@ -34,7 +37,18 @@ def _share(profile: Profile) -> list[Text]:
     if profile.has_caches:
         for name, events in (("L1", L1_MISSES), ("last-level", LL_MISSES)):
             rest += f", {percent(_misses(gc, events), _misses(total, events))} of {name} misses"
-    return [Text.assemble(line, rest)]
+    phases = [
+        f"{name} {percent(cost['Ir'], total['Ir'])}"
+        for name, cost in list(roles_by_cost(profile.roles.phases).items())[:_MAIN_PHASES]
+        if cost["Ir"] > 0
+    ]
+    verdict = verdict_on(profile)
+    return [
+        Text.assemble(line, rest),
+        *([styled("Main phases: " + ", ".join(phases))] if phases else []),
+        *_collections(profile),
+        styled(verdict.text, WARNING if verdict.kind == "abnormal" else HEADING),
+    ]
 
 
 def _collections(profile: Profile) -> list[Text]:
@@ -47,7 +61,7 @@ def _collections(profile: Profile) -> list[Text]:
 
 
 def headline(profile: Profile) -> list[Text]:
-    return [_run(profile), *_share(profile), *_collections(profile), *map(styled, profile.notes)]
+    return [_run(profile), *_share(profile), *map(styled, profile.notes)]
 
 
 def roles(profile: Profile) -> list[Text]:

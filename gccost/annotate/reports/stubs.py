@@ -47,7 +47,7 @@ def stub_table(profile: Profile, top: int) -> list[Text]:
         ]
 
     if not profile.stubs:
-        return [] if profile.stubs is None else [styled("No C stubs were called.")]
+        return []
     causes = stub_causes(profile)
     rows = [
         row(stub, cost)

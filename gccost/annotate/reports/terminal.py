@@ -3,21 +3,16 @@
 
 from typing import TextIO
 
-from ..findings.rules import findings_in
 from ..profile.model import Profile
 from . import causes, memory, overview, source
-from .findings import finding_entries
+from .first_screen import first_screen
 from .functions import Selection, flat_profile
 from .layout import show
 from .stubs import object_table, stub_table
 
 
 def print_report(profile: Profile, selection: Selection, out: TextIO) -> None:
-    sections = [
-        overview.headline(profile),
-        *finding_entries(findings_in(profile) or [], profile),
-        overview.roles(profile),
-    ]
+    sections = [*first_screen(profile), overview.roles(profile)]
     if heap := profile.heap:
         sections += [
             causes.cause_table(profile, heap, selection.top),

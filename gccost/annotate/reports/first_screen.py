@@ -1,0 +1,53 @@
+# SPDX-License-Identifier: GPL-2.0-or-later
+"""The start of the terminal report, which answers the main questions in one screen."""
+
+from rich.text import Text
+
+from ..findings.rules import findings_in
+from ..profile.model import Profile
+from ..profile.values import sum_if_known
+from ..text import count, percent
+from .findings import finding_entries
+from .layout import QUIET, styled
+from .overview import headline
+
+_SCREEN_LINES = 30
+
+
+def _ffi(profile: Profile) -> list[Text]:
+    if not profile.stubs:
+        return [] if profile.stubs is None else [styled("FFI: no C stubs were called.")]
+    line = f"FFI: {count(sum(stub.calls for stub in profile.stubs), 'call')} to "
+    line += count(len(profile.stubs), "stub")
+    if profile.roles:
+        line += f", {percent(profile.roles.parts['foreign']['Ir'], profile.total['Ir'])} of the run"
+    if objects := sum(stub.objects for stub in profile.stubs):
+        leaked = sum_if_known([stub.counts["leaked"] for stub in profile.stubs])
+        line += f"; {count(objects, 'C object')}, "
+        line += "leaks unknown" if leaked is None else f"{leaked:,} leaked"
+    return [styled(line + ".")]
+
+
+def _next_step(profile: Profile, later: int) -> Text:
+    below = f"{count(later, 'more finding')} and the tables" if later else "the tables"
+    tune = (
+        "; 'gccost tune' for settings"
+        if profile.runtime and profile.runtime.name == "ocaml"
+        else ""
+    )
+    return styled(f"Next: {below} below; 'gccost html' for a page{tune}.", QUIET)
+
+
+def first_screen(profile: Profile) -> list[list[Text]]:
+    """The findings that do not fit on it come straight after."""
+    findings = findings_in(profile)
+    head, foot = headline(profile), _ffi(profile)
+    entries = finding_entries(findings or [], profile)
+    room = _SCREEN_LINES - len(head) - len(foot) - 2
+    fitting = 0
+    while fitting < len(entries) and (room := room - len(entries[fitting]) - 1) >= 0:
+        fitting += 1
+    if findings == []:
+        foot.insert(0, styled("No findings."))
+    foot.append(_next_step(profile, len(entries) - fitting))
+    return [head, *entries[:fitting], foot, *entries[fitting:]]
