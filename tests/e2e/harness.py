@@ -17,16 +17,17 @@ NO_CACHES = ["--cache-sim=no"]
 PRINT_COUNTERS = {"OCAMLRUNPARAM": "v=0x400"}
 
 
-def _setups(wanted):
+def _setups(wanted, other_builds=BUILDS[1:]):
     """Every compiler with the main build; the oldest and newest with each other build."""
     ocamls = sorted(filter(wanted, OCAMLS), key=lambda ocaml: ocaml.version)
     pairs = [(BUILDS[0], ocaml) for ocaml in ocamls]
-    pairs += [(b, ocaml) for b in BUILDS[1:] for ocaml in dict.fromkeys(ocamls[:1] + ocamls[-1:])]
+    pairs += [(b, ocaml) for b in other_builds for ocaml in dict.fromkeys(ocamls[:1] + ocamls[-1:])]
     return pytest.mark.parametrize(("build", "ocaml"), pairs, ids=str)
 
 
 each_build = pytest.mark.parametrize("build", BUILDS, ids=str)
 each_ocaml = _setups(lambda ocaml: ocaml.is_fully_supported)
+main_build_ocamls = _setups(lambda ocaml: ocaml.is_fully_supported, other_builds=())
 each_ocaml_5 = _setups(lambda ocaml: ocaml.is_5)
 each_ocaml_4 = _setups(lambda ocaml: not ocaml.is_5)
 each_old_ocaml = _setups(lambda ocaml: not ocaml.is_fully_supported)
@@ -128,6 +129,14 @@ class Profile:
         assert [counts[kind] for kind in ("minor", "major", "compaction")] == list(
             self.json["collections"].values()
         )
+
+    def findings(self, *severities):
+        """Counts by (kind, function)."""
+        return {
+            (finding["kind"], finding["function"]): finding["count"]
+            for finding in self.json["findings"]
+            if not severities or finding["severity"] in severities
+        }
 
     def role(self, name):
         return (self.json["phases"] | self.json["parts"]).get(name, {"Ir": 0})["Ir"]

@@ -2,16 +2,18 @@
 """What stubs hand to OCaml, against the sizes and counts planted in them."""
 
 import re
+import shutil
 
 import pytest
-from harness import each_ocaml, profile
-from toolchains import output_of
+from harness import NO_CACHES, each_ocaml, profile
+from toolchains import BUILDS, OCAMLS, PROGRAMS, output_of
 
 FIELDS = "calls", "objects", "freed", "declared_bytes", "owned_bytes"
+FATES = "live", "awaiting_gc", "freed", "leaked"
 
 
-def stubs_in(result):
-    return {stub["function"]: tuple(stub[key] for key in FIELDS) for stub in result.json["stubs"]}
+def stubs_in(result, fields=FIELDS):
+    return {stub["function"]: tuple(stub[key] for key in fields) for stub in result.json["stubs"]}
 
 
 @each_ocaml
@@ -36,7 +38,8 @@ def test_each_way_to_hand_over_memory(build, ocaml, tmp_path, mode):
         f"seven_{mode}": (10, 0, 0, 0, 0),
         "caml_ba_create": (10, 10, 10, 10 * 5000, 10 * 5000),
     }
-    assert "3,082 C objects handed over, 3,080 freed" in result.done.stderr
+    assert "3,082 C objects handed over" in result.done.stderr
+    assert "3,080 freed" in result.done.stderr
 
 
 @each_ocaml
@@ -80,3 +83,86 @@ def test_a_crash_in_a_finaliser_still_leaves_a_profile(build, ocaml, tmp_path):
     result = profile(build, tmp_path, [program, "bad", "really"])
     assert result.done.returncode < 0
     assert stubs_in(result)["conn_open"][:3] == (1000, 1000, 1000)
+    assert result.findings() == {("double-free", "conn_close_keeps_pointer"): 1}
+
+
+@each_ocaml
+@pytest.mark.parametrize("mode", ["native", "bytecode"])
+def test_each_objects_fate(build, ocaml, tmp_path, mode):
+    program = ocaml.compile("ocaml/fates", tmp_path, bytecode=mode == "bytecode")
+    result = profile(build, tmp_path, [program], NO_CACHES)
+    fates = {name: counts for name, counts in stubs_in(result, FATES).items() if any(counts)}
+    # The end of a neighbouring mapping can pass for a pointer to one of these.
+    assert fates.pop("make_mapped") in [(3, 5, 20, 0), (4, 4, 20, 0)]
+    finalised = "make_nested make_grown make_with_root make_finalised_in_ocaml caml_ba_create"
+    half_freed = "make_half_freed", "make_grown_half_freed"
+    unboxed = "make_unboxed" if mode == "native" else "make_unboxed_bytecode"
+    never_freed = "make_abstract", "make_tagged", "make_outside_bigarray", unboxed
+    assert fates == (
+        dict.fromkeys(finalised.split(), (3, 5, 20, 0))
+        | dict.fromkeys(half_freed, (3, 5, 0, 20))
+        | dict.fromkeys(never_freed, (3, 0, 0, 25))
+        | {"make_listed": (28, 0, 0, 0)}
+    )
+    leaks = dict.fromkeys(half_freed, 20) | dict.fromkeys(never_freed, 25)
+    assert result.findings() == {("leak", name): count for name, count in leaks.items()}
+    owned = stubs_in(result, ["owned_bytes"])
+    assert (owned["make_grown"], owned["make_mapped"]) == ((28 * 3016,), (28 * 8192,))
+
+
+@each_ocaml
+@pytest.mark.parametrize("ending", ["corrupt", "crash"])
+def test_a_broken_guest_still_leaves_a_profile(build, ocaml, tmp_path, ending):
+    result = profile(build, tmp_path, [ocaml.compile("ocaml/fates", tmp_path), ending], NO_CACHES)
+    assert (result.done.returncode < 0) == (ending == "crash")
+    assert stubs_in(result, FATES)["make_nested"] == (3, 5, 20, 0)
+
+
+@pytest.mark.parametrize("allocator", ["glibc", "static", "preloaded"])
+def test_cxx_objects_under_each_allocator(tmp_path, allocator):
+    shutil.copytree(PROGRAMS / "ocaml/cxx", tmp_path, dirs_exist_ok=True)
+    headers = output_of(["ocamlopt", "-where"]).strip()
+    output_of(["g++", "-g", "-O1", "-std=c++17", "-I", headers, "-c", "stubs.cpp"], cwd=tmp_path)
+    link = "ocamlopt -g stubs.o main.ml -cclib -lstdc++ -o prog"
+    output_of((link + " -ccopt -static" * (allocator == "static")).split(), cwd=tmp_path)
+    variables = {"LD_PRELOAD": "libjemalloc.so.2"} if allocator == "preloaded" else {}
+    result = profile(BUILDS[0], tmp_path, ["./prog"], NO_CACHES, variables=variables)
+    if variables:
+        assert "jemalloc" in " ".join(str(f["object"]) for f in result.json["functions"])
+    assert stubs_in(result, [*FATES, "owned_bytes"]) == {
+        "table_deleted": (2, 0, 50, 0, 52 * (64 + 200 + 800 + 300)),
+        "table_without_destructor": (2, 0, 0, 50, 52 * (64 + 200 + 800 + 300)),
+    }
+    assert result.findings() == {("leak", "table_without_destructor"): 3 * 50}
+
+
+@pytest.fixture(scope="module")
+def bindings(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("bindings")
+    shutil.copy(PROGRAMS / "ocaml/bindings/main.ml", folder)
+    packages = "zip,ctypes,pcre,zarith,sqlite3"
+    command = f"ocamlfind ocamlopt -g -package {packages} -linkpkg main.ml -o prog"
+    output_of(command.split(), cwd=folder, env=OCAMLS[0].environment)
+    return folder / "prog"
+
+
+@pytest.mark.parametrize("use", ["zlib-ended", "pcre", "zarith", "sqlite"])
+def test_proper_use_of_debians_bindings_breaks_no_rule(bindings, tmp_path, use):
+    result = profile(BUILDS[0], tmp_path, [bindings, use], NO_CACHES)
+    assert result.done.returncode == 0
+    assert sum(stub["calls"] for stub in result.json["stubs"]) >= 400
+    assert result.findings("error", "warning") == {}
+
+
+def test_ctypes_hides_its_buffers(bindings, tmp_path):
+    result = profile(BUILDS[0], tmp_path, [bindings, "ctypes"], NO_CACHES)
+    assert result.findings() == {("size-hidden", "ctypes_allocate"): 2000}
+    assert stubs_in(result, ["live", "owned_bytes"])["ctypes_allocate"] == (100, 2000 * 65536)
+
+
+def test_zlib_streams_that_are_never_ended(bindings, tmp_path):
+    result = profile(BUILDS[0], tmp_path, [bindings, "zlib"], NO_CACHES)
+    assert {function for _, function in result.findings()} == {"camlzip_deflateInit"}
+    live, owned = stubs_in(result, ["live", "owned_bytes"])["camlzip_deflateInit"]
+    assert live == 100
+    assert owned > 2000 * 256 * 1024  # as zconf.h gives it

@@ -10,6 +10,7 @@ external reads_unlocked : bool -> string -> int = "reads_unlocked"
 external system_call_unlocked : bool -> bytes -> int = "system_call_unlocked"
 external frees_the_cell_of_a_root : bool -> (unit -> int) -> unit = "frees_the_cell_of_a_root"
 external loses_a_root : bool -> (unit -> int) -> unit = "loses_a_root"
+external builds_a_tree : Obj.t -> (Obj.t -> Obj.t) -> int -> Obj.t = "builds_a_tree"
 
 let wrong = Sys.argv.(1) = "bad"
 
@@ -31,4 +32,7 @@ let[@inline never] round i =
 
 let () =
   for i = 1 to 3 do round i done;
-  frees_the_cell_of_a_root wrong (fun () -> 0)
+  frees_the_cell_of_a_root wrong (fun () -> 0);
+  Gc.set { (Gc.get ()) with minor_heap_size = 4096 };
+  let wrap x = if Random.int 50 = 0 then Gc.minor (); Obj.repr (ref x, ref (ref x)) in
+  for i = 1 to 300 do ignore (builds_a_tree (Obj.repr (ref i)) wrap (i mod 10)) done

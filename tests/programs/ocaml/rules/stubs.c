@@ -106,6 +106,35 @@ value system_call_unlocked(value wrong, value buffer)
    CAMLreturn(Val_long(length));
 }
 
+// Right, and under a small minor heap it meets each old address again in every possible way.
+static value tree(value leaf, value closure, int depth)
+{
+   CAMLparam2(leaf, closure);
+   CAMLlocal3(left, right, made);
+   if (depth == 0) {
+      made = caml_callback(closure, leaf);
+      left = caml_copy_string("a leaf, with a name of some length");
+      value pair = caml_alloc_tuple(2);
+      Store_field(pair, 0, Field(made, strlen(String_val(left)) % 2));
+      Store_field(pair, 1, Field(Field(made, 1), 0));
+      CAMLreturn(pair);
+   }
+   left = tree(leaf, closure, depth - 1);
+   right = tree(Field(left, 1), closure, depth - 1);
+   const char* names[] = {"one", "two", NULL};
+   made = caml_copy_string_array(names);
+   value node = caml_alloc_small(3, 0);
+   Field(node, 0) = Field(made, strlen(String_val(Field(made, 1))) % 2);
+   Field(node, 1) = Field(right, 0);
+   Field(node, 2) = left;
+   CAMLreturn(node);
+}
+
+value builds_a_tree(value leaf, value closure, value depth)
+{
+   return tree(leaf, closure, Int_val(depth));
+}
+
 struct handler {
    long id;
    value closure;
