@@ -1,8 +1,10 @@
 # SPDX-License-Identifier: GPL-2.0-or-later
 """Source files, with the instructions that each line ran and the GC cost that it caused."""
 
-from collections import Counter
+import stat
+from collections import Counter, defaultdict
 from collections.abc import Iterable
+from dataclasses import dataclass
 from pathlib import Path
 
 from rich.text import Text
@@ -19,41 +21,64 @@ _CONTEXT_LINES = 1
 _LARGEST_FILE = 64 << 20
 
 
-def _read(path: Path) -> list[str] | None:
+@dataclass(frozen=True)
+class Source:
+    lines: list[str]
+    has_changed: bool  # since the profile was written
+
+    def numbers_among(self, wanted: Iterable[int] | None) -> list[int]:
+        """The `wanted` line numbers that the file has, or all, in order."""
+        numbers = range(1, len(self.lines) + 1)
+        return list(numbers) if wanted is None else sorted(n for n in set(wanted) if n in numbers)
+
+    def text_of(self, number: int) -> str:
+        return printable(self.lines[number - 1].rstrip().expandtabs())
+
+
+def read_source(profile: Profile, file: str, path: Path) -> Source | None:
+    """The text of the profile's `file`, taken from `path`, or None if that cannot be read."""
     try:
-        if not path.is_file() or path.stat().st_size > _LARGEST_FILE:
+        status = path.stat()
+        if not stat.S_ISREG(status.st_mode) or status.st_size > _LARGEST_FILE:
             return None
-        # Compilers count only line feeds.
         text = path.read_bytes().decode("utf-8-sig", "backslashreplace")
-    except OSError:
+    except (OSError, ValueError):  # the latter for a name that no file can have
         return None
-    return text.removesuffix("\n").split("\n")
+    # Compilers count only line feeds.
+    lines = text.removesuffix("\n").split("\n")
+    # Copying a profile renews its time, so also look for costs past the end of the file.
+    last_run = max(profile.line_instructions.get(file, ()), default=0)
+    return Source(lines, status.st_mtime > profile.written_at or last_run > len(lines) + 1)
+
+
+def caused_by_line(profile: Profile) -> defaultdict[str, Counter[int]]:
+    """The collector's instructions that each line caused, by file."""
+    caused: defaultdict[str, Counter[int]] = defaultdict(Counter)
+    for site in profile.heap.sites if profile.heap else ():
+        if site.id.file:
+            caused[site.id.file][site.id.line or 0] += site.caused["Ir"]
+    return caused
 
 
 def _annotated(profile: Profile, file: str, path: Path, wanted: Iterable[int] | None) -> list[Text]:
     """Shows a file's `wanted` lines, or all. Its text is taken from `path`."""
-    lines = _read(path)
-    if lines is None:
+    source = read_source(profile, file, path)
+    if source is None:
         return []
     ran = profile.line_instructions.get(file, Counter())
-    caused: Counter[int | None] = Counter()
-    for site in profile.heap.sites if profile.heap else ():
-        if site.id.file == file:
-            caused[site.id.line] += site.caused["Ir"]
+    caused = caused_by_line(profile)[file]
 
     rows: list[list[Cell]] = []
-    numbers = range(1, len(lines) + 1)
     previous = None
-    for n in numbers if wanted is None else sorted(n for n in set(wanted) if n in numbers):
+    for n in source.numbers_among(wanted):
         if previous and n > previous + 1:
             rows.append(["", "", "", styled("...", QUIET)])
         previous = n
         cause = percent(caused[n], profile.total["GcIr"]) if caused[n] else ""
         own = percent(ran[n], profile.total["Ir"]) if n in ran else ""
-        text = printable(lines[n - 1].rstrip().expandtabs())
-        rows.append([styled(cause, COLLECTOR), own, styled(str(n), QUIET), text])
+        rows.append([styled(cause, COLLECTOR), own, styled(str(n), QUIET), source.text_of(n)])
     result = table(["GC caused" if profile.heap else "", "Self", "Line", file], rows, left={3})
-    if path.stat().st_mtime > profile.written_at:
+    if source.has_changed:
         result.append(styled("This file has changed since the profile was written.", HEADING))
     return result
 
@@ -81,10 +106,7 @@ def whole_file(profile: Profile, name: Path) -> list[Text]:
         return next((n for n, (a, b) in enumerate(pairs) if a != b), len(given.parts))
 
     given = name.resolve() if name.exists() else name
-    files = set(profile.line_instructions)
-    files |= (
-        {site.id.file for site in profile.heap.sites if site.id.file} if profile.heap else set()
-    )
+    files = {*profile.line_instructions, *caused_by_line(profile)}
     best = max(map(shared_ending, files), default=0)
     matches = sorted(file for file in files if shared_ending(file) == best > 0)
     if not matches:
