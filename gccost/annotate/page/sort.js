@@ -1,0 +1,34 @@
+// SPDX-License-Identifier: GPL-2.0-or-later
+"use strict";
+
+// The first column holds names. The others hold counts, which may be too large for a Number.
+function keyOf(cell) {
+  if (cell.cellIndex === 0) return cell.textContent.toLowerCase();
+  return "value" in cell.dataset ? BigInt(cell.dataset.value) : null;
+}
+
+// Unknown values come last in both directions.
+function compare(a, b, direction) {
+  if (a === null || b === null) return (a === null) - (b === null);
+  return direction * ((a > b) - (a < b));
+}
+
+function sortBy(heading) {
+  const table = heading.closest("table");
+  const column = heading.cellIndex;
+  const previous = heading.getAttribute("aria-sort");
+  const ascending = previous ? previous === "descending" : column === 0;
+  for (const other of heading.parentElement.cells) other.removeAttribute("aria-sort");
+  heading.setAttribute("aria-sort", ascending ? "ascending" : "descending");
+
+  const body = table.tBodies[0];
+  const entries = Array.from(body.rows, (row) => ({ row, key: keyOf(row.cells[column]) }));
+  entries.sort((a, b) => compare(a.key, b.key, ascending ? 1 : -1));
+  body.replaceChildren();
+  for (const { row } of entries) body.append(row);
+  table.parentElement.scrollTop = 0;
+}
+
+for (const heading of document.querySelectorAll(".sortable thead th")) {
+  heading.addEventListener("click", () => sortBy(heading));
+}
