@@ -120,6 +120,7 @@ PYTHON_FILES = \
   gccost/annotate/cli.py \
   gccost/annotate/commands/__init__.py \
   gccost/annotate/commands/annotate.py \
+  gccost/annotate/commands/html.py \
   gccost/annotate/commands/run.py \
   gccost/annotate/errors.py \
   gccost/annotate/findings/__init__.py \
@@ -133,6 +134,13 @@ PYTHON_FILES = \
   gccost/annotate/findings/rules.py \
   gccost/annotate/findings/verdict.py \
   gccost/annotate/installation.py \
+  gccost/annotate/page/__init__.py \
+  gccost/annotate/page/cells.py \
+  gccost/annotate/page/charts.py \
+  gccost/annotate/page/listings.py \
+  gccost/annotate/page/overview.py \
+  gccost/annotate/page/render.py \
+  gccost/annotate/page/tables.py \
   gccost/annotate/profile/__init__.py \
   gccost/annotate/profile/callgrind.py \
   gccost/annotate/profile/heap.py \
@@ -165,7 +173,9 @@ bin/gccost: gccost/annotate/gccost.in Makefile
 
 ## The files keep their folders, so the package lands in $(pkgdatadir)/annotate.
 packagedir = $(datadir)
-nobase_dist_package_DATA = $(PYTHON_FILES) gccost/annotate/findings/reference.json
+nobase_dist_package_DATA = $(PYTHON_FILES) gccost/annotate/findings/reference.json \
+  gccost/annotate/page/page.css gccost/annotate/page/page.html \
+  gccost/annotate/page/parts.html gccost/annotate/page/sort.js
 
 ## A private folder of tools needs links to the stock files, or Valgrind cannot start from it.
 install-data-hook:

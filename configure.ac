@@ -31,14 +31,15 @@ AS_IF([test "$prefix" = NONE && test "$exec_prefix" = NONE],
   [tooldir=$VALGRIND_TOOLS], [tooldir='${libexecdir}/valgrind'])
 AC_SUBST([tooldir])
 
-AC_ARG_VAR([PYTHON], [Python 3.11 or later, with the rich library])
-AC_MSG_CHECKING([for Python with rich])
+AC_ARG_VAR([PYTHON], [Python 3.11 or later, with rich and Jinja2])
+AC_MSG_CHECKING([for Python with rich and Jinja2])
 for python in ${PYTHON:-python3 /usr/bin/python3}; do
   PYTHON=$("$python" 2>&AS_MESSAGE_LOG_FD -c \
-    'import sys, rich; assert sys.version_info >= (3, 11); print(sys.executable)') && break
+    'import sys, rich, jinja2; assert sys.version_info >= (3, 11); print(sys.executable)') && break
 done
 AS_IF([test -n "$PYTHON"], [AC_MSG_RESULT([$PYTHON])],
-  [AC_MSG_ERROR([Python 3.11 or later with rich was not found. On Debian, install python3-rich.])])
+  [AC_MSG_ERROR([Python 3.11 or later with rich and Jinja2 was not found.
+On Debian, install python3-rich and python3-jinja2.])])
 
 AC_ARG_ENABLE([werror], [AS_HELP_STRING([--enable-werror], [treat compiler warnings as errors])])
 AS_IF([test "$enable_werror" = yes], [AC_SUBST([WERROR_CFLAGS], [-Werror])])

@@ -6,7 +6,7 @@ import signal
 import sys
 from typing import NoReturn
 
-from .commands import annotate, run
+from .commands import annotate, html, run
 from .errors import UserError
 from .installation import Installation
 from .text import printable
@@ -23,6 +23,7 @@ def _dispatch(arguments: list[str], installation: Installation) -> int:
     commands = parser.add_subparsers(title="commands", metavar="COMMAND", required=True)
     run.describe(commands.add_parser("run", help=run.SUMMARY))
     annotate.describe(commands.add_parser("annotate", help=annotate.SUMMARY))
+    html.describe(commands.add_parser("html", help=html.SUMMARY))
 
     # The arguments of `run` are Valgrind's and the program's, so they bypass the parser.
     if arguments[:1] == ["run"] and arguments[1:2] not in (["-h"], ["--help"]):

@@ -58,18 +58,35 @@ static void visit_field(UWord word)
    Block* block = target_of(word);
    if (block && block->start == word && block->owner && block->owner->is_bare && stage == LIVE)
       object_is_naked(block->owner);
-   reach(block);
+   // An integer is far more likely to be just that than to point into the middle of a block.
+   if (block &&
+       (word % 2 == 0 || word - block->start == 1 || (block->owner && block->owner->is_bare)))
+      reach(block);
    if (word & 1)
       reach(block_at(word >> 1));
 }
 
-static void visit_readable(Range range)
+// Heap addresses under Valgrind are small, so data is full of numbers that fall within some large
+// block. From such data, another object's block is reached only by a pointer to one of its fields.
+static void visit_data(Range range, const Owner* owner)
+{
+   enum { LARGEST_STRUCTURE = 1024 };
+   for (const UWord* word = (const UWord*)range.start; word + 1 <= (const UWord*)range.end;
+        word++) {
+      Block* block = target_of(*word);
+      if (block && (!block->owner || block->owner == owner || *word - block->start < sizeof(Addr) ||
+                    (*word - block->start < LARGEST_STRUCTURE && *word % sizeof(Addr) == 0)))
+         reach(block);
+   }
+}
+
+static void visit_readable(Range range, const Owner* owner)
 {
    for (Addr start = VG_ROUNDUP(range.start, sizeof(Addr)); start < range.end;) {
       const NSegment* segment = VG_(am_find_nsegment)(start);
       Addr end = VG_MIN(range.end, segment ? segment->end + 1 : VG_PGROUNDUP(start + 1));
       if (guest_is_readable(start, end - start))
-         visit_words((Range){start, end});
+         visit_data((Range){start, end}, owner);
       start = end;
    }
 }
@@ -82,7 +99,7 @@ static Bool defers_root(Addr cell)
 static void visit_globals(const Object* object)
 {
    FOR_EACH (const Range, data, object->image.data)
-      visit_readable((Range){data->start + object->bias, data->end + object->bias});
+      visit_readable((Range){data->start + object->bias, data->end + object->bias}, NULL);
    thread_local_size += object->image.thread_local_size;
 }
 
@@ -92,7 +109,7 @@ static void visit_thread_locals(ThreadId tid, const Segment* segment, Bool is_to
    enum { THREAD_RECORD = 2304, SPARE = 2048 };
    Addr pointer = thread_pointer(tid);
    if (is_top && pointer > thread_local_size + SPARE)
-      visit_readable((Range){pointer - thread_local_size - SPARE, pointer + THREAD_RECORD});
+      visit_readable((Range){pointer - thread_local_size - SPARE, pointer + THREAD_RECORD}, NULL);
 }
 
 // A block that has been reached makes the roots in it count. They are in order of address.
@@ -131,7 +148,8 @@ static void drain(Root** roots, UInt n_roots)
       trace_roots_in(block, roots, n_roots);
       if (!block->is_file && !(block->is_primary && block->owner->release == FREED_BY_RUNTIME))
          visit_readable((Range){block->start + (starts_with_leftover(block) ? sizeof(Addr) : 0),
-                                block->start + block->size});
+                                block->start + block->size},
+                        block->owner);
    }
    array_clear(unscanned);
 }

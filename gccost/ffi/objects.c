@@ -73,6 +73,14 @@ static void search_later(Block* block)
    block->visit = visit;
 }
 
+// A block from a call that is still open may be about to cross by itself.
+static Bool has_grown(const Block* outer, const Block* inner)
+{
+   StubCall open = foreign_control->current_call();
+   return block_was_made_in(inner, (StubCall){NULL, outer->call}) &&
+          !(open.stub && block_was_made_in(inner, open));
+}
+
 // A new block holds the allocator's old pointers, so only one to a block's first byte counts, or to
 // just after the size that some allocators put there.
 static void search_block(const Block* block, UWord n_words, const StubCall* call)
@@ -82,7 +90,8 @@ static void search_block(const Block* block, UWord n_words, const StubCall* call
       Block* inner = block_at(*word);
       if (!inner && call && *word % 16 == sizeof(SizeT))
          inner = block_at(*word - sizeof(SizeT));
-      if (inner && !inner->owner && (!call || block_was_made_in(inner, *call)))
+      if (inner && !inner->owner &&
+          (call ? block_was_made_in(inner, *call) : has_grown(block, inner)))
          object_adopt(block->owner, inner);
       if (inner && inner->owner == block->owner)
          search_later(inner);

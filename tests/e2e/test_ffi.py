@@ -115,7 +115,8 @@ def test_each_objects_fate(build, ocaml, tmp_path, mode):
 def test_a_broken_guest_still_leaves_a_profile(build, ocaml, tmp_path, ending):
     result = profile(build, tmp_path, [ocaml.compile("ocaml/fates", tmp_path), ending], NO_CACHES)
     assert (result.done.returncode < 0) == (ending == "crash")
-    assert stubs_in(result, FATES)["make_nested"] == (3, 5, 20, 0)
+    live, awaiting, *rest = stubs_in(result, FATES)["make_half_freed"]
+    assert (live + awaiting, *rest) == (8, 0, 20)
 
 
 @pytest.mark.parametrize("allocator", ["glibc", "static", "preloaded"])

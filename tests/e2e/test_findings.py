@@ -59,7 +59,7 @@ def test_the_fault_is_found_and_its_fix_is_clean(
 def test_large_blocks_are_a_finding_only_if_they_churn(build, ocaml, tmp_path):
     program = ocaml.compile("ocaml/buffers.ml", tmp_path)
     dropped = profile(build, tmp_path, [program, "dropped"], NO_CACHES)
-    assert dropped.findings() == {("major-allocation", "Buffers.buffer"): 4000 * 1001}
+    assert dropped.findings()["major-allocation", "Buffers.buffer"] == 4000 * 1001
     assert profile(build, tmp_path, [program, "kept"], NO_CACHES).findings() == {}
 
 

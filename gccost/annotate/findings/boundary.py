@@ -75,7 +75,7 @@ def _size_overstated(stub: Stub, place: SiteId, cost: int) -> Finding:
         f"{count(blocks, 'block')} each declare {_declaration(stub)}, "
         f"and each own {size(_owned_each(stub))}."
     )
-    advice = f"Call {_honest_call(stub)}. No heap setting removes this cost."
+    advice = f"Call {_honest_call(stub)}. Heap settings only soften this."
     return Finding("size-overstated", place, blocks, cost, message, advice, caller=stub.caller)
 
 

@@ -48,6 +48,8 @@ def write_barrier(profile: Profile) -> Iterator[Finding]:
     for barrier in barriers:
         for caller, instructions in barrier.callers.items():
             by_user[_user_of(caller, functions)] += instructions
+    if "barrier" not in profile.roles.parts:
+        return
     calls = sum(barrier.calls for barrier in barriers)
     # The calls' inclusive cost holds the collections that a full remembered set brings on.
     own_share = min(1, profile.roles.parts["barrier"]["Ir"] / max(by_user.total(), 1))

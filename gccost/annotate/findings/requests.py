@@ -85,6 +85,6 @@ def compaction(profile: Profile) -> Iterator[Finding]:
             max(cycles, done),
             cost,
             f"The runtime ran {count(cycles, 'extra major cycle')} to see whether to compact, "
-            f"and made {count(done, 'compaction')}.",
+            f"and made {count(done, 'compaction')}. This is part of what the sites cause.",
             "Turn it off with OCAMLRUNPARAM=O=1000000. The heap then never shrinks.",
         )

@@ -32,7 +32,8 @@ let[@inline never] round i =
 
 let () =
   for i = 1 to 3 do round i done;
-  frees_the_cell_of_a_root wrong (fun () -> 0);
   Gc.set { (Gc.get ()) with minor_heap_size = 4096 };
   let wrap x = if Random.int 50 = 0 then Gc.minor (); Obj.repr (ref x, ref (ref x)) in
-  for i = 1 to 300 do ignore (builds_a_tree (Obj.repr (ref i)) wrap (i mod 10)) done
+  for i = 1 to 300 do ignore (builds_a_tree (Obj.repr (ref i)) wrap (i mod 10)) done;
+  Gc.minor ();
+  frees_the_cell_of_a_root wrong (fun () -> 0)
