@@ -68,12 +68,15 @@ def under(tool, command):
     return [BUILDS[0].valgrind, *TOOLS[tool].split(), *command]
 
 
+def compiler_workload(scratch):
+    folder = Path(tempfile.mkdtemp(dir=scratch))
+    library = Path(output_of(["ocamlopt", "-where"]).strip())
+    shutil.copy(library / "camlinternalFormat.ml", folder)
+    return f"ocamlopt {OCAMLS[0].version}", ["ocamlopt.opt", "-c", "camlinternalFormat.ml"], folder
+
+
 def workloads(scratch):
     """Yields each name, command and folder."""
-
-    def folder_for(name):
-        return Path(tempfile.mkdtemp(prefix=name, dir=scratch))
-
     programs = {
         "maps": ("maps.ml", "400000"),
         "trees": ("trees.ml",),
@@ -81,13 +84,10 @@ def workloads(scratch):
     }
     for ocaml in OCAMLS:
         for name, (source, *arguments) in programs.items():
-            folder = folder_for(name)
+            folder = Path(tempfile.mkdtemp(dir=scratch))
             program = ocaml.compile(f"ocaml/{source}", folder)
             yield f"{name} {ocaml.version}", [program, *arguments], folder
-    folder = folder_for("ocamlopt")
-    library = Path(output_of(["ocamlopt", "-where"]).strip())
-    shutil.copy(library / "camlinternalFormat.ml", folder)
-    yield f"ocamlopt {OCAMLS[0].version}", ["ocamlopt.opt", "-c", "camlinternalFormat.ml"], folder
+    yield compiler_workload(scratch)
 
 
 def print_table(title, headings, rows):
@@ -120,19 +120,38 @@ def print_ratios(results):
 
 
 def print_growth(scratch):
+    """Each round of c_calls hands over one C object, which dies or is kept."""
     rows = {}
     for ocaml in OCAMLS:
         folder = Path(tempfile.mkdtemp(dir=scratch))
         program = ocaml.compile("ocaml/c_calls", folder)
-        short, long = (
-            measure(under("gccost+all", [program, rounds]), folder)
-            for rounds in ("1000000", "10000000")
-        )
-        rows[f"c_calls {ocaml.version}"] = [
-            long.seconds / short.seconds,
-            long.megabytes / short.megabytes,
-        ]
-    print_table("gccost+all, on a run ten times as long", ["CPU time", "peak memory"], rows)
+        for fate, rounds in ("", (10**6, 10**7)), ("keep", (10**5, 10**6)):
+            commands = {n: [program, str(n), *fate.split()] for n in rounds}
+            usage = {n: measure(under("gccost+all", c), folder) for n, c in commands.items()}
+            memcheck = measure([BUILDS[0].valgrind, "--leak-check=full", *commands[10**6]], folder)
+            short, long = usage.values()
+            rows[f"c_calls {fate} {ocaml.version}".replace("  ", " ")] = [
+                memcheck.seconds / usage[10**6].seconds,
+                long.seconds / short.seconds,
+                long.megabytes / short.megabytes,
+            ]
+    headings = ["memcheck / gccost+all, at a million", "time, at ten times as many", "memory"]
+    print_table("Many C objects", headings, rows)
+
+
+def print_report_speed(scratch, repeats):
+    name, command, folder = compiler_workload(scratch)
+    options = ["--gccost-out-file=p.out", *command]
+    measure(under("gccost+all", options), folder)
+    annotate = [BUILDS[0].gccost, "annotate"]
+    commands = {
+        "theirs": [BUILDS[0].valgrind.with_name("callgrind_annotate"), "p.out"],
+        "one": [*annotate, "p.out"],
+        "ten": [*annotate, *["p.out"] * 10],
+    }
+    theirs, one, ten = (u.seconds for u in measure_all(commands, folder, repeats).values())
+    headings = ["callgrind_annotate / gccost annotate", "ten profiles / one"]
+    print_table("The report", headings, {name: [theirs / one, ten / one]})
 
 
 def main():
@@ -154,6 +173,7 @@ def main():
             parser.error(f"no workload's name contains {options.only!r}")
         print_ratios(results)
         print_growth(scratch)
+        print_report_speed(scratch, options.repeats)
 
 
 if __name__ == "__main__":
