@@ -1,0 +1,42 @@
+# SPDX-License-Identifier: GPL-2.0-or-later
+"""gccost diff: what changed between two profiles."""
+
+import argparse
+import json
+import sys
+from pathlib import Path
+
+from ..comparison.changes import compare
+from ..profile import reader
+from ..reports import diff_json
+from ..reports.diff import print_comparison
+from .arguments import row_limit
+
+SUMMARY = "compare two profiles"
+
+
+def describe(parser: argparse.ArgumentParser) -> None:
+    parser.description = (
+        "Compares two profiles by phase, finding, site and function, with the largest change "
+        "first. They may come from different builds."
+    )
+    parser.set_defaults(execute=_execute)
+    parser.add_argument("old", metavar="OLD", type=Path, help="the profile before the change")
+    parser.add_argument("new", metavar="NEW", type=Path, help="the profile after it")
+    parser.add_argument("--json", action="store_true", help="print everything, as JSON")
+    parser.add_argument(
+        "--top",
+        metavar="N",
+        type=row_limit,
+        default=10,
+        help="show N sites and N functions, or 'all'; default: %(default)s",
+    )
+
+
+def _execute(options: argparse.Namespace) -> int:
+    comparison = compare(reader.read(options.old), reader.read(options.new))
+    if options.json:
+        print(json.dumps(diff_json.report(comparison)), flush=True)
+    else:
+        print_comparison(comparison, options.top, sys.stdout)
+    return 0

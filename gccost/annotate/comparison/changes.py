@@ -1,0 +1,144 @@
+# SPDX-License-Identifier: GPL-2.0-or-later
+"""What differs between two profiles. Each list has the largest change first."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Generic, TypeVar
+
+from ..findings.finding import Finding
+from ..findings.rules import findings_in
+from ..profile.heap import Site
+from ..profile.model import Cost, Function, Profile
+from .alignment import Pair
+from .matching import match_findings, match_functions, match_sites
+
+_Item = TypeVar("_Item")
+
+
+@dataclass(frozen=True)
+class Change(Generic[_Item]):
+    """A side is None where the item is absent, and `instructions` where the change is unknown."""
+
+    old: _Item | None
+    new: _Item | None
+    instructions: int | None
+
+    @property
+    def latest(self) -> _Item:
+        item = self.old if self.new is None else self.new
+        assert item is not None
+        return item
+
+
+@dataclass(frozen=True)
+class FindingChange(Change[Finding]):
+    status: str  # new, gone, kept, or unknown if the other run may not have looked for it
+
+
+@dataclass(frozen=True)
+class Comparison:
+    old: Profile
+    new: Profile
+    events: list[str]  # the machine's events that both have
+    total: Change[Cost]
+    gc: Change[Cost]
+    mutator: Change[Cost]
+    phases: dict[str, Change[Cost]] | None
+    parts: dict[str, Change[Cost]] | None
+    functions: list[Change[Function]]
+    sites: list[Change[Site]] | None
+    findings: list[FindingChange] | None
+    notes: list[str]
+
+
+def _size(change: Change[_Item]) -> int:
+    return abs(change.instructions or 0)
+
+
+def _changes(pairs: list[Pair[_Item]], cost: Callable[[_Item], int]) -> list[Change[_Item]]:
+    changes = [Change(a, b, (cost(b) if b else 0) - (cost(a) if a else 0)) for a, b in pairs]
+    return sorted(changes, key=lambda change: (-_size(change), -cost(change.latest)))
+
+
+def _cost_change(old: Cost | None, new: Cost | None) -> Change[Cost]:
+    return Change(old, new, new["Ir"] - old["Ir"] if old and new else None)
+
+
+def _role_changes(old: dict[str, Cost], new: dict[str, Cost]) -> dict[str, Change[Cost]]:
+    """A role that one runtime lacks is not told apart there, which is not to say that it is 0."""
+    changes = {name: _cost_change(old.get(name), new.get(name)) for name in old | new}
+    return dict(sorted(changes.items(), key=lambda entry: -_size(entry[1])))
+
+
+def _saw_less(profile: Profile, other: Profile) -> bool:
+    return (profile.heap is None and other.heap is not None) or (
+        profile.stubs is None and other.stubs is not None
+    )
+
+
+def _finding_changes(
+    old: Profile, new: Profile, functions: list[Pair[Function]]
+) -> list[FindingChange] | None:
+    def change(a: Finding | None, b: Finding | None) -> FindingChange:
+        if a and b:
+            status = "kept"
+        elif a:
+            status = "unknown" if after is None or _saw_less(new, old) else "gone"
+        else:
+            status = "unknown" if before is None or _saw_less(old, new) else "new"
+        was, now = a.cost if a else 0, b.cost if b else 0
+        if was is None or now is None or status == "unknown":
+            return FindingChange(a, b, None, status)
+        return FindingChange(a, b, now - was, status)
+
+    before, after = findings_in(old), findings_in(new)
+    if before is None and after is None:
+        return None
+    changes = [change(*pair) for pair in match_findings(before or [], after or [], functions)]
+    return sorted(changes, key=lambda each: -_size(each))
+
+
+def _notes(old: Profile, new: Profile) -> list[str]:
+    notes = []
+    for name, one, other in ("old", old, new), ("new", new, old):
+        lacks = {
+            "collector": other.roles and not one.roles,
+            "cache events": other.has_caches and not one.has_caches,
+            "allocation sites": other.heap and not one.heap,
+            "FFI audit": other.stubs is not None and one.stubs is None,
+        }
+        if missing := [what for what, is_lacking in lacks.items() if is_lacking]:
+            notes.append(f"Not compared, since the {name} profile has none: {', '.join(missing)}.")
+    if not old.roles and not new.roles:
+        notes.append("No garbage collector was recognised, so its cost is unknown.")
+    return notes
+
+
+def compare(old: Profile, new: Profile) -> Comparison:
+    def side(which: str) -> Change[Cost]:
+        return _cost_change(
+            *(p.sum_of(getattr(p.roles, which)) if p.roles else None for p in (old, new))
+        )
+
+    functions = match_functions(old, new)
+    phases = parts = sites = None
+    if old.roles and new.roles:
+        phases = _role_changes(old.roles.phases, new.roles.phases)
+        parts = _role_changes(old.roles.parts, new.roles.parts)
+    if old.heap and new.heap:
+        pairs = match_sites(old.heap.sites, new.heap.sites, functions)
+        sites = _changes(pairs, lambda site: site.caused["Ir"])
+    return Comparison(
+        old,
+        new,
+        [event for event in old.machine_events if event in new.events],
+        _cost_change(old.total, new.total),
+        side("phases"),
+        side("parts"),
+        phases,
+        parts,
+        _changes(functions, lambda function: function.self_cost["Ir"]),
+        sites,
+        _finding_changes(old, new, functions),
+        _notes(old, new),
+    )

@@ -1,0 +1,172 @@
+# SPDX-License-Identifier: GPL-2.0-or-later
+"""A comparison, for people."""
+
+from collections.abc import Callable
+from typing import TextIO, TypeVar
+
+from rich.text import Text
+
+from ..comparison.changes import Change, Comparison, FindingChange
+from ..findings.finding import Finding
+from ..profile.heap import Site
+from ..profile.model import COLLECTION_KINDS, L1_MISSES, LL_MISSES, Cost, Function, Profile
+from ..text import abbreviated, count, percent
+from .causes import site_label
+from .functions import label
+from .layout import COLLECTOR, HEADING, QUIET, WARNING, Cell, show, styled, table
+
+_Item = TypeVar("_Item")
+
+_FIGURES = ["Old", "New", "Change", "%"]
+_ABSENT = "-"
+
+
+def _signed(change: int | None) -> Text:
+    if not change:
+        return styled("?" if change is None else "0", QUIET)
+    return styled(f"{change:+,}", "red" if change > 0 else "green")
+
+
+def _relative(old: int, new: int) -> str:
+    if old == new or old == 0:
+        return ""
+    return f"{max(100 * (new - old) / old, -99.9 if new else -100):+,.1f}%"
+
+
+def _figures(old: int | None, new: int | None) -> list[Cell]:
+    if old is None or new is None:
+        return [*("?" if n is None else f"{n:,}" for n in (old, new)), _signed(None), ""]
+    return [f"{old:,}", f"{new:,}", _signed(new - old), _relative(old, new)]
+
+
+def _run(name: str, profile: Profile) -> Text:
+    facts = []
+    if runtime := profile.runtime:
+        facts.append(" ".join(filter(None, (runtime.title, runtime.version, runtime.mode))))
+    if profile.roles:
+        facts.append(f"GC {percent(profile.total['GcIr'], profile.total['Ir'])}")
+    return styled("    ").join(
+        [styled(f"{name}: {profile.commands[0]}", HEADING), *map(styled, facts)]
+    )
+
+
+def _cost_row(title: Cell, change: Change[Cost], events: tuple[str, ...] = ("Ir",)) -> list[Cell]:
+    sums = (sum(cost[e] for e in events) if cost else None for cost in (change.old, change.new))
+    return [title, *_figures(*sums)]
+
+
+def _role_rows(roles: dict[str, Change[Cost]] | None, style: str) -> list[list[Cell]]:
+    return [
+        _cost_row(styled(f"  {name}", style), change)
+        for name, change in (roles or {}).items()
+        if any(cost and cost["Ir"] for cost in (change.old, change.new))
+    ]
+
+
+def _totals(comparison: Comparison) -> list[Text]:
+    old, new = comparison.old, comparison.new
+    rows = [_cost_row(styled("Instructions", HEADING), comparison.total)]
+    if old.roles or new.roles:
+        rows.append(_cost_row(styled("GC", f"{HEADING} {COLLECTOR}"), comparison.gc))
+        rows += _role_rows(comparison.phases, COLLECTOR)
+        rows.append(_cost_row(styled("Mutator", HEADING), comparison.mutator))
+        rows += _role_rows(comparison.parts, "")
+    if old.has_caches and new.has_caches:
+        rows.append(_cost_row("L1 misses", comparison.total, L1_MISSES))
+        rows.append(_cost_row("LL misses", comparison.total, LL_MISSES))
+    for kind in COLLECTION_KINDS:
+        counts = [(profile.collections or {}).get(kind) for profile in (old, new)]
+        if any(counts):
+            title = kind if kind == "compactions" else f"{kind} collections"
+            rows.append([title.capitalize(), *_figures(*counts)])
+    return table(["", *_FIGURES], rows, left={0})
+
+
+def _findings(changes: list[FindingChange] | None) -> list[Text]:
+    def row(change: FindingChange) -> list[Cell]:
+        def weight(finding: Finding | None) -> str:
+            if not finding:
+                return "?" if change.status == "unknown" else _ABSENT
+            if finding.severity == "cost" and finding.cost is not None:
+                return f"{finding.cost:,}"
+            return "?" if finding.count is None else f"count {finding.count:,}"
+
+        finding = change.latest
+        return [
+            styled(change.status, {"new": WARNING, "gone": "green"}.get(change.status, "")),
+            weight(change.old),
+            weight(change.new),
+            _signed(change.instructions) if finding.severity == "cost" else "",
+            finding.kind + ("" if finding.severity == "cost" else f" ({finding.severity})"),
+            site_label(finding.place),
+        ]
+
+    if not changes:
+        return [] if changes is None else [styled("Neither profile has a finding.")]
+    return table(["Finding", *_FIGURES[:3], "Kind", "Where"], map(row, changes), left={0, 4, 5})
+
+
+def _changed(
+    changes: list[Change[_Item]],
+    noun: str,
+    headings: list[str],
+    row: Callable[[Change[_Item]], list[Cell]],
+    top: int,
+) -> list[Text]:
+    changed = [change for change in changes if change.instructions]
+    if not changed:
+        return [styled(f"No {noun}'s cost changed.")]
+    shown = changed[: top or None]
+    lines = table(headings, map(row, shown), left={len(headings) - 1})
+    if hidden := len(changed) - len(shown):
+        lines.append(styled(f"{count(hidden, f'more {noun}')} changed; see --top", QUIET))
+    return lines
+
+
+def _item_figures(change: Change[_Item], cost: Callable[[_Item], int]) -> list[Cell]:
+    if change.old and change.new:
+        return _figures(cost(change.old), cost(change.new))
+    sides = [f"{cost(item):,}" if item else _ABSENT for item in (change.old, change.new)]
+    return [*sides, _signed(change.instructions), "new" if change.new else "gone"]
+
+
+def _was(text: Text, old_name: str | None, name: str) -> Text:
+    return text if old_name in (None, name) else text + styled(f"  (was {old_name})", QUIET)
+
+
+def _site_row(change: Change[Site]) -> list[Cell]:
+    words = (
+        abbreviated(sum(site.words[key] or 0 for key in ("allocated", "major")))
+        if site
+        else _ABSENT
+        for site in (change.old, change.new)
+    )
+    place = change.latest.id
+    return [
+        *_item_figures(change, lambda site: site.caused["Ir"]),
+        " > ".join(words),
+        _was(site_label(place), change.old.id.function if change.old else None, place.function),
+    ]
+
+
+def _function_row(change: Change[Function]) -> list[Cell]:
+    function = change.latest.id
+    return [
+        *_item_figures(change, lambda each: each.self_cost["Ir"]),
+        _was(label(function), change.old.id.name if change.old else None, function.name),
+    ]
+
+
+def print_comparison(comparison: Comparison, top: int, out: TextIO) -> None:
+    """`top` is the number of sites and of functions, or 0 for all."""
+    sections = [
+        [_run("Old", comparison.old), _run("New", comparison.new), *map(styled, comparison.notes)],
+        _totals(comparison),
+        _findings(comparison.findings),
+    ]
+    if comparison.sites is not None:
+        headings = ["Old GC caused", *_FIGURES[1:], "Words", "Site"]
+        sections.append(_changed(comparison.sites, "site", headings, _site_row, top))
+    headings = ["Old self Ir", *_FIGURES[1:], "Function"]
+    sections.append(_changed(comparison.functions, "function", headings, _function_row, top))
+    show(sections, out)

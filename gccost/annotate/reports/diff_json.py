@@ -1,0 +1,85 @@
+# SPDX-License-Identifier: GPL-2.0-or-later
+"""A comparison, for programs. docs/comparing.md lists its keys."""
+
+from collections.abc import Callable
+from typing import TypeVar
+
+from ..comparison.changes import Change, Comparison, FindingChange
+from ..profile.heap import Site
+from ..profile.model import Cost, Function, Profile
+from .as_json import FORMAT_VERSION, Json, finding_as_json
+
+_Item = TypeVar("_Item")
+
+
+def _sides(change: Change[_Item], describe: Callable[[_Item], Json]) -> Json:
+    return {
+        "old": None if change.old is None else describe(change.old),
+        "new": None if change.new is None else describe(change.new),
+        "change_Ir": change.instructions,
+    }
+
+
+def _run(profile: Profile) -> Json:
+    runtime = profile.runtime
+    return {
+        "command": profile.commands[0],
+        "runtime": runtime
+        and {"name": runtime.name, "version": runtime.version, "mode": runtime.mode},
+        "collections": profile.collections,
+    }
+
+
+def _site(site: Site) -> Json:
+    return {
+        **site.id._asdict(),
+        **{f"{name}_words": words for name, words in site.words.items()},
+        "caused_Ir": site.caused["Ir"],
+    }
+
+
+def _site_change(change: Change[Site]) -> Json:
+    return {**change.latest.id._asdict(), **_sides(change, _site)}
+
+
+def _finding_change(change: FindingChange) -> Json:
+    return {
+        "kind": change.latest.kind,
+        "severity": change.latest.severity,
+        "function": change.latest.place.function,
+        "status": change.status,
+        **_sides(change, finding_as_json),
+    }
+
+
+def report(comparison: Comparison) -> Json:
+    def cost(counts: Cost) -> Json:
+        return {event: counts[event] for event in comparison.events}
+
+    def roles(changes: dict[str, Change[Cost]] | None) -> Json | None:
+        if changes is None:
+            return None
+        return {name: _sides(change, cost) for name, change in changes.items()}
+
+    def function(each: Function) -> Json:
+        costs = {"self": cost(each.self_cost), "inclusive": cost(each.inclusive_cost)}
+        return {**each.id._asdict(), "calls": each.calls, **costs}
+
+    sites, findings = comparison.sites, comparison.findings
+    return {
+        "format": FORMAT_VERSION,
+        "old": _run(comparison.old),
+        "new": _run(comparison.new),
+        "total": _sides(comparison.total, cost),
+        "gc": _sides(comparison.gc, cost),
+        "mutator": _sides(comparison.mutator, cost),
+        "phases": roles(comparison.phases),
+        "parts": roles(comparison.parts),
+        "functions": [
+            {"name": change.latest.id.name, **_sides(change, function)}
+            for change in comparison.functions
+        ],
+        "sites": None if sites is None else list(map(_site_change, sites)),
+        "findings": None if findings is None else list(map(_finding_change, findings)),
+        "notes": comparison.notes,
+    }
