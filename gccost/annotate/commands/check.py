@@ -1,0 +1,66 @@
+# SPDX-License-Identifier: GPL-2.0-or-later
+"""gccost check: the gate for continuous integration."""
+
+import argparse
+import sys
+from pathlib import Path
+
+from ..comparison import limits
+from ..comparison.limits import Outcome
+from ..errors import UserError
+from ..profile import reader
+from ..reports.layout import WARNING, show, styled
+from .arguments import increase, share
+
+SUMMARY = "fail if a profile is past a limit, or has an error"
+
+
+def describe(parser: argparse.ArgumentParser) -> None:
+    parser.description = (
+        "Exits with 1 if the profile is past a limit or has a finding that is an error, and with "
+        "2 if a limit cannot be judged."
+    )
+    parser.set_defaults(execute=_execute)
+    parser.add_argument(
+        "file", metavar="FILE", nargs="?", type=Path, help="default: the newest in this folder"
+    )
+    parser.add_argument(
+        "--max-gc-share",
+        metavar="PERCENT",
+        type=share,
+        help="the largest share of the instructions that the GC may run",
+    )
+    parser.add_argument("--baseline", metavar="OLD", type=Path, help="the profile to compare with")
+    parser.add_argument(
+        "--max-increase",
+        metavar="PERCENT",
+        type=increase,
+        help="how far all instructions, and the GC's, may each rise above the baseline's",
+    )
+
+
+def _execute(options: argparse.Namespace) -> int:
+    if (options.baseline is None) != (options.max_increase is None):
+        raise UserError("--baseline and --max-increase need each other")
+    path = options.file or reader.newest_in(Path())
+    profile = reader.read(path)
+    judgements = []
+    if options.max_gc_share is not None:
+        judgements.append(limits.gc_share(profile, options.max_gc_share))
+    if options.baseline:
+        baseline = reader.read(options.baseline)
+        if not options.file and path.samefile(options.baseline):
+            raise UserError("the newest profile here is the baseline; name the FILE to check")
+        judgements += limits.increases(baseline, profile, options.max_increase)
+    judgements += limits.errors(profile)
+
+    has_failed = any(outcome is Outcome.FAILED for outcome, _ in judgements)
+    unknown = [reason for outcome, reason in judgements if outcome is Outcome.UNKNOWN]
+    if unknown and not has_failed:
+        raise UserError(f"cannot judge {'; '.join(unknown)}")
+    lines = [
+        styled(f"{outcome.value:4}  {reason}", WARNING if outcome is Outcome.FAILED else "")
+        for outcome, reason in judgements
+    ]
+    show([lines], sys.stdout)
+    return 1 if has_failed else 0

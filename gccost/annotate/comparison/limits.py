@@ -1,0 +1,82 @@
+# SPDX-License-Identifier: GPL-2.0-or-later
+"""Judges a profile against the limits of `gccost check`."""
+
+from collections.abc import Iterator
+from enum import Enum
+from fractions import Fraction
+from pathlib import PurePath
+from typing import NamedTuple
+
+from ..findings.rules import findings_in
+from ..profile.model import Profile
+
+# Of the baseline's instructions. One more collection can double a GC cost that is next to nothing.
+_LEAST_GC_GROWTH = Fraction(1, 1000)
+
+
+class Outcome(Enum):
+    PASSED = "ok"
+    FAILED = "FAIL"
+    SKIPPED = "note"  # nobody asked for it
+    UNKNOWN = "?"
+
+
+class Judgement(NamedTuple):
+    outcome: Outcome
+    reason: str
+
+
+def _against(fact: str, value: Fraction, limit: Fraction) -> Judgement:
+    """`fact` has a place for the value, which gets the digits that tell it from the limit."""
+    digits = next((n for n in range(1, 9) if (round(value, n) > limit) == (value > limit)), 9)
+    fact = fact.format(f"{float(abs(value)):,.{digits}f}%")
+    outcome, word = (Outcome.FAILED, "over") if value > limit else (Outcome.PASSED, "within")
+    return Judgement(outcome, f"{fact}, {word} the limit of {float(limit):.12g}%")
+
+
+def gc_share(profile: Profile, limit: Fraction) -> Judgement:
+    if not profile.roles:
+        return Judgement(Outcome.UNKNOWN, "--max-gc-share: no collector was recognised")
+    value = Fraction(100 * profile.total["GcIr"], profile.total["Ir"] or 1)
+    return _against("The GC runs {} of the instructions", value, limit)
+
+
+def _growth(subject: str, old: int, new: int, limit: Fraction) -> Judgement:
+    if old == new:
+        return Judgement(Outcome.PASSED, f"{subject} stayed at {new:,}")
+    if old == 0:
+        return Judgement(Outcome.FAILED, f"{subject} rose from 0 to {new:,}")
+    fact = f"{subject} {'rose' if new > old else 'fell'} by {{}}, from {old:,} to {new:,}"
+    return _against(fact, Fraction(100 * (new - old), old), limit)
+
+
+def increases(baseline: Profile, profile: Profile, limit: Fraction) -> Iterator[Judgement]:
+    yield _growth("All instructions", baseline.total["Ir"], profile.total["Ir"], limit)
+    if baseline.roles and profile.roles:
+        old, new = baseline.total["GcIr"], profile.total["GcIr"]
+        growth = _growth("The GC's instructions", old, new, limit)
+        if growth.outcome is Outcome.FAILED and new - old < _LEAST_GC_GROWTH * baseline.total["Ir"]:
+            reason = f"The GC's instructions rose from {old:,} to {new:,}, by under 0.1% of the run"
+            growth = Judgement(Outcome.PASSED, reason)
+        yield growth
+    elif baseline.roles or profile.roles:
+        which = "profile" if baseline.roles else "baseline"
+        yield Judgement(
+            Outcome.UNKNOWN, f"--max-increase: no collector was recognised in the {which}"
+        )
+    else:
+        yield Judgement(Outcome.SKIPPED, "No collector was recognised, so only the total counts")
+
+
+def errors(profile: Profile) -> Iterator[Judgement]:
+    found = [finding for finding in findings_in(profile) or [] if finding.severity == "error"]
+    for finding in found:
+        function, file, line = finding.place
+        where = f" ({PurePath(file).name}{f':{line}' if line else ''})" if file else ""
+        yield Judgement(Outcome.FAILED, f"{finding.kind} in {function}{where}: {finding.message}")
+    if found:
+        return
+    if profile.stubs is None:
+        yield Judgement(Outcome.SKIPPED, "The FFI was not audited, so errors were not looked for")
+    else:
+        yield Judgement(Outcome.PASSED, "No finding is an error")
