@@ -2,11 +2,12 @@
 """Parses the command line, and turns errors into one line and exit status 2."""
 
 import argparse
+import io
 import signal
 import sys
 from typing import NoReturn
 
-from .commands import annotate, run
+from .commands import annotate, check, diff, run, tune
 from .errors import UserError
 from .installation import Installation
 from .text import printable
@@ -23,6 +24,9 @@ def _dispatch(arguments: list[str], installation: Installation) -> int:
     commands = parser.add_subparsers(title="commands", metavar="COMMAND", required=True)
     run.describe(commands.add_parser("run", help=run.SUMMARY))
     annotate.describe(commands.add_parser("annotate", help=annotate.SUMMARY))
+    diff.describe(commands.add_parser("diff", help=diff.SUMMARY))
+    check.describe(commands.add_parser("check", help=check.SUMMARY))
+    tune.describe(commands.add_parser("tune", help=tune.SUMMARY))
 
     # The arguments of `run` are Valgrind's and the program's, so they bypass the parser.
     if arguments[:1] == ["run"] and arguments[1:2] not in (["-h"], ["--help"]):
@@ -37,6 +41,8 @@ def main(arguments: list[str], installation: Installation) -> int:
     signal.signal(signal.SIGPIPE, signal.SIG_DFL)
     if signal.getsignal(signal.SIGINT) is signal.default_int_handler:
         signal.signal(signal.SIGINT, signal.SIG_DFL)
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")
     try:
         return _dispatch(arguments, installation)
     except (UserError, OSError) as error:

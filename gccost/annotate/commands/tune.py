@@ -1,0 +1,100 @@
+# SPDX-License-Identifier: GPL-2.0-or-later
+"""gccost tune: the setting of OCAMLRUNPARAM that takes the least CPU time."""
+
+import argparse
+import itertools
+import json
+import os
+import shlex
+import shutil
+import stat
+import sys
+import tempfile
+from typing import IO
+
+from ..errors import UserError
+from ..reports.tuning import print_result, result_as_json
+from ..text import printable, size
+from ..tuning import settings
+from ..tuning.runner import Run, Runner
+from ..tuning.search import FEWEST_REPEATS, tune
+from .arguments import byte_size
+
+SUMMARY = "find the GC settings that make a program fastest"
+
+
+def _repeats(text: str) -> int:
+    if not text.isdecimal() or int(text) < FEWEST_REPEATS:
+        raise argparse.ArgumentTypeError(f"give a number from {FEWEST_REPEATS} up, not {text!r}")
+    return int(text)
+
+
+def describe(parser: argparse.ArgumentParser) -> None:
+    parser.usage = "%(prog)s [OPTION...] -- PROG [ARG...]"
+    parser.description = (
+        "Runs PROG some 30 to 70 times, natively, to find the value of OCAMLRUNPARAM that takes "
+        "the least CPU time within a memory budget. Each run gets the same standard input, and "
+        "its output is dropped. Whatever else PROG does, it does every time."
+    )
+    parser.set_defaults(execute=_execute)
+    parser.add_argument("--json", action="store_true", help="print the result as JSON")
+    parser.add_argument(
+        "--max-memory",
+        metavar="SIZE",
+        type=byte_size,
+        help="the budget, such as 500M; default: 1.5 times the default's peak, plus 64 MiB",
+    )
+    parser.add_argument(
+        "--repeats",
+        metavar="N",
+        type=_repeats,
+        default=FEWEST_REPEATS,
+        help="confirm a gain with N runs of each setting; default: %(default)s",
+    )
+    parser.add_argument("command", nargs=argparse.REMAINDER, help=argparse.SUPPRESS)
+
+
+def _command(words: list[str]) -> list[str]:
+    command = words[1:] if words[:1] == ["--"] else words
+    if not command:
+        raise UserError("there is no program to run; use: gccost tune [OPTION...] -- PROG [ARG...]")
+    if not shutil.which(command[0]):
+        is_there = "/" in command[0] and os.path.exists(command[0])
+        raise UserError(f"cannot run {command[0]}: {'not executable' if is_there else 'not found'}")
+    return command
+
+
+def _say(line: str) -> None:
+    if sys.stderr:
+        print(printable(line), file=sys.stderr, flush=True)
+
+
+def _save_input(spool: IO[bytes]) -> None:
+    """A terminal or other device has no end to wait for, and counts as empty."""
+    if sys.stdin and not stat.S_ISCHR(os.fstat(sys.stdin.fileno()).st_mode):
+        _say("Reading standard input to its end, to give each run the same.")
+        shutil.copyfileobj(sys.stdin.buffer, spool)
+        spool.flush()
+
+
+def _execute(options: argparse.Namespace) -> int:
+    def run(setting: str) -> Run:
+        done = runner.run(setting)
+        figures = f"{done.cpu_seconds:8.3f} s {size(done.peak_bytes):>11}"
+        _say(f"Run {next(numbers):2}: {figures}  {setting or '(default)'}")
+        return done
+
+    command = _command(options.command)
+    default = settings.current(os.environ)
+    numbers = itertools.count(1)
+    _say(f"This reruns the program some 30 to 70 times, without its output: {shlex.join(command)}")
+    with tempfile.TemporaryFile() as spool:
+        _save_input(spool)
+        runner = Runner(command, default, f"/proc/self/fd/{spool.fileno()}")
+        result = tune(run, default, options.max_memory, options.repeats)
+    if options.json:
+        print(json.dumps(result_as_json(result)), flush=True)
+    else:
+        _say("")
+        print_result(result, sys.stdout)
+    return 0

@@ -1,0 +1,74 @@
+# SPDX-License-Identifier: GPL-2.0-or-later
+"""Runs the program natively, and measures it."""
+
+import os
+import shlex
+import signal
+import subprocess
+import sys
+import tempfile
+from dataclasses import dataclass
+from typing import IO, NamedTuple
+
+from ..environment import given_environment
+from ..errors import UserError
+from .settings import VARIABLE
+
+# A process's peak memory survives exec, so a child of Python's would never seem smaller than
+# Python. The program is therefore the child of a shell, which then becomes a Python that can ask
+# what its children used.
+_SHELL_SCRIPT = '(shift 2; exec "$@" >/dev/null); exec "$1" -I -S -c "$2" $?'
+_REPORTER = """\
+import resource, sys
+used = resource.getrusage(resource.RUSAGE_CHILDREN)
+print(sys.argv[1], used.ru_utime + used.ru_stime, used.ru_maxrss * 1024)
+"""
+_LONGEST_QUOTE = 300  # bytes of a failed run's standard error
+
+
+class Run(NamedTuple):
+    cpu_seconds: float
+    peak_bytes: int
+
+
+def assignment(setting: str) -> str:
+    return f"{VARIABLE}={shlex.quote(setting)}"
+
+
+def _failure(setting: str, status: int, errors: IO[bytes]) -> UserError:
+    cause = f"exit status {status}"
+    if status - 128 in set(signal.Signals):
+        cause += f" ({signal.Signals(status - 128).name})"
+    errors.seek(max(0, errors.seek(0, os.SEEK_END) - _LONGEST_QUOTE))
+    if lines := errors.read().decode(errors="backslashreplace").strip().splitlines():
+        cause += f": {lines[-1]}"
+    how = f"with {assignment(setting)}" if setting else "with the default settings"
+    return UserError(f"stopped, because the program failed {how}: {cause}")
+
+
+@dataclass(frozen=True)
+class Runner:
+    command: list[str]
+    default: str  # the setting that the environment already gives
+    input_path: str
+
+    def run(self, setting: str) -> Run:
+        environment = given_environment()
+        if setting != self.default:
+            environment[VARIABLE.encode()] = os.fsencode(setting)
+        with open(self.input_path, "rb") as stdin, tempfile.TemporaryFile() as errors:
+            done = subprocess.run(
+                ["/bin/sh", "-c", _SHELL_SCRIPT, "sh", sys.executable, _REPORTER, *self.command],
+                env=environment,
+                stdin=stdin,
+                stdout=subprocess.PIPE,
+                stderr=errors,
+                close_fds=False,
+            )
+            if done.returncode != 0:
+                status = done.returncode if done.returncode > 0 else 128 - done.returncode
+                raise _failure(setting, status, errors)
+            status_text, seconds, peak = done.stdout.split()[-3:]
+            if int(status_text) != 0:
+                raise _failure(setting, int(status_text), errors)
+        return Run(float(seconds), int(peak))
