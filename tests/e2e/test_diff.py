@@ -145,6 +145,12 @@ def paired_costs(old, new):
         ),
         ({"M.fun_98": 1, "M.fun_99": 9}, {"M.fun_99": 2, "M.fun_100": 8}, {(1, 2), (9, 8)}),
         ({"M.fun_1": 1, "M.fun_2": 50}, {"M.fun_3": 50, "M.fun_4": 1}, {(1, 1), (50, 50)}),
+        # The same build, with an input that runs other closures.
+        (
+            {"M.fun_1": 5, "M.fun_20": 7, "M.fun_90": 3},
+            {"M.fun_1": 70, "M.fun_31": 8, "M.fun_90": 3},
+            {(5, 70), (7, None), (None, 8), (3, 3)},
+        ),
         ({"M.f": 10, "M.f#2": 90}, {"M.f": 95}, {(10, None), (90, 95)}),
         ({"M.step_1": 5}, {"M.step_2": 5}, {(5, None), (None, 5)}),
         ({("init", "/a/x.c"): 5}, {("init", "/b/x.c"): 6}, {(5, 6)}),

@@ -1,7 +1,8 @@
 # SPDX-License-Identifier: GPL-2.0-or-later
 """Pairs the members of two lists whose numbers (stamps, ordinals or lines) may have moved."""
 
-from collections import defaultdict
+from bisect import bisect
+from collections import Counter, defaultdict
 from collections.abc import Callable, Hashable, Iterable, Sequence
 from typing import NamedTuple, TypeVar
 
@@ -10,10 +11,12 @@ _Key = TypeVar("_Key", bound=Hashable)
 Pair = tuple[_Item | None, _Item | None]
 
 _EQUAL_COUNTS_BONUS = 3
+_FEWEST_TO_VOTE = 3
 _LARGEST_TABLE = 250_000  # aligning in order is quadratic
 
 
 class Traits(NamedTuple):
+    series: Hashable  # what the number counts within, such as a file
     number: int  # keeps its order in a rebuild, but not its value
     counts: tuple[int, ...]  # the same wherever the code and its input are
 
@@ -54,10 +57,37 @@ def _in_order(old: list[Traits], new: list[Traits]) -> dict[int, int]:
     return partners
 
 
-def _partners(old: list[Traits], new: list[Traits]) -> dict[int, int]:
-    if [a.number for a in old] == [b.number for b in new]:
+def _unique_counts(side: list[Traits]) -> set[Traits]:
+    groups = _grouped(side, lambda each: each.counts)
+    return {group[0] for group in groups.values() if len(group) == 1}
+
+
+def _unmoved(old: list[Traits], new: list[Traits]) -> Iterable[Traits]:
+    """Those whose number agrees for a better reason than chance."""
+    before, after = {a.number for a in old}, {b.number for b in new}
+    if before == after:
+        return old
+    common = before & after
+    if len(common) >= _FEWEST_TO_VOTE and len(old) * len(new) <= _LARGEST_TABLE:
+        shifts = Counter(b - a for a in before for b in after if a != b)
+        if len(common) >= 2 * max(shifts.values()):
+            return [a for a in old if a.number in common]
+    return _unique_counts(old) & _unique_counts(new)
+
+
+def _partners(old: list[Traits], new: list[Traits], settled: int) -> dict[int, int]:
+    """Both are sorted. Numbers up to `settled` have not moved: one with no match did not run."""
+    before, after = [a.number for a in old], [b.number for b in new]
+    if before == after:
         return {i: i for i in range(len(old))}
-    partners = _in_order(old, new) if len(old) * len(new) <= _LARGEST_TABLE else {}
+    first_old = first_new = 0
+    if not set(before).isdisjoint(after):
+        first_old, first_new = bisect(before, settled), bisect(after, settled)
+    indices = {number: j for j, number in enumerate(after[:first_new])}
+    partners = {i: indices.pop(n) for i, n in enumerate(before[:first_old]) if n in indices}
+    if (len(old) - first_old) * (len(new) - first_new) <= _LARGEST_TABLE:
+        aligned = _in_order(old[first_old:], new[first_new:])
+        partners |= {first_old + i: first_new + j for i, j in aligned.items()}
     # Code that was moved is out of order, but still has its counts.
     for trait in "counts", "number":
         taken = set(partners.values())
@@ -77,17 +107,30 @@ def align(
     keys: Sequence[Callable[[_Item], Hashable]],
     traits: Callable[[_Item], Traits],
 ) -> list[Pair[_Item]]:
-    """Pairs items that agree in the first key, then the rest by the next. None is no partner."""
+    """Pairs items that agree in a key. Those that agree with nothing try the next key."""
+
+    def in_order(items: Iterable[_Item]) -> list[_Item]:
+        return sorted(items, key=lambda item: traits(item).number)
+
     pairs: list[Pair[_Item]] = []
     for key in keys:
-        old_groups, new_groups = _grouped(old, key), _grouped(new, key)
+        olds, news = _grouped(in_order(old), key), _grouped(in_order(new), key)
+        groups = [(olds.get(name, []), news.get(name, [])) for name in olds | news]
+        described = [(list(map(traits, a)), list(map(traits, b))) for a, b in groups]
+        # An edit moves all that follows it, so whatever precedes an unmoved item is unmoved too.
+        settled: Counter[Hashable] = Counter()
+        for each in (each for group in described for each in _unmoved(*group)):
+            settled[each.series] = max(settled[each.series], each.number)
         old, new = [], []
-        for name in old_groups | new_groups:
-            before = sorted(old_groups.get(name, []), key=lambda item: traits(item).number)
-            after = sorted(new_groups.get(name, []), key=lambda item: traits(item).number)
-            partners = _partners(list(map(traits, before)), list(map(traits, after)))
+        for (before, after), (a, b) in zip(groups, described, strict=True):
+            if not before or not after:
+                old += before
+                new += after
+                continue
+            partners = _partners(a, b, settled[a[0].series])
             taken = set(partners.values())
-            pairs += [(before[i], after[j]) for i, j in partners.items()]
-            old += [item for i, item in enumerate(before) if i not in partners]
-            new += [item for j, item in enumerate(after) if j not in taken]
+            pairs += [
+                (x, after[partners[i]] if i in partners else None) for i, x in enumerate(before)
+            ]
+            pairs += [(None, item) for j, item in enumerate(after) if j not in taken]
     return [*pairs, *((item, None) for item in old), *((None, item) for item in new)]

@@ -46,6 +46,12 @@ def _numbered(profile: Profile) -> list[_Numbered]:
     ]
 
 
+def _traits(each: _Numbered) -> Traits:
+    function = each.function
+    series = each.stem, _base(function.id.file)
+    return Traits(series, each.number, (function.calls, function.self_cost["Ir"]))
+
+
 def match_functions(old: Profile, new: Profile) -> list[Pair[Function]]:
     before, after = _numbered(old), _numbered(new)
     # A build without -g has no files, so there the name has to do.
@@ -58,7 +64,7 @@ def match_functions(old: Profile, new: Profile) -> list[Pair[Function]]:
             lambda f: (f.stem, _base(f.function.id.file)),
             lambda f: (f.stem, None if f.stem in unplaced else _base(f.function.id.file)),
         ],
-        lambda f: Traits(f.number, (f.function.calls, f.function.self_cost["Ir"])),
+        _traits,
     )
     return [(a.function if a else None, b.function if b else None) for a, b in pairs]
 
@@ -87,7 +93,7 @@ def _match_placed(
 
     def traits(item: _Placed) -> Traits:
         _, place, counts = describe(item)
-        return Traits(place.line or 0, counts)
+        return Traits(_base(place.file), place.line or 0, counts)
 
     places = [(describe(item)[1], owners[id(item)]) for item in old + new]
     loose = {_stem(place.function) for place, owner in places if owner is None or not place.file}
