@@ -120,8 +120,18 @@ PYTHON_FILES = \
   gccost/annotate/cli.py \
   gccost/annotate/commands/__init__.py \
   gccost/annotate/commands/annotate.py \
+  gccost/annotate/commands/arguments.py \
+  gccost/annotate/commands/check.py \
+  gccost/annotate/commands/diff.py \
   gccost/annotate/commands/html.py \
   gccost/annotate/commands/run.py \
+  gccost/annotate/commands/tune.py \
+  gccost/annotate/comparison/__init__.py \
+  gccost/annotate/comparison/alignment.py \
+  gccost/annotate/comparison/changes.py \
+  gccost/annotate/comparison/limits.py \
+  gccost/annotate/comparison/matching.py \
+  gccost/annotate/environment.py \
   gccost/annotate/errors.py \
   gccost/annotate/findings/__init__.py \
   gccost/annotate/findings/allocation.py \
@@ -153,6 +163,8 @@ PYTHON_FILES = \
   gccost/annotate/reports/__init__.py \
   gccost/annotate/reports/as_json.py \
   gccost/annotate/reports/causes.py \
+  gccost/annotate/reports/diff.py \
+  gccost/annotate/reports/diff_json.py \
   gccost/annotate/reports/findings.py \
   gccost/annotate/reports/first_screen.py \
   gccost/annotate/reports/functions.py \
@@ -163,7 +175,13 @@ PYTHON_FILES = \
   gccost/annotate/reports/source.py \
   gccost/annotate/reports/stubs.py \
   gccost/annotate/reports/terminal.py \
-  gccost/annotate/text.py
+  gccost/annotate/reports/tuning.py \
+  gccost/annotate/text.py \
+  gccost/annotate/tuning/__init__.py \
+  gccost/annotate/tuning/runner.py \
+  gccost/annotate/tuning/search.py \
+  gccost/annotate/tuning/settings.py \
+  gccost/annotate/tuning/significance.py
 
 bin_SCRIPTS = bin/gccost
 bin/gccost: gccost/annotate/gccost.in Makefile

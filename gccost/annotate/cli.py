@@ -2,11 +2,12 @@
 """Parses the command line, and turns errors into one line and exit status 2."""
 
 import argparse
+import io
 import signal
 import sys
 from typing import NoReturn
 
-from .commands import annotate, html, run
+from .commands import annotate, check, diff, html, run, tune
 from .errors import UserError
 from .installation import Installation
 from .text import printable
@@ -21,9 +22,9 @@ def _dispatch(arguments: list[str], installation: Installation) -> int:
     parser = _Parser(prog="gccost", description="Shows what the garbage collector costs.")
     parser.add_argument("--version", action="version", version=f"gccost {installation.version}")
     commands = parser.add_subparsers(title="commands", metavar="COMMAND", required=True)
-    run.describe(commands.add_parser("run", help=run.SUMMARY))
-    annotate.describe(commands.add_parser("annotate", help=annotate.SUMMARY))
-    html.describe(commands.add_parser("html", help=html.SUMMARY))
+    for command in run, annotate, html, diff, check, tune:
+        name = command.__name__.rpartition(".")[2]
+        command.describe(commands.add_parser(name, help=command.SUMMARY))
 
     # The arguments of `run` are Valgrind's and the program's, so they bypass the parser.
     if arguments[:1] == ["run"] and arguments[1:2] not in (["-h"], ["--help"]):
@@ -38,6 +39,8 @@ def main(arguments: list[str], installation: Installation) -> int:
     signal.signal(signal.SIGPIPE, signal.SIG_DFL)
     if signal.getsignal(signal.SIGINT) is signal.default_int_handler:
         signal.signal(signal.SIGINT, signal.SIG_DFL)
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")
     try:
         return _dispatch(arguments, installation)
     except (UserError, OSError) as error:

@@ -47,6 +47,8 @@ def test_the_fault_is_found_and_its_fix_is_clean(
         assert "minor heap" not in screen
         assert "Not normal" in screen
         assert (("compaction", function) in found) == (not ocaml.is_5)
+    if case == "write_barrier":
+        assert "Normal: below all" in screen
     if case == "no_finaliser":
         assert [stub["live"] for stub in bad.json["stubs"] if stub["objects"]] == [10]
 

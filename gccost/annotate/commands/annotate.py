@@ -2,7 +2,6 @@
 """gccost annotate: the report on one or more profiles."""
 
 import argparse
-import io
 import json
 import sys
 from pathlib import Path
@@ -14,26 +13,9 @@ from ..reports.functions import ORDERS, Selection
 from ..reports.layout import show
 from ..reports.source import whole_file
 from ..reports.terminal import print_report
+from .arguments import row_limit, share
 
 SUMMARY = "report on profiles"
-
-
-def _row_limit(text: str) -> int:
-    if text.lower() == "all":
-        return 0
-    if not text.isdecimal():
-        raise argparse.ArgumentTypeError(f"give a whole number or 'all', not {text!r}")
-    return int(text)
-
-
-def _percentage(text: str) -> float:
-    try:
-        value = float(text.removesuffix("%"))
-    except ValueError:
-        value = -1
-    if not 0 <= value <= 100:
-        raise argparse.ArgumentTypeError(f"give a percentage from 0 to 100, not {text!r}")
-    return value
 
 
 def describe(parser: argparse.ArgumentParser) -> None:
@@ -64,11 +46,11 @@ def describe(parser: argparse.ArgumentParser) -> None:
     flat.add_argument(
         "--top",
         metavar="N",
-        type=_row_limit,
+        type=row_limit,
         help=f"show N rows, or 'all'; default: {Selection.top}, or all with --threshold",
     )
     flat.add_argument(
-        "--threshold", metavar="PERCENT", type=_percentage, help="hide rows below this share"
+        "--threshold", metavar="PERCENT", type=share, help="hide rows below this share"
     )
 
 
@@ -80,11 +62,9 @@ def _execute(options: argparse.Namespace) -> int:
     top = options.top
     if top is None:
         top = Selection.top if options.threshold is None else 0
-    if isinstance(sys.stdout, io.TextIOWrapper):
-        sys.stdout.reconfigure(errors="backslashreplace")
     if options.source:
         show([whole_file(profile, name) for name in options.source], sys.stdout)
         return 0
-    selection = Selection(options.sort, options.event, top, options.threshold or 0)
+    selection = Selection(options.sort, options.event, top, float(options.threshold or 0))
     print_report(profile, selection, sys.stdout)
     return 0

@@ -5,7 +5,6 @@ import argparse
 import os
 import resource
 import shlex
-import shutil
 import signal
 import subprocess
 import sys
@@ -13,12 +12,14 @@ import tempfile
 from itertools import takewhile
 from pathlib import Path
 
+from ..environment import given_environment
 from ..errors import UserError
 from ..installation import Installation
 from ..profile import reader
 from ..reports.functions import Selection
 from ..reports.terminal import print_report
 from ..text import count, printable
+from .arguments import program
 
 SUMMARY = "profile a program, then report on it"
 
@@ -38,23 +39,11 @@ def describe(parser: argparse.ArgumentParser) -> None:
 
 def _split(arguments: list[str]) -> tuple[list[str], list[str]]:
     options = list(takewhile(lambda word: word.startswith("-") and word != "--", arguments))
-    command = arguments[len(options) :]
-    command = command[1:] if command[:1] == ["--"] else command
-    if not command:
-        raise UserError("there is no program to run; use: gccost run [OPTION...] -- PROG [ARG...]")
-    if not shutil.which(command[0]):
-        is_there = "/" in command[0] and os.path.exists(command[0])
-        raise UserError(f"cannot run {command[0]}: {'not executable' if is_there else 'not found'}")
-    return options, command
+    return options, program(arguments[len(options) :], "run")
 
 
 def _environment(installation: Installation) -> dict[bytes, bytes]:
-    """The environment as it was given, since Python may add a locale to its own."""
-    entries = (
-        entry.partition(b"=") for entry in Path("/proc/self/environ").read_bytes().split(b"\0")
-    )
-    given = {name: value for name, _, value in entries if name}
-    return given | {b"VALGRIND_LIB": os.fsencode(installation.tool_folder)}
+    return given_environment() | {b"VALGRIND_LIB": os.fsencode(installation.tool_folder)}
 
 
 def _check(tool: list[str], command: list[str], installation: Installation) -> None:
