@@ -1,6 +1,7 @@
 # SPDX-License-Identifier: GPL-2.0-or-later
 """gccost annotate, on a profile small enough to check by eye. It is format 1, and stays so."""
 
+import io
 import json
 import os
 import pty
@@ -12,13 +13,15 @@ from annotate.errors import UserError
 from annotate.profile import reader
 from annotate.profile.merge import merge
 from annotate.reports import as_json
-from annotate.reports.functions import Selection, flat_profile
+from annotate.reports.functions import Selection
+from annotate.reports.terminal import print_report
 from hypothesis import given
 from hypothesis import strategies as st
 from toolchains import BUILDS
 
 SAMPLE = Path(__file__).with_name("format1.profile")
 TEXT = SAMPLE.read_text()
+AUDITED = SAMPLE.with_name("format1-audit.profile")
 NO_COLLECTOR = """\
 # callgrind format
 # gccost {"record":"format","version":1}
@@ -32,27 +35,7 @@ fn=(1) main
 totals: 50
 """
 
-REPORT = """\
-./prog input    OCaml 5.3 native    1,000 instructions
-GC 60.0% of instructions
-Collections: 4 minor, 1 major
-
-Role       Share  Instructions
-GC         60.0%           600
-  mark     40.0%           400
-  minor    20.0%           200
-Mutator    40.0%           400
-  program  30.0%           300
-  foreign  10.0%           100
-
-Self Ir   Self   Incl.  GC self  GC incl.  Calls  Function
-    600  60.0%   60.0%    60.0%     60.0%      4  caml_call_gc  prog
-    300  30.0%  100.0%        0     60.0%      3  Main.entry  main.ml
-    100  10.0%   10.0%        0         0  1,200  handle_open  stubs.c
-
-Calls  Incl.  C objects  Freed  Bytes declared  Bytes owned  Stub
-1,200  10.0%      1,200  1,100         a ratio       76,800  handle_open  stubs.c
-"""
+REPORT = Path(__file__).with_name("format1.report").read_text()
 
 
 def annotate(*arguments, **options):
@@ -79,6 +62,16 @@ def test_json():
         "self": {"Ir": 300, "GcIr": 0, "MutIr": 300},
         "inclusive": {"Ir": 1000, "GcIr": 600, "MutIr": 400},
     }
+    (stub,) = report.pop("stubs")
+    assert {key: value for key, value in stub.items() if value is not None} == {
+        "function": "handle_open",
+        "file": "/src/stubs.c",
+        "calls": 1200,
+        "inclusive_Ir": 100,
+        "objects": 1200,
+        "freed": 1100,
+        "owned_bytes": 76800,
+    }
     assert list(report["phases"]) == ["mark", "minor", "compact"]
     assert report == {
         "format": 1,
@@ -92,20 +85,8 @@ def test_json():
         "sites": None,
         "reasons": None,
         "heap": None,
-        "stubs": [
-            {
-                "function": "handle_open",
-                "calls": 1200,
-                "objects": 1200,
-                "live": None,
-                "awaiting_gc": None,
-                "freed": 1100,
-                "leaked": None,
-                "declared_bytes": None,
-                "owned_bytes": 76800,
-            }
-        ],
-        "findings": None,
+        "verdict": {"kind": None, "text": "No verdict: the run is too short to judge."},
+        "findings": [],
         "notes": [],
     }
 
@@ -120,9 +101,20 @@ def test_json():
     ],
 )
 def test_sorting_and_cutting(options, expected):
-    rows = annotate(*options, SAMPLE).stdout.split("\n\n")[2].splitlines()[1:]
+    rows = annotate(*options, SAMPLE).stdout.split("\n\n")[3].splitlines()[1:]
     assert [row.split()[-2] for row in rows if "more function" not in row] == expected
     assert ("more function" in rows[-1]) == (len(expected) < 3)
+
+
+def test_findings_add_up_and_peaks_do_not():
+    report = json.loads(annotate("--json", AUDITED, AUDITED).stdout)
+    assert [(f["kind"], f["line"], f["count"], f["cost_Ir"]) for f in report["findings"]] == [
+        ("size-overstated", 11, 2400, 10**8),
+        ("leak", 12, 14, None),
+    ]
+    assert "1/500 of a major cycle, and each own 64 bytes" in report["findings"][0]["message"]
+    (stub,) = report["stubs"]
+    assert (stub["leaked"], stub["peak_dead_bytes"], stub["caused_Ir"]) == (14, 32000, 12 * 10**7)
 
 
 def test_several_files_add_up():
@@ -212,16 +204,17 @@ def test_bad_usage_gets_one_line(arguments, cause):
 
 @given(st.data())
 def test_damage_is_refused_or_harmless(tmp_path_factory, data):
-    start = data.draw(st.integers(0, len(TEXT)))
+    text, total = data.draw(st.sampled_from([(TEXT, 1000), (AUDITED.read_text(), 10**8)]))
+    start = data.draw(st.integers(0, len(text)))
     end = data.draw(st.integers(start, start + 40))
     insertion = data.draw(st.text('0123456789-=:()[]{}", \nnul', max_size=6))
-    path = save(tmp_path_factory.getbasetemp(), TEXT[:start] + insertion + TEXT[end:], "damaged")
+    path = save(tmp_path_factory.getbasetemp(), text[:start] + insertion + text[end:], "damaged")
     try:
         profile = reader.read(path)
     except UserError:
         return
-    assert as_json.report(profile)["total"] == {"Ir": 1000}
-    assert flat_profile(profile, Selection())
+    assert as_json.report(profile)["total"] == {"Ir": total}
+    print_report(profile, Selection(), io.StringIO())
 
 
 def test_every_truncation_is_refused(tmp_path):

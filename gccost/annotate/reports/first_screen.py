@@ -19,7 +19,7 @@ def _ffi(profile: Profile) -> list[Text]:
         return [] if profile.stubs is None else [styled("FFI: no C stubs were called.")]
     line = f"FFI: {count(sum(stub.calls for stub in profile.stubs), 'call')} to "
     line += count(len(profile.stubs), "stub")
-    if profile.roles:
+    if profile.roles and "foreign" in profile.roles.parts:
         line += f", {percent(profile.roles.parts['foreign']['Ir'], profile.total['Ir'])} of the run"
     if objects := sum(stub.objects for stub in profile.stubs):
         leaked = sum_if_known([stub.counts["leaked"] for stub in profile.stubs])

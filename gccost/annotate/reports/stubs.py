@@ -71,7 +71,7 @@ def _object_row(stub: Stub) -> list[Cell]:
         abbreviated(stub.owned_bytes),
         "a ratio" if declared is None else abbreviated(declared),
         abbreviated(stub.counts["peak_dead_bytes"]),
-        "" if wait is None else abbreviated(wait),
+        abbreviated(wait) if wait is not None or stub.counts["live"] is None else "",
         abbreviated(stub.counts["finaliser_Ir"]),
         styled(stub.function.name),
     ]

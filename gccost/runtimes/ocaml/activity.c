@@ -150,7 +150,8 @@ static void end_minor(Activity* activity)
                                                                    : request.reason;
    if (is_explicit)
       heap_listener->direct(activity->caller, CAUSE_EXPLICIT, activity->work);
-   heap_listener->minor(activity->young, is_explicit ? (Work){0} : activity->work, request.culprit,
+   const Work none = {0};
+   heap_listener->minor(activity->young, is_explicit ? none : activity->work, request.culprit,
                         request.cause);
    heap_listener->reason(COLLECTION_MINOR, reason, activity->counts[COLLECTION_MINOR],
                          all_work(activity));

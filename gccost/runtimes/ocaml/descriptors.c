@@ -28,7 +28,7 @@ XArray* ocaml_unit_tables(const Object* object, const HChar* list, const HChar* 
    if (VG_(sizeXA)(tables) == 0)
       FOR_EACH (const Symbol, symbol, object->image.symbols)
          if (!symbol->is_code && is_unit_table(symbol->name, kind))
-            VG_(addToXA)(tables, &(Addr){symbol->address + object->bias});
+            *ARRAY_SLOT(Addr, tables, VG_(sizeXA)(tables)) = symbol->address + object->bias;
    return tables;
 }
 

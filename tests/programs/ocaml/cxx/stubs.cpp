@@ -8,7 +8,8 @@ extern "C" {
 #include <caml/mlvalues.h>
 }
 
-namespace {
+namespace
+{
 
 // Four blocks: itself, the title's text, the array of rows, and the margin.
 struct alignas(64) Table {
