@@ -18,6 +18,8 @@
 #define REASON_EXPLICIT "explicit call"
 #define REASON_GLUE "polling and glue"
 
+static const Work no_work = {0};
+
 typedef enum {
    PROGRAM, // a callback from the collector, or the bottom of the stack
    GLUE,
@@ -150,8 +152,7 @@ static void end_minor(Activity* activity)
                                                                    : request.reason;
    if (is_explicit)
       heap_listener->direct(activity->caller, CAUSE_EXPLICIT, activity->work);
-   const Work none = {0};
-   heap_listener->minor(activity->young, is_explicit ? none : activity->work, request.culprit,
+   heap_listener->minor(activity->young, is_explicit ? no_work : activity->work, request.culprit,
                         request.cause);
    heap_listener->reason(COLLECTION_MINOR, reason, activity->counts[COLLECTION_MINOR],
                          all_work(activity));
@@ -163,8 +164,7 @@ static void report_major_cause(const Activity* activity)
 {
    if (activity->caller.site)
       heap_listener->direct(activity->caller, CAUSE_EXPLICIT, activity->work);
-   heap_listener->major(activity->caller.site ? (Work){0} : activity->work,
-                        ocaml_cycles_per_word());
+   heap_listener->major(activity->caller.site ? no_work : activity->work, ocaml_cycles_per_word());
 }
 
 static void end_major(Activity* activity, Activity* outer)

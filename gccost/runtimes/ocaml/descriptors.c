@@ -57,7 +57,7 @@ static const XArray* index_of(Mapping mapping)
    if (!indexes)
       indexes = NEW_ARRAY(XArray*);
    XArray** index = ARRAY_SLOT(XArray*, indexes, mapping.object->id);
-   if (*index)
+   if (*index != NULL)
       return *index;
    *index = NEW_ARRAY(Entry);
    XArray* tables = ocaml_unit_tables(mapping.object, "caml_frametable", "frametable");
