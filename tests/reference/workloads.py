@@ -73,10 +73,10 @@ def ocamlc(folder):
     return ["-c", "-g", "-bin-annot", *modules]
 
 
-@workload("ocamldoc")
+@workload("ocamldoc.opt")
 def ocamldoc(folder):
-    """Write HTML for six interfaces"""
-    names = "arg array buffer hashtbl list string".split()
+    """Write HTML for twelve interfaces"""
+    names = "arg array buffer bytes float format hashtbl list map scanf set string".split()
     return ["-html", *copy([ocaml_library() / f"{name}.mli" for name in names], folder)]
 
 
@@ -145,5 +145,5 @@ def spatch(folder):
 @workload("frama-c")
 def frama_c(folder):
     """Analyse the values of generated C with Eva"""
-    (folder / "records.c").write_text(generated.c_program(modules=10))
+    (folder / "records.c").write_text(generated.c_program(modules=25))
     return ["-eva", "-eva-slevel", "20", "records.c"]
