@@ -15,8 +15,8 @@ from pathlib import Path
 
 from toolchains import output_of
 
-RECORD = "perf record --quiet --no-buildid-cache --event=cpu-clock:u --freq=4999".split()
-MAPPING = re.compile(r"PERF_RECORD_MMAP2? .*\[(\w+)\(\w+\) @ (\w+)[ \]].*: \S+ (.+)")
+RECORD = ["perf", "record", "--quiet", "--no-buildid-cache", "--event=cpu-clock:u", "--freq=4999"]
+MAPPING = re.compile(r"PERF_RECORD_MMAP2? .*\[(\w+)\(\w+\) @ (\w+)[ \]].*: r-xp (.+)")
 SAMPLE = re.compile(r"\s*(\d+)\s+([0-9a-f]+) \((.+)\)")
 SEGMENT = re.compile(r"LOAD +(\w+) +(\w+) .* R.E ")
 SYMBOL = re.compile(r"^([0-9a-f]+) [TtWi] ([^@.\s]+)", re.MULTILINE)

@@ -20,7 +20,7 @@ REFERENCE = ROOT / "gccost/annotate/findings/reference.json"
 PAGE = ROOT / "docs/normal.md"
 TABLES = re.compile(r"(?<=<!-- measured -->\n).*(?=<!-- end -->)", re.DOTALL)
 # Some commands only start the real program. What runs through a shell is not OCaml: as, cpp.
-TOOL = "--tool=gccost --cache-sim=no --trace-children=yes --trace-children-skip=*/sh".split()
+TOOL = ["--tool=gccost", "--cache-sim=no", "--trace-children=yes", "--trace-children-skip=*/sh"]
 
 
 def prepare(workload, scratch):
@@ -100,15 +100,22 @@ def table(major, rows):
     return "\n".join(lines) + "\n\n"
 
 
-def store(measured):
-    rows = merge(json.loads(REFERENCE.read_text())["workloads"], measured)
-    lines = ",\n".join(f"  {json.dumps(row)}" for row in rows)
-    REFERENCE.write_text(f'{{"workloads": [\n{lines}\n]}}\n')
+def tables(rows):
     by_major = {}
     for row in rows:
         by_major.setdefault(row["ocaml"].partition(".")[0], []).append(row)
-    tables = "".join(table(major, rows) for major, rows in by_major.items())
-    PAGE.write_text(TABLES.sub(lambda _: f"\n{tables}", PAGE.read_text()))
+    return "\n" + "".join(table(major, group) for major, group in by_major.items())
+
+
+def stored_rows():
+    return json.loads(REFERENCE.read_text())["workloads"]
+
+
+def store(measured):
+    rows = merge(stored_rows(), measured)
+    lines = ",\n".join(f"  {json.dumps(row)}" for row in rows)
+    REFERENCE.write_text(f'{{"workloads": [\n{lines}\n]}}\n')
+    PAGE.write_text(TABLES.sub(lambda _: tables(rows), PAGE.read_text()))
 
 
 def main():

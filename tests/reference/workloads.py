@@ -76,7 +76,20 @@ def ocamlc(folder):
 @workload("ocamldoc.opt")
 def ocamldoc(folder):
     """Write HTML for twelve interfaces"""
-    names = "arg array buffer bytes float format hashtbl list map scanf set string".split()
+    names = [
+        "arg",
+        "array",
+        "buffer",
+        "bytes",
+        "float",
+        "format",
+        "hashtbl",
+        "list",
+        "map",
+        "scanf",
+        "set",
+        "string",
+    ]
     return ["-html", *copy([ocaml_library() / f"{name}.mli" for name in names], folder)]
 
 
@@ -102,7 +115,7 @@ def menhir_table(folder):
 
 @workload("menhir")
 def menhir_canonical(folder):
-    """Build the canonical LR(1) automaton of a smaller one"""
+    """Build the canonical LR(1) automaton of a generated grammar"""
     (folder / "parser.mly").write_text(generated.grammar(levels=30, statements=100))
     return ["--canonical", "--table", "parser.mly"]
 
