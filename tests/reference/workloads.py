@@ -76,21 +76,8 @@ def ocamlc(folder):
 @workload("ocamldoc.opt")
 def ocamldoc(folder):
     """Write HTML for twelve interfaces"""
-    names = [
-        "arg",
-        "array",
-        "buffer",
-        "bytes",
-        "float",
-        "format",
-        "hashtbl",
-        "list",
-        "map",
-        "scanf",
-        "set",
-        "string",
-    ]
-    return ["-html", *copy([ocaml_library() / f"{name}.mli" for name in names], folder)]
+    names = "arg array buffer bytes float format hashtbl list map scanf set string"
+    return ["-html", *copy([ocaml_library() / f"{name}.mli" for name in names.split()], folder)]
 
 
 @workload("ocamldep")
