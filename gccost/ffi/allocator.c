@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 #include "ffi/allocator.h"
 
+#include "engine/stack.h"
 #include "engine/thread.h"
 #include "ffi/errors.h"
 #include "ffi/objects.h"
@@ -45,12 +46,25 @@ static XArray* signature_index; // const Signature*, by function id
 static void release(Block* block, Bool may_be_freed_twice)
 {
    Bool has_crossed = !block->is_freed && block->owner;
+   Freeing freeing = has_crossed ? object_freeing(block) : FREED_PLAINLY;
    if (has_crossed)
       object_block_freed(block);
    if (has_crossed && may_be_freed_twice)
-      block_keep_as_freed(block, place_now(NULL, NULL));
+      block_keep_as_freed(block, place_now(NULL, NULL), freeing);
    else
       block_remove(block);
+}
+
+// As a thread ends, glibc passes each block in that thread's cache to `free` again.
+static Bool is_emptying_cache(const Edge* edge)
+{
+   const HChar* caller = edge->site->function->name;
+   if (caller && (VG_(strstr)(caller, "thread_freeres") || VG_(strstr)(caller, "tcache_thread")))
+      return True;
+   for (const Frame* frame = stack.top; frame > stack.segment->frames; frame--)
+      if (!text_starts_with(object_base_name(frame->edge->callee->object), "libc."))
+         return False;
+   return True;
 }
 
 static void on_entry(const Edge* edge, const Registers* registers)
@@ -62,7 +76,7 @@ static void on_entry(const Edge* edge, const Registers* registers)
    *request = (Request){1, signature, .first_argument = guest_argument(registers, 0)};
    Block* old = signature->old_block == NONE ? NULL : block_record_at(request->first_argument);
    if (old && old->is_freed) {
-      if (signature->style != UNMAPS_BLOCK)
+      if (signature->style != UNMAPS_BLOCK && !is_emptying_cache(edge))
          errors_report_double_free(old->first_freer, place_now(NULL, NULL));
    } else if (old && signature->size == NONE) {
       release(old, signature->style != UNMAPS_BLOCK);
@@ -97,6 +111,8 @@ static void on_return(const Edge* edge, const Registers* registers)
       release(earlier, False); // it was freed, perhaps by means that are not watched
    if (block) {
       SizeT old_size = block->size;
+      if (start && start != block->start && block->is_primary && !block_record_at(block->start))
+         block_keep_as_freed(block_add(block->start, 0), place_now(edge, NULL), FREED_PLAINLY);
       block_put_back(block, start ? start : block->start, start ? request->size : old_size);
       if (block->owner)
          object_block_resized(block, old_size);

@@ -6,6 +6,13 @@
 
 enum { RECENT_BLOCKS = 256, FREED_BLOCKS_KEPT = 1 << 18 };
 
+typedef struct {
+   VgHashNode node;
+   UWord value;
+} Note;
+
+static VgHashTable* early_freers; // Note: a Place, by address
+static VgHashTable* aliases;      // Note: a block's start, by a pointer into it
 static VgHashTable* table;
 static PoolAlloc* pool;
 static Addr lowest = ~(Addr)0, highest;
@@ -21,6 +28,8 @@ static UWord n_recent;
 void blocks_init(void)
 {
    table = VG_(HT_construct)("gccost.blocks");
+   early_freers = VG_(HT_construct)("gccost.early_freers");
+   aliases = VG_(HT_construct)("gccost.aliases");
    pool = VG_(newPA)(sizeof(Block), 1024, VG_(malloc), "gccost.blocks", VG_(free));
 }
 
@@ -79,12 +88,40 @@ static void forget_freed_blocks(void)
    n_freed = 0;
 }
 
-void block_keep_as_freed(Block* block, const struct Place* freer)
+static void set_note(VgHashTable* notes, Addr key, UWord value)
 {
+   Note* note = VG_(HT_lookup)(notes, key);
+   if (!note) {
+      note = NEW(Note);
+      note->node.key = key;
+      VG_(HT_add_node)(notes, note);
+   }
+   note->value = value;
+}
+
+void block_add_alias(const Block* block, Addr pointer)
+{
+   set_note(aliases, pointer, block->start);
+}
+
+Block* block_take_alias(Addr pointer)
+{
+   Note* note = VG_(HT_remove)(aliases, pointer);
+   Block* block = note ? block_at(note->value) : NULL;
+   VG_(free)(note);
+   return block && pointer - block->start < block->size ? block : NULL;
+}
+
+void block_keep_as_freed(Block* block, const struct Place* freer, Freeing freeing)
+{
+   if (freeing == FREED_EARLY && VG_(HT_count_nodes)(early_freers) < FREED_BLOCKS_KEPT)
+      set_note(early_freers, block->start, (UWord)freer);
+   const Note* note =
+      freeing == FREED_IN_FINALISER ? VG_(HT_lookup)(early_freers, block->start) : NULL;
    if (n_freed >= FREED_BLOCKS_KEPT && n_freed > VG_(HT_count_nodes)(table) / 2)
       forget_freed_blocks();
    block->is_freed = True;
-   block->first_freer = freer;
+   block->first_freer = note ? (const struct Place*)note->value : freer;
    n_freed++;
 }
 

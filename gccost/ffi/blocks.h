@@ -40,7 +40,15 @@ static inline Block* block_at(Addr start)
 }
 
 void block_remove(Block* block);
-void block_keep_as_freed(Block* block, const struct Place* freer);
+
+// A block is freed early if its finaliser is still to run. That finaliser may free whichever block
+// has the address by then, so the early freer is taken for the first.
+typedef enum { FREED_EARLY, FREED_PLAINLY, FREED_IN_FINALISER } Freeing;
+void block_keep_as_freed(Block* block, const struct Place* freer, Freeing freeing);
+
+// A carrier points into the middle of the block. `block_take_alias` then finds it, once.
+void block_add_alias(const Block* block, Addr pointer);
+Block* block_take_alias(Addr pointer);
 
 // While it is being resized, since another thread may be given its address.
 void block_take_out(Block* block);

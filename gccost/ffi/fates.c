@@ -15,6 +15,13 @@ static Reach stage;
 static XArray* unscanned; // Block*
 static UWord n_undecided; // blocks that have crossed or hold a root, and have not been reached
 static ULong thread_local_size;
+static XArray* doubtful;     // Block*: these count as live only rather than leaked
+static Range allocator_data; // its pointers to the next chunk fall in a block's last word
+
+// The object whose roots are being traced, and whether they lead back to it.
+static const Owner* probed;
+static XArray* probed_roots; // Root*
+static Bool is_cycle;
 
 static Block* block_containing(Addr address)
 {
@@ -38,24 +45,15 @@ static void reach(Block* block)
    VG_(addToXA)(unscanned, &block);
 }
 
-// malloc's own pointers to the next chunk fall in a block's last word.
-static Block* target_of(UWord word)
-{
-   Block* block = block_containing(word);
-   Bool is_allocators = block && word % 16 == 0 && word != block->start &&
-                        word + sizeof(Addr) >= block->start + block->size;
-   return is_allocators ? NULL : block;
-}
-
 static void visit_words(Range range)
 {
    for (const UWord* word = (const UWord*)range.start; word + 1 <= (const UWord*)range.end; word++)
-      reach(target_of(*word));
+      reach(block_containing(*word));
 }
 
 static void visit_field(UWord word)
 {
-   Block* block = target_of(word);
+   Block* block = block_containing(word);
    if (block && block->start == word && block->owner && block->owner->is_bare && stage == LIVE)
       object_is_naked(block->owner);
    // An integer is far more likely to be just that than to point into the middle of a block.
@@ -66,17 +64,24 @@ static void visit_field(UWord word)
       reach(block_at(word >> 1));
 }
 
-// Heap addresses under Valgrind are small, so data is full of numbers that fall within some large
-// block. From such data, another object's block is reached only by a pointer to one of its fields.
+// Heap addresses under Valgrind are small, so data is full of numbers that fall within some block.
+// The further into another object's block that one points, the less it is trusted.
 static void visit_data(Range range, const Owner* owner)
 {
-   enum { LARGEST_STRUCTURE = 1024 };
+   enum { USUAL_STRUCTURE = 1024 };
    for (const UWord* word = (const UWord*)range.start; word + 1 <= (const UWord*)range.end;
         word++) {
-      Block* block = target_of(*word);
-      if (block && (!block->owner || block->owner == owner || *word - block->start < sizeof(Addr) ||
-                    (*word - block->start < LARGEST_STRUCTURE && *word % sizeof(Addr) == 0)))
+      Block* block = block_containing(*word);
+      if (!block || block->reach != UNREACHED)
+         continue;
+      UWord offset = *word - block->start;
+      Bool is_allocators = range_contains(allocator_data, (Addr)word);
+      Bool may_be_field = *word % sizeof(Addr) == 0 && !is_allocators;
+      if (offset < sizeof(Addr) || (block->owner ? block->owner == owner : !is_allocators) ||
+          (may_be_field && offset < USUAL_STRUCTURE))
          reach(block);
+      else if (may_be_field)
+         VG_(addToXA)(doubtful, &block);
    }
 }
 
@@ -96,10 +101,23 @@ static Bool defers_root(Addr cell)
    return registry_find(cell) && block_containing(cell);
 }
 
+static Range allocator_data_in(const Object* object)
+{
+   const HChar* name = object_base_name(object);
+   const Symbol* arena = object_find_symbol(object, "main_arena");
+   if (text_starts_with(name, "libc.") || text_starts_with(name, "ld-linux"))
+      return (Range){0, ~(Addr)0};
+   return arena
+             ? (Range){arena->address + object->bias, arena->address + object->bias + arena->size}
+             : (Range){0};
+}
+
 static void visit_globals(const Object* object)
 {
+   allocator_data = allocator_data_in(object);
    FOR_EACH (const Range, data, object->image.data)
       visit_readable((Range){data->start + object->bias, data->end + object->bias}, NULL);
+   allocator_data = (Range){0};
    thread_local_size += object->image.thread_local_size;
 }
 
@@ -127,6 +145,8 @@ static void trace_roots_in(const Block* block, Root** roots, UInt n_roots)
       if (!roots[low]->is_traced) {
          roots[low]->is_traced = True;
          n_undecided--;
+         if (probed && (!block->owner || block->owner == probed))
+            VG_(addToXA)(probed_roots, &roots[low]);
          foreign_control->trace_from_root(roots[low]->node.key);
       }
    }
@@ -158,6 +178,31 @@ static Bool awaits_finaliser(const Block* block)
 {
    const Owner* owner = block->owner;
    return block->is_primary && (owner->finalisers_to_run > 0 || owner->release == FREED_BY_RUNTIME);
+}
+
+static void visit_finalisable(Range contents)
+{
+   for (Addr at = contents.start; probed && at < contents.end; at += sizeof(Addr)) {
+      const Block* block = block_containing(*(const UWord*)at);
+      is_cycle |= block && block->owner == probed;
+   }
+}
+
+// A finaliser never runs if the object's own root keeps its value alive.
+static void reach_awaiting(Block* block, Root** roots, UInt n_roots)
+{
+   probed = block->owner;
+   is_cycle = False;
+   reach(block);
+   drain(roots, n_roots);
+   if (is_cycle) {
+      block->owner->fate = FATE_LEAKED;
+      FOR_EACH (Root*, root, probed_roots)
+         errors_count(FAULT_ROOT_LEAK, (*root)->place,
+                      "it keeps alive the value whose finaliser would remove it", (*root)->stub, 0);
+   }
+   array_clear(probed_roots);
+   probed = NULL;
 }
 
 static void check_roots(Root** roots, UInt n_roots)
@@ -270,7 +315,7 @@ static void prepare(Root** roots, UInt n_roots)
 
 static Bool trace(Root** roots, UInt n_roots)
 {
-   static const TraceVisitor visitor = {visit_words, visit_field, defers_root};
+   static const TraceVisitor visitor = {visit_words, visit_field, visit_finalisable, defers_root};
    stage = LIVE;
    if (!foreign_control->trace(&visitor))
       return False;
@@ -280,14 +325,19 @@ static Bool trace(Root** roots, UInt n_roots)
 
    stage = AWAITING;
    foreign_control->trace_finalisable();
-   for (Word i = 0; i < n_blocks; i++)
-      if (blocks[i]->owner && awaits_finaliser(blocks[i]))
-         reach(blocks[i]);
    drain(roots, n_roots);
+   for (Word i = 0; i < n_blocks; i++)
+      if (blocks[i]->owner && blocks[i]->reach == UNREACHED && awaits_finaliser(blocks[i]))
+         reach_awaiting(blocks[i], roots, n_roots);
+
+   stage = LIVE;
+   for (Word i = 0; i < VG_(sizeXA)(doubtful); i++) {
+      reach(*(Block**)VG_(indexXA)(doubtful, i));
+      drain(roots, n_roots);
+   }
    check_roots(roots, n_roots);
 
    // A leaked root still holds its value, which is not reported a second time.
-   stage = LIVE;
    for (UInt i = 0; i < n_roots; i++)
       if (!roots[i]->is_traced)
          foreign_control->trace_from_root(roots[i]->node.key);
@@ -304,6 +354,8 @@ Bool fates_decide(XArray* stubs)
    blocks = array_begin(sorted);
    n_blocks = VG_(sizeXA)(sorted);
    unscanned = NEW_ARRAY(Block*);
+   doubtful = NEW_ARRAY(Block*);
+   probed_roots = NEW_ARRAY(Root*);
    errors_zero(FAULT_LEAK);
    errors_zero(FAULT_ROOT_LEAK);
    prepare(roots, n_roots);
@@ -320,6 +372,8 @@ Bool fates_decide(XArray* stubs)
       errors_announce();
    }
    VG_(deleteXA)(unscanned);
+   VG_(deleteXA)(doubtful);
+   VG_(deleteXA)(probed_roots);
    VG_(deleteXA)(sorted);
    VG_(free)(roots);
    return is_known;

@@ -43,6 +43,13 @@ void object_block_resized(const Block* block, SizeT old_size)
    change_size(block->owner, old_size, block->size);
 }
 
+Freeing object_freeing(const Block* block)
+{
+   if (finalisers[thread_running()].stub)
+      return FREED_IN_FINALISER;
+   return block->is_primary && block->owner->finalisers_to_run > 0 ? FREED_EARLY : FREED_PLAINLY;
+}
+
 void object_block_freed(const Block* block)
 {
    Owner* owner = block->owner;
@@ -191,6 +198,9 @@ Bool objects_add_carrier(const Carrier* carrier)
       object_adopt(owner, block);
       block->is_primary = True;
       owner->n_primary++;
+      Addr pointer = ((const Addr*)carrier->contents.start)[i];
+      if (pointer != block->start && carrier->release == FREED_BY_FINALISER)
+         block_add_alias(block, pointer);
       search_later(block);
    }
    if (owner || shared)
@@ -207,6 +217,7 @@ void objects_begin_finaliser(Range contents, Bool is_minor, ULong collection)
    contents.end = VG_MIN(contents.end, contents.start + MOST_WORDS_PER_BLOCK);
    for (const Addr* word = (const Addr*)contents.start; word < (const Addr*)contents.end; word++) {
       Block* block = block_at(*word);
+      block = block ? block : block_take_alias(*word);
       if (block && block->is_primary && (!owner || block->owner == owner)) {
          owner = block->owner;
          search_later(block);

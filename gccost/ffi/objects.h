@@ -35,6 +35,7 @@ void objects_end_finaliser(void);
 void object_is_naked(Owner* owner);
 
 // The block has an owner.
+Freeing object_freeing(const Block* block);
 void object_block_freed(const Block* block);
 void object_block_resized(const Block* block, SizeT old_size);
 

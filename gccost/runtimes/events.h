@@ -49,9 +49,10 @@ typedef enum {
 
 // Told of all that a trace of the managed heap and of the stacks comes across.
 typedef struct {
-   void (*words)(Range range);     // readable, and of unknown meaning
-   void (*field)(UWord word);      // a value that is not in the managed heap
-   Bool (*defers_root)(Addr cell); // leaves a registered root out of the first stage
+   void (*words)(Range range);          // readable, and of unknown meaning
+   void (*field)(UWord word);           // a value that is not in the managed heap
+   void (*finalisable)(Range contents); // as well as `words`, for a value with a C finaliser
+   Bool (*defers_root)(Addr cell);      // leaves a registered root out of the first stage
 } TraceVisitor;
 
 typedef struct {

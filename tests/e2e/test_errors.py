@@ -8,10 +8,7 @@ import pytest
 from harness import NO_CACHES, each_ocaml, profile
 from toolchains import BUILDS, PROGRAMS
 
-STALE = (
-    "reads_stale copies_from_stale stores_stale initialises_with_stale returns_stale "
-    "stale_after_callback"
-)
+STALE = "reads_stale stores_stale initialises_with_stale returns_stale stale_after_callback"
 
 
 @each_ocaml
@@ -24,10 +21,12 @@ def test_each_rule_when_broken_and_when_kept(build, ocaml, tmp_path, mode):
     bad = profile(build, tmp_path, [program, "bad"], [*NO_CACHES, "--error-exitcode=9"])
     assert bad.done.returncode == 9
     found = bad.findings("error")
-    assert found.pop(("stale-value", "copies_from_stale")) >= 3  # once for each of memcpy's reads
+    for name in "copies_from_stale", "has_stale_copied":
+        assert found.pop(("stale-value", name)) >= 3  # once for each of memcpy's reads
     assert found == {
-        **{("stale-value", name): 3 for name in STALE.split() if name != "copies_from_stale"},
+        **{("stale-value", name): 3 for name in STALE.split()},
         ("unlocked-access", "reads_unlocked"): 3,
+        ("unlocked-access", "calls_runtime_unlocked"): 3,
         ("unlocked-access", "system_call_unlocked"): 3,
         ("root-leak", "loses_a_root"): 3,
         ("root-leak", "frees_the_cell_of_a_root"): 1,

@@ -95,17 +95,20 @@ def test_each_objects_fate(build, ocaml, tmp_path, mode):
     # The end of a neighbouring mapping can pass for a pointer to one of these.
     assert fates.pop("make_mapped") in [(3, 5, 20, 0), (4, 4, 20, 0)]
     finalised = "make_nested make_grown make_with_root make_finalised_in_ocaml caml_ba_create"
-    half_freed = "make_half_freed", "make_grown_half_freed"
+    half_freed = "make_half_freed", "make_grown_half_freed", "make_with_prefix"
     unboxed = "make_unboxed" if mode == "native" else "make_unboxed_bytecode"
     never_freed = "make_abstract", "make_tagged", "make_outside_bigarray", unboxed
     assert fates == (
         dict.fromkeys(finalised.split(), (3, 5, 20, 0))
         | dict.fromkeys(half_freed, (3, 5, 0, 20))
         | dict.fromkeys(never_freed, (3, 0, 0, 25))
-        | {"make_listed": (28, 0, 0, 0)}
+        | dict.fromkeys(["make_listed", "make_linked"], (28, 0, 0, 0))
+        | {"make_in_cycle": (3, 0, 0, 25)}
     )
     leaks = dict.fromkeys(half_freed, 20) | dict.fromkeys(never_freed, 25)
-    assert result.findings() == {("leak", name): count for name, count in leaks.items()}
+    assert result.findings() == {("leak", name): count for name, count in leaks.items()} | {
+        ("root-leak", "make_in_cycle"): 25
+    }
     owned = stubs_in(result, ["owned_bytes"])
     assert (owned["make_grown"], owned["make_mapped"]) == ((28 * 3016,), (28 * 8192,))
 
@@ -117,6 +120,22 @@ def test_a_broken_guest_still_leaves_a_profile(build, ocaml, tmp_path, ending):
     assert (result.done.returncode < 0) == (ending == "crash")
     live, awaiting, *rest = stubs_in(result, FATES)["make_half_freed"]
     assert (live + awaiting, *rest) == (8, 0, 20)
+
+
+@each_ocaml
+def test_a_thread_that_frees_and_ends_is_no_double_free(build, ocaml, tmp_path):
+    libraries, flags = ["unix", "threads"], ["-g", "-w", "-a"]
+    program = ocaml.compile("ocaml/thread_frees.ml", tmp_path, libraries=libraries, flags=flags)
+    result = profile(build, tmp_path, [program], NO_CACHES)
+    assert stubs_in(result, ["freed"])["caml_ba_create"] == (10,)
+    assert result.findings("error") == {}
+
+
+@each_ocaml
+@pytest.mark.parametrize("stub", ["close_keeps_pointer", "grow_keeps_pointer"])
+def test_a_double_free_names_the_first_to_free(build, ocaml, tmp_path, stub):
+    result = profile(build, tmp_path, [ocaml.compile("ocaml/frees", tmp_path), stub], NO_CACHES)
+    assert result.findings("error") == {("double-free", stub): 1}
 
 
 @pytest.mark.parametrize("allocator", ["glibc", "static", "preloaded"])

@@ -86,7 +86,7 @@ def _custom_churn(stub: Stub | None, place: SiteId, cost: int) -> Finding:
         if stub and blocks
         else "The Bigarrays, channels or other custom blocks made here"
     ) + " hurry the major collector."
-    advice = "Make one and use it again, or keep a pool of them."
+    advice = "Use one again, or keep a pool. For many small files, Unix.read needs no channel."
     caller = stub.caller if stub and stub.function.name == place.function else None
     return Finding("custom-churn", place, blocks, cost, message, advice, caller=caller)
 

@@ -9,7 +9,10 @@ from ..profile.stubs import Error
 from ..text import count, size
 from .finding import Finding, caused_by
 
-_LEAK_ADVICE = {
+_ADVICE_BY_DETAIL = {
+    "it keeps alive the value whose finaliser would remove it": (
+        "Keep the closure on the OCaml side, or make it refer to the value weakly."
+    ),
     "the value has no finaliser": "Free them in the finalize function of a custom block.",
     "its finaliser does not free them": "Make the finaliser free all that the object owns.",
     "the block that led to them was freed": "Free the inner blocks before the outer one.",
@@ -59,7 +62,7 @@ def _finding(group: list[Error], profile: Profile) -> Finding:
         number,
         cost,
         _message(worst.kind, number, sum(error.bytes for error in group), details),
-        _LEAK_ADVICE.get(worst.detail, _ADVICE.get(worst.kind, "")),
+        _ADVICE_BY_DETAIL.get(worst.detail, _ADVICE.get(worst.kind, "")),
         worst.severity,
         next((stub.caller for stub in profile.stubs or [] if stub.function.name == name), None),
     )

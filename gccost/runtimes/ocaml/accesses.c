@@ -29,10 +29,11 @@ static void check_access(Addr address, UWord packed, Bool is_write)
        !ocaml_heap_holds(address, size))
       return;
    *(is_write ? &running_call->bytes_in : &running_call->bytes_out) += size;
-   if (counters.role != ROLE_FOREIGN)
-      return;
    Bool may_over_read = !is_write && size >= 16;
-   if (UNLIKELY(running_calls->has_released_runtime)) {
+   if (counters.role != ROLE_FOREIGN) {
+      if (!is_write && ocaml_address_is_unallocated(address, size + OVER_READ))
+         report(FAULT_STALE_VALUE, instruction, "has the runtime copy from");
+   } else if (UNLIKELY(running_calls->has_released_runtime)) {
       if (!may_over_read ||
           (ocaml_heap_holds(address - OVER_READ, 1) && ocaml_heap_holds(address + OVER_READ, 1)) ||
           range_contains(running_domain->minor_heap, address))
@@ -170,6 +171,19 @@ static void check_arguments(const Edge* edge, const Registers* registers)
    }
 }
 
+static Bool needs_runtime(const Function* callee)
+{
+   return value_arguments_of(callee) != 0 || (ocaml_is_in_runtime(callee) && callee->name &&
+                                              (text_starts_with(callee->name, "caml_alloc") ||
+                                               text_starts_with(callee->name, "caml_copy_")));
+}
+
+static void check_lock(const Edge* edge, const Registers* registers)
+{
+   if (running_calls->has_released_runtime && running_call->id.stub)
+      report(FAULT_UNLOCKED_ACCESS, NULL, "has the runtime use");
+}
+
 static void on_release(const Edge* edge, const Registers* registers)
 {
    running_calls->has_released_runtime = registers != NULL;
@@ -183,7 +197,10 @@ static void on_acquire(const Edge* edge, const Registers* registers)
 static void on_edge(Edge* edge, const Registers* registers)
 {
    static const Hook release = {NULL, on_release}, acquire = {on_acquire, NULL},
-                     arguments = {check_arguments, NULL};
+                     arguments = {check_arguments, NULL}, lock = {check_lock, NULL};
+   if (edge->outer_role == ROLE_FOREIGN && !ocaml_is_in_runtime(edge->site->function) &&
+       needs_runtime(edge->callee))
+      edge_add_hook(edge, &lock);
    if (ocaml_releases_runtime(edge))
       edge_add_hook(edge, &release);
    else if (ocaml_acquires_runtime(edge))

@@ -13,7 +13,10 @@
 
 // Beyond this many in one call, the earlier blocks are taken to have been filled.
 enum { MAX_PENDING = 1024 };
-enum { MAX_STALE_WORDS = 8, MAX_BLOCKS_SEARCHED = 32, MAX_FIELDS_SEARCHED = 64 };
+enum { MAX_STALE_WORDS = 8 };
+// A search reads this many fields. In a result it reads one more for every few instructions of the
+// call, which is enough for all that the call can have allocated.
+enum { FIELDS_SEARCHED = 128, INSTRUCTIONS_PER_FIELD = 16 };
 
 typedef struct {
    Addr value; // 0 once the listener has taken it
@@ -128,13 +131,17 @@ static void offer_word(const Edge* edge, UWord word, Bool is_naked)
    }
 }
 
-// Searches a value breadth first, a little way.
-static void search(const Edge* edge, UWord root)
+// Searches a value breadth first.
+static void search(const Edge* edge, UWord root, ULong budget)
 {
-   Addr queue[MAX_BLOCKS_SEARCHED] = {root};
-   for (UInt next = 0, end = 1; next < end; next++) {
+   static XArray* queue;
+   if (!queue)
+      queue = NEW_ARRAY(Addr);
+   array_clear(queue);
+   VG_(addToXA)(queue, &root);
+   for (Word next = 0; next < VG_(sizeXA)(queue); next++) {
       UWord header;
-      Addr value = queue[next];
+      Addr value = *(Addr*)VG_(indexXA)(queue, next);
       Carrier carrier = {running_call->id, foreign_listener->place(edge, NULL)};
       if (!value_header(value, &header) || !describe(value, header, &carrier))
          continue;
@@ -143,12 +150,12 @@ static void search(const Edge* edge, UWord root)
          continue;
       }
       UWord size = header_tag(header) < CONTINUATION_TAG ? header_words(header) : 0;
-      for (UWord i = 0; i < VG_MIN(size, MAX_FIELDS_SEARCHED); i++) {
+      for (UWord i = 0; i < size && budget > 0; i++, budget--) {
          UWord field = ((const UWord*)value)[i];
          if (!value_is_in_heap(field))
             offer_word(edge, field, True);
-         else if (end < MAX_BLOCKS_SEARCHED)
-            queue[end++] = field;
+         else
+            VG_(addToXA)(queue, &field);
       }
    }
 }
@@ -162,12 +169,14 @@ void ocaml_carriers_after_call(const Edge* edge, const Registers* registers)
    if (searches) {
       UWord result = registers ? guest_result(registers) : 1;
       if (value_is_in_heap(result))
-         search(edge, result);
+         search(edge, result,
+                FIELDS_SEARCHED +
+                   (counters_clock() - running_call->began) / INSTRUCTIONS_PER_FIELD);
       else
          offer_word(edge, result, result % 2 == 0 && ocaml_returns_value(edge));
       for (UInt i = 0; i < CALL_ARGUMENTS; i++)
          if (value_is_in_heap(running_call->arguments[i]))
-            search(edge, running_call->arguments[i]);
+            search(edge, running_call->arguments[i], FIELDS_SEARCHED);
    }
    if (had_pending || searches)
       end_batch(running_call);

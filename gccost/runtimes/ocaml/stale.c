@@ -29,7 +29,7 @@ static Addr young_ptr(void)
              : saved;
 }
 
-static Bool is_unallocated(Addr start, SizeT size)
+Bool ocaml_address_is_unallocated(Addr start, SizeT size)
 {
    return range_contains(running_domain->minor_heap, start) && ocaml_minors_done > 0 &&
           start + size <= young_ptr();
@@ -108,12 +108,20 @@ static Bool is_guilty(Addr address)
    return touches_suspect(byte);
 }
 
-// A read with slack starts within its own object, unless it was rounded to its size.
+static Bool starts_suspect(Addr address)
+{
+   for (UInt i = 0; i < running_call->n_suspects; i++)
+      if (running_call->suspects[i].start == address)
+         return True;
+   return False;
+}
+
+// Of the reads with slack, only the first is surely within its own object. It is not rounded.
 Bool ocaml_address_is_stale(Addr address, SizeT size, SizeT slack)
 {
-   return is_unallocated(address, size + slack) ||
-          (running_call->n_suspects > 0 && (slack == 0 || address % size != 0) &&
-           is_guilty(address));
+   return ocaml_address_is_unallocated(address, size + slack) ||
+          (running_call->n_suspects > 0 &&
+           (slack == 0 || (address % size != 0 && starts_suspect(address))) && is_guilty(address));
 }
 
 // An integer could have the same bits, but would hardly follow a header.
@@ -122,7 +130,7 @@ Bool ocaml_value_is_stale(UWord value)
    UWord header;
    if (value % sizeof(UWord) != 0 || !range_contains(running_domain->minor_heap, value))
       return False;
-   if (!is_unallocated(value, sizeof(UWord)))
+   if (!ocaml_address_is_unallocated(value, sizeof(UWord)))
       return is_guilty(value);
    return value_header(value, &header) &&
           (header == 0 ? value_is_in_heap(guest_pointer_at(value))

@@ -13,6 +13,7 @@ void ocaml_stale_init(void);
 
 // These are about the running call of a stub. An access may be `slack` bytes from its true object.
 Bool ocaml_address_is_stale(Addr address, SizeT size, SizeT slack);
+Bool ocaml_address_is_unallocated(Addr start, SizeT size);
 Bool ocaml_value_is_stale(UWord value);
 Bool ocaml_may_be_field(Addr address);
 void ocaml_stale_note_read(Addr address, SizeT size);

@@ -70,6 +70,8 @@ static void scan(Addr header_address)
       first = fields[1] << 8 >> 9; // where its environment starts
    if (tag == ABSTRACT_TAG && size > 1)
       mark(fields[1]); // an ephemeron's data, which is live for as long as its keys are
+   if (tag == CUSTOM_TAG && visitor && custom_finaliser((Addr)fields))
+      visitor->finalisable((Range){(Addr)(fields + 1), (Addr)(fields + size)});
    if (ocaml_layout.is_5 && tag == CONTINUATION_TAG)
       ocaml_visit_fibers(fields[0] - 1, &stack_visitor);
    else if (tag >= NO_SCAN_TAG)

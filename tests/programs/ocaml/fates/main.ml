@@ -18,12 +18,16 @@ external make_tagged : unit -> t = "make_tagged" [@@noalloc]
 external make_unboxed : unit -> (nativeint[@unboxed]) = "make_unboxed_bytecode" "make_unboxed"
 external make_outside_bigarray : unit -> bytes = "make_outside_bigarray"
 external make_listed : unit -> nativeint = "make_listed"
+external make_linked : unit -> nativeint = "make_linked"
+external make_with_prefix : unit -> t = "make_with_prefix"
+external make_in_cycle : t option ref -> t = "make_in_cycle"
 external make_wild : unit -> t = "make_wild"
 external corrupt : int ref * int ref -> unit = "corrupt"
 external crash : unit -> unit = "crash"
 
 let grown v = grow v; v
 let finalised v = Gc.finalise free_abstract v; v
+let in_cycle () = let self = ref None in self := Some (make_in_cycle self); self
 let view_of_a_bigarray () = Bigarray.(Array1.sub (Array1.create char c_layout 100) 10 10)
 
 let[@inline never] one_of_each () =
@@ -32,7 +36,8 @@ let[@inline never] one_of_each () =
     repr (grown (make_grown_half_freed ())); repr (make_mapped ()); repr (make_with_root ignore);
     repr (make_abstract ()); repr (finalised (make_finalised_in_ocaml ())); repr (make_tagged ());
     repr (make_unboxed ()); repr (make_outside_bigarray ()); repr (view_of_a_bigarray ());
-    repr (make_listed ()); repr (make_wild ());
+    repr (make_listed ()); repr (make_linked ()); repr (make_with_prefix ()); repr (in_cycle ());
+    repr (make_wild ());
   ]
 
 let[@inline never] drop n = for _ = 1 to n do ignore (Sys.opaque_identity (one_of_each ())) done

@@ -148,6 +148,35 @@ value make_listed(value unit)
    return caml_copy_nativeint((intnat)cell);
 }
 
+// The only pointer to each is to its last word, far from its start.
+value make_linked(value unit)
+{
+   static void* volatile list;
+   void** link = (void**)malloc(2008) + 250;
+   *link = list;
+   list = link;
+   return caml_copy_nativeint((intnat)(link - 250));
+}
+
+static void free_nothing(value v)
+{
+}
+
+value make_with_prefix(value unit)
+{
+   OPERATIONS(free_nothing);
+   return wrap(&ops, (char*)malloc(24) + 16);
+}
+
+value make_in_cycle(value closure)
+{
+   OPERATIONS(free_with_root);
+   struct node* node = new_node(0);
+   node->closure = closure;
+   caml_register_generational_global_root(&node->closure);
+   return wrap(&ops, node);
+}
+
 value make_wild(value unit)
 {
    OPERATIONS(NULL);

@@ -40,6 +40,16 @@ value copies_from_stale(value wrong, value text)
    CAMLreturn(Val_unit);
 }
 
+value has_stale_copied(value wrong, value text)
+{
+   CAMLparam1(text);
+   char own[1000];
+   memcpy(own, String_val(text), sizeof own);
+   for (int i = 0; i < 2100; i++)
+      text = caml_alloc_initialized_string(sizeof own, Bool_val(wrong) ? String_val(text) : own);
+   CAMLreturn(Val_unit);
+}
+
 value stores_stale(value wrong, value unit)
 {
    CAMLparam0();
@@ -91,6 +101,15 @@ value reads_unlocked(value wrong, value text)
    size_t length = strlen(Bool_val(wrong) ? String_val(text) : copy);
    caml_leave_blocking_section();
    free(copy);
+   CAMLreturn(Val_long(length));
+}
+
+value calls_runtime_unlocked(value wrong, value text)
+{
+   CAMLparam1(text);
+   caml_enter_blocking_section();
+   mlsize_t length = Bool_val(wrong) ? caml_string_length(text) : 0;
+   caml_leave_blocking_section();
    CAMLreturn(Val_long(length));
 }
 
