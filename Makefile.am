@@ -29,7 +29,7 @@ libengine_a_SOURCES = \
   gccost/engine/fiber.c gccost/engine/fiber.h \
   gccost/engine/frames.c gccost/engine/frames.h \
   gccost/engine/function.c gccost/engine/function.h \
-  gccost/engine/guest.h \
+  gccost/engine/guest.c gccost/engine/guest.h \
   gccost/engine/hierarchy.c gccost/engine/hierarchy.h \
   gccost/engine/instrument.c gccost/engine/instrument.h \
   gccost/engine/ir.h \
@@ -58,6 +58,7 @@ gccost_amd64_linux_SOURCES = \
   gccost/ffi/fates.c gccost/ffi/fates.h \
   gccost/ffi/objects.c gccost/ffi/objects.h \
   gccost/ffi/places.c gccost/ffi/places.h \
+  gccost/ffi/reach.c gccost/ffi/reach.h \
   gccost/ffi/registry.c gccost/ffi/registry.h \
   gccost/ffi/stubs.c gccost/ffi/stubs.h \
   gccost/main.c \

@@ -12,9 +12,19 @@
 // Up to date only between blocks, which is where calls, jumps and returns are seen.
 typedef VexGuestAMD64State Registers;
 
+// Mappings do not change while translated code runs, so for that long the last byte of each page
+// that was found readable is remembered.
+enum { GUEST_PAGES_REMEMBERED = 64 };
+extern Addr guest_readable_pages[GUEST_PAGES_REMEMBERED];
+void guest_set_running(Bool runs);
+Bool guest_check_readable(Addr start, SizeT size);
+
 static inline Bool guest_is_readable(Addr start, SizeT size)
 {
-   return start + size >= start && VG_(am_is_valid_for_client)(start, size, VKI_PROT_READ);
+   Addr last = start | (VKI_PAGE_SIZE - 1);
+   return (guest_readable_pages[start / VKI_PAGE_SIZE % GUEST_PAGES_REMEMBERED] == last &&
+           size <= last - start + 1) ||
+          guest_check_readable(start, size);
 }
 
 static inline Bool guest_read_word(Addr address, UWord* word)

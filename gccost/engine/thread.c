@@ -90,8 +90,14 @@ static void begin(ThreadId tid, Strand* strand)
    frames_begin(&registers);
 }
 
+static void on_stop(ThreadId tid, ULong blocks_run)
+{
+   guest_set_running(False);
+}
+
 static void on_run(ThreadId tid, ULong blocks_done)
 {
+   guest_set_running(True);
    if (!strands[tid])
       push_strand(tid);
    if (strands[tid]->has_begun)
@@ -207,6 +213,7 @@ void threads_init(void)
    endings = VG_(calloc)("gccost.endings", VG_N_THREADS, sizeof(Ending));
    observers = NEW_ARRAY(ThreadObserver);
    VG_(track_start_client_code)(on_run);
+   VG_(track_stop_client_code)(on_stop);
    VG_(track_pre_thread_ll_exit)(on_thread_exit);
    VG_(track_pre_deliver_signal)(on_signal);
    VG_(track_post_deliver_signal)(on_signal_return);

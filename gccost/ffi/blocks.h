@@ -15,7 +15,7 @@ typedef struct Block {
    Bool is_primary : 1;             // a carrier points to it, rather than to a block that holds it
    Bool is_file : 1;                // mapped from one, and so not safe to read
    Bool is_freed : 1;               // kept only to catch a second free
-   UChar reach : 2;                 // for fates.c
+   UChar reach : 2;                 // a Reach
    UShort leftover : LEFTOVER_BITS; // part of the first word, as the allocator left it
    UInt call;  // the number of the stub's call that made it, or of the last before it
    UInt visit; // for objects.c

@@ -1,227 +1,19 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 #include "ffi/fates.h"
 
-#include "engine/thread.h"
+#include "engine/counters.h"
 #include "ffi/errors.h"
 #include "ffi/objects.h"
-#include "ffi/registry.h"
+#include "ffi/reach.h"
 #include "ffi/stubs.h"
-
-typedef enum { UNREACHED, AWAITING, LIVE } Reach;
 
 static Block** blocks; // by address
 static Word n_blocks;
-static Reach stage;
-static XArray* unscanned; // Block*
-static UWord n_undecided; // blocks that have crossed or hold a root, and have not been reached
-static ULong thread_local_size;
-static XArray* doubtful;     // Block*: these count as live only rather than leaked
-static Range allocator_data; // its pointers to the next chunk fall in a block's last word
-
-// The object whose roots are being traced, and whether they lead back to it.
-static const Owner* probed;
-static XArray* probed_roots; // Root*
-static Bool is_cycle;
-
-static Block* block_containing(Addr address)
-{
-   if (n_blocks == 0 || address < blocks[0]->start ||
-       address > blocks[n_blocks - 1]->start + blocks[n_blocks - 1]->size)
-      return NULL;
-   Word low = 0, high = n_blocks;
-   while (high - low > 1) {
-      Word middle = low + (high - low) / 2;
-      *(blocks[middle]->start <= address ? &low : &high) = middle;
-   }
-   return address - blocks[low]->start < VG_MAX((SizeT)blocks[low]->size, 1) ? blocks[low] : NULL;
-}
-
-static void reach(Block* block)
-{
-   if (!block || block->reach != UNREACHED)
-      return;
-   block->reach = stage;
-   n_undecided -= block->owner != NULL;
-   VG_(addToXA)(unscanned, &block);
-}
-
-static void visit_words(Range range)
-{
-   for (const UWord* word = (const UWord*)range.start; word + 1 <= (const UWord*)range.end; word++)
-      reach(block_containing(*word));
-}
-
-static void visit_field(UWord word)
-{
-   Block* block = block_containing(word);
-   if (block && block->start == word && block->owner && block->owner->is_bare && stage == LIVE)
-      object_is_naked(block->owner);
-   // An integer is far more likely to be just that than to point into the middle of a block.
-   if (block &&
-       (word % 2 == 0 || word - block->start == 1 || (block->owner && block->owner->is_bare)))
-      reach(block);
-   if (word & 1)
-      reach(block_at(word >> 1));
-}
-
-// Heap addresses under Valgrind are small, so data is full of numbers that fall within some block.
-// The further into another object's block that one points, the less it is trusted.
-static void visit_data(Range range, const Owner* owner)
-{
-   enum { USUAL_STRUCTURE = 1024 };
-   for (const UWord* word = (const UWord*)range.start; word + 1 <= (const UWord*)range.end;
-        word++) {
-      Block* block = block_containing(*word);
-      if (!block || block->reach != UNREACHED)
-         continue;
-      UWord offset = *word - block->start;
-      Bool is_allocators = range_contains(allocator_data, (Addr)word);
-      Bool may_be_field = *word % sizeof(Addr) == 0 && !is_allocators;
-      if (offset < sizeof(Addr) || (block->owner ? block->owner == owner : !is_allocators) ||
-          (may_be_field && offset < USUAL_STRUCTURE))
-         reach(block);
-      else if (may_be_field)
-         VG_(addToXA)(doubtful, &block);
-   }
-}
-
-static void visit_readable(Range range, const Owner* owner)
-{
-   for (Addr start = VG_ROUNDUP(range.start, sizeof(Addr)); start < range.end;) {
-      const NSegment* segment = VG_(am_find_nsegment)(start);
-      Addr end = VG_MIN(range.end, segment ? segment->end + 1 : VG_PGROUNDUP(start + 1));
-      if (guest_is_readable(start, end - start))
-         visit_data((Range){start, end}, owner);
-      start = end;
-   }
-}
-
-static Bool defers_root(Addr cell)
-{
-   return registry_find(cell) && block_containing(cell);
-}
-
-static Range allocator_data_in(const Object* object)
-{
-   const HChar* name = object_base_name(object);
-   const Symbol* arena = object_find_symbol(object, "main_arena");
-   if (text_starts_with(name, "libc.") || text_starts_with(name, "ld-linux"))
-      return (Range){0, ~(Addr)0};
-   return arena
-             ? (Range){arena->address + object->bias, arena->address + object->bias + arena->size}
-             : (Range){0};
-}
-
-static void visit_globals(const Object* object)
-{
-   allocator_data = allocator_data_in(object);
-   FOR_EACH (const Range, data, object->image.data)
-      visit_readable((Range){data->start + object->bias, data->end + object->bias}, NULL);
-   allocator_data = (Range){0};
-   thread_local_size += object->image.thread_local_size;
-}
-
-// Static thread-local storage ends at the thread pointer, and the thread's own record follows it.
-static void visit_thread_locals(ThreadId tid, const Segment* segment, Bool is_top)
-{
-   enum { THREAD_RECORD = 2304, SPARE = 2048 };
-   Addr pointer = thread_pointer(tid);
-   if (is_top && pointer > thread_local_size + SPARE)
-      visit_readable((Range){pointer - thread_local_size - SPARE, pointer + THREAD_RECORD}, NULL);
-}
-
-// A block that has been reached makes the roots in it count. They are in order of address.
-static void trace_roots_in(const Block* block, Root** roots, UInt n_roots)
-{
-   UInt low = 0;
-   for (UInt high = n_roots; low < high;) {
-      UInt middle = low + (high - low) / 2;
-      if (roots[middle]->node.key < block->start)
-         low = middle + 1;
-      else
-         high = middle;
-   }
-   for (; low < n_roots && roots[low]->node.key - block->start < block->size; low++) {
-      if (!roots[low]->is_traced) {
-         roots[low]->is_traced = True;
-         n_undecided--;
-         if (probed && (!block->owner || block->owner == probed))
-            VG_(addToXA)(probed_roots, &roots[low]);
-         foreign_control->trace_from_root(roots[low]->node.key);
-      }
-   }
-}
-
-// glibc leaves a scrambled link in a block that it gives out again, which points nowhere special.
-static Bool starts_with_leftover(const Block* block)
-{
-   UWord word;
-   return guest_read_word(block->start, &word) && leftover_in(block->start) == block->leftover &&
-          (word ^ block->start >> 12) % 16 == 0 && !block_at(word);
-}
-
-// Large buffers are not read once nothing depends on them.
-static void drain(Root** roots, UInt n_roots)
-{
-   for (Word next = 0; next < VG_(sizeXA)(unscanned) && n_undecided > 0; next++) {
-      const Block* block = *(Block**)VG_(indexXA)(unscanned, next);
-      trace_roots_in(block, roots, n_roots);
-      if (!block->is_file && !(block->is_primary && block->owner->release == FREED_BY_RUNTIME))
-         visit_readable((Range){block->start + (starts_with_leftover(block) ? sizeof(Addr) : 0),
-                                block->start + block->size},
-                        block->owner);
-   }
-   array_clear(unscanned);
-}
-
-static Bool awaits_finaliser(const Block* block)
-{
-   const Owner* owner = block->owner;
-   return block->is_primary && (owner->finalisers_to_run > 0 || owner->release == FREED_BY_RUNTIME);
-}
-
-static void visit_finalisable(Range contents)
-{
-   for (Addr at = contents.start; probed && at < contents.end; at += sizeof(Addr)) {
-      const Block* block = block_containing(*(const UWord*)at);
-      is_cycle |= block && block->owner == probed;
-   }
-}
-
-// A finaliser never runs if the object's own root keeps its value alive.
-static void reach_awaiting(Block* block, Root** roots, UInt n_roots)
-{
-   probed = block->owner;
-   is_cycle = False;
-   reach(block);
-   drain(roots, n_roots);
-   if (is_cycle) {
-      block->owner->fate = FATE_LEAKED;
-      FOR_EACH (Root*, root, probed_roots)
-         errors_count(FAULT_ROOT_LEAK, (*root)->place,
-                      "it keeps alive the value whose finaliser would remove it", (*root)->stub, 0);
-   }
-   array_clear(probed_roots);
-   probed = NULL;
-}
-
-static void check_roots(Root** roots, UInt n_roots)
-{
-   for (UInt i = 0; i < n_roots; i++) {
-      const Root* root = roots[i];
-      const Block* first = root->block ? block_at(root->block) : NULL;
-      if (root->block && (!first || first->call != root->block_call))
-         errors_count(FAULT_ROOT_LEAK, root->place, "the block that holds it has been freed",
-                      root->stub, 0);
-      else if (!root->is_traced)
-         errors_count(FAULT_ROOT_LEAK, root->place, "no code can reach it to remove it", root->stub,
-                      0);
-   }
-}
 
 // An unreachable block belongs to the leaked object that leads to it.
 static void adopt_lost_blocks(void)
 {
+   XArray* unscanned = NEW_ARRAY(Block*);
    for (Word i = 0; i < n_blocks; i++)
       if (blocks[i]->owner && blocks[i]->reach == UNREACHED)
          VG_(addToXA)(unscanned, &blocks[i]);
@@ -237,7 +29,7 @@ static void adopt_lost_blocks(void)
          }
       }
    }
-   array_clear(unscanned);
+   VG_(deleteXA)(unscanned);
 }
 
 static const HChar* reason_for_leak(const Owner* owner)
@@ -291,90 +83,20 @@ static void count_fates(XArray* stubs)
    VG_(deleteXA)(by_function);
 }
 
-static Int compare_roots(const void* a, const void* b)
-{
-   return compare_words((*(Root* const*)a)->node.key, (*(Root* const*)b)->node.key);
-}
-
-static void prepare(Root** roots, UInt n_roots)
-{
-   n_undecided = thread_local_size = 0;
-   for (Word i = 0; i < n_blocks; i++) {
-      blocks[i]->reach = UNREACHED;
-      if (blocks[i]->owner) {
-         blocks[i]->owner->fate = FATE_FREED;
-         n_undecided++;
-      }
-   }
-   VG_(ssort)(roots, n_roots, sizeof(Root*), compare_roots);
-   for (UInt i = 0; i < n_roots; i++) {
-      roots[i]->is_traced = !block_containing(roots[i]->node.key);
-      n_undecided += !roots[i]->is_traced;
-   }
-}
-
-static Bool trace(Root** roots, UInt n_roots)
-{
-   static const TraceVisitor visitor = {visit_words, visit_field, visit_finalisable, defers_root};
-   stage = LIVE;
-   if (!foreign_control->trace(&visitor))
-      return False;
-   objects_visit_loaded(visit_globals);
-   threads_visit_segments(visit_thread_locals);
-   drain(roots, n_roots);
-
-   stage = AWAITING;
-   foreign_control->trace_finalisable();
-   drain(roots, n_roots);
-   for (Word i = 0; i < n_blocks; i++)
-      if (blocks[i]->owner && blocks[i]->reach == UNREACHED && awaits_finaliser(blocks[i]))
-         reach_awaiting(blocks[i], roots, n_roots);
-
-   stage = LIVE;
-   for (Word i = 0; i < VG_(sizeXA)(doubtful); i++) {
-      reach(*(Block**)VG_(indexXA)(doubtful, i));
-      drain(roots, n_roots);
-   }
-   check_roots(roots, n_roots);
-
-   // A leaked root still holds its value, which is not reported a second time.
-   for (UInt i = 0; i < n_roots; i++)
-      if (!roots[i]->is_traced)
-         foreign_control->trace_from_root(roots[i]->node.key);
-   drain(roots, 0);
-   foreign_control->trace_release();
-   return True;
-}
-
 Bool fates_decide(XArray* stubs)
 {
-   UInt n_roots;
-   Root** roots = registry_all(&n_roots);
    XArray* sorted = blocks_sorted();
    blocks = array_begin(sorted);
    n_blocks = VG_(sizeXA)(sorted);
-   unscanned = NEW_ARRAY(Block*);
-   doubtful = NEW_ARRAY(Block*);
-   probed_roots = NEW_ARRAY(Root*);
    errors_zero(FAULT_LEAK);
    errors_zero(FAULT_ROOT_LEAK);
-   prepare(roots, n_roots);
-
-   Bool is_known = True;
-   if (n_undecided > 0)
-      is_known = trace(roots, n_roots);
-   else
-      check_roots(roots, n_roots);
+   Bool is_known = reach_decide(sorted);
    if (is_known) {
       adopt_lost_blocks();
       report_leaks();
       count_fates(stubs);
       errors_announce();
    }
-   VG_(deleteXA)(unscanned);
-   VG_(deleteXA)(doubtful);
-   VG_(deleteXA)(probed_roots);
    VG_(deleteXA)(sorted);
-   VG_(free)(roots);
    return is_known;
 }

@@ -13,7 +13,7 @@ typedef struct {
    const Function* stub;
    Addr block;      // the C block that held the cell when it was registered, if one was found
    UInt block_call; // tells that block from a later one at its address
-   Bool is_traced;  // for fates.c
+   Bool is_traced;  // for reach.c
 } Root;
 
 void registry_init(void);

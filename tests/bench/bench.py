@@ -24,6 +24,7 @@ TOOLS = {
     "gccost+cache+sites": f"--tool=gccost {CACHES} --ffi-audit=no",
     "gccost+all": f"--tool=gccost {CACHES}",
 }
+PARTS = "gccost+cache", "gccost+cache+sites", "gccost+all"
 TIME_RATIOS = {
     "Times faster than Valgrind's tools": [
         ("callgrind", "gccost"),
@@ -99,8 +100,11 @@ def print_table(title, headings, rows):
         print("| " + " | ".join(map(str.ljust, row, widths)) + " |", flush=True)
 
 
-def print_ratios(results):
-    for title, ratios in TIME_RATIOS.items():
+def print_times(results, tools):
+    for title, all_ratios in TIME_RATIOS.items():
+        ratios = [pair for pair in all_ratios if set(pair) <= set(tools)]
+        if not ratios:
+            continue
         times = {
             name: [usage[a].seconds / usage[b].seconds for a, b in ratios]
             for name, usage in results.items()
@@ -108,6 +112,8 @@ def print_ratios(results):
         times["geometric mean"] = list(map(geometric_mean, zip(*times.values(), strict=True)))
         print_table(title, [f"{a} / {b}" for a, b in ratios], times)
 
+
+def print_memory(results):
     pairs = [("gccost+sites", "callgrind"), ("gccost+all", "callgrind+cache")]
     headings, memory = [], {name: [] for name in results}
     for ours, theirs in pairs:
@@ -158,12 +164,14 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--repeats", type=int, default=1, help="runs of each command")
     parser.add_argument("--only", default="", help="the workloads whose names contain this")
+    parser.add_argument("--parts", action="store_true", help="only what sites and the audit add")
     options = parser.parse_args()
+    tools = PARTS if options.parts else TOOLS
     with tempfile.TemporaryDirectory() as scratch:
         results = {}
         for name, command, folder in workloads(scratch):
             if options.only in name:
-                commands = {"native": command} | {tool: under(tool, command) for tool in TOOLS}
+                commands = {"native": command} | {tool: under(tool, command) for tool in tools}
                 usage = measure_all(commands, folder, options.repeats)
                 print(
                     name, *(f"{t} {u.seconds:.1f}s" for t, u in usage.items()), sep="  ", flush=True
@@ -171,9 +179,11 @@ def main():
                 results[name] = usage
         if not results:
             parser.error(f"no workload's name contains {options.only!r}")
-        print_ratios(results)
-        print_growth(scratch)
-        print_report_speed(scratch, options.repeats)
+        print_times(results, tools)
+        if not options.parts:
+            print_memory(results)
+            print_growth(scratch)
+            print_report_speed(scratch, options.repeats)
 
 
 if __name__ == "__main__":

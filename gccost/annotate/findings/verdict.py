@@ -12,6 +12,7 @@ from ..profile.model import Profile
 _SHORTEST_RUN = 50_000_000  # instructions; below this, building the program's data dominates
 _FEWEST_WORKLOADS = 5
 _HIGH_RANK = 0.75
+_FAR_ABOVE_MEDIAN = 2  # so that one odd workload does not excuse a run
 
 
 @dataclass(frozen=True)
@@ -34,6 +35,8 @@ def rank(share: float, shares: list[float], reference: str) -> Verdict:
     among = f"{len(shares)} {reference} reference workloads (median {median(shares):.0%})."
     if lower == len(shares):
         return Verdict("abnormal", f"Not normal: above all {among}")
+    if lower == len(shares) - 1 and share > _FAR_ABOVE_MEDIAN * median(shares):
+        return Verdict("abnormal", f"Not normal: above {lower} of {among}")
     if lower >= _HIGH_RANK * len(shares):
         return Verdict("high", f"High: above {lower} of {among}")
     if lower == 0:

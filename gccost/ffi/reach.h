@@ -1,0 +1,19 @@
+// SPDX-License-Identifier: GPL-2.0-or-later
+// Finds what can still reach each C block, and which registered roots have leaked.
+//
+// A block is live if the runtime's real roots lead to it, or C's globals, stacks or thread-locals
+// do. It awaits the collector if only something with a finaliser still to run does. Otherwise, if
+// it has crossed, it has leaked. Dead managed memory keeps nothing alive, and nor do the runtime's
+// tables of roots: a root in a C block counts only while that block can be reached.
+#ifndef GCCOST_REACH_H
+#define GCCOST_REACH_H
+
+#include "engine/support.h"
+
+typedef enum { UNREACHED, AWAITING, LIVE } Reach;
+
+// Sets `reach` in an array of Block* by address. Each owner's fate becomes FATE_FREED, or
+// FATE_LEAKED if its own root keeps it alive. Returns False if the managed heap cannot be traced.
+Bool reach_decide(XArray* sorted_blocks);
+
+#endif
