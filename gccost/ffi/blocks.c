@@ -17,6 +17,7 @@ static VgHashTable* table;
 static PoolAlloc* pool;
 static Addr lowest = ~(Addr)0, highest;
 static UInt n_freed;
+static Block* last_used;
 
 // Made during a stub's call. An entry is checked against the table when it is used.
 static struct {
@@ -33,14 +34,21 @@ void blocks_init(void)
    pool = VG_(newPA)(sizeof(Block), 1024, VG_(malloc), "gccost.blocks", VG_(free));
 }
 
+// A block is looked up several times in a row, as it is made and as it is finalised.
 Block* block_record_at(Addr start)
 {
-   return start < lowest || start > highest || start % sizeof(Addr) ? NULL
-                                                                    : VG_(HT_lookup)(table, start);
+   if (last_used && last_used->start == start)
+      return last_used;
+   Block* block = start < lowest || start > highest || start % sizeof(Addr)
+                     ? NULL
+                     : VG_(HT_lookup)(table, start);
+   last_used = block ? block : last_used;
+   return block;
 }
 
 void block_take_out(Block* block)
 {
+   last_used = NULL;
    VG_(HT_remove)(table, block->start);
 }
 
@@ -55,7 +63,7 @@ void block_put_back(Block* block, Addr start, SizeT size)
 {
    block->start = start;
    block->size = size;
-   VG_(HT_add_node)(table, block);
+   VG_(HT_add_node)(table, last_used = block);
    lowest = VG_MIN(lowest, start);
    highest = VG_MAX(highest, start);
    StubCall call = foreign_control ? foreign_control->current_call() : (StubCall){NULL};
@@ -86,6 +94,7 @@ static void forget_freed_blocks(void)
       }
    }
    n_freed = 0;
+   last_used = NULL;
 }
 
 static void set_note(VgHashTable* notes, Addr key, UWord value)

@@ -125,19 +125,25 @@ def print_memory(results):
     print_table("Ratios of peak memory", headings, memory)
 
 
-def print_growth(scratch):
+def print_growth(scratch, repeats):
     """Each round of c_calls hands over one C object, which dies or is kept."""
     rows = {}
     for ocaml in OCAMLS:
         folder = Path(tempfile.mkdtemp(dir=scratch))
         program = ocaml.compile("ocaml/c_calls", folder)
-        for fate, rounds in ("", (10**6, 10**7)), ("keep", (10**5, 10**6)):
-            commands = {n: [program, str(n), *fate.split()] for n in rounds}
-            usage = {n: measure(under("gccost+all", c), folder) for n, c in commands.items()}
-            memcheck = measure([BUILDS[0].valgrind, "--leak-check=full", *commands[10**6]], folder)
-            short, long = usage.values()
-            rows[f"c_calls {fate} {ocaml.version}".replace("  ", " ")] = [
-                memcheck.seconds / usage[10**6].seconds,
+        for fate, rounds in ([], (10**6, 10**7)), (["keep"], (10**5, 10**6)):
+            runs = {n: [program, str(n), *fate] for n in rounds}
+            peers = {
+                "memcheck": [BUILDS[0].valgrind, "--leak-check=full", *runs[10**6]],
+                "gccost": under("gccost+all", runs[10**6]),
+            }
+            memcheck, ours = measure_all(peers, folder, max(repeats, 3)).values()
+            short, long = (
+                ours if n == 10**6 else measure(under("gccost+all", runs[n]), folder)
+                for n in rounds
+            )
+            rows[" ".join(["c_calls", *fate, ocaml.version])] = [
+                memcheck.seconds / ours.seconds,
                 long.seconds / short.seconds,
                 long.megabytes / short.megabytes,
             ]
@@ -182,7 +188,7 @@ def main():
         print_times(results, tools)
         if not options.parts:
             print_memory(results)
-            print_growth(scratch)
+            print_growth(scratch, options.repeats)
             print_report_speed(scratch, options.repeats)
 
 
