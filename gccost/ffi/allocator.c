@@ -121,7 +121,10 @@ static void on_return(const Edge* edge, const Registers* registers)
    } else if (start && !(foreign_control && foreign_control->is_own_allocation(edge))) {
       block = block_add(start, request->size);
       block->is_file = request->maps_file;
-      block->leftover = request->signature->style == MAPS_BLOCK ? 0 : leftover_in(start);
+      if (request->signature->style != MAPS_BLOCK) {
+         block->leftover = leftover_in(start);
+         block->second_leftover = leftover_in(start + sizeof(Addr));
+      }
    }
 }
 

@@ -6,7 +6,7 @@
 #include "engine/guest.h"
 #include "runtimes/events.h"
 
-enum { LEFTOVER_BITS = 11 };
+enum { LEFTOVER_BITS = 11, VISIT_BITS = 32 - LEFTOVER_BITS };
 
 typedef struct Block {
    struct Block* next_in_table;
@@ -17,8 +17,9 @@ typedef struct Block {
    Bool is_freed : 1;               // kept only to catch a second free
    UChar reach : 2;                 // a Reach
    UShort leftover : LEFTOVER_BITS; // part of the first word, as the allocator left it
-   UInt call;  // the number of the stub's call that made it, or of the last before it
-   UInt visit; // for objects.c
+   UInt call;               // the number of the stub's call that made it, or of the last before it
+   UInt visit : VISIT_BITS; // for objects.c
+   UInt second_leftover : LEFTOVER_BITS;
    union {
       struct Owner* owner;             // NULL until it crosses
       const struct Place* first_freer; // once it is freed
@@ -61,7 +62,7 @@ Bool blocks_are_loose_in_call(StubCall call);
 
 static inline UShort leftover_in(Addr start)
 {
-   return guest_pointer_at(start) % (1 << LEFTOVER_BITS);
+   return guest_pointer_at(start) / 16 % (1 << LEFTOVER_BITS);
 }
 
 static inline Bool block_was_made_in(const Block* block, StubCall call)

@@ -117,7 +117,7 @@ static void search_nested(const StubCall* call, ULong budget)
          search_block(block, n_words, call);
    }
    array_clear(unsearched);
-   visit++;
+   visit = visit % ((1 << VISIT_BITS) - 1) + 1;
 }
 
 // Nested blocks come last, so that a stale pointer cannot take a block from its own carrier.

@@ -62,6 +62,25 @@ static void visit_field(UWord word)
       reach(block_at(word >> 1));
 }
 
+// A block may be cut from several free chunks of glibc's. Each has left its size and then two
+// links, or four if it was large. They point to chunks, and so to the last word of the block
+// before.
+static Bool is_old_link(Addr at, const Block* target)
+{
+   enum { SMALLEST = 0x20, LARGE = 0x400, FLAGS_BUT_ARENA = 0xb };
+   const Block* holder = block_containing(at);
+   Addr pair = VG_ROUNDDN(at, 16);
+   if (!holder || pair == holder->start ||
+       *(const UWord*)at + sizeof(Addr) < target->start + target->size ||
+       (guest_pointer_at(pair) | guest_pointer_at(pair + 8)) % 16 != 0)
+      return False;
+   if (target->owner && target->owner->n_primary == 0)
+      return True; // the size may be gone, but nothing else points so to what a finaliser missed
+   UWord size = guest_pointer_at(pair - 8), large_size = guest_pointer_at(pair - 24);
+   return ((size & FLAGS_BUT_ARENA) == 1 && size >= SMALLEST) ||
+          ((large_size & FLAGS_BUT_ARENA) == 1 && large_size >= LARGE);
+}
+
 // Heap addresses under Valgrind are small, so data is full of numbers that fall within some block.
 // The further into another object's block that one points, the less it is trusted.
 static void visit_data(Range range, const Owner* owner)
@@ -73,7 +92,8 @@ static void visit_data(Range range, const Owner* owner)
       if (!block || block->reach != UNREACHED)
          continue;
       UWord offset = *word - block->start;
-      Bool is_allocators = range_contains(allocator_data, (Addr)word);
+      Bool is_allocators =
+         range_contains(allocator_data, (Addr)word) || is_old_link((Addr)word, block);
       Bool may_be_field = *word % sizeof(Addr) == 0 && !is_allocators;
       if (offset < sizeof(Addr) || (block->owner ? block->owner == owner : !is_allocators) ||
           (may_be_field && offset < USUAL_STRUCTURE))
@@ -150,12 +170,22 @@ static void trace_roots_in(const Block* block, Root** roots, UInt n_roots)
    }
 }
 
-// glibc leaves a scrambled link in a block that it gives out again, which points nowhere special.
-static Bool starts_with_leftover(const Block* block)
+// glibc leaves links in the first two words of a block that it gives out again. A scrambled one
+// points nowhere special, and a plain one to the last word of some block.
+static Bool is_leftover(Addr at, UShort as_allocated)
 {
    UWord word;
-   return guest_read_word(block->start, &word) && leftover_in(block->start) == block->leftover &&
-          (word ^ block->start >> 12) % 16 == 0 && !block_at(word);
+   return guest_read_word(at, &word) && leftover_in(at) == as_allocated && !block_at(word) &&
+          (word % 16 == 0 || (word ^ at >> 12) % 16 == 0);
+}
+
+static void visit_block(const Block* block)
+{
+   Addr second = block->start + sizeof(Addr), end = block->start + block->size;
+   Bool skips_second = is_leftover(second, block->second_leftover);
+   if (!is_leftover(block->start, block->leftover))
+      visit_readable((Range){block->start, VG_MIN(second, end)}, block->owner);
+   visit_readable((Range){second + (skips_second ? sizeof(Addr) : 0), end}, block->owner);
 }
 
 // Large buffers are not read once nothing depends on them.
@@ -165,9 +195,7 @@ static void drain(Root** roots, UInt n_roots)
       const Block* block = *(Block**)VG_(indexXA)(unscanned, next);
       trace_roots_in(block, roots, n_roots);
       if (!block->is_file && !(block->is_primary && block->owner->release == FREED_BY_RUNTIME))
-         visit_readable((Range){block->start + (starts_with_leftover(block) ? sizeof(Addr) : 0),
-                                block->start + block->size},
-                        block->owner);
+         visit_block(block);
    }
    array_clear(unscanned);
 }

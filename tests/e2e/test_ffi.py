@@ -92,9 +92,10 @@ def test_each_objects_fate(build, ocaml, tmp_path, mode):
     program = ocaml.compile("ocaml/fates", tmp_path, bytecode=mode == "bytecode")
     result = profile(build, tmp_path, [program], NO_CACHES)
     fates = {name: counts for name, counts in stubs_in(result, FATES).items() if any(counts)}
-    # The end of a neighbouring mapping can pass for a pointer to one of these.
-    assert fates.pop("make_mapped") in [(3, 5, 20, 0), (4, 4, 20, 0)]
-    finalised = "make_nested make_grown make_with_root make_finalised_in_ocaml caml_ba_create"
+    # The end of a neighbouring mapping, or an old pointer, can keep one of these alive.
+    for name in "make_mapped", "make_grown":
+        assert fates.pop(name) in [(3, 5, 20, 0), (4, 4, 20, 0)]
+    finalised = "make_nested make_with_root make_finalised_in_ocaml caml_ba_create"
     half_freed = "make_half_freed", "make_grown_half_freed", "make_with_prefix"
     unboxed = "make_unboxed" if mode == "native" else "make_unboxed_bytecode"
     never_freed = "make_abstract", "make_tagged", "make_outside_bigarray", unboxed

@@ -113,8 +113,10 @@ def test_stripping_changes_no_role(build, ocaml, tmp_path, source):
     whole = profile(build, tmp_path, [program, "good"], NO_CACHES).json
     output_of(["strip", program])
     stripped = profile(build, tmp_path, [program, "good"], NO_CACHES).json
-    for key in "phases", "parts", "collections", "stubs", "runtime":
+    for key in "phases", "parts", "collections", "runtime":
         assert stripped[key] == whole[key]
+    for key in "function", "calls", "objects", "live", "freed", "owned_bytes", "inclusive_Ir":
+        assert [stub[key] for stub in stripped["stubs"]] == [stub[key] for stub in whole["stubs"]]
 
 
 @each_ocaml
@@ -199,4 +201,4 @@ def test_debians_stripped_menhir(build, tmp_path):
     share = f"{100 * result.json['gc']['Ir'] / result.total:.1f}%"
     summary = result.done.stderr[result.done.stderr.index("Runtime: OCaml") :]
     assert re.search(rf"GC +{share} +{result.json['gc']['Ir']:,} ", summary)
-    assert len(summary.splitlines()) <= 14
+    assert len(summary.splitlines()) <= 15

@@ -7,12 +7,19 @@ from ..profile.heap import Site
 from ..profile.model import Profile
 from ..profile.values import sum_if_known
 from ..text import abbreviated, percent
-from .finding import Finding, caused_by, is_ocaml_5, matters, sites_by_function, worst_place
+from .finding import (
+    HONEST_MARGIN,
+    Finding,
+    caused_by,
+    is_ocaml_5,
+    matters,
+    sites_by_function,
+    worst_place,
+)
 
 # Data that is built once and dropped at the end has not churned, though all of it died.
 _LEAST_TURNOVER = 2
 _FEWEST_CYCLES = 2
-_MARGIN = 2  # every program does some of this, so it must cost twice as much to matter
 
 
 def _words(sites: list[Site], name: str) -> int:
@@ -30,7 +37,7 @@ def _churning(profile: Profile, cause: str, died: str) -> Iterator[tuple[list[Si
             if _words([site], died) > _LEAST_TURNOVER * _words([site], "peak_live")
         ]
         cost = caused_by(sites, cause)
-        if matters(cost // _MARGIN, profile):
+        if matters(cost // HONEST_MARGIN, profile):
             yield sites, cost
 
 

@@ -9,7 +9,7 @@ from ..profile.ids import SiteId
 from ..profile.model import Profile
 from ..profile.stubs import Stub
 from ..text import count, size
-from .finding import Finding, caused_by, matters, sites_by_function, worst_place
+from .finding import HONEST_MARGIN, Finding, caused_by, matters, sites_by_function, worst_place
 
 _FAR = 4  # times more or less than is owned
 _HEAP_PER_CYCLE = 44 / 150  # caml_alloc_custom_mem asks for a cycle per this much of the heap
@@ -98,7 +98,7 @@ def custom_pressure(profile: Profile) -> Iterator[Finding]:
             stub, place = _stub_of(sites, profile), worst_place(sites, *_PRESSURE)
             if stub and _is_overstated(stub, profile):
                 yield _size_overstated(stub, place, cost)
-            else:
+            elif matters(cost // HONEST_MARGIN, profile):
                 yield _custom_churn(stub, place, cost)
 
 

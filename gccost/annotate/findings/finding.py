@@ -10,6 +10,7 @@ from ..profile.model import Profile
 
 _LEAST_SHARE = 0.1  # of the run
 _LEAST_INSTRUCTIONS = 10_000_000  # a few milliseconds
+HONEST_MARGIN = 2  # plain allocation, which every program does, must cost twice as much to matter
 
 
 @dataclass(frozen=True)

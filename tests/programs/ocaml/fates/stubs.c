@@ -152,7 +152,7 @@ value make_listed(value unit)
 value make_linked(value unit)
 {
    static void* volatile list;
-   void** link = (void**)malloc(2008) + 250;
+   void** link = (void**)calloc(251, sizeof(void*)) + 250;
    *link = list;
    list = link;
    return caml_copy_nativeint((intnat)(link - 250));
