@@ -92,10 +92,9 @@ def test_each_objects_fate(build, ocaml, tmp_path, mode):
     program = ocaml.compile("ocaml/fates", tmp_path, bytecode=mode == "bytecode")
     result = profile(build, tmp_path, [program], NO_CACHES)
     fates = {name: counts for name, counts in stubs_in(result, FATES).items() if any(counts)}
-    # The end of a neighbouring mapping, or an old pointer, can keep one of these alive.
-    for name in "make_mapped", "make_grown":
-        assert fates.pop(name) in [(3, 5, 20, 0), (4, 4, 20, 0)]
-    finalised = "make_nested make_with_root make_finalised_in_ocaml caml_ba_create"
+    # The end of a neighbouring mapping can pass for a pointer to one of these.
+    assert fates.pop("make_mapped") in [(3, 5, 20, 0), (4, 4, 20, 0)]
+    finalised = "make_nested make_grown make_with_root make_finalised_in_ocaml caml_ba_create"
     half_freed = "make_half_freed", "make_grown_half_freed", "make_with_prefix"
     unboxed = "make_unboxed" if mode == "native" else "make_unboxed_bytecode"
     never_freed = "make_abstract", "make_tagged", "make_outside_bigarray", unboxed
@@ -161,8 +160,11 @@ def test_cxx_objects_under_each_allocator(tmp_path, allocator):
 def bindings(tmp_path_factory):
     folder = tmp_path_factory.mktemp("bindings")
     shutil.copy(PROGRAMS / "ocaml/bindings/main.ml", folder)
-    packages = "zip,ctypes,pcre,zarith,sqlite3"
-    command = f"ocamlfind ocamlopt -g -package {packages} -linkpkg main.ml -o prog"
+    listed = output_of(["ocamlfind", "list"])
+    pcre = "pcre" if re.search(r"^pcre ", listed, re.M) else "pcre2"
+    (folder / "regex.ml").write_text(f"include {pcre.title()}")
+    packages = f"zip,ctypes,{pcre},zarith,sqlite3"
+    command = f"ocamlfind ocamlopt -g -package {packages} -linkpkg regex.ml main.ml -o prog"
     output_of(command.split(), cwd=folder, env=OCAMLS[0].environment)
     return folder / "prog"
 

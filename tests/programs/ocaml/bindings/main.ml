@@ -21,8 +21,8 @@ let () =
   | "zlib-ended" -> repeat 200 (fun _ -> Zlib.deflate_end (Zlib.deflate_init 6 true))
   | "ctypes" -> repeat 2000 (fun _ -> Ctypes.allocate_n Ctypes.char ~count:65536)
   | "pcre" -> repeat 5000 (fun i ->
-      let rex = Pcre.regexp (Printf.sprintf "(a+)%d" i) in
-      ignore (Pcre.pmatch ~rex "aaa17");
+      let rex = Regex.regexp (Printf.sprintf "(a+)%d" i) in
+      ignore (Regex.pmatch ~rex "aaa17");
       rex)
   | "zarith" -> repeat 5000 (fun i -> Z.to_string (Z.gcd (Z.pow (Z.of_int (i + 2)) 300) (Z.fac 90)))
   | _ -> sqlite ()

@@ -1,11 +1,13 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
-// Each make_ stub hands over one object, in a way of its own.
+// Each make_ stub hands over one object, in a way of its own. Blocks are cleared, since an old
+// pointer in one would keep another alive.
 #include <caml/alloc.h>
 #include <caml/bigarray.h>
 #include <caml/custom.h>
 #include <caml/memory.h>
 #include <caml/mlvalues.h>
 #include <stdlib.h>
+#include <string.h>
 #include <sys/mman.h>
 
 struct node {
@@ -19,7 +21,7 @@ struct node {
 static struct node* new_node(size_t payload)
 {
    struct node* node = calloc(1, sizeof *node);
-   node->payload = payload ? malloc(payload) : NULL;
+   node->payload = payload ? calloc(1, payload) : NULL;
    return node;
 }
 
@@ -78,7 +80,7 @@ value make_grown_half_freed(value unit)
 
 value grow(value v)
 {
-   Node(v)->payload = realloc(Node(v)->payload, 3000);
+   Node(v)->payload = memset(realloc(Node(v)->payload, 3000), 0, 3000);
    return Val_unit;
 }
 
@@ -100,7 +102,7 @@ value make_with_root(value closure)
 value make_abstract(value unit)
 {
    value v = caml_alloc(1, Abstract_tag);
-   *(void**)Data_abstract_val(v) = malloc(100);
+   *(void**)Data_abstract_val(v) = calloc(1, 100);
    return v;
 }
 
@@ -112,7 +114,7 @@ value free_abstract(value v)
 
 value make_finalised_in_ocaml(value unit)
 {
-   void* pointer = malloc(100);
+   void* pointer = calloc(1, 100);
    value v = caml_alloc(1, Abstract_tag);
    *(void**)Data_abstract_val(v) = pointer;
    return v;
@@ -120,29 +122,29 @@ value make_finalised_in_ocaml(value unit)
 
 value make_tagged(value unit)
 {
-   return (value)malloc(100) | 1;
+   return (value)calloc(1, 100) | 1;
 }
 
 intnat make_unboxed(value unit)
 {
-   return (intnat)malloc(100);
+   return (intnat)calloc(1, 100);
 }
 
 value make_unboxed_bytecode(value unit)
 {
-   return caml_copy_nativeint((intnat)malloc(100));
+   return caml_copy_nativeint((intnat)calloc(1, 100));
 }
 
 value make_outside_bigarray(value unit)
 {
-   return caml_ba_alloc_dims(CAML_BA_UINT8 | CAML_BA_C_LAYOUT, 1, malloc(100), (intnat)100);
+   return caml_ba_alloc_dims(CAML_BA_UINT8 | CAML_BA_C_LAYOUT, 1, calloc(1, 100), (intnat)100);
 }
 
 // C keeps these too, in a global list.
 value make_listed(value unit)
 {
    static void* volatile list;
-   void** cell = malloc(100);
+   void** cell = calloc(1, 100);
    *cell = list;
    list = cell;
    return caml_copy_nativeint((intnat)cell);
