@@ -14,6 +14,8 @@ static void format_share(HChar share[16], ULong part, ULong whole)
    UInt tenths = (UInt)((double)part * 1000 / (double)VG_MAX(whole, 1) + 0.5);
    if (tenths == 0 && part > 0)
       VG_(sprintf)(share, "<0.1%%");
+   else if (tenths == 1000 && part < whole)
+      VG_(sprintf)(share, ">99.9%%");
    else
       VG_(sprintf)(share, "%u.%u%%", tenths / 10, tenths % 10);
 }
