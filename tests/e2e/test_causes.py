@@ -86,7 +86,9 @@ def test_bytecode_has_totals_and_c_sites(build, ocaml, tmp_path):
 def test_words_with_domains_and_effects(build, ocaml, tmp_path, source):
     program = ocaml.compile(f"ocaml/{source}", tmp_path)
     result = profile(build, tmp_path, [program], NO_CACHES, variables=PRINT_COUNTERS)
-    result.check_words_against_the_runtime()
+    # At exit, OCaml 5.4 prints the words of the main domain alone.
+    if source != "domains.ml" or ocaml.version < "5.4":
+        result.check_words_against_the_runtime()
     if source == "domains.ml":
         assert by_function(result, "allocated_words")["Domains.make"] == 4 * 6 * 3 * (2**16 - 1)
         assert shares(result)["Domains.make"] > 0.95

@@ -137,7 +137,7 @@ def test_the_charts_follow_the_history(visit, custom_ratio):
     history = list(map(json.loads, records))
     drawn = points("#heap-chart polyline.line")
     scale = (100 - drawn[0][1]) / history[0]["heap"]
-    for (x, y), point in zip(drawn, history, strict=True):
+    for (x, y), point in zip(drawn, [point for point in history if point["heap"]], strict=True):
         assert x == pytest.approx(100 * point["Ir"] / custom_ratio.total, abs=0.01)
         assert 100 >= 100 - y == pytest.approx(scale * point["heap"], abs=0.1)
     assert len({y for _, y in points("#cycle-chart polyline")}) == history[-2]["cycle"] + 1
