@@ -1,5 +1,5 @@
 (* SPDX-License-Identifier: GPL-2.0-or-later *)
-(* The argument names the stub that leaves a pointer for the finaliser to free again. *)
+(* The argument names the stub that leaves a pointer to be freed again. *)
 type t
 
 external create : unit -> t = "create"
@@ -10,7 +10,8 @@ let[@inline never] misuse () =
   let first = create () in
   let neighbour = create () in
   (* After a close, the next buffer takes the same address. *)
-  if Sys.argv.(1) = "grow_keeps_pointer" then grow first else (close first; ignore (create ()));
+  if Sys.argv.(1) = "grow_keeps_pointer" then (grow first; close first)
+  else (close first; ignore (create ()));
   ignore (Sys.opaque_identity neighbour)
 
 let () = misuse (); Gc.full_major ()

@@ -16,7 +16,7 @@ value create(value unit)
 {
    static struct custom_operations ops = {"buffer", finalise};
    value v = caml_alloc_custom(&ops, sizeof(void*), 0, 1);
-   Buffer(v) = malloc(900); // a size that the runtime does not ask for
+   Buffer(v) = malloc(200);
    return v;
 }
 
