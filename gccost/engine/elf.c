@@ -56,6 +56,7 @@ static void read_segments(ElfImage* image, const ElfSource* source, const Elf64_
          VG_(addToXA)(image->segments, &segment);
       if (entry->p_type == PT_LOAD && (entry->p_flags & PF_W))
          VG_(addToXA)(image->data, &(Range){entry->p_vaddr, entry->p_vaddr + entry->p_memsz});
+      image->is_executable |= entry->p_type == PT_INTERP;
       if (entry->p_type == PT_TLS)
          image->thread_local_size = VG_ROUNDUP(entry->p_memsz, VG_MAX(entry->p_align, 1));
    }
@@ -100,8 +101,11 @@ static void read_symbols(ElfImage* image, const Reader* reader)
 
    SizeT count = section->sh_size / sizeof *table;
    VG_(hintSizeXA)(image->symbols, (Word)count + 1);
+   Bool is_in_file = True; // the linker lists what it has made local after a file without a name
    for (const Elf64_Sym* entry = table; entry < table + count; entry++) {
       UInt type = ELF64_ST_TYPE(entry->st_info);
+      if (type == STT_FILE)
+         is_in_file = entry->st_name < names->sh_size && image->names[entry->st_name];
       Bool is_function = type == STT_FUNC || type == STT_GNU_IFUNC;
       if ((!is_function && type != STT_OBJECT && type != STT_NOTYPE && type != STT_TLS) ||
           entry->st_shndx == SHN_UNDEF || entry->st_shndx >= reader->n_sections ||
@@ -111,9 +115,11 @@ static void read_symbols(ElfImage* image, const Reader* reader)
       Symbol symbol = {.address = entry->st_value,
                        .name = image->names + entry->st_name,
                        .size = (UInt)entry->st_size,
-                       .is_code = in_code && type != STT_OBJECT,
+                       .is_code = in_code && (type != STT_OBJECT || entry->st_size > 0),
                        .is_typed = is_function,
                        .is_local = ELF64_ST_BIND(entry->st_info) == STB_LOCAL};
+      symbol.is_private =
+         symbol.is_local && is_in_file && ELF64_ST_VISIBILITY(entry->st_other) == STV_DEFAULT;
       if (type == STT_TLS)
          symbol.address -= image->thread_local_size;
       VG_(addToXA)(type == STT_TLS ? image->thread_locals : image->symbols, &symbol);
@@ -154,7 +160,8 @@ static void read_unwind_ranges(ElfImage* image, const Reader* reader)
    VG_(free)(bytes);
 }
 
-// A probe's note holds three addresses (probe, base, semaphore), then its provider and its name.
+// A probe's note holds three addresses (probe, base, semaphore), then its provider, its name and
+// its arguments.
 static void read_probe(ElfImage* image, const HChar* body, SizeT size)
 {
    Addr addresses[3];
@@ -162,9 +169,13 @@ static void read_probe(ElfImage* image, const HChar* body, SizeT size)
       return;
    VG_(memcpy)(addresses, body, sizeof addresses);
    const HChar* provider = body + sizeof addresses;
-   Probe probe = {provider, provider + VG_(strlen)(provider) + 1, addresses[0], addresses[2]};
-   if (probe.name < body + size)
-      VG_(addToXA)(image->probes, &probe);
+   const HChar* name = provider + VG_(strlen)(provider) + 1;
+   if (name >= body + size)
+      return;
+   const HChar* arguments = name + VG_(strlen)(name) + 1;
+   Probe probe = {provider, name, arguments < body + size ? arguments : "", addresses[0],
+                  addresses[2]};
+   VG_(addToXA)(image->probes, &probe);
 }
 
 static void read_probes(ElfImage* image, const Reader* reader)
@@ -182,6 +193,21 @@ static void read_probes(ElfImage* image, const Reader* reader)
    }
 }
 
+static void read_build_id(ElfImage* image, const Reader* reader)
+{
+   enum { ID_AT = sizeof(Elf64_Nhdr) + sizeof "GNU", LONGEST = 64 };
+   const Elf64_Shdr* section = find_section(reader, ".note.gnu.build-id");
+   UChar* note = read_section(reader, section);
+   if (note && section->sh_size > ID_AT && section->sh_size <= ID_AT + LONGEST) {
+      HChar* digit = image->build_id = VG_(calloc)("gccost.elf", 2 * LONGEST + 1, 1);
+      for (ULong at = ID_AT; at < section->sh_size; at++) {
+         *digit++ = "0123456789abcdef"[note[at] / 16];
+         *digit++ = "0123456789abcdef"[note[at] % 16];
+      }
+   }
+   VG_(free)(note);
+}
+
 void elf_read(ElfImage* image, const ElfSource* source)
 {
    *image = (ElfImage){.symbols = NEW_ARRAY(Symbol),
@@ -196,6 +222,7 @@ void elf_read(ElfImage* image, const ElfSource* source)
        VG_(memcmp)(header.e_ident, ELFMAG, SELFMAG) != 0 || header.e_ident[EI_CLASS] != ELFCLASS64)
       return;
    Reader reader = {.source = source, .n_sections = header.e_shnum};
+   image->is_executable = header.e_type == ET_EXEC;
    read_segments(image, source, &header);
    reader.sections = read_part(source, header.e_shoff, header.e_shnum * sizeof(Elf64_Shdr));
    if (!reader.sections)
@@ -208,6 +235,11 @@ void elf_read(ElfImage* image, const ElfSource* source)
    read_symbols(image, &reader);
    read_unwind_ranges(image, &reader);
    read_probes(image, &reader);
+   read_build_id(image, &reader);
+   image->is_stripped = !find_section(&reader, ".symtab");
+   const Elf64_Shdr* constants = find_section(&reader, ".rodata");
+   if (constants)
+      image->constants = (Range){constants->sh_addr, constants->sh_addr + constants->sh_size};
    VG_(free)(reader.section_names);
    VG_(free)(reader.sections);
 }
@@ -223,4 +255,5 @@ void elf_release(ElfImage* image)
    VG_(deleteXA)(image->data);
    VG_(free)(image->names);
    VG_(free)(image->notes);
+   VG_(free)(image->build_id);
 }

@@ -13,6 +13,7 @@ typedef struct {
    Bool is_code;  // lies in an executable section
    Bool is_typed; // declared as a function, so more than a label
    Bool is_local;
+   Bool is_private; // local to its source file, rather than hidden by the linker
 } Symbol;
 
 typedef struct {
@@ -28,6 +29,7 @@ typedef struct {
 // A SystemTap or DTrace probe. Its semaphore is 0 if it has none.
 typedef struct {
    const HChar *provider, *name;
+   const HChar* arguments; // see probe_argument.h
    Addr address, semaphore;
 } Probe;
 
@@ -40,7 +42,10 @@ typedef struct {
    XArray* data;          // Range: each writable segment
    ULong thread_local_size;
    XArray* thread_locals; // Symbol: an executable's, with addresses relative to the thread pointer
-   HChar *names, *notes;  // the text that symbols and probes point into
+   Range constants;       // the read-only data
+   Bool is_executable, is_stripped;
+   HChar* build_id;      // in hexadecimal, or NULL
+   HChar *names, *notes; // the text that symbols and probes point into
 } ElfImage;
 
 typedef struct {

@@ -49,16 +49,21 @@ void frames_end_call(const Registers* registers)
       frame_resume_glue(N_TICKS);
 }
 
-static void unwind_top(void)
+void frames_unwind_top(void)
 {
    if (pop(NULL) & FRAME_VIA_GLUE)
       frame_resume_glue(N_TICKS);
 }
 
+void frames_push(Edge* edge, Addr sp, UInt flags, const Registers* registers)
+{
+   push(edge, sp, flags, registers);
+}
+
 void frames_unwind_segment(void)
 {
    while (stack.top != stack.segment->frames)
-      unwind_top();
+      frames_unwind_top();
 }
 
 // Ends the lowest frame that `sp` has passed, and all above it on whatever stack.
@@ -75,7 +80,7 @@ static Bool unwind_to(Addr sp)
    }
    Bool any_dead = lowest_dead <= stack.top;
    while (stack.top >= lowest_dead)
-      unwind_top();
+      frames_unwind_top();
    return any_dead || left_handler;
 }
 
@@ -89,7 +94,7 @@ static Bool loop_back(Edge* edge)
       frame--;
    }
    while (stack.top != frame)
-      unwind_top();
+      frames_unwind_top();
    edge->calls += edge->is_entry;
    return True;
 }
@@ -132,7 +137,7 @@ void frames_call(const Registers* registers, Site* site, Addr target)
    Addr sp = registers->guest_RSP;
    if (UNLIKELY(frames_are_stale(sp))) {
       while (frames_are_stale(sp))
-         unwind_top();
+         frames_unwind_top();
       // The caller's own frame is stale too if it has popped its return address.
       if (site->address)
          land(registers, site->address);

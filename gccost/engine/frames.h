@@ -29,6 +29,10 @@ void frames_glue_call(const Registers* registers, Site* site, Addr target);
 // Gives an empty strand its first frame.
 void frames_begin(const Registers* registers);
 
+// For JumpHelpers, which decide for themselves what a jump begins and ends.
+void frames_push(Edge* edge, Addr sp, UInt flags, const Registers* registers);
+void frames_unwind_top(void);
+
 // Ends every frame of the top segment.
 void frames_unwind_segment(void);
 
@@ -44,6 +48,36 @@ ALWAYS_INLINE Bool frames_share_stack(Addr a, Addr b)
 ALWAYS_INLINE Bool frames_are_stale(Addr sp)
 {
    return stack.top->sp <= sp && frames_share_stack(stack.top->sp, sp);
+}
+
+// The common cases of pushing and popping, which call nothing.
+
+ALWAYS_INLINE Bool can_push_quickly(const Edge* edge)
+{
+   return edge && edge->frame_flags != FRAME_SPECIAL && stack.top != stack.last_slot;
+}
+
+ALWAYS_INLINE void push_quickly(Edge* edge, Addr sp, UInt flags, UInt n_ticks)
+{
+   if (edge->frame_flags == FRAME_PART)
+      counters_set_role(edge->role, n_ticks);
+   frame_push(edge, sp, flags, n_ticks);
+}
+
+ALWAYS_INLINE Bool can_pop_quickly(void)
+{
+   return stack.top != stack.last_watched && !(stack.top->flags & FRAME_SPECIAL);
+}
+
+ALWAYS_INLINE UInt pop_quickly(UInt n_ticks)
+{
+   const Frame* frame = stack.top--;
+   UInt flags = frame->flags;
+   frame_stop_plain(frame, n_ticks);
+   frame->edge->callee->holder = frame->outer_holder;
+   if (flags & FRAME_PART)
+      counters_set_role(frame->edge->outer_role, n_ticks);
+   return flags;
 }
 
 #endif

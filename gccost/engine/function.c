@@ -40,9 +40,15 @@ static void add_range(XArray* bounds, Range range)
    VG_(addToXA)(bounds, &range.end);
 }
 
-// Labels and unwinding ranges divide only the code that no sized symbol covers.
-static XArray* sorted_bounds(const ElfImage* image)
+static Bool is_inner_label(const Object* object, const Symbol* symbol)
 {
+   return object->has_inner_labels && symbol->is_private && !symbol->is_typed && symbol->size == 0;
+}
+
+// Labels and unwinding ranges divide only the code that no sized symbol covers.
+static XArray* sorted_bounds(const Object* object)
+{
+   const ElfImage* image = &object->image;
    XArray* weak = NEW_ARRAY(Addr);
    XArray* sized = NEW_ARRAY(Range);
    XArray* bounds = NEW_ARRAY(Addr);
@@ -56,7 +62,7 @@ static XArray* sorted_bounds(const ElfImage* image)
       if (symbol->is_code && symbol->size > 0) {
          VG_(addToXA)(sized, &range);
          add_range(bounds, range);
-      } else if (symbol->is_code) {
+      } else if (symbol->is_code && !is_inner_label(object, symbol)) {
          VG_(addToXA)(weak, &range.start);
       }
    }
@@ -78,10 +84,10 @@ static XArray* sorted_bounds(const ElfImage* image)
    return bounds;
 }
 
-static Layout* new_layout(const ElfImage* image)
+static Layout* new_layout(const Object* object)
 {
-   XArray* sorted = sorted_bounds(image);
-   Range plt = plt_range(image);
+   XArray* sorted = sorted_bounds(object);
+   Range plt = plt_range(&object->image);
    Layout* layout = NEW(Layout);
    layout->bounds = VG_(calloc)("gccost.bounds", VG_(sizeXA)(sorted), sizeof(Addr));
    FOR_EACH (const Addr, bound, sorted) {
@@ -112,7 +118,7 @@ const Symbol* function_symbol_at(const Object* object, Addr linked)
    const Symbol *best = NULL, *end = object_symbols_end(object);
    for (const Symbol* s = object_symbols_from(object, linked); s != end && s->address == linked;
         s++)
-      if (s->is_code && (!best || is_better_name(s, best)))
+      if (s->is_code && !is_inner_label(object, s) && (!best || is_better_name(s, best)))
          best = s;
    return best;
 }
@@ -163,7 +169,7 @@ Placement function_at(Addr address)
    Mapping mapping = object_mapping_at(address);
    Object* object = mapping.object;
    if (!object->layout)
-      object->layout = new_layout(&object->image);
+      object->layout = new_layout(object);
    const Layout* layout = object->layout;
 
    Word low = 0, high = layout->n_functions;

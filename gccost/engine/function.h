@@ -18,10 +18,11 @@ typedef enum __attribute__((packed)) {
 typedef struct Function {
    UInt holder; // the stack segment with its innermost frame, or 0 if it has none
 
-   // Observers may set these three.
+   // Observers may set these four.
    Glue glue;
-   Bool is_library;     // works for its first caller that is not; the default
-   Bool switches_stack; // see fiber.h
+   Bool is_library;                 // works for its first caller that is not; the default
+   Bool switches_stack;             // see fiber.h
+   const struct JumpHelpers* jumps; // NULL unless its jumps are not tail calls; see transfer.h
 
    Bool is_always_listed; // in snapshots, even with no cost, because records name it
    Bool is_plt;

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
-// Looking at the profiled program. Its memory is never trusted and never written.
+// Looking at the profiled program. Its memory is never trusted, and only probes.h writes to it.
 #ifndef GCCOST_GUEST_H
 #define GCCOST_GUEST_H
 
@@ -41,6 +41,25 @@ static inline Addr guest_pointer_at(Addr address)
    UWord word = 0;
    guest_read_word(address, &word);
    return word;
+}
+
+// The low bytes of a word. As in a probe's note, a negative size stands for a signed integer.
+static inline Long integer_of_size(UWord word, Int size)
+{
+   UInt unused = 64 - 8 * (UInt)(size < 0 ? -size : size);
+   return size < 0 ? (Long)(word << unused) >> unused : (Long)(word << unused >> unused);
+}
+
+// The address need not be aligned.
+static inline Bool guest_read_integer(Addr address, Int size, Long* value)
+{
+   UWord word = 0;
+   SizeT length = (SizeT)(size < 0 ? -size : size);
+   if (!guest_is_readable(address, length))
+      return False;
+   VG_(memcpy)(&word, (const void*)address, length);
+   *value = integer_of_size(word, size);
+   return True;
 }
 
 // Remembers the mapping that it last checked, for walks over many small objects. The program must

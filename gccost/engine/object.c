@@ -148,6 +148,49 @@ void objects_visit_loaded(void (*visit)(const Object* object))
       visit(mapping->object);
 }
 
+Bool object_read_debug_symbols(Object* object)
+{
+   ElfImage *own = &object->image, debug;
+   if (!own->is_stripped || !own->build_id || object->layout)
+      return False;
+   const HChar* id = own->build_id;
+   HChar* path = text_format("/usr/lib/debug/.build-id/%c%c/%s.debug", id[0], id[1], id + 2);
+   Int fd = VG_(fd_open)(path, VKI_O_RDONLY, 0);
+   VG_(free)(path);
+   if (fd < 0)
+      return False;
+   struct vg_stat status = {0};
+   VG_(fstat)(fd, &status);
+   elf_read(&debug, &(ElfSource){read_file, &fd, status.size});
+   VG_(close)(fd);
+
+   Bool has_more = VG_(sizeXA)(debug.symbols) > VG_(sizeXA)(own->symbols);
+   if (has_more) {
+      ElfImage stripped = *own;
+      own->symbols = debug.symbols;
+      own->names = debug.names;
+      own->thread_locals = debug.thread_locals;
+      own->is_stripped = False;
+      debug.symbols = stripped.symbols;
+      debug.names = stripped.names;
+      debug.thread_locals = stripped.thread_locals;
+   }
+   elf_release(&debug);
+   return has_more;
+}
+
+void object_retire_variable(Object* object, const Symbol* variable)
+{
+   FOR_EACH (Range, data, object->image.data) {
+      Range rest = {variable->address + variable->size, data->end};
+      if (range_contains(*data, variable->address) && rest.start <= rest.end) {
+         data->end = variable->address;
+         VG_(addToXA)(object->image.data, &rest);
+         return;
+      }
+   }
+}
+
 const Symbol* object_find_symbol(const Object* object, const HChar* name)
 {
    FOR_EACH (const Symbol, symbol, object->image.symbols)

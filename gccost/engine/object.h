@@ -12,6 +12,7 @@ typedef struct Object {
    ElfImage image;
    Addr bias; // loaded address less linked address, when last loaded
    ULong file_size, file_time;
+   Bool has_inner_labels; // private labels start no function; load observers may set it
    struct Layout* layout; // owned by function.c
 } Object;
 
@@ -34,6 +35,13 @@ void objects_visit_loaded(void (*visit)(const Object* object));
 
 // Succeeds for any address.
 Mapping object_mapping_at(Addr address);
+
+// Takes the symbols of a stripped object from its installed debug file, and returns whether there
+// was one. Only for load observers, since functions point into the table.
+Bool object_read_debug_symbols(Object* object);
+
+// The variable will never be read again, so it is no longer part of the object's `data`.
+void object_retire_variable(Object* object, const Symbol* variable);
 
 // Searches the whole table, so it is for a few names at load time.
 const Symbol* object_find_symbol(const Object* object, const HChar* name);

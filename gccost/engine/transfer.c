@@ -6,34 +6,6 @@
 #include "engine/fiber.h"
 #include "engine/frames.h"
 
-ALWAYS_INLINE Bool can_push_quickly(const Edge* edge)
-{
-   return edge && edge->frame_flags != FRAME_SPECIAL && stack.top != stack.last_slot;
-}
-
-ALWAYS_INLINE void push_quickly(Edge* edge, Addr sp, UInt flags, UInt n_ticks)
-{
-   if (edge->frame_flags == FRAME_PART)
-      counters_set_role(edge->role, n_ticks);
-   frame_push(edge, sp, flags, n_ticks);
-}
-
-ALWAYS_INLINE Bool can_pop_quickly(void)
-{
-   return stack.top != stack.last_watched && !(stack.top->flags & FRAME_SPECIAL);
-}
-
-ALWAYS_INLINE UInt pop_quickly(UInt n_ticks)
-{
-   const Frame* frame = stack.top--;
-   UInt flags = frame->flags;
-   frame_stop_plain(frame, n_ticks);
-   frame->edge->callee->holder = frame->outer_holder;
-   if (flags & FRAME_PART)
-      counters_set_role(frame->edge->outer_role, n_ticks);
-   return flags;
-}
-
 ALWAYS_INLINE void on_call(const Registers* registers, Site* site, Addr target, UInt n_ticks)
 {
    Addr sp = registers->guest_RSP;
@@ -179,5 +151,12 @@ const TransferHelpers* transfer_helpers(const Function* function, Bool counts_ac
       [GLUE_CALLS] = {{on_glue_call_ir, on_glue_jump_ir, on_glue_jump_ir, on_return_ir},
                       {on_glue_call_all, on_glue_jump_all, on_glue_jump_all, on_return_all}},
    };
+   if (function->jumps) {
+      static TransferHelpers custom;
+      custom = by_glue[GLUE_NONE][counts_accesses];
+      custom.jump = function->jumps->direct;
+      custom.indirect_jump = function->jumps->indirect;
+      return &custom;
+   }
    return function->switches_stack ? &switching : &by_glue[function->glue][counts_accesses];
 }

@@ -13,7 +13,12 @@ typedef struct {
    TransferHelper call, jump, indirect_jump, return_;
 } TransferHelpers;
 
-// The helpers for the transfers that a function makes.
+// For code that keeps its frames off the machine's stack, and calls and returns by jumping.
+typedef struct JumpHelpers {
+   TransferHelper direct, indirect;
+} JumpHelpers;
+
+// The helpers for the transfers that a function makes. They are valid until the next call.
 const TransferHelpers* transfer_helpers(const Function* function, Bool counts_accesses);
 
 // For the jump that enters the dynamic linker when a function is first called.
