@@ -2,6 +2,7 @@
 #include "output/summary.h"
 
 #include "engine/engine.h"
+#include "runtimes/notes.h"
 
 #include "pub_tool_libcfile.h"
 
@@ -73,6 +74,8 @@ static void print_runtime(const Results* results)
       say("Runtime: %s%s%s%s%s\n", runtime->description->title, runtime->version ? " " : "",
           runtime->version ? runtime->version : "", runtime->mode ? ", " : "",
           runtime->mode ? runtime->mode : "");
+      if (!results->knows_collector)
+         say("The GC's cost is unknown.\n");
    } else if (results->knows_collector) {
       say("Collector: the functions named by --gc-fn\n");
    } else {
@@ -99,6 +102,11 @@ static void print_collections(const Results* results)
    }
    if (*separator == ',')
       say("\n");
+}
+
+static void print_note(const HChar* sentence, void* context)
+{
+   say("%s\n", sentence);
 }
 
 static void print_top_cause(const Results* results)
@@ -182,6 +190,7 @@ void summary_print(const Results* results, const HChar* path)
       say("Allocation sites are off: %s.\n", results->causes.why_off);
    if (results->audit.stubs)
       print_stubs(&results->audit);
+   notes_visit(print_note, NULL);
    if (path) {
       say("Open with kcachegrind, or: gccost annotate ");
       print_shell_path(path);

@@ -1,108 +1,216 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 #include "runtimes/collections.h"
 
-#include "engine/edge.h"
+#include "engine/counters.h"
 
 typedef struct {
-   Bool is_known;
+   Bool is_known, is_triggered;
    ULong count;
+   const HChar* symbol;
    Addr variable; // 0 unless the runtime's own counter is used
    UWord variable_at_zero, variable_last_seen;
 } Counter;
 
-static Counter tallies[N_COLLECTIONS];
-static XArray* counted_kinds; // UInt, by function id: a bit for each kind that a call counts
-static const Object* home;
-static Bool is_unloaded;
+typedef struct Tallies {
+   Counter kinds[N_COLLECTIONS];
+   Bool is_unloaded;
+   Bool knows_generations;
+   Generation generations[N_GENERATIONS];
+   Generation* latest; // NULL before the first collection
+   ULong latest_began; // by collector_instructions
+} Tallies;
 
-static void read_variable(Counter* tally)
+// What a call of a function counts.
+typedef struct {
+   Tallies* tallies;
+   UInt kinds; // a bit for each
+} Counted;
+
+static XArray* counted; // Counted, by function id
+
+static void read_variable(const Tallies* tallies, Counter* counter)
 {
-   if (tally->variable && !is_unloaded)
-      guest_read_word(tally->variable, &tally->variable_last_seen);
+   if (counter->variable && !tallies->is_unloaded)
+      guest_read_word(counter->variable, &counter->variable_last_seen);
 }
 
 // The runtime may be in a library that is closed before the program ends.
 static void after_collection(const Edge* edge, const Registers* registers)
 {
-   for (Collection kind = 0; kind < N_COLLECTIONS; kind++)
-      read_variable(&tallies[kind]);
+   FOR_EACH (const Runtime*, runtime, runtimes_all())
+      for (Collection kind = 0; kind < N_COLLECTIONS; kind++)
+         read_variable((*runtime)->tallies, &(*runtime)->tallies->kinds[kind]);
 }
 
 static void on_entry(const Edge* edge, const Registers* registers)
 {
-   UInt kinds = *ARRAY_SLOT(UInt, counted_kinds, edge->callee->id);
+   Counted call = *ARRAY_SLOT(Counted, counted, edge->callee->id);
    for (Collection kind = 0; kind < N_COLLECTIONS; kind++)
-      tallies[kind].count += kinds >> kind & 1;
+      call.tallies->kinds[kind].count += call.kinds >> kind & 1;
 }
 
-// A function that hands over to a compiler's partial copy of itself is still one collection.
+Bool collections_edge_is_call(const Edge* edge)
+{
+   const Function* caller = edge->site->function;
+   Bool is_own_copy = caller != edge->callee && caller->name && edge->callee->name &&
+                      text_starts_with(edge->callee->name, caller->name) &&
+                      edge->callee->name[VG_(strlen)(caller->name)] == '.';
+   return edge->is_entry && !is_own_copy;
+}
+
 static void on_edge(Edge* edge, const Registers* registers)
 {
    static const Hook hook = {on_entry, NULL}, after = {NULL, after_collection};
    if (role_is_phase(edge->role) && !role_is_phase(edge->outer_role) && edge->role != ROLE_FINALISE)
       edge_add_hook(edge, &after);
-   UInt kinds = *ARRAY_SLOT(UInt, counted_kinds, edge->callee->id);
-   const Function* caller = edge->site->function;
-   Bool is_own_copy = caller != edge->callee && caller->name && edge->callee->name &&
-                      text_starts_with(edge->callee->name, caller->name) &&
-                      edge->callee->name[VG_(strlen)(caller->name)] == '.';
-   if (kinds && edge->is_entry && !is_own_copy)
+   if (ARRAY_SLOT(Counted, counted, edge->callee->id)->kinds && collections_edge_is_call(edge))
       edge_add_hook(edge, &hook);
 }
 
 static void on_unload(Object* object)
 {
-   is_unloaded |= object == home;
+   FOR_EACH (const Runtime*, runtime, runtimes_all())
+      (*runtime)->tallies->is_unloaded |= (*runtime)->object == object;
 }
 
-void collections_adopt(const Description* description, const Object* object)
+// An executable that names a library's variable has a copy of it, which both then use.
+static void on_load(Object* object)
 {
-   home = object;
-   counted_kinds = NEW_ARRAY(UInt);
-   FOR_EACH (const Rule, rule, description->rules) {
-      if (rule->kind != RULE_COUNT && rule->kind != RULE_COUNTER)
-         continue;
-      Counter* tally = &tallies[rule->collection];
-      Addr address = object_address_of(object, rule->symbol);
-      tally->is_known |= address != 0;
-      if (rule->kind == RULE_COUNTER && !tally->variable)
-         tally->variable = address;
+   if (!object->image.is_executable)
+      return;
+   FOR_EACH (const Runtime*, runtime, runtimes_all()) {
+      for (Collection kind = 0; kind < N_COLLECTIONS; kind++) {
+         Counter* counter = &(*runtime)->tallies->kinds[kind];
+         const Symbol* copy =
+            counter->variable ? object_find_symbol(object, counter->symbol) : NULL;
+         if (copy && !copy->is_local)
+            counter->variable = copy->address + object->bias;
+      }
    }
-   edges_observe(on_edge);
+}
+
+void collections_init(void)
+{
+   counted = NEW_ARRAY(Counted);
+   objects_observe_load(on_load);
    objects_observe_unload(on_unload);
 }
 
-void collections_offer_function(const Rule* rule, const Function* function)
+void collections_adopt(Runtime* runtime)
 {
-   if (!tallies[rule->collection].variable) {
-      *ARRAY_SLOT(UInt, counted_kinds, function->id) |= 1U << rule->collection;
-      collections_declare_counted(rule->collection);
+   runtime->tallies = NEW(Tallies);
+   FOR_EACH (const Rule, rule, runtime->description->rules) {
+      if (rule->kind != RULE_COUNTER && (rule->kind != RULE_COUNT || !runtime->is_measured))
+         continue;
+      Counter* counter = &runtime->tallies->kinds[rule->collection];
+      Addr address = object_address_of(runtime->object, rule->symbol);
+      counter->is_known |= address != 0;
+      if (rule->kind == RULE_COUNTER && !counter->variable) {
+         counter->symbol = rule->symbol;
+         counter->variable = address;
+      }
    }
+   if (VG_(sizeXA)(runtimes_all()) == 1)
+      edges_observe(on_edge);
+}
+
+void collections_offer_function(const Runtime* runtime, const Rule* rule, const Function* function)
+{
+   Counter* counter = &runtime->tallies->kinds[rule->collection];
+   if (counter->variable || counter->is_triggered)
+      return;
+   Counted* call = ARRAY_SLOT(Counted, counted, function->id);
+   *call = (Counted){runtime->tallies, call->kinds | 1U << rule->collection};
+   counter->is_known = True;
+}
+
+void collections_declare_triggered(const Runtime* runtime, Collection kind)
+{
+   runtime->tallies->kinds[kind].is_known = runtime->tallies->kinds[kind].is_triggered = True;
+}
+
+void collections_add_to(const Runtime* runtime, Collection kind)
+{
+   runtime->tallies->kinds[kind].count++;
+}
+
+Bool collections_count_of(const Runtime* runtime, Collection kind, ULong* count)
+{
+   Counter* counter = &runtime->tallies->kinds[kind];
+   read_variable(runtime->tallies, counter);
+   *count =
+      counter->variable ? counter->variable_last_seen - counter->variable_at_zero : counter->count;
+   return counter->is_known;
+}
+
+static ULong collector_instructions(void)
+{
+   return counters_total()->of[COLUMN_GC_IR];
+}
+
+static void settle_generation(Tallies* tallies)
+{
+   ULong now = collector_instructions();
+   if (tallies->latest && now > tallies->latest_began)
+      tallies->latest->instructions += now - tallies->latest_began;
+   tallies->latest_began = now;
+}
+
+void collections_declare_generations(const Runtime* runtime)
+{
+   runtime->tallies->knows_generations = True;
+}
+
+void collections_begin_generation(const Runtime* runtime, Long generation)
+{
+   Tallies* tallies = runtime->tallies;
+   settle_generation(tallies);
+   tallies->knows_generations &= generation >= 0 && generation < N_GENERATIONS;
+   tallies->latest = tallies->knows_generations ? &tallies->generations[generation] : NULL;
+   if (tallies->latest)
+      tallies->latest->collections++;
+}
+
+UInt collections_by_generation(Generation generations[N_GENERATIONS])
+{
+   Tallies* tallies = runtime_found() ? runtime_found()->tallies : NULL;
+   if (!tallies || !tallies->knows_generations)
+      return 0;
+   settle_generation(tallies);
+   UInt count = 1;
+   for (UInt i = 0; i < N_GENERATIONS; i++) {
+      generations[i] = tallies->generations[i];
+      count = generations[i].collections > 0 ? i + 1 : count;
+   }
+   return count;
 }
 
 void collections_declare_counted(Collection kind)
 {
-   tallies[kind].is_known = True;
+   runtime_found()->tallies->kinds[kind].is_known = True;
 }
 
 void collections_add(Collection kind)
 {
-   tallies[kind].count++;
+   collections_add_to(runtime_found(), kind);
 }
 
 Bool collections_count(Collection kind, ULong* count)
 {
-   Counter* tally = &tallies[kind];
-   read_variable(tally);
-   *count = tally->variable ? tally->variable_last_seen - tally->variable_at_zero : tally->count;
-   return tally->is_known;
+   *count = 0;
+   return runtime_found() && collections_count_of(runtime_found(), kind, count);
 }
 
 void collections_zero(void)
 {
-   for (Collection kind = 0; kind < N_COLLECTIONS; kind++) {
-      tallies[kind].count = 0;
-      read_variable(&tallies[kind]);
-      tallies[kind].variable_at_zero = tallies[kind].variable_last_seen;
+   FOR_EACH (const Runtime*, runtime, runtimes_all()) {
+      Tallies* tallies = (*runtime)->tallies;
+      for (Counter* counter = tallies->kinds; counter < tallies->kinds + N_COLLECTIONS; counter++) {
+         counter->count = 0;
+         read_variable(tallies, counter);
+         counter->variable_at_zero = counter->variable_last_seen;
+      }
+      VG_(memset)(tallies->generations, 0, sizeof tallies->generations);
+      tallies->latest_began = collector_instructions();
    }
 }

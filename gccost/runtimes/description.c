@@ -2,12 +2,15 @@
 #include "runtimes/description.h"
 
 #define HEADER "gccost-runtime"
+#define COLLECTION_NAMES "minor, major, compactions"
 
 typedef struct {
    Description* description;
    const HChar* keyword;
    HChar* rest; // of the line
+   UInt line;
    Bool has_header;
+   const HChar* title;
 } Parser;
 
 const HChar* collection_name(Collection collection)
@@ -25,6 +28,19 @@ static HChar* next_word(Parser* parser)
    if (*parser->rest != '\0')
       *parser->rest++ = '\0';
    return text_make_printable(word);
+}
+
+// The rest of the line, with single blanks between its words.
+static HChar* next_text(Parser* parser)
+{
+   HChar *text = next_word(parser), *end = text ? text + VG_(strlen)(text) : NULL;
+   for (const HChar* word; (word = next_word(parser));) {
+      SizeT length = VG_(strlen)(word);
+      *end++ = ' ';
+      VG_(memmove)(end, word, length + 1);
+      end += length;
+   }
+   return text;
 }
 
 static Bool is_word(const HChar* word, const HChar* expected)
@@ -65,14 +81,31 @@ static HChar* parse_name(Parser* parser)
    return NULL;
 }
 
-static HChar* parse_requires(Parser* parser)
+static HChar* parse_symbol_list(Parser* parser, XArray* symbols)
 {
    const HChar* symbol = next_word(parser);
    if (!symbol)
       return expected(parser, "one or more symbols");
    for (; symbol; symbol = next_word(parser))
-      VG_(addToXA)(parser->description->required, &symbol);
+      VG_(addToXA)(symbols, &symbol);
    return NULL;
+}
+
+static HChar* parse_text(Parser* parser, const HChar** text)
+{
+   if (*text)
+      return text_format("'%s' is given twice", parser->keyword);
+   *text = next_text(parser);
+   return *text ? NULL : expected(parser, "some text");
+}
+
+static HChar* parse_note(Parser* parser)
+{
+   const HChar* note = NULL;
+   HChar* problem = parse_text(parser, &note);
+   if (!problem)
+      VG_(addToXA)(parser->description->notes, &note);
+   return problem;
 }
 
 static HChar* parse_variant(Parser* parser, XArray* variants)
@@ -95,16 +128,24 @@ static HChar* parse_symbols(Parser* parser)
    return NULL;
 }
 
+static Collection next_collection(Parser* parser)
+{
+   const HChar* word = next_word(parser);
+   Collection kind = 0;
+   while (kind < N_COLLECTIONS && !is_word(word, collection_name(kind)))
+      kind++;
+   return kind;
+}
+
 static HChar* parse_rule(Parser* parser, RuleKind kind)
 {
-   Rule rule = {kind, ROLE_PROGRAM, 0, NULL};
-   const HChar* subject = kind == RULE_RESUME ? NULL : next_word(parser);
+   Rule rule = {kind, kind == RULE_WORKER ? ROLE_WAIT : ROLE_PROGRAM, .line = parser->line};
    if (kind == RULE_COUNT || kind == RULE_COUNTER) {
-      while (rule.collection < N_COLLECTIONS && !is_word(subject, collection_name(rule.collection)))
-         rule.collection++;
+      rule.collection = next_collection(parser);
       if (rule.collection == N_COLLECTIONS)
-         return expected(parser, "one of: minor, major, compactions");
-   } else if (kind != RULE_RESUME) {
+         return expected(parser, "one of: " COLLECTION_NAMES);
+   } else if (kind == RULE_PHASE || kind == RULE_INNER || kind == RULE_PART) {
+      const HChar* subject = next_word(parser);
       rule.role = subject ? role_named(subject) : N_ROLES;
       if (rule.role == N_ROLES || role_is_phase(rule.role) == (kind == RULE_PART))
          return expected(parser,
@@ -118,11 +159,127 @@ static HChar* parse_rule(Parser* parser, RuleKind kind)
    return NULL;
 }
 
+static Bool read_number(const HChar* word, Long* number)
+{
+   HChar* end;
+   if (!word)
+      return False;
+   *number = text_starts_with(word, "0x") ? VG_(strtoll16)(word, &end) : VG_(strtoll10)(word, &end);
+   return end != word && *end == '\0';
+}
+
+static HChar* parse_operand(Parser* parser, TriggerKind kind, Operand* operand)
+{
+   static const Long most_arguments[] = {[TRIGGER_CALL] = 6, [TRIGGER_PROBE] = 12};
+   const HChar* word = next_word(parser);
+   Long number;
+   if (!word || read_number(word, &number))
+      return expected(parser, "argN, 'value' or a variable");
+   if (VG_(strncasecmp)(word, "arg", 3) == 0 && read_number(word + 3, &number)) {
+      if (kind == TRIGGER_STORE)
+         return text_format("a store has a 'value', and no arguments");
+      if (number < 1 || number > most_arguments[kind])
+         return text_format("the arguments are arg1 to arg%lld", most_arguments[kind]);
+      *operand = (Operand){OPERAND_ARGUMENT, (UInt)number - 1};
+   } else if (kind == TRIGGER_STORE && is_word(word, "value")) {
+      *operand = (Operand){OPERAND_STORED};
+   } else {
+      *operand = (Operand){OPERAND_VARIABLE, .variable = word};
+   }
+   return NULL;
+}
+
+static HChar* parse_test(Parser* parser, Trigger* trigger)
+{
+   static const HChar* const relations[] = {"=", "!=", "<", ">", NULL};
+   if (trigger->tested.kind != OPERAND_NONE)
+      return text_format("'if' is given twice");
+   HChar* problem = parse_operand(parser, trigger->kind, &trigger->tested);
+   if (problem)
+      return problem;
+   const HChar* relation = next_word(parser);
+   if (!relation || !text_is_among(relation, relations) ||
+       !read_number(next_word(parser), &trigger->number))
+      return expected(parser, "a test such as 'arg1 = 0', with one of: =, !=, <, >");
+   trigger->relation = *relation;
+   return NULL;
+}
+
+static HChar* parse_clause(Parser* parser, Trigger* trigger)
+{
+   const HChar* keyword = parser->keyword;
+   if (is_word(keyword, "if"))
+      return parse_test(parser, trigger);
+   if (is_word(keyword, "generation"))
+      return parse_operand(parser, trigger->kind, &trigger->generation);
+   if (is_word(keyword, "from") && trigger->kind == TRIGGER_CALL) {
+      trigger->caller = next_word(parser);
+      return trigger->caller ? NULL : expected(parser, "a symbol");
+   }
+   if (is_word(keyword, "count")) {
+      Collection kind = next_collection(parser);
+      trigger->counts |= 1U << kind;
+      return kind < N_COLLECTIONS ? NULL : expected(parser, "one of: " COLLECTION_NAMES);
+   }
+   if (!is_word(keyword, "phase") && !is_word(keyword, "resume"))
+      return text_format("'%s' is not one of: if, %sphase, resume, count, generation", keyword,
+                         trigger->kind == TRIGGER_CALL ? "from, " : "");
+   if (trigger->role != N_ROLES)
+      return text_format("a line takes one 'phase' or 'resume'");
+   if (is_word(keyword, "resume")) {
+      trigger->role = ROLE_PROGRAM;
+      return NULL;
+   }
+   const HChar* name = next_word(parser);
+   trigger->role = name ? role_named(name) : N_ROLES;
+   Bool is_phase = trigger->role != N_ROLES && role_is_phase(trigger->role);
+   return is_phase ? NULL : expected(parser, "one of: " PHASE_NAMES);
+}
+
+static HChar* parse_subject(Parser* parser, Trigger* trigger)
+{
+   HChar* subject = next_word(parser);
+   trigger->subject = subject;
+   if (trigger->kind == TRIGGER_CALL)
+      return subject ? NULL : expected(parser, "a symbol");
+   if (trigger->kind == TRIGGER_PROBE)
+      return subject && VG_(strchr)(subject, ':') ? NULL : expected(parser, "PROVIDER:NAME");
+   HChar* plus = subject ? VG_(strchr)(subject, '+') : NULL;
+   if (plus) {
+      *plus = '\0';
+      trigger->field = plus + 1;
+   }
+   Long offset;
+   if (!subject || !*subject ||
+       (plus && (!plus[1] || (VG_(isdigit)(plus[1]) && !read_number(plus + 1, &offset)))))
+      return expected(parser, "VARIABLE or VARIABLE+OFFSET");
+   return NULL;
+}
+
+static HChar* parse_trigger(Parser* parser, TriggerKind kind)
+{
+   const HChar* keyword = parser->keyword;
+   Trigger trigger = {kind, parser->line, .role = N_ROLES};
+   HChar* problem = parse_subject(parser, &trigger);
+   while (!problem && (parser->keyword = next_word(parser)))
+      problem = parse_clause(parser, &trigger);
+   if (problem)
+      return problem;
+   if (trigger.role == N_ROLES && !trigger.counts && trigger.generation.kind == OPERAND_NONE)
+      return text_format("'%s' needs one or more of: phase, resume, count, generation", keyword);
+   VG_(addToXA)(parser->description->triggers, &trigger);
+   return NULL;
+}
+
 static HChar* parse_line(Parser* parser)
 {
    static const HChar* const rule_keywords[] = {
       [RULE_PHASE] = "phase",   [RULE_INNER] = "inner", [RULE_PART] = "part",
-      [RULE_RESUME] = "resume", [RULE_COUNT] = "count", [RULE_COUNTER] = "counter"};
+      [RULE_RESUME] = "resume", [RULE_COUNT] = "count", [RULE_COUNTER] = "counter",
+      [RULE_WORKER] = "worker", [RULE_FLAT] = "flat"};
+   static const HChar* const trigger_keywords[] = {
+      [TRIGGER_CALL] = "call", [TRIGGER_PROBE] = "probe", [TRIGGER_STORE] = "store"};
+   Description* description = parser->description;
    const HChar* keyword = parser->keyword = next_word(parser);
    if (!keyword)
       return NULL;
@@ -131,18 +288,32 @@ static HChar* parse_line(Parser* parser)
    if (is_word(keyword, "name"))
       return parse_name(parser);
    if (is_word(keyword, "requires"))
-      return parse_requires(parser);
+      return parse_symbol_list(parser, description->required);
+   if (is_word(keyword, "stripped"))
+      return parse_symbol_list(parser, description->stripped);
+   if (is_word(keyword, "title"))
+      return parse_text(parser, &parser->title);
+   if (is_word(keyword, "signature"))
+      return parse_text(parser, &description->signature);
+   if (is_word(keyword, "remedy"))
+      return parse_text(parser, &description->remedy);
+   if (is_word(keyword, "note"))
+      return parse_note(parser);
    if (is_word(keyword, "version"))
-      return parse_variant(parser, parser->description->versions);
+      return parse_variant(parser, description->versions);
    if (is_word(keyword, "mode"))
-      return parse_variant(parser, parser->description->modes);
+      return parse_variant(parser, description->modes);
    if (is_word(keyword, "symbols"))
       return parse_symbols(parser);
    for (RuleKind kind = RULE_PHASE; kind < COUNT_OF(rule_keywords); kind++)
       if (is_word(keyword, rule_keywords[kind]))
          return parse_rule(parser, kind);
-   return text_format("'%s' is not one of: name, requires, version, mode, symbols, phase, inner, "
-                      "part, resume, count, counter",
+   for (TriggerKind kind = 0; kind < COUNT_OF(trigger_keywords); kind++)
+      if (is_word(keyword, trigger_keywords[kind]))
+         return parse_trigger(parser, kind);
+   return text_format("'%s' is not one of: name, title, requires, version, mode, symbols, phase, "
+                      "inner, part, resume, worker, flat, count, counter, call, probe, store, "
+                      "stripped, signature, remedy, note",
                       keyword);
 }
 
@@ -152,6 +323,8 @@ static HChar* check_whole(const Parser* parser)
    Bool has_phase = False;
    FOR_EACH (const Rule, rule, description->rules)
       has_phase |= rule->kind == RULE_PHASE;
+   FOR_EACH (const Trigger, trigger, description->triggers)
+      has_phase |= trigger_opens_phase(trigger);
    const HChar* missing = !parser->has_header                       ? HEADER
                           : !description->name                      ? "name"
                           : VG_(sizeXA)(description->required) == 0 ? "requires"
@@ -163,9 +336,12 @@ static HChar* check_whole(const Parser* parser)
 HChar* description_parse(Description* description, const HChar* text, SizeT size)
 {
    *description = (Description){.required = NEW_ARRAY(HChar*),
+                                .stripped = NEW_ARRAY(HChar*),
                                 .versions = NEW_ARRAY(Variant),
                                 .modes = NEW_ARRAY(Variant),
-                                .rules = NEW_ARRAY(Rule)};
+                                .rules = NEW_ARRAY(Rule),
+                                .triggers = NEW_ARRAY(Trigger),
+                                .notes = NEW_ARRAY(HChar*)};
    if (size > MAX_DESCRIPTION_SIZE)
       return text_format("it is larger than the limit of %d bytes", MAX_DESCRIPTION_SIZE);
    if (VG_(strnlen)(text, size) != size)
@@ -176,18 +352,20 @@ HChar* description_parse(Description* description, const HChar* text, SizeT size
       line += 3;
 
    Parser parser = {.description = description};
-   for (UInt number = 1; *line; number++) {
+   for (parser.line = 1; *line; parser.line++) {
       HChar* end = line + VG_(strcspn)(line, "\r\n");
       parser.rest = line;
       line = end + (*end == '\0' ? 0 : text_starts_with(end, "\r\n") ? 2 : 1);
       *end = '\0';
       HChar* problem = parse_line(&parser);
       if (problem) {
-         HChar* located = text_format("line %u: %s", number, problem);
+         HChar* located = text_format("line %u: %s", parser.line, problem);
          VG_(free)(problem);
          return located;
       }
    }
+   if (parser.title)
+      description->title = parser.title;
    return check_whole(&parser);
 }
 
@@ -197,6 +375,9 @@ void description_release(Description* description)
    VG_(deleteXA)(description->versions);
    VG_(deleteXA)(description->modes);
    VG_(deleteXA)(description->rules);
+   VG_(deleteXA)(description->stripped);
+   VG_(deleteXA)(description->triggers);
+   VG_(deleteXA)(description->notes);
    VG_(free)((void*)description->name);
    VG_(free)(description->text);
 }

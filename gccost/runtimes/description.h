@@ -1,12 +1,12 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
-// A runtime description: how to recognise a collector, and which functions open which role.
+// A runtime description: how to recognise a collector, and what opens which role.
 // docs/runtimes.md gives the format.
 #ifndef GCCOST_DESCRIPTION_H
 #define GCCOST_DESCRIPTION_H
 
 #include "engine/role.h"
 
-enum { DESCRIPTION_FORMAT = 1, MAX_DESCRIPTION_SIZE = 1 << 16 };
+enum { DESCRIPTION_FORMAT = 1, MAX_DESCRIPTION_SIZE = 1 << 16, N_GENERATIONS = 16 };
 
 typedef enum {
    COLLECTION_MINOR,
@@ -23,6 +23,8 @@ typedef enum {
    RULE_RESUME,  // returns to the program, from any role
    RULE_COUNT,   // each call is a collection
    RULE_COUNTER, // a variable in which the runtime counts collections
+   RULE_WORKER,  // waits, and its calls help with whichever phase is under way
+   RULE_FLAT,    // lies in the driver of code that only jumps (engine/flat.h)
 } RuleKind;
 
 typedef struct {
@@ -30,7 +32,33 @@ typedef struct {
    Role role;
    Collection collection;
    const HChar* symbol;
+   UInt line;
 } Rule;
+
+typedef struct {
+   enum { OPERAND_NONE, OPERAND_ARGUMENT, OPERAND_STORED, OPERAND_VARIABLE } kind;
+   UInt argument; // from 0
+   const HChar* variable;
+} Operand;
+
+typedef enum { TRIGGER_CALL, TRIGGER_PROBE, TRIGGER_STORE } TriggerKind;
+
+// An event, a test, and what to do. Of the triggers for one event, the first that passes applies.
+typedef struct {
+   TriggerKind kind;
+   UInt line;
+   const HChar* subject; // a function, a probe or a variable
+   const HChar* field;   // of the variable: a number, the name of an accessor, or NULL
+   const HChar* caller;  // NULL for any
+
+   Operand tested;
+   HChar relation; // '=', '!', '<' or '>'
+   Long number;
+
+   Role role;   // N_ROLES to leave it
+   UInt counts; // a bit for each Collection
+   Operand generation;
+} Trigger;
 
 // A version or a mode, and a symbol that shows it. The first whose symbol exists applies.
 typedef struct {
@@ -40,13 +68,23 @@ typedef struct {
 typedef struct {
    const HChar *name, *title;
    XArray* required;         // const HChar*: symbols that one object must have
+   XArray* stripped;         // const HChar*: those that it has even when it is stripped
    XArray *versions, *modes; // Variant
    XArray* rules;            // Rule
+   XArray* triggers;         // Trigger
+   XArray* notes;            // const HChar*
+   const HChar* signature;   // text by which to know a program without symbols, or NULL
+   const HChar* remedy;      // for a stripped runtime, or NULL
    Bool exported_only;
    HChar* text; // what the strings point into
 } Description;
 
 const HChar* collection_name(Collection collection);
+
+static inline Bool trigger_opens_phase(const Trigger* trigger)
+{
+   return trigger->role != N_ROLES && role_is_phase(trigger->role);
+}
 
 // Returns NULL, or a new string that says what is wrong and on which line.
 // Either way the description must be released.

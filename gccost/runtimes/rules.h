@@ -4,7 +4,7 @@
 #define GCCOST_RULES_H
 
 #include "engine/function.h"
-#include "runtimes/description.h"
+#include "runtimes/runtime.h"
 
 void rules_init(void);
 
@@ -15,7 +15,13 @@ void rules_add_gc_function(const HChar* symbol, Role phase);
 XArray* rules_missing_gc_functions(void);
 
 // Applies a description to the object in which it was recognised.
-void rules_adopt(const Description* description, Object* object);
+void rules_adopt(Runtime* runtime);
+
+// Whether a `phase` or an `inner` rule names the function.
+Bool rules_open_phase(const Function* function);
+
+// Something other than a rule has opened a phase, which workers may then help with.
+void rules_note_phase(Role phase);
 
 // For a runtime's own code: gives later edges to `function` a phase, unless it has a rule.
 void rules_set_phase(const Function* function, Role phase);

@@ -1,0 +1,104 @@
+// SPDX-License-Identifier: GPL-2.0-or-later
+#include "runtimes/lookup.h"
+
+#include "engine/naming.h"
+#include "engine/probes.h"
+
+Bool lookup_names_match(const HChar* name, const HChar* wanted)
+{
+   if (name[0] != wanted[0])
+      return False;
+   SizeT length = VG_(strlen)(wanted);
+   return VG_(strncmp)(name, wanted, length) == 0 && (name[length] == '\0' || name[length] == '(' ||
+                                                      name_length_without_clone(name) == length);
+}
+
+Bool lookup_function_matches(const Function* function, const HChar* wanted)
+{
+   FOR_EACH_ALIAS (alias, function)
+      if (lookup_names_match(alias->name, wanted))
+         return True;
+   return function->name && lookup_names_match(function->name, wanted);
+}
+
+Bool lookup_has_function(const Object* object, const HChar* wanted)
+{
+   FOR_EACH (const Symbol, symbol, object->image.symbols)
+      if (symbol->name[0] == wanted[0] && symbol->is_code &&
+          lookup_names_match(symbol->name, wanted))
+         return True;
+   return False;
+}
+
+// Link-time optimisation only renames.
+Bool lookup_keeps_arguments(const Object* object, const HChar* wanted)
+{
+   FOR_EACH (const Symbol, symbol, object->image.symbols)
+      if (lookup_names_match(symbol->name, wanted) &&
+          (VG_(strstr)(symbol->name, ".constprop.") || VG_(strstr)(symbol->name, ".isra.") ||
+           VG_(strstr)(symbol->name, ".part.")))
+         return False;
+   return True;
+}
+
+Bool lookup_has(const Object* object, const HChar* wanted)
+{
+   FOR_EACH (const Symbol, symbol, object->image.symbols)
+      if (symbol->name[0] == wanted[0] && lookup_names_match(symbol->name, wanted))
+         return True;
+   FOR_EACH (const Probe, probe, object->image.probes)
+      if (probe_is_named(probe, wanted))
+         return True;
+   return False;
+}
+
+const Symbol* lookup_variable(const Object* object, const HChar* wanted)
+{
+   const Symbol* fallback = NULL;
+   SizeT length = VG_(strlen)(wanted);
+   FOR_EACH (const Symbol, symbol, object->image.symbols) {
+      if (symbol->is_code || !text_starts_with(symbol->name, wanted))
+         continue;
+      if (symbol->name[length] == '\0' && !symbol->is_private)
+         return symbol;
+      if (symbol->name[length] == '\0' || (symbol->name[length] == '.' && !fallback))
+         fallback = symbol;
+   }
+   return fallback;
+}
+
+Bool lookup_offset(const Object* object, const HChar* field, UWord* offset)
+{
+   enum { ENDBR64 = (Int)0xfa1e0ff3, LOOKED_AT = 11 };
+   enum { REX_W = 0x48, LOAD = 0x8b, STORE = 0x89, RDI = 7, BYTE_OFFSET = 1, WORD_OFFSET = 2 };
+   if (VG_(isdigit)(field[0])) {
+      *offset = (UWord)(text_starts_with(field, "0x") ? VG_(strtoll16)(field, NULL)
+                                                      : VG_(strtoll10)(field, NULL));
+      return True;
+   }
+   const UChar* code = (const UChar*)object_address_of(object, field);
+   Long first, displacement;
+   if (!guest_is_readable((Addr)code, LOOKED_AT) || !guest_read_integer((Addr)code, -4, &first))
+      return False;
+   code += first == ENDBR64 ? 4 : 0;
+   UInt form = code[2] >> 6;
+   if (code[0] != REX_W || (code[1] != LOAD && code[1] != STORE) || code[2] % 8 != RDI ||
+       (form != BYTE_OFFSET && form != WORD_OFFSET) ||
+       !guest_read_integer((Addr)code + 3, form == BYTE_OFFSET ? -1 : -4, &displacement))
+      return False;
+   *offset = (UWord)displacement;
+   return displacement >= 0;
+}
+
+Bool lookup_has_text(const Object* object, const HChar* text)
+{
+   Range constants = object->image.constants;
+   SizeT size = constants.end - constants.start, length = VG_(strlen)(text);
+   const HChar* bytes = (const HChar*)(constants.start + object->bias);
+   if (!guest_is_readable((Addr)bytes, size))
+      return False;
+   for (SizeT at = 0; at + length <= size; at++)
+      if (bytes[at] == text[0] && VG_(memcmp)(bytes + at, text, length) == 0)
+         return True;
+   return False;
+}

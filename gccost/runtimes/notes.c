@@ -1,0 +1,130 @@
+// SPDX-License-Identifier: GPL-2.0-or-later
+#include "runtimes/notes.h"
+
+#include "runtimes/collections.h"
+#include "runtimes/lookup.h"
+#include "runtimes/triggers.h"
+
+// Takes over the string.
+static void add(XArray* notes, HChar* sentence)
+{
+   VG_(addToXA)(notes, &sentence);
+}
+
+static void add_remedy(XArray* notes, const Runtime* runtime)
+{
+   const HChar* remedy = runtime->description->remedy;
+   const HChar* mark = remedy ? VG_(strstr)(remedy, "VERSION") : NULL;
+   if (mark && runtime->version) {
+      HChar* before = text_format("%s", remedy);
+      before[mark - remedy] = '\0';
+      add(notes, text_format("%s%s%s", before, runtime->version, mark + VG_(strlen)("VERSION")));
+      VG_(free)(before);
+   } else if (remedy) {
+      add(notes, text_format("%s", remedy));
+   }
+}
+
+static void describe_own(XArray* notes, const Runtime* runtime)
+{
+   if (runtime->is_measured) {
+      FOR_EACH (const HChar*, note, runtime->description->notes)
+         add(notes, text_format("%s", *note));
+      return;
+   }
+   add(notes, text_format("%s has no symbols for the collector of %s.",
+                          object_base_name(runtime->object), runtime->description->title));
+   add_remedy(notes, runtime);
+}
+
+// Returns False if neither kind is counted.
+static Bool count_all(const Runtime* runtime, ULong* count)
+{
+   ULong minor, major;
+   Bool is_known = collections_count_of(runtime, COLLECTION_MINOR, &minor);
+   is_known |= collections_count_of(runtime, COLLECTION_MAJOR, &major);
+   *count = minor + major;
+   return is_known;
+}
+
+static void describe_other(XArray* notes, const Runtime* runtime, const Runtime* own)
+{
+   const HChar *title = runtime->description->title, *file = object_base_name(runtime->object);
+   ULong count;
+   Bool is_counted = count_all(runtime, &count);
+   if (!runtime->is_measured && !(is_counted && count == 0)) {
+      add(notes, text_format("%s also holds %s, whose collector is not measured and counts as the "
+                             "mutator.",
+                             file, title));
+      add_remedy(notes, runtime);
+   } else if (runtime->has_collected && !own->is_measured) {
+      add(notes, text_format("%s also holds %s; --runtime=%s measures that collector alone.", file,
+                             title, runtime->description->name));
+   } else if (runtime->has_collected) {
+      HChar* counted = is_counted
+                          ? text_format(" (%'llu collection%s)", count, count == 1 ? "" : "s")
+                          : text_format("%s", "");
+      add(notes, text_format(
+                    "The GC's cost includes that of %s in %s%s; the counts are those of %s alone.",
+                    title, file, counted, own->description->title));
+      VG_(free)(counted);
+   }
+}
+
+// A demangled name, or one from a debug file, is known only once its function has run.
+static Bool has_appeared(const Object* object, const HChar* name)
+{
+   for (UInt id = 0; id < function_count(); id++)
+      if (function_with_id(id)->object == object &&
+          lookup_function_matches(function_with_id(id), name))
+         return True;
+   return lookup_has(object, name);
+}
+
+static void check_lines(XArray* notes, const Description* description, const Object* object)
+{
+   FOR_EACH (const Rule, rule, description->rules)
+      if (!has_appeared(object, rule->symbol))
+         add(notes, text_format("--runtime: line %u: %s never appeared in %s.", rule->line,
+                                rule->symbol, object_base_name(object)));
+   FOR_EACH (const Trigger, trigger, description->triggers) {
+      HChar* obstacle = trigger_obstacle(trigger, object);
+      if (obstacle)
+         add(notes, text_format("--runtime: line %u: %s in %s.", trigger->line, obstacle,
+                                object_base_name(object)));
+      VG_(free)(obstacle);
+   }
+}
+
+static void check_users_description(XArray* notes)
+{
+   const Object* closest;
+   const Description* description = runtime_users_description(&closest);
+   const Runtime* runtime = runtime_found();
+   if (description && runtime && runtime->is_measured)
+      check_lines(notes, description, runtime->object);
+   if (!description || runtime)
+      return;
+   FOR_EACH (const HChar*, name, description->required)
+      if (!closest || !lookup_has(closest, *name))
+         add(notes, text_format("--runtime: %s requires %s, which never appeared in %s.",
+                                description->title, *name,
+                                closest ? object_base_name(closest) : "the program"));
+}
+
+void notes_visit(void (*visit)(const HChar* sentence, void* context), void* context)
+{
+   XArray* notes = NEW_ARRAY(HChar*);
+   const Runtime* own = runtime_found();
+   if (own)
+      describe_own(notes, own);
+   FOR_EACH (const Runtime*, runtime, runtimes_all())
+      if (*runtime != own)
+         describe_other(notes, *runtime, own);
+   check_users_description(notes);
+   FOR_EACH (HChar*, note, notes) {
+      visit(text_make_printable(*note), context);
+      VG_(free)(*note);
+   }
+   VG_(deleteXA)(notes);
+}
