@@ -1,14 +1,20 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 #include "callgrind-compat/writer.h"
 
+#include "callgrind-compat/options.h"
 #include "engine/engine.h"
-#include "output/records.h"
 
 #include "pub_tool_clientstate.h"
 #include "pub_tool_libcproc.h"
 
 enum { COLUMN_MUTATOR_IR = N_COLUMNS };
-enum { NEEDS_CACHES = 1, NEEDS_COLLECTOR = 2, NEEDS_SITES = 4 };
+enum {
+   NEEDS_CACHES = 1,
+   NEEDS_COLLECTOR = 2,
+   NEEDS_SITES = 4,
+   NEEDS_SYSCALLS = 8,
+   NEEDS_NANOSECONDS = 16
+};
 
 typedef struct {
    UInt column, needs;
@@ -39,7 +45,14 @@ static const ColumnInfo all_columns[] = {
    {COLUMN_CAUSED_L1_MISSES, NEEDS_SITES | NEEDS_CACHES, "CausedL1m", "Caused GC L1 Misses"},
    {COLUMN_CAUSED_LL_MISSES, NEEDS_SITES | NEEDS_CACHES, "CausedLLm",
     "Caused GC Last-level Misses"},
+   {COLUMN_SYSCALLS, NEEDS_SYSCALLS, "sysCount", NULL},
+   {COLUMN_SYSCALL_TIME, NEEDS_SYSCALLS, "sysTime", NULL},
+   {COLUMN_SYSCALL_CPU_TIME, NEEDS_NANOSECONDS, "sysCpuTime", "sysCpuTime (system cpu ns)"},
 };
+
+typedef struct {
+   UWord address, line;
+} Spot;
 
 typedef struct {
    Stream* out;
@@ -47,6 +60,8 @@ typedef struct {
    XArray* columns;                                       // ColumnInfo
    XArray *objects_named, *files_named, *functions_named; // Bool, by id
    XArray* files_shielded;                                // Bool, by id
+   Spot last_spot; // what a compressed position is relative to, if it is known
+   Bool knows_spot;
 } Writer;
 
 static void put_cost(const Writer* writer, const Cost* cost)
@@ -67,7 +82,7 @@ static void put_text(const Writer* writer, const HChar* text)
    VG_(free)(printable);
 }
 
-static void write_header(const Writer* writer)
+static void write_header(const Writer* writer, const Part* part)
 {
    Stream* out = writer->out;
    stream_print(out, "# callgrind format\nversion: 1\ncreator: gccost-" PACKAGE_VERSION "\n");
@@ -76,13 +91,21 @@ static void write_header(const Writer* writer)
    put_text(writer, VG_(args_the_exename));
    FOR_EACH (const HChar*, argument, VG_(args_for_client))
       put_text(writer, *argument);
-   stream_print(out, "\npart: 1\n");
+   stream_print(out, "\npart: %u\n", part->number);
+   if (part->thread != VG_INVALID_THREADID)
+      stream_print(out, "thread: %u\n", part->thread);
    for (CacheLevel level = 0; engine_simulates_caches() && level < N_CACHES; level++) {
       CacheShape shape = hierarchy_shape(level);
       stream_print(out, "desc: %s cache: %u B, %u B, %u-way associative\n", hierarchy_name(level),
                    shape.size, shape.line_size, shape.ways);
    }
-   stream_print(out, "positions: line\n");
+   stream_print(out, "desc: Trigger:");
+   put_text(writer, part->trigger);
+   stream_print(out, "\npositions:%s%s\n", callgrind_options.dump_instr ? " instr" : "",
+                callgrind_options.dump_line ? " line" : "");
+   if (callgrind_options.systime)
+      stream_print(out, "event: sysTime : sysTime (elapsed %s)\n",
+                   callgrind_options.systime->symbol);
    FOR_EACH (const ColumnInfo, info, writer->columns)
       if (info->title)
          stream_print(out, "event: %s : %s\n", info->name, info->title);
@@ -93,57 +116,98 @@ static void write_header(const Writer* writer)
    put_cost(writer, &writer->costs->total);
 }
 
-// Writes "KEY=(ID)". Returns whether this is the id's first use, which must give its name.
-static Bool put_reference(const Writer* writer, const HChar* key, XArray* named, UInt id)
+// Writes "KEY=(ID) NAME" at an id's first use, and leaves out the name or the id otherwise.
+static void write_reference(const Writer* writer, const HChar* key, XArray* named, UInt id,
+                            const HChar* prefix, const HChar* name)
 {
-   stream_print(writer->out, "%s=(%u)", key, id);
    Bool* is_named = ARRAY_SLOT(Bool, named, id);
-   Bool is_first = !*is_named;
-   *is_named = True;
-   return is_first;
+   stream_print(writer->out, "%s=", key);
+   if (callgrind_options.compress_strings || (name[0] == '(' && VG_(isdigit)(name[1]))) {
+      stream_print(writer->out, *is_named ? "(%u)" : "(%u) ", id);
+      if (!*is_named)
+         stream_print(writer->out, "%s%s", prefix, name);
+      *is_named = True;
+   } else {
+      stream_print(writer->out, "%s%s", prefix, name);
+   }
+   stream_put(writer->out, '\n');
 }
 
 static void write_object(const Writer* writer, const HChar* key, const Object* object)
 {
-   if (put_reference(writer, key, writer->objects_named, object->id))
-      put_text(writer, object->path ? object->path : "???");
-   stream_put(writer->out, '\n');
+   HChar* path = text_make_printable(text_format("%s", object->path ? object->path : "???"));
+   write_reference(writer, key, writer->objects_named, object->id, "", path);
+   VG_(free)(path);
 }
 
 static void write_file(const Writer* writer, const HChar* key, UInt file)
 {
    const HChar* name = source_file_name(file);
    Bool is_shielded = *name == '/' && *ARRAY_SLOT(Bool, writer->files_shielded, file);
-   if (put_reference(writer, key, writer->files_named, file))
-      stream_print(writer->out, " %s%s", is_shielded ? "/." : "", name);
-   stream_put(writer->out, '\n');
+   write_reference(writer, key, writer->files_named, file, is_shielded ? "/." : "", name);
 }
 
 static void write_name(const Writer* writer, const HChar* key, const Function* function)
 {
-   UInt number = writer->costs->functions[function->id].number;
-   if (put_reference(writer, key, writer->functions_named, number))
-      stream_print(writer->out, " %s", writer->costs->names[function->id].text);
+   write_reference(writer, key, writer->functions_named,
+                   writer->costs->functions[function->id].number, "",
+                   writer->costs->names[function->id].text);
+}
+
+static void put_position(Stream* out, UWord value, const UWord* last, Bool is_address)
+{
+   enum { FURTHEST = 100 };
+   if (last && value == *last)
+      stream_put(out, '*');
+   else if (last && value - *last < FURTHEST)
+      stream_print(out, "+%lu", value - *last);
+   else if (last && *last - value < FURTHEST)
+      stream_print(out, "-%lu", *last - value);
+   else if (is_address)
+      stream_print(out, "0x%lx", value);
+   else
+      stream_put_number(out, value);
+}
+
+// `last` is NULL for absolute positions.
+static void put_spot(Stream* out, Spot spot, const Spot* last)
+{
+   if (callgrind_options.dump_instr)
+      put_position(out, spot.address, last ? &last->address : NULL, True);
+   if (callgrind_options.dump_instr && callgrind_options.dump_line)
+      stream_put(out, ' ');
+   if (callgrind_options.dump_line)
+      put_position(out, spot.line, last ? &last->line : NULL, False);
+}
+
+static void write_call(const Writer* writer, const Function* caller, const LineCost* line,
+                       UInt file)
+{
+   const Function* callee = line->callee;
+   if (callee->object != caller->object)
+      write_object(writer, "cob", callee->object);
+   if (callee->position.file != file || file != caller->position.file)
+      write_file(writer, "cfi", callee->position.file);
+   write_name(writer, "cfn", callee);
+   // A call may have begun before the costs were zeroed, but a count of 0 would be misread.
+   stream_print(writer->out, "calls=%llu ", VG_MAX(line->calls, 1));
+   put_spot(writer->out, (Spot){callee->linked.start, callee->position.line}, NULL);
    stream_put(writer->out, '\n');
 }
 
-static void write_line(const Writer* writer, const Function* caller, const LineCost* line,
+// Readers differ on whether a call moves the position, so none is relative to a call's.
+static void write_line(Writer* writer, const Function* caller, const LineCost* line,
                        Position position)
 {
-   const Function* callee = line->callee;
    if (cost_is_zero(&line->cost))
       return; // a call that only re-enters; the records have it
-   if (callee) {
-      if (callee->object != caller->object)
-         write_object(writer, "cob", callee->object);
-      if (callee->position.file != position.file || position.file != caller->position.file)
-         write_file(writer, "cfi", callee->position.file);
-      write_name(writer, "cfn", callee);
-      // A call may have begun before the costs were zeroed, but a count of 0 would be misread.
-      stream_print(writer->out, "calls=%llu %u\n", VG_MAX(line->calls, 1), callee->position.line);
-   }
-   stream_put_number(writer->out, position.line);
+   if (line->callee)
+      write_call(writer, caller, line, position.file);
+   Spot spot = {line->address, position.line};
+   put_spot(writer->out, spot, writer->knows_spot ? &writer->last_spot : NULL);
    put_cost(writer, &line->cost);
+   writer->last_spot = spot;
+   writer->knows_spot = callgrind_options.compress_pos && !line->callee;
 }
 
 // Under mutual recursion, a function's calls overlap and add up to more than it costs.
@@ -155,7 +219,7 @@ static Bool overstates(const FunctionCost* function, const LineCost* first, cons
    return sum > function->inclusive_ir;
 }
 
-static void write_function(const Writer* writer, const FunctionCost* costs)
+static void write_function(Writer* writer, const FunctionCost* costs)
 {
    const Function* function = costs->function;
    Position home = function->position;
@@ -163,6 +227,7 @@ static void write_function(const Writer* writer, const FunctionCost* costs)
    write_object(writer, "ob", function->object);
    write_file(writer, "fl", home.file);
    write_name(writer, "fn", function);
+   writer->knows_spot = False;
 
    const LineCost *first = array_begin(costs->lines), *last = first + VG_(sizeXA)(costs->lines);
    for (const LineCost* end = first; first != last; first = end) {
@@ -197,7 +262,7 @@ static void shield_files(const Writer* writer)
    }
 }
 
-void callgrind_write(Stream* out, const Results* results)
+void callgrind_write(Stream* out, const Results* results, const Part* part)
 {
    Writer writer = {out,
                     results->costs,
@@ -206,20 +271,23 @@ void callgrind_write(Stream* out, const Results* results)
                     NEW_ARRAY(Bool),
                     NEW_ARRAY(Bool),
                     NEW_ARRAY(Bool)};
+   const TimeUnit* systime = callgrind_options.systime;
    UInt measured = (engine_simulates_caches() ? NEEDS_CACHES : 0) |
                    (results->knows_collector ? NEEDS_COLLECTOR : 0) |
-                   (results->causes.sources ? NEEDS_SITES : 0);
+                   (results->causes.sources && !part->is_shared ? NEEDS_SITES : 0) |
+                   (systime ? NEEDS_SYSCALLS : 0) |
+                   (systime && systime->nanoseconds == 1 ? NEEDS_NANOSECONDS : 0);
    for (UInt i = 0; i < COUNT_OF(all_columns); i++)
       if ((all_columns[i].needs & ~measured) == 0)
          VG_(addToXA)(writer.columns, &all_columns[i]);
 
    shield_files(&writer);
-   write_header(&writer);
+   write_header(&writer, part);
    for (UInt id = 0; id < writer.costs->n_functions; id++)
       if (writer.costs->functions[id].number)
          write_function(&writer, &writer.costs->functions[id]);
    stream_put(out, '\n');
-   records_write(out, results);
+   records_write(out, results, part);
    stream_print(out, "totals:");
    put_cost(&writer, &writer.costs->total);
 

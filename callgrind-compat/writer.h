@@ -4,9 +4,8 @@
 #ifndef GCCOST_WRITER_H
 #define GCCOST_WRITER_H
 
-#include "output/results.h"
-#include "output/stream.h"
+#include "output/records.h"
 
-void callgrind_write(Stream* out, const Results* results);
+void callgrind_write(Stream* out, const Results* results, const Part* part);
 
 #endif

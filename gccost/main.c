@@ -1,54 +1,39 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 // gccost: what the garbage collector costs. Registers with Valgrind and wires the parts together.
-#include "callgrind-compat/writer.h"
+#include "callgrind-compat/dumps.h"
+#include "callgrind-compat/options.h"
+#include "callgrind-compat/requests.h"
+#include "callgrind-compat/status.h"
+#include "callgrind-compat/triggers.h"
 #include "engine/core.h"
 #include "engine/engine.h"
-#include "engine/guest.h"
+#include "engine/kernel.h"
 #include "engine/thread.h"
 #include "options.h"
 #include "output/destination.h"
-#include "output/summary.h"
+#include "output/results.h"
 #include "runtimes/rules.h"
+#include "timeline/counts.h"
+#include "timeline/pauses.h"
 
 #include "pub_tool_libcfile.h"
 #include "pub_tool_libcproc.h"
-#include "pub_tool_options.h"
 #include "pub_tool_vkiscnums.h"
-
-static void write_profile(Bool is_exec)
-{
-   Results results;
-   // A child that was forked only to run something else is not worth a trace, or a summary.
-   Bool is_of_interest = !is_exec || destination_is_first_process();
-   results_gather(&results, is_of_interest);
-   results.ends_in_untraced_exec = is_exec && !core_traces_children();
-   const HChar* path = destination_path();
-   Stream* out = stream_open(path);
-   callgrind_write(out, &results);
-   UWord error = stream_close(out);
-
-   if (VG_(clo_verbosity) > 0 && is_of_interest)
-      summary_print(&results, error ? NULL : path);
-   if (error) {
-      HChar* printable = text_make_printable(text_format("%s", path));
-      VG_(umsg)("Error: cannot write the profile to %s: %s\n", printable, core_error_text(error));
-      VG_(free)(printable);
-   } else if (options.list_file) {
-      destination_announce(options.list_file);
-   }
-   results_release(&results);
-}
 
 static void on_exit(Int status)
 {
-   write_profile(False);
+   triggers_leave_open_functions();
+   if (destination_is_first_process())
+      triggers_report_unmatched();
+   dumps_write_last(False);
 }
 
 static void on_fork_in_child(ThreadId tid)
 {
    threads_keep_only(tid);
-   results_zero();
+   results_forget(tid);
    destination_after_fork();
+   dumps_after_fork();
 }
 
 // A search of PATH tries many files that cannot be run.
@@ -65,14 +50,16 @@ static void before_syscall(ThreadId tid, UInt number, UWord* arguments, UInt n_a
    if (number == __NR_exit)
       thread_will_exit(tid);
    if (number == __NR_execveat || (number == __NR_execve && is_executable(arguments[0]))) {
-      write_profile(True);
+      dumps_write_last(True);
       destination_before_exec();
    }
+   kernel_before_syscall(tid);
 }
 
 static void after_syscall(ThreadId tid, UInt number, UWord* arguments, UInt n_arguments,
                           SysRes result)
 {
+   kernel_after_syscall(tid, number);
 }
 
 static void after_options(void)
@@ -81,6 +68,12 @@ static void after_options(void)
    if (options.check_only)
       VG_(exit)(0);
    engine_init(options.cache_sim ? options.caches : NULL);
+   kernel_init(callgrind_options.systime ? callgrind_options.systime->nanoseconds : 0);
+   counts_init();
+   pauses_init();
+   dumps_init(options.list_file);
+   status_init();
+   triggers_init(); // before the runtime, so that its hooks are outermost
    runtime_init();
    FOR_EACH (const GcFunctionOption, function, options.gc_functions)
       rules_add_gc_function(function->symbol, function->phase);
@@ -101,6 +94,7 @@ static void before_options(void)
    VG_(details_avg_translation_sizeB)(400);
    VG_(basic_tool_funcs)(after_options, instrument_block, on_exit);
    VG_(needs_syscall_wrapper)(before_syscall, after_syscall);
+   VG_(needs_client_requests)(requests_handle);
    engine_set_defaults();
    errors_register();
    options_register();

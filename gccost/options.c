@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 #include "options.h"
 
+#include "callgrind-compat/options.h"
 #include "output/destination.h"
 #include "runtimes/runtime.h"
 #include "runtimes/sources.h"
@@ -62,7 +63,7 @@ static Bool parse_option(const HChar* argument)
       parse_cache(argument, value, CACHE_I1);
    } else if (VG_STR_CLO(argument, "--D1", value)) {
       parse_cache(argument, value, CACHE_D1);
-   } else if (VG_STR_CLO(argument, "--LL", value)) {
+   } else if (VG_STR_CLO(argument, "--LL", value) || VG_STR_CLO(argument, "--L2", value)) {
       parse_cache(argument, value, CACHE_LL);
    } else if (VG_STR_CLO(argument, "--gc-fn", value)) {
       parse_gc_function(argument, value);
@@ -74,11 +75,13 @@ static Bool parse_option(const HChar* argument)
          refuse(argument, "%s\n", problem);
    } else {
       return VG_BOOL_CLO(argument, "--cache-sim", options.cache_sim) ||
+             VG_BOOL_CLO(argument, "--simulate-cache", options.cache_sim) ||
              VG_BOOL_CLO(argument, "--alloc-sites", options.alloc_sites) ||
              VG_BOOL_CLO(argument, "--ffi-audit", options.ffi_audit) ||
              VG_BOOL_CLO(argument, "--gccost-check-only", options.check_only) ||
              VG_STR_CLO(argument, "--gccost-list-file", options.list_file) ||
-             VG_STR_CLO(argument, LINEAGE_OPTION, options.lineage);
+             VG_STR_CLO(argument, LINEAGE_OPTION, options.lineage) ||
+             callgrind_parse_option(argument);
    }
    return True;
 }
@@ -101,6 +104,7 @@ static void print_usage(void)
       "    --gc-fn=<symbol>[:<phase>]  calls to <symbol> are collector work; repeatable. Phases:\n"
       "                                " PHASE_NAMES "\n";
    VG_(printf)("%s", usage);
+   callgrind_print_usage();
 }
 
 static void print_debug_usage(void)

@@ -70,8 +70,10 @@ static void publish_source(const Source* source, Work work)
       if (share->weight > 0)
          work_add(&due, work_take(&work, share->weight, share == last ? 0 : left));
       left -= share->weight;
-      context_charge(share->culprit.context, share->culprit.site,
-                     work_minus(due, share->published));
+      Cost change = {0};
+      cost_set_caused(&change, work_minus(due, share->published));
+      if (!cost_is_zero(&change))
+         context_charge(share->culprit.context, share->culprit.site, &change);
       share->published = due;
    }
 }
@@ -90,7 +92,7 @@ void callers_init(void)
 
 void callers_zero(void)
 {
-   VG_(HT_destruct)(shares, VG_(free));
-   VG_(deleteXA)(by_source);
-   callers_init();
+   VG_(HT_ResetIter)(shares);
+   for (Share* share; (share = VG_(HT_Next)(shares));)
+      share->direct = share->published = (Work){0};
 }

@@ -9,6 +9,8 @@
 #include "runtimes/sources.h"
 
 void callers_init(void);
+
+// Keeps the samples.
 void callers_zero(void);
 
 void callers_add_sample(Culprit culprit, ULong words, Bool reached_major_heap);

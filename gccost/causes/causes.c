@@ -4,18 +4,25 @@
 #include "causes/callers.h"
 #include "causes/ledger.h"
 #include "causes/reasons.h"
+#include "engine/counters.h"
+#include "timeline/pauses.h"
 
 // Promotion costs about half this for each word. The rest of a minor collection is its fixed cost.
 enum { MOST_PER_PROMOTED_WORD = 100 };
 
 typedef struct {
-   ULong allocated, promoted, major;
+   ULong allocated; // and since seen by a minor collection
+   ULong promoted, major;
    Work shared; // divided by a rule, so its callers are sampled
    Work direct;
    Work provisional;         // its share, as of the last gathering, of work that is not yet divided
    ULong by_cause[N_CAUSES]; // instructions
+
+   // The rest outlasts zeroing.
    Addr finaliser;
    ULong finalisable;
+   ULong young_reported; // words that were counted before a minor collection saw them
+   Lifetime before_zeroing, lifetime;
 } Account;
 
 typedef struct {
@@ -63,19 +70,19 @@ static void on_minor(const XArray* young, Work work, Culprit forcer, Cause forci
 {
    ULong promoted = 0;
    FOR_EACH (const YoungWords, words, young)
-      promoted += words->promoted;
+      promoted += words->copied;
    Work copying =
       work_take(&work, (double)(promoted * MOST_PER_PROMOTED_WORD), (double)work.of[WORK_IR]);
    FOR_EACH (const YoungWords, words, young) {
       Account* account = account_of(words->source->id);
       account->allocated += words->allocated;
       account->promoted += words->promoted;
-      if (words->promoted == 0)
+      if (words->copied == 0)
          continue;
       charge_shared(words->source->id, DEBT_PROMOTION,
-                    work_take(&copying, (double)words->promoted, (double)promoted));
-      promoted -= words->promoted;
-      ledger_borrow_words(&ledger, words->source->id, DEBT_PROMOTION, words->promoted);
+                    work_take(&copying, (double)words->copied, (double)promoted));
+      promoted -= words->copied;
+      ledger_borrow_words(&ledger, words->source->id, DEBT_PROMOTION, words->copied);
    }
    work_add(&work, copying);
    if (forcer.site)
@@ -93,7 +100,7 @@ static void on_major(Work work, double rate)
 
 static void on_major_allocation(const Source* source, ULong words)
 {
-   account_of(source->id)->major += words;
+   account_of(source->id)->major += counters.collecting ? words : 0;
    ledger_borrow_words(&ledger, source->id, DEBT_DIRECT, words);
 }
 
@@ -102,13 +109,18 @@ static void on_pressure(const Source* source, double cycles)
    ledger_borrow_cycles(&ledger, source->id, cycles);
 }
 
-static void settle_major_work(void)
+static const HChar* reason_for_pacing(void)
 {
    static const HChar* const texts[N_DEBTS] = {"promotion", "direct major allocation",
                                                "custom-block pressure"};
+   return texts[ledger_largest_debt(&ledger)];
+}
+
+static void settle_major_work(void)
+{
    ledger_close_slice(&ledger, cycles_per_word);
    ledger_divide(&ledger, major_work, charge_shared);
-   reasons_add(COLLECTION_MAJOR, texts[ledger_largest_debt(&ledger)], paced.count, paced.work);
+   reasons_add(COLLECTION_MAJOR, reason_for_pacing(), paced.count, paced.work);
    major_work = (Work){0};
    paced = (Reason){0};
 }
@@ -121,6 +133,10 @@ static void on_cycles_ended(ULong cycles)
 
 static void on_reason(Collection kind, const HChar* reason, ULong count, Work work)
 {
+   if (!counters.collecting && work.of[WORK_IR] == 0)
+      return;
+   if (kind != COLLECTION_NONE)
+      pauses_explain(kind, reason ? reason : reason_for_pacing());
    if (reason) {
       reasons_add(kind, reason, count, work);
    } else {
@@ -196,27 +212,67 @@ static Work shared_work(UInt source)
    return work;
 }
 
-Causes causes_gather(Bool may_trace)
+static Lifetime lifetime_with(const Account* account, const SourceTotals* totals)
 {
-   if (!is_on)
-      return state;
+   Lifetime lifetime = account->before_zeroing;
+   lifetime.allocated_words += totals->allocated_words + totals->major_words;
+   lifetime.promoted_words += totals->promoted_words;
+   lifetime.caused_instructions += totals->caused.of[WORK_IR];
+   return lifetime;
+}
+
+static SourceTotals totals_of(UInt source, Bool is_at_end)
+{
+   const Account* account = account_of(source);
+   Life life = lives_of(source, is_at_end);
+   ULong allocated = account->allocated + life.at_flush.young;
+   SourceTotals totals = {.source = source_with_id(source),
+                          .allocated_words = allocated - VG_MIN(allocated, account->young_reported),
+                          .promoted_words = account->promoted,
+                          .major_words = account->major,
+                          .died_young_words = account->allocated - account->promoted +
+                                              (is_at_end ? life.at_flush.dead_young : 0),
+                          .caused = shared_work(source),
+                          .life = life};
+   work_add(&totals.caused, account->direct);
+   VG_(memcpy)(totals.by_cause, account->by_cause, sizeof totals.by_cause);
+   return totals;
+}
+
+static Bool is_empty(const SourceTotals* totals)
+{
+   const ULong* work = totals->caused.of;
+   return !(totals->allocated_words | totals->promoted_words | totals->major_words |
+            totals->died_young_words | totals->life.peak | totals->life.dead_promoted |
+            totals->life.dead_direct | work[WORK_IR] | work[WORK_L1_MISSES] | work[WORK_LL_MISSES]);
+}
+
+static void bring_up_to_date(Bool may_trace)
+{
    heap_control->flush(may_trace);
    settle_major_work();
    divide_the_rest();
+}
+
+Causes causes_gather(Bool may_trace, Bool is_at_end)
+{
+   if (!is_on)
+      return state;
+   bring_up_to_date(may_trace);
    callers_publish(shared_work);
 
    Causes causes = state;
+   causes.knows_deaths = !is_at_end || lives_are_known_at_flush();
    causes.sources = NEW_ARRAY(SourceTotals);
    for (UInt id = 0; id < source_count(); id++) {
-      const Account* account = account_of(id);
-      Life life = lives_of(id);
-      SourceTotals totals = {source_with_id(id), account->allocated + life.at_exit.young,
-                             account->promoted,  account->major,
-                             shared_work(id),    life};
-      work_add(&totals.caused, account_of(id)->direct);
-      VG_(memcpy)(totals.by_cause, account_of(id)->by_cause, sizeof totals.by_cause);
-      if (totals.allocated_words > 0 || totals.major_words > 0 || totals.caused.of[WORK_IR] > 0 ||
-          totals.caused.of[WORK_L1_MISSES] > 0 || totals.caused.of[WORK_LL_MISSES] > 0) {
+      SourceTotals totals = totals_of(id, is_at_end);
+      // A provisional share may shrink.
+      Account* account = account_of(id);
+      ULong earlier = account->lifetime.caused_instructions;
+      account->lifetime = lifetime_with(account, &totals);
+      account->lifetime.caused_instructions =
+         VG_MAX(account->lifetime.caused_instructions, earlier);
+      if (!is_empty(&totals)) {
          totals.source->function->is_always_listed = True;
          VG_(addToXA)(causes.sources, &totals);
       }
@@ -224,20 +280,39 @@ Causes causes_gather(Bool may_trace)
    return causes;
 }
 
+Lifetime causes_lifetime(UInt source)
+{
+   return account_of(source)->lifetime;
+}
+
 void causes_zero(void)
 {
-   if (!heap_control)
+   if (!is_on)
       return;
-   heap_control->zero();
-   array_clear(accounts);
+   bring_up_to_date(False);
+   for (UInt id = 0; id < source_count(); id++) {
+      SourceTotals totals = totals_of(id, False);
+      Account* account = account_of(id);
+      account->young_reported += totals.allocated_words - account->allocated;
+      account->before_zeroing = lifetime_with(account, &totals);
+      VG_(memset)(account, 0, offsetof(Account, finaliser));
+   }
    array_clear(finalisers);
-   ledger_release(&ledger);
-   ledger_init(&ledger);
-   overhead = major_work = (Work){0};
-   paced = (Reason){0};
+   overhead = (Work){0};
    callers_zero();
    reasons_zero();
    lives_zero();
+}
+
+void causes_forget(void)
+{
+   if (!is_on)
+      return;
+   causes_zero();
+   heap_control->forget();
+   array_clear(accounts);
+   ledger_release(&ledger);
+   ledger_init(&ledger);
 }
 
 static void on_begin(Bool has_lines)

@@ -8,7 +8,7 @@
 
 typedef struct {
    const Source* source;
-   ULong allocated_words, promoted_words, major_words;
+   ULong allocated_words, promoted_words, major_words, died_young_words;
    Work caused;
    Life life;
    ULong by_cause[N_CAUSES]; // instructions
@@ -17,15 +17,26 @@ typedef struct {
 typedef struct {
    const HChar* why_off; // NULL unless a runtime was found and cannot be followed
    Bool has_lines;
+   Bool knows_deaths;
    XArray* sources; // SourceTotals; NULL if sites are off
 } Causes;
 
+// A source's totals since the process began. They never fall.
+typedef struct {
+   ULong allocated_words, promoted_words, caused_instructions;
+} Lifetime;
+
 void causes_init(void);
 
-// Also brings the engine's caused costs up to date, so it comes before a snapshot.
-Causes causes_gather(Bool may_trace);
+// Also brings the engine's caused costs up to date, so it comes before a snapshot. Until the end,
+// words count as dead only once the collector has found them so.
+Causes causes_gather(Bool may_trace, Bool is_at_end);
 
-// Comes before the engine's costs are zeroed.
+// As of the last gathering.
+Lifetime causes_lifetime(UInt source);
+
+// Both come before the engine's costs are zeroed. Objects and debts outlast zeroing.
 void causes_zero(void);
+void causes_forget(void);
 
 #endif

@@ -5,15 +5,16 @@
 
 enum { MAX_POINTS = 128 };
 
-// The census at exit is kept apart, since the program may go on after a failed exec.
+// The census at a flush is kept apart, since the program may go on without zeroing.
 static XArray* lives;   // Life, by source id
 static XArray* history; // HeapPoint
-static HeapPoint exit_point;
+static HeapPoint flush_point;
 static ULong n_cycles, stride, peak_words;
+static ULong zeroed_at; // by counters_collected
 
 static HeapPoint point_of(const Census* census, ULong cycle)
 {
-   HeapPoint point = {cycle, counters_total()->of[EVENT_IR], census->heap_words};
+   HeapPoint point = {cycle, counters_collected() - zeroed_at, census->heap_words};
    FOR_EACH (const SourceCensus, source, census->sources)
       point.live_words += source->live;
    point.sources = NEW_ARRAY(LiveWords);
@@ -40,24 +41,24 @@ static void add_point(HeapPoint point)
       VG_(deleteXA)(point.sources);
 }
 
-static void forget_exit(void)
+static void forget_flush(void)
 {
-   if (exit_point.sources)
-      VG_(deleteXA)(exit_point.sources);
-   exit_point = (HeapPoint){0};
+   if (flush_point.sources)
+      VG_(deleteXA)(flush_point.sources);
+   flush_point = (HeapPoint){0};
 }
 
 void lives_add_census(const Census* census)
 {
    HeapPoint point = {0};
    if (census->knows_live)
-      point = point_of(census, census->is_at_exit ? 0 : ++n_cycles);
-   Bool is_peak = !census->is_at_exit && point.live_words >= peak_words;
+      point = point_of(census, census->is_at_flush ? 0 : ++n_cycles);
+   Bool is_peak = !census->is_at_flush && point.live_words >= peak_words;
    for (UInt id = 0; id < source_count(); id++) {
       const SourceCensus* source = ARRAY_SLOT(SourceCensus, census->sources, id);
       Life* life = ARRAY_SLOT(Life, lives, id);
-      if (census->is_at_exit) {
-         life->at_exit = *source;
+      if (census->is_at_flush) {
+         life->at_flush = *source;
          continue;
       }
       life->peak = VG_MAX(life->peak, source->live);
@@ -67,32 +68,34 @@ void lives_add_census(const Census* census)
    }
    if (is_peak)
       peak_words = point.live_words;
-   if (census->is_at_exit) {
-      forget_exit();
-      exit_point = point;
+   if (census->is_at_flush) {
+      forget_flush();
+      flush_point = point;
    } else {
       add_point(point);
    }
 }
 
-Bool lives_are_known_at_exit(void)
+Bool lives_are_known_at_flush(void)
 {
-   return exit_point.sources != NULL;
+   return flush_point.sources != NULL;
 }
 
 Bool lives_are_known(void)
 {
-   return n_cycles > 0 || lives_are_known_at_exit();
+   return n_cycles > 0 || lives_are_known_at_flush();
 }
 
-Life lives_of(UInt source)
+Life lives_of(UInt source, Bool is_at_end)
 {
    Life life = *ARRAY_SLOT(Life, lives, source);
-   life.peak = VG_MAX(life.peak, life.at_exit.live);
-   if (exit_point.live_words > peak_words)
-      life.at_heap_peak = life.at_exit.live;
-   life.dead_promoted += life.at_exit.dead_promoted;
-   life.dead_direct += life.at_exit.dead_direct;
+   life.peak = VG_MAX(life.peak, life.at_flush.live);
+   if (flush_point.live_words > peak_words)
+      life.at_heap_peak = life.at_flush.live;
+   if (is_at_end) {
+      life.dead_promoted += life.at_flush.dead_promoted;
+      life.dead_direct += life.at_flush.dead_direct;
+   }
    return life;
 }
 
@@ -101,9 +104,9 @@ const XArray* lives_history(void)
    return history;
 }
 
-const HeapPoint* lives_exit_point(void)
+const HeapPoint* lives_flush_point(void)
 {
-   return lives_are_known_at_exit() ? &exit_point : NULL;
+   return lives_are_known_at_flush() ? &flush_point : NULL;
 }
 
 void lives_init(void)
@@ -119,7 +122,8 @@ void lives_zero(void)
       VG_(deleteXA)(point->sources);
    array_clear(history);
    array_clear(lives);
-   forget_exit();
+   forget_flush();
    n_cycles = peak_words = 0;
+   zeroed_at = counters_collected();
    stride = 1;
 }

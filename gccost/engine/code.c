@@ -100,24 +100,34 @@ Site* code_whole_site(Function* function)
    return function->whole_site;
 }
 
-Tally* code_add_tally(Instruction* instruction, Role role)
+Cost* code_late_cost(Site* site)
+{
+   if (!site->late_cost)
+      site->late_cost = allocate(sizeof(Cost));
+   return site->late_cost;
+}
+
+Tally* code_add_tally(Instruction* instruction, Role role, UInt lane)
 {
    Tally* tally = allocate(sizeof(Tally));
    tally->role = role;
+   tally->lane = lane;
    tally->next = instruction->tallies;
    instruction->tallies = tally;
    return tally;
 }
 
-void code_zero(void)
+void code_zero(UInt lane)
 {
    for (UInt id = 0; id < function_count(); id++) {
       const Function* function = function_with_id(id);
       for (const Run* run = function->runs; run; run = run->next_in_function)
          for (UInt i = 0; i < run->n_instructions; i++)
             for (Tally* tally = run->instructions[i].tallies; tally; tally = tally->next)
-               VG_(memset)(tally->events, 0, sizeof tally->events);
+               if (tally->lane == lane)
+                  VG_(memset)(tally->events, 0, sizeof tally->events);
       for (Site* site = function->sites; site; site = site->next_in_function)
-         site->caused = (Work){0};
+         if (site->late_cost)
+            *site->late_cost = (Cost){0};
    }
 }

@@ -11,13 +11,14 @@
 typedef struct Tally {
    struct Tally* next;
    Role role;
+   UInt lane;
    ULong events[N_EVENTS];
 } Tally;
 
 typedef struct {
    Addr address;
    Position position;
-   Tally* tallies;        // one for each role that had any
+   Tally* tallies;        // one for each role and lane that had any
    UShort ticks[N_TICKS]; // per execution; Ir is 0 for the rest of an instruction after an exit
    UShort size;
 } Instruction;
@@ -44,8 +45,8 @@ typedef struct Site {
    struct Site* next_in_function;
    struct Edge* edges;
    Position position;
-   UInt size; // of the instruction
-   Work caused;
+   UInt size;       // of the instruction
+   Cost* late_cost; // NULL until something is charged to it
    // For sites that allocate; the engine only carries them.
    struct Source* source;
    struct Site* next_block; // where one allocation makes several blocks
@@ -64,16 +65,19 @@ Site* code_new_site(Function* function, Position position);
 // Stands for a function when control leaves it from no particular instruction.
 Site* code_whole_site(Function* function);
 
-Tally* code_add_tally(Instruction* instruction, Role role);
+Cost* code_late_cost(Site* site);
 
-ALWAYS_INLINE Tally* code_tally(Instruction* instruction, Role role)
+Tally* code_add_tally(Instruction* instruction, Role role, UInt lane);
+
+ALWAYS_INLINE Tally* code_tally(Instruction* instruction, Role role, UInt lane)
 {
    for (Tally* tally = instruction->tallies; tally; tally = tally->next)
-      if (LIKELY(tally->role == role))
+      if (LIKELY(tally->role == role && tally->lane == lane))
          return tally;
-   return code_add_tally(instruction, role);
+   return code_add_tally(instruction, role, lane);
 }
 
-void code_zero(void);
+// Zeroes one lane's tallies, and every late cost.
+void code_zero(UInt lane);
 
 #endif

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 #include "engine/context.h"
 
+#include "engine/partition.h"
 #include "engine/stack.h"
 
 #include "pub_tool_hashtable.h"
@@ -59,9 +60,11 @@ const Context* context_current(void)
    return context;
 }
 
-void context_charge(const Context* context, Site* site, Work work)
+void context_charge(const Context* context, Site* site, const Cost* cost)
 {
-   work_add(&site->caused, work);
+   cost_add_columns(code_late_cost(site), cost, FIRST_LATE_COLUMN, N_COLUMNS, 1);
+   if (partition_is_on)
+      partition_charge_site(site, cost);
    for (; context; context = context->caller)
-      cost_add_caused(edge_watched_cost(context->edge), work);
+      cost_add_columns(edge_watched_cost(context->edge), cost, FIRST_LATE_COLUMN, N_COLUMNS, 1);
 }

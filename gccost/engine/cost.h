@@ -32,10 +32,15 @@ typedef enum {
    COLUMN_COMPACT_IR,
    COLUMN_GC_L1_MISSES,
    COLUMN_GC_LL_MISSES,
-   COLUMN_CAUSED_IR, // these three are added afterwards, by context_charge
+   COLUMN_CAUSED_IR,
    COLUMN_CAUSED_L1_MISSES,
    COLUMN_CAUSED_LL_MISSES,
-   N_COLUMNS
+   COLUMN_SYSCALLS,
+   COLUMN_SYSCALL_TIME,
+   COLUMN_SYSCALL_CPU_TIME,
+   N_COLUMNS,
+   // Late columns are in no running total. context_charge adds them afterwards.
+   FIRST_LATE_COLUMN = COLUMN_CAUSED_IR
 } Column;
 
 typedef struct {
@@ -54,10 +59,10 @@ static inline Work cost_gc_work(const Cost* cost)
       {cost->of[COLUMN_GC_IR], cost->of[COLUMN_GC_L1_MISSES], cost->of[COLUMN_GC_LL_MISSES]}};
 }
 
-static inline void cost_add_caused(Cost* cost, Work work)
+static inline void cost_set_caused(Cost* cost, Work work)
 {
    for (Int i = 0; i < N_WORK; i++)
-      cost->of[COLUMN_CAUSED_IR + i] += work.of[i];
+      cost->of[COLUMN_CAUSED_IR + i] = work.of[i];
 }
 
 static inline void work_add(Work* sum, Work term)
@@ -106,18 +111,32 @@ ALWAYS_INLINE void cost_add_event(Cost* cost, Role role, Event event, ULong coun
    }
 }
 
-ALWAYS_INLINE void cost_add(Cost* restrict sum, const Cost* restrict term)
+ALWAYS_INLINE void cost_add_columns(Cost* restrict sum, const Cost* restrict term, Column first,
+                                    Column end, ULong factor)
 {
 #pragma GCC unroll 32
-   for (Int i = 0; i < N_COLUMNS; i++)
-      sum->of[i] += term->of[i];
+   for (Column i = first; i < end; i++)
+      sum->of[i] += factor * term->of[i];
 }
 
-ALWAYS_INLINE void cost_subtract(Cost* restrict sum, const Cost* restrict term)
+ALWAYS_INLINE void cost_add(Cost* sum, const Cost* term)
 {
-#pragma GCC unroll 32
-   for (Int i = 0; i < N_COLUMNS; i++)
-      sum->of[i] -= term->of[i];
+   cost_add_columns(sum, term, 0, N_COLUMNS, 1);
+}
+
+ALWAYS_INLINE void cost_subtract(Cost* sum, const Cost* term)
+{
+   cost_add_columns(sum, term, 0, N_COLUMNS, -1ULL);
+}
+
+ALWAYS_INLINE void cost_add_total(Cost* sum, const Cost* running_total)
+{
+   cost_add_columns(sum, running_total, 0, FIRST_LATE_COLUMN, 1);
+}
+
+ALWAYS_INLINE void cost_subtract_total(Cost* sum, const Cost* running_total)
+{
+   cost_add_columns(sum, running_total, 0, FIRST_LATE_COLUMN, -1ULL);
 }
 
 Bool cost_is_zero(const Cost* cost);

@@ -4,6 +4,8 @@
 // Each role has a plane of counters with one slot for each run of instructions. Generated code
 // indexes whichever plane is current, so changing role is changing a pointer. A plane's first
 // N_TICKS slots count Ir, Dr and Dw since the program began, and move with the role.
+//
+// A set of planes is a lane. All threads share lane 0, unless they are kept apart (partition.h).
 #ifndef GCCOST_COUNTERS_H
 #define GCCOST_COUNTERS_H
 
@@ -12,7 +14,10 @@
 typedef struct {
    ULong* plane;
    Role role;
-   ULong* planes[N_ROLES];
+   UInt lane;
+   UWord collecting; // all ones, or 0 while nothing is to be counted (switches.h)
+   ULong uncollected_instructions;
+   ULong* planes[N_ROLES];      // of the lane
    ULong folded_ticks[N_TICKS]; // the ticks that `total` already holds
    Cost total;
 } Counters;
@@ -24,15 +29,26 @@ void counters_init(void);
 // Only for use while translating, since the planes may move.
 UInt counters_new_slot(void);
 
-void counters_zero(void);
+void counters_set_lane(UInt lane);
 
-// Instructions since the program began. Zeroing leaves it alone, so it serves as a clock.
-ALWAYS_INLINE ULong counters_clock(void)
+// The executions of each run, by role. Valid until the next zeroing or translation.
+ULong* const* counters_in_lane(UInt lane);
+
+// Leaves the ticks and the total alone, since only their differences are used.
+void counters_zero_lane(UInt lane);
+
+// The instructions that have been counted.
+ALWAYS_INLINE ULong counters_collected(void)
 {
    return counters.plane[EVENT_IR];
 }
 
-// All cost since the counters were last zeroed.
+// All instructions since the program began.
+ALWAYS_INLINE ULong counters_clock(void)
+{
+   return counters_collected() + counters.uncollected_instructions;
+}
+
 ALWAYS_INLINE const Cost* counters_total(void)
 {
 #pragma GCC unroll 4

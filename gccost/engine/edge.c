@@ -1,6 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 #include "engine/edge.h"
 
+#include "engine/partition.h"
+
 #include "pub_tool_hashtable.h"
 
 typedef struct {
@@ -50,7 +52,7 @@ static Word entry_differs(const void* wanted, const void* candidate)
           (a->callee ? a->callee != b->callee : b->target != entry->target);
 }
 
-Edge* edge_lookup(Site* site, Addr target, Role role, const Registers* registers)
+static Edge* find_or_make(Site* site, Addr target, Role role, const Registers* registers)
 {
    Edge wanted = {.target = target, .site = site, .outer_role = role, .role = role};
    Entry query = {{NULL, edge_hash(site, target, role)}, &wanted, target};
@@ -84,6 +86,20 @@ Edge* edge_lookup(Site* site, Addr target, Role role, const Registers* registers
    else if (edge->role != role)
       edge->frame_flags = FRAME_PART;
    return edge;
+}
+
+Edge* edge_lookup(Site* site, Addr target, Role role, const Registers* registers)
+{
+   Edge* edge = find_or_make(site, target, role, registers);
+   if (partition_is_on)
+      partition_use_edge(edge);
+   return edge;
+}
+
+void edge_forget_recent_use(const Edge* edge)
+{
+   edge->site->recent_edge = edge->site->recent_onward_edge = NULL;
+   *edge_shared_slot(edge->site, edge->target, edge->outer_role) = NULL;
 }
 
 Cost* edge_watched_cost(Edge* edge)

@@ -43,6 +43,7 @@ struct Edge {
    Cost* watched_cost;
    const Hook** hooks;
    Edge* next_in_site;
+   Bool toggles_collection; // see switches.h
 };
 
 // `registers` are those of the edge's first use.
@@ -93,6 +94,9 @@ ALWAYS_INLINE Edge* edge_find(Edge** recent, Site* site, Addr target, Role role,
    edge = edge_lookup(site, target, role, registers);
    return *recent = *edge_shared_slot(site, target, role) = edge;
 }
+
+// The edge's next use goes through edge_lookup.
+void edge_forget_recent_use(const Edge* edge);
 
 // These two need every frame to be suspended.
 Cost edge_inclusive_cost(const Edge* edge);

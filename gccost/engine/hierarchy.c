@@ -149,6 +149,15 @@ void hierarchy_init(const CacheShape wanted[N_CACHES])
    }
 }
 
+void hierarchy_empty(void)
+{
+   for (CacheLevel level = 0; level < N_CACHES; level++) {
+      VG_(memset)(caches[level].lines, 0, cache_storage_size(caches[level].shape));
+      if (level != CACHE_LL)
+         VG_(memset)(fronts[level], 0, front_mask(level) + sizeof(Addr));
+   }
+}
+
 const HChar* hierarchy_name(CacheLevel level)
 {
    static const HChar* const names[N_CACHES] = {"I1", "D1", "LL"};

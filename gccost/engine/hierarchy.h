@@ -14,6 +14,8 @@ enum { MAX_L1_WAY_SIZE = 8 << 20 };
 // A shape of size 0 stands for the host's own cache.
 void hierarchy_init(const CacheShape wanted[N_CACHES]);
 
+void hierarchy_empty(void);
+
 const HChar* hierarchy_name(CacheLevel level);
 CacheShape hierarchy_shape(CacheLevel level);
 

@@ -5,6 +5,7 @@
 
 #include "engine/hierarchy.h"
 #include "engine/ir.h"
+#include "engine/switches.h"
 #include "engine/transfer.h"
 
 #include "pub_tool_machine.h"
@@ -18,6 +19,7 @@ typedef struct {
 } Translation;
 
 static Bool simulates_caches;
+static ULong* block_counter;
 static XArray* instrumenters; // Instrumenter
 static XArray* outline;       // Instruction: the run being measured
 
@@ -40,6 +42,11 @@ void instrument_init(Bool with_caches)
 void instrument_add(const Instrumenter* instrumenter)
 {
    VG_(addToXA)(instrumenters, instrumenter);
+}
+
+void instrument_count_blocks(ULong* counter)
+{
+   block_counter = counter;
 }
 
 static UInt size_of(const IRSB* block, const IRExpr* value)
@@ -147,17 +154,37 @@ static Int measure_run(const Translation* translation, Int start)
    return in->stmts_used;
 }
 
+static UWord ticks_in(const Run* run, Event tick)
+{
+   UWord amount = 0;
+   for (UInt i = 0; i < run->n_instructions; i++)
+      amount += run->instructions[i].ticks[tick];
+   return amount;
+}
+
+// `mask` is NULL to add the amount in any case.
+static void emit_add(IRSB* out, IRExpr* base, UWord index, UWord amount, IRExpr* mask)
+{
+   if (amount > 0)
+      ir_add_to_word(out, base, index * sizeof(ULong),
+                     mask ? ir_compute(out, Iop_And64, mask, ir_word(amount)) : ir_word(amount));
+}
+
 static void emit_count(IRSB* out, const Run* run)
 {
-   IRExpr* plane = ir_load(out, ir_pointer(&counters.plane));
-   ir_add_to_word(out, plane, run->slot * sizeof(ULong), 1);
-   for (Event tick = 0; tick < N_TICKS; tick++) {
-      UWord amount = 0;
-      for (UInt i = 0; i < run->n_instructions; i++)
-         amount += run->instructions[i].ticks[tick];
-      if (amount > 0)
-         ir_add_to_word(out, plane, tick * sizeof(ULong), amount);
+   IRExpr* clock = ir_pointer(&counters.uncollected_instructions);
+   if (!switches.is_instrumenting) {
+      emit_add(out, clock, 0, ticks_in(run, EVENT_IR), NULL);
+      return;
    }
+   IRExpr* mask = switches.may_toggle ? ir_load(out, ir_pointer(&counters.collecting)) : NULL;
+   IRExpr* plane = ir_load(out, ir_pointer(&counters.plane));
+   emit_add(out, plane, run->slot, 1, mask);
+   for (Event tick = 0; tick < N_TICKS; tick++)
+      emit_add(out, plane, tick, ticks_in(run, tick), mask);
+   if (mask)
+      emit_add(out, clock, 0, ticks_in(run, EVENT_IR),
+               ir_assign(out, Ity_I64, IRExpr_Unop(Iop_Not64, mask)));
 }
 
 // A PLT's first entry pushes a word and jumps to the dynamic linker. Other entries only jump.
@@ -204,7 +231,7 @@ static void emit_transfer(const Translation* translation, IRJumpKind kind, IRExp
 
 static void emit_instruction(Translation* translation, Instruction* instruction)
 {
-   if (simulates_caches)
+   if (simulates_caches && switches.is_instrumenting)
       hierarchy_emit_fetch(translation->out, instruction, translation->instruction);
    translation->instruction = instruction;
    FOR_EACH (const Instrumenter, instrumenter, instrumenters)
@@ -214,7 +241,7 @@ static void emit_instruction(Translation* translation, Instruction* instruction)
 
 static void emit_access(const Translation* translation, const Access* access)
 {
-   if (simulates_caches)
+   if (simulates_caches && switches.is_instrumenting)
       hierarchy_emit_access(translation->out, translation->instruction, access);
    FOR_EACH (const Instrumenter, instrumenter, instrumenters)
       if (instrumenter->before_access)
@@ -255,6 +282,8 @@ IRSB* instrument_block(VgCallbackClosure* closure, IRSB* in, const VexGuestLayou
    Int start = 0;
    for (; start < in->stmts_used && in->stmts[start]->tag != Ist_IMark; start++)
       addStmtToIRSB(translation.out, in->stmts[start]); // Valgrind's own preamble
+   if (block_counter && switches.is_instrumenting)
+      emit_add(translation.out, ir_pointer(block_counter), 0, 1, NULL);
 
    while (start < in->stmts_used) {
       const IRStmt* first = in->stmts[start];

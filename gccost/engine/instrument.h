@@ -29,6 +29,9 @@ void instrument_configure_vex(void);
 void instrument_init(Bool simulates_caches);
 void instrument_add(const Instrumenter* instrumenter);
 
+// Adds 1 to `counter` for each block that runs. Call it before the program starts.
+void instrument_count_blocks(ULong* counter);
+
 IRSB* instrument_block(VgCallbackClosure* closure, IRSB* in, const VexGuestLayout* layout,
                        const VexGuestExtents* extents, const VexArchInfo* host, IRType guest_word,
                        IRType host_word);

@@ -67,9 +67,10 @@ static inline void ir_store(IRSB* block, IRExpr* address, IRExpr* value)
 }
 
 // The address is computed twice, since VEX folds only a value with one use into an instruction.
-static inline void ir_add_to_word(IRSB* block, IRExpr* base, UWord offset, UWord amount)
+static inline void ir_add_to_word(IRSB* block, IRExpr* base, UWord offset, IRExpr* amount)
 {
-   IRExpr* sum = ir_offset(block, ir_load(block, ir_offset(block, base, offset)), amount);
+   IRExpr* sum =
+      ir_compute(block, Iop_Add64, ir_load(block, ir_offset(block, base, offset)), amount);
    ir_store(block, ir_offset(block, base, offset), sum);
 }
 

@@ -3,6 +3,7 @@
 
 #include "engine/counters.h"
 #include "engine/edge.h"
+#include "engine/partition.h"
 #include "engine/thread.h"
 
 static UInt home_file; // of the function whose lines are being sorted
@@ -14,6 +15,8 @@ static Int compare_lines(const void* a, const void* b)
                              y->position.file == home_file ? 0 : y->position.file);
    if (order == 0)
       order = compare_words(x->position.line, y->position.line);
+   if (order == 0)
+      order = compare_words(x->address, y->address);
    if (order == 0)
       order = compare_words(x->callee ? x->callee->id + 1 : 0, y->callee ? y->callee->id + 1 : 0);
    return order;
@@ -30,16 +33,26 @@ static void add_line(XArray* lines, const LineCost* line)
    }
 }
 
+static Addr address_to_keep(const Snapshot* snapshot, const Function* function, Addr loaded)
+{
+   if (!snapshot->is_by_instruction)
+      return 0;
+   Addr linked = loaded - function->object->bias;
+   return loaded && range_contains(function->linked, linked) ? linked : function->linked.start;
+}
+
 static void add_run(Snapshot* snapshot, XArray* lines, const Run* run, Role role, ULong executions)
 {
    for (UInt i = 0; i < run->n_instructions; i++) {
       const Instruction* instruction = &run->instructions[i];
-      LineCost line = {.position = instruction->position};
+      LineCost line = {instruction->position,
+                       address_to_keep(snapshot, run->function, instruction->address)};
       for (Event tick = 0; tick < N_TICKS; tick++)
          cost_add_event(&line.cost, role, tick, executions * instruction->ticks[tick]);
       for (const Tally* tally = instruction->tallies; tally; tally = tally->next)
-         for (Event event = 0; tally->role == role && event < N_EVENTS; event++)
-            cost_add_event(&line.cost, role, event, tally->events[event]);
+         if (tally->role == role && tally->lane == snapshot->thread)
+            for (Event event = 0; event < N_EVENTS; event++)
+               cost_add_event(&line.cost, role, event, tally->events[event]);
       cost_add(&snapshot->roles[role], &line.cost);
       add_line(lines, &line);
    }
@@ -47,12 +60,16 @@ static void add_run(Snapshot* snapshot, XArray* lines, const Run* run, Role role
 
 static void add_site(Snapshot* snapshot, XArray* lines, const Site* site)
 {
-   LineCost own = {site->position};
-   cost_add_caused(&own.cost, site->caused);
-   cost_add_caused(&snapshot->total, site->caused);
+   Bool is_partial = partition_has_several_threads();
+   LineCost own = {site->position, address_to_keep(snapshot, site->function, site->address)};
+   if (site->late_cost)
+      own.cost = is_partial ? partition_share(snapshot->thread, site).cost : *site->late_cost;
+   cost_add(&snapshot->total, &own.cost);
    add_line(lines, &own);
    for (const Edge* edge = site->edges; edge; edge = edge->next_in_site) {
-      LineCost call = {site->position, edge->callee, edge->calls, edge_inclusive_cost(edge)};
+      Portion portion = is_partial ? partition_share(snapshot->thread, edge)
+                                   : (Portion){edge->calls, edge_inclusive_cost(edge)};
+      LineCost call = {own.position, own.address, edge->callee, portion.calls, portion.cost};
       snapshot->functions[edge->callee->id].calls += call.calls;
       snapshot->functions[edge->callee->id].inclusive_ir += call.cost.of[EVENT_IR];
       add_line(lines, &call);
@@ -62,11 +79,12 @@ static void add_site(Snapshot* snapshot, XArray* lines, const Site* site)
 static XArray* lines_of(Snapshot* snapshot, const Function* function)
 {
    XArray* scattered = NEW_ARRAY(LineCost);
+   ULong* const* planes = counters_in_lane(snapshot->thread);
    home_file = function->position.file;
    for (Role role = 0; role < N_ROLES; role++)
       for (const Run* run = function->runs; run; run = run->next_in_function)
-         if (counters.planes[role][run->slot] > 0)
-            add_run(snapshot, scattered, run, role, counters.planes[role][run->slot]);
+         if (planes[role][run->slot] > 0)
+            add_run(snapshot, scattered, run, role, planes[role][run->slot]);
    for (const Site* site = function->sites; site; site = site->next_in_function)
       add_site(snapshot, scattered, site);
 
@@ -81,18 +99,22 @@ static XArray* lines_of(Snapshot* snapshot, const Function* function)
    return lines;
 }
 
-Snapshot* snapshot_take(NameDecoder decode)
+Snapshot* snapshot_take(NameDecoder decode, ThreadId thread, Bool by_instruction)
 {
    ThreadId suspended = threads_suspend();
+   partition_settle();
    Snapshot* snapshot = NEW(Snapshot);
    UInt count = snapshot->n_functions = function_count();
-   snapshot->total = *counters_total();
+   snapshot->thread = thread;
+   snapshot->is_by_instruction = by_instruction;
    snapshot->functions = VG_(calloc)("gccost.snapshot", count, sizeof(FunctionCost));
    snapshot->names = VG_(calloc)("gccost.snapshot", count, sizeof(Name));
    for (UInt id = 0; id < count; id++) {
       snapshot->functions[id].function = function_with_id(id);
       snapshot->functions[id].lines = lines_of(snapshot, function_with_id(id));
    }
+   for (Role role = 0; role < N_ROLES; role++)
+      cost_add(&snapshot->total, &snapshot->roles[role]);
 
    Bool* has_part = VG_(calloc)("gccost.snapshot", count, sizeof(Bool));
    for (UInt id = 0; id < count; id++) {
@@ -131,11 +153,12 @@ Cost snapshot_side(const Snapshot* snapshot, Bool collector)
    return sum;
 }
 
-void snapshot_zero_costs(void)
+void snapshot_zero_costs(ThreadId thread)
 {
    ThreadId suspended = threads_suspend();
-   counters_zero();
-   code_zero();
+   partition_zero(thread);
+   counters_zero_lane(thread);
+   code_zero(thread);
    edges_zero();
    threads_resume(suspended);
 }

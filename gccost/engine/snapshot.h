@@ -6,9 +6,12 @@
 #include "engine/cost.h"
 #include "engine/naming.h"
 
+#include "pub_tool_threadstate.h"
+
 // Self cost if there is no callee, and otherwise the inclusive cost of the calls to it.
 typedef struct {
    Position position;
+   Addr address; // as linked; 0 unless costs are kept by instruction
    const Function* callee;
    ULong calls;
    Cost cost;
@@ -23,6 +26,8 @@ typedef struct {
 } FunctionCost;
 
 typedef struct {
+   ThreadId thread;
+   Bool is_by_instruction;
    Cost total;
    Cost roles[N_ROLES];
    UInt n_functions;
@@ -30,13 +35,14 @@ typedef struct {
    Name* names;             // by id
 } Snapshot;
 
-Snapshot* snapshot_take(NameDecoder decode);
+// `thread` is VG_INVALID_THREADID unless threads are kept apart (partition.h).
+Snapshot* snapshot_take(NameDecoder decode, ThreadId thread, Bool by_instruction);
 void snapshot_free(Snapshot* snapshot);
 
 // The sum over the collector's phases, or over the mutator's parts.
 Cost snapshot_side(const Snapshot* snapshot, Bool collector);
 
-// Starts all costs and call counts again from zero.
-void snapshot_zero_costs(void);
+// Starts costs and call counts again from zero. `thread` is as above.
+void snapshot_zero_costs(ThreadId thread);
 
 #endif

@@ -1,9 +1,13 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 #include "engine/stack.h"
 
+#include "engine/partition.h"
+#include "engine/switches.h"
+
 Stack stack;
 
 static UInt last_segment_id;
+static void (*phase_observer)(void);
 
 Segment* segment_new(void)
 {
@@ -35,7 +39,22 @@ static void load(Segment* segment)
    stack.holder = segment->id;
    stack.top = stack.last_watched = segment->frames + segment->depth;
    stack.last_slot = segment->frames + segment->capacity - 1;
-   stack_set_role(segment->role);
+   counters_total();
+   counters_set_role(segment->role, N_TICKS);
+}
+
+void stack_observe_phases(void (*observer)(void))
+{
+   phase_observer = observer;
+}
+
+void stack_change_phase(Role role)
+{
+   stack_watch();
+   counters_total();
+   counters_set_role(role, N_TICKS);
+   if (phase_observer)
+      phase_observer();
 }
 
 static void save(void)
@@ -74,7 +93,7 @@ void stack_watch_new_frames(void)
       add_activation(stack.segment, frame);
       frame_stop_plain(frame, N_TICKS);
       if (frame->outer_holder == 0)
-         cost_subtract(edge_watched_cost(frame->edge), total);
+         cost_subtract_total(edge_watched_cost(frame->edge), total);
    }
    stack.last_watched = stack.top;
 }
@@ -88,7 +107,7 @@ void stack_unwatch_top(void)
    segment->n_activations--;
    segment->n_contexts = VG_MIN(segment->n_contexts, segment->n_activations);
    if (frame->outer_holder == 0)
-      cost_add(frame->edge->watched_cost, counters_total());
+      cost_add_total(frame->edge->watched_cost, counters_total());
 }
 
 void stack_attach(Segment* segment)
@@ -97,15 +116,22 @@ void stack_attach(Segment* segment)
       save();
    segment->below = stack.segment;
    segment->is_attached = True;
+   for (UInt i = 1; partition_is_on && i <= segment->depth; i++)
+      partition_use_edge(segment->frames[i].edge);
    const Cost* total = counters_total();
+   Bool toggles = segment->toggles_collection;
    for (UInt i = 0; i < segment->n_activations; i++) {
       Frame* frame = &segment->frames[segment->activations[i].index];
       Function* callee = frame->edge->callee;
       frame->outer_holder = callee->holder;
       callee->holder = segment->id;
-      if (frame->outer_holder == 0)
-         cost_subtract(edge_watched_cost(frame->edge), total);
+      if (frame->outer_holder == 0) {
+         cost_subtract_total(edge_watched_cost(frame->edge), total);
+         toggles ^= frame->edge->toggles_collection;
+      }
    }
+   if (toggles)
+      switches_toggle();
    load(segment);
 }
 
@@ -114,12 +140,17 @@ Segment* stack_detach(void)
    Segment* segment = stack.segment;
    save();
    const Cost* total = counters_total();
+   Bool toggles = segment->toggles_collection;
    for (UInt i = 0; i < segment->n_activations; i++) {
       const Frame* frame = &segment->frames[segment->activations[i].index];
       frame->edge->callee->holder = frame->outer_holder;
-      if (frame->outer_holder == 0)
-         cost_add(frame->edge->watched_cost, total);
+      if (frame->outer_holder == 0) {
+         cost_add_total(frame->edge->watched_cost, total);
+         toggles ^= frame->edge->toggles_collection;
+      }
    }
+   if (toggles)
+      switches_toggle();
    segment->is_attached = False;
    load(segment->below);
    return segment;

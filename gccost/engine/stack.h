@@ -38,9 +38,10 @@ typedef struct Segment {
    struct Segment* below;
    UInt id;
    Bool is_attached;
-   Role role;     // while another segment is on top
-   Frame* frames; // frames[0] stands for the caller, and is never popped
-   UInt depth;    // while another segment is on top
+   Bool toggles_collection; // for switches.c
+   Role role;               // while another segment is on top
+   Frame* frames;           // frames[0] stands for the caller, and is never popped
+   UInt depth;              // while another segment is on top
    UInt capacity;
    Activation* activations;
    UInt n_activations, activation_capacity;
@@ -80,22 +81,27 @@ ALWAYS_INLINE void stack_watch(void)
       stack_watch_new_frames();
 }
 
+// The observer is told of each change of role to or from a phase, other than by a change of thread.
+void stack_observe_phases(void (*observer)(void));
+void stack_change_phase(Role role);
+
 // Lasts until the innermost special frame ends, so hooks may call it.
 ALWAYS_INLINE void stack_set_role(Role role)
 {
    if (role == counters.role)
       return;
-   if (role_is_phase(role) || role_is_phase(counters.role)) {
-      stack_watch();
-      counters_total();
-   }
-   counters_set_role(role, N_TICKS);
+   if (role_is_phase(role) || role_is_phase(counters.role))
+      stack_change_phase(role);
+   else
+      counters_set_role(role, N_TICKS);
 }
 
 ALWAYS_INLINE void stack_count_event(Instruction* instruction, Event event)
 {
+   if (UNLIKELY(!counters.collecting))
+      return;
    stack_watch();
-   code_tally(instruction, counters.role)->events[event]++;
+   code_tally(instruction, counters.role, counters.lane)->events[event]++;
    cost_add_event(&counters.total, counters.role, event, 1);
 }
 
@@ -134,7 +140,7 @@ ALWAYS_INLINE void frame_push(Edge* edge, Addr sp, UInt flags, UInt n_ticks)
    frame->edge = edge;
    frame->user_site = edge->user_site ? edge->user_site : frame[-1].user_site;
    frame->flags = flags | edge->frame_flags;
-   edge->calls++;
+   edge->calls -= counters.collecting;
    frame_start(frame, edge, n_ticks);
 }
 

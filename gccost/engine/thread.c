@@ -3,6 +3,7 @@
 
 #include "engine/fiber.h"
 #include "engine/frames.h"
+#include "engine/partition.h"
 
 #include "pub_tool_machine.h"
 #include "pub_tool_threadstate.h"
@@ -24,6 +25,7 @@ typedef struct {
 static Strand** strands; // by thread: the innermost
 static Ending* endings;  // by thread
 static XArray* observers;
+static TimesliceObserver timeslice_observer;
 static ThreadId running = VG_INVALID_THREADID;
 
 ThreadId thread_running(void)
@@ -46,6 +48,8 @@ void threads_resume(ThreadId tid)
       return;
    threads_suspend();
    running = tid;
+   if (partition_is_on)
+      partition_select(tid);
    stack.own_stack = strands[tid]->own_stack;
    stack.signal_stack = strands[tid]->signal_stack;
    stack_resume(strands[tid]->chain);
@@ -97,6 +101,8 @@ static void on_stop(ThreadId tid, ULong blocks_run)
 
 static void on_run(ThreadId tid, ULong blocks_done)
 {
+   if (timeslice_observer)
+      timeslice_observer(blocks_done);
    guest_set_running(True);
    if (!strands[tid])
       push_strand(tid);
@@ -130,6 +136,21 @@ Addr thread_pointer(ThreadId tid)
    Int offset = offsetof(Registers, guest_FS_CONST);
    VG_(get_shadow_regs_area)(tid, (UChar*)&pointer, 0, offset, sizeof pointer);
    return pointer;
+}
+
+static Bool is_code_at(Addr address, const HChar* code)
+{
+   SizeT size = VG_(strlen)(code);
+   return guest_is_readable(address, size) && VG_(memcmp)((const void*)address, code, size) == 0;
+}
+
+// A system call that is to be restarted is still ahead.
+Bool thread_has_yielded(const Registers* registers)
+{
+   const HChar *system_call = "\x0f\x05", *client_request = "\x48\x87\xdb";
+   Addr next = registers->guest_RIP;
+   return is_code_at(next - 2, system_call) || is_code_at(next, system_call) ||
+          is_code_at(next - 3, client_request);
 }
 
 void thread_will_exit(ThreadId tid)
@@ -188,6 +209,11 @@ Bool thread_leave_abandoned_handlers(Addr sp)
 void threads_observe(ThreadObserver observer)
 {
    VG_(addToXA)(observers, &observer);
+}
+
+void threads_observe_timeslices(TimesliceObserver observer)
+{
+   timeslice_observer = observer;
 }
 
 void threads_visit_segments(void (*visit)(ThreadId tid, const Segment* segment, Bool is_top))

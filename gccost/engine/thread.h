@@ -14,6 +14,9 @@ ThreadId thread_running(void);
 void thread_registers(ThreadId tid, Registers* registers);
 Addr thread_pointer(ThreadId tid);
 
+// Whether a thread has stopped of its own accord, at a system call or a request to Valgrind.
+Bool thread_has_yielded(const Registers* registers);
+
 // The thread is about to end while the process goes on.
 void thread_will_exit(ThreadId tid);
 
@@ -27,6 +30,10 @@ void threads_resume(ThreadId tid);
 // The observer is told whenever a thread's frames have been put on the shadow stack.
 typedef void (*ThreadObserver)(ThreadId tid);
 void threads_observe(ThreadObserver observer);
+
+// This one is told just before the scheduler runs a thread, even the same one again.
+typedef void (*TimesliceObserver)(ULong scheduler_blocks);
+void threads_observe_timeslices(TimesliceObserver observer);
 
 // Visits every segment of every thread and signal handler, while they are suspended.
 void threads_visit_segments(void (*visit)(ThreadId tid, const Segment* segment, Bool is_top));

@@ -47,13 +47,16 @@ void audit_init(void)
    allocator_init();
 }
 
-Audit audit_gather(Bool may_trace)
+Audit audit_gather(Bool may_trace, Bool is_at_end)
 {
    if (!foreign_control)
       return (Audit){NULL};
    foreign_control->flush();
    Audit audit = {stubs_gather(), .knows_copies = foreign_control->sees_heap};
    audit.knows_fates = may_trace && foreign_control->sees_heap && fates_decide(audit.stubs);
+   stubs_narrow_to_interval(audit.stubs);
+   if (is_at_end)
+      errors_announce();
    audit.errors = errors_found();
    FOR_EACH (const Breach*, breach, audit.errors)
       (*breach)->function->is_always_listed = True;
@@ -74,7 +77,21 @@ void audit_zero(void)
       return;
    foreign_control->flush();
    stubs_zero();
+   errors_zero(N_FAULTS);
+}
+
+void audit_forget(void)
+{
+   if (!foreign_control)
+      return;
+   audit_zero();
+   stubs_forget();
    objects_zero();
    registry_zero();
-   errors_zero(N_FAULTS);
+}
+
+Bool audit_live_bytes(ULong* bytes)
+{
+   *bytes = foreign_control ? blocks_live_bytes() : 0;
+   return foreign_control != NULL;
 }

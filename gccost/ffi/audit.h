@@ -15,10 +15,16 @@ typedef struct {
 
 void audit_init(void);
 
-// Announces leaks. It comes before a snapshot, which must list the functions that it names.
-Audit audit_gather(Bool may_trace);
+// It comes before a snapshot, which must list the functions that it names. Leaks are announced only
+// at the end.
+Audit audit_gather(Bool may_trace, Bool is_at_end);
 void audit_release(Audit* audit);
 
+// Objects and roots outlast zeroing.
 void audit_zero(void);
+void audit_forget(void);
+
+// Returns False if the C heap is not watched.
+Bool audit_live_bytes(ULong* bytes);
 
 #endif

@@ -163,6 +163,15 @@ Bool blocks_are_loose_in_call(StubCall call)
    return n == RECENT_BLOCKS;
 }
 
+ULong blocks_live_bytes(void)
+{
+   ULong bytes = 0;
+   VG_(HT_ResetIter)(table);
+   for (const Block* block; (block = VG_(HT_Next)(table));)
+      bytes += block->is_freed || block->is_file ? 0 : block->size;
+   return bytes;
+}
+
 static Int compare_blocks(const void* a, const void* b)
 {
    return compare_words((*(Block* const*)a)->start, (*(Block* const*)b)->start);

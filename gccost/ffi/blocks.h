@@ -70,6 +70,9 @@ static inline Bool block_was_made_in(const Block* block, StubCall call)
    return (Int)(block->call - call.number) >= 0;
 }
 
+// Mapped files are left out.
+ULong blocks_live_bytes(void);
+
 // A new array of every live Block*, by address.
 XArray* blocks_sorted(void);
 

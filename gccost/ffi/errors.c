@@ -66,14 +66,20 @@ static void print_error(const Error* error)
    VG_(free)(text);
 }
 
+static void submit(Breach* breach, Bool is_aloud)
+{
+   ThreadId tid = thread_running() == VG_INVALID_THREADID ? 1 : thread_running();
+   breach->is_suppressed =
+      VG_(unique_error)(tid, breach->fault, 0, NULL, &breach, breach->place->calls, is_aloud,
+                        is_aloud, is_aloud && !breach->is_warning);
+}
+
 static void announce(Breach* breach)
 {
    if (breach->is_announced || breach->count == 0)
       return;
    breach->is_announced = True;
-   ThreadId tid = thread_running() == VG_INVALID_THREADID ? 1 : thread_running();
-   breach->is_suppressed = VG_(unique_error)(tid, breach->fault, 0, NULL, &breach,
-                                             breach->place->calls, True, True, !breach->is_warning);
+   submit(breach, True);
 }
 
 static Word breach_differs(const void* a, const void* b)
@@ -127,9 +133,12 @@ void errors_zero(Fault fault)
 XArray* errors_found(void)
 {
    XArray* found = NEW_ARRAY(const Breach*);
-   FOR_EACH (Breach*, breach, breaches)
+   FOR_EACH (Breach*, breach, breaches) {
+      if ((*breach)->count > 0 && !(*breach)->is_announced)
+         submit(*breach, False);
       if ((*breach)->count > 0 && !(*breach)->is_suppressed)
          VG_(addToXA)(found, breach);
+   }
    return found;
 }
 

@@ -95,7 +95,6 @@ Bool fates_decide(XArray* stubs)
       adopt_lost_blocks();
       report_leaks();
       count_fates(stubs);
-      errors_announce();
    }
    VG_(deleteXA)(sorted);
    return is_known;

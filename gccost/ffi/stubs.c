@@ -57,7 +57,33 @@ XArray* stubs_gather(void)
    return used;
 }
 
+void stubs_narrow_to_interval(XArray* stubs)
+{
+   for (Word i = VG_(sizeXA)(stubs) - 1; i >= 0; i--) {
+      StubTotals* stub = VG_(indexXA)(stubs, i);
+      ULong gone = VG_MIN(stub->freed_at_zeroing, stub->fates[FATE_FREED]);
+      stub->objects -= gone;
+      stub->fates[FATE_FREED] -= gone;
+      stub->carried_objects = stub->objects_at_zeroing - gone;
+      if (stub->calls == 0 && stub->objects == 0)
+         VG_(removeIndexXA)(stubs, i);
+   }
+}
+
 void stubs_zero(void)
+{
+   FOR_EACH (StubTotals, stub, totals) {
+      ULong freed = stub->fates[FATE_FREED];
+      *stub = (StubTotals){stub->function,
+                           .objects = stub->objects,
+                           .fates[FATE_FREED] = freed,
+                           .objects_at_zeroing = stub->objects,
+                           .freed_at_zeroing = freed,
+                           .declares_other = stub->declares_other};
+   }
+}
+
+void stubs_forget(void)
 {
    array_clear(totals);
    array_clear(indexes);

@@ -16,9 +16,11 @@ typedef struct {
    const Function* function;
    const Source* caller; // of its most frequent call
    ULong calls, objects, fates[N_FATES];
-   ULong owned_bytes;    // the sum of each object's largest size
-   ULong declared_bytes; // by its objects
-   Bool declares_other;  // than bytes, for any object, which makes declared_bytes meaningless
+   ULong objects_at_zeroing, freed_at_zeroing;
+   ULong carried_objects; // made before the last zeroing; set by stubs_narrow_to_interval
+   ULong owned_bytes;     // the sum of each object's largest size
+   ULong declared_bytes;  // by its objects
+   Bool declares_other;   // than bytes, for any object, which makes declared_bytes meaningless
 
    // Every custom block that declares anything, whether or not it owns memory.
    ULong declarations, all_declared_bytes;
@@ -40,9 +42,13 @@ StubTotals* stub_totals(UInt function_id);
 
 void stubs_add_edge(const Edge* edge, const Source* caller);
 
-// A new array of the StubTotals that are not empty.
+// A new array of StubTotals, in which objects and fates count from the start of the process.
 XArray* stubs_gather(void);
 
+// Leaves out the objects that were gone by the last zeroing, and the stubs that are then empty.
+void stubs_narrow_to_interval(XArray* stubs);
+
 void stubs_zero(void);
+void stubs_forget(void);
 
 #endif

@@ -35,6 +35,7 @@ static void add_stub(Json* json, const Results* results, const StubTotals* stub)
       add_caller(json, results, stub->caller);
    json_number(json, "calls", stub->calls);
    json_number(json, "objects", stub->objects);
+   json_number(json, "carried_objects", stub->carried_objects);
    json_number_if(audit->knows_fates, json, "live", stub->fates[FATE_LIVE]);
    json_number_if(audit->knows_fates, json, "awaiting_gc", stub->fates[FATE_AWAITING_GC]);
    json_number(json, "freed", stub->fates[FATE_FREED]);

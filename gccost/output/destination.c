@@ -98,12 +98,12 @@ Bool destination_is_first_process(void)
    return VG_(getpid)() == first_pid;
 }
 
-void destination_announce(const HChar* list_path)
+void destination_announce(const HChar* list_path, const HChar* written_path)
 {
    Int fd = VG_(fd_open)(list_path, VKI_O_WRONLY | VKI_O_APPEND, 0);
    if (fd < 0)
       return;
-   HChar* entry = text_format("%d %s", VG_(getpid)(), path);
+   HChar* entry = text_format("%d %s", VG_(getpid)(), written_path);
    VG_(write)(fd, entry, (Int)VG_(strlen)(entry) + 1);
    VG_(close)(fd);
    VG_(free)(entry);

@@ -21,6 +21,6 @@ const HChar* destination_path(void);
 Bool destination_is_first_process(void);
 
 // Appends "PID PATH" and a NUL to a file that exists.
-void destination_announce(const HChar* list_path);
+void destination_announce(const HChar* list_path, const HChar* written_path);
 
 #endif

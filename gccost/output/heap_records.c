@@ -29,18 +29,15 @@ static void add_causes(Json* json, const SourceTotals* totals)
    json_close(json, '}');
 }
 
-static void add_life(Json* json, const SourceTotals* totals)
+static void add_life(Json* json, const SourceTotals* totals, Bool knows_deaths)
 {
    const Life* life = &totals->life;
-   Bool knows_fates = lives_are_known_at_exit();
-   ULong still_young = life->at_exit.young - life->at_exit.dead_young;
    json_number_if(lives_are_known(), json, "peak_live", life->peak);
    json_number_if(lives_are_known(), json, "live_at_peak", life->at_heap_peak);
-   json_number_if(knows_fates, json, "live_at_exit", life->at_exit.live);
-   json_number_if(knows_fates, json, "died_young",
-                  totals->allocated_words - totals->promoted_words - still_young);
-   json_number_if(knows_fates, json, "died_promoted", life->dead_promoted);
-   json_number_if(knows_fates, json, "died_major", life->dead_direct);
+   json_number_if(lives_are_known_at_flush(), json, "live_at_exit", life->at_flush.live);
+   json_number_if(knows_deaths, json, "died_young", totals->died_young_words);
+   json_number_if(knows_deaths, json, "died_promoted", life->dead_promoted);
+   json_number_if(knows_deaths, json, "died_major", life->dead_direct);
 }
 
 static void write_site(Stream* out, const Results* results, const SourceTotals* totals)
@@ -58,7 +55,7 @@ static void write_site(Stream* out, const Results* results, const SourceTotals* 
    json_number(&json, "major", totals->major_words);
    add_work(&json, "caused", totals->caused);
    add_causes(&json, totals);
-   add_life(&json, totals);
+   add_life(&json, totals, results->causes.knows_deaths);
    if (source->stub && results->costs->functions[source->stub->id].number)
       json_number(&json, "stub", results->costs->functions[source->stub->id].number);
    json_end_record(&json);
@@ -110,6 +107,6 @@ void heap_records_write(Stream* out, const Results* results)
       write_reason(out, reason);
    FOR_EACH (const HeapPoint, point, lives_history())
       write_point(out, point);
-   if (lives_exit_point())
-      write_point(out, lives_exit_point());
+   if (lives_flush_point())
+      write_point(out, lives_flush_point());
 }

@@ -2,9 +2,13 @@
 #include "output/records.h"
 
 #include "engine/engine.h"
+#include "engine/switches.h"
 #include "output/audit_records.h"
 #include "output/heap_records.h"
 #include "output/json.h"
+#include "output/time_records.h"
+
+#include "pub_tool_libcproc.h"
 
 enum { FORMAT_VERSION = 1 };
 
@@ -23,8 +27,11 @@ static void write_runtime(Stream* out, const Results* results)
    json_text(&json, "version", results->runtime->version);
    json_text(&json, "mode", results->runtime->mode);
    json_end_record(&json);
+}
 
-   json = json_begin_record(out, "collections");
+static void write_collections(Stream* out, const Results* results)
+{
+   Json json = json_begin_record(out, "collections");
    for (Collection kind = 0; kind < N_COLLECTIONS; kind++)
       json_number_if(results->knows_collections[kind], &json, collection_name(kind),
                      results->collections[kind]);
@@ -88,8 +95,22 @@ static void write_reentries(Stream* out, const Snapshot* costs)
    json_end_record(&json);
 }
 
-void records_write(Stream* out, const Results* results)
+static void write_part(Stream* out, const Part* part)
 {
+   Json json = json_begin_record(out, "dump");
+   json_number(&json, "pid", VG_(getpid)());
+   json_number(&json, "part", part->number);
+   json_number(&json, "is_last", part->is_last);
+   json_text(&json, "trigger", part->trigger);
+   json_number_if(part->is_shared, &json, "thread", part->thread);
+   json_number(&json, "holds_process", part->holds_process);
+   json_number(&json, "has_gaps", switches.has_been_off);
+   json_end_record(&json);
+}
+
+void records_write(Stream* out, const Results* results, const Part* part)
+{
+   write_part(out, part);
    if (results->runtime)
       write_runtime(out, results);
    FOR_EACH (const HChar*, symbol, results->missing_gc_functions) {
@@ -107,6 +128,11 @@ void records_write(Stream* out, const Results* results)
    write_calls(out, results->costs);
    write_namesakes(out, results->costs);
    write_reentries(out, results->costs);
+   if (!part->holds_process)
+      return;
+   if (results->runtime)
+      write_collections(out, results);
+   time_records_write(out, results);
    heap_records_write(out, results);
    audit_records_write(out, results);
 }

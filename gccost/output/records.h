@@ -9,6 +9,16 @@
 // Goes in the header, so that a reader can refuse a format before it meets anything else.
 void records_write_format(Stream* out);
 
-void records_write(Stream* out, const Results* results);
+// Which piece of a run a file holds.
+typedef struct {
+   UInt number; // from 1
+   Bool is_last;
+   const HChar* trigger;
+   ThreadId thread;    // VG_INVALID_THREADID unless threads are kept apart
+   Bool is_shared;     // other threads have costs of their own
+   Bool holds_process; // as well as costs, it has what belongs to no thread
+} Part;
+
+void records_write(Stream* out, const Results* results, const Part* part);
 
 #endif

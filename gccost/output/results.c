@@ -1,29 +1,40 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 #include "output/results.h"
 
-#include "runtimes/collections.h"
+#include "engine/kernel.h"
+#include "engine/partition.h"
 #include "runtimes/rules.h"
+#include "timeline/counts.h"
+#include "timeline/pauses.h"
 
-void results_gather(Results* results, Bool may_trace)
+void results_gather(Results* results, Occasion occasion)
 {
-   Causes causes = causes_gather(may_trace);
-   Audit audit = audit_gather(may_trace);
+   Bool may_trace = occasion != OCCASION_GLANCE, is_at_end = occasion == OCCASION_END;
+   Causes causes = causes_gather(may_trace, is_at_end);
+   Audit audit = audit_gather(may_trace, is_at_end);
    *results = (Results){.causes = causes,
-                        .costs = snapshot_take(runtime_decode_name),
                         .runtime = runtime_found(),
                         .knows_collector = rules_measure_collector(),
                         .missing_gc_functions = rules_missing_gc_functions(),
                         .audit = audit};
+   for (Collection kind = 0; kind < N_COLLECTIONS; kind++)
+      results->knows_collections[kind] = counts_of(kind, &results->collections[kind]);
+}
+
+void results_take_costs(Results* results, ThreadId thread, Bool by_instruction)
+{
+   if (results->costs)
+      snapshot_free(results->costs);
+   results->costs = snapshot_take(runtime_decode_name, thread, by_instruction);
    for (Role role = 0; role < N_ROLES; role++)
       results->knows_role[role] =
          rules_measure(role) || !cost_is_zero(&results->costs->roles[role]);
-   for (Collection kind = 0; kind < N_COLLECTIONS; kind++)
-      results->knows_collections[kind] = collections_count(kind, &results->collections[kind]);
 }
 
 void results_release(Results* results)
 {
-   snapshot_free(results->costs);
+   if (results->costs)
+      snapshot_free(results->costs);
    VG_(deleteXA)(results->missing_gc_functions);
    if (results->causes.sources)
       VG_(deleteXA)(results->causes.sources);
@@ -32,15 +43,27 @@ void results_release(Results* results)
 
 const HChar* results_source_name(const Results* results, const Source* source)
 {
-   return source->id == 0 ? "(no owner)"
-          : source->name  ? source->name
-                          : results->costs->names[source->function->id].text;
+   return source_name(source, results->costs->names);
 }
 
-void results_zero(void)
+void results_zero(ThreadId thread)
 {
    causes_zero();
-   snapshot_zero_costs();
-   collections_zero();
    audit_zero();
+   counts_zero();
+   pauses_zero();
+   kernel_zero();
+   if (!partition_is_on)
+      snapshot_zero_costs(VG_INVALID_THREADID);
+   for (ThreadId tid = 1; tid < VG_N_THREADS; tid++)
+      if (partition_has_thread(tid) && (thread == tid || thread == VG_INVALID_THREADID))
+         snapshot_zero_costs(tid);
+}
+
+void results_forget(ThreadId survivor)
+{
+   causes_forget();
+   audit_forget();
+   results_zero(VG_INVALID_THREADID);
+   partition_keep_only(survivor);
 }

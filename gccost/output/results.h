@@ -8,8 +8,14 @@
 #include "ffi/audit.h"
 #include "runtimes/runtime.h"
 
+typedef enum {
+   OCCASION_GLANCE, // the heap is not traced, so what is live or has leaked is unknown
+   OCCASION_DUMP,
+   OCCASION_END,
+} Occasion;
+
 typedef struct {
-   Snapshot* costs;
+   Snapshot* costs;        // NULL until results_take_costs
    const Runtime* runtime; // NULL if none was recognised
    Bool knows_collector;   // by the runtime or by --gc-fn
    Bool knows_role[N_ROLES];
@@ -21,13 +27,20 @@ typedef struct {
    Bool ends_in_untraced_exec;
 } Results;
 
-// Tracing the heap finds what is live and what has leaked.
-void results_gather(Results* results, Bool may_trace);
+void results_gather(Results* results, Occasion occasion);
+
+// Replaces the costs. The arguments are as for snapshot_take.
+void results_take_costs(Results* results, ThreadId thread, Bool by_instruction);
+
 void results_release(Results* results);
 
 const HChar* results_source_name(const Results* results, const Source* source);
 
-// Starts every measurement again from zero.
-void results_zero(void);
+// Starts the measurements of the whole process again, and the costs of one thread or, for
+// VG_INVALID_THREADID, of all. What is in the heaps is still followed.
+void results_zero(ThreadId thread);
+
+// In a forked child: as well as zeroing, disowns what the parent made.
+void results_forget(ThreadId survivor);
 
 #endif

@@ -1,18 +1,20 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 #include "output/stream.h"
 
+#include "pub_tool_gdbserver.h"
 #include "pub_tool_libcfile.h"
 #include "pub_tool_libcproc.h"
 #include "pub_tool_vki.h"
 
-enum { FILE_MODE = 0666, MAX_LINKS = 40 };
+enum { FILE_MODE = 0666, MAX_LINKS = 40, BUFFER_SIZE = 1 << 16 };
 
 struct Stream {
    HChar *path, *temporary_path; // the second is NULL when writing in place
    Int fd;
+   Bool is_monitor;
    UWord error;
    Int used;
-   HChar buffer[1 << 16];
+   HChar buffer[BUFFER_SIZE + 1];
 };
 
 Bool stream_is_special_file(const HChar* path)
@@ -69,8 +71,21 @@ Stream* stream_open(const HChar* path)
    return stream;
 }
 
+Stream* stream_to_monitor(void)
+{
+   Stream* stream = NEW(Stream);
+   stream->fd = -1;
+   stream->is_monitor = True;
+   return stream;
+}
+
 static void flush(Stream* stream)
 {
+   if (stream->is_monitor) {
+      stream->buffer[stream->used] = '\0';
+      VG_(gdb_printf)("%s", stream->buffer);
+      stream->used = 0;
+   }
    for (Int done = 0; done < stream->used && !stream->error;) {
       Int count = VG_(write)(stream->fd, stream->buffer + done, stream->used - done);
       if (count > 0)
@@ -112,7 +127,7 @@ UWord stream_check_path(const HChar* path)
 
 void stream_put(Stream* stream, HChar c)
 {
-   if (stream->used == sizeof stream->buffer)
+   if (stream->used == BUFFER_SIZE)
       flush(stream);
    stream->buffer[stream->used++] = c;
 }

@@ -10,6 +10,9 @@ typedef struct Stream Stream;
 // A failure to open is reported when the stream is closed.
 Stream* stream_open(const HChar* path);
 
+// For the answer to a monitor command.
+Stream* stream_to_monitor(void);
+
 // Puts the file in place, or leaves what was there. Returns 0 or an error number.
 UWord stream_close(Stream* stream);
 

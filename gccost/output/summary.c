@@ -169,7 +169,7 @@ static void print_shell_path(const HChar* path)
    VG_(free)(printable);
 }
 
-void summary_print(const Results* results, const HChar* path)
+void summary_print(const Results* results, const HChar* path, UInt n_files)
 {
    if (results->ends_in_untraced_exec)
       say("This profile ends at an exec. To follow it, add --trace-children=yes.\n");
@@ -183,7 +183,9 @@ void summary_print(const Results* results, const HChar* path)
    if (results->audit.stubs)
       print_stubs(&results->audit);
    if (path) {
-      say("Open with kcachegrind, or: gccost annotate ");
+      if (n_files > 1)
+         say("This is the sum of %'u files.\n", n_files);
+      say("Open with kcachegrind, or: gccost annotate %s", n_files > 1 ? "--whole-run " : "");
       print_shell_path(path);
       say("\n");
    }

@@ -5,7 +5,7 @@
 
 #include "output/results.h"
 
-// `path` is NULL if the profile could not be written.
-void summary_print(const Results* results, const HChar* path);
+// `path` is NULL if no profile was written. Of several files, it is the last.
+void summary_print(const Results* results, const HChar* path, UInt n_files);
 
 #endif

@@ -26,19 +26,20 @@ typedef enum {
    N_CAUSES
 } Cause;
 
+// Blocks that were allocated while costs were not being counted are only in `copied`.
 typedef struct {
    Source* source;
-   ULong allocated, promoted;
+   ULong allocated, promoted, copied;
 } YoungWords;
 
 // One source's words. The dead are those found since the last cycle's census.
 typedef struct {
    ULong live, dead_promoted, dead_direct;
-   ULong young, dead_young; // at exit only: what the minor heap holds
+   ULong young, dead_young; // at a flush only: what the minor heap holds
 } SourceCensus;
 
 typedef struct {
-   Bool is_at_exit;
+   Bool is_at_flush;
    Bool knows_live;  // if not, only `young` is filled
    ULong heap_words; // 0 if unknown
    XArray* sources;  // SourceCensus, by id
@@ -76,7 +77,8 @@ typedef struct {
    // Reports whatever is outstanding, with a census that traces the heap if it may.
    void (*flush)(Bool may_trace);
    // Forgets every object that exists.
-   void (*zero)(void);
+   void (*forget)(void);
+   UWord (*heap_words)(void); // 0 if unknown
 } HeapControl;
 
 extern const HeapControl* heap_control;

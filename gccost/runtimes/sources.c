@@ -63,6 +63,13 @@ Source* source_with_id(UInt id)
    return *(Source**)VG_(indexXA)(sources, id);
 }
 
+const HChar* source_name(const Source* source, const Name* names)
+{
+   return source->id == 0 ? "(no owner)"
+          : source->name  ? source->name
+                          : names[source->function->id].text;
+}
+
 const Context* source_context_now(void)
 {
    const Context* context = context_current();

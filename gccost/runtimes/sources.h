@@ -4,6 +4,7 @@
 #define GCCOST_SOURCES_H
 
 #include "engine/context.h"
+#include "engine/naming.h"
 
 // A site, and the calls that led to its function.
 typedef struct {
@@ -21,7 +22,8 @@ typedef struct Source {
    Culprit first;        // as first seen
    const Function* stub; // that it was first seen beneath, if it is in C
 
-   ULong young_words, promoted_words; // for the runtime, while it sums one minor heap
+   // For the runtime, while it sums one minor heap.
+   ULong young_words, promoted_words, uncounted_young_words, uncounted_promoted_words;
 } Source;
 
 void sources_init(void);
@@ -31,6 +33,9 @@ void source_assign(Site* site, const HChar* name, Position position, const Conte
 
 UInt source_count(void);
 Source* source_with_id(UInt id);
+
+// `names` is by function id.
+const HChar* source_name(const Source* source, const Name* names);
 
 // The current context, less the library code at its end.
 const Context* source_context_now(void);

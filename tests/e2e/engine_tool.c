@@ -29,7 +29,7 @@ static void on_function(Function* function)
 static void before_instruction(IRSB* block, Placement place, const Instruction* instruction)
 {
    if (instruction->address == mark)
-      ir_add_to_word(block, ir_pointer(&marked_instructions), 0, 1);
+      ir_add_to_word(block, ir_pointer(&marked_instructions), 0, ir_word(1));
 }
 
 static void on_write(Addr address)
@@ -49,7 +49,8 @@ static void on_leaf_entry(const Edge* edge, const Registers* registers)
    argument_sum += guest_argument(registers, 0);
    calls_for_user += function_is_named(stack_user_site()->function, "user");
    VG_(addToFM)(contexts, (UWord)context_current(), 0);
-   context_charge(context_current(), code_whole_site(edge->callee), (Work){{10}});
+   context_charge(context_current(), code_whole_site(edge->callee),
+                  &(Cost){{[COLUMN_CAUSED_IR] = 10}});
 }
 
 static void on_leaf_return(const Edge* edge, const Registers* registers)
@@ -59,7 +60,7 @@ static void on_leaf_return(const Edge* edge, const Registers* registers)
 
 static void on_zero(const Edge* edge, const Registers* registers)
 {
-   snapshot_zero_costs();
+   snapshot_zero_costs(VG_INVALID_THREADID);
 }
 
 static void on_edge(Edge* edge, const Registers* registers)
@@ -78,7 +79,7 @@ static HChar* decode_nothing(const HChar* symbol)
 
 static void on_exit(Int status)
 {
-   Snapshot* snapshot = snapshot_take(decode_nothing);
+   Snapshot* snapshot = snapshot_take(decode_nothing, VG_INVALID_THREADID, False);
    VG_(printf)("marked %llu\nwrites %llu\n", marked_instructions, table_writes);
    VG_(printf)("arguments %llu\nresults %llu\n", argument_sum, result_sum);
    VG_(printf)("for_user %llu\ncontexts %lu\n", calls_for_user, VG_(sizeFM)(contexts));

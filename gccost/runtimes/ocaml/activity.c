@@ -358,6 +358,18 @@ static void on_thread(ThreadId tid)
    metered_thread = tid;
 }
 
+// What a minor collection has promoted is not known until it ends, so its work so far is overhead.
+static void report_unfinished(const Activity* activity)
+{
+   if (is_major(activity->kind) || activity->kind == COMPACTION) {
+      report_major_cause(activity);
+      heap_listener->reason(COLLECTION_MAJOR, activity->caller.site ? REASON_EXPLICIT : NULL, 0,
+                            all_work(activity));
+   } else {
+      end_glue(activity);
+   }
+}
+
 void ocaml_activities_flush(void)
 {
    meter();
@@ -365,17 +377,10 @@ void ocaml_activities_flush(void)
       if (!stacks[tid])
          continue;
       FOR_EACH (Activity, activity, stacks[tid]) {
-         end_glue(activity);
+         report_unfinished(activity);
          activity->work = activity->charged = (Work){0};
       }
    }
-}
-
-void ocaml_activities_zero(void)
-{
-   ocaml_activities_flush();
-   metered = (Work){0};
-   VG_(memset)(counted, 0, sizeof counted);
 }
 
 void ocaml_activities_init(void)

@@ -9,7 +9,4 @@ void ocaml_activities_init(void);
 // Reports the work of activities that have not ended.
 void ocaml_activities_flush(void);
 
-// The engine's costs are about to start again from zero.
-void ocaml_activities_zero(void);
-
 #endif

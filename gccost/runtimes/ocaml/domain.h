@@ -7,8 +7,9 @@
 
 // The site of each allocation in a minor heap, found by the block's address. Blocks are at least
 // 16 bytes apart. An address outside the heap is masked too, and so does no harm.
+enum { TAG_UNCOUNTED = 1 }; // added to the site while costs are not being counted
 typedef struct {
-   Site** slots;
+   UWord* slots;
    UWord mask; // of byte offsets in `slots`
 } Tags;
 
@@ -23,7 +24,8 @@ typedef struct {
    Range minor_heap;
    Tags tags;
    Addr young_ptr;      // as the collection in progress began
-   Addr inherited_from; // blocks from here up were allocated before the costs were zeroed
+   Addr newest;         // the lowest block, during a census
+   Addr inherited_from; // blocks from here up were allocated before a fork
    XArray* samples;     // for minor_heap.c
    XArray* customs;     // for pressure.c
    Word next_custom;
@@ -46,9 +48,9 @@ const XArray* ocaml_domains(void);
 
 UWord ocaml_heap_words(void);
 
-ALWAYS_INLINE Site** tags_slot(Tags tags, Addr header_address)
+ALWAYS_INLINE UWord* tags_slot(Tags tags, Addr header_address)
 {
-   return (Site**)((Addr)tags.slots + (header_address >> 1 & tags.mask));
+   return (UWord*)((Addr)tags.slots + (header_address >> 1 & tags.mask));
 }
 
 #endif

@@ -27,13 +27,13 @@ void ocaml_heap_give_up(const HChar* why)
    is_followed = False;
 }
 
-static void take_exit_census(Bool may_trace)
+static void take_census(Bool may_trace)
 {
    if (!ocaml_heap_is_followed())
       return;
    // OCaml 5 tells the size of its heap only when it collects.
-   UWord heap_words = ocaml_layout.is_5 ? 0 : ocaml_heap_words();
-   Census census = {True, may_trace && ocaml_trace(NULL), heap_words, NEW_ARRAY(SourceCensus)};
+   UWord size = ocaml_layout.is_5 ? 0 : ocaml_heap_words();
+   Census census = {True, may_trace && ocaml_trace(NULL), size, NEW_ARRAY(SourceCensus)};
    ocaml_minor_heap_census(census.sources, census.knows_live ? ocaml_is_reachable : NULL);
    if (census.knows_live) {
       ocaml_major_heap_census(census.sources, ocaml_is_reachable);
@@ -45,21 +45,25 @@ static void take_exit_census(Bool may_trace)
 
 static void flush(Bool may_trace)
 {
-   take_exit_census(may_trace);
+   take_census(may_trace);
    ocaml_activities_flush();
 }
 
-static void zero(void)
+static void forget(void)
 {
-   ocaml_activities_zero();
-   ocaml_minor_heap_zero();
-   ocaml_major_heap_zero();
+   ocaml_minor_heap_forget();
+   ocaml_major_heap_forget();
+}
+
+static UWord heap_words(void)
+{
+   return ocaml_heap_is_followed() ? ocaml_heap_words() : 0;
 }
 
 // Shutting down runs the program's exit handlers and then frees the heap.
 static void before_heap_is_freed(const Edge* edge, const Registers* registers)
 {
-   take_exit_census(True);
+   take_census(True);
    has_shut_down = True;
 }
 
@@ -72,7 +76,7 @@ static void on_edge(Edge* edge, const Registers* registers)
 
 void ocaml_heap_init(void)
 {
-   static const HeapControl control = {flush, zero};
+   static const HeapControl control = {flush, forget, heap_words};
    is_followed = True;
    heap_control = &control;
    heap_listener->begin(ocaml_layout.is_native);

@@ -14,7 +14,7 @@
 typedef struct {
    Addr header_address;
    UInt words;
-   UInt source : 31, is_direct : 1;
+   UInt source : 30, is_direct : 1, is_counted : 1;
 } Record;
 
 // Records lie in pages, so that growing never holds two copies.
@@ -36,9 +36,10 @@ static void append(Record record)
    *record_at(n_records++) = record;
 }
 
-void ocaml_major_heap_add(Addr header_address, UWord words, const Source* source, Bool is_direct)
+void ocaml_major_heap_add(Addr header_address, UWord words, const Source* source, Bool is_direct,
+                          Bool is_counted)
 {
-   append((Record){header_address, (UInt)words, source->id, is_direct});
+   append((Record){header_address, (UInt)words, source->id, is_direct, is_counted});
 }
 
 // The unmarshaller allocates one block and cuts it up. Returns False if the record is no block.
@@ -50,7 +51,7 @@ ALWAYS_INLINE Bool read_header(Record* record, GuestWindow* window, UWord* heade
    UWord words = header_words_with_header(*header);
    if (UNLIKELY(words < record->words)) {
       append((Record){record->header_address + words * sizeof(UWord), record->words - (UInt)words,
-                      record->source, record->is_direct});
+                      record->source, record->is_direct, record->is_counted});
       record->words = (UInt)words;
    }
    return words == record->words;
@@ -59,9 +60,10 @@ ALWAYS_INLINE Bool read_header(Record* record, GuestWindow* window, UWord* heade
 ALWAYS_INLINE void add_to_census(SourceCensus* sources, const Record* record, Bool is_live)
 {
    SourceCensus* source = &sources[record->source];
-   *(is_live             ? &source->live
-     : record->is_direct ? &source->dead_direct
-                         : &source->dead_promoted) += record->words;
+   if (is_live)
+      source->live += record->words;
+   else if (record->is_counted)
+      *(record->is_direct ? &source->dead_direct : &source->dead_promoted) += record->words;
 }
 
 static SourceCensus* with_every_source(XArray* sources)
@@ -129,7 +131,8 @@ static void after_allocation(const Edge* edge, const Registers* registers)
       return;
    UWord words = header_words_with_header(header);
    Site* site = edge->user_site ? edge->user_site : stack_user_site();
-   ocaml_major_heap_add(header_address, words, ocaml_source_of(site), True);
+   ocaml_major_heap_add(header_address, words, ocaml_source_of(site), True,
+                        counters.collecting != 0);
    heap_listener->major_allocation(site->source, words);
    words_until_sample -= (Long)words;
    if (words_until_sample < 0) {
@@ -206,7 +209,7 @@ static void on_edge(Edge* edge, const Registers* registers)
       edge_add_hook(edge, &copy);
 }
 
-void ocaml_major_heap_zero(void)
+void ocaml_major_heap_forget(void)
 {
    n_records = 0;
 }

@@ -7,11 +7,12 @@
 
 void ocaml_major_heap_init(void);
 
-void ocaml_major_heap_add(Addr header_address, UWord words, const Source* source, Bool is_direct);
+void ocaml_major_heap_add(Addr header_address, UWord words, const Source* source, Bool is_direct,
+                          Bool is_counted);
 
 // Adds every block to an array of SourceCensus, and forgets none.
 void ocaml_major_heap_census(XArray* sources, Bool (*is_live)(Addr header_address));
 
-void ocaml_major_heap_zero(void);
+void ocaml_major_heap_forget(void);
 
 #endif

@@ -18,6 +18,6 @@ void ocaml_minor_heap_collected(Domain* domain, XArray* young);
 // unknown.
 void ocaml_minor_heap_census(XArray* sources, Bool (*is_live)(Addr header_address));
 
-void ocaml_minor_heap_zero(void);
+void ocaml_minor_heap_forget(void);
 
 #endif

@@ -105,21 +105,34 @@ static void visit_frame(const Frame* frame, Addr low, Bool is_above_users_c)
       visit_range(visit_local_roots, extent);
 }
 
-static void visit_stopped_frame(ThreadId tid, const Frame* frame, Bool is_above_users_c)
+// A thread that was interrupted may hold a value anywhere.
+static void visit_stopped_frame(const Registers* registers, const Frame* frame,
+                                Bool is_above_users_c)
 {
-   Registers registers;
-   thread_registers(tid, &registers);
-   Range general = {(Addr)&registers.guest_RAX, (Addr)&registers.guest_CC_OP};
+   Range general = {(Addr)&registers->guest_RAX, (Addr)&registers->guest_CC_OP};
+   Range vector = {(Addr)&registers->guest_YMM0, (Addr)&registers->guest_YMM16};
    Origin origin = ocaml_origin(frame->edge->callee);
-   visit_frame(frame, registers.guest_RSP - (is_above_users_c ? RED_ZONE : 0), is_above_users_c);
-   if (is_above_users_c || origin == ORIGIN_OCAML)
+   Addr sp = registers->guest_RSP;
+   visit_frame(frame, sp - (is_above_users_c ? RED_ZONE : 0), is_above_users_c);
+   if (is_above_users_c)
       visitor->c_words(general);
-   if (origin == ORIGIN_OCAML) {
+   if (origin == ORIGIN_OCAML || !thread_has_yielded(registers)) {
       visitor->maybe_values(general);
-      if (frame->sp - registers.guest_RSP <= LARGEST_FRAME)
-         visit_range(visitor->maybe_values, (Range){registers.guest_RSP, frame->sp});
+      visitor->maybe_values(vector);
+      if (frame->sp - sp <= LARGEST_FRAME)
+         visit_range(visitor->maybe_values,
+                     (Range){sp - (origin == ORIGIN_OCAML ? 0 : RED_ZONE), frame->sp});
    }
    is_complete &= origin != ORIGIN_INTERPRETER;
+}
+
+// The C functions that were running, down to the OCaml code that called them.
+static void visit_interrupted_calls(const Segment* segment)
+{
+   for (const Frame* frame = &segment->frames[segment->depth - 1];
+        frame > segment->frames && ocaml_origin(frame->edge->callee) != ORIGIN_OCAML; frame--)
+      if (frame->sp - frame[1].sp <= LARGEST_FRAME)
+         visit_range(visitor->maybe_values, (Range){frame[1].sp, frame->sp});
 }
 
 static void visit_segment(ThreadId tid, const Segment* segment, Bool is_top)
@@ -137,7 +150,11 @@ static void visit_segment(ThreadId tid, const Segment* segment, Bool is_top)
          visit_range(visitor->maybe_values, (Range){frame->sp - 32 * sizeof(UWord), frame->sp});
    }
    if (is_top) {
-      visit_stopped_frame(tid, &segment->frames[segment->depth], is_above_users_c);
+      Registers registers;
+      thread_registers(tid, &registers);
+      if (!thread_has_yielded(&registers))
+         visit_interrupted_calls(segment);
+      visit_stopped_frame(&registers, &segment->frames[segment->depth], is_above_users_c);
       is_complete &= !role_is_phase(segment->role);
       visit_range(visitor->maybe_values, threads[tid].parked_stack);
       ocaml_visit_fibers(threads[tid].parked_fiber, visitor);

@@ -4,6 +4,7 @@
 #include "engine/instrument.h"
 #include "engine/ir.h"
 #include "engine/stack.h"
+#include "engine/switches.h"
 #include "runtimes/ocaml/descriptors.h"
 #include "runtimes/ocaml/domain.h"
 #include "runtimes/ocaml/heap.h"
@@ -52,6 +53,14 @@ static IRExpr* emit_user_site(IRSB* block)
    return ir_load(block, ir_offset(block, top, offsetof(Frame, user_site)));
 }
 
+static IRExpr* emit_tag(IRSB* block, IRExpr* site)
+{
+   if (switches.is_instrumenting && !switches.may_toggle)
+      return site;
+   IRExpr* uncounted = ir_offset(block, site, TAG_UNCOUNTED);
+   return ir_compute(block, Iop_Add64, uncounted, ir_load(block, ir_pointer(&counters.collecting)));
+}
+
 static void before_instruction(IRSB* block, Placement place, const Instruction* instruction)
 {
    Descriptor descriptor;
@@ -66,7 +75,7 @@ static void before_instruction(IRSB* block, Placement place, const Instruction* 
    IRExpr* offset =
       ir_compute(block, Iop_And64, half, ir_load(block, ir_pointer(&running_tags.mask)));
    IRExpr* slots = ir_load(block, ir_pointer(&running_tags.slots));
-   ir_store(block, ir_compute(block, Iop_Add64, slots, offset), site);
+   ir_store(block, ir_compute(block, Iop_Add64, slots, offset), emit_tag(block, site));
 
    UWord words = 0;
    for (UInt i = 0; i < descriptor.n_blocks; i++)
@@ -89,7 +98,7 @@ static void on_young_ptr_store(const Addr* young_ptr, Addr value, Site* site)
    }
    if (value >= *young_ptr)
       return;
-   *tags_slot(running_tags, value) = site;
+   *tags_slot(running_tags, value) = (UWord)site + (counters.collecting ? 0 : TAG_UNCOUNTED);
    words_until_sample -= (Long)((*young_ptr - value) / sizeof(UWord));
    if (words_until_sample < 0)
       on_sample(value, site);

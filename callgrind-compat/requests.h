@@ -1,0 +1,10 @@
+// SPDX-License-Identifier: GPL-2.0-or-later
+// The client requests of callgrind.h, and the monitor commands that vgdb sends.
+#ifndef GCCOST_CALLGRIND_REQUESTS_H
+#define GCCOST_CALLGRIND_REQUESTS_H
+
+#include "engine/support.h"
+
+Bool requests_handle(ThreadId tid, UWord* arguments, UWord* result);
+
+#endif

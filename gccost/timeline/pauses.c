@@ -1,0 +1,186 @@
+// SPDX-License-Identifier: GPL-2.0-or-later
+#include "timeline/pauses.h"
+
+#include "engine/thread.h"
+#include "runtimes/collections.h"
+#include "runtimes/heap_events.h"
+
+#include "pub_tool_threadstate.h"
+
+enum { NO_KIND = N_SPAN_KINDS };
+
+// A runtime may look at an empty minor heap and count no collection. That takes less than this.
+enum { SHORTEST_UNCOUNTED_MINOR = 1000 };
+
+// A pause stays here until the thread's next, since its reasons come after its end.
+typedef struct {
+   Role role;
+   Span spans[MAX_SPANS_IN_PAUSE];
+   UInt n_spans;
+   Span open;
+   ULong open_phases[N_ROLES];
+   ULong minors_seen;
+} Thread;
+
+static Thread** threads;
+static ThreadId metered_thread;
+static ULong metered, phase_totals[N_ROLES];
+static History history;
+
+static Thread* meter(void)
+{
+   if (UNLIKELY(!threads[metered_thread]))
+      threads[metered_thread] = NEW(Thread);
+   Thread* thread = threads[metered_thread];
+   ULong instructions = counters_collected() - metered;
+   metered += instructions;
+   if (role_is_phase(thread->role)) {
+      phase_totals[thread->role] += instructions;
+      thread->open.length += instructions;
+      if (thread->open.kind != NO_KIND)
+         thread->open_phases[thread->role] += instructions;
+   }
+   return thread;
+}
+
+static UInt kind_opened(Role phase, Role previous)
+{
+   switch (phase) {
+   case ROLE_MINOR:
+      return COLLECTION_MINOR;
+   case ROLE_MARK:
+   case ROLE_SWEEP:
+   case ROLE_COPY:
+      return COLLECTION_MAJOR;
+   case ROLE_COMPACT:
+      return COLLECTION_COMPACTION;
+   case ROLE_ROOTS:
+   case ROLE_WEAK:
+      return previous == ROLE_ENTRY || !role_is_phase(previous) ? COLLECTION_MAJOR : NO_KIND;
+   case ROLE_OTHER:
+      return role_is_phase(previous) && previous != ROLE_ENTRY ? NO_KIND : SPAN_OTHER;
+   default:
+      return NO_KIND;
+   }
+}
+
+static Bool is_empty_minor(Thread* thread)
+{
+   ULong minors, seen = thread->minors_seen;
+   if (thread->open.kind != COLLECTION_MINOR || !collections_count(COLLECTION_MINOR, &minors))
+      return False;
+   thread->minors_seen = minors;
+   return minors == seen && thread->open.length < SHORTEST_UNCOUNTED_MINOR;
+}
+
+static Role take_longest_phase(Thread* thread)
+{
+   Role longest = FIRST_PHASE;
+   for (Role phase = FIRST_PHASE; phase < N_ROLES; phase++)
+      if (thread->open_phases[phase] > thread->open_phases[longest])
+         longest = phase;
+   VG_(memset)(thread->open_phases, 0, sizeof thread->open_phases);
+   return longest;
+}
+
+// What is not a span of its own joins the last one, or stays open for the next.
+static void close_span(Thread* thread)
+{
+   Span* span = &thread->open;
+   if (span->kind != NO_KIND)
+      span->phase = take_longest_phase(thread);
+   if (is_empty_minor(thread) || span->length == 0)
+      span->kind = NO_KIND;
+   Span* last = thread->n_spans > 0 ? &thread->spans[thread->n_spans - 1] : NULL;
+   if (span->kind == NO_KIND && !last)
+      return;
+   if (span->kind == NO_KIND || thread->n_spans == MAX_SPANS_IN_PAUSE) {
+      last->length += span->length;
+   } else {
+      span->heap_words = heap_control ? heap_control->heap_words() : 0;
+      thread->spans[thread->n_spans++] = *span;
+   }
+   *span = (Span){NO_KIND, .start = counters_clock()};
+}
+
+static void begin_pause(Thread* thread, ThreadId tid)
+{
+   if (thread->n_spans > 0)
+      history_add(&history, tid, thread->spans, thread->n_spans);
+   thread->n_spans = 0;
+   thread->open = (Span){NO_KIND, .start = counters_clock()};
+}
+
+static void follow_role(void)
+{
+   Thread* thread = meter();
+   Role previous = thread->role;
+   thread->role = counters.role;
+   if (!role_is_phase(thread->role)) {
+      if (role_is_phase(previous))
+         close_span(thread);
+      return;
+   }
+   if (!role_is_phase(previous))
+      begin_pause(thread, metered_thread);
+   UInt kind = kind_opened(thread->role, previous);
+   if (kind == NO_KIND || kind == thread->open.kind)
+      return;
+   if (thread->open.kind != NO_KIND)
+      close_span(thread);
+   thread->open.kind = kind;
+}
+
+static void on_thread(ThreadId tid)
+{
+   meter();
+   metered_thread = tid;
+   follow_role();
+}
+
+void pauses_explain(Collection kind, const HChar* reason)
+{
+   Thread* thread = meter();
+   if (role_is_phase(thread->role) && thread->open.kind == kind && !thread->open.reason)
+      thread->open.reason = reason;
+   for (Span* span = thread->spans; span != thread->spans + thread->n_spans; span++)
+      if (span->kind == kind && !span->reason)
+         span->reason = reason;
+}
+
+const History* pauses_gather(void)
+{
+   meter();
+   for (ThreadId tid = 1; tid < VG_N_THREADS; tid++) {
+      Thread* thread = threads[tid];
+      if (!thread)
+         continue;
+      UInt kind = thread->open.kind;
+      if (role_is_phase(thread->role))
+         close_span(thread);
+      begin_pause(thread, tid);
+      thread->open.kind = kind;
+   }
+   return &history;
+}
+
+void pauses_zero(void)
+{
+   pauses_gather();
+   history_release(&history);
+   history_init(&history);
+}
+
+ULong pauses_instructions_in(Role phase)
+{
+   meter();
+   return phase_totals[phase];
+}
+
+void pauses_init(void)
+{
+   threads = VG_(calloc)("gccost.pauses", VG_N_THREADS, sizeof(Thread*));
+   history_init(&history);
+   stack_observe_phases(follow_role);
+   threads_observe(on_thread);
+}
