@@ -13,7 +13,7 @@ static NOINLINE void jump_slowly(const Registers* registers, Site* site, Addr ta
    if (!edge->callee->jumps && edge->callee->glue == GLUE_NONE)
       edge->callee->jumps = &flat_jumps;
    frames_push(edge, stack.top->sp, FRAME_TAIL, registers);
-   edge->calls -= !edge->is_entry;
+   frames_discount_unless_entry(edge);
 }
 
 static void jump(const Registers* registers, Site* site, Addr target)
@@ -34,7 +34,7 @@ static void jump(const Registers* registers, Site* site, Addr target)
    else
       frames_unwind_top();
    frame_push(edge, stack.top->sp, FRAME_TAIL, N_TICKS);
-   edge->calls -= !edge->is_entry;
+   frames_discount_unless_entry(edge);
 }
 
 const JumpHelpers flat_jumps = {jump, jump};

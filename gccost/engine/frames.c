@@ -95,7 +95,7 @@ static Bool loop_back(Edge* edge)
    }
    while (stack.top != frame)
       frames_unwind_top();
-   edge->calls += edge->is_entry;
+   edge->calls -= edge->is_entry ? counters.collecting : 0;
    return True;
 }
 

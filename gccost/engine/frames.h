@@ -33,6 +33,12 @@ void frames_begin(const Registers* registers);
 void frames_push(Edge* edge, Addr sp, UInt flags, const Registers* registers);
 void frames_unwind_top(void);
 
+// Pushing has counted a call, but a jump into the middle of a function is none.
+ALWAYS_INLINE void frames_discount_unless_entry(Edge* edge)
+{
+   edge->calls += edge->is_entry ? 0 : counters.collecting;
+}
+
 // Ends every frame of the top segment.
 void frames_unwind_segment(void);
 

@@ -4,11 +4,11 @@
 #include "engine/counters.h"
 
 typedef struct {
-   Bool is_known, is_triggered;
+   Bool is_known, has_reactions;
    ULong count;
    const HChar* symbol;
    Addr variable; // 0 unless the runtime's own counter is used
-   UWord variable_at_zero, variable_last_seen;
+   UWord variable_last_seen;
 } Counter;
 
 typedef struct Tallies {
@@ -117,16 +117,16 @@ void collections_adopt(Runtime* runtime)
 void collections_offer_function(const Runtime* runtime, const Rule* rule, const Function* function)
 {
    Counter* counter = &runtime->tallies->kinds[rule->collection];
-   if (counter->variable || counter->is_triggered)
+   if (counter->variable || counter->has_reactions)
       return;
    Counted* call = ARRAY_SLOT(Counted, counted, function->id);
    *call = (Counted){runtime->tallies, call->kinds | 1U << rule->collection};
    counter->is_known = True;
 }
 
-void collections_declare_triggered(const Runtime* runtime, Collection kind)
+void collections_declare_reacting(const Runtime* runtime, Collection kind)
 {
-   runtime->tallies->kinds[kind].is_known = runtime->tallies->kinds[kind].is_triggered = True;
+   runtime->tallies->kinds[kind].is_known = runtime->tallies->kinds[kind].has_reactions = True;
 }
 
 void collections_add_to(const Runtime* runtime, Collection kind)
@@ -138,8 +138,7 @@ Bool collections_count_of(const Runtime* runtime, Collection kind, ULong* count)
 {
    Counter* counter = &runtime->tallies->kinds[kind];
    read_variable(runtime->tallies, counter);
-   *count =
-      counter->variable ? counter->variable_last_seen - counter->variable_at_zero : counter->count;
+   *count = counter->variable ? counter->variable_last_seen : counter->count;
    return counter->is_known;
 }
 
@@ -151,7 +150,7 @@ static ULong collector_instructions(void)
 static void settle_generation(Tallies* tallies)
 {
    ULong now = collector_instructions();
-   if (tallies->latest && now > tallies->latest_began)
+   if (tallies->latest)
       tallies->latest->instructions += now - tallies->latest_began;
    tallies->latest_began = now;
 }
@@ -167,7 +166,7 @@ void collections_begin_generation(const Runtime* runtime, Long generation)
    settle_generation(tallies);
    tallies->knows_generations &= generation >= 0 && generation < N_GENERATIONS;
    tallies->latest = tallies->knows_generations ? &tallies->generations[generation] : NULL;
-   if (tallies->latest)
+   if (tallies->latest && counters.collecting)
       tallies->latest->collections++;
 }
 
@@ -201,15 +200,10 @@ Bool collections_count(Collection kind, ULong* count)
    return runtime_found() && collections_count_of(runtime_found(), kind, count);
 }
 
-void collections_zero(void)
+void collections_zero_generations(void)
 {
    FOR_EACH (const Runtime*, runtime, runtimes_all()) {
       Tallies* tallies = (*runtime)->tallies;
-      for (Counter* counter = tallies->kinds; counter < tallies->kinds + N_COLLECTIONS; counter++) {
-         counter->count = 0;
-         read_variable(tallies, counter);
-         counter->variable_at_zero = counter->variable_last_seen;
-      }
       VG_(memset)(tallies->generations, 0, sizeof tallies->generations);
       tallies->latest_began = collector_instructions();
    }

@@ -18,8 +18,8 @@ void collections_offer_function(const Runtime* runtime, const Rule* rule, const 
 // copy of itself is still one call.
 Bool collections_edge_is_call(const Edge* edge);
 
-// For triggers, whose counts replace those of `count` rules.
-void collections_declare_triggered(const Runtime* runtime, Collection kind);
+// For reactions, whose counts replace those of `count` rules.
+void collections_declare_reacting(const Runtime* runtime, Collection kind);
 void collections_add_to(const Runtime* runtime, Collection kind);
 void collections_declare_generations(const Runtime* runtime);
 void collections_begin_generation(const Runtime* runtime, Long generation);
@@ -40,7 +40,6 @@ typedef struct {
 
 // Returns how many there are, up to the oldest collected so far; 0 if they are unknown.
 UInt collections_by_generation(Generation generations[N_GENERATIONS]);
-
-void collections_zero(void);
+void collections_zero_generations(void);
 
 #endif

@@ -168,20 +168,20 @@ static Bool read_number(const HChar* word, Long* number)
    return end != word && *end == '\0';
 }
 
-static HChar* parse_operand(Parser* parser, TriggerKind kind, Operand* operand)
+static HChar* parse_operand(Parser* parser, ReactionKind kind, Operand* operand)
 {
-   static const Long most_arguments[] = {[TRIGGER_CALL] = 6, [TRIGGER_PROBE] = 12};
+   static const Long most_arguments[] = {[ON_CALL] = 6, [ON_PROBE] = 12};
    const HChar* word = next_word(parser);
    Long number;
    if (!word || read_number(word, &number))
       return expected(parser, "argN, 'value' or a variable");
    if (VG_(strncasecmp)(word, "arg", 3) == 0 && read_number(word + 3, &number)) {
-      if (kind == TRIGGER_STORE)
+      if (kind == ON_STORE)
          return text_format("a store has a 'value', and no arguments");
       if (number < 1 || number > most_arguments[kind])
          return text_format("the arguments are arg1 to arg%lld", most_arguments[kind]);
       *operand = (Operand){OPERAND_ARGUMENT, (UInt)number - 1};
-   } else if (kind == TRIGGER_STORE && is_word(word, "value")) {
+   } else if (kind == ON_STORE && is_word(word, "value")) {
       *operand = (Operand){OPERAND_STORED};
    } else {
       *operand = (Operand){OPERAND_VARIABLE, .variable = word};
@@ -189,65 +189,65 @@ static HChar* parse_operand(Parser* parser, TriggerKind kind, Operand* operand)
    return NULL;
 }
 
-static HChar* parse_test(Parser* parser, Trigger* trigger)
+static HChar* parse_test(Parser* parser, Reaction* reaction)
 {
    static const HChar* const relations[] = {"=", "!=", "<", ">", NULL};
-   if (trigger->tested.kind != OPERAND_NONE)
+   if (reaction->tested.kind != OPERAND_NONE)
       return text_format("'if' is given twice");
-   HChar* problem = parse_operand(parser, trigger->kind, &trigger->tested);
+   HChar* problem = parse_operand(parser, reaction->kind, &reaction->tested);
    if (problem)
       return problem;
    const HChar* relation = next_word(parser);
    if (!relation || !text_is_among(relation, relations) ||
-       !read_number(next_word(parser), &trigger->number))
+       !read_number(next_word(parser), &reaction->number))
       return expected(parser, "a test such as 'arg1 = 0', with one of: =, !=, <, >");
-   trigger->relation = *relation;
+   reaction->relation = *relation;
    return NULL;
 }
 
-static HChar* parse_clause(Parser* parser, Trigger* trigger)
+static HChar* parse_clause(Parser* parser, Reaction* reaction)
 {
    const HChar* keyword = parser->keyword;
    if (is_word(keyword, "if"))
-      return parse_test(parser, trigger);
+      return parse_test(parser, reaction);
    if (is_word(keyword, "generation"))
-      return parse_operand(parser, trigger->kind, &trigger->generation);
-   if (is_word(keyword, "from") && trigger->kind == TRIGGER_CALL) {
-      trigger->caller = next_word(parser);
-      return trigger->caller ? NULL : expected(parser, "a symbol");
+      return parse_operand(parser, reaction->kind, &reaction->generation);
+   if (is_word(keyword, "from") && reaction->kind == ON_CALL) {
+      reaction->caller = next_word(parser);
+      return reaction->caller ? NULL : expected(parser, "a symbol");
    }
    if (is_word(keyword, "count")) {
       Collection kind = next_collection(parser);
-      trigger->counts |= 1U << kind;
+      reaction->counts |= 1U << kind;
       return kind < N_COLLECTIONS ? NULL : expected(parser, "one of: " COLLECTION_NAMES);
    }
    if (!is_word(keyword, "phase") && !is_word(keyword, "resume"))
       return text_format("'%s' is not one of: if, %sphase, resume, count, generation", keyword,
-                         trigger->kind == TRIGGER_CALL ? "from, " : "");
-   if (trigger->role != N_ROLES)
+                         reaction->kind == ON_CALL ? "from, " : "");
+   if (reaction->role != N_ROLES)
       return text_format("a line takes one 'phase' or 'resume'");
    if (is_word(keyword, "resume")) {
-      trigger->role = ROLE_PROGRAM;
+      reaction->role = ROLE_PROGRAM;
       return NULL;
    }
    const HChar* name = next_word(parser);
-   trigger->role = name ? role_named(name) : N_ROLES;
-   Bool is_phase = trigger->role != N_ROLES && role_is_phase(trigger->role);
+   reaction->role = name ? role_named(name) : N_ROLES;
+   Bool is_phase = reaction->role != N_ROLES && role_is_phase(reaction->role);
    return is_phase ? NULL : expected(parser, "one of: " PHASE_NAMES);
 }
 
-static HChar* parse_subject(Parser* parser, Trigger* trigger)
+static HChar* parse_subject(Parser* parser, Reaction* reaction)
 {
    HChar* subject = next_word(parser);
-   trigger->subject = subject;
-   if (trigger->kind == TRIGGER_CALL)
+   reaction->subject = subject;
+   if (reaction->kind == ON_CALL)
       return subject ? NULL : expected(parser, "a symbol");
-   if (trigger->kind == TRIGGER_PROBE)
+   if (reaction->kind == ON_PROBE)
       return subject && VG_(strchr)(subject, ':') ? NULL : expected(parser, "PROVIDER:NAME");
    HChar* plus = subject ? VG_(strchr)(subject, '+') : NULL;
    if (plus) {
       *plus = '\0';
-      trigger->field = plus + 1;
+      reaction->field = plus + 1;
    }
    Long offset;
    if (!subject || !*subject ||
@@ -256,18 +256,18 @@ static HChar* parse_subject(Parser* parser, Trigger* trigger)
    return NULL;
 }
 
-static HChar* parse_trigger(Parser* parser, TriggerKind kind)
+static HChar* parse_reaction(Parser* parser, ReactionKind kind)
 {
    const HChar* keyword = parser->keyword;
-   Trigger trigger = {kind, parser->line, .role = N_ROLES};
-   HChar* problem = parse_subject(parser, &trigger);
+   Reaction reaction = {kind, parser->line, .role = N_ROLES};
+   HChar* problem = parse_subject(parser, &reaction);
    while (!problem && (parser->keyword = next_word(parser)))
-      problem = parse_clause(parser, &trigger);
+      problem = parse_clause(parser, &reaction);
    if (problem)
       return problem;
-   if (trigger.role == N_ROLES && !trigger.counts && trigger.generation.kind == OPERAND_NONE)
+   if (reaction.role == N_ROLES && !reaction.counts && reaction.generation.kind == OPERAND_NONE)
       return text_format("'%s' needs one or more of: phase, resume, count, generation", keyword);
-   VG_(addToXA)(parser->description->triggers, &trigger);
+   VG_(addToXA)(parser->description->reactions, &reaction);
    return NULL;
 }
 
@@ -277,8 +277,8 @@ static HChar* parse_line(Parser* parser)
       [RULE_PHASE] = "phase",   [RULE_INNER] = "inner", [RULE_PART] = "part",
       [RULE_RESUME] = "resume", [RULE_COUNT] = "count", [RULE_COUNTER] = "counter",
       [RULE_WORKER] = "worker", [RULE_FLAT] = "flat"};
-   static const HChar* const trigger_keywords[] = {
-      [TRIGGER_CALL] = "call", [TRIGGER_PROBE] = "probe", [TRIGGER_STORE] = "store"};
+   static const HChar* const reaction_keywords[] = {
+      [ON_CALL] = "call", [ON_PROBE] = "probe", [ON_STORE] = "store"};
    Description* description = parser->description;
    const HChar* keyword = parser->keyword = next_word(parser);
    if (!keyword)
@@ -308,9 +308,9 @@ static HChar* parse_line(Parser* parser)
    for (RuleKind kind = RULE_PHASE; kind < COUNT_OF(rule_keywords); kind++)
       if (is_word(keyword, rule_keywords[kind]))
          return parse_rule(parser, kind);
-   for (TriggerKind kind = 0; kind < COUNT_OF(trigger_keywords); kind++)
-      if (is_word(keyword, trigger_keywords[kind]))
-         return parse_trigger(parser, kind);
+   for (ReactionKind kind = 0; kind < COUNT_OF(reaction_keywords); kind++)
+      if (is_word(keyword, reaction_keywords[kind]))
+         return parse_reaction(parser, kind);
    return text_format("'%s' is not one of: name, title, requires, version, mode, symbols, phase, "
                       "inner, part, resume, worker, flat, count, counter, call, probe, store, "
                       "stripped, signature, remedy, note",
@@ -323,8 +323,8 @@ static HChar* check_whole(const Parser* parser)
    Bool has_phase = False;
    FOR_EACH (const Rule, rule, description->rules)
       has_phase |= rule->kind == RULE_PHASE;
-   FOR_EACH (const Trigger, trigger, description->triggers)
-      has_phase |= trigger_opens_phase(trigger);
+   FOR_EACH (const Reaction, reaction, description->reactions)
+      has_phase |= reaction_opens_phase(reaction);
    const HChar* missing = !parser->has_header                       ? HEADER
                           : !description->name                      ? "name"
                           : VG_(sizeXA)(description->required) == 0 ? "requires"
@@ -340,7 +340,7 @@ HChar* description_parse(Description* description, const HChar* text, SizeT size
                                 .versions = NEW_ARRAY(Variant),
                                 .modes = NEW_ARRAY(Variant),
                                 .rules = NEW_ARRAY(Rule),
-                                .triggers = NEW_ARRAY(Trigger),
+                                .reactions = NEW_ARRAY(Reaction),
                                 .notes = NEW_ARRAY(HChar*)};
    if (size > MAX_DESCRIPTION_SIZE)
       return text_format("it is larger than the limit of %d bytes", MAX_DESCRIPTION_SIZE);
@@ -376,7 +376,7 @@ void description_release(Description* description)
    VG_(deleteXA)(description->modes);
    VG_(deleteXA)(description->rules);
    VG_(deleteXA)(description->stripped);
-   VG_(deleteXA)(description->triggers);
+   VG_(deleteXA)(description->reactions);
    VG_(deleteXA)(description->notes);
    VG_(free)((void*)description->name);
    VG_(free)(description->text);

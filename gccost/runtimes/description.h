@@ -41,11 +41,11 @@ typedef struct {
    const HChar* variable;
 } Operand;
 
-typedef enum { TRIGGER_CALL, TRIGGER_PROBE, TRIGGER_STORE } TriggerKind;
+typedef enum { ON_CALL, ON_PROBE, ON_STORE } ReactionKind;
 
-// An event, a test, and what to do. Of the triggers for one event, the first that passes applies.
+// An event, a test, and what to do. Of the reactions for one event, the first that passes applies.
 typedef struct {
-   TriggerKind kind;
+   ReactionKind kind;
    UInt line;
    const HChar* subject; // a function, a probe or a variable
    const HChar* field;   // of the variable: a number, the name of an accessor, or NULL
@@ -58,7 +58,7 @@ typedef struct {
    Role role;   // N_ROLES to leave it
    UInt counts; // a bit for each Collection
    Operand generation;
-} Trigger;
+} Reaction;
 
 // A version or a mode, and a symbol that shows it. The first whose symbol exists applies.
 typedef struct {
@@ -71,7 +71,7 @@ typedef struct {
    XArray* stripped;         // const HChar*: those that it has even when it is stripped
    XArray *versions, *modes; // Variant
    XArray* rules;            // Rule
-   XArray* triggers;         // Trigger
+   XArray* reactions;        // Reaction
    XArray* notes;            // const HChar*
    const HChar* signature;   // text by which to know a program without symbols, or NULL
    const HChar* remedy;      // for a stripped runtime, or NULL
@@ -81,9 +81,9 @@ typedef struct {
 
 const HChar* collection_name(Collection collection);
 
-static inline Bool trigger_opens_phase(const Trigger* trigger)
+static inline Bool reaction_opens_phase(const Reaction* reaction)
 {
-   return trigger->role != N_ROLES && role_is_phase(trigger->role);
+   return reaction->role != N_ROLES && role_is_phase(reaction->role);
 }
 
 // Returns NULL, or a new string that says what is wrong and on which line.

@@ -3,7 +3,7 @@
 
 #include "runtimes/collections.h"
 #include "runtimes/lookup.h"
-#include "runtimes/triggers.h"
+#include "runtimes/reactions.h"
 
 // Takes over the string.
 static void add(XArray* notes, HChar* sentence)
@@ -87,10 +87,10 @@ static void check_lines(XArray* notes, const Description* description, const Obj
       if (!has_appeared(object, rule->symbol))
          add(notes, text_format("--runtime: line %u: %s never appeared in %s.", rule->line,
                                 rule->symbol, object_base_name(object)));
-   FOR_EACH (const Trigger, trigger, description->triggers) {
-      HChar* obstacle = trigger_obstacle(trigger, object);
+   FOR_EACH (const Reaction, reaction, description->reactions) {
+      HChar* obstacle = reaction_obstacle(reaction, object);
       if (obstacle)
-         add(notes, text_format("--runtime: line %u: %s in %s.", trigger->line, obstacle,
+         add(notes, text_format("--runtime: line %u: %s in %s.", reaction->line, obstacle,
                                 object_base_name(object)));
       VG_(free)(obstacle);
    }

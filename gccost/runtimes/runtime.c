@@ -9,8 +9,8 @@
 #include "runtimes/mlton/mlton.h"
 #include "runtimes/ocaml/names.h"
 #include "runtimes/ocaml/ocaml.h"
+#include "runtimes/reactions.h"
 #include "runtimes/rules.h"
-#include "runtimes/triggers.h"
 
 #include "pub_tool_libcfile.h"
 #include "pub_tool_vki.h"
@@ -137,7 +137,7 @@ static void adopt(const Description* description, Object* object, Bool has_symbo
                         first_variant(description->modes, object), object};
    runtime->has_code = needs_code && !(own && own->has_code);
    runtime->is_measured =
-      needs_code ? runtime->has_code : has_symbols || triggers_probes_suffice(description, object);
+      needs_code ? runtime->has_code : has_symbols || reactions_probes_suffice(description, object);
    VG_(addToXA)(runtimes, &runtime);
    consider_as_own(runtime);
    has_haskell |= text_equals(description->name, "ghc");
@@ -145,7 +145,7 @@ static void adopt(const Description* description, Object* object, Bool has_symbo
    collections_adopt(runtime);
    rules_adopt(runtime);
    if (runtime->is_measured)
-      triggers_adopt(runtime);
+      reactions_adopt(runtime);
    if (runtime->has_code && is_ocaml)
       ocaml_attach(object, runtime->version);
    else if (runtime->has_code)

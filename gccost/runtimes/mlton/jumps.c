@@ -47,7 +47,7 @@ static void call(const Registers* registers, Site* site, Addr target)
    Edge* edge = edge_find(&site->recent_edge, site, target, counters.role, registers);
    Addr sp = sp_of(registers->guest_RBP);
    if (edge->callee->holder) {
-      edge->calls++;
+      edge->calls -= counters.collecting;
       loop_back(edge->callee, sp);
    } else if (LIKELY(can_push_quickly(edge))) {
       push_quickly(edge, sp, 0, N_TICKS);
@@ -64,7 +64,7 @@ static void enter_unseen(const Registers* registers, Addr address, Addr sp)
    Site* site = code_whole_site(stack.top->edge->callee);
    Edge* edge = edge_find(&site->recent_edge, site, address, counters.role, registers);
    frames_push(edge, sp, 0, registers);
-   edge->calls -= !edge->is_entry;
+   frames_discount_unless_entry(edge);
 }
 
 // No other field of the state has that value, but for the stack's top while it is empty.
@@ -128,7 +128,7 @@ static void jump_indirectly(const Registers* registers, Site* site, Addr target)
 static void count_own_call(const Registers* registers, Site* site)
 {
    edge_find(&site->recent_edge, site, site->function_range.start, counters.role, registers)
-      ->calls++;
+      ->calls -= counters.collecting;
 }
 
 // The engine takes a jump within a function for a loop. One to the function's start is a call if

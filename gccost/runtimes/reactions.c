@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
-#include "runtimes/triggers.h"
+#include "runtimes/reactions.h"
 
 #include "engine/probes.h"
 #include "engine/stores.h"
@@ -21,15 +21,15 @@ typedef struct {
 } Reading;
 
 typedef struct {
-   const Trigger* trigger;
+   const Reaction* reaction;
    Reading tested, generation;
-   UInt counts; // those of the trigger's that nothing else takes
+   UInt counts; // those of the reaction's that nothing else takes
 } Choice;
 
-// The triggers for one event.
+// The reactions for one event.
 typedef struct {
    Runtime* runtime;
-   TriggerKind kind;
+   ReactionKind kind;
    const void* place; // a Probe, or a variable's linked address; NULL for a call
    const HChar* function;
    XArray* choices; // Choice
@@ -37,7 +37,7 @@ typedef struct {
 
 static XArray* points;      // Point*
 static XArray* call_points; // Point*, by function id
-static Role* interrupted;   // by thread: the part of the mutator that a trigger last left
+static Role* interrupted;   // by thread: the part of the mutator that a reaction last left
 
 static Bool find_variable(const Object* object, const HChar* name, ProbeArgument* place)
 {
@@ -63,19 +63,19 @@ static Bool find_reading(const Object* object, const Probe* probe, Operand opera
    return True;
 }
 
-static Bool find_choice(const Object* object, const Probe* probe, const Trigger* trigger,
+static Bool find_choice(const Object* object, const Probe* probe, const Reaction* reaction,
                         Choice* choice)
 {
-   choice->trigger = trigger;
-   return find_reading(object, probe, trigger->tested, &choice->tested) &&
-          find_reading(object, probe, trigger->generation, &choice->generation);
+   choice->reaction = reaction;
+   return find_reading(object, probe, reaction->tested, &choice->tested) &&
+          find_reading(object, probe, reaction->generation, &choice->generation);
 }
 
-static Bool find_stored_variable(const Object* object, const Trigger* trigger, Addr* linked)
+static Bool find_stored_variable(const Object* object, const Reaction* reaction, Addr* linked)
 {
-   const Symbol* variable = lookup_variable(object, trigger->subject);
+   const Symbol* variable = lookup_variable(object, reaction->subject);
    UWord offset = 0;
-   if (!variable || (trigger->field && !lookup_offset(object, trigger->field, &offset)))
+   if (!variable || (reaction->field && !lookup_offset(object, reaction->field, &offset)))
       return False;
    *linked = variable->address + offset;
    return True;
@@ -86,48 +86,48 @@ static HChar* lacks(const HChar* name)
    return text_format("%s never appeared", name);
 }
 
-HChar* trigger_obstacle(const Trigger* trigger, const Object* object)
+HChar* reaction_obstacle(const Reaction* reaction, const Object* object)
 {
    Choice choice;
    Addr linked;
-   const HChar* subject = trigger->subject;
-   if (trigger->kind == TRIGGER_STORE ? !lookup_variable(object, subject)
-                                      : !lookup_has(object, subject))
+   const HChar* subject = reaction->subject;
+   if (reaction->kind == ON_STORE ? !lookup_variable(object, subject)
+                                  : !lookup_has(object, subject))
       return lacks(subject);
-   if (trigger->caller && !lookup_has_function(object, trigger->caller))
-      return lacks(trigger->caller);
-   if (trigger->kind == TRIGGER_STORE && !find_stored_variable(object, trigger, &linked))
-      return text_format("%s is not an accessor of a field", trigger->field);
-   if (!find_reading(object, NULL, trigger->tested, &choice.tested))
-      return text_format("%s is not an integer variable", trigger->tested.variable);
-   if (!find_reading(object, NULL, trigger->generation, &choice.generation))
-      return text_format("%s is not an integer variable", trigger->generation.variable);
+   if (reaction->caller && !lookup_has_function(object, reaction->caller))
+      return lacks(reaction->caller);
+   if (reaction->kind == ON_STORE && !find_stored_variable(object, reaction, &linked))
+      return text_format("%s is not an accessor of a field", reaction->field);
+   if (!find_reading(object, NULL, reaction->tested, &choice.tested))
+      return text_format("%s is not an integer variable", reaction->tested.variable);
+   if (!find_reading(object, NULL, reaction->generation, &choice.generation))
+      return text_format("%s is not an integer variable", reaction->generation.variable);
 
    Bool reads_arguments =
-      trigger->tested.kind == OPERAND_ARGUMENT || trigger->generation.kind == OPERAND_ARGUMENT;
-   if (trigger->kind == TRIGGER_CALL && reads_arguments && !lookup_keeps_arguments(object, subject))
+      reaction->tested.kind == OPERAND_ARGUMENT || reaction->generation.kind == OPERAND_ARGUMENT;
+   if (reaction->kind == ON_CALL && reads_arguments && !lookup_keeps_arguments(object, subject))
       return text_format("the compiler has changed the arguments of %s", subject);
    FOR_EACH (const Probe, probe, object->image.probes)
-      if (probe_is_named(probe, subject) && !find_choice(object, probe, trigger, &choice))
+      if (probe_is_named(probe, subject) && !find_choice(object, probe, reaction, &choice))
          return text_format("that argument of %s cannot be read", subject);
    return NULL;
 }
 
-static Bool is_usable(const Trigger* trigger, const Object* object)
+static Bool is_usable(const Reaction* reaction, const Object* object)
 {
-   HChar* obstacle = trigger_obstacle(trigger, object);
+   HChar* obstacle = reaction_obstacle(reaction, object);
    Bool is_clear = !obstacle;
    VG_(free)(obstacle);
    return is_clear;
 }
 
-Bool triggers_probes_suffice(const Description* description, const Object* object)
+Bool reactions_probes_suffice(const Description* description, const Object* object)
 {
    Bool opens_phase = False;
-   FOR_EACH (const Trigger, trigger, description->triggers) {
-      if (trigger->kind == TRIGGER_PROBE && !is_usable(trigger, object))
+   FOR_EACH (const Reaction, reaction, description->reactions) {
+      if (reaction->kind == ON_PROBE && !is_usable(reaction, object))
          return False;
-      opens_phase |= trigger->kind == TRIGGER_PROBE && trigger_opens_phase(trigger);
+      opens_phase |= reaction->kind == ON_PROBE && reaction_opens_phase(reaction);
    }
    return opens_phase;
 }
@@ -153,17 +153,17 @@ static Bool read_operand(const Point* point, const Reading* reading, const Occur
 
 static Bool passes(const Point* point, const Choice* choice, const Occurrence* occurrence)
 {
-   const Trigger* trigger = choice->trigger;
+   const Reaction* reaction = choice->reaction;
    Long value;
-   if (trigger->caller && !lookup_function_matches(occurrence->caller, trigger->caller))
+   if (reaction->caller && !lookup_function_matches(occurrence->caller, reaction->caller))
       return False;
-   if (trigger->tested.kind == OPERAND_NONE)
+   if (reaction->tested.kind == OPERAND_NONE)
       return True;
    if (!read_operand(point, &choice->tested, occurrence, &value))
       return False;
-   return trigger->relation == '<'   ? value < trigger->number
-          : trigger->relation == '>' ? value > trigger->number
-                                     : (value == trigger->number) == (trigger->relation == '=');
+   return reaction->relation == '<'   ? value < reaction->number
+          : reaction->relation == '>' ? value > reaction->number
+                                      : (value == reaction->number) == (reaction->relation == '=');
 }
 
 static void change_role(const Point* point, Role role)
@@ -175,7 +175,7 @@ static void change_role(const Point* point, Role role)
       rules_note_phase(role);
       runtime_note_collecting(point->runtime);
       stack_set_role(role);
-   } else if (point->kind == TRIGGER_CALL) {
+   } else if (point->kind == ON_CALL) {
       stack_set_role(role);
    } else if (role_is_phase(counters.role)) {
       stack_set_role(*left);
@@ -195,8 +195,8 @@ static void fire(const Point* point, Occurrence occurrence)
          collections_begin_generation(
             point->runtime,
             read_operand(point, &choice->generation, &occurrence, &generation) ? generation : -1);
-      if (choice->trigger->role != N_ROLES)
-         change_role(point, choice->trigger->role);
+      if (choice->reaction->role != N_ROLES)
+         change_role(point, choice->reaction->role);
       return;
    }
 }
@@ -220,7 +220,7 @@ static void on_call(const Edge* edge, const Registers* registers)
 static void on_function(Function* function)
 {
    FOR_EACH (Point*, point, points)
-      if ((*point)->kind == TRIGGER_CALL && (*point)->runtime->object == function->object &&
+      if ((*point)->kind == ON_CALL && (*point)->runtime->object == function->object &&
           lookup_function_matches(function, (*point)->function))
          *ARRAY_SLOT(Point*, call_points, function->id) = *point;
 }
@@ -232,70 +232,70 @@ static void on_edge(Edge* edge, const Registers* registers)
       edge_add_hook(edge, &hook);
 }
 
-static Point* point_for(Runtime* runtime, const Trigger* trigger, const void* place)
+static Point* point_for(Runtime* runtime, const Reaction* reaction, const void* place)
 {
    FOR_EACH (Point*, known, points)
-      if ((*known)->runtime == runtime && (*known)->kind == trigger->kind &&
-          (*known)->place == place && (place || text_equals((*known)->function, trigger->subject)))
+      if ((*known)->runtime == runtime && (*known)->kind == reaction->kind &&
+          (*known)->place == place && (place || text_equals((*known)->function, reaction->subject)))
          return *known;
    Point* point = NEW(Point);
-   *point = (Point){runtime, trigger->kind, place, trigger->subject, NEW_ARRAY(Choice)};
+   *point = (Point){runtime, reaction->kind, place, reaction->subject, NEW_ARRAY(Choice)};
    VG_(addToXA)(points, &point);
-   if (trigger->kind == TRIGGER_PROBE)
+   if (reaction->kind == ON_PROBE)
       probes_hook(runtime->object, place, on_probe, point);
-   else if (trigger->kind == TRIGGER_STORE)
+   else if (reaction->kind == ON_STORE)
       stores_hook(&(StoreHook){runtime->object, (Addr)place, rules_open_phase, on_store, point});
    return point;
 }
 
-static void add_choice(Runtime* runtime, const Trigger* trigger, const void* place, UInt counts)
+static void add_choice(Runtime* runtime, const Reaction* reaction, const void* place, UInt counts)
 {
    Choice choice = {.counts = counts};
-   find_choice(runtime->object, trigger->kind == TRIGGER_PROBE ? place : NULL, trigger, &choice);
-   VG_(addToXA)(point_for(runtime, trigger, place)->choices, &choice);
+   find_choice(runtime->object, reaction->kind == ON_PROBE ? place : NULL, reaction, &choice);
+   VG_(addToXA)(point_for(runtime, reaction, place)->choices, &choice);
 }
 
-static void place_trigger(Runtime* runtime, const Trigger* trigger, UInt counts)
+static void place_reaction(Runtime* runtime, const Reaction* reaction, UInt counts)
 {
    Addr linked = 0;
-   if (trigger->kind == TRIGGER_PROBE) {
+   if (reaction->kind == ON_PROBE) {
       FOR_EACH (const Probe, probe, runtime->object->image.probes)
-         if (probe_is_named(probe, trigger->subject))
-            add_choice(runtime, trigger, probe, counts);
-   } else if (trigger->kind == TRIGGER_CALL ||
-              find_stored_variable(runtime->object, trigger, &linked)) {
-      add_choice(runtime, trigger, (const void*)linked, counts);
+         if (probe_is_named(probe, reaction->subject))
+            add_choice(runtime, reaction, probe, counts);
+   } else if (reaction->kind == ON_CALL ||
+              find_stored_variable(runtime->object, reaction, &linked)) {
+      add_choice(runtime, reaction, (const void*)linked, counts);
    }
-   if (trigger_opens_phase(trigger))
-      rules_declare_measured(trigger->role);
+   if (reaction_opens_phase(reaction))
+      rules_declare_measured(reaction->role);
 }
 
-static UInt counts_of(const Trigger* trigger)
+static UInt counts_of(const Reaction* reaction)
 {
-   return trigger->counts | (trigger->generation.kind != OPERAND_NONE ? COUNTS_GENERATIONS : 0);
+   return reaction->counts | (reaction->generation.kind != OPERAND_NONE ? COUNTS_GENERATIONS : 0);
 }
 
 // What the probes can count in full, or else what the calls and stores can.
 static UInt complete_counts(const Runtime* runtime, Bool by_probes)
 {
    UInt offered = 0, broken = 0;
-   FOR_EACH (const Trigger, trigger, runtime->description->triggers) {
-      if ((trigger->kind == TRIGGER_PROBE) != by_probes)
+   FOR_EACH (const Reaction, reaction, runtime->description->reactions) {
+      if ((reaction->kind == ON_PROBE) != by_probes)
          continue;
-      offered |= counts_of(trigger);
-      broken |= is_usable(trigger, runtime->object) ? 0 : counts_of(trigger);
+      offered |= counts_of(reaction);
+      broken |= is_usable(reaction, runtime->object) ? 0 : counts_of(reaction);
    }
    return offered & ~broken;
 }
 
-void triggers_adopt(Runtime* runtime)
+void reactions_adopt(Runtime* runtime)
 {
-   if (VG_(sizeXA)(runtime->description->triggers) == 0)
+   if (VG_(sizeXA)(runtime->description->reactions) == 0)
       return;
    if (!points) {
       points = NEW_ARRAY(Point*);
       call_points = NEW_ARRAY(Point*);
-      interrupted = VG_(calloc)("gccost.triggers", VG_N_THREADS, sizeof(Role));
+      interrupted = VG_(calloc)("gccost.reactions", VG_N_THREADS, sizeof(Role));
       functions_observe(on_function);
       edges_observe(on_edge);
    }
@@ -303,13 +303,12 @@ void triggers_adopt(Runtime* runtime)
    UInt by_others = complete_counts(runtime, False) & ~by_probes;
    for (Collection kind = 0; kind < N_COLLECTIONS; kind++)
       if ((by_probes | by_others) >> kind & 1)
-         collections_declare_triggered(runtime, kind);
+         collections_declare_reacting(runtime, kind);
    if ((by_probes | by_others) & COUNTS_GENERATIONS)
       collections_declare_generations(runtime);
 
-   FOR_EACH (const Trigger, trigger, runtime->description->triggers)
-      if (is_usable(trigger, runtime->object))
-         place_trigger(runtime, trigger,
-                       counts_of(trigger) &
-                          (trigger->kind == TRIGGER_PROBE ? by_probes : by_others));
+   FOR_EACH (const Reaction, reaction, runtime->description->reactions)
+      if (is_usable(reaction, runtime->object))
+         place_reaction(runtime, reaction,
+                        counts_of(reaction) & (reaction->kind == ON_PROBE ? by_probes : by_others));
 }
