@@ -4,6 +4,7 @@
 `./bootstrap` names them, each as a list of folders separated by colons:
   GCCOST_BUILDS  build folders, each installed in its own `prefix`; the first is the main one
   GCCOST_OCAMLS  conda environments with OCaml, used beside the system's compiler
+GCCOST_MLTON names MLton's compiler, if that is not on PATH.
 """
 
 import functools
@@ -104,5 +105,24 @@ class OCaml:
         return f"ocaml{self.version}"
 
 
+def compile_mlton(source, folder, codegen="native", *others):
+    """`others` are options, and then C files of tests/programs."""
+    compiler = os.environ.get("GCCOST_MLTON", "mlton")
+    options = [str(word) for word in others if not str(word).endswith(".c")]
+    stubs = [PROGRAMS / word for word in others if str(word).endswith(".c")]
+    program = folder / f"{Path(source).stem}-{codegen}"
+    command = [compiler, "-codegen", codegen, "-default-ann", "allowFFI true", *options]
+    output_of([*command, "-output", program, PROGRAMS / source, *stubs], cwd=folder)
+    return program
+
+
+def compile_haskell(source, folder, *options):
+    program = folder / "".join([Path(source).stem, *options])
+    command = ["ghc", "-O", "-rtsopts", "-outputdir", folder, *options]
+    output_of([*command, PROGRAMS / source, "-o", program])
+    return program
+
+
+DEBIAN_PYTHON = "/usr/bin/python3"
 BUILDS = [Build(folder) for folder in _folders("GCCOST_BUILDS", str(ROOT / "build/system"))]
 OCAMLS = [OCaml(None), *map(OCaml, _folders("GCCOST_OCAMLS"))]

@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
+#include "runtimes/ghc/names.h"
 #include "runtimes/ocaml/names.h"
 #include "unit.h"
 
@@ -23,8 +24,29 @@ static void survives_any_symbol(void)
    }
 }
 
+static void haskell_reads_as(const char* symbol, const char* expected)
+{
+   HChar* name = ghc_readable_name(symbol);
+   CHECK_TEXT(name, expected);
+   VG_(free)(name);
+}
+
+static void reads_haskell(void)
+{
+   haskell_reads_as("base_GHCziBase_map_info", "GHC.Base.map");
+   haskell_reads_as("Main_zdwbuild_info", "Main.$wbuild");
+   haskell_reads_as("Main_mainzukeep_info", "Main.main_keep");
+   haskell_reads_as("ghczmprim_GHCziTypes_ZC_con_info", "GHC.Types.:");
+   haskell_reads_as("base_GHCziList_zzip_info", "GHC.List.zip");
+   haskell_reads_as("Main_z_info", "Main.z");
+   haskell_reads_as("stg_upd_frame_info", NULL);
+   haskell_reads_as("Main_Node_closure", NULL);
+   haskell_reads_as("_con_info", NULL);
+}
+
 void test_names(void)
 {
+   reads_haskell();
    reads_as("camlList__map_1059", "List.map");
    reads_as("camlStdlib__List__map_482", "Stdlib.List.map");
    reads_as("camlStdlib__list__map_212", "Stdlib.List.map");

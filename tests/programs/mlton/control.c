@@ -1,0 +1,7 @@
+// SPDX-License-Identifier: GPL-2.0-or-later
+#include "../c/burn.h"
+
+void burn_unit(void)
+{
+   burn();
+}
