@@ -57,9 +57,10 @@ static void describe_other(XArray* notes, const Runtime* runtime, const Runtime*
                              "mutator.",
                              file, title));
       add_remedy(notes, runtime);
-   } else if (runtime->has_collected && !own->is_measured) {
-      add(notes, text_format("%s also holds %s; --runtime=%s measures that collector alone.", file,
-                             title, runtime->description->name));
+   } else if (runtime->has_collected && (runtime->is_set_aside || !own->is_measured)) {
+      add(notes, text_format("%s also holds %s, whose collector counts as the mutator; "
+                             "--runtime=%s measures it.",
+                             file, title, runtime->description->name));
    } else if (runtime->has_collected) {
       HChar* counted = is_counted
                           ? text_format(" (%'llu collection%s)", count, count == 1 ? "" : "s")

@@ -169,11 +169,14 @@ static Bool passes(const Point* point, const Choice* choice, const Occurrence* o
 static void change_role(const Point* point, Role role)
 {
    Role* left = &interrupted[thread_running()];
+   if (role_is_phase(role))
+      runtime_note_collecting(point->runtime);
+   if (point->runtime->is_set_aside)
+      return;
    if (role_is_phase(role)) {
       if (!role_is_phase(counters.role))
          *left = counters.role;
       rules_note_phase(role);
-      runtime_note_collecting(point->runtime);
       stack_set_role(role);
    } else if (point->kind == ON_CALL) {
       stack_set_role(role);

@@ -136,6 +136,8 @@ static Bool is_work(const Edge* edge)
 // To one runtime, the mutator of another that it calls is all foreign code.
 static Bool opens_role(const Opening* opening, Role outer)
 {
+   if (opening->runtime && opening->runtime->is_set_aside)
+      return False;
    if (opening->kind == RULE_PHASE || opening->kind == RULE_WORKER)
       return True;
    if (outer == ROLE_FOREIGN && opening->runtime != runtime_found())

@@ -5,6 +5,7 @@
 #include "engine/probes.h"
 #include "runtimes/collections.h"
 #include "runtimes/ghc/names.h"
+#include "runtimes/heap_events.h"
 #include "runtimes/lookup.h"
 #include "runtimes/mlton/mlton.h"
 #include "runtimes/ocaml/names.h"
@@ -127,6 +128,19 @@ void runtime_note_collecting(Runtime* runtime)
    consider_as_own(runtime);
 }
 
+// OCaml's lines are charged with all of the GC's cost, so that must be OCaml's alone. It is too
+// late for that if another collector has already run.
+static void set_others_aside(void)
+{
+   FOR_EACH (Runtime*, other, runtimes) {
+      if (*other == own || (*other)->is_set_aside)
+         continue;
+      (*other)->is_set_aside = !(*other)->has_collected;
+      if ((*other)->has_collected && heap_listener)
+         heap_listener->give_up("another collector ran first; add --runtime=ocaml");
+   }
+}
+
 // The audit follows one runtime's values, so a program can have only one with code of its own.
 static void adopt(const Description* description, Object* object, Bool has_symbols)
 {
@@ -150,6 +164,8 @@ static void adopt(const Description* description, Object* object, Bool has_symbo
       ocaml_attach(object, runtime->version);
    else if (runtime->has_code)
       mlton_attach(object);
+   if (own->has_code && text_equals(own->description->name, "ocaml"))
+      set_others_aside();
 }
 
 // Descriptions with one name are alternatives.

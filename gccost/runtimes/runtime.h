@@ -1,8 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 // Chooses descriptions, and recognises the program's runtimes as its objects load.
 //
-// A program may hold several collectors. All are measured, and one of them is the program's own:
-// it gives the profile its name and its counts of collections.
+// A program may hold several collectors. One of them is the program's own: it gives the profile its
+// name and its counts of collections. The GC's cost is that of all that are not set aside.
 #ifndef GCCOST_RUNTIME_H
 #define GCCOST_RUNTIME_H
 
@@ -15,6 +15,7 @@ typedef struct {
    Object* object;
    Bool is_measured;        // if not, it is stripped, or is a second copy of one with `has_code`
    Bool has_code;           // of its own in the tool, beyond its description
+   Bool is_set_aside;       // its collector is counted, but opens no phases
    Bool has_collected;      // or at least entered its collector
    struct Tallies* tallies; // owned by collections.c
 } Runtime;

@@ -17,7 +17,7 @@ def workloads(folder):
         "MLton native": lambda: [compile_mlton("mlton/trees.sml", folder), "10000"],
         "MLton C": lambda: [compile_mlton("mlton/trees.sml", folder, "c"), "10000"],
         "GHC": lambda: [compile_haskell("ghc/Trees.hs", folder), "4000"],
-        "CPython": lambda: [DEBIAN_PYTHON, PROGRAMS / "cpython/trees.py", "600"],
+        "CPython": lambda: [DEBIAN_PYTHON, PROGRAMS / "cpython/trees.py", "1200"],
     }
 
 

@@ -218,6 +218,8 @@ def test_ocaml_that_embeds_python_is_still_ocaml(tmp_path):
     result = profile(MAIN, tmp_path, [program], NO_CACHES)
     assert result.json["runtime"]["name"] == "ocaml"
     assert result.json["sites"]
-    assert "CPython in libpython" in notes_of(result)
-    assert result.inclusive("run_python", "GcIr") > 0
-    assert result.role("foreign") > 0.9 * result.json["mutator"]["Ir"]
+    assert "also holds CPython" in notes_of(result)
+    assert result.inclusive("run_python", "GcIr") == 0
+    assert result.role("foreign") == pytest.approx(result.inclusive("run_python"), rel=0.01)
+    alone = profile(MAIN, tmp_path, [program], [*NO_CACHES, "--runtime=cpython"])
+    assert alone.inclusive("run_python", "GcIr") == alone.json["gc"]["Ir"] > 0
