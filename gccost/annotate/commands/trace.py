@@ -1,0 +1,34 @@
+# SPDX-License-Identifier: GPL-2.0-or-later
+"""gccost trace: the collections on a timeline, for Perfetto."""
+
+import argparse
+import json
+
+from ..errors import UserError
+from ..reports.trace import trace
+from . import files
+
+SUMMARY = "write the collections on a timeline, for Perfetto"
+
+
+def describe(parser: argparse.ArgumentParser) -> None:
+    parser.description = (
+        "Writes each collection and slice in the JSON trace format that Perfetto opens. "
+        "The clock is instructions, shown as microseconds."
+    )
+    parser.set_defaults(execute=_execute)
+    files.describe_profiles(parser)
+    files.describe_output(parser, "TRACE")
+
+
+def _execute(options: argparse.Namespace) -> int:
+    profile = files.read_profiles(options)
+    if not profile.roles:
+        raise UserError("there is no timeline, since no garbage collector was recognised")
+    if not profile.timeline:
+        raise UserError(
+            "there is no timeline in this profile; make it again, or for one thread's file, "
+            "give --whole-run"
+        )
+    files.write_output(options, json.dumps(trace(profile.timeline, profile.commands[0])).encode())
+    return 0

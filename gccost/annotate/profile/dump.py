@@ -1,0 +1,38 @@
+# SPDX-License-Identifier: GPL-2.0-or-later
+"""Which piece of a run a file holds."""
+
+from dataclasses import dataclass
+
+from .heap import Heap
+from .values import Record, number, number_or_none
+
+
+@dataclass
+class Dump:
+    pid: int
+    part: int
+    is_last: bool
+    trigger: str
+    thread: int | None  # None unless other threads have files of their own
+    holds_process: bool  # as well as costs, it has what belongs to no thread
+    # The sites of all threads, which add up only when their files do.
+    process_heap: Heap | None = None
+
+    @property
+    def note(self) -> str | None:
+        pieces = [] if self.is_last and self.part == 1 else [f"dump {self.part}"]
+        pieces += [] if self.thread is None else [f"thread {self.thread}"]
+        if not pieces:
+            return None
+        return f"This is {', '.join(pieces)} of a run. To add up all its files, give --whole-run."
+
+
+def read_dump(record: Record) -> Dump:
+    return Dump(
+        number(record["pid"]),
+        number(record["part"]),
+        bool(record["is_last"]),
+        str(record["trigger"]),
+        number_or_none(record["thread"]),
+        bool(record["holds_process"]),
+    )

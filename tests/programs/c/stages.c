@@ -1,0 +1,100 @@
+// SPDX-License-Identifier: GPL-2.0-or-later
+// Stages of unequal length, for Callgrind's controls. The argument chooses which requests are made.
+#include <pthread.h>
+#include <stdlib.h>
+#include <string.h>
+#include <time.h>
+#include <unistd.h>
+#include <valgrind/callgrind.h>
+
+#define STAGE __attribute__((noipa)) static void
+
+STAGE spin(long rounds)
+{
+   for (volatile long i = 0; i < rounds * 100000; i++) {
+   }
+}
+
+STAGE nested(int depth)
+{
+   spin(1);
+   if (depth > 0)
+      nested(depth - 1);
+   spin(1);
+}
+
+STAGE first_stage(void)
+{
+   spin(3);
+   nested(2);
+   spin(1);
+}
+
+STAGE second_stage(void)
+{
+   spin(7);
+   first_stage();
+   spin(2);
+}
+
+STAGE nap(void)
+{
+   nanosleep(&(struct timespec){0, 50000000}, NULL);
+   for (int i = 0; i < 20; i++)
+      getppid();
+   spin(1);
+}
+
+STAGE last_stage(void)
+{
+   spin(5);
+   exit(0);
+}
+
+static void* worker(void* rounds)
+{
+   spin((long)rounds);
+   first_stage();
+   return NULL;
+}
+
+STAGE make_requests(void)
+{
+   CALLGRIND_START_INSTRUMENTATION;
+   spin(2);
+   CALLGRIND_ZERO_STATS;
+   first_stage();
+   CALLGRIND_DUMP_STATS;
+   spin(1);
+   CALLGRIND_TOGGLE_COLLECT;
+   second_stage();
+   CALLGRIND_TOGGLE_COLLECT;
+   CALLGRIND_DUMP_STATS_AT("a\nhint");
+   spin(4);
+   CALLGRIND_STOP_INSTRUMENTATION;
+   second_stage();
+   CALLGRIND_START_INSTRUMENTATION;
+}
+
+STAGE run_threads(void)
+{
+   pthread_t threads[3];
+   for (long i = 0; i < 3; i++)
+      pthread_create(&threads[i], NULL, worker, (void*)(20 * (i + 1)));
+   for (long i = 0; i < 3; i++)
+      pthread_join(threads[i], NULL);
+}
+
+int main(int argc, char** argv)
+{
+   spin(30);
+   if (strcmp(argv[1], "requests") == 0)
+      make_requests();
+   if (strcmp(argv[1], "threads") == 0)
+      run_threads();
+   first_stage();
+   spin(1);
+   second_stage();
+   nap();
+   last_stage();
+}
