@@ -4,7 +4,6 @@
 from collections.abc import Iterator
 from enum import Enum
 from fractions import Fraction
-from pathlib import PurePath
 from typing import NamedTuple
 
 from ..findings.rules import findings_in
@@ -71,9 +70,8 @@ def increases(baseline: Profile, profile: Profile, limit: Fraction) -> Iterator[
 def errors(profile: Profile) -> Iterator[Judgement]:
     found = [finding for finding in findings_in(profile) or [] if finding.severity == "error"]
     for finding in found:
-        function, file, line = finding.place
-        where = f" ({PurePath(file).name}{f':{line}' if line else ''})" if file else ""
-        yield Judgement(Outcome.FAILED, f"{finding.kind} in {function}{where}: {finding.message}")
+        reason = f"{finding.kind} in {finding.place.located}: {finding.message}"
+        yield Judgement(Outcome.FAILED, reason)
     if found:
         return
     if profile.stubs is None:

@@ -10,7 +10,6 @@ from typing import NamedTuple
 from ..profile.heap import WORD_BYTES, HeapPoint
 from ..profile.ids import SiteId
 from ..profile.model import Profile
-from ..reports.findings import located
 from ..text import abbreviated, size
 
 _MOST_STEPS = 5  # along an axis
@@ -96,7 +95,7 @@ def heap_size(profile: Profile) -> Chart | None:
     series = [(rest, "area", area([point.live_words for point in history]))]
     for n in range(len(named), 0, -1):
         stacked = [sum(point.sites[site] for site in named[:n]) for point in history]
-        series.append((located(named[n - 1]), f"area site{n}", area(stacked)))
+        series.append((named[n - 1].located, f"area site{n}", area(stacked)))
     if sizes := [(p.instructions, p.heap_words * WORD_BYTES) for p in history if p.heap_words]:
         series.append((f"Major heap, at most {size(max(n for _, n in sizes))}", "line", sizes))
     return _chart("Heap size and live data", series, profile.total["Ir"], _binary_step, size)

@@ -19,7 +19,7 @@ def _facts(profile: Profile) -> list[str]:
     if len(profile.commands) > 1:
         facts.append(f"and {count(len(profile.commands) - 1, 'more profile')}")
     if runtime := profile.runtime:
-        facts.append(" ".join(filter(None, (runtime.title, runtime.version, runtime.mode))))
+        facts.append(runtime.description)
     facts.append(count(profile.total["Ir"], "instruction"))
     return facts + [
         count(number, "compaction" if kind == "compactions" else f"{kind} collection")

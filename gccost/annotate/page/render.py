@@ -11,7 +11,7 @@ from markupsafe import Markup
 from ..findings.rules import findings_in
 from ..findings.verdict import verdict_on
 from ..profile.model import Profile
-from ..reports.findings import located, title_of, weight_of
+from ..reports.findings import errors_first, title_of, weight_of
 from ..text import count, printable
 from . import charts, tables
 from .listings import annotated_source
@@ -34,20 +34,20 @@ def _environment() -> Environment:
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    environment.globals.update(count=count, located=located, title_of=title_of, weight_of=weight_of)
+    environment.globals.update(count=count, title_of=title_of, weight_of=weight_of)
     return environment
 
 
 def render(profile: Profile) -> str:
     findings = findings_in(profile)
-    errors_first = sorted(findings or [], key=lambda finding: finding.severity != "error")
+    ordered = errors_first(findings or [])
     script = (_FOLDER / "sort.js").read_text(encoding="utf-8")
     template = _environment().get_template("page.html")
     return template.render(
         profile=profile,
         overview=overview_of(profile),
         verdict=verdict_on(profile),
-        findings=None if findings is None else errors_first,
+        findings=None if findings is None else ordered,
         roles=tables.roles(profile),
         reasons=tables.reasons(profile),
         sites=tables.sites(profile),
@@ -56,7 +56,7 @@ def render(profile: Profile) -> str:
         objects=tables.objects(profile),
         heap_chart=charts.heap_size(profile),
         cycle_chart=charts.major_cycles(profile),
-        source=annotated_source(profile, errors_first),
+        source=annotated_source(profile, ordered),
         style=Markup((_FOLDER / "page.css").read_text(encoding="utf-8")),
         script=Markup(script),
         script_hash=base64.b64encode(hashlib.sha256(script.encode()).digest()).decode(),

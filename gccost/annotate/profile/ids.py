@@ -1,6 +1,7 @@
 # SPDX-License-Identifier: GPL-2.0-or-later
 """How functions and lines are told apart."""
 
+from pathlib import PurePath
 from typing import NamedTuple
 
 
@@ -14,3 +15,12 @@ class SiteId(NamedTuple):
     function: str
     file: str | None
     line: int | None
+
+    @property
+    def position(self) -> str:
+        """As in "main.ml:12", or as much of that as is known."""
+        return PurePath(self.file or "").name + (f":{self.line}" if self.line else "")
+
+    @property
+    def located(self) -> str:
+        return f"{self.function} ({self.position})" if self.position else self.function

@@ -38,6 +38,10 @@ class Runtime:
     version: str | None
     mode: str | None
 
+    @property
+    def description(self) -> str:
+        return " ".join(filter(None, (self.title, self.version, self.mode)))
+
 
 @dataclass
 class Roles:

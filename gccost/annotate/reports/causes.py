@@ -1,8 +1,6 @@
 # SPDX-License-Identifier: GPL-2.0-or-later
 """Which lines cause the collector's work, and why collections happened."""
 
-from pathlib import PurePath
-
 from rich.text import Text
 
 from ..profile.heap import Heap, Site
@@ -16,8 +14,7 @@ _LEAST_SHARE = 0.001  # of the GC's cost, for a row that was not asked for
 
 
 def site_label(site: SiteId) -> Text:
-    place = PurePath(site.file or "").name + (f":{site.line}" if site.line else "")
-    return styled(site.function).append_text(styled(f"  {place}", QUIET))
+    return styled(site.function).append_text(styled(f"  {site.position}", QUIET))
 
 
 def cause_table(profile: Profile, heap: Heap, top: int) -> list[Text]:

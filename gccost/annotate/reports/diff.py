@@ -42,7 +42,7 @@ def _figures(old: int | None, new: int | None) -> list[Cell]:
 def _run(name: str, profile: Profile) -> Text:
     facts = []
     if runtime := profile.runtime:
-        facts.append(" ".join(filter(None, (runtime.title, runtime.version, runtime.mode))))
+        facts.append(runtime.description)
     if profile.roles:
         facts.append(f"GC {percent(profile.total['GcIr'], profile.total['Ir'])}")
     return styled("    ").join(

@@ -1,13 +1,11 @@
 # SPDX-License-Identifier: GPL-2.0-or-later
 """The numbered list of findings."""
 
-from pathlib import PurePath
 from textwrap import wrap
 
 from rich.text import Text
 
 from ..findings.finding import Finding
-from ..profile.ids import SiteId
 from ..profile.model import Profile
 from ..text import percent, printable
 from .layout import HEADING, WARNING, styled
@@ -36,11 +34,6 @@ _TITLES = {
 }
 
 
-def located(place: SiteId) -> str:
-    where = PurePath(place.file or "").name + (f":{place.line}" if place.line else "")
-    return f"{place.function} ({where})" if where else place.function
-
-
 def _indented(text: str) -> list[Text]:
     lines = wrap(
         printable(text), _WIDTH - len(_INDENT), break_long_words=False, break_on_hyphens=False
@@ -60,9 +53,9 @@ def weight_of(finding: Finding, profile: Profile) -> str:
 
 def _entry(number: int, finding: Finding, profile: Profile) -> list[Text]:
     heading = f"{number}. {weight_of(finding, profile)}: {title_of(finding)} [{finding.kind}]"
-    place = located(finding.place)
+    place = finding.place.located
     if finding.caller:
-        place += f", called from {located(finding.caller)}"
+        place += f", called from {finding.caller.located}"
     return [
         styled(heading, HEADING if finding.severity == "cost" else WARNING),
         *_indented(place),
@@ -71,7 +64,9 @@ def _entry(number: int, finding: Finding, profile: Profile) -> list[Text]:
     ]
 
 
+def errors_first(findings: list[Finding]) -> list[Finding]:
+    return sorted(findings, key=lambda finding: finding.severity != "error")
+
+
 def finding_entries(findings: list[Finding], profile: Profile) -> list[list[Text]]:
-    """Errors come first."""
-    ordered = sorted(findings, key=lambda finding: finding.severity != "error")
-    return [_entry(number, finding, profile) for number, finding in enumerate(ordered, 1)]
+    return [_entry(n, finding, profile) for n, finding in enumerate(errors_first(findings), 1)]

@@ -19,7 +19,7 @@ def _misses(cost: Cost, events: tuple[str, ...]) -> int:
 def _run(profile: Profile) -> Text:
     facts = [count(profile.total["Ir"], "instruction")]
     if runtime := profile.runtime:
-        facts.insert(0, " ".join(filter(None, (runtime.title, runtime.version, runtime.mode))))
+        facts.insert(0, runtime.description)
     if len(profile.commands) > 1:
         facts.insert(0, f"and {count(len(profile.commands) - 1, 'more profile')}")
     return styled("    ").join([styled(profile.commands[0], HEADING), *map(styled, facts)])
