@@ -4,6 +4,7 @@
 from collections.abc import Iterator
 
 from ..profile.heap import Site
+from ..profile.library import users_of
 from ..profile.model import Profile
 from ..profile.values import sum_if_known
 from ..text import abbreviated, percent
@@ -11,11 +12,11 @@ from .finding import (
     HONEST_MARGIN,
     Finding,
     caused_by,
-    is_ocaml_5,
-    matters,
     sites_by_function,
+    those_that_matter,
     worst_place,
 )
+from .minor_heap import larger_minor_heap
 
 # Data that is built once and dropped at the end has not churned, though all of it died.
 _LEAST_TURNOVER = 2
@@ -26,34 +27,36 @@ def _words(sites: list[Site], name: str) -> int:
     return sum_if_known([site.words[name] for site in sites]) or 0
 
 
-def _churning(profile: Profile, cause: str, died: str) -> Iterator[tuple[list[Site], int]]:
+def _churning(profile: Profile, cause: str, died: str) -> list[tuple[list[Site], int]]:
     """Each function whose dead words have cost much, with that cost."""
+
+    def churns(site: Site) -> bool:
+        return (site.words[died] or 0) > _LEAST_TURNOVER * (site.words["peak_live"] or 0)
+
     if ((profile.collections or {}).get("major") or 0) < _FEWEST_CYCLES:
-        return
-    for group in sites_by_function(profile):
-        sites = [
-            site
-            for site in group
-            if _words([site], died) > _LEAST_TURNOVER * _words([site], "peak_live")
-        ]
-        cost = caused_by(sites, cause)
-        if matters(cost // HONEST_MARGIN, profile):
-            yield sites, cost
+        return []
+    groups = (list(filter(churns, sites)) for sites in sites_by_function(profile))
+    costs = ((sites, caused_by(sites, cause)) for sites in groups)
+    return those_that_matter(costs, profile, HONEST_MARGIN)
 
 
 def promotion(profile: Profile) -> Iterator[Finding]:
-    memory = "30 MiB more" + (" for each domain" if is_ocaml_5(profile) else "")
     for sites, cost in _churning(profile, "promotion", "died_promoted"):
-        promoted = _words(sites, "promoted")
+        place, promoted = worst_place(sites, "promotion"), _words(sites, "promoted")
+        advice = "Drop them before the next minor collection, or update old ones in place."
+        if place.function in users_of(profile, "Stdlib.Queue.add"):
+            advice += (
+                " In a Queue that is never empty, one promoted cell gets all later ones promoted;"
+                " use a ring in an array."
+            )
         yield Finding(
             "promotion",
-            worst_place(sites, "promotion"),
+            place,
             promoted,
             cost,
             f"{abbreviated(promoted)} words, {percent(promoted, _words(sites, 'allocated'))} of "
             f"its own, are promoted; at most {abbreviated(_words(sites, 'peak_live'))} are live.",
-            "Drop them before the next minor collection, or update old ones in place. "
-            f"Otherwise try a larger minor heap: OCAMLRUNPARAM=s=4M takes {memory}.",
+            advice + larger_minor_heap(profile),
         )
 
 

@@ -6,10 +6,11 @@ from statistics import median
 
 from ..profile.heap import WORD_BYTES, Site
 from ..profile.ids import SiteId
+from ..profile.library import users_of
 from ..profile.model import Profile
 from ..profile.stubs import Stub
 from ..text import count, size
-from .finding import HONEST_MARGIN, Finding, caused_by, matters, sites_by_function, worst_place
+from .finding import HONEST_MARGIN, Finding, caused_by, costly_functions, matters, worst_place
 
 _FAR = 4  # times more or less than is owned
 _HEAP_PER_CYCLE = 44 / 150  # caml_alloc_custom_mem asks for a cycle per this much of the heap
@@ -29,9 +30,9 @@ def _declared_cycles(stub: Stub) -> float:
     return (stub.counts["declared_microcycles"] or 0) / 1e6
 
 
-def _declared_bytes(stub: Stub, profile: Profile) -> float:
+def _declared_bytes(stub: Stub, heap_bytes: float) -> float:
     """A ratio counts as the size that would hurry the collector as much."""
-    as_size = _declared_cycles(stub) * _HEAP_PER_CYCLE * _heap_bytes(profile)
+    as_size = _declared_cycles(stub) * _HEAP_PER_CYCLE * heap_bytes
     return (stub.counts["all_declared_bytes"] or 0) + as_size
 
 
@@ -57,56 +58,68 @@ def _place_of(stub: Stub) -> SiteId:
 
 
 def _stub_of(sites: list[Site], profile: Profile) -> Stub | None:
-    names = {site.stub for site in sites} - {None}
-    return (
-        next((s for s in profile.stubs or [] if s.function.name in names), None) if names else None
-    )
+    """That of the costliest site that is in one."""
+    site = max((s for s in sites if s.stub), key=lambda s: s.caused["Ir"], default=None)
+    return next((s for s in profile.stubs or [] if site and s.function.name == site.stub), None)
+
+
+def _origin(stub: Stub, place: SiteId) -> str:
+    """Names the stub where the place is in a helper of its."""
+    return "" if stub.function.name == place.function else f" of {stub.function.name}"
 
 
 def _is_overstated(stub: Stub, profile: Profile) -> bool:
     """A size with nothing behind it may be that of memory that malloc does not give."""
     is_known = stub.owned_bytes > 0 or _declared_cycles(stub) > 0
-    return is_known and _declared_bytes(stub, profile) > _FAR * stub.owned_bytes
+    return is_known and _declared_bytes(stub, _heap_bytes(profile)) > _FAR * stub.owned_bytes
 
 
 def _size_overstated(stub: Stub, place: SiteId, cost: int) -> Finding:
     blocks = stub.counts["declarations"] or 0
     message = (
-        f"{count(blocks, 'block')} each declare {_declaration(stub)}, "
+        f"{count(blocks, 'block')}{_origin(stub, place)} each declare {_declaration(stub)}, "
         f"and each own {size(_owned_each(stub))}."
     )
     advice = f"Call {_honest_call(stub)}. Heap settings only soften this."
     return Finding("size-overstated", place, blocks, cost, message, advice, caller=stub.caller)
 
 
-def _custom_churn(stub: Stub | None, place: SiteId, cost: int) -> Finding:
+def _custom_churn(stub: Stub | None, place: SiteId, cost: int, profile: Profile) -> Finding:
     blocks = stub.counts["declarations"] if stub else None
-    message = (
-        f"{count(blocks, 'custom block')}, which each declare {_declaration(stub)},"
-        if stub and blocks
-        else "The Bigarrays, channels or other custom blocks made here"
-    ) + " hurry the major collector."
-    advice = "Use one again, or keep a pool. For many small files, Unix.read needs no channel."
-    caller = stub.caller if stub and stub.function.name == place.function else None
+    subject = "The Bigarrays or other custom blocks made here"
+    advice = "Use one again, or keep a pool."
+    if stub and blocks:
+        subject = f"{count(blocks, 'custom block')}{_origin(stub, place)}"
+        subject += f", which each declare {_declaration(stub)},"
+    elif place.function in users_of(profile, "caml_ml_open_descriptor_"):
+        subject = "The channels opened here"
+        advice = "Keep the channel open, or use Unix.read and Unix.write, which need none."
+    # M scales only what is declared as a size.
+    if not (stub and _declared_cycles(stub)):
+        advice += (
+            " Otherwise try OCAMLRUNPARAM=M=200, which lets dead ones hold about twice the "
+            "size of the heap."
+        )
+    message, caller = f"{subject} hurry the major collector.", stub.caller if stub else None
     return Finding("custom-churn", place, blocks, cost, message, advice, caller=caller)
 
 
 def custom_pressure(profile: Profile) -> Iterator[Finding]:
-    for sites in sites_by_function(profile):
+    for sites, _ in costly_functions(profile, "pressure"):
         cost = caused_by(sites, *_PRESSURE)
-        if matters(caused_by(sites, "pressure"), profile):
-            stub, place = _stub_of(sites, profile), worst_place(sites, *_PRESSURE)
-            if stub and _is_overstated(stub, profile):
-                yield _size_overstated(stub, place, cost)
-            elif matters(cost // HONEST_MARGIN, profile):
-                yield _custom_churn(stub, place, cost)
+        stub, place = _stub_of(sites, profile), worst_place(sites, *_PRESSURE)
+        if stub and _is_overstated(stub, profile):
+            yield _size_overstated(stub, place, cost)
+        elif matters(cost // HONEST_MARGIN, profile):
+            yield _custom_churn(stub, place, cost, profile)
 
 
 def size_hidden(profile: Profile) -> Iterator[Finding]:
-    least = max(_LEAST_DEAD_BYTES, _heap_bytes(profile) / 2)
+    heap_bytes = _heap_bytes(profile)
+    least = max(_LEAST_DEAD_BYTES, heap_bytes / 2)
     for stub in profile.stubs or []:
         dead = stub.counts["peak_dead_bytes"] or 0
-        if dead >= least and _FAR * _declared_bytes(stub, profile) < stub.owned_bytes:
+        if dead >= least and _FAR * _declared_bytes(stub, heap_bytes) < stub.owned_bytes:
             message = (
                 f"{count(stub.objects, 'object')} each own {size(_owned_each(stub))} and declare "
                 f"{_declaration(stub)}. Dead ones held up to {size(dead)}."
@@ -119,34 +132,34 @@ def size_hidden(profile: Profile) -> Iterator[Finding]:
 
 
 def plain_roots(profile: Profile) -> Iterator[Finding]:
-    for sites in sites_by_function(profile):
-        cost = caused_by(sites, "plain_roots")
-        if matters(cost, profile):
-            stub = _stub_of(sites, profile)
-            roots = stub.counts["plain_roots"] if stub else None
-            yield Finding(
-                "plain-roots",
-                worst_place(sites, "plain_roots"),
-                roots,
-                cost,
-                f"Every minor collection scans the {count(roots, 'root') if roots else 'roots'} "
-                "registered here.",
-                "Use caml_register_generational_global_root, with its modify and remove calls.",
-                caller=stub.caller if stub else None,
-            )
+    for sites, cost in costly_functions(profile, "plain_roots"):
+        stub = _stub_of(sites, profile)
+        roots = stub.counts["plain_roots"] if stub else None
+        yield Finding(
+            "plain-roots",
+            worst_place(sites, "plain_roots"),
+            roots,
+            cost,
+            f"Every minor collection scans the {count(roots, 'root') if roots else 'roots'} "
+            "registered here.",
+            "Use caml_register_generational_global_root, with its modify and remove calls.",
+            caller=stub.caller if stub else None,
+        )
 
 
 def boundary_copy(profile: Profile) -> Iterator[Finding]:
     """Filling a buffer that OCaml already has costs the collector nothing, and is no finding."""
-    inclusive = {function.id: function.inclusive_cost for function in profile.functions}
+    inclusive = {
+        function.id: function.inclusive_cost.get("MutIr", 0) for function in profile.functions
+    }
     for stub in profile.stubs or []:
         copied = stub.counts["bytes_to_ocaml"] or 0
         if not profile.heap or copied < _LEAST_BYTES_PER_COPY * max(stub.calls, 1):
             continue
-        sites = [site for site in profile.heap.sites if site.stub == stub.function.name]
+        sites = profile.heap.by_stub.get(stub.function.name, [])
         words = sum((site.words["allocated"] or 0) + (site.words["major"] or 0) for site in sites)
         # No more than an instruction for each byte is put down to the copying itself.
-        cost = min(copied, inclusive[stub.function]["MutIr"])
+        cost = min(copied, inclusive.get(stub.function, 0))
         cost += caused_by(sites, "major_allocation", "promotion", "allocation")
         if 2 * WORD_BYTES * words >= copied and matters(cost, profile):
             yield Finding(

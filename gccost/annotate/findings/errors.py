@@ -4,6 +4,7 @@
 from collections import defaultdict
 from collections.abc import Iterator
 
+from ..profile.ids import SiteId
 from ..profile.model import Profile
 from ..profile.stubs import Error
 from ..text import count, size
@@ -47,15 +48,14 @@ def _message(kind: str, number: int, n_bytes: int, details: list[str]) -> str:
     return "; ".join(details)
 
 
-def _finding(group: list[Error], profile: Profile) -> Finding:
+def _finding(group: list[Error], profile: Profile, callers: dict[str, SiteId | None]) -> Finding:
     group = sorted(group, key=lambda error: -error.count)
     worst, number = group[0], sum(error.count for error in group)
     details = list(dict.fromkeys(error.detail for error in group))
     name = worst.place.function
     cost = None
     if worst.kind == "root-leak" and profile.heap:
-        sites = [site for site in profile.heap.sites if site.stub == name]
-        cost = caused_by(sites, "plain_roots", "generational_roots")
+        cost = caused_by(profile.heap.by_stub.get(name, []), "plain_roots", "generational_roots")
     return Finding(
         worst.kind,
         worst.place,
@@ -64,7 +64,7 @@ def _finding(group: list[Error], profile: Profile) -> Finding:
         _message(worst.kind, number, sum(error.bytes for error in group), details),
         _ADVICE_BY_DETAIL.get(worst.detail, _ADVICE.get(worst.kind, "")),
         worst.severity,
-        next((stub.caller for stub in profile.stubs or [] if stub.function.name == name), None),
+        callers.get(name),
     )
 
 
@@ -72,4 +72,5 @@ def broken_rules(profile: Profile) -> Iterator[Finding]:
     groups = defaultdict(list)
     for error in profile.errors:
         groups[error.kind, error.place.function, error.place.file].append(error)
-    return (_finding(group, profile) for group in groups.values())
+    callers = {stub.function.name: stub.caller for stub in profile.stubs or []}
+    return (_finding(group, profile, callers) for group in groups.values())

@@ -1,16 +1,19 @@
 # SPDX-License-Identifier: GPL-2.0-or-later
 """What every rule gives, and the test of whether a cost is worth a finding."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable
 from dataclasses import dataclass
+from typing import TypeVar
 
-from ..profile.heap import NO_OWNER, Site
+from ..profile.heap import Site
 from ..profile.ids import SiteId
 from ..profile.model import Profile
 
 _LEAST_SHARE = 0.1  # of the run
 _LEAST_INSTRUCTIONS = 10_000_000  # a few milliseconds
-HONEST_MARGIN = 2  # plain allocation, which every program does, must cost twice as much to matter
+HONEST_MARGIN = 2  # what every program does must cost twice as much to matter
+
+_Item = TypeVar("_Item")
 
 
 @dataclass(frozen=True)
@@ -29,12 +32,18 @@ def matters(instructions: int, profile: Profile) -> bool:
     return instructions >= max(_LEAST_INSTRUCTIONS, _LEAST_SHARE * profile.total["Ir"])
 
 
+def those_that_matter(
+    costs: Iterable[tuple[_Item, int]], profile: Profile, margin: int = 1
+) -> list[tuple[_Item, int]]:
+    """Those that reach half the threshold count too, if together they reach twice it."""
+    near = [(item, cost) for item, cost in costs if matters(2 * cost // margin, profile)]
+    if matters(sum(cost for _, cost in near) // (2 * margin), profile):
+        return near
+    return [(item, cost) for item, cost in near if matters(cost // margin, profile)]
+
+
 def sites_by_function(profile: Profile) -> list[list[Site]]:
-    groups: dict[tuple[str, str | None], list[Site]] = {}
-    for site in profile.heap.sites if profile.heap else []:
-        if site.id.function != NO_OWNER:
-            groups.setdefault((site.id.function, site.id.file), []).append(site)
-    return list(groups.values())
+    return profile.heap.by_function if profile.heap else []
 
 
 def caused_by(sites: list[Site], *causes: str) -> int:
@@ -45,11 +54,10 @@ def worst_place(sites: list[Site], *causes: str) -> SiteId:
     return max(sites, key=lambda site: caused_by([site], *causes)).id
 
 
-def costly_functions(profile: Profile, cause: str) -> Iterator[tuple[SiteId, int]]:
-    """For each function where this cause matters: its worst line, and the cost."""
-    for sites in sites_by_function(profile):
-        if matters(cost := caused_by(sites, cause), profile):
-            yield worst_place(sites, cause), cost
+def costly_functions(profile: Profile, cause: str) -> list[tuple[list[Site], int]]:
+    """The sites and the cost of each function where this cause matters."""
+    costs = ((sites, caused_by(sites, cause)) for sites in sites_by_function(profile))
+    return those_that_matter(costs, profile)
 
 
 def is_ocaml_5(profile: Profile) -> bool:

@@ -1,67 +1,78 @@
 # SPDX-License-Identifier: GPL-2.0-or-later
 """What the shape of the program's code costs. docs/findings.md has the rules."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterator
 
-from ..profile.ids import FunctionId, SiteId
-from ..profile.model import Function, Profile
-from ..text import abbreviated, percent
-from .finding import Finding, costly_functions, is_ocaml_5, matters
+from ..profile.library import Use, uses_of
+from ..profile.model import Profile
+from ..text import abbreviated
+from .finding import (
+    HONEST_MARGIN,
+    Finding,
+    costly_functions,
+    matters,
+    those_that_matter,
+    worst_place,
+)
+from .minor_heap import larger_minor_heap
 
 _BARRIERS = "caml_modify", "caml_initialize"
-_LIBRARY_PREFIXES = "caml_", "Stdlib", "Camlinternal"
-_MOST_LIBRARY_FRAMES = 8
 
 
 def deep_stack(profile: Profile) -> Iterator[Finding]:
-    memory = "30 MiB more" + (" for each domain" if is_ocaml_5(profile) else "")
-    for place, cost in costly_functions(profile, "stack"):
+    for sites, cost in costly_functions(profile, "stack"):
         yield Finding(
             "deep-stack",
-            place,
+            worst_place(sites, "stack"),
             None,
             cost,
-            "Every collection scans each of its frames, and they are many.",
-            "Make the recursion a tail call, or a loop. Otherwise try a larger minor heap: "
-            f"OCAMLRUNPARAM=s=4M takes {memory}.",
+            "Every collection scans the frames of its recursion, and they are many.",
+            "Make the recursion a tail call or a loop; in the library, prefer List.rev_map and "
+            "List.fold_left." + larger_minor_heap(profile),
         )
 
 
-def _user_of(function: FunctionId, functions: dict[FunctionId, Function]) -> FunctionId:
-    """Follows the costliest callers out of the runtime and the standard library."""
-    for _ in range(_MOST_LIBRARY_FRAMES):
-        callers = functions[function].callers if function in functions else None
-        if not callers or not function.name.startswith(_LIBRARY_PREFIXES):
-            break
-        function = callers.most_common(1)[0][0]
-    return function
+def _barrier_advice(use: Use, profile: Profile) -> str:
+    if use.callee not in _BARRIERS:
+        return (
+            "The library cannot know the type. For integers, write the loop on an int array; "
+            "otherwise store less often."
+        )
+    if any(stub.function.name == use.place.function for stub in profile.stubs or []):
+        return "Where the old and the new value are both integers, assign to Field directly."
+    return (
+        "Annotate the type where the values are integers, as in (a : int array). "
+        "Otherwise store indices, or keep the changing value in a local variable."
+    )
 
 
 def write_barrier(profile: Profile) -> Iterator[Finding]:
     """In bytecode every store comes from the interpreter, so there is nobody to name."""
-    if not (profile.roles and profile.runtime and profile.runtime.mode == "native"):
+    total = profile.roles.parts.get("barrier", {}).get("Ir", 0) if profile.roles else 0
+    if not (matters(total, profile) and profile.runtime and profile.runtime.mode == "native"):
         return
-    functions = {function.id: function for function in profile.functions}
     barriers = [function for function in profile.functions if function.id.name in _BARRIERS]
-    by_user: Counter[FunctionId] = Counter()
-    for barrier in barriers:
-        for caller, instructions in barrier.callers.items():
-            by_user[_user_of(caller, functions)] += instructions
-    if "barrier" not in profile.roles.parts:
-        return
     calls = sum(barrier.calls for barrier in barriers)
     # The calls' inclusive cost holds the collections that a full remembered set brings on.
-    own_share = min(1, profile.roles.parts["barrier"]["Ir"] / max(by_user.total(), 1))
-    for user, instructions in by_user.items():
-        if matters(cost := int(instructions * own_share), profile):
-            yield Finding(
-                "write-barrier",
-                SiteId(user.name, user.file, None),
-                calls,
-                cost,
-                f"It runs {percent(instructions, by_user.total())} of the cost of "
-                f"{abbreviated(calls)} stores through the write barrier.",
-                "Annotate the type where the values are integers, as in (a : int array). "
-                "Otherwise store indices, or keep the changing value in a local variable.",
-            )
+    whole = max(total, sum(barrier.callers.total() for barrier in barriers))
+    by_function: defaultdict[str, Counter[Use]] = defaultdict(Counter)
+    for use, instructions in uses_of(profile, barriers).items():
+        by_function[use.place.function][use] = instructions * total // whole
+
+    def weight(uses: Counter[Use]) -> int:
+        """Any use of Hashtbl or Queue has stores, so those in the library count for less."""
+        return sum(n if use.callee in _BARRIERS else n // HONEST_MARGIN for use, n in uses.items())
+
+    for uses, _ in those_that_matter(((u, weight(u)) for u in by_function.values()), profile):
+        ((worst, _),), cost = uses.most_common(1), uses.total()
+        stores = calls * cost // total
+        where = "" if worst.callee in _BARRIERS else f", mainly within {worst.callee}"
+        yield Finding(
+            "write-barrier",
+            worst.place,
+            stores,
+            cost,
+            f"It makes about {abbreviated(stores)} stores through the write barrier{where}.",
+            _barrier_advice(worst, profile),
+        )

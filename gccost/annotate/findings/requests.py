@@ -3,11 +3,12 @@
 
 from collections.abc import Iterator
 
-from ..profile.heap import NO_OWNER, Reason
+from ..profile.heap import NO_OWNER
 from ..profile.ids import SiteId
 from ..profile.model import Profile
 from ..text import count
 from .finding import (
+    HONEST_MARGIN,
     Finding,
     caused_by,
     costly_functions,
@@ -16,20 +17,10 @@ from .finding import (
     sites_by_function,
     worst_place,
 )
+from .reasons import ASKED_BY_C, COMPACTING, EXPLICIT, LARGE_ARRAY, number_of, reasons_named
 
 _FEWEST_FORCED = 100
 _MOSTLY = 0.9
-_LARGE_ARRAY = "large array of a young value"
-_ASKED_BY_C = "asked for by C code"
-_COMPACTING = "compaction check", "compaction check, abandoned", "fragmentation"
-
-
-def _reasons(profile: Profile, *texts: str) -> list[Reason]:
-    return [r for r in profile.heap.reasons if r.reason in texts] if profile.heap else []
-
-
-def _number(reasons: list[Reason], collection: str) -> int:
-    return sum(reason.count for reason in reasons if reason.collection == collection)
 
 
 def forced_minor(profile: Profile) -> Iterator[Finding]:
@@ -40,7 +31,9 @@ def forced_minor(profile: Profile) -> Iterator[Finding]:
         if cost == 0:
             continue
         is_in_stub = any(site.stub for site in sites)
-        forced = _number(_reasons(profile, _ASKED_BY_C if is_in_stub else _LARGE_ARRAY), "minor")
+        forced = number_of(
+            reasons_named(profile, ASKED_BY_C if is_in_stub else LARGE_ARRAY), "minor"
+        )
         if not is_ocaml_5(profile) and forced >= max(_FEWEST_FORCED, _MOSTLY * minors):
             cost += caused_by([s for s in sites if s.causes["forced_minor"]], "major_allocation")
         if not matters(cost, profile):
@@ -56,13 +49,15 @@ def forced_minor(profile: Profile) -> Iterator[Finding]:
 
 
 def explicit_collection(profile: Profile) -> Iterator[Finding]:
-    reasons = _reasons(profile, "explicit call")
-    minors, cycles, compactions = (_number(reasons, k) for k in ("minor", "major", "compaction"))
-    for place, cost in costly_functions(profile, "explicit"):
+    reasons = reasons_named(profile, EXPLICIT)
+    minors, cycles, compactions = (number_of(reasons, k) for k in ("minor", "major", "compaction"))
+    costliest = max(reasons, key=lambda reason: reason.cost["Ir"], default=None)
+    is_mainly_minor = costliest is not None and costliest.collection == "minor"
+    for sites, cost in costly_functions(profile, "explicit"):
         yield Finding(
             "explicit-collection",
-            place,
-            compactions or cycles or minors,
+            worst_place(sites, "explicit"),
+            minors if is_mainly_minor else compactions or cycles or minors,
             cost,
             f"Calls to Gc in this run made {count(cycles, 'major cycle')}, "
             f"{count(compactions, 'compaction')} and {count(minors, 'minor collection')}.",
@@ -73,12 +68,12 @@ def explicit_collection(profile: Profile) -> Iterator[Finding]:
 
 def compaction(profile: Profile) -> Iterator[Finding]:
     """Any site can tip the runtime into it, so the finding names the one that causes most."""
-    reasons = _reasons(profile, *_COMPACTING)
+    reasons = reasons_named(profile, *COMPACTING)
     cost = sum(reason.cost["Ir"] for reason in reasons)
-    if profile.heap and matters(cost, profile):
+    if profile.heap and matters(cost // HONEST_MARGIN, profile):
         sites = [site for site in profile.heap.sites if site.id.function != NO_OWNER]
         top = max(sites, key=lambda site: site.caused["Ir"], default=None)
-        cycles, done = _number(reasons, "major"), _number(reasons, "compaction")
+        cycles, done = number_of(reasons, "major"), number_of(reasons, "compaction")
         yield Finding(
             "compaction",
             top.id if top else SiteId(NO_OWNER, None, None),

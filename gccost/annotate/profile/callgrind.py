@@ -8,7 +8,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 from operator import add
 
-from .ids import FunctionId
+from .ids import CallId, FunctionId
 from .values import Record
 
 FORMAT_VERSION = 1
@@ -35,8 +35,8 @@ class Contents:
     functions: dict[int, FunctionId] = field(default_factory=dict)
     self_costs: dict[int, list[int]] = field(default_factory=dict)
     inclusive_costs: dict[int, list[int]] = field(default_factory=dict)
-    # Inclusive instructions, by callee and then by caller.
-    callers: dict[int, Counter[int]] = field(default_factory=lambda: defaultdict(Counter))
+    # Inclusive instructions, by callee.
+    callers: dict[int, Counter[CallId]] = field(default_factory=lambda: defaultdict(Counter))
     line_instructions: dict[str, Counter[int]] = field(default_factory=dict)  # by file
     records: list[Record] = field(default_factory=list)
 
@@ -54,6 +54,7 @@ class _Parser:
         self.names: dict[str, dict[int, str]] = {"ob": {}, "fl": {}, "fn": {}}
         self.current: dict[str, int] = {}
         self.in_call = False
+        self.file: str | None = None
         self.file_lines: Counter[int] = Counter()
 
     def parse_line(self, line: str) -> None:
@@ -87,7 +88,8 @@ class _Parser:
         number = self.current["cfn" if self.in_call else "fn"]
         costs[number] = list(map(add, costs[number], counts)) if number in costs else counts
         if self.in_call:
-            self.contents.callers[number][self.current["fn"]] += counts[0]
+            call = CallId(self.contents.functions[self.current["fn"]], self.file, int(position))
+            self.contents.callers[number][call] += counts[0]
         self.in_call = False
 
     def _parse_name(self, key: str, value: str) -> None:
@@ -98,7 +100,7 @@ class _Parser:
         if match[2] is not None:
             self.names[_NAME_TABLES[key]][number] = match[2]
         if key in ("fl", "fi", "fe"):
-            file = _known(self.names["fl"][number])
+            file = self.file = _known(self.names["fl"][number])
             lines = self.contents.line_instructions
             self.file_lines = lines.setdefault(file, Counter()) if file else Counter()
         elif key == "fn":

@@ -4,6 +4,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Callable
 from dataclasses import dataclass, field
+from functools import cached_property
 
 from .ids import SiteId
 from .values import Record, number, number_or_none, sum_if_known, text_or_none
@@ -56,6 +57,23 @@ class Heap:
     sites: list[Site] = field(default_factory=list)
     reasons: list[Reason] = field(default_factory=list)
     history: list[HeapPoint] = field(default_factory=list)
+
+    @cached_property
+    def by_function(self) -> list[list[Site]]:
+        """The sites of each function. What has no owner is left out."""
+        groups = defaultdict(list)
+        for site in self.sites:
+            if site.id.function != NO_OWNER:
+                groups[site.id.function, site.id.file].append(site)
+        return list(groups.values())
+
+    @cached_property
+    def by_stub(self) -> dict[str, list[Site]]:
+        groups = defaultdict(list)
+        for site in self.sites:
+            if site.stub:
+                groups[site.stub].append(site)
+        return dict(groups)
 
 
 def _add_work(terms: list[Work]) -> Work:

@@ -11,6 +11,12 @@ class FunctionId(NamedTuple):
     object: str | None
 
 
+class CallId(NamedTuple):
+    caller: FunctionId
+    file: str | None  # not the caller's, if the call is in inlined code
+    line: int
+
+
 class SiteId(NamedTuple):
     function: str
     file: str | None

@@ -9,7 +9,7 @@ from typing import TypeVar
 
 from ..text import count
 from .heap import Heap, add_heaps
-from .ids import FunctionId
+from .ids import CallId, FunctionId
 from .model import COLLECTION_KINDS, Cost, Function, Profile, Roles, Runtime, add_costs
 from .stubs import add_stubs
 from .values import sum_if_known
@@ -47,13 +47,24 @@ def _roles(sides: list[dict[str, Cost]], events: list[str]) -> dict[str, Cost]:
 
 
 def _function(group: list[Function], events: list[str]) -> Function:
+    callers: Counter[CallId] = Counter()
+    for function in group:
+        callers.update(function.callers)
     return Function(
         group[0].id,
         sum(function.calls for function in group),
         add_costs([function.self_cost for function in group], events),
         add_costs([function.inclusive_cost for function in group], events),
-        sum((function.callers for function in group), Counter()),
+        callers,
     )
+
+
+def _with_ids(function: Function, ids: dict[FunctionId, FunctionId]) -> Function:
+    callers = {
+        call._replace(caller=ids.get(call.caller, call.caller)): instructions
+        for call, instructions in function.callers.items()
+    }
+    return replace(function, id=ids.get(function.id, function.id), callers=Counter(callers))
 
 
 def _with_names(heap: Heap, names: dict[str, str]) -> Heap:
@@ -79,12 +90,15 @@ def _tell_namesakes_apart(profiles: list[Profile]) -> list[Profile]:
 
     def renamed(profile: Profile) -> Profile:
         new = {f: numbered(profile, f) for f in profile.hidden_ordinals if len(meanings[f]) > 1}
-        functions = [replace(f, id=new.get(f.id, f.id)) for f in profile.functions]
+        if not new:
+            return profile
+        functions = [_with_ids(function, new) for function in profile.functions]
+        library = {new.get(function, function) for function in profile.library}
         stubs = profile.stubs and [
             replace(stub, function=new.get(stub.function, stub.function)) for stub in profile.stubs
         ]
         heap = profile.heap and _with_names(profile.heap, {f.name: new[f].name for f in new})
-        return replace(profile, functions=functions, stubs=stubs, heap=heap)
+        return replace(profile, functions=functions, library=library, stubs=stubs, heap=heap)
 
     return list(map(renamed, profiles))
 
@@ -114,6 +128,7 @@ def merge(profiles: list[Profile]) -> Profile:
         add_costs([profile.total for profile in profiles], events),
         [_function(group, events) for group in functions],
         errors=[error for profile in profiles for error in profile.errors],
+        library={function for profile in profiles for function in profile.library},
         notes=_notes(profiles),
         written_at=min(profile.written_at for profile in profiles),
     )

@@ -5,7 +5,7 @@ from collections import Counter
 from dataclasses import dataclass, field
 
 from .heap import Heap
-from .ids import FunctionId
+from .ids import CallId, FunctionId
 from .stubs import Error, Stub
 
 # From event name to count.
@@ -28,7 +28,7 @@ class Function:
     calls: int
     self_cost: Cost
     inclusive_cost: Cost
-    callers: Counter[FunctionId] = field(default_factory=Counter)  # inclusive instructions
+    callers: Counter[CallId] = field(default_factory=Counter)  # inclusive instructions
 
 
 @dataclass(frozen=True)
@@ -64,6 +64,7 @@ class Profile:
     errors: list[Error] = field(default_factory=list)
     heap: Heap | None = None
     line_instructions: dict[str, Counter[int]] = field(default_factory=dict)  # by file
+    library: set[FunctionId] = field(default_factory=set)  # see library.py
     written_at: float = 0  # the file's modification time
     # The number that a name leaves out because none of its namesakes ran.
     hidden_ordinals: dict[FunctionId, int] = field(default_factory=dict)

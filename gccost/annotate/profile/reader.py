@@ -2,7 +2,6 @@
 """Finds profiles, and builds the model from one."""
 
 import os
-from collections import Counter
 from pathlib import Path
 from typing import TextIO
 
@@ -11,6 +10,7 @@ from . import callgrind, values
 from .callgrind import Contents, FormatError
 from .heap import NO_OWNER, read_heap
 from .ids import FunctionId
+from .library import guess_library
 from .model import COLLECTION_KINDS, Cost, Function, Profile, Roles, Runtime
 from .stubs import read_error, read_stub
 from .values import Record
@@ -29,8 +29,7 @@ def _functions(contents: Contents, call_counts: list[int]) -> list[Function]:
         own, inclusive = cost(contents.self_costs, number), cost(contents.inclusive_costs, number)
         if (function.name, function.object) != (_ROOT, None):
             calls = values.number(call_counts[number - 1])
-            callers = {contents.functions[n]: ir for n, ir in contents.callers[number].items()}
-            functions.append(Function(function, calls, own, inclusive, Counter(callers)))
+            functions.append(Function(function, calls, own, inclusive, contents.callers[number]))
         elif any(own.values()):
             functions.append(Function(FunctionId(NO_OWNER, None, None), 0, own, own))
     return functions
@@ -63,6 +62,8 @@ def _apply(record: Record, profile: Profile, contents: Contents) -> None:
             profile.heap = read_heap(contents.records, lambda n: contents.functions[n].name)
             if not record["has_lines"]:
                 profile.notes.append("OCaml lines need native code; bytecode has only its C sites.")
+        case "library":
+            profile.library = {contents.functions[number] for number in record["functions"]}
         case "namesakes":
             for number, ordinal in record["ordinals"]:
                 profile.hidden_ordinals[contents.functions[number]] = values.number(ordinal)
@@ -106,6 +107,7 @@ def _build(contents: Contents) -> Profile:
             raise FormatError(f"is damaged in its '{record['record']}' record") from error
     if not _is_whole(profile):
         raise FormatError("is damaged: its records do not add up to its totals")
+    profile.library = profile.library or guess_library(profile)
     return profile
 
 

@@ -1,0 +1,53 @@
+# SPDX-License-Identifier: GPL-2.0-or-later
+"""Library code, which works for its callers: the runtime, the standard library and --library."""
+
+from collections import Counter
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from .ids import FunctionId, SiteId
+from .model import Function, Profile
+
+_MOST_FRAMES = 16
+_LIBRARY_PREFIXES = "caml_", "Stdlib.", "Camlinternal"
+
+
+class Use(NamedTuple):
+    """A line of the user's code, and the library function that it calls."""
+
+    place: SiteId
+    callee: str
+
+
+def guess_library(profile: Profile) -> set[FunctionId]:
+    """For a profile with no `library` record. Many stubs are named like the runtime."""
+    named = {f.id for f in profile.functions if f.id.name.startswith(_LIBRARY_PREFIXES)}
+    return named - {stub.function for stub in profile.stubs or []}
+
+
+def uses_of(profile: Profile, targets: Iterable[Function]) -> Counter[Use]:
+    """Divides the targets' instructions among the user's lines that lead to them.
+
+    A library function passes its part to its callers in proportion to their inclusive cost.
+    """
+    library = {f.id: f for f in profile.functions if f.id in profile.library}
+    uses: Counter[Use] = Counter()
+    parts = [(target, target.callers.total()) for target in targets]
+    for _ in range(_MOST_FRAMES):
+        passed: Counter[FunctionId] = Counter()
+        for callee, part in parts:
+            whole = callee.callers.total() or 1
+            for (caller, file, line), instructions in callee.callers.items():
+                share = part * instructions // whole
+                if caller in library:
+                    passed[caller] += share
+                else:
+                    uses[Use(SiteId(caller.name, file, line or None), callee.id.name)] += share
+        parts = [(library[function], part) for function, part in passed.items() if part]
+    return uses
+
+
+def users_of(profile: Profile, *prefixes: str) -> set[str]:
+    """The names of the user's functions that lead to a function with such a name."""
+    targets = (function for function in profile.functions if function.id.name.startswith(prefixes))
+    return {use.place.function for use, part in uses_of(profile, targets).items() if part}
