@@ -1,16 +1,13 @@
 # SPDX-License-Identifier: GPL-2.0-or-later
 """The numbered list of findings."""
 
-from textwrap import wrap
-
 from rich.text import Text
 
 from ..findings.finding import Finding
 from ..profile.model import Profile
-from ..text import percent, printable
-from .layout import HEADING, WARNING, styled
+from ..text import percent
+from .layout import HEADING, WARNING, styled, wrapped
 
-_WIDTH = 100
 _INDENT = "   "
 _TITLES = {
     "leak": "C memory leaks",
@@ -34,13 +31,6 @@ _TITLES = {
 }
 
 
-def _indented(text: str) -> list[Text]:
-    lines = wrap(
-        printable(text), _WIDTH - len(_INDENT), break_long_words=False, break_on_hyphens=False
-    )
-    return [styled(_INDENT + line) for line in lines]
-
-
 def title_of(finding: Finding) -> str:
     return _TITLES.get(finding.kind, finding.kind)
 
@@ -56,11 +46,10 @@ def _entry(number: int, finding: Finding, profile: Profile) -> list[Text]:
     place = finding.place.located
     if finding.caller:
         place += f", called from {finding.caller.located}"
+    texts = place, finding.message, f"Change: {finding.advice}"
     return [
         styled(heading, HEADING if finding.severity == "cost" else WARNING),
-        *_indented(place),
-        *_indented(finding.message),
-        *_indented(f"Change: {finding.advice}"),
+        *(line for text in texts for line in wrapped(styled(text), _INDENT)),
     ]
 
 

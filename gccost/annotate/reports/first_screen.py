@@ -4,11 +4,14 @@
 from rich.text import Text
 
 from ..findings.rules import findings_in
+from ..findings.verdict import verdict_on
+from ..profile.heap import NO_OWNER
 from ..profile.model import Profile
 from ..profile.values import sum_if_known
 from ..text import count, percent
 from .findings import finding_entries
-from .layout import QUIET, styled
+from .layout import QUIET, styled, wrapped
+from .ordering import sites_by_cost
 from .overview import headline
 
 _SCREEN_LINES = 30
@@ -25,7 +28,18 @@ def _ffi(profile: Profile) -> list[Text]:
         leaked = sum_if_known([stub.counts["leaked"] for stub in profile.stubs])
         line += f"; {count(objects, 'C object')}, "
         line += "leaks unknown" if leaked is None else f"{leaked:,} leaked"
-    return [styled(line + ".")]
+    return wrapped(styled(line + "."))
+
+
+def _lead(profile: Profile) -> str:
+    """A high share with no known fault still leaves somewhere to start."""
+    if not profile.heap or verdict_on(profile).kind not in ("high", "abnormal"):
+        return ""
+    site = next((s for s in sites_by_cost(profile.heap) if s.id.function != NO_OWNER), None)
+    if not site or not site.caused["Ir"]:
+        return ""
+    share = percent(site.caused["Ir"], profile.total["Ir"])
+    return f" The GC's largest cause is {site.id.located}, with {share} of the run."
 
 
 def _next_step(profile: Profile, later: int) -> Text:
@@ -48,6 +62,6 @@ def first_screen(profile: Profile) -> list[list[Text]]:
     while fitting < len(entries) and (room := room - len(entries[fitting]) - 1) >= 0:
         fitting += 1
     if findings == []:
-        foot.insert(0, styled("No findings."))
+        foot[:0] = wrapped(styled("No findings." + _lead(profile)))
     foot.append(_next_step(profile, len(entries) - fitting))
     return [head, *entries[:fitting], foot, *entries[fitting:]]

@@ -6,6 +6,7 @@ from typing import TextIO
 
 from rich.cells import cell_len
 from rich.console import Console
+from rich.segment import Segments
 from rich.text import Text
 
 from ..text import printable
@@ -14,6 +15,8 @@ HEADING = "bold"
 QUIET = "dim"
 COLLECTOR = "yellow"
 WARNING = "bold red"
+
+SCREEN_COLUMNS = 100
 
 Cell = str | Text
 
@@ -39,7 +42,23 @@ def table(headings: Sequence[str], rows: Iterable[Sequence[Cell]], left: set[int
     return lines
 
 
+def wrapped(text: Text, indent: str = "") -> list[Text]:
+    """Breaks a line to fit the screen, within a word only if that is wider than the screen."""
+    width = SCREEN_COLUMNS - len(indent)
+    lines = [text] if text.cell_len <= width else [*text.wrap(Console(), width, overflow="fold")]
+    for line in lines:
+        line.rstrip()
+    return [Text(indent).append_text(line) for line in lines]
+
+
 def show(sections: Iterable[list[Text]], out: TextIO) -> None:
     """Prints the sections that have any lines, with a blank line between them."""
-    text = Text("\n\n").join(Text("\n").join(section) for section in sections if section)
-    Console(file=out, highlight=False).print(text, soft_wrap=True)
+    lines = [line for section in sections if section for line in (Text(), *section)][1:]
+    console = Console(file=out, highlight=False)
+    if console.is_terminal:
+        # Printing text would measure and divide it all again, which is several times slower.
+        segments = (s for line in lines for s in Text().append_text(line).render(console, "\n"))
+        console.print(Segments(segments), crop=False)
+    else:
+        out.write("".join(f"{line.plain}\n" for line in lines))
+        out.flush()

@@ -6,23 +6,31 @@ from rich.text import Text
 from ..findings.verdict import verdict_on
 from ..profile.model import L1_MISSES, LL_MISSES, Cost, Profile
 from ..text import count, percent
-from .layout import COLLECTOR, HEADING, WARNING, Cell, styled, table
+from .layout import COLLECTOR, HEADING, QUIET, SCREEN_COLUMNS, WARNING, Cell, styled, table, wrapped
 from .ordering import roles_by_cost
 
 _MAIN_PHASES = 4
+_COMMAND_LINES = 5
 
 
 def _misses(cost: Cost, events: tuple[str, ...]) -> int:
     return sum(cost[event] for event in events)
 
 
-def _run(profile: Profile) -> Text:
+def _run(profile: Profile) -> list[Text]:
     facts = [count(profile.total["Ir"], "instruction")]
     if runtime := profile.runtime:
         facts.insert(0, runtime.description)
     if len(profile.commands) > 1:
         facts.insert(0, f"and {count(len(profile.commands) - 1, 'more profile')}")
-    return styled("    ").join([styled(profile.commands[0], HEADING), *map(styled, facts)])
+    command, rest = styled(profile.commands[0], HEADING), styled("    ".join(facts))
+    line = styled("    ").join([command, rest])
+    if line.cell_len <= SCREEN_COLUMNS:
+        return [line]
+    lines = wrapped(command)
+    if len(lines) > _COMMAND_LINES:
+        lines[_COMMAND_LINES - 1 :] = [styled("...", QUIET)]
+    return [*lines, rest]
 
 
 def _share(profile: Profile) -> list[Text]:
@@ -61,7 +69,8 @@ def _collections(profile: Profile) -> list[Text]:
 
 
 def headline(profile: Profile) -> list[Text]:
-    return [_run(profile), *_share(profile), *map(styled, profile.notes)]
+    texts = *_run(profile), *_share(profile), *map(styled, profile.notes)
+    return [line for text in texts for line in wrapped(text)]
 
 
 def roles(profile: Profile) -> list[Text]:
