@@ -10,6 +10,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from statistics import geometric_mean
 
+from enlarge import enlarged
 from toolchains import BUILDS, OCAMLS, output_of
 
 CACHES = "--cache-sim=yes --I1=32768,8,64 --D1=32768,8,64 --LL=8388608,16,64"
@@ -155,15 +156,20 @@ def print_report_speed(scratch, repeats):
     name, command, folder = compiler_workload(scratch)
     options = ["--gccost-out-file=p.out", *command]
     measure(under("gccost+all", options), folder)
-    annotate = [BUILDS[0].gccost, "annotate"]
-    commands = {
-        "theirs": [BUILDS[0].valgrind.with_name("callgrind_annotate"), "p.out"],
-        "one": [*annotate, "p.out"],
-        "ten": [*annotate, *["p.out"] * 10],
+    (folder / "ten.out").write_text(enlarged((folder / "p.out").read_text(), 10))
+    reports = {
+        "annotate": lambda path: ["annotate", path],
+        "html": lambda path: ["html", path, "-o", "page.html"],
+        "diff": lambda path: ["diff", path, path],
     }
-    theirs, one, ten = (u.seconds for u in measure_all(commands, folder, repeats).values())
-    headings = ["callgrind_annotate / gccost annotate", "ten profiles / one"]
-    print_table("The report", headings, {name: [theirs / one, ten / one]})
+    commands = {"theirs": [BUILDS[0].valgrind.with_name("callgrind_annotate"), "p.out"]}
+    for report, arguments in reports.items():
+        commands |= {(report, p): [BUILDS[0].gccost, *arguments(p)] for p in ("p.out", "ten.out")}
+    seconds = {key: u.seconds for key, u in measure_all(commands, folder, repeats).items()}
+    ratios = [seconds["theirs"] / seconds["annotate", "p.out"]]
+    ratios += [seconds[report, "ten.out"] / seconds[report, "p.out"] for report in reports]
+    headings = ["callgrind_annotate / annotate", *(f"{r}, at ten times the size" for r in reports)]
+    print_table("The report", headings, {name: ratios})
 
 
 def main():

@@ -49,6 +49,7 @@ def test_the_fault_is_found_and_its_fix_is_clean(
         assert (("compaction", function) in found) == (ocaml.version == "4.13")
     if case == "write_barrier":
         assert "Normal: below all" in screen
+        assert bad.json["findings"][0]["line"] in (14, 15)
     if case == "no_finaliser":
         assert [stub["live"] for stub in bad.json["stubs"] if stub["objects"]] == [10]
 

@@ -13,7 +13,7 @@ from ..reports.functions import ORDERS, Selection
 from ..reports.layout import show
 from ..reports.source import whole_file
 from ..reports.terminal import print_report
-from .arguments import row_limit, share
+from .arguments import profiles, row_limit, share
 
 SUMMARY = "report on profiles"
 
@@ -55,7 +55,7 @@ def describe(parser: argparse.ArgumentParser) -> None:
 
 
 def _execute(options: argparse.Namespace) -> int:
-    profile = merge([reader.read(path) for path in options.files or [reader.newest_in(Path())]])
+    profile = merge(profiles(options.files or [reader.newest_in(Path())]))
     if options.json:
         print(json.dumps(as_json.report(profile)), flush=True)
         return 0

@@ -7,10 +7,9 @@ import sys
 from pathlib import Path
 
 from ..comparison.changes import compare
-from ..profile import reader
 from ..reports import diff_json
 from ..reports.diff import print_comparison
-from .arguments import row_limit
+from .arguments import profiles, row_limit
 
 SUMMARY = "compare two profiles"
 
@@ -34,7 +33,7 @@ def describe(parser: argparse.ArgumentParser) -> None:
 
 
 def _execute(options: argparse.Namespace) -> int:
-    comparison = compare(reader.read(options.old), reader.read(options.new))
+    comparison = compare(*profiles([options.old, options.new]))
     if options.json:
         print(json.dumps(diff_json.report(comparison)), flush=True)
     else:

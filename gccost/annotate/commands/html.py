@@ -10,6 +10,7 @@ from pathlib import Path
 from ..errors import UserError
 from ..profile import callgrind, reader
 from ..profile.merge import merge
+from .arguments import profiles
 
 SUMMARY = "write the report as a web page"
 
@@ -63,7 +64,7 @@ def _execute(options: argparse.Namespace) -> int:
         raise UserError(f"{error}; on Debian, install python3-jinja2") from error
 
     inputs, page = options.files or [reader.newest_in(Path())], options.output
-    content = render(merge([reader.read(path) for path in inputs])).encode()
+    content = render(merge(profiles(inputs))).encode()
     try:
         if _is_profile(page, inputs):
             raise UserError(f"{page} is a profile; give the page another name")

@@ -85,7 +85,9 @@ def _add_sites(sites: list[Site]) -> list[Site]:
     for site in sites:
         groups[site.id].append(site)
     return [
-        Site(
+        group[0]
+        if len(group) == 1
+        else Site(
             site_id,
             _add_work([site.caused for site in group]),
             {key: sum_if_known([site.words[key] for site in group]) for key in group[0].words},
