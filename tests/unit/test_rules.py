@@ -198,6 +198,7 @@ def test_compaction():
     assert (finding.place.function, finding.count, finding.cost) == ("M.g", 6, 20 * PERCENT)
     assert "O=1000000" in finding.advice
     assert not found(*sites, checks)
+    assert not found(*sites, reason("major", "compaction check", 2, 30))
     assert not found(*sites, reason("compaction", "explicit call", 6, 30))
 
 

@@ -21,6 +21,7 @@ from .reasons import ASKED_BY_C, COMPACTING, EXPLICIT, LARGE_ARRAY, number_of, r
 
 _FEWEST_FORCED = 100
 _MOSTLY = 0.9
+_FEWEST_CHECKS = 3  # one or two only stand in for cycles that a growing heap needs anyway
 
 
 def forced_minor(profile: Profile) -> Iterator[Finding]:
@@ -70,10 +71,11 @@ def compaction(profile: Profile) -> Iterator[Finding]:
     """Any site can tip the runtime into it, so the finding names the one that causes most."""
     reasons = reasons_named(profile, *COMPACTING)
     cost = sum(reason.cost["Ir"] for reason in reasons)
-    if profile.heap and matters(cost // HONEST_MARGIN, profile):
+    cycles, done = number_of(reasons, "major"), number_of(reasons, "compaction")
+    is_repeated = max(cycles, done) >= _FEWEST_CHECKS
+    if profile.heap and is_repeated and matters(cost // HONEST_MARGIN, profile):
         sites = [site for site in profile.heap.sites if site.id.function != NO_OWNER]
         top = max(sites, key=lambda site: site.caused["Ir"], default=None)
-        cycles, done = number_of(reasons, "major"), number_of(reasons, "compaction")
         yield Finding(
             "compaction",
             top.id if top else SiteId(NO_OWNER, None, None),
