@@ -2,7 +2,6 @@
 """What must hold of every output: names stay text, the screen fits, and work grows linearly."""
 
 import io
-import json
 import os
 import pty
 import subprocess
@@ -16,6 +15,7 @@ from annotate.profile import reader
 from annotate.reports import as_json
 from annotate.reports.diff import print_comparison
 from annotate.reports.functions import Selection
+from annotate.reports.source import whole_file
 from annotate.reports.terminal import print_report
 from bench.enlarge import enlarged
 from rich.cells import cell_len
@@ -47,7 +47,7 @@ def in_terminal(*arguments, **variables):
 def odd(tmp_path):
     """Only records can hold a newline, which the caller's name and the leak's detail do."""
     text = TEXT.encode().replace(b"handle_open", ODD).replace(b"./prog", ODD)
-    in_record = json.dumps(ODD.decode(errors="surrogateescape") + "\nforged")[1:-1].encode()
+    in_record = ODD.replace(b"\x1b", rb"\u001b") + rb"\u000aforged"
     for name in b"Main.run", b"main.ml", b"does not free them":
         text = text.replace(name, in_record)
     text = text.replace(b'stubs.c"', in_record + b'"')
@@ -116,6 +116,16 @@ def test_missing_and_changed_source_is_noted(tmp_path):
         report = report_on(profile)
         assert SPELLED in report
         assert ("has changed" in report) == has_changed
+
+
+def test_source_is_found_by_a_name_that_is_not_utf_8(tmp_path):
+    source = tmp_path / os.fsdecode(b"caf\xe9.c")
+    source.write_text("the text\n" * 20)
+    (tmp_path / "p").write_bytes(os.fsencode(TEXT.replace("/src/stubs.c", str(source))))
+    profile = reader.read(tmp_path / "p")
+    assert r"(caf\xe9.c:11)" in report_on(profile)
+    assert "the text" in report_on(profile)
+    assert "the text" in whole_file(profile, source)[1].plain
 
 
 def test_the_tools_word_on_library_code_is_taken(tmp_path):

@@ -16,6 +16,8 @@ MARKER = "# callgrind format"
 RECORD_PREFIX = "# gccost "
 
 _REFERENCE = re.compile(r"\((\d+)\)(?: (.*))?")
+# The reader spells a byte that is not UTF-8 as \xNN, which JSON does not know.
+_BYTE_ESCAPE = re.compile(r"\\\\|\\(?=x)")
 _NAME_TABLES = {"ob": "ob", "cob": "ob", "fn": "fn", "cfn": "fn"} | dict.fromkeys(
     ("fl", "fi", "fe", "cfi"), "fl"
 )
@@ -126,7 +128,7 @@ class _Parser:
             self.contents.totals = self._counts(value.split())
 
     def _parse_record(self, line: str) -> None:
-        record = json.loads(line.removeprefix(RECORD_PREFIX))
+        record = json.loads(_BYTE_ESCAPE.sub(r"\\\\", line.removeprefix(RECORD_PREFIX)))
         if record["record"] != "format":
             self.contents.records.append(record)
         elif record["version"] == FORMAT_VERSION:

@@ -1,6 +1,8 @@
 # SPDX-License-Identifier: GPL-2.0-or-later
 """Source files, with the instructions that each line ran and the GC cost that it caused."""
 
+import os
+import re
 import stat
 from collections import Counter, defaultdict
 from collections.abc import Iterable
@@ -35,9 +37,19 @@ class Source:
         return printable(self.lines[number - 1].rstrip().expandtabs())
 
 
+def _on_disk(path: Path) -> Path:
+    """Restores the bytes that the profile's reader spelled out, since they are not UTF-8."""
+    if path.exists():
+        return path
+    return Path(
+        re.sub(r"\\x([89a-f][0-9a-f])", lambda m: os.fsdecode(bytes.fromhex(m[1])), str(path))
+    )
+
+
 def read_source(profile: Profile, file: str, path: Path) -> Source | None:
     """The text of the profile's `file`, taken from `path`, or None if that cannot be read."""
     try:
+        path = _on_disk(path)
         status = path.stat()
         if not stat.S_ISREG(status.st_mode) or status.st_size > _LARGEST_FILE:
             return None
@@ -102,10 +114,11 @@ def whole_file(profile: Profile, name: Path) -> list[Text]:
     """`name` and the profile's path for the file may each be only the end of the other."""
 
     def shared_ending(file: str) -> int:
-        pairs = zip(reversed(Path(file).parts), reversed(given.parts), strict=False)
+        pairs = zip(reversed(Path(file).parts), reversed(spelled.parts), strict=False)
         return next((n for n, (a, b) in enumerate(pairs) if a != b), len(given.parts))
 
     given = name.resolve() if name.exists() else name
+    spelled = Path(os.fsencode(given).decode(errors="backslashreplace"))
     files = {*profile.line_instructions, *caused_by_line(profile)}
     best = max(map(shared_ending, files), default=0)
     matches = sorted(file for file in files if shared_ending(file) == best > 0)
