@@ -8,7 +8,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 from operator import add
 
-from .ids import FunctionId
+from .ids import CallId, FunctionId
 from .values import Record
 
 FORMAT_VERSION = 1
@@ -16,6 +16,8 @@ MARKER = "# callgrind format"
 RECORD_PREFIX = "# gccost "
 
 _REFERENCE = re.compile(r"\((\d+)\)(?: (.*))?")
+# The reader spells a byte that is not UTF-8 as \xNN, which JSON does not know.
+_BYTE_ESCAPE = re.compile(r"\\\\|\\(?=x)")
 _NAME_TABLES = {"ob": "ob", "cob": "ob", "fn": "fn", "cfn": "fn"} | dict.fromkeys(
     ("fl", "fi", "fe", "cfi"), "fl"
 )
@@ -35,8 +37,8 @@ class Contents:
     functions: dict[int, FunctionId] = field(default_factory=dict)
     self_costs: dict[int, list[int]] = field(default_factory=dict)
     inclusive_costs: dict[int, list[int]] = field(default_factory=dict)
-    # Inclusive instructions, by callee and then by caller.
-    callers: dict[int, Counter[int]] = field(default_factory=lambda: defaultdict(Counter))
+    # Inclusive instructions, by callee.
+    callers: dict[int, Counter[CallId]] = field(default_factory=lambda: defaultdict(Counter))
     line_instructions: dict[str, Counter[int]] = field(default_factory=dict)  # by file
     records: list[Record] = field(default_factory=list)
 
@@ -54,6 +56,7 @@ class _Parser:
         self.names: dict[str, dict[int, str]] = {"ob": {}, "fl": {}, "fn": {}}
         self.current: dict[str, int] = {}
         self.in_call = False
+        self.file: str | None = None
         self.file_lines: Counter[int] = Counter()
 
     def parse_line(self, line: str) -> None:
@@ -87,7 +90,8 @@ class _Parser:
         number = self.current["cfn" if self.in_call else "fn"]
         costs[number] = list(map(add, costs[number], counts)) if number in costs else counts
         if self.in_call:
-            self.contents.callers[number][self.current["fn"]] += counts[0]
+            call = CallId(self.contents.functions[self.current["fn"]], self.file, int(position))
+            self.contents.callers[number][call] += counts[0]
         self.in_call = False
 
     def _parse_name(self, key: str, value: str) -> None:
@@ -98,7 +102,7 @@ class _Parser:
         if match[2] is not None:
             self.names[_NAME_TABLES[key]][number] = match[2]
         if key in ("fl", "fi", "fe"):
-            file = _known(self.names["fl"][number])
+            file = self.file = _known(self.names["fl"][number])
             lines = self.contents.line_instructions
             self.file_lines = lines.setdefault(file, Counter()) if file else Counter()
         elif key == "fn":
@@ -124,7 +128,7 @@ class _Parser:
             self.contents.totals = self._counts(value.split())
 
     def _parse_record(self, line: str) -> None:
-        record = json.loads(line.removeprefix(RECORD_PREFIX))
+        record = json.loads(_BYTE_ESCAPE.sub(r"\\\\", line.removeprefix(RECORD_PREFIX)))
         if record["record"] != "format":
             self.contents.records.append(record)
         elif record["version"] == FORMAT_VERSION:
