@@ -60,6 +60,17 @@ static void write_calls(Stream* out, const Snapshot* costs)
    json_end_record(&json);
 }
 
+static void write_library(Stream* out, const Snapshot* costs)
+{
+   Json json = json_begin_record(out, "library");
+   json_open(&json, "functions", '[');
+   for (UInt id = 0; id < costs->n_functions; id++)
+      if (costs->functions[id].number && costs->functions[id].function->is_library)
+         json_number(&json, NULL, costs->functions[id].number);
+   json_close(&json, ']');
+   json_end_record(&json);
+}
+
 static void write_namesakes(Stream* out, const Snapshot* costs)
 {
    Json json = json_begin_record(out, "namesakes");
@@ -126,6 +137,7 @@ void records_write(Stream* out, const Results* results, const Part* part)
       if (results->knows_role[role])
          write_role(out, role, &results->costs->roles[role]);
    write_calls(out, results->costs);
+   write_library(out, results->costs);
    write_namesakes(out, results->costs);
    write_reentries(out, results->costs);
    if (!part->holds_process)

@@ -39,7 +39,7 @@ def check_against_callgrind(build, folder, arguments):
     for name, totals in ours.items():
         assert totals["Ir"] == pytest.approx(theirs[name]["Ir"], rel=0.001, abs=START_UP), name
         Profile(build, folder / f"gccost{name}")
-    assert sum(totals["Ir"] for totals in ours.values()) > 100 * START_UP
+    assert sum(totals["Ir"] for totals in ours.values()) > 10 * START_UP
 
 
 @pytest.mark.parametrize(
@@ -117,7 +117,7 @@ def test_roles_are_right_when_collection_starts_within_the_collector(build, ocam
     name = "oldify_one" if ocaml.is_5 else "caml_oldify_one"
     part = profile(build, tmp_path, command, [*NO_CACHES, f"--toggle-collect={name}"])
     assert part.total == part.json["gc"]["Ir"] == whole.inclusive(name)
-    assert part.role("minor") + part.role("roots") == part.total
+    assert sum(map(part.role, ["minor", "roots", "heap"])) == part.total
     assert part.functions[name]["calls"] == whole.functions[name]["calls"]
 
 

@@ -6,14 +6,13 @@ import json
 import sys
 from pathlib import Path
 
-from ..profile import reader
-from ..profile.merge import merge
 from ..reports import as_json
 from ..reports.functions import ORDERS, Selection
 from ..reports.layout import show
 from ..reports.source import whole_file
 from ..reports.terminal import print_report
-from .arguments import profiles, row_limit, share
+from . import files
+from .arguments import row_limit, share
 
 SUMMARY = "report on profiles"
 
@@ -21,9 +20,7 @@ SUMMARY = "report on profiles"
 def describe(parser: argparse.ArgumentParser) -> None:
     parser.description = "Reports on a profile. Several are added up."
     parser.set_defaults(execute=_execute)
-    parser.add_argument(
-        "files", metavar="FILE", nargs="*", type=Path, help="default: the newest in this folder"
-    )
+    files.describe_profiles(parser)
     parser.add_argument("--json", action="store_true", help="print everything, as JSON")
     parser.add_argument(
         "--source",
@@ -55,7 +52,7 @@ def describe(parser: argparse.ArgumentParser) -> None:
 
 
 def _execute(options: argparse.Namespace) -> int:
-    profile = merge(profiles(options.files or [reader.newest_in(Path())]))
+    profile = files.read_profiles(options)
     if options.json:
         print(json.dumps(as_json.report(profile)), flush=True)
         return 0

@@ -2,17 +2,13 @@
 """The kinds of value that options take."""
 
 import argparse
-import gc
 import math
 import os
 import re
 import shutil
 from fractions import Fraction
-from pathlib import Path
 
 from ..errors import UserError
-from ..profile import reader
-from ..profile.model import Profile
 
 _SIZE = re.compile(r"(\d{1,18}(?:\.\d{1,18})?) ?([KMGT])(?:I?B)?", re.IGNORECASE | re.ASCII)
 
@@ -50,12 +46,6 @@ def byte_size(text: str) -> int:
     if not match or not float(match[1]):
         raise argparse.ArgumentTypeError(f"give a size such as 500M or 1.5G, not {text!r}")
     return int(float(match[1]) * (1 << 10 * " KMGT".index(match[2].upper())))
-
-
-def profiles(paths: list[Path]) -> list[Profile]:
-    """For a command that reports on them once, and ends."""
-    gc.disable()  # it finds next to nothing to free, and takes 40% of a large report's time
-    return [reader.read(path) for path in paths]
 
 
 def program(words: list[str], subcommand: str) -> list[str]:

@@ -8,8 +8,9 @@ from pathlib import Path
 from ..comparison import limits
 from ..comparison.limits import Outcome
 from ..errors import UserError
-from ..profile import reader
+from ..profile import search
 from ..reports.layout import WARNING, show, styled
+from . import files
 from .arguments import increase, share
 
 SUMMARY = "fail if a profile is past a limit, or has an error"
@@ -24,6 +25,7 @@ def describe(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "file", metavar="FILE", nargs="?", type=Path, help="default: the newest in this folder"
     )
+    files.describe_whole_run(parser)
     parser.add_argument(
         "--max-gc-share",
         metavar="PERCENT",
@@ -42,13 +44,13 @@ def describe(parser: argparse.ArgumentParser) -> None:
 def _execute(options: argparse.Namespace) -> int:
     if (options.baseline is None) != (options.max_increase is None):
         raise UserError("--baseline and --max-increase need each other")
-    path = options.file or reader.newest_in(Path())
-    profile = reader.read(path)
+    path = options.file or search.newest_in(Path())
+    profile = files.read_sum([path], options.whole_run)
     judgements = []
     if options.max_gc_share is not None:
         judgements.append(limits.gc_share(profile, options.max_gc_share))
     if options.baseline:
-        baseline = reader.read(options.baseline)
+        baseline = files.read_sum([options.baseline], options.whole_run)
         if not options.file and path.samefile(options.baseline):
             raise UserError("the newest profile here is the baseline; name the FILE to check")
         judgements += limits.increases(baseline, profile, options.max_increase)

@@ -9,7 +9,8 @@ from pathlib import Path
 from ..comparison.changes import compare
 from ..reports import diff_json
 from ..reports.diff import print_comparison
-from .arguments import profiles, row_limit
+from . import files
+from .arguments import row_limit
 
 SUMMARY = "compare two profiles"
 
@@ -22,6 +23,7 @@ def describe(parser: argparse.ArgumentParser) -> None:
     parser.set_defaults(execute=_execute)
     parser.add_argument("old", metavar="OLD", type=Path, help="the profile before the change")
     parser.add_argument("new", metavar="NEW", type=Path, help="the profile after it")
+    files.describe_whole_run(parser)
     parser.add_argument("--json", action="store_true", help="print everything, as JSON")
     parser.add_argument(
         "--top",
@@ -33,7 +35,7 @@ def describe(parser: argparse.ArgumentParser) -> None:
 
 
 def _execute(options: argparse.Namespace) -> int:
-    comparison = compare(*profiles([options.old, options.new]))
+    comparison = compare(*(files.read_sum([path], options.whole_run) for path in (options.old, options.new)))
     if options.json:
         print(json.dumps(diff_json.report(comparison)), flush=True)
     else:

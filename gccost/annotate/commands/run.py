@@ -15,7 +15,8 @@ from pathlib import Path
 from ..environment import given_environment
 from ..errors import UserError
 from ..installation import Installation
-from ..profile import reader
+from ..profile import search
+from ..profile.merge import merge
 from ..reports.functions import Selection
 from ..reports.terminal import print_report
 from ..text import count, printable
@@ -81,10 +82,12 @@ def _report(pid: int, written: list[tuple[int, Path]]) -> None:
         raise UserError("no profile was written")
     if not own[-1].is_file():
         return
-    print_report(reader.read(own[-1]), Selection(), sys.stderr)
+    files = search.whole_run(own[-1])
+    print_report(merge(list(files.values())), Selection(), sys.stderr)
     name = shlex.quote(str(own[-1]).removeprefix(os.path.join(os.getcwd(), "")))
-    print(f"\nOpen with kcachegrind, or: gccost annotate {printable(name)}", file=sys.stderr)
-    if others := len({path for _, path in written}) - 1:
+    command = f"gccost annotate {'--whole-run ' if len(files) > 1 else ''}{printable(name)}"
+    print(f"\nOpen with kcachegrind, or: {command}", file=sys.stderr)
+    if others := len({path for _, path in written} - files.keys()):
         print(f"Forks and execs left {count(others, 'more profile')} beside it.", file=sys.stderr)
 
 
@@ -100,7 +103,8 @@ def _exit_status(status: int) -> int:
 
 def execute(arguments: list[str], installation: Installation) -> int:
     options, command = _split(arguments)
-    tool = [installation.valgrind, "--tool=gccost", "-q", *options]
+    # The last --tool wins. callgrind_control looks for the first.
+    tool = [installation.valgrind, "--tool=callgrind", "--tool=gccost", "-q", *options]
     _check(tool, command, installation)
     with tempfile.NamedTemporaryFile(prefix="gccost.") as listing:
         tool.append(f"--gccost-list-file={listing.name}")

@@ -46,7 +46,7 @@ def _declaration(stub: Stub) -> str:
 
 
 def _owned_each(stub: Stub) -> int:
-    return stub.owned_bytes // max(stub.objects, 1)
+    return stub.owned_bytes // max(stub.new_objects, 1)
 
 
 def _honest_call(stub: Stub) -> str:
@@ -121,13 +121,13 @@ def size_hidden(profile: Profile) -> Iterator[Finding]:
         dead = stub.counts["peak_dead_bytes"] or 0
         if dead >= least and _FAR * _declared_bytes(stub, heap_bytes) < stub.owned_bytes:
             message = (
-                f"{count(stub.objects, 'object')} each own {size(_owned_each(stub))} and declare "
+                f"{count(stub.new_objects, 'object')} each own {size(_owned_each(stub))} and declare "
                 f"{_declaration(stub)}. Dead ones held up to {size(dead)}."
             )
             advice = f"Call {_honest_call(stub)}, or free the memory by hand."
             place = _place_of(stub)
             yield Finding(
-                "size-hidden", place, stub.objects, None, message, advice, caller=stub.caller
+                "size-hidden", place, stub.new_objects, None, message, advice, caller=stub.caller
             )
 
 

@@ -7,6 +7,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 from operator import add
+from typing import TypeVar
 
 from .ids import CallId, FunctionId
 from .values import Record
@@ -22,6 +23,8 @@ _NAME_TABLES = {"ob": "ob", "cob": "ob", "fn": "fn", "cfn": "fn"} | dict.fromkey
     ("fl", "fi", "fe", "cfi"), "fl"
 )
 
+_Value = TypeVar("_Value")
+
 
 class FormatError(Exception):
     """Completes the sentence "FILE ..."."""
@@ -32,6 +35,7 @@ class Contents:
     """Costs are lists in the order of `events`. Functions are known by their number."""
 
     command: str = ""
+    thread: str = ""
     events: list[str] = field(default_factory=list)
     totals: list[int] | None = None
     functions: dict[int, FunctionId] = field(default_factory=dict)
@@ -55,6 +59,10 @@ class _Parser:
         self.has_format = False
         self.names: dict[str, dict[int, str]] = {"ob": {}, "fl": {}, "fn": {}}
         self.current: dict[str, int] = {}
+        # Names that the file does not number get negative numbers here.
+        self.plain_numbers: dict[tuple[str, int, str], int] = {}
+        self.positions = ["line"]
+        self.line = 0
         self.in_call = False
         self.file: str | None = None
         self.file_lines: Counter[int] = Counter()
@@ -66,7 +74,7 @@ class _Parser:
             pass
         elif self.contents.totals is not None:
             raise ValueError("it goes on after its totals")
-        elif line[0].isdigit():
+        elif line[0] in "0123456789+-*":
             self._parse_cost(line)
         elif line.startswith("calls="):
             self.in_call = True
@@ -81,27 +89,43 @@ class _Parser:
             raise ValueError("the counts do not match the events")
         return counts
 
+    def _move_to(self, position: str) -> None:
+        if position != "*":
+            self.line = int(position) + (self.line if position[0] in "+-" else 0)
+
     def _parse_cost(self, line: str) -> None:
-        position, *words = line.split()
-        counts = self._counts(words)
+        words = line.split()
+        counts = self._counts(words[len(self.positions) :])
+        if self.positions[-1] == "line":
+            self._move_to(words[len(self.positions) - 1])
         if counts[0] and not self.in_call:
-            self.file_lines[int(position)] += counts[0]
+            self.file_lines[self.line] += counts[0]
         costs = self.contents.inclusive_costs if self.in_call else self.contents.self_costs
         number = self.current["cfn" if self.in_call else "fn"]
         costs[number] = list(map(add, costs[number], counts)) if number in costs else counts
         if self.in_call:
-            call = CallId(self.contents.functions[self.current["fn"]], self.file, int(position))
+            call = CallId(self.contents.functions[self.current["fn"]], self.file, self.line)
             self.contents.callers[number][call] += counts[0]
         self.in_call = False
 
+    def _number(self, table: str, value: str) -> int:
+        if match := _REFERENCE.fullmatch(value):
+            number, name = int(match[1]), match[2]
+        else:
+            # A function's name is unique within its file.
+            identity = table, self.current["cfi"] if table == "fn" else 0, value
+            number = self.plain_numbers.setdefault(identity, -1 - len(self.plain_numbers))
+            name = value
+        if name is not None:
+            self.names[table][number] = name
+        return number
+
     def _parse_name(self, key: str, value: str) -> None:
-        match = _REFERENCE.fullmatch(value)
-        if not match:
-            raise ValueError("a name has no number")
-        number = self.current[key] = int(match[1])
-        if match[2] is not None:
-            self.names[_NAME_TABLES[key]][number] = match[2]
-        if key in ("fl", "fi", "fe"):
+        number = self.current[key] = self._number(_NAME_TABLES[key], value)
+        if key == "cfn":
+            self.current["cfi"] = self.current["fl"]
+        elif key in ("fl", "fi", "fe"):
+            self.current["cfi"] = number
             file = self.file = _known(self.names["fl"][number])
             lines = self.contents.line_instructions
             self.file_lines = lines.setdefault(file, Counter()) if file else Counter()
@@ -118,6 +142,12 @@ class _Parser:
             raise ValueError("this is not a line of a profile")
         if key == "cmd":
             self.contents.command = value.strip()
+        elif key == "thread":
+            self.contents.thread = value.strip()
+        elif key == "positions":
+            self.positions = value.split()
+            if self.positions not in (["line"], ["instr"], ["instr", "line"]):
+                raise ValueError("the positions are not as gccost writes them")
         elif key == "events":
             if not self.has_format:
                 raise FormatError("was not written by gccost; use valgrind --tool=gccost")
@@ -140,6 +170,19 @@ class _Parser:
             )
 
 
+def _number_in_order(contents: Contents) -> None:
+    """Records know functions by the order of their `fn=` lines."""
+    numbers = {old: new for new, old in enumerate(contents.functions, start=1)}
+
+    def renumbered(by_function: dict[int, _Value]) -> dict[int, _Value]:
+        return {numbers[old]: value for old, value in by_function.items() if old in numbers}
+
+    contents.functions = renumbered(contents.functions)
+    contents.self_costs = renumbered(contents.self_costs)
+    contents.inclusive_costs = renumbered(contents.inclusive_costs)
+    contents.callers = defaultdict(Counter, renumbered(contents.callers))
+
+
 def parse(lines: Iterable[str]) -> Contents:
     """Takes the lines after the marker, with their line ends."""
     parser = _Parser()
@@ -156,6 +199,8 @@ def parse(lines: Iterable[str]) -> Contents:
     contents = parser.contents
     if contents.totals is None:
         raise truncated
+    if parser.plain_numbers:
+        _number_in_order(contents)
     zero = [0] * len(contents.events)
     if contents.totals != list(map(sum, zip(zero, *contents.self_costs.values(), strict=True))):
         if not line.endswith("\n"):

@@ -13,6 +13,7 @@ class Dump:
     part: int
     is_last: bool
     trigger: str
+    suffix: str  # what its file adds to the name of the run
     thread: int | None  # None unless other threads have files of their own
     holds_process: bool  # as well as costs, it has what belongs to no thread
     # The sites of all threads, which add up only when their files do.
@@ -27,12 +28,16 @@ class Dump:
         return f"This is {', '.join(pieces)} of a run. To add up all its files, give --whole-run."
 
 
-def read_dump(record: Record) -> Dump:
+def read_dump(record: Record, thread_header: str) -> Dump:
+    part, is_last = number(record["part"]), bool(record["is_last"])
+    suffix = "" if is_last else f".{part}"
+    suffix += f"-{int(thread_header):02}" if thread_header else ""
     return Dump(
         number(record["pid"]),
-        number(record["part"]),
-        bool(record["is_last"]),
+        part,
+        is_last,
         str(record["trigger"]),
+        suffix,
         number_or_none(record["thread"]),
         bool(record["holds_process"]),
     )

@@ -32,8 +32,11 @@ def _runs(profiles: list[Profile]) -> list[list[Piece]]:
 
 
 def _only_freed(stub: Stub) -> Stub:
-    lasting = dict.fromkeys(_LASTING_FATES, 0)
-    return replace(stub, objects=stub.counts["freed"] or 0, counts=stub.counts | lasting)
+    """The next dump has the other objects, and counts them as carried."""
+    freed = stub.counts["freed"] or 0
+    carried = {"carried_objects": freed - stub.new_objects}
+    counts = stub.counts | dict.fromkeys(_LASTING_FATES, 0) | carried
+    return replace(stub, objects=freed, counts=counts)
 
 
 def _without_state(profile: Profile) -> Profile:
@@ -102,6 +105,8 @@ def _join(run: list[Piece], add: Callable[[list[Profile]], Profile]) -> Profile:
     terms = _terms(run)
     whole = add(terms)
     whole.commands = whole.commands[:1]
+    for stub in whole.stubs or []:
+        stub.counts["carried_objects"] = max(stub.counts["carried_objects"] or 0, 0)
     if heap := whole.heap:
         if sum(site.caused["Ir"] for site in heap.sites) == whole.total["GcIr"]:
             heap.history = _history(terms)

@@ -10,6 +10,9 @@ from typing import TypeVar
 from ..text import count
 from .heap import Heap, add_heaps
 from .ids import CallId, FunctionId
+from .joining import join_dumps
+from .kernel import add_kernels
+from .timeline import add_timelines
 from .model import COLLECTION_KINDS, Cost, Function, Profile, Roles, Runtime, add_costs
 from .stubs import add_stubs
 from .values import sum_if_known
@@ -116,7 +119,7 @@ def _notes(profiles: list[Profile]) -> list[str]:
     return notes
 
 
-def merge(profiles: list[Profile]) -> Profile:
+def _add(profiles: list[Profile]) -> Profile:
     if len(profiles) == 1:
         return profiles[0]
     profiles = _tell_namesakes_apart(profiles)
@@ -137,6 +140,10 @@ def merge(profiles: list[Profile]) -> Profile:
             merged.line_instructions.setdefault(file, Counter()).update(lines)
     if heaps := _all_known([profile.heap for profile in profiles]):
         merged.heap = add_heaps(heaps)
+    if timelines := _all_known([profile.timeline for profile in profiles]):
+        merged.timeline = add_timelines(timelines)
+    if kernels := _all_known([profile.kernel for profile in profiles]):
+        merged.kernel = add_kernels(kernels)
     if runtimes := _all_known([profile.runtime for profile in profiles]):
         merged.runtime = _runtime(runtimes)
     if roles := _all_known([profile.roles for profile in profiles]):
@@ -152,3 +159,7 @@ def merge(profiles: list[Profile]) -> Profile:
         groups = _grouped((stub for each in stubs for stub in each), lambda stub: stub.function)
         merged.stubs = [add_stubs(group) for group in groups]
     return merged
+
+
+def merge(profiles: list[Profile]) -> Profile:
+    return _add(join_dumps(profiles, _add))

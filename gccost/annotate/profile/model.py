@@ -4,9 +4,12 @@
 from collections import Counter
 from dataclasses import dataclass, field
 
+from .dump import Dump
 from .heap import Heap
 from .ids import CallId, FunctionId
+from .kernel import Kernel
 from .stubs import Error, Stub
+from .timeline import Timeline
 
 # From event name to count.
 Cost = dict[str, int]
@@ -63,6 +66,9 @@ class Profile:
     stubs: list[Stub] | None = None
     errors: list[Error] = field(default_factory=list)
     heap: Heap | None = None
+    timeline: Timeline | None = None
+    kernel: Kernel | None = None
+    dump: Dump | None = None  # None for a sum
     line_instructions: dict[str, Counter[int]] = field(default_factory=dict)  # by file
     library: set[FunctionId] = field(default_factory=set)  # see library.py
     written_at: float = 0  # the file's modification time

@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: GPL-2.0-or-later
-"""Finds profiles, and builds the model from one."""
+"""Builds the model from a profile's file."""
 
 import os
 from pathlib import Path
@@ -8,6 +8,9 @@ from typing import TextIO
 from ..errors import UserError
 from . import callgrind, values
 from .callgrind import Contents, FormatError
+from .dump import read_dump
+from .kernel import read_kernel
+from .timeline import read_timeline
 from .heap import NO_OWNER, read_heap
 from .ids import FunctionId
 from .library import guess_library
@@ -38,6 +41,15 @@ def _functions(contents: Contents, call_counts: list[int]) -> list[Function]:
 def _apply(record: Record, profile: Profile, contents: Contents) -> None:
     """A record of an unknown kind is skipped, so that adding one needs no new format."""
     match record["record"]:
+        case "dump":
+            profile.dump = read_dump(record, contents.thread)
+            profile.notes += filter(None, [profile.dump.note])
+            if record["has_gaps"]:
+                profile.notes.append("Costs were counted for only part of the run.")
+        case "timeline" if profile.dump:
+            profile.timeline = read_timeline(record, profile.dump.pid)
+        case "kernel":
+            profile.kernel = read_kernel(record)
         case "runtime":
             profile.runtime = Runtime(
                 str(record["name"]),
@@ -105,6 +117,8 @@ def _build(contents: Contents) -> Profile:
             _apply(record, profile, contents)
         except (ValueError, LookupError, TypeError, AttributeError) as error:
             raise FormatError(f"is damaged in its '{record['record']}' record") from error
+    if profile.dump and profile.dump.thread is not None:
+        profile.dump.process_heap, profile.heap = profile.heap, None
     if not _is_whole(profile):
         raise FormatError("is damaged: its records do not add up to its totals")
     profile.library = profile.library or guess_library(profile)
@@ -139,7 +153,7 @@ def read(path: Path) -> Profile:
         raise UserError(f"{path} {error}") from error
 
 
-def _is_profile(path: Path) -> bool:
+def is_profile(path: Path) -> bool:
     if path.match("callgrind.out.*.gccost"):
         return True
     try:
@@ -148,11 +162,3 @@ def _is_profile(path: Path) -> bool:
     except OSError:
         return False
     return start.startswith(callgrind.MARKER) and callgrind.RECORD_PREFIX in start
-
-
-def newest_in(folder: Path) -> Path:
-    files = [entry for entry in os.scandir(folder) if entry.is_file() and entry.name[0] != "."]
-    for entry in sorted(files, key=lambda entry: entry.stat().st_mtime_ns, reverse=True):
-        if _is_profile(Path(entry.path)):
-            return Path(entry.path)
-    raise UserError("there is no profile in this folder; make one with 'gccost run -- PROG'")

@@ -10,6 +10,7 @@ FATES = ("live", "awaiting_gc", "freed", "leaked")
 # docs/format.md gives their meanings.
 STUB_COUNTS = (
     *FATES,
+    "carried_objects",
     "declared_bytes",
     "declarations",
     "all_declared_bytes",
@@ -33,6 +34,11 @@ class Stub:
     objects: int
     owned_bytes: int
     counts: dict[str, int | None]  # by the names in STUB_COUNTS
+
+    @property
+    def new_objects(self) -> int:
+        """Those that its bytes are of. A dump also has the objects left from earlier ones."""
+        return self.objects - (self.counts["carried_objects"] or 0)
 
 
 @dataclass

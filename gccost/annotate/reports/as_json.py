@@ -10,9 +10,13 @@ from ..findings.rules import findings_in
 from ..findings.verdict import verdict_on
 from ..profile.heap import Heap, HeapPoint
 from ..profile.model import Function, Profile
+from ..profile.kernel import Kernel
+from ..profile.timeline import Timeline
+from .pauses import PERCENTILES
 from .ordering import reasons_by_cost, roles_by_cost, sites_by_cost, stub_causes, stubs_by_cost
 
 FORMAT_VERSION = 1
+_LONGEST_PAUSES = 10
 
 Json = dict[str, Any]
 
@@ -88,8 +92,36 @@ def _heap_point(point: HeapPoint) -> Json:
     }
 
 
+def _pauses(timeline: Timeline) -> Json:
+    return {
+        "count": timeline.lengths.total(),
+        "kept": len(timeline.pauses),
+        "total_Ir": timeline.span_instructions.total(),
+        **{name: timeline.percentile(percent) for name, percent in PERCENTILES.items()},
+        "kinds": {
+            kind: {"spans": timeline.span_counts[kind], "Ir": instructions}
+            for kind, instructions in timeline.span_instructions.most_common()
+        },
+        "longest": [
+            {
+                "Ir": pause.length,
+                "thread": pause.thread,
+                "spans": [span._asdict() for span in pause.spans],
+            }
+            for pause in timeline.longest(_LONGEST_PAUSES)
+        ],
+    }
+
+
+def _kernel(kernel: Kernel) -> list[Json]:
+    return [
+        {"role": role, "kind": kind, "calls": kernel.calls[role, kind], "cpu_ns": nanoseconds}
+        for (role, kind), nanoseconds in kernel.nanoseconds.most_common()
+    ]
+
+
 def report(profile: Profile) -> Json:
-    runtime, roles, heap = profile.runtime, profile.roles, profile.heap
+    runtime, roles, heap, dump = profile.runtime, profile.roles, profile.heap, profile.dump
     functions = sorted(profile.functions, key=lambda f: (-f.self_cost["Ir"], f.id.name))
     findings = findings_in(profile)
     return {
@@ -107,6 +139,9 @@ def report(profile: Profile) -> Json:
         "sites": heap and _sites(heap, profile.total["Ir"]),
         "reasons": heap and [asdict(reason) for reason in reasons_by_cost(heap)],
         "heap": [_heap_point(point) for point in heap.history] if heap and heap.history else None,
+        "pauses": profile.timeline and _pauses(profile.timeline),
+        "kernel": profile.kernel and _kernel(profile.kernel),
+        "dump": dump and {key: getattr(dump, key) for key in ("part", "thread", "trigger")},
         "stubs": None if profile.stubs is None else _stubs(profile),
         "findings": None if findings is None else list(map(finding_as_json, findings)),
         "notes": profile.notes,

@@ -4,7 +4,7 @@
 from typing import TextIO
 
 from ..profile.model import Profile
-from . import causes, memory, overview, source
+from . import causes, memory, overview, pauses, source
 from .first_screen import first_screen
 from .functions import Selection, flat_profile
 from .layout import show
@@ -21,6 +21,10 @@ def print_report(profile: Profile, selection: Selection, out: TextIO) -> None:
             memory.heap_charts(profile, heap),
             memory.live_table(profile, heap, selection.top),
         ]
+    if profile.timeline:
+        sections.append(pauses.pause_table(profile.timeline))
+    if profile.kernel:
+        sections.append(pauses.kernel_table(profile, profile.kernel))
     sections += [
         flat_profile(profile, selection),
         stub_table(profile, selection.top),

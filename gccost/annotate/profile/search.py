@@ -1,0 +1,41 @@
+# SPDX-License-Identifier: GPL-2.0-or-later
+"""Finds profiles: the newest in a folder, and the other files of a run."""
+
+import os
+import re
+from pathlib import Path
+
+from ..errors import UserError
+from . import reader
+from .model import Profile
+
+
+def newest_in(folder: Path) -> Path:
+    files = [entry for entry in os.scandir(folder) if entry.is_file() and entry.name[0] != "."]
+    for entry in sorted(files, key=lambda entry: entry.stat().st_mtime_ns, reverse=True):
+        if reader.is_profile(Path(entry.path)):
+            return Path(entry.path)
+    raise UserError("there is no profile in this folder; make one with 'gccost run -- PROG'")
+
+
+def whole_run(path: Path) -> dict[Path, Profile]:
+    """The file, and the other dumps and threads of its process."""
+    given = reader.read(path)
+    if not given.dump:
+        return {path: given}
+    pattern = re.escape(path.name.removesuffix(given.dump.suffix)) + r"(\.\d+)?(-\d\d+)?"
+    others = (each for each in path.parent.iterdir() if re.fullmatch(pattern, each.name))
+    found = {each: reader.read(each) for each in others if each != path and reader.is_profile(each)}
+    pieces = [
+        (each, profile, profile.dump)
+        for each, profile in {path: given, **found}.items()
+        if profile.dump and (profile.dump.pid, profile.commands) == (given.dump.pid, given.commands)
+    ]
+    # In a container, an earlier and longer run may have had the same process id.
+    first = given.dump.part
+    ends = [dump.part for _, _, dump in pieces if dump.is_last and dump.part >= first]
+    return {
+        each: profile
+        for each, profile, dump in pieces
+        if (dump.part == min(ends, default=0) if dump.is_last else not ends or dump.part < min(ends))
+    }
