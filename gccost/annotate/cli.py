@@ -7,7 +7,7 @@ import signal
 import sys
 from typing import NoReturn
 
-from .commands import annotate, check, diff, html, run, tune
+from .commands import annotate, check, diff, html, run, tune, watch
 from .errors import UserError
 from .installation import Installation
 from .text import printable
@@ -21,8 +21,9 @@ class _Parser(argparse.ArgumentParser):
 def _dispatch(arguments: list[str], installation: Installation) -> int:
     parser = _Parser(prog="gccost", description="Shows what the garbage collector costs.")
     parser.add_argument("--version", action="version", version=f"gccost {installation.version}")
+    parser.set_defaults(installation=installation)
     commands = parser.add_subparsers(title="commands", metavar="COMMAND", required=True)
-    for command in run, annotate, html, diff, check, tune:
+    for command in run, annotate, html, diff, check, tune, watch:
         name = command.__name__.rpartition(".")[2]
         command.describe(commands.add_parser(name, help=command.SUMMARY))
 

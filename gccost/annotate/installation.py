@@ -9,3 +9,4 @@ class Installation:
     version: str
     valgrind: str
     tool_folder: str
+    descriptions_folder: str

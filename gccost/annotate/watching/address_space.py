@@ -1,0 +1,128 @@
+# SPDX-License-Identifier: GPL-2.0-or-later
+"""The code of a sampled process, and the walk up its stacks."""
+
+import os
+from collections.abc import Iterator
+from functools import cached_property
+from typing import NamedTuple
+
+from .collector import Collector, recognise
+from .descriptions import Description, Rule
+from .elf import Elf
+from .perf_stream import Sample
+from .process import DELETED, Mapping, valgrind_tool
+from .unwinding import CallFrames, Step
+
+_MOST_FRAMES = 100  # bounds the cost of deep recursion in the program
+
+
+class Binary:
+    def __init__(self, elf: Elf, descriptions: list[Description]) -> None:
+        self.elf = elf
+        self.collector = recognise(elf, descriptions)
+
+    @cached_property
+    def frames(self) -> CallFrames:
+        return CallFrames(self.elf)
+
+
+class Binaries:
+    """Opens each mapped file once."""
+
+    def __init__(self, descriptions: list[Description]) -> None:
+        self._descriptions = descriptions
+        self._opened: dict[tuple[int, str], Binary | None] = {}
+
+    def mapped(self, pid: int, mapping: Mapping) -> Binary | None:
+        key = mapping.inode, mapping.path.removesuffix(DELETED)
+        if key not in self._opened:
+            self._opened[key] = self._open(pid, mapping) if mapping.inode else None
+        return self._opened[key]
+
+    def _open(self, pid: int, mapping: Mapping) -> Binary | None:
+        for path in _ways_to(pid, mapping):
+            try:
+                return Binary(Elf(path), self._descriptions)
+            except (OSError, ValueError):
+                continue
+        return None
+
+
+def _ways_to(pid: int, mapping: Mapping) -> Iterator[str]:
+    """The file may be in a container, or have been replaced by an upgrade."""
+    folder = f"/proc/{pid}"
+    for link in f"{folder}/exe", f"{folder}/map_files/{mapping.start:x}-{mapping.end:x}":
+        try:
+            if os.readlink(link) == mapping.path:
+                yield link
+        except OSError:
+            continue
+    yield from filter(os.path.isfile, (f"{folder}/root{mapping.path}", mapping.path))
+
+
+class Frame(NamedTuple):
+    address: int
+    step: Step | None
+    in_runtime: bool = False
+    rule: Rule | None = None  # of its function
+    called: Rule | None = None  # of the one that it calls, which a tail call takes off the stack
+
+
+class AddressSpace:
+    def __init__(self) -> None:
+        self.collector: Collector | None = None
+        self._is_under_valgrind = False
+        self._code: dict[tuple[int, int], tuple[Mapping, Binary | None]] = {}  # oldest first
+        self._frames: dict[int, Frame] = {}
+
+    def forked(self) -> "AddressSpace":
+        child = AddressSpace()
+        for mapping, binary in self._code.values():
+            child.add(mapping, binary)
+        return child
+
+    def add(self, mapping: Mapping, binary: Binary | None) -> None:
+        self._code.pop(mapping[:2], None)
+        self._code[mapping.start, mapping.end] = mapping, binary
+        self._frames.clear()
+        # Valgrind maps the program, but runs only translations of it.
+        self._is_under_valgrind |= valgrind_tool(mapping.path) is not None
+        if self._is_under_valgrind:
+            self.collector = None
+        elif binary and not self.collector:
+            self.collector = binary.collector
+
+    def _describe(self, address: int) -> Frame:
+        for mapping, binary in reversed(self._code.values()):
+            if mapping.start <= address < mapping.end:
+                linked = binary and binary.elf.address_of(address - mapping.start + mapping.offset)
+                if not binary or not isinstance(linked, int):
+                    break
+                frame = Frame(address, binary.frames.step_at(linked))
+                if self.collector and binary.collector is self.collector:
+                    rules = self.collector.rules_at(linked, binary.elf.call_target(linked + 1))
+                    frame = Frame(address, frame.step, True, *rules)
+                self._frames[address] = frame
+                return frame
+        return Frame(address, None)
+
+    def walk(self, sample: Sample) -> list[Frame]:
+        """From the innermost frame, as far as the copy of the stack goes."""
+        address, bottom, rbp, stack = sample[3:]
+        rsp, top = bottom, bottom + stack.nbytes
+        frames = []
+        for _ in range(_MOST_FRAMES):
+            frame = self._frames.get(address) or self._describe(address)
+            frames.append(frame)
+            if not frame.step:
+                break
+            from_rbp, size, saved_rbp = frame.step
+            callers = (rbp if from_rbp else rsp) + size
+            if not rsp + 8 <= callers <= top:
+                break
+            rsp = callers
+            if saved_rbp is not None and bottom <= rsp + saved_rbp < top:
+                rbp = stack[(rsp + saved_rbp - bottom) // 8]
+            address = stack[(rsp - bottom) // 8 - 1] - 1  # within the call
+        frames[0] = frames[0]._replace(called=None)
+        return frames

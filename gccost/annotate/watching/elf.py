@@ -1,0 +1,93 @@
+# SPDX-License-Identifier: GPL-2.0-or-later
+"""The symbols and code of an executable or library.
+
+A large program has 100,000 symbols, which take pyelftools many seconds and `struct` a tenth of one.
+"""
+
+import mmap
+import os
+import struct
+from collections.abc import Iterator
+from typing import NamedTuple
+
+_MAGIC = b"\x7fELF\x02\x01"  # 64 bits, little-endian
+_HEADER = struct.Struct("<32xQQ8xH2xH2x")
+_SEGMENT = struct.Struct("<IIQQ8xQ16x")
+_SECTION = struct.Struct("<4xI16xQQI20x")
+_SYMBOL = struct.Struct("<I2xHQQ")
+_PT_LOAD, _PF_X = 1, 1
+_SYMBOL_TABLES = 2, 11  # SHT_SYMTAB and SHT_DYNSYM
+_CALL = struct.Struct("<Bi")
+_CALL_OPCODE = 0xE8
+
+
+class Symbol(NamedTuple):
+    name: str
+    address: int
+    size: int
+
+
+class _Segment(NamedTuple):
+    offset: int
+    address: int
+    size: int
+
+
+class Elf:
+    """Addresses are as linked."""
+
+    def __init__(self, path: str) -> None:
+        """Raises OSError if the file cannot be read, and ValueError if it is something else."""
+        with open(path, "rb") as file:
+            self.image = mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_COPY)
+        if self.image[: len(_MAGIC)] != _MAGIC:
+            raise ValueError("not 64-bit ELF")
+        try:
+            segments_at, sections_at, n_segments, n_sections = _HEADER.unpack_from(self.image)
+            segments = self._table(_SEGMENT, segments_at, n_segments * _SEGMENT.size)
+            self._code = [_Segment(*s[2:]) for s in segments if s[0] == _PT_LOAD and s[1] & _PF_X]
+            sections = list(self._table(_SECTION, sections_at, n_sections * _SECTION.size))
+            self._symbol_tables = [
+                (offset, size, *sections[link][1:3])
+                for kind, offset, size, link in sections
+                if kind in _SYMBOL_TABLES
+            ]
+        except (struct.error, IndexError):
+            raise ValueError("damaged ELF") from None
+
+    def _table(self, entry: struct.Struct, offset: int, size: int) -> Iterator[tuple[int, ...]]:
+        data = self.image[offset : offset + size]
+        return entry.iter_unpack(data[: len(data) - len(data) % entry.size])
+
+    def mentions(self, text: str) -> bool:
+        """Whether the name of a symbol contains this. It is much faster than `symbols`."""
+        return any(
+            self.image.find(os.fsencode(text), start, start + size) >= 0
+            for _, _, start, size in self._symbol_tables
+        )
+
+    def symbols(self) -> Iterator[Symbol]:
+        """Those that the file defines."""
+        for offset, table_size, names_at, names_size in self._symbol_tables:
+            names = self.image[names_at : names_at + names_size]
+            for start, section, address, size in self._table(_SYMBOL, offset, table_size):
+                if section:
+                    name = names[start : names.find(b"\0", start)]
+                    yield Symbol(name.decode(errors="surrogateescape"), address, size)
+
+    def address_of(self, offset: int) -> int | None:
+        """The address of the code at this place in the file."""
+        for segment in self._code:
+            if 0 <= offset - segment.offset < segment.size:
+                return segment.address + offset - segment.offset
+        return None
+
+    def call_target(self, return_address: int) -> int | None:
+        """Where the instruction before this address goes, if it is a direct call."""
+        for segment in self._code:
+            if _CALL.size <= return_address - segment.address <= segment.size:
+                end = segment.offset + return_address - segment.address
+                if end <= len(self.image):
+                    opcode, distance = _CALL.unpack_from(self.image, end - _CALL.size)
+                    return return_address + distance if opcode == _CALL_OPCODE else None
+        return None

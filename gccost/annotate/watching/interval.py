@@ -1,0 +1,152 @@
+# SPDX-License-Identifier: GPL-2.0-or-later
+"""What a process did in an interval. Intervals add up to the totals."""
+
+import math
+from collections import Counter
+from dataclasses import dataclass, field, replace
+from typing import Self
+
+from ..profile.ids import SiteId
+from ..profile.model import Runtime
+from .roles import Role
+
+IDLE_BELOW = 0.01  # of one CPU, which leaves room for a runtime's timer thread
+_Z = 1.96  # for 95%
+
+
+@dataclass
+class Samples:
+    counts: Counter[tuple[Role, bool]] = field(default_factory=Counter)  # True in the kernel
+    visible_phases: frozenset[str] = frozenset()
+    sees_kernel: bool = True
+    lost: int = 0
+
+    @property
+    def total(self) -> int:
+        return self.counts.total()
+
+    @property
+    def phases(self) -> dict[str, int] | None:
+        if not self.visible_phases:
+            return None
+        phases = dict.fromkeys(sorted(self.visible_phases), 0)
+        for (role, _), n in self.counts.items():
+            if role.is_collector:
+                phases[role.name] += n
+        return phases
+
+    @property
+    def parts(self) -> dict[str, int]:
+        parts = Counter[str]()
+        for (role, _), n in self.counts.items():
+            if not role.is_collector:
+                parts[role.name] += n
+        return parts
+
+    def in_generation(self, name: str) -> int | None:
+        if not self.visible_phases & {"minor", "major"}:
+            return None
+        return sum(n for (role, _), n in self.counts.items() if role.generation == name)
+
+    def in_kernel(self, *, collector_only: bool) -> int | None:
+        if not self.sees_kernel:
+            return None
+        counts = ((role, n) for (role, in_kernel), n in self.counts.items() if in_kernel)
+        return sum(n for role, n in counts if role.is_collector or not collector_only)
+
+    def error(self, share: float) -> float:
+        """The longer arm of Wilson's interval, which is not 0 for a share of 0 or 1."""
+        n = self.total
+        spread = _Z * math.sqrt(n * share * (1 - share) + _Z**2 / 4)
+        return (spread + _Z**2 * abs(0.5 - share)) / (n + _Z**2)
+
+    def __add__(self, later: Self) -> "Samples":
+        phases = self.visible_phases | later.visible_phases
+        return Samples(
+            self.counts + later.counts, phases, later.sees_kernel, self.lost + later.lost
+        )
+
+
+@dataclass
+class Counts:
+    """The tool's exact figures."""
+
+    total: int  # instructions
+    phases: dict[str, int] | None
+    events: dict[str, int | None]  # collections of each kind, and words
+    causes: dict[SiteId, int] | None
+    heap_words: int | None  # this and the next are levels, at the end
+    c_bytes: int | None
+
+    def _with(self, earlier: Self, sign: int) -> Self:
+        """What was not yet recognised earlier had not happened."""
+        phases, causes = Counter(self.phases), Counter(self.causes)
+        phases.update({name: sign * n for name, n in (earlier.phases or {}).items()})
+        causes.update({site: sign * n for site, n in (earlier.causes or {}).items()})
+        return replace(
+            self,
+            total=self.total + sign * earlier.total,
+            phases=None if self.phases is None else dict(phases),
+            events={
+                name: None if n is None else n + sign * (earlier.events.get(name) or 0)
+                for name, n in self.events.items()
+            },
+            causes=None if self.causes is None else dict(+causes),
+        )
+
+    def __add__(self, later: Self) -> Self:
+        return later._with(self, 1)
+
+    def __sub__(self, earlier: Self) -> Self:
+        return self._with(earlier, -1)
+
+    def top_causes(self, limit: int) -> list[tuple[SiteId, int]]:
+        return Counter(self.causes).most_common(limit)
+
+
+@dataclass
+class Interval:
+    seconds: float
+    cpu_seconds: float
+    runtime: Runtime | None
+    work: Samples | Counts | None
+    problem: str | None = None  # why the share is unknown: the cause and the remedy
+    is_total: bool = False
+
+    @property
+    def is_idle(self) -> bool:
+        return not self.is_total and self.cpu_seconds < IDLE_BELOW * self.seconds
+
+    def share(self, part: int | None) -> float | None:
+        if part is None or self.is_idle or self.problem or not self.work or not self.work.total:
+            return None
+        return part / self.work.total
+
+    @property
+    def gc(self) -> int | None:
+        phases = self.work.phases if self.work else None
+        return None if phases is None else sum(phases.values())
+
+    def rate(self, event: str) -> float | None:
+        """In a second."""
+        n = self.work.events.get(event) if isinstance(self.work, Counts) else None
+        return None if n is None or self.problem else n / self.seconds
+
+    @property
+    def gc_share(self) -> float | None:
+        return self.share(self.gc)
+
+    def as_total(self) -> Self:
+        return replace(self, is_total=True)
+
+    def __add__(self, later: Self) -> "Interval":
+        work = later.work or self.work
+        if (isinstance(self.work, Samples) and isinstance(later.work, Samples)) or (
+            isinstance(self.work, Counts) and isinstance(later.work, Counts)
+        ):
+            work = self.work + later.work
+        seconds, cpu_seconds = self.seconds + later.seconds, self.cpu_seconds + later.cpu_seconds
+        total = Interval(seconds, cpu_seconds, later.runtime or self.runtime, work, is_total=True)
+        if total.gc is None:
+            total.problem = later.problem or self.problem
+        return total

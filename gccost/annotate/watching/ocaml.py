@@ -1,0 +1,26 @@
+# SPDX-License-Identifier: GPL-2.0-or-later
+"""What sampling knows of OCaml beyond its descriptions, as runtimes/ocaml/phases.c does."""
+
+from collections.abc import Container
+
+from .descriptions import Rule
+
+# OCaml 4 marks and sweeps in static functions. Without their names, the phase is just `major`.
+_OCAML_4 = {
+    "caml_major_collection_slice": Rule("phase", "major"),
+    "caml_finish_major_cycle": Rule("phase", "major"),
+    "mark_slice": Rule("inner", "mark"),
+    "clean_slice": Rule("inner", "weak"),
+    "sweep_slice": Rule("inner", "sweep"),
+}
+
+# One domain of OCaml 5 asks all to run a static function. Only its own stack shows what for.
+_OCAML_5 = {
+    "caml_try_run_on_all_domains": Rule("request", ""),
+    "caml_try_run_on_all_domains_async": Rule("request", ""),
+    "caml_try_run_on_all_domains_with_spin_work": Rule("request", ""),
+}
+
+
+def extra_rules(symbols: Container[str]) -> dict[str, Rule]:
+    return _OCAML_5 if "caml_empty_minor_heaps_once" in symbols else _OCAML_4

@@ -1,0 +1,167 @@
+# SPDX-License-Identifier: GPL-2.0-or-later
+"""Measures a process that runs under the tool, by asking it through vgdb.
+
+vgdb wakes a blocked process with ptrace, and would leave it broken if it died half way. So it has
+its own session, writes to a file, and is never killed: it finishes even if we do not.
+"""
+
+import json
+import os
+import re
+import shutil
+import subprocess
+import tempfile
+from collections import Counter
+from contextlib import suppress
+from pathlib import Path
+
+from ..errors import UserError
+from ..profile.ids import SiteId
+from ..profile.model import Runtime
+from ..profile.values import Record, number, number_or_none, text_or_none
+from .interval import IDLE_BELOW, Counts, Interval
+from .process import DELETED, Process
+
+_PATIENCE = 2.0  # seconds for an answer, after which the interval goes without
+_BUSY = "cannot acquire lock"
+
+
+def vgdb_prefix(process: Process) -> str | None:
+    """From the memory that Valgrind shares with vgdb, so it is right however it was chosen."""
+    for mapping in process.mappings():
+        if match := re.fullmatch(
+            rf"(.*)-shared-mem-vgdb-{process.pid}-by-[^/]*", mapping.path, re.S
+        ):
+            return None if mapping.path.endswith(DELETED) else match[1]
+    return None
+
+
+def _counts(answer: Record) -> Counts:
+    phases, causes = answer["phases"], Counter[SiteId]()
+    for cause in answer["causes"] or []:
+        place = text_or_none(cause["file"]), number_or_none(cause["line"])
+        causes[SiteId(str(cause["function"]), *place)] += number(cause["caused_Ir"])
+    events = (answer["collections"] or {}) | {
+        key: answer[key] for key in ("allocated_words", "promoted_words")
+    }
+    return Counts(
+        number(answer["Ir"]),
+        None if phases is None else {name: number(n) for name, n in phases.items()},
+        {name: number_or_none(n) for name, n in events.items()},
+        None if answer["causes"] is None else causes,
+        number_or_none(answer["heap_words"]),
+        number_or_none(answer["c_bytes"]),
+    )
+
+
+def _runtime(record: Record | None) -> Runtime | None:
+    if record is None:
+        return None
+    version, mode = text_or_none(record["version"]), text_or_none(record["mode"])
+    return Runtime(str(record["name"]), str(record["title"]), version, mode)
+
+
+class _Question:
+    def __init__(self, command: list[str]) -> None:
+        self._output = tempfile.TemporaryFile()  # noqa: SIM115
+        self._vgdb = subprocess.Popen(
+            command,
+            stdin=subprocess.DEVNULL,
+            stdout=self._output,
+            stderr=self._output,
+            start_new_session=True,
+        )
+
+    def reply(self, patience: float) -> list[str] | None:
+        """None while vgdb is still at work."""
+        with suppress(subprocess.TimeoutExpired):
+            self._vgdb.wait(patience)
+            with self._output:
+                self._output.seek(0)
+                return self._output.read().decode(errors="backslashreplace").split("\n")
+        return None
+
+
+class Tool:
+    source = "tool"
+
+    def __init__(self, process: Process, valgrind: str) -> None:
+        self._process = process
+        prefix = vgdb_prefix(process)
+        if prefix is None:
+            raise UserError(
+                f"process {process.pid} runs under the tool, but vgdb has no way to it; "
+                "start it without --vgdb=no, and keep the files at its --vgdb-prefix"
+            )
+        vgdb = Path(shutil.which(valgrind) or valgrind).with_name("vgdb")
+        if not os.access(vgdb, os.X_OK):
+            raise UserError(f"{vgdb} is missing; it comes with Valgrind")
+        self._command = [str(vgdb), f"--pid={process.pid}", f"--vgdb-prefix={prefix}"]
+        self._question: _Question | None = None
+        self._runtime: Runtime | None = None
+        self._latest: Counts | None = None
+        self._problem: str | None = None
+        self._ask()
+        self._cpu_seconds = self._cpu_when_asked = process.cpu_seconds()
+
+    def _ask(self) -> bool:
+        """Whether there was an answer. If not, `_problem` says why."""
+        self._problem = "the process did not answer vgdb; it may be stopped, or in a debugger"
+        if not self._question and self._process.is_stopped():
+            return False
+        self._question = self._question or _Question([*self._command, "summary", "json"])
+        lines = self._question.reply(_PATIENCE)
+        if lines is None:
+            return False
+        self._question = None
+        for line in lines:
+            if line.startswith("{"):
+                self._take(line)
+                return True
+        if not self._process.has_ended(within=0.2) and self._process.valgrind_tool() != "gccost":
+            raise UserError(f"process {self._process.pid} has left the tool; watch it again")
+        if any(_BUSY in line.lower() for line in lines):
+            self._problem = "another vgdb is talking to the process; close it, or wait"
+        else:
+            said = (line for line in lines if line and not line.startswith("sending command"))
+            self._problem = f"vgdb got no summary: {next(said, 'it said nothing')}"
+        return False
+
+    def _take(self, line: str) -> None:
+        try:
+            answer = json.loads(line)
+            self._runtime, self._latest = _runtime(answer["runtime"]), _counts(answer)
+            is_instrumented = answer["instrumented"]
+        except (ValueError, KeyError, TypeError, AttributeError):
+            raise UserError(
+                f"process {self._process.pid} gave a summary that this gccost cannot read; "
+                "use the gccost that was installed with its tool"
+            ) from None
+        self._problem = None
+        if not is_instrumented:
+            self._problem = "instrumentation is off; switch it on with: vgdb instrumentation on"
+        elif self._latest.phases is None:
+            self._problem = (
+                "no known collector was found; start the tool with --gc-fn=SYMBOL or --runtime=FILE"
+            )
+
+    def work(self, seconds: float) -> None:
+        self._process.has_ended(within=seconds)
+
+    def interval(self, seconds: float) -> Interval:
+        earlier, cpu_seconds = self._latest, self._process.cpu_seconds()
+        interval = Interval(seconds, cpu_seconds - self._cpu_seconds, self._runtime, None)
+        self._cpu_seconds = cpu_seconds
+        if self._process.has_ended():
+            return interval
+        if cpu_seconds - self._cpu_when_asked < IDLE_BELOW * seconds:
+            interval.work = earlier and earlier - earlier
+            return interval
+        if self._ask() and earlier and self._latest and self._latest.total >= earlier.total:
+            interval.work = self._latest - earlier
+        interval.runtime, interval.problem = self._runtime, self._problem
+        self._cpu_when_asked = self._process.cpu_seconds()
+        return interval
+
+    def close(self) -> None:
+        pass

@@ -1,0 +1,88 @@
+# SPDX-License-Identifier: GPL-2.0-or-later
+"""How to get from a frame to its caller's, from a file's .eh_frame, which libdw decodes.
+
+`perf script` decodes it again for each frame of each sample. Here a step is a few numbers, found
+once for each address.
+"""
+
+import ctypes
+import functools
+from ctypes import POINTER, byref, c_int, c_size_t, c_uint8, c_uint64, c_void_p
+from typing import NamedTuple
+
+from ..errors import UserError
+from .elf import Elf
+
+_RBP, _RSP, _RETURN_ADDRESS = 6, 7, 16  # DWARF's registers
+_OP_PLUS_UCONST, _OP_BREGX, _OP_CALL_FRAME_CFA = 0x23, 0x92, 0x9C
+
+
+class Step(NamedTuple):
+    """The caller's rsp is a register plus `size`, and the return address is just below that."""
+
+    from_rbp: bool
+    size: int
+    saved_rbp: int | None  # its distance from the caller's rsp
+
+
+class _Operation(ctypes.Structure):
+    _fields_ = (("atom", c_uint8), ("first", c_uint64), ("second", c_uint64), ("at", c_uint64))
+
+
+@functools.cache
+def library() -> ctypes.CDLL:
+    try:
+        libdw = ctypes.CDLL("libdw.so.1")
+    except OSError:
+        raise UserError("sampling needs libdw; on Debian: apt-get install libdw1") from None
+    for name, result, *arguments in (
+        ("elf_memory", c_void_p, c_void_p, c_size_t),
+        ("dwarf_getcfi_elf", c_void_p, c_void_p),
+        ("dwarf_cfi_addrframe", c_int, c_void_p, c_uint64, c_void_p),
+        ("dwarf_frame_cfa", c_int, c_void_p, c_void_p, c_void_p),
+        ("dwarf_frame_register", c_int, c_void_p, c_int, c_void_p, c_void_p, c_void_p),
+        ("free", None, c_void_p),
+    ):
+        function = getattr(libdw, str(name))
+        function.restype, function.argtypes = result, arguments
+    libdw.elf_version(1)
+    return libdw
+
+
+def _signed(number: int) -> int:
+    return ctypes.c_int64(number).value
+
+
+def _saved_at(frame: c_void_p, register: int) -> int | None:
+    room, operations, length = (_Operation * 3)(), POINTER(_Operation)(), c_size_t()
+    library().dwarf_frame_register(frame, register, room, byref(operations), byref(length))
+    if [operations[i].atom for i in range(length.value)] != [_OP_CALL_FRAME_CFA, _OP_PLUS_UCONST]:
+        return None
+    return _signed(operations[1].first)
+
+
+def _step(frame: c_void_p) -> Step | None:
+    operations, length = POINTER(_Operation)(), c_size_t()
+    library().dwarf_frame_cfa(frame, byref(operations), byref(length))
+    if length.value != 1 or _saved_at(frame, _RETURN_ADDRESS) != -8:
+        return None
+    base = operations[0]
+    if base.atom != _OP_BREGX or base.first not in (_RBP, _RSP):
+        return None
+    return Step(base.first == _RBP, _signed(base.second), _saved_at(frame, _RBP))
+
+
+class CallFrames:
+    def __init__(self, elf: Elf) -> None:
+        self._image = ctypes.c_char.from_buffer(elf.image)  # libdw points into it
+        handle = library().elf_memory(byref(self._image), len(elf.image))
+        self._table = library().dwarf_getcfi_elf(handle)
+
+    def step_at(self, address: int) -> Step | None:
+        """None at the first frame, at a signal or a switch of stacks, and in code with no table."""
+        frame = c_void_p()
+        if library().dwarf_cfi_addrframe(self._table, address, byref(frame)) != 0:
+            return None
+        step = _step(frame)
+        library().free(frame)
+        return step
