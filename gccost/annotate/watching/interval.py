@@ -20,6 +20,7 @@ class Samples:
     visible_phases: frozenset[str] = frozenset()
     sees_kernel: bool = True
     lost: int = 0
+    stackless: int = 0  # counted as the program, though their callers could not be read
 
     @property
     def total(self) -> int:
@@ -55,15 +56,19 @@ class Samples:
         return sum(n for role, n in counts if role.is_collector or not collector_only)
 
     def error(self, share: float) -> float:
-        """The longer arm of Wilson's interval, which is not 0 for a share of 0 or 1."""
+        """The longer arm of Wilson's interval, which is not 0 at 0% or 100%, plus the stackless."""
         n = self.total
         spread = _Z * math.sqrt(n * share * (1 - share) + _Z**2 / 4)
-        return (spread + _Z**2 * abs(0.5 - share)) / (n + _Z**2)
+        return (spread + _Z**2 * abs(0.5 - share)) / (n + _Z**2) + self.stackless / n
 
     def __add__(self, later: Self) -> "Samples":
         phases = self.visible_phases | later.visible_phases
         return Samples(
-            self.counts + later.counts, phases, later.sees_kernel, self.lost + later.lost
+            self.counts + later.counts,
+            phases,
+            later.sees_kernel,
+            self.lost + later.lost,
+            self.stackless + later.stackless,
         )
 
 
@@ -80,7 +85,7 @@ class Counts:
 
     def _with(self, earlier: Self, sign: int) -> Self:
         """What was not yet recognised earlier had not happened."""
-        phases, causes = Counter(self.phases), Counter(self.causes)
+        phases, causes = Counter(self.phases or {}), Counter(self.causes or {})
         phases.update({name: sign * n for name, n in (earlier.phases or {}).items()})
         causes.update({site: sign * n for site, n in (earlier.causes or {}).items()})
         return replace(
@@ -101,7 +106,7 @@ class Counts:
         return self._with(earlier, -1)
 
     def top_causes(self, limit: int) -> list[tuple[SiteId, int]]:
-        return Counter(self.causes).most_common(limit)
+        return Counter(self.causes or {}).most_common(limit)
 
 
 @dataclass
@@ -141,10 +146,8 @@ class Interval:
 
     def __add__(self, later: Self) -> "Interval":
         work = later.work or self.work
-        if (isinstance(self.work, Samples) and isinstance(later.work, Samples)) or (
-            isinstance(self.work, Counts) and isinstance(later.work, Counts)
-        ):
-            work = self.work + later.work
+        if self.work and later.work:
+            work = self.work + later.work  # type: ignore[operator]  # a source has one kind
         seconds, cpu_seconds = self.seconds + later.seconds, self.cpu_seconds + later.cpu_seconds
         total = Interval(seconds, cpu_seconds, later.runtime or self.runtime, work, is_total=True)
         if total.gc is None:

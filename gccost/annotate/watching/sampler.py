@@ -60,7 +60,7 @@ class Sampler:
         self._cpu_seconds = self._process.cpu_seconds()
 
     def _space(self, pid: int) -> AddressSpace:
-        space = self._spaces[pid] = self._spaces.pop(pid, None) or AddressSpace()
+        space = self._spaces[pid] = self._spaces.pop(pid, AddressSpace())
         if len(self._spaces) > _MOST_PROCESSES:
             del self._spaces[next(iter(self._spaces))]
         return space
@@ -68,7 +68,10 @@ class Sampler:
     def _count(self, sample: Sample, space: AddressSpace) -> None:
         role = PROGRAM
         if space.collector and space.collector.can_be_sampled:
-            role = self._classifier.role_of(space.walk(sample))
+            frames = space.walk(sample)
+            role = self._classifier.role_of(frames)
+            if role == PROGRAM and len(frames) == 1 and frames[0].step:
+                self._samples.stackless += 1
             self._samples.visible_phases |= space.collector.phases
         self._samples.counts[role, sample.in_kernel] += 1
         self._samples_of_children += sample.pid != self._process.pid

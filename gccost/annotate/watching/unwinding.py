@@ -1,8 +1,8 @@
 # SPDX-License-Identifier: GPL-2.0-or-later
 """How to get from a frame to its caller's, from a file's .eh_frame, which libdw decodes.
 
-`perf script` decodes it again for each frame of each sample. Here a step is a few numbers, found
-once for each address.
+A step is a few numbers, found once for each address. `perf script` could unwind too, but it holds
+samples back to sort them, which a live view cannot afford, and it loses tail calls.
 """
 
 import ctypes
