@@ -9,6 +9,8 @@ from typing import TextIO
 from ..profile.values import Record
 from ..watching.interval import Counts, Interval, Samples
 
+_COLLECTIONS = "minor", "major", "compactions"
+_WORDS = "allocated_words", "promoted_words"
 _MOST_CAUSES = 10
 
 
@@ -41,11 +43,10 @@ def _counted(interval: Interval, counts: Counts | None) -> Record:
         causes = [site._asdict() | {"caused_Ir": n} for site, n in counts.top_causes(_MOST_CAUSES)]
     return {
         "Ir": counts and counts.total,
-        "collections_per_second": {
-            kind: interval.rate(kind) for kind in ("minor", "major", "compactions")
-        },
-        "allocated_words_per_second": interval.rate("allocated_words"),
-        "promoted_words_per_second": interval.rate("promoted_words"),
+        "collections": {kind: interval.number(kind) for kind in _COLLECTIONS},
+        "collections_per_second": {kind: interval.rate(kind) for kind in _COLLECTIONS},
+        **{words: interval.number(words) for words in _WORDS},
+        **{f"{words}_per_second": interval.rate(words) for words in _WORDS},
         "heap_words": counts and counts.heap_words,
         "c_bytes": counts and counts.c_bytes,
         "causes": causes,

@@ -123,7 +123,7 @@ class View:
         body = Text("\n\n").join(Text("\n").join(section) for section in sections)
         for text in title, body:
             text.no_wrap, text.overflow = True, "crop"
-        self._live.update(Group(title, *summary, body), refresh=True)
+        self._live.update(Group(title, *summary, Text(), body), refresh=True)
 
     def show(self, interval: Interval, total: Interval) -> None:
         mark = "." if interval.is_idle else "?"

@@ -76,6 +76,7 @@ class Samples:
 class Counts:
     """The tool's exact figures."""
 
+    seconds: float  # between the answers, which do not come exactly at the interval's ends
     total: int  # instructions
     phases: dict[str, int] | None
     events: dict[str, int | None]  # collections of each kind, and words
@@ -90,6 +91,7 @@ class Counts:
         causes.update({site: sign * n for site, n in (earlier.causes or {}).items()})
         return replace(
             self,
+            seconds=self.seconds + sign * earlier.seconds,
             total=self.total + sign * earlier.total,
             phases=None if self.phases is None else dict(phases),
             events={
@@ -132,10 +134,19 @@ class Interval:
         phases = self.work.phases if self.work else None
         return None if phases is None else sum(phases.values())
 
+    def number(self, event: str) -> int | None:
+        return (
+            self.work.events.get(event)
+            if isinstance(self.work, Counts) and not self.problem
+            else None
+        )
+
     def rate(self, event: str) -> float | None:
         """In a second."""
-        n = self.work.events.get(event) if isinstance(self.work, Counts) else None
-        return None if n is None or self.problem else n / self.seconds
+        n = self.number(event)
+        if n is None or not isinstance(self.work, Counts) or self.work.seconds <= 0:
+            return None
+        return n / self.work.seconds
 
     @property
     def gc_share(self) -> float | None:

@@ -13,6 +13,7 @@ import subprocess
 import tempfile
 from collections import Counter
 from contextlib import suppress
+from dataclasses import replace
 from pathlib import Path
 
 from ..errors import UserError
@@ -36,7 +37,7 @@ def vgdb_prefix(process: Process) -> str | None:
     return None
 
 
-def _counts(answer: Record) -> Counts:
+def _counts(answer: Record, time: float) -> Counts:
     phases, causes = answer["phases"], Counter[SiteId]()
     for cause in answer["causes"] or []:
         place = text_or_none(cause["file"]), number_or_none(cause["line"])
@@ -45,6 +46,7 @@ def _counts(answer: Record) -> Counts:
         key: answer[key] for key in ("allocated_words", "promoted_words")
     }
     return Counts(
+        time,
         number(answer["Ir"]),
         None if phases is None else {name: number(n) for name, n in phases.items()},
         {name: number_or_none(n) for name, n in events.items()},
@@ -77,6 +79,7 @@ class _Question:
         with suppress(subprocess.TimeoutExpired):
             self._vgdb.wait(patience)
             with self._output:
+                self.answer_time = os.fstat(self._output.fileno()).st_mtime
                 self._output.seek(0)
                 return self._output.read().decode(errors="backslashreplace").split("\n")
         return None
@@ -113,10 +116,10 @@ class Tool:
         lines = self._question.reply(_PATIENCE)
         if lines is None:
             return False
-        self._question = None
+        time, self._question = self._question.answer_time, None
         for line in lines:
             if line.startswith("{"):
-                self._take(line)
+                self._take(line, time)
                 return True
         if not self._process.has_ended(within=0.2) and self._process.valgrind_tool() != "gccost":
             raise UserError(f"process {self._process.pid} has left the tool; watch it again")
@@ -127,10 +130,10 @@ class Tool:
             self._problem = f"vgdb got no summary: {next(said, 'it said nothing')}"
         return False
 
-    def _take(self, line: str) -> None:
+    def _take(self, line: str, time: float) -> None:
         try:
             answer = json.loads(line)
-            self._runtime, self._latest = _runtime(answer["runtime"]), _counts(answer)
+            self._runtime, self._latest = _runtime(answer["runtime"]), _counts(answer, time)
             is_instrumented = answer["instrumented"]
         except (ValueError, KeyError, TypeError, AttributeError):
             raise UserError(
@@ -154,13 +157,19 @@ class Tool:
         self._cpu_seconds = cpu_seconds
         if self._process.has_ended():
             return interval
-        if cpu_seconds - self._cpu_when_asked < IDLE_BELOW * seconds:
-            interval.work = earlier and earlier - earlier
-            return interval
-        if self._ask() and earlier and self._latest and self._latest.total >= earlier.total:
-            interval.work = self._latest - earlier
+        unseen = cpu_seconds - self._cpu_when_asked  # without what answering took
+        if unseen < IDLE_BELOW * seconds:
+            interval.cpu_seconds = min(interval.cpu_seconds, unseen)
+            self._latest = earlier and replace(earlier, seconds=earlier.seconds + seconds)
+            has_answered = True
+        else:
+            has_answered = self._ask()
+            self._cpu_when_asked = self._process.cpu_seconds()
         interval.runtime, interval.problem = self._runtime, self._problem
-        self._cpu_when_asked = self._process.cpu_seconds()
+        if has_answered and earlier and self._latest and self._latest.total >= earlier.total:
+            interval.work = self._latest - earlier
+        elif not self._problem:  # this is the first answer, or the first since an exec
+            interval.problem = "there is no earlier count; the next interval will have figures"
         return interval
 
     def close(self) -> None:
