@@ -31,7 +31,7 @@ OLDEST = min(OCAMLS, key=lambda ocaml: ocaml.version)
 four_and_five = pytest.mark.parametrize("ocaml", dict.fromkeys([OCAML_4, NEWEST]), ids=str)
 
 # In the churn programs, every function but these is the collector's.
-MUTATOR = re.compile(r"caml[A-Z]|interpret|getrusage|caml_sys_time|callback|caml_start_program")
+MUTATOR = re.compile(r"caml[A-Z]|interpret|getrusage|caml_sys_time|callback|caml_modify")
 
 # The collector tail-calls a function that no rule names, and spends time in the kernel.
 TOY = r"""

@@ -12,20 +12,24 @@ from . import watch_view, watch_words
 from .causes import site_label
 from .layout import show
 
+_SAMPLED = {"minor GC": "minor", "major GC": "major", "GC in kernel": "kernel", "lost samples": "lost"}
+
 
 def _line(interval: Interval) -> str:
     if interval.is_idle:
         return "idle"
     if interval.gc_share is None:
         return f"GC unknown: {watch_words.reason(interval)}"
-    fields = [f"GC {watch_words.gc_share(interval):>5}"]
-    figures = [f"{name} {words}" for name, words in watch_words.facts(interval).items()]
-    fields.append(", ".join(figures))
+    facts = watch_words.facts(interval)
+    fields = [f"GC {watch_words.gc_share(interval)}", f"CPU {facts.pop('CPU')}"]
     if isinstance(interval.work, Counts):
-        phases = watch_words.phases(interval)
-        fields.insert(1, ", ".join(f"{p} {watch_words.share(interval, n)}" for p, n in phases))
-        fields += [f"top cause {site_label(site)}" for site, _ in interval.work.top_causes(1)]
-    return " | ".join(filter(None, fields))
+        phases = {name: watch_words.share(interval, n) for name, n in watch_words.phases(interval)}
+        causes = {"top cause": site_label(site).plain for site, _ in interval.work.top_causes(1)}
+        groups = [phases, facts, causes]
+    else:
+        groups = [{short: facts[name] for name, short in _SAMPLED.items() if name in facts}]
+    fields += (", ".join(map(" ".join, group.items())) for group in groups if group)
+    return " | ".join(fields)
 
 
 class Lines:
