@@ -102,14 +102,14 @@ def test_the_error_covers_the_truth_19_times_in_20(n, truth):
 
 
 def test_counts_subtract_but_levels_do_not():
-    old, new = SiteId("old", None, None), SiteId("new", "a.ml", 1)
-    earlier = Counts(5.0, 100, {"minor": 10}, {"minor": 1, "major": None}, {old: 10}, 7, None)
-    later = Counts(
-        7.0, 300, {"minor": 60}, {"minor": 9, "major": None}, {old: 10, new: 50}, 8, None
-    )
+    old, renamed, new = (SiteId(name, "a.ml", 1) for name in ("f", "f#2", "g"))
+    events = {"minor": 1, "major": None}
+    earlier = Counts(5.0, 100, {"minor": 10}, events, {0: 10}, {0: old}, 7, None)
+    causes, sites = {0: 4, 1: 56}, {0: renamed, 1: new}
+    later = Counts(7.0, 300, {"minor": 60}, events | {"minor": 9}, causes, sites, 8, None)
     interval = Interval(2.0, 2.0, None, later - earlier)
     assert (interval.gc_share, interval.rate("minor"), interval.rate("major")) == (0.25, 4, None)
-    assert (interval.work.causes, interval.work.heap_words) == ({new: 50}, 8)
+    assert (interval.work.top_causes(), interval.work.heap_words) == ([(new, 56)], 8)
     assert earlier + interval.work == later
 
 

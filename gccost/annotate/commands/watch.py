@@ -106,7 +106,7 @@ def _display(
     """`command` is empty for a process that was already running."""
     if options.json:
         return JsonLines(out, process.pid, source, with_totals=bool(command))
-    subject = f"{shlex.join(command) or process.command()}    PID {process.pid}"
+    subject = f"PID {process.pid}    {shlex.join(command) or process.command()}"
     # Redrawing would wipe out what the program writes to the same terminal.
     is_shared = command and not options.output
     if out.isatty() and not is_shared and os.environ.get("TERM") not in ("dumb", "unknown"):

@@ -12,7 +12,12 @@ from . import watch_view, watch_words
 from .causes import site_label
 from .layout import show
 
-_SAMPLED = {"minor GC": "minor", "major GC": "major", "GC in kernel": "kernel", "lost samples": "lost"}
+_SAMPLED = {
+    "minor GC": "minor",
+    "major GC": "major",
+    "GC in kernel": "kernel",
+    "lost samples": "lost",
+}
 
 
 def _line(interval: Interval) -> str:
@@ -24,8 +29,8 @@ def _line(interval: Interval) -> str:
     fields = [f"GC {watch_words.gc_share(interval)}", f"CPU {facts.pop('CPU')}"]
     if isinstance(interval.work, Counts):
         phases = {name: watch_words.share(interval, n) for name, n in watch_words.phases(interval)}
-        causes = {"top cause": site_label(site).plain for site, _ in interval.work.top_causes(1)}
-        groups = [phases, facts, causes]
+        groups = [phases, facts]
+        groups += ({"top cause": site_label(s).plain} for s, _ in interval.work.top_causes(1))
     else:
         groups = [{short: facts[name] for name, short in _SAMPLED.items() if name in facts}]
     fields += (", ".join(map(" ".join, group.items())) for group in groups if group)

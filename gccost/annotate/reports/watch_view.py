@@ -25,9 +25,11 @@ _MOST_CAUSES = 3
 
 
 def head(subject: str, interval: Interval) -> list[Text]:
-    title = [styled(subject, HEADING)]
+    title = [styled(subject, HEADING)]  # last, since it may be long
     if runtime := interval.runtime:
-        title.append(styled(" ".join(filter(None, (runtime.title, runtime.version, runtime.mode)))))
+        title.insert(
+            0, styled(" ".join(filter(None, (runtime.title, runtime.version, runtime.mode))))
+        )
     line = styled(f"GC {watch_words.gc_share(interval)}", f"{HEADING} {COLLECTOR}")
     if interval.is_idle:
         line = styled("Idle", HEADING)
@@ -60,12 +62,13 @@ def _fact_table(columns: dict[str, Interval]) -> list[Text]:
 
 
 def _cause_table(interval: Interval) -> list[Text]:
-    if not isinstance(interval.work, Counts) or not interval.work.causes:
+    causes = interval.work.top_causes() if isinstance(interval.work, Counts) else []
+    if not causes or interval.gc_share is None:
         return []
-    whole = sum(interval.work.causes.values())
+    whole = sum(n for _, n in causes)
     rows: list[list[Cell]] = [
         [styled(percent(n, whole), COLLECTOR), site_label(site)]
-        for site, n in interval.work.top_causes(_MOST_CAUSES)
+        for site, n in causes[:_MOST_CAUSES]
     ]
     return table(["GC caused", "Site"], rows, left={1})
 

@@ -80,7 +80,8 @@ class Counts:
     total: int  # instructions
     phases: dict[str, int] | None
     events: dict[str, int | None]  # collections of each kind, and words
-    causes: dict[SiteId, int] | None
+    causes: dict[int, int] | None  # by id; one falls if its cost is given to another
+    sites: dict[int, SiteId]
     heap_words: int | None  # this and the next are levels, at the end
     c_bytes: int | None
 
@@ -88,17 +89,18 @@ class Counts:
         """What was not yet recognised earlier had not happened."""
         phases, causes = Counter(self.phases or {}), Counter(self.causes or {})
         phases.update({name: sign * n for name, n in (earlier.phases or {}).items()})
-        causes.update({site: sign * n for site, n in (earlier.causes or {}).items()})
+        causes.update({key: sign * n for key, n in (earlier.causes or {}).items()})
         return replace(
             self,
             seconds=self.seconds + sign * earlier.seconds,
             total=self.total + sign * earlier.total,
+            sites=earlier.sites | self.sites,
             phases=None if self.phases is None else dict(phases),
             events={
                 name: None if n is None else n + sign * (earlier.events.get(name) or 0)
                 for name, n in self.events.items()
             },
-            causes=None if self.causes is None else dict(+causes),
+            causes=None if self.causes is None else dict(causes),
         )
 
     def __add__(self, later: Self) -> Self:
@@ -107,8 +109,11 @@ class Counts:
     def __sub__(self, earlier: Self) -> Self:
         return self._with(earlier, -1)
 
-    def top_causes(self, limit: int) -> list[tuple[SiteId, int]]:
-        return Counter(self.causes or {}).most_common(limit)
+    def top_causes(self, limit: int | None = None) -> list[tuple[SiteId, int]]:
+        by_site = Counter[SiteId]()
+        for key, n in (self.causes or {}).items():
+            by_site[self.sites[key]] += n
+        return (+by_site).most_common(limit)
 
 
 @dataclass

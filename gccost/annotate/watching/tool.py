@@ -11,7 +11,6 @@ import re
 import shutil
 import subprocess
 import tempfile
-from collections import Counter
 from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
@@ -38,10 +37,11 @@ def vgdb_prefix(process: Process) -> str | None:
 
 
 def _counts(answer: Record, time: float) -> Counts:
-    phases, causes = answer["phases"], Counter[SiteId]()
+    phases, causes, sites = answer["phases"], {}, {}
     for cause in answer["causes"] or []:
         place = text_or_none(cause["file"]), number_or_none(cause["line"])
-        causes[SiteId(str(cause["function"]), *place)] += number(cause["caused_Ir"])
+        causes[cause["id"]] = number(cause["caused_Ir"])
+        sites[cause["id"]] = SiteId(str(cause["function"]), *place)
     events = (answer["collections"] or {}) | {
         key: answer[key] for key in ("allocated_words", "promoted_words")
     }
@@ -51,6 +51,7 @@ def _counts(answer: Record, time: float) -> Counts:
         None if phases is None else {name: number(n) for name, n in phases.items()},
         {name: number_or_none(n) for name, n in events.items()},
         None if answer["causes"] is None else causes,
+        sites,
         number_or_none(answer["heap_words"]),
         number_or_none(answer["c_bytes"]),
     )
