@@ -25,7 +25,7 @@ BARRIER, RESUME = Rule("part", "barrier"), Rule("resume", "program")
 def test_every_built_in_description_is_read():
     folder = ROOT / "gccost/runtimes"
     assert len(descriptions.chosen("auto", folder)) == len(list(folder.glob("*/*.runtime")))
-    assert [each.title for each in descriptions.chosen("OCAML", folder)] == ["OCaml"] * 2
+    assert [each.name for each in descriptions.chosen("OCAML", folder)] == ["OCaml"] * 2
 
 
 def test_unknown_keywords_and_comments_are_passed_over():

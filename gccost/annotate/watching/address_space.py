@@ -89,8 +89,8 @@ class AddressSpace:
         self._is_under_valgrind |= valgrind_tool(mapping.path) is not None
         if self._is_under_valgrind:
             self.collector = None
-        elif binary and not self.collector:
-            self.collector = binary.collector
+        elif binary and not (self.collector and self.collector.can_be_sampled):
+            self.collector = binary.collector or self.collector
 
     def _describe(self, address: int) -> Frame:
         for mapping, binary in reversed(self._code.values()):

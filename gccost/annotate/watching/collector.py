@@ -6,9 +6,10 @@ from bisect import bisect_right
 from collections import defaultdict
 
 from . import ocaml
-from .descriptions import Description, Rule
+from .descriptions import MAJOR_PHASES, Description, Rule
 from .elf import Elf, Symbol
 
+_DECIDED_LATER = "minor", "entry", *MAJOR_PHASES
 _COPY = re.compile(r"\.(?:constprop|isra|part|lto_priv|cold)\b.*")
 _MANGLED = re.compile(r"_Z(N?)[KL]?(?=\d)")
 _LENGTH = re.compile(r"\d+")
@@ -34,6 +35,11 @@ class Collector:
         if self.runtime.name == "ocaml":
             rules = rules | ocaml.extra_rules(symbols)
         present = {name: rule for name, rule in rules.items() if name in symbols}
+        if description.hides_phases:
+            present = {
+                name: rule._replace(role="other") if rule.role in _DECIDED_LATER else rule
+                for name, rule in present.items()
+            }
         self.can_be_sampled = any(rule.kind == "phase" for rule in present.values())
         self.phases = {rule.role for rule in present.values() if rule.kind in ("phase", "inner")}
         self._functions = {
@@ -59,14 +65,26 @@ class Collector:
         return rule, callee if callee and callee.kind != "request" else None
 
 
+def _symbols_if_all(
+    elf: Elf, wanted: list[str], exact_names: bool
+) -> dict[str, list[Symbol]] | None:
+    if not wanted or not all(elf.mentions(name.rpartition("::")[2]) for name in wanted):
+        return None
+    symbols = defaultdict(list)
+    for symbol in elf.symbols():
+        symbols[symbol.name].append(symbol)
+        if not exact_names:
+            symbols[plain_name(symbol.name)].append(symbol)
+    return symbols if all(name in symbols for name in wanted) else None
+
+
 def recognise(elf: Elf, descriptions: list[Description]) -> Collector | None:
     for description in descriptions:
-        if all(elf.mentions(name.rpartition("::")[2]) for name in description.required):
-            symbols = defaultdict(list)
-            for symbol in elf.symbols():
-                symbols[symbol.name].append(symbol)
-                if not description.exact_names:
-                    symbols[plain_name(symbol.name)].append(symbol)
-            if all(name in symbols for name in description.required):
-                return Collector(description, symbols)
+        if symbols := _symbols_if_all(elf, description.required, description.exact_names):
+            return Collector(description, symbols)
+    for description in descriptions:
+        if _symbols_if_all(elf, description.exported, True) or (
+            description.signature and elf.image.find(description.signature.encode()) >= 0
+        ):
+            return Collector(description, {})
     return None

@@ -11,7 +11,7 @@ from ..errors import UserError
 from ..profile.model import Runtime
 
 MAJOR_PHASES = "mark", "sweep", "copy", "compact", "weak"
-_PHASES = "minor", "roots", *MAJOR_PHASES, "finalise", "heap", "wait", "entry", "other"
+_PHASES = "minor", "roots", *MAJOR_PHASES, "finalise", "heap", "stack", "wait", "entry", "other"
 _PARTS = "program", "barrier", "alloc", "foreign"
 _COMMENT = re.compile(r"(^|\s)#.*")
 _LARGEST = 64 * 1024  # bytes, as in the tool
@@ -24,25 +24,40 @@ class Rule(NamedTuple):
 
 @dataclass
 class Description:
-    title: str = ""
+    name: str = ""
+    title: str | None = None
     required: list[str] = field(default_factory=list)
+    exported: list[str] = field(default_factory=list)  # what a stripped file still has
+    signature: str | None = None  # text in such a file
     versions: list[tuple[str, str]] = field(default_factory=list)  # label and symbol
     modes: list[tuple[str, str]] = field(default_factory=list)
     exact_names: bool = False
     rules: dict[str, Rule] = field(default_factory=dict)  # by symbol
+    hides_phases: bool = False  # they depend on arguments, variables or other threads
 
     def runtime(self, symbols: Container[str]) -> Runtime:
         version, mode = (
             next((label for label, symbol in variants if symbol in symbols), None)
             for variants in (self.versions, self.modes)
         )
-        return Runtime(self.title.lower(), self.title, version, mode)
+        return Runtime(self.name.lower(), self.title or self.name, version, mode)
 
 
 def _take_line(description: Description, keyword: str, words: list[str]) -> None:
     match keyword, words:
-        case "name", [title]:
-            description.title = title
+        case "name", [name]:
+            description.name = name
+        case "title", _:
+            description.title = " ".join(words)
+        case "stripped", _:
+            description.exported += words
+        case "signature", _:
+            description.signature = " ".join(words)
+        case "worker", _:
+            description.rules |= dict.fromkeys(words, Rule("phase", "other"))
+            description.hides_phases = True
+        case (("call" | "probe" | "store"), _):
+            description.hides_phases |= "phase" in map(str.lower, words)
         case "requires", [_, *_]:
             description.required += words
         case "version", [label, symbol]:
@@ -76,8 +91,8 @@ def parse(text: str) -> Description:
             _take_line(description, keyword.lower(), words)
         except ValueError as error:
             raise ValueError(f"line {number}: {error}") from None
-    if not (description.title and description.required):
-        raise ValueError(f"there is no '{'requires' if description.title else 'name'}' line")
+    if not (description.name and description.required):
+        raise ValueError(f"there is no '{'requires' if description.name else 'name'}' line")
     return description
 
 
@@ -102,5 +117,5 @@ def chosen(choice: str, folder: Path) -> list[Description]:
     built_in = [_read(path) for path in sorted(folder.glob("*/*.runtime"))]
     if choice.lower() == "auto":
         return built_in
-    named = [each for each in built_in if each.title.lower() == choice.lower()]
+    named = [each for each in built_in if each.name.lower() == choice.lower()]
     return named or [_read(Path(choice))]

@@ -8,6 +8,7 @@ import mmap
 import os
 import struct
 from collections.abc import Iterator
+from contextlib import suppress
 from typing import NamedTuple
 
 _MAGIC = b"\x7fELF\x02\x01"  # 64 bits, little-endian
@@ -17,6 +18,8 @@ _SECTION = struct.Struct("<4xI16xQQI20x")
 _SYMBOL = struct.Struct("<I2xHQQ")
 _PT_LOAD, _PF_X = 1, 1
 _SYMBOL_TABLES = 2, 11  # SHT_SYMTAB and SHT_DYNSYM
+_SHT_NOTE, _BUILD_ID = 7, b"\3\0\0\0GNU\0"
+_DEBUG_FILES = "/usr/lib/debug/.build-id"
 _CALL = struct.Struct("<Bi")
 _CALL_OPCODE = 0xE8
 
@@ -36,7 +39,7 @@ class _Segment(NamedTuple):
 class Elf:
     """Addresses are as linked."""
 
-    def __init__(self, path: str) -> None:
+    def __init__(self, path: str, *, is_debug_file: bool = False) -> None:
         """Raises OSError if the file cannot be read, and ValueError if it is something else."""
         with open(path, "rb") as file:
             self.image = mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_COPY)
@@ -54,6 +57,14 @@ class Elf:
             ]
         except (struct.error, IndexError):
             raise ValueError("damaged ELF") from None
+        self._debug_file: Elf | None = None
+        for kind, offset, size, _ in sections:
+            note = self.image[offset : offset + size] if kind == _SHT_NOTE else b""
+            if note[8:16] == _BUILD_ID and not is_debug_file:
+                digits = note[16 : 16 + note[4]].hex()
+                with suppress(OSError, ValueError):
+                    path = f"{_DEBUG_FILES}/{digits[:2]}/{digits[2:]}.debug"
+                    self._debug_file = Elf(path, is_debug_file=True)
 
     def _table(self, entry: struct.Struct, offset: int, size: int) -> Iterator[tuple[int, ...]]:
         data = self.image[offset : offset + size]
@@ -61,13 +72,17 @@ class Elf:
 
     def mentions(self, text: str) -> bool:
         """Whether the name of a symbol contains this. It is much faster than `symbols`."""
+        if self._debug_file and self._debug_file.mentions(text):
+            return True
         return any(
             self.image.find(os.fsencode(text), start, start + size) >= 0
             for _, _, start, size in self._symbol_tables
         )
 
     def symbols(self) -> Iterator[Symbol]:
-        """Those that the file defines."""
+        """Those that the file defines, with those of its debug package."""
+        if self._debug_file:
+            yield from self._debug_file.symbols()
         for offset, table_size, names_at, names_size in self._symbol_tables:
             names = self.image[names_at : names_at + names_size]
             for start, section, address, size in self._table(_SYMBOL, offset, table_size):

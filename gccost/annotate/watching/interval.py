@@ -8,7 +8,7 @@ from typing import Self
 
 from ..profile.ids import SiteId
 from ..profile.model import Runtime
-from .roles import Role
+from .roles import GENERATIONS, Role
 
 IDLE_BELOW = 0.01  # of one CPU, which leaves room for a runtime's timer thread
 _Z = 1.96  # for 95%
@@ -45,7 +45,7 @@ class Samples:
         return parts
 
     def in_generation(self, name: str) -> int | None:
-        if not self.visible_phases & {"minor", "major"}:
+        if name not in map(GENERATIONS.get, self.visible_phases):
             return None
         return sum(n for (role, _), n in self.counts.items() if role.generation == name)
 

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from .address_space import Frame
 from .descriptions import MAJOR_PHASES, Rule
 
-_GENERATIONS = {"minor": "minor", "major": "major"} | dict.fromkeys(MAJOR_PHASES, "major")
+GENERATIONS = {"minor": "minor", "major": "major"} | dict.fromkeys(MAJOR_PHASES, "major")
 
 
 class Role(NamedTuple):
@@ -20,7 +20,7 @@ PROGRAM = Role("program")
 
 def _apply(rule: Rule, outer: Role) -> Role:
     if rule.kind == "phase" or (rule.kind == "inner" and outer.is_collector):
-        return Role(rule.role, True, _GENERATIONS.get(rule.role, outer.generation))
+        return Role(rule.role, True, GENERATIONS.get(rule.role, outer.generation))
     if rule.kind == "resume" or (rule.kind == "part" and not outer.is_collector):
         return Role(rule.role)
     return outer

@@ -26,7 +26,7 @@ def _problem(collector: Collector | None) -> str | None:
     if not collector.can_be_sampled:
         return (
             f"the {collector.runtime.title} collector cannot be sampled, as its functions have no "
-            "symbols here; use a build with symbols, or watch it under: valgrind --tool=gccost"
+            "symbols here; install its debug package, or use a build that is not stripped"
         )
     return None
 
@@ -73,6 +73,7 @@ class Sampler:
             if role == PROGRAM and len(frames) == 1 and frames[0].step:
                 self._samples.stackless += 1
             self._samples.visible_phases |= space.collector.phases
+            self._collector = space.collector
         self._samples.counts[role, sample.in_kernel] += 1
         self._samples_of_children += sample.pid != self._process.pid
 
@@ -86,7 +87,8 @@ class Sampler:
                     self._count(event, space)
                 case Mapped(_, pid, mapping) if mapping.is_code:
                     space.add(mapping, self._binaries.mapped(pid, mapping))
-                    self._collector = space.collector or self._collector
+                    if _problem(self._collector):
+                        self._collector = space.collector or self._collector
                 case Forked(time, pid, parent) if time:  # perf makes up some without a time
                     self._spaces[pid] = self._space(parent).forked()
                 case Executed(_, pid):
