@@ -136,7 +136,7 @@ def _watch_program(options: argparse.Namespace, command: list[str]) -> int:
     process = Process(launch.pid)
     signal.signal(signal.SIGPIPE, signal.SIG_IGN)
     sampler = Sampler(process, known, options.frequency)
-    sampler.start(with_children=True)
+    sampler.start(is_launch=True)
     stops = loop.Stops(shares_terminal=True)
     with contextlib.closing(sampler):
         launch.release()

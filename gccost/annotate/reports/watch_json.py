@@ -8,6 +8,7 @@ from typing import TextIO
 
 from ..profile.values import Record
 from ..watching.interval import Counts, Interval, Samples
+from . import watch_words
 
 _COLLECTIONS = "minor", "major", "compactions"
 _WORDS = "allocated_words", "promoted_words"
@@ -59,7 +60,7 @@ class JsonLines:
         self._constants = {"format": 1, "source": source, "pid": pid}
 
     def show(self, interval: Interval, total: Interval) -> None:
-        work = interval.work
+        work, is_measured = interval.work, interval.is_idle or interval.gc_share is not None
         line = self._constants | {
             "total": interval.is_total,
             "time": round(time.time(), 3),
@@ -67,7 +68,7 @@ class JsonLines:
             "cpu_seconds": round(interval.cpu_seconds, 6),
             "idle": interval.is_idle,
             "runtime": interval.runtime and asdict(interval.runtime),
-            "problem": interval.problem,
+            "problem": interval.problem if is_measured else watch_words.reason(interval),
             "gc_share": interval.gc_share,
             "phases": _shares(interval, work.phases if work else None),
         }

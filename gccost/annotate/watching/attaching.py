@@ -32,7 +32,7 @@ def attach(
                 "run it natively, or under --tool=gccost"
             )
         elif not (problem := sampler.look_for_collector()):
-            sampler.start(with_children=False)
+            sampler.start(is_launch=False)
             return sampler
         elif not _is_starting(process):
             raise UserError(f"process {process.pid}: {problem}")

@@ -66,19 +66,21 @@ def watch(
     total: Interval | None = None
     began = deadline = time.monotonic()
     is_over = False
-    while not is_over and count != 0:
-        # Keep to the beat, unless the last interval ran far over.
-        deadline = max(deadline + period, time.monotonic() + period / 2)
-        while not is_over and (left := deadline - time.monotonic()) > 0:
-            source.work(min(left, _TICK))
-            is_over = process.has_ended() or stops.is_asked()
-        now = time.monotonic()
-        interval, began = source.interval(now - began), now
-        total = total + interval if total else interval.as_total()
-        # What was cut short counts in the totals only.
-        is_over = is_over or process.has_ended() or not _has_room(out, stops)
-        if not is_over:
-            display.show(interval, total)
-        count = count and count - 1
-    if total and _has_room(out, stops):
-        display.finish(total)
+    try:
+        while not is_over and count != 0:
+            # Keep to the beat, unless the last interval ran far over.
+            deadline = max(deadline + period, time.monotonic() + period / 2)
+            while not is_over and (left := deadline - time.monotonic()) > 0:
+                source.work(min(left, _TICK))
+                is_over = process.has_ended() or stops.is_asked()
+            now = time.monotonic()
+            interval, began = source.interval(now - began), now
+            total = total + interval if total else interval.as_total()
+            # What was cut short counts in the totals only.
+            is_over = is_over or process.has_ended() or not _has_room(out, stops)
+            if not is_over:
+                display.show(interval, total)
+            count = count and count - 1
+    finally:
+        if total and _has_room(out, stops):
+            display.finish(total)

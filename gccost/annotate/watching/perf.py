@@ -101,7 +101,7 @@ class Perf:
         self._errors.seek(0)
         message = self._errors.read().decode(errors="backslashreplace")
         if not _REFUSAL.search(message) or "mapping pages" in message:
-            lines = (line.strip() for line in message.splitlines())
+            lines = (line.strip() for line in message.splitlines() if not line.startswith("["))
             cause = next((line for line in lines if line not in ("", "Error:")), "it was stopped")
             return UserError(f"perf cannot sample process {self._pid}: {cause}")
         level = _PARANOID.read_text().strip() if _PARANOID.exists() else "unknown"

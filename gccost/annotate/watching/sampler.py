@@ -51,9 +51,10 @@ class Sampler:
         self._spaces[pid], self._collector = space, space.collector
         return _problem(space.collector)
 
-    def start(self, *, with_children: bool) -> None:
+    def start(self, *, is_launch: bool) -> None:
+        """A launch counts from its exec, until which it is a copy of us, and with its children."""
         unwinding.library()
-        self._with_children = with_children
+        self._with_children = self._awaits_exec = is_launch
         self._perf = Perf(self._process.pid, self._frequency)
         if not self._perf.is_running:
             raise self._process.ended_error() if self._process.has_ended() else self._perf.failure()
@@ -79,7 +80,8 @@ class Sampler:
 
     def _take(self, events: list[Event]) -> None:
         for event in events:
-            if event.pid != self._process.pid and not self._with_children:
+            self._awaits_exec &= not isinstance(event, Executed)
+            if self._awaits_exec or (event.pid != self._process.pid and not self._with_children):
                 continue
             space = self._space(event.pid)
             match event:

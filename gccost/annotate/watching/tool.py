@@ -3,6 +3,7 @@
 
 vgdb wakes a blocked process with ptrace, and would leave it broken if it died half way. So it has
 its own session, writes to a file, and is never killed: it finishes even if we do not.
+It also inherits the signals that we hold back.
 """
 
 import json
