@@ -184,7 +184,10 @@ def test_system_calls_as_columns(build, cc, tmp_path, unit, in_a_millisecond):
     assert result.inclusive("nap", "sysCount") == ours[".out"]["sysCount"] == 21
     assert result.functions["getppid"]["self"]["sysCount"] == 20
     assert result.inclusive("nap", "sysTime") >= 50 * in_a_millisecond
-    assert {(w["kind"], w["calls"]) for w in result.json["kernel"]} == {("waiting", 1), ("other", 20)}
+    assert {(w["kind"], w["calls"]) for w in result.json["kernel"]} == {
+        ("waiting", 1),
+        ("other", 20),
+    }
 
 
 @each_build

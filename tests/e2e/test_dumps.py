@@ -48,9 +48,9 @@ def check_same_run(joined, plain):
         assert words(joined, f"{key}_words") == words(plain, f"{key}_words"), key
     assert fates(joined) == fates(plain)
     assert errors(joined) == errors(plain)
-    assert {f["name"]: (f["calls"], f["inclusive"]["Ir"]) for f in joined["functions"] if f["calls"]} == {
-        f["name"]: (f["calls"], f["inclusive"]["Ir"]) for f in plain["functions"] if f["calls"]
-    }
+    assert {
+        f["name"]: (f["calls"], f["inclusive"]["Ir"]) for f in joined["functions"] if f["calls"]
+    } == {f["name"]: (f["calls"], f["inclusive"]["Ir"]) for f in plain["functions"] if f["calls"]}
 
 
 @each_ocaml
@@ -148,7 +148,8 @@ def waiting_program(build, folder):
 @each_build
 def test_the_stock_callgrind_control(build, tmp_path):
     with waiting_program(build, tmp_path) as (control, _, go_on):
-        assert "Main.entry" in control("-e", "-b")
+        assert "Main.entry" in control("-b")
+        assert "GcIr" in control("-e")
         go_on()
         control("-z")
         control("-i", "off")

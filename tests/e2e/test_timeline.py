@@ -50,7 +50,9 @@ def test_every_collection_is_on_it(build, ocaml, tmp_path):
     minors = [span["args"]["reason"] for span in spans if span["name"] == "minor"]
     assert len(minors) == runtime_counters(result.done.stderr)["minor_collections"]
     reasons = result.json["reasons"]
-    assert Counter(minors) == {r["reason"]: r["count"] for r in reasons if r["collection"] == "minor"}
+    assert Counter(minors) == {
+        r["reason"]: r["count"] for r in reasons if r["collection"] == "minor"
+    }
     assert sum(span["dur"] for span in spans) == pytest.approx(result.json["gc"]["Ir"], rel=0.002)
     assert spans[-1]["ts"] < result.total
     assert {span["args"]["phase"] for span in spans} >= {"minor", "mark", "sweep"}
@@ -61,7 +63,9 @@ def test_every_collection_is_on_it(build, ocaml, tmp_path):
     assert (pauses["count"], pauses["max"]) == (len(lengths), lengths[-1])
     assert pauses["p90"] == lengths[math.ceil(0.9 * len(lengths)) - 1]
     assert [pause["Ir"] for pause in pauses["longest"]] == lengths[:-11:-1]
-    assert f"{len(lengths)} pauses, in instructions" in output_of([build.gccost, "annotate", result.path])
+    assert f"{len(lengths)} pauses, in instructions" in output_of(
+        [build.gccost, "annotate", result.path]
+    )
 
 
 @each_ocaml_5
@@ -93,7 +97,9 @@ def test_thinning_keeps_the_longest_and_the_totals(cc, tmp_path):
 def test_heap_growth_shows_as_kernel_work(build, ocaml, tmp_path):
     command = [ocaml.compile("ocaml/maps.ml", tmp_path), 50000]
     result = profile(build, tmp_path, command, [*NO_CACHES, "--trace-syscalls=yes"])
-    traced = Counter(line.split()[1] for line in result.done.stderr.splitlines() if ") sys_" in line)
+    traced = Counter(
+        line.split()[1] for line in result.done.stderr.splitlines() if ") sys_" in line
+    )
     memory = [work for work in result.json["kernel"] if work["kind"] == "memory"]
     names = "mmap", "munmap", "mremap", "mprotect", "madvise", "brk"
     assert sum(work["calls"] for work in memory) == sum(traced[f"sys_{name}"] for name in names)

@@ -62,6 +62,7 @@ def test_json():
         "self": {"Ir": 300, "GcIr": 0, "MutIr": 300},
         "inclusive": {"Ir": 1000, "GcIr": 600, "MutIr": 400},
     }
+    assert [report.pop(key) for key in ("dump", "kernel", "pauses")] == [None] * 3
     (stub,) = report.pop("stubs")
     assert {key: value for key, value in stub.items() if value is not None} == {
         "function": "handle_open",

@@ -35,7 +35,9 @@ def describe(parser: argparse.ArgumentParser) -> None:
 
 
 def _execute(options: argparse.Namespace) -> int:
-    comparison = compare(*(files.read_sum([path], options.whole_run) for path in (options.old, options.new)))
+    comparison = compare(
+        *(files.read_sum([path], options.whole_run) for path in (options.old, options.new))
+    )
     if options.json:
         print(json.dumps(diff_json.report(comparison)), flush=True)
     else:

@@ -121,8 +121,8 @@ def size_hidden(profile: Profile) -> Iterator[Finding]:
         dead = stub.counts["peak_dead_bytes"] or 0
         if dead >= least and _FAR * _declared_bytes(stub, heap_bytes) < stub.owned_bytes:
             message = (
-                f"{count(stub.new_objects, 'object')} each own {size(_owned_each(stub))} and declare "
-                f"{_declaration(stub)}. Dead ones held up to {size(dead)}."
+                f"{count(stub.new_objects, 'object')} each own {size(_owned_each(stub))} "
+                f"and declare {_declaration(stub)}. Dead ones held up to {size(dead)}."
             )
             advice = f"Call {_honest_call(stub)}, or free the memory by hand."
             place = _place_of(stub)

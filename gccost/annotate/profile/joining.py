@@ -78,7 +78,9 @@ def _history(terms: list[Profile]) -> list[HeapPoint]:
     for term in terms:
         points = term.heap.history if term.heap else []
         history += [
-            replace(p, cycle=p.cycle and p.cycle + cycles, instructions=p.instructions + instructions)
+            replace(
+                p, cycle=p.cycle and p.cycle + cycles, instructions=p.instructions + instructions
+            )
             for p in points
         ]
         instructions += term.total["Ir"]
@@ -113,7 +115,9 @@ def _join(run: list[Piece], add: Callable[[list[Profile]], Profile]) -> Profile:
             _restore_peaks(heap, terms)
         else:
             whole.heap = None
-            whole.notes.append("Allocation sites are left out, since they need every thread's file.")
+            whole.notes.append(
+                "Allocation sites are left out, since they need every thread's file."
+            )
     return whole
 
 

@@ -1,20 +1,19 @@
 # SPDX-License-Identifier: GPL-2.0-or-later
 """Adds up profiles. A sum is unknown wherever one of its terms is."""
 
-import re
 from collections import Counter, defaultdict
 from collections.abc import Callable, Hashable, Iterable
-from dataclasses import replace
 from typing import TypeVar
 
 from ..text import count
-from .heap import Heap, add_heaps
-from .ids import CallId, FunctionId
+from .heap import add_heaps
+from .ids import CallId
 from .joining import join_dumps
 from .kernel import add_kernels
-from .timeline import add_timelines
 from .model import COLLECTION_KINDS, Cost, Function, Profile, Roles, Runtime, add_costs
+from .namesakes import tell_namesakes_apart
 from .stubs import add_stubs
+from .timeline import add_timelines
 from .values import sum_if_known
 
 _Item = TypeVar("_Item")
@@ -62,50 +61,6 @@ def _function(group: list[Function], events: list[str]) -> Function:
     )
 
 
-def _with_ids(function: Function, ids: dict[FunctionId, FunctionId]) -> Function:
-    callers = {
-        call._replace(caller=ids.get(call.caller, call.caller)): instructions
-        for call, instructions in function.callers.items()
-    }
-    return replace(function, id=ids.get(function.id, function.id), callers=Counter(callers))
-
-
-def _with_names(heap: Heap, names: dict[str, str]) -> Heap:
-    sites = [
-        replace(site, id=site.id._replace(function=names.get(site.id.function, site.id.function)))
-        for site in heap.sites
-    ]
-    return replace(heap, sites=sites)
-
-
-def _tell_namesakes_apart(profiles: list[Profile]) -> list[Profile]:
-    """Shows the hidden number in each name that means another function in another profile."""
-
-    def numbered(profile: Profile, function: FunctionId) -> FunctionId:
-        ordinal = profile.hidden_ordinals.get(function)
-        return function._replace(name=f"{function.name}#{ordinal}") if ordinal else function
-
-    meanings = defaultdict(set)
-    for profile in profiles:
-        for function in profile.functions:
-            plain = function.id._replace(name=re.sub(r"#\d+$", "", function.id.name))
-            meanings[plain].add(numbered(profile, function.id))
-
-    def renamed(profile: Profile) -> Profile:
-        new = {f: numbered(profile, f) for f in profile.hidden_ordinals if len(meanings[f]) > 1}
-        if not new:
-            return profile
-        functions = [_with_ids(function, new) for function in profile.functions]
-        library = {new.get(function, function) for function in profile.library}
-        stubs = profile.stubs and [
-            replace(stub, function=new.get(stub.function, stub.function)) for stub in profile.stubs
-        ]
-        heap = profile.heap and _with_names(profile.heap, {f.name: new[f].name for f in new})
-        return replace(profile, functions=functions, library=library, stubs=stubs, heap=heap)
-
-    return list(map(renamed, profiles))
-
-
 def _notes(profiles: list[Profile]) -> list[str]:
     notes = list(dict.fromkeys(note for profile in profiles for note in profile.notes))
     unknown = [profile for profile in profiles if not profile.roles]
@@ -122,7 +77,7 @@ def _notes(profiles: list[Profile]) -> list[str]:
 def _add(profiles: list[Profile]) -> Profile:
     if len(profiles) == 1:
         return profiles[0]
-    profiles = _tell_namesakes_apart(profiles)
+    profiles = tell_namesakes_apart(profiles)
     events = [event for event in profiles[0].events if all(event in p.events for p in profiles)]
     functions = _grouped((f for p in profiles for f in p.functions), lambda function: function.id)
     merged = Profile(

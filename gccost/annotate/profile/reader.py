@@ -9,13 +9,13 @@ from ..errors import UserError
 from . import callgrind, values
 from .callgrind import Contents, FormatError
 from .dump import read_dump
-from .kernel import read_kernel
-from .timeline import read_timeline
 from .heap import NO_OWNER, read_heap
 from .ids import FunctionId
+from .kernel import read_kernel
 from .library import guess_library
 from .model import COLLECTION_KINDS, Cost, Function, Profile, Roles, Runtime
 from .stubs import read_error, read_stub
+from .timeline import read_timeline
 from .values import Record
 
 _ROOT = "(root)"  # calls each thread's first function; its own cost is caused, with no owner

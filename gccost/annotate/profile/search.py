@@ -37,5 +37,7 @@ def whole_run(path: Path) -> dict[Path, Profile]:
     return {
         each: profile
         for each, profile, dump in pieces
-        if (dump.part == min(ends, default=0) if dump.is_last else not ends or dump.part < min(ends))
+        if (
+            dump.part == min(ends, default=0) if dump.is_last else not ends or dump.part < min(ends)
+        )
     }

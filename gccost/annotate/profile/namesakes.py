@@ -1,0 +1,84 @@
+# SPDX-License-Identifier: GPL-2.0-or-later
+"""Gives each function one name in all the profiles of a sum.
+
+A profile adds "#2" or " (OBJECT)" to a name only where a namesake also ran.
+"""
+
+import re
+from collections import Counter, defaultdict
+from dataclasses import replace
+from pathlib import PurePath
+
+from .heap import Heap
+from .ids import FunctionId, SiteId
+from .model import Function, Profile
+
+_Renaming = dict[FunctionId, FunctionId]
+
+
+def _with_ids(function: Function, new: _Renaming) -> Function:
+    callers = {
+        call._replace(caller=new.get(call.caller, call.caller)): instructions
+        for call, instructions in function.callers.items()
+    }
+    return replace(function, id=new.get(function.id, function.id), callers=Counter(callers))
+
+
+def _with_names(heap: Heap, names: dict[str, str]) -> Heap:
+    def renamed(site: SiteId) -> SiteId:
+        return site._replace(function=names.get(site.function, site.function))
+
+    history = [
+        replace(point, sites=Counter({renamed(site): n for site, n in point.sites.items()}))
+        for point in heap.history
+    ]
+    return Heap([replace(site, id=renamed(site.id)) for site in heap.sites], heap.reasons, history)
+
+
+def _renamed(profile: Profile, new: _Renaming) -> Profile:
+    if not new:
+        return profile
+    stubs = profile.stubs and [
+        replace(stub, function=new.get(stub.function, stub.function)) for stub in profile.stubs
+    ]
+    return replace(
+        profile,
+        functions=[_with_ids(function, new) for function in profile.functions],
+        library={new.get(function, function) for function in profile.library},
+        stubs=stubs,
+        heap=profile.heap and _with_names(profile.heap, {f.name: new[f].name for f in new}),
+    )
+
+
+def _show_ordinals(profiles: list[Profile]) -> list[Profile]:
+    def numbered(profile: Profile, function: FunctionId) -> FunctionId:
+        ordinal = profile.hidden_ordinals.get(function)
+        return function._replace(name=f"{function.name}#{ordinal}") if ordinal else function
+
+    meanings = defaultdict(set)
+    for profile in profiles:
+        for function in profile.functions:
+            plain = function.id._replace(name=re.sub(r"#\d+$", "", function.id.name))
+            meanings[plain].add(numbered(profile, function.id))
+    return [
+        _renamed(p, {f: numbered(p, f) for f in p.hidden_ordinals if len(meanings[f]) > 1})
+        for p in profiles
+    ]
+
+
+def _with_object(function: FunctionId) -> FunctionId:
+    return function._replace(name=f"{function.name} ({PurePath(function.object or '???').name})")
+
+
+def _show_objects(profiles: list[Profile]) -> list[Profile]:
+    """As in the tool, the function of one process that began to run last keeps the plain name."""
+    seen = dict.fromkeys(function.id for profile in profiles for function in profile.functions)
+    new = {function: _with_object(function) for function in seen if _with_object(function) in seen}
+    if len({profile.dump and profile.dump.pid for profile in profiles}) == 1 and profiles[0].dump:
+        keepers = {function[:2]: function for function in seen if function not in new}
+        new |= {f: _with_object(f) for f in seen if keepers.get(f[:2], f) != f}
+    return [_renamed(p, {f.id: new[f.id] for f in p.functions if f.id in new}) for p in profiles]
+
+
+def tell_namesakes_apart(profiles: list[Profile]) -> list[Profile]:
+    return _show_objects(_show_ordinals(profiles))
