@@ -53,13 +53,13 @@ static void before_syscall(ThreadId tid, UInt number, UWord* arguments, UInt n_a
       dumps_write_last(True);
       destination_before_exec();
    }
-   kernel_before_syscall(tid);
+   kernel_before_syscall(tid, number, arguments);
 }
 
 static void after_syscall(ThreadId tid, UInt number, UWord* arguments, UInt n_arguments,
                           SysRes result)
 {
-   kernel_after_syscall(tid, number);
+   kernel_after_syscall(tid);
 }
 
 static void after_options(void)

@@ -12,6 +12,7 @@
 typedef struct {
    Bool is_counted;
    Role role;
+   SyscallKind kind;
    ULong cpu_began, began;
    Site* site;
    const Context* context;
@@ -28,12 +29,13 @@ static ULong nanoseconds(vki_clockid_t clock)
    return (ULong)now.tv_sec * 1000000000 + (ULong)now.tv_nsec;
 }
 
-static SyscallKind kind_of(UInt number)
+static SyscallKind kind_of(UInt number, const UWord* arguments)
 {
    switch (number) {
+   case __NR_mmap:
+      return arguments[3] & VKI_MAP_ANONYMOUS ? SYSCALL_MEMORY : SYSCALL_MAPPING;
    case __NR_brk:
    case __NR_madvise:
-   case __NR_mmap:
    case __NR_mprotect:
    case __NR_mremap:
    case __NR_munmap:
@@ -54,12 +56,12 @@ void kernel_init(ULong nanoseconds_per_unit)
    syscalls = VG_(calloc)("gccost.syscalls", VG_N_THREADS, sizeof(Syscall));
 }
 
-void kernel_before_syscall(ThreadId tid)
+void kernel_before_syscall(ThreadId tid, UInt number, const UWord* arguments)
 {
    enum { SYSCALL_SIZE = 2 };
    Syscall* call = &syscalls[tid];
    threads_resume(tid);
-   *call = (Syscall){counters.collecting != 0, counters.role};
+   *call = (Syscall){counters.collecting != 0, counters.role, kind_of(number, arguments)};
    if (!call->is_counted)
       return;
    if (unit) {
@@ -71,7 +73,7 @@ void kernel_before_syscall(ThreadId tid)
    call->cpu_began = nanoseconds(VKI_CLOCK_THREAD_CPUTIME_ID);
 }
 
-void kernel_after_syscall(ThreadId tid, UInt number)
+void kernel_after_syscall(ThreadId tid)
 {
    Syscall* call = &syscalls[tid];
    if (!call->is_counted)
@@ -80,7 +82,7 @@ void kernel_after_syscall(ThreadId tid, UInt number)
    ULong cpu_now = nanoseconds(VKI_CLOCK_THREAD_CPUTIME_ID);
    if (cpu_now < call->cpu_began)
       return; // this is the child of a fork, whose clock has started again
-   KernelWork* sum = &work[call->role][kind_of(number)];
+   KernelWork* sum = &work[call->role][call->kind];
    sum->calls++;
    sum->cpu_nanoseconds += cpu_now - call->cpu_began;
    if (!unit)

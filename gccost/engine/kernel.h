@@ -6,7 +6,14 @@
 
 #include "engine/role.h"
 
-typedef enum { SYSCALL_MEMORY, SYSCALL_WAITING, SYSCALL_OTHER, N_SYSCALL_KINDS } SyscallKind;
+typedef enum {
+   SYSCALL_MEMORY,
+   SYSCALL_MAPPING, // of a file. Its time means nothing, since Valgrind reads debug information
+                    // then
+   SYSCALL_WAITING,
+   SYSCALL_OTHER,
+   N_SYSCALL_KINDS
+} SyscallKind;
 
 typedef struct {
    ULong calls, cpu_nanoseconds;
@@ -16,8 +23,8 @@ typedef struct {
 // in that many nanoseconds.
 void kernel_init(ULong nanoseconds_per_unit);
 
-void kernel_before_syscall(ThreadId tid);
-void kernel_after_syscall(ThreadId tid, UInt number);
+void kernel_before_syscall(ThreadId tid, UInt number, const UWord* arguments);
+void kernel_after_syscall(ThreadId tid);
 
 KernelWork kernel_work(Role role, SyscallKind kind);
 void kernel_zero(void);

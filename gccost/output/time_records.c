@@ -59,7 +59,7 @@ static void write_timeline(Stream* out, const History* history)
 
 static void write_kernel_work(Stream* out)
 {
-   static const HChar* const kinds[N_SYSCALL_KINDS] = {"memory", "waiting", "other"};
+   static const HChar* const kinds[N_SYSCALL_KINDS] = {"memory", "mapping", "waiting", "other"};
    Json json = json_begin_record(out, "kernel");
    json_open(&json, "work", '[');
    for (Role role = 0; role < N_ROLES; role++) {
@@ -71,7 +71,7 @@ static void write_kernel_work(Stream* out)
          json_text(&json, "role", role_name(role));
          json_text(&json, "kind", kinds[kind]);
          json_number(&json, "calls", work.calls);
-         json_number(&json, "cpu_ns", work.cpu_nanoseconds);
+         json_number_if(kind != SYSCALL_MAPPING, &json, "cpu_ns", work.cpu_nanoseconds);
          json_close(&json, '}');
       }
    }

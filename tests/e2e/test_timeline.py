@@ -100,7 +100,7 @@ def test_heap_growth_shows_as_kernel_work(build, ocaml, tmp_path):
     traced = Counter(
         line.split()[1] for line in result.done.stderr.splitlines() if ") sys_" in line
     )
-    memory = [work for work in result.json["kernel"] if work["kind"] == "memory"]
+    memory = [work for work in result.json["kernel"] if work["kind"] in ("memory", "mapping")]
     names = "mmap", "munmap", "mremap", "mprotect", "madvise", "brk"
     assert sum(work["calls"] for work in memory) == sum(traced[f"sys_{name}"] for name in names)
     (growth,) = (work for work in memory if work["role"] == "heap")

@@ -9,7 +9,7 @@ from .values import Record, number
 
 @dataclass
 class Kernel:
-    """Both are by role, and by kind of call: memory, waiting or other."""
+    """Both are by role, and by kind of call. A kind whose time is unknown is only in `calls`."""
 
     calls: Counter[tuple[str, str]] = field(default_factory=Counter)
     nanoseconds: Counter[tuple[str, str]] = field(default_factory=Counter)
@@ -20,7 +20,8 @@ def read_kernel(record: Record) -> Kernel:
     for entry in record["work"]:
         key = str(entry["role"]), str(entry["kind"])
         kernel.calls[key] = number(entry["calls"])
-        kernel.nanoseconds[key] = number(entry["cpu_ns"])
+        if entry["cpu_ns"] is not None:
+            kernel.nanoseconds[key] = number(entry["cpu_ns"])
     return kernel
 
 

@@ -114,9 +114,10 @@ def _pauses(timeline: Timeline) -> Json:
 
 
 def _kernel(kernel: Kernel) -> list[Json]:
+    times = kernel.nanoseconds
     return [
-        {"role": role, "kind": kind, "calls": kernel.calls[role, kind], "cpu_ns": nanoseconds}
-        for (role, kind), nanoseconds in kernel.nanoseconds.most_common()
+        {"role": key[0], "kind": key[1], "calls": kernel.calls[key], "cpu_ns": times.get(key)}
+        for key in sorted(kernel.calls, key=lambda key: -times[key])
     ]
 
 
