@@ -1,18 +1,21 @@
 # SPDX-License-Identifier: GPL-2.0-or-later
-"""Finds profiles, and builds the model from one."""
+"""Builds the model from a profile's file."""
 
 import os
-from collections import Counter
 from pathlib import Path
 from typing import TextIO
 
 from ..errors import UserError
 from . import callgrind, values
 from .callgrind import Contents, FormatError
+from .dump import read_dump
 from .heap import NO_OWNER, read_heap
 from .ids import FunctionId
+from .kernel import read_kernel
+from .library import guess_library
 from .model import COLLECTION_KINDS, Cost, Function, Profile, Roles, Runtime
 from .stubs import read_error, read_stub
+from .timeline import read_timeline
 from .values import Record
 
 _ROOT = "(root)"  # calls each thread's first function; its own cost is caused, with no owner
@@ -29,8 +32,7 @@ def _functions(contents: Contents, call_counts: list[int]) -> list[Function]:
         own, inclusive = cost(contents.self_costs, number), cost(contents.inclusive_costs, number)
         if (function.name, function.object) != (_ROOT, None):
             calls = values.number(call_counts[number - 1])
-            callers = {contents.functions[n]: ir for n, ir in contents.callers[number].items()}
-            functions.append(Function(function, calls, own, inclusive, Counter(callers)))
+            functions.append(Function(function, calls, own, inclusive, contents.callers[number]))
         elif any(own.values()):
             functions.append(Function(FunctionId(NO_OWNER, None, None), 0, own, own))
     return functions
@@ -39,6 +41,15 @@ def _functions(contents: Contents, call_counts: list[int]) -> list[Function]:
 def _apply(record: Record, profile: Profile, contents: Contents) -> None:
     """A record of an unknown kind is skipped, so that adding one needs no new format."""
     match record["record"]:
+        case "dump":
+            profile.dump = read_dump(record, contents.thread)
+            profile.notes += filter(None, [profile.dump.note])
+            if record["has_gaps"]:
+                profile.notes.append("Costs were counted for only part of the run.")
+        case "timeline" if profile.dump:
+            profile.timeline = read_timeline(record, profile.dump.pid)
+        case "kernel":
+            profile.kernel = read_kernel(record)
         case "runtime":
             profile.runtime = Runtime(
                 str(record["name"]),
@@ -63,6 +74,8 @@ def _apply(record: Record, profile: Profile, contents: Contents) -> None:
             profile.heap = read_heap(contents.records, lambda n: contents.functions[n].name)
             if not record["has_lines"]:
                 profile.notes.append("OCaml lines need native code; bytecode has only its C sites.")
+        case "library":
+            profile.library = {contents.functions[number] for number in record["functions"]}
         case "namesakes":
             for number, ordinal in record["ordinals"]:
                 profile.hidden_ordinals[contents.functions[number]] = values.number(ordinal)
@@ -104,8 +117,11 @@ def _build(contents: Contents) -> Profile:
             _apply(record, profile, contents)
         except (ValueError, LookupError, TypeError, AttributeError) as error:
             raise FormatError(f"is damaged in its '{record['record']}' record") from error
+    if profile.dump and profile.dump.thread is not None:
+        profile.dump.process_heap, profile.heap = profile.heap, None
     if not _is_whole(profile):
         raise FormatError("is damaged: its records do not add up to its totals")
+    profile.library = profile.library or guess_library(profile)
     return profile
 
 
@@ -137,7 +153,7 @@ def read(path: Path) -> Profile:
         raise UserError(f"{path} {error}") from error
 
 
-def _is_profile(path: Path) -> bool:
+def is_profile(path: Path) -> bool:
     if path.match("callgrind.out.*.gccost"):
         return True
     try:
@@ -146,11 +162,3 @@ def _is_profile(path: Path) -> bool:
     except OSError:
         return False
     return start.startswith(callgrind.MARKER) and callgrind.RECORD_PREFIX in start
-
-
-def newest_in(folder: Path) -> Path:
-    files = [entry for entry in os.scandir(folder) if entry.is_file() and entry.name[0] != "."]
-    for entry in sorted(files, key=lambda entry: entry.stat().st_mtime_ns, reverse=True):
-        if _is_profile(Path(entry.path)):
-            return Path(entry.path)
-    raise UserError("there is no profile in this folder; make one with 'gccost run -- PROG'")
