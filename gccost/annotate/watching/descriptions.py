@@ -12,7 +12,7 @@ from ..profile.model import Runtime
 
 MAJOR_PHASES = "mark", "sweep", "copy", "compact", "weak"
 _PHASES = "minor", "roots", *MAJOR_PHASES, "finalise", "heap", "stack", "wait", "entry", "other"
-_PARTS = "program", "barrier", "alloc", "foreign"
+_PARTS = "program", "barrier", "alloc", "foreign", "trampoline"
 _COMMENT = re.compile(r"(^|\s)#.*")
 _LARGEST = 64 * 1024  # bytes, as in the tool
 
