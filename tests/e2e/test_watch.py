@@ -268,6 +268,18 @@ def test_the_tool_is_found_at_its_own_prefix(serve, tmp_path, how):
     assert [(line["idle"], line["runtime"]["name"]) for line in lines] == [(True, "ocaml")] * 2
 
 
+@pytest.mark.parametrize(
+    ("option", "words"),
+    [("--instr-atstart=no", "is off"), ("--runtime=none", "no known collector")],
+)
+def test_what_the_tool_does_not_measure_is_unknown(start, serve, option, words):
+    server, load = serve(build=BUILDS[0], options=[option])
+    start([*load, 60, "heavy"])
+    for line in lines_of(output_of([*WATCH, *QUICK, "--count=2", server.pid])):
+        assert line["gc_share"] is None and line["allocated_words"] is None
+        assert words in line["problem"]
+
+
 @pytest.mark.parametrize("stop", ["SIGINT", "SIGTERM", "SIGKILL", "pipe"])
 @pytest.mark.parametrize("build", [None, BUILDS[0]], ids=["native", "tool"])
 def test_stopping_leaves_nothing_behind(request, start, serve, build, stop):
