@@ -6,7 +6,7 @@ import re
 
 import pytest
 from comparisons import assert_behaves_natively, callgrind_share, gc_share, notes_of
-from harness import NO_CACHES, each_build, profile
+from harness import NO_CACHES, callgrind_annotate, each_build, profile
 from toolchains import BUILDS, compile_mlton, output_of
 
 MAIN = BUILDS[0]
@@ -49,6 +49,7 @@ def test_every_kind_of_collection_is_counted_as_mlton_does(build, codegen, mlton
         assert result.role(phase) > 0, phase
     assert result.role("mark") == result.inclusive("dfsMarkObjptrFun")
     assert result.role("alloc") > 0
+    assert result.json["sites"] is None
     assert_behaves_natively(result, command, tmp_path)
 
 
@@ -80,6 +81,8 @@ def test_native_functions_have_names_and_calls(mlton, tmp_path):
     result = profile(MAIN, tmp_path, [mlton("trees", "native"), "10"], NO_CACHES)
     nodes = (2**17 - 1) + 10 * (2**12 - 1)
     assert result.functions["build_0"]["calls"] == result.functions["total_0"]["calls"] == nodes
+    inclusive = callgrind_annotate(MAIN, result.path, "--inclusive=yes")
+    assert max(inclusive.values()) == result.total
     assert result.callers("build_0") == {"main_0"}
     assert not [name for name in result.functions if name.startswith(("L_", "loop_", "trees"))]
     assert "trampoline" not in result.json["parts"]
@@ -124,16 +127,18 @@ def test_only_what_nothing_reaches_has_leaked(codegen, mlton, tmp_path):
         "make_on_thread": [1, 1, 0, 0],
         "make_cached": [5, 5, 0, 0],
         "make_nested": [6, 0, 0, 6],
+        "make_inner": [2, 0, 0, 2],
         "make_into": [8, 0, 0, 8],
     }
-    assert result.findings() == {("leak", "make_nested"): 12, ("leak", "make_into"): 8}
+    leaks = {"make_nested": 12, "make_inner": 2, "make_into": 8}
+    assert result.findings() == {("leak", name): blocks for name, blocks in leaks.items()}
 
 
 @each_codegen
 def test_an_exit_from_c_makes_no_false_leak(codegen, mlton, tmp_path):
     result = profile(MAIN, tmp_path, [mlton("fates", codegen, "fates.c"), "quit"], NO_CACHES)
     leaky = {name for name, (*_, leaked) in fates(result).items() if leaked}
-    assert leaky <= {"make_nested", "make_into"}
+    assert leaky <= {"make_nested", "make_inner", "make_into"}
     assert fates(result)["make_kept"] == [7, 7, 0, 0]
 
 

@@ -17,8 +17,10 @@ def generations(result):
     return [generation["collections"] for generation in result.json["generations"]]
 
 
-def has_phases(result, *phases):
-    return all(result.role(phase) > 0 for phase in phases)
+def assert_measures_only_roles(result, *roles):
+    assert [role for role in roles if result.role(role) == 0] == []
+    assert result.json["sites"] is result.json["stubs"] is result.json["findings"] is None
+    assert result.json["notes"]
 
 
 @pytest.fixture(scope="module")
@@ -51,7 +53,7 @@ def test_ghc_is_counted_by_generation(linking, flags, phases, haskell, tmp_path)
     assert result.json["collections"] == counts
     assert result.json["runtime"]["name"] == "ghc"
     assert result.json["runtime"]["mode"] == ("threaded" if linking else "non-threaded")
-    assert has_phases(result, *phases)
+    assert_measures_only_roles(result, *phases)
     for name in "gcWorkerThread", "nonmovingConcurrentMark", "evacuate":
         if name in result.functions:
             assert result.inclusive(name, "GcIr") == result.inclusive(name)
@@ -67,7 +69,7 @@ def test_ghc_has_callgrinds_share_and_a_flat_graph(build, haskell, tmp_path):
     assert gc_share(result) == pytest.approx(expected, abs=0.1)
     assert len(result.callers("Main.$wbuild")) == 1
     assert result.inclusive("Main.$wbuild") == result.functions["Main.$wbuild"]["self"]["Ir"]
-    assert has_phases(result, "barrier", "alloc")
+    assert_measures_only_roles(result, "barrier", "alloc")
 
 
 def test_ghcs_shared_runtime_is_not_measured(haskell, tmp_path):
@@ -92,6 +94,7 @@ def test_debians_python_is_measured_by_its_probes(build, tmp_path):
     costs = [generation["Ir"] for generation in result.json["generations"]]
     assert [costs[0] + costs[1], costs[2]] == [result.role("minor"), result.role("mark")]
     assert result.json["runtime"]["name"] == "cpython"
+    assert_measures_only_roles(result, "minor", "mark")
     assert "reference count" in notes_of(result)
     assert_behaves_natively(result, command, tmp_path)
 
@@ -126,7 +129,7 @@ def test_polyml(threads, tmp_path):
         "compactions": None,
     }
     assert (result.json["runtime"]["name"], result.done.returncode) == ("polyml", 0)
-    assert has_phases(result, "minor", "mark", "copy", "weak", "heap")
+    assert_measures_only_roles(result, "minor", "mark", "copy", "weak", "heap")
     worker = "GCTaskFarm::ThreadFunction()"
     if threads == "2":
         assert result.inclusive(worker, "GcIr") == result.inclusive(worker)
@@ -140,7 +143,7 @@ def test_libgc_has_its_own_count_and_callgrinds_share(cc, tmp_path):
     result = profile(MAIN, tmp_path, command, NO_CACHES)
     assert f" gc_no={result.json['collections']['major']} " in result.done.stdout
     assert (result.json["runtime"]["name"], result.done.returncode) == ("libgc", 0)
-    assert has_phases(result, "mark", "roots", "sweep", "heap", "alloc")
+    assert_measures_only_roles(result, "mark", "roots", "sweep", "heap", "alloc")
     collecting = callgrind_share(MAIN, tmp_path, command, ["GC_try_to_collect_inner"])
     sweeping = 100 * result.role("sweep") / result.total
     assert collecting < gc_share(result) < collecting + sweeping + 0.5
@@ -168,7 +171,7 @@ def test_lua_is_measured_through_its_debug_package(tmp_path):
     command = ["lua5.4", PROGRAMS / "lua/trees.lua"]
     result = profile(MAIN, tmp_path, command, NO_CACHES)
     assert result.json["runtime"] == {"name": "lua", "version": "5.4", "mode": None}
-    assert has_phases(result, "mark", "sweep", "weak", "finalise")
+    assert_measures_only_roles(result, "mark", "sweep", "weak", "finalise")
     entries = ["luaC_step", "luaC_changemode", "luaC_freeallobjects"]
     assert gc_share(result) == pytest.approx(
         callgrind_share(MAIN, tmp_path, command, entries), abs=0.2

@@ -52,12 +52,13 @@ static Range contents_of(UWord argument)
    return (Range){argument, argument + shape.n_elements * shape.plain_bytes};
 }
 
-// An int or a void result may leave anything in %rax, so only a block of this call's counts there,
-// and in the arguments.
+// The result's type is not known, and nor is the number of arguments. A wrong guess only makes an
+// object of a block that C keeps to itself, and that is never taken for a leak unless it is one.
 static void offer_carriers(const Edge* edge, const Call* call, UWord result)
 {
    Carrier carrier = {call->id, foreign_listener->place(edge, NULL),
-                      (Range){(Addr)&result, (Addr)(&result + 1)}, .is_bare = True};
+                      (Range){(Addr)&result, (Addr)(&result + 1)}, .is_bare = True,
+                      .stale = &result}; // so that a pointer into a block counts too
    has_any_crossed |= foreign_listener->carrier(&carrier);
    for (UInt i = 0; i < ARGUMENTS && foreign_listener->has_loose_blocks(call->id); i++) {
       carrier.contents = contents_of(call->arguments[i]);

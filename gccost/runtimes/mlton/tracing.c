@@ -175,6 +175,7 @@ static void trace_heap(void)
       follow(mlton_word_at(mlton_variable(mlton_layout.state).start + mlton_layout.threads[i]));
    follow_variable(object_find_symbol(mlton_layout.runtime, "globalObjptr"));
    follow_variable(object_find_symbol(mlton_layout.runtime, "staticHeapR"));
+   follow_variable(object_find_symbol(mlton_layout.runtime, "staticHeapM"));
    if (!has_shut_down) {
       visit_scratch_variables(follow_variable);
       threads_visit_segments(follow_machine_stack);

@@ -31,6 +31,11 @@ void* make_nested(void)
    return outer;
 }
 
+void* make_inner(void)
+{
+   return (char*)malloc(450) + 32;
+}
+
 void make_into(void** result)
 {
    *result = malloc(500);

@@ -4,6 +4,7 @@ val makeFreed = _import "make_freed" : unit -> t;
 val makeKept = _import "make_kept" : unit -> t;
 val makeCached = _import "make_cached" : unit -> t;
 val makeNested = _import "make_nested" : unit -> t;
+val makeInner = _import "make_inner" : unit -> t;
 val makeInto = _import "make_into" : t ref -> unit;
 val makeShared = _import "make_shared" : unit -> t;
 val makeOnThread = _import "make_on_thread" : unit -> t;
@@ -39,6 +40,7 @@ val () = times (5, fn () => look (makeCached ()))
 
 (* The heap still holds these at the end, but as garbage. *)
 val () = List.app look (List.tabulate (6, fn _ => makeNested ()))
+val () = times (2, fn () => look (makeInner ()))
 val () = times (8, fn () => let val r = ref MLton.Pointer.null in makeInto r; look (!r) end)
 
 val () = if ends "twice" then let val p = makeShared () in release p; release p end else ()
