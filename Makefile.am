@@ -64,7 +64,8 @@ unit_tests_SOURCES = tests/unit/unit.c tests/unit/unit.h tests/unit/core_shim.c 
   tests/unit/cache_test.c tests/unit/description_test.c tests/unit/elf_test.c \
   tests/unit/ledger_test.c tests/unit/names_test.c gccost/causes/ledger.c \
   gccost/engine/cache.c gccost/engine/elf.c gccost/engine/role.c gccost/engine/support.c \
-  gccost/runtimes/description.c gccost/runtimes/ocaml/names.c
+  gccost/runtimes/description.c gccost/runtimes/ocaml/names.c \
+  gccost/engine/probe_argument.c gccost/runtimes/ghc/names.c
 unit_tests_CFLAGS = $(AM_CFLAGS) $(SANITIZERS)
 unit_tests_LDFLAGS = -no-pie $(SANITIZERS)
 ## libc comes first, since the core has its own memcpy beside its own _start.

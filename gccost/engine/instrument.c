@@ -5,6 +5,7 @@
 
 #include "engine/hierarchy.h"
 #include "engine/ir.h"
+#include "engine/rewrite.h"
 #include "engine/switches.h"
 #include "engine/transfer.h"
 
@@ -278,6 +279,7 @@ IRSB* instrument_block(VgCallbackClosure* closure, IRSB* in, const VexGuestLayou
                        const VexGuestExtents* extents, const VexArchInfo* host, IRType guest_word,
                        IRType host_word)
 {
+   in = rewrite_block(in);
    Translation translation = {.in = in, .out = deepCopyIRSBExceptStmts(in)};
    Int start = 0;
    for (; start < in->stmts_used && in->stmts[start]->tag != Ist_IMark; start++)

@@ -7,7 +7,7 @@ static const HChar* const names[N_ROLES] = {
    [ROLE_MARK] = "mark",       [ROLE_SWEEP] = "sweep",     [ROLE_COPY] = "copy",
    [ROLE_COMPACT] = "compact", [ROLE_WEAK] = "weak",       [ROLE_FINALISE] = "finalise",
    [ROLE_HEAP] = "heap",       [ROLE_WAIT] = "wait",       [ROLE_ENTRY] = "entry",
-   [ROLE_OTHER] = "other",
+   [ROLE_OTHER] = "other",     [ROLE_STACK] = "stack",     [ROLE_TRAMPOLINE] = "trampoline",
 };
 
 const HChar* role_name(Role role)

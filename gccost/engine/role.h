@@ -10,6 +10,7 @@ typedef enum __attribute__((packed)) {
    ROLE_BARRIER,
    ROLE_ALLOC,
    ROLE_FOREIGN,
+   ROLE_TRAMPOLINE,
 
    ROLE_MINOR,
    ROLE_ROOTS,
@@ -20,6 +21,7 @@ typedef enum __attribute__((packed)) {
    ROLE_WEAK,
    ROLE_FINALISE,
    ROLE_HEAP,
+   ROLE_STACK,
    ROLE_WAIT,
    ROLE_ENTRY,
    ROLE_OTHER,
@@ -28,9 +30,9 @@ typedef enum __attribute__((packed)) {
    FIRST_PHASE = ROLE_MINOR
 } Role;
 
-#define PART_NAMES "program, barrier, alloc, foreign"
+#define PART_NAMES "program, barrier, alloc, foreign, trampoline"
 #define PHASE_NAMES                                                                                \
-   "minor, roots, mark, sweep, copy, compact, weak, finalise, heap, wait, entry, other"
+   "minor, roots, mark, sweep, copy, compact, weak, finalise, heap, stack, wait, entry, other"
 
 static inline Bool role_is_phase(Role role)
 {

@@ -27,7 +27,7 @@ HChar* breach_sentence(const Breach* breach)
       return text_format("leaks %'llu C block%s of %'llu bytes in all: %s", breach->count, plural,
                          breach->bytes, breach->detail);
    case FAULT_DOUBLE_FREE:
-      return text_format("frees a C block that OCaml still points to, and it is freed again");
+      return text_format("frees a C block that the program still points to, and it is freed again");
    case FAULT_ROOT_LEAK:
       return text_format("leaks %'llu registered root%s: %s", breach->count, plural,
                          breach->detail);
@@ -58,6 +58,9 @@ static void print_error(const Error* error)
    else
       VG_(umsg)("%s%s: %s\n", kind, breach->is_warning ? " (warning)" : "", text);
    VG_(pp_ExeContext)(breach->place->calls);
+   const Symbol* symbol = breach->place->function->symbol;
+   if (symbol && symbol->size == 0) // Valgrind has no name for it
+      VG_(emit)(VG_(clo_xml) ? "  <auxwhat>In %pS</auxwhat>\n" : " In %s\n", symbol->name);
    if (breach->second) {
       VG_(emit)(VG_(clo_xml) ? "  <auxwhat>%s</auxwhat>\n" : " %s\n", "It is freed again");
       VG_(pp_ExeContext)(breach->second->calls);

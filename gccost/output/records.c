@@ -6,6 +6,7 @@
 #include "output/audit_records.h"
 #include "output/heap_records.h"
 #include "output/json.h"
+#include "output/runtime_records.h"
 #include "output/time_records.h"
 
 #include "pub_tool_libcproc.h"
@@ -144,6 +145,7 @@ void records_write(Stream* out, const Results* results, const Part* part)
       return;
    if (results->runtime)
       write_collections(out, results);
+   runtime_records_write(out);
    time_records_write(out, results);
    heap_records_write(out, results);
    audit_records_write(out, results);

@@ -9,6 +9,12 @@ static ULong counted[N_COLLECTIONS], seen[N_COLLECTIONS];
 
 static void catch_up(Bool was_collecting)
 {
+   static const Runtime* counting; // a runtime that is loaded later may take its place
+   if (counting != runtime_found()) {
+      counting = runtime_found();
+      VG_(memset)(seen, 0, sizeof seen);
+      VG_(memset)(counted, 0, sizeof counted);
+   }
    for (Collection kind = 0; kind < N_COLLECTIONS; kind++) {
       ULong now;
       collections_count(kind, &now);
@@ -38,5 +44,6 @@ Bool counts_of(Collection kind, ULong* count)
 void counts_zero(void)
 {
    catch_up(False);
+   collections_zero_generations();
    VG_(memset)(counted, 0, sizeof counted);
 }

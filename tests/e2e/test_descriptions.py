@@ -55,12 +55,15 @@ def test_probes_need_no_symbols(cc, tmp_path):
     assert described(MAIN, tmp_path, program, PROBES).json["phases"] == whole.json["phases"]
 
 
-@pytest.mark.parametrize("field", ["16", "toy_full_collections"])
-def test_a_store_opens_a_phase_until_its_function_returns(field, cc, tmp_path):
+@pytest.mark.parametrize(
+    ("field", "optimisation"),
+    [("16", "-O2"), ("toy_full_collections", "-O2"), ("toy_full_collections", "-O0")],
+)
+def test_a_store_opens_a_phase_until_its_function_returns(field, optimisation, cc, tmp_path):
     lines = (
         f"requires toy_step\nphase entry toy_step\nstore toy_heap+{field} phase mark count major\n"
     )
-    result = described(MAIN, tmp_path, cc("toy_probes.c", "-O2"), lines, options=())
+    result = described(MAIN, tmp_path, cc("toy_probes.c", optimisation), lines, options=())
     assert units(result, "mark", "entry", "program") == [8, 18, 0]
     assert result.json["collections"]["major"] == 2
 

@@ -1,0 +1,99 @@
+# SPDX-License-Identifier: GPL-2.0-or-later
+"""Every command, on the profiles of runtimes other than OCaml."""
+
+import json
+import re
+
+import pytest
+from harness import NO_CACHES, execute, profile
+from toolchains import BUILDS, DEBIAN_PYTHON, PROGRAMS, compile_mlton, output_of
+
+MAIN = BUILDS[0]
+OCAML_WORDS = re.compile(r"caml|custom block|plain roots|No garbage collector|gccost tune", re.I)
+
+
+@pytest.fixture(scope="module")
+def runs(tmp_path_factory):
+    """An audited runtime, one with generations, and one that is not measured."""
+    folder = tmp_path_factory.mktemp("programs")
+    mlton = compile_mlton("mlton/ffi.sml", folder)
+    output_of(["strip", mlton, "-o", folder / "stripped"])
+    commands = {
+        "mlton": [mlton],
+        "cpython": [DEBIAN_PYTHON, PROGRAMS / "cpython/trees.py", "1"],
+        "stripped": [folder / "stripped"],
+    }
+    return {
+        name: profile(MAIN, tmp_path_factory.mktemp(name), command, NO_CACHES)
+        for name, command in commands.items()
+    }
+
+
+def gccost(folder, *arguments):
+    return execute([MAIN.gccost, *arguments], folder, input="")
+
+
+@pytest.mark.parametrize(
+    ("name", "check_status", "trace_status"),
+    [("mlton", 1, 0), ("cpython", 0, 0), ("stripped", 2, 2)],
+)
+def test_no_command_speaks_of_ocaml(name, check_status, trace_status, runs, tmp_path):
+    result = runs[name]
+    path = result.path
+    expected = {
+        ("annotate", path): 0,
+        ("diff", path, path): 0,
+        ("html", path, "-o", "page.html"): 0,
+        ("check", "--max-gc-share", "90", path): check_status,
+        ("trace", path, "-o", "trace.json"): trace_status,
+    }
+    texts = [result.done.stderr, json.dumps([result.json["verdict"], result.json["findings"]])]
+    for arguments, status in expected.items():
+        done = gccost(tmp_path, *arguments)
+        assert done.returncode == status, done.stderr
+        texts.append(done.stdout + done.stderr)
+    page = (tmp_path / "page.html").read_text()
+    assert OCAML_WORDS.findall(" ".join([*texts, page])) == []
+    assert result.json["verdict"]["kind"] is None
+    assert ('id="stubs"' in page, 'id="sites"' in page) == (name == "mlton", False)
+    assert result.json["notes"][0] in " ".join(texts[2].split())
+
+
+def test_a_leak_has_advice_for_mlton(runs):
+    (finding,) = runs["mlton"].json["findings"]
+    assert "MLton.Finalizable" in finding["advice"]
+    assert finding["caller"]["function"] == "main_0"
+
+
+def test_each_collection_is_in_the_trace(runs, tmp_path):
+    for result in runs["mlton"], runs["cpython"]:
+        counts = result.json["collections"]
+        assert gccost(tmp_path, "trace", result.path, "-o", "trace.json").returncode == 0
+        events = json.loads((tmp_path / "trace.json").read_text())["traceEvents"]
+        assert sum(event["ph"] == "X" for event in events) == counts["minor"] + counts["major"]
+
+
+def test_generations_are_shown_and_add_up(runs, tmp_path):
+    result = runs["cpython"]
+    twice = json.loads(gccost(tmp_path, "annotate", "--json", result.path, result.path).stdout)
+    once = result.json["generations"]
+    assert twice["generations"] == [{key: 2 * n for key, n in each.items()} for each in once]
+    text = gccost(tmp_path, "annotate", result.path).stdout
+    assert re.search(rf"^2 +{once[2]['collections']} .* {once[2]['Ir']:,}$", text, re.M)
+
+
+def test_generations_add_up_over_dumps(tmp_path):
+    command = [DEBIAN_PYTHON, PROGRAMS / "cpython/trees.py", "1"]
+    last = profile(MAIN, tmp_path, command, [*NO_CACHES, "--dump-every-bb=5000000"])
+    whole = json.loads(gccost(tmp_path, "annotate", "--json", "--whole-run", last.path).stdout)
+    assert whole["total"]["Ir"] > last.total
+    counts = [generation["collections"] for generation in whole["generations"]]
+    assert counts == list(map(int, last.done.stdout.split()))
+    assert sum(generation["Ir"] for generation in whole["generations"]) == whole["gc"]["Ir"]
+
+
+@pytest.mark.parametrize(("program", "title"), [(DEBIAN_PYTHON, "CPython"), ("poly", "Poly/ML")])
+def test_tune_refuses_another_runtime(program, title, tmp_path):
+    done = gccost(tmp_path, "tune", "--", program, "--help")
+    assert (done.returncode, done.stdout) == (2, "")
+    assert f"uses {title}" in done.stderr
