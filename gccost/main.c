@@ -7,6 +7,7 @@
 #include "callgrind-compat/triggers.h"
 #include "engine/core.h"
 #include "engine/engine.h"
+#include "engine/instrument.h"
 #include "engine/kernel.h"
 #include "engine/thread.h"
 #include "options.h"

@@ -38,7 +38,6 @@ static Ledger ledger;
 static Work overhead;   // to be divided by words allocated
 static Work major_work; // of the cycle in progress
 static Reason paced;    // the same, with what was charged directly within it
-static double cycles_per_word = 1;
 
 static Account* account_of(UInt source)
 {
@@ -91,11 +90,10 @@ static void on_minor(const XArray* young, Work work, Culprit forcer, Cause forci
       on_overhead(work);
 }
 
-static void on_major(Work work, double rate)
+static void on_major(Work work, double cycles_per_word)
 {
    work_add(&major_work, work);
-   cycles_per_word = rate;
-   ledger_close_slice(&ledger, rate);
+   ledger_close_slice(&ledger, cycles_per_word);
 }
 
 static void on_major_allocation(const Source* source, ULong words)
@@ -118,7 +116,6 @@ static const HChar* reason_for_pacing(void)
 
 static void settle_major_work(void)
 {
-   ledger_close_slice(&ledger, cycles_per_word);
    ledger_divide(&ledger, major_work, charge_shared);
    reasons_add(COLLECTION_MAJOR, reason_for_pacing(), paced.count, paced.work);
    major_work = (Work){0};

@@ -46,9 +46,14 @@ CacheShape cache_shape_rounded(CacheShape shape)
    return shape;
 }
 
+static UWord vectors_per_set(CacheShape shape)
+{
+   return (shape.ways + 3) / 4;
+}
+
 SizeT cache_storage_size(CacheShape shape)
 {
-   return shape.size / shape.line_size * sizeof(UWord);
+   return shape.size / shape.line_size / shape.ways * vectors_per_set(shape) * sizeof(Tags4);
 }
 
 void cache_init(Cache* cache, CacheShape shape, void* storage)
@@ -56,5 +61,7 @@ void cache_init(Cache* cache, CacheShape shape, void* storage)
    cache->shape = shape;
    cache->line_bits = __builtin_ctz(shape.line_size);
    cache->set_mask = shape.size / shape.line_size / shape.ways - 1;
-   cache->lines = storage;
+   cache->vectors_per_set = vectors_per_set(shape);
+   cache->last_ways = (Tags4){0, 1, 2, 3} <= (Int)((shape.ways - 1) % 4);
+   cache->tags = storage;
 }

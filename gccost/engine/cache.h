@@ -11,11 +11,16 @@ typedef struct {
    UInt size, ways, line_size;
 } CacheShape;
 
+// Four ways of a set. A tag is a line's number, which fits for any address below 128 GiB; higher
+// ones are hashed. An empty way has tag 0.
+typedef Int Tags4 __attribute__((vector_size(16)));
+
 typedef struct {
    CacheShape shape;
    UInt line_bits;
-   UWord set_mask;
-   UWord* lines; // `ways` line numbers for each set, most recent first
+   UWord set_mask, vectors_per_set;
+   Tags4 last_ways; // all ones for the ways that exist in a set's last vector
+   Tags4* tags;     // for each set, most recent first
 } Cache;
 
 // Parses "SIZE,WAYS,LINE_SIZE". Returns NULL, or what is wrong.
@@ -29,19 +34,31 @@ CacheShape cache_shape_rounded(CacheShape shape);
 SizeT cache_storage_size(CacheShape shape);
 void cache_init(Cache* cache, CacheShape shape, void* storage);
 
+ALWAYS_INLINE Tags4* cache_set(const Cache* cache, UWord line)
+{
+   return &cache->tags[(line & cache->set_mask) * cache->vectors_per_set];
+}
+
+// Puts the line first, and moves the ways before it up by one. No branch depends on the tags: where
+// the hit is cannot be predicted, and a large cache's tags are themselves slow to arrive.
 ALWAYS_INLINE Bool cache_line_misses(const Cache* cache, UWord line)
 {
-   UWord* way = &cache->lines[(line & cache->set_mask) * cache->shape.ways];
-   const UWord* end = way + cache->shape.ways;
-   UWord carried = line;
+   const Tags4 none = {0}, up_one = {4, 0, 1, 2}, up_two = {4, 4, 0, 1}, last = {3, 3, 3, 3};
+   const Tags4 wanted = none + (Int)(line + (line >> 32) * 0x9e3779b1 + 1);
+   Tags4 *ways = cache_set(cache, line), *end = ways + cache->vectors_per_set;
+   Tags4 carried = wanted & (Tags4){-1}, found = none, moved;
    do {
-      UWord displaced = *way;
-      *way = carried;
-      if (displaced == line)
-         return False;
-      carried = displaced;
-   } while (++way != end);
-   return True;
+      Tags4 old = *ways, hit = old == wanted;
+      hit |= __builtin_shuffle(hit, none, up_one);
+      hit |= __builtin_shuffle(hit, none, up_two);
+      Tags4 stays = __builtin_shuffle(hit, none, up_one) | found;
+      moved = (old & stays) | ((__builtin_shuffle(old, none, up_one) | carried) & ~stays);
+      *ways = moved;
+      found |= __builtin_shuffle(hit, last);
+      carried = __builtin_shuffle(old, none, (Tags4){3, 4, 5, 6});
+   } while (++ways != end);
+   ways[-1] = moved & cache->last_ways;
+   return found[0] == 0;
 }
 
 // `size` is at most a line.

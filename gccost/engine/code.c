@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 #include "engine/code.h"
 
+#include "engine/arena.h"
 #include "engine/counters.h"
 
 #include "pub_tool_hashtable.h"
@@ -11,12 +12,6 @@ void code_init(void)
 {
    runs = VG_(HT_construct)("gccost.runs");
    sites = VG_(HT_construct)("gccost.sites");
-}
-
-// Records here are never freed, so they need no allocator's header.
-static void* allocate(SizeT size)
-{
-   return VG_(memset)(VG_(perm_malloc)(size, sizeof(UWord)), 0, size);
 }
 
 typedef struct {
@@ -48,7 +43,7 @@ Run* code_run(Function* function, const Instruction* instructions, UInt n_instru
    if (run)
       return run;
 
-   run = allocate(sizeof(Run) + n_instructions * sizeof(Instruction));
+   run = arena_allocate(sizeof(Run) + n_instructions * sizeof(Instruction), sizeof(UWord));
    run->key = query.node.key;
    run->function = function;
    run->slot = counters_new_slot();
@@ -65,7 +60,7 @@ Run* code_run(Function* function, const Instruction* instructions, UInt n_instru
 
 Site* code_new_site(Function* function, Position position)
 {
-   Site* site = allocate(sizeof(Site));
+   Site* site = arena_allocate(sizeof(Site), sizeof(UWord));
    site->function = function;
    site->position = position;
    site->next_in_function = function->sites;
@@ -103,13 +98,13 @@ Site* code_whole_site(Function* function)
 Cost* code_late_cost(Site* site)
 {
    if (!site->late_cost)
-      site->late_cost = allocate(sizeof(Cost));
+      site->late_cost = arena_allocate(sizeof(Cost), sizeof(UWord));
    return site->late_cost;
 }
 
 Tally* code_add_tally(Instruction* instruction, Role role, UInt lane)
 {
-   Tally* tally = allocate(sizeof(Tally));
+   Tally* tally = arena_allocate(sizeof(Tally), sizeof(UWord));
    tally->role = role;
    tally->lane = lane;
    tally->next = instruction->tallies;

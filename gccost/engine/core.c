@@ -3,6 +3,7 @@
 
 #include "pub_tool_aspacemgr.h"
 #include "pub_tool_vki.h"
+#include "pub_tool_vkiscnums.h"
 #include "valgrind.h"
 
 enum FairSchedType { disable_fair_sched, enable_fair_sched, try_fair_sched };
@@ -10,6 +11,10 @@ extern enum FairSchedType VG_(clo_fair_sched);
 extern Bool VG_(clo_trace_children);
 extern const HChar* VG_(strerror)(UWord error_number);
 extern SysRes VG_(pread)(Int fd, void* buffer, Int count, OffT offset);
+extern SysRes VG_(do_syscall)(UWord number, RegWord, RegWord, RegWord, RegWord, RegWord, RegWord,
+                              RegWord, RegWord);
+
+enum { HUGE_PAGE_SIZE = 2 << 20, MADV_HUGEPAGE = 14 };
 
 void core_prefer_fair_scheduling(void)
 {
@@ -63,6 +68,15 @@ void* core_map_zeroed(SizeT size)
       VG_(out_of_memory_NORETURN)("gccost", size);
    return start;
 #endif
+}
+
+void* core_map_dense(SizeT size)
+{
+   size = VG_ROUNDUP(size, HUGE_PAGE_SIZE);
+   Addr start = VG_ROUNDUP(core_map_zeroed(size + HUGE_PAGE_SIZE), HUGE_PAGE_SIZE);
+   // Where the kernel refuses, the pages stay small.
+   VG_(do_syscall)(__NR_madvise, start, size, MADV_HUGEPAGE, 0, 0, 0, 0, 0);
+   return (void*)start;
 }
 
 void core_unmap(void* start, SizeT size)

@@ -17,6 +17,10 @@ Bool core_read_at(Int fd, void* buffer, SizeT size, ULong offset);
 
 // Zeroed memory that takes no space until it is written.
 void* core_map_zeroed(SizeT size);
+// The same for memory that is used densely and at random. Huge pages spare it misses in the TLB.
+// It is never unmapped.
+void* core_map_dense(SizeT size);
+
 void core_unmap(void* start, SizeT size);
 
 #endif

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 #include "engine/edge.h"
 
+#include "engine/arena.h"
 #include "engine/partition.h"
 
 #include "pub_tool_hashtable.h"
@@ -68,7 +69,7 @@ static Edge* find_or_make(Site* site, Addr target, Role role, const Registers* r
       return entry->edge;
    }
 
-   Edge* edge = VG_(perm_malloc)(sizeof(Edge), 64);
+   Edge* edge = arena_allocate(sizeof(Edge), 64);
    *edge = wanted;
    edge->user_site = site->function->is_library ? NULL : site;
    edge->is_entry = target == place.range.start;
@@ -104,10 +105,8 @@ void edge_forget_recent_use(const Edge* edge)
 
 Cost* edge_watched_cost(Edge* edge)
 {
-   if (!edge->watched_cost) {
-      edge->watched_cost = VG_(perm_malloc)(sizeof(Cost), 16);
-      *edge->watched_cost = (Cost){0};
-   }
+   if (!edge->watched_cost)
+      edge->watched_cost = arena_allocate(sizeof(Cost), 64);
    return edge->watched_cost;
 }
 

@@ -4,6 +4,7 @@
 #include "engine/core.h"
 #include "engine/counters.h"
 #include "engine/edge.h"
+#include "engine/instrument.h"
 #include "engine/thread.h"
 
 static Bool simulates_caches;

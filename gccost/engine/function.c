@@ -1,6 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 #include "engine/function.h"
 
+#include "engine/arena.h"
+
 #include "pub_tool_debuginfo.h"
 #include "pub_tool_options.h"
 
@@ -136,7 +138,7 @@ static const HChar* find_name(const Function* function, Addr start)
 
 static Function* new_function(Object* object, Range linked)
 {
-   Function* function = NEW(Function);
+   Function* function = arena_allocate(sizeof(Function), sizeof(UWord));
    function->id = (UInt)VG_(addToXA)(functions, &function);
    function->object = object;
    function->linked = linked;

@@ -1,10 +1,10 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
-// The simulated caches, I1 and D1 over a shared LL, and the code that feeds them.
+// The simulated caches, I1 and D1 over a shared LL. fetches.h and accesses.h feed them.
 #ifndef GCCOST_HIERARCHY_H
 #define GCCOST_HIERARCHY_H
 
 #include "engine/cache.h"
-#include "engine/instrument.h"
+#include "engine/stack.h"
 
 typedef enum { CACHE_I1, CACHE_D1, CACHE_LL, N_CACHES } CacheLevel;
 
@@ -19,8 +19,20 @@ void hierarchy_empty(void);
 const HChar* hierarchy_name(CacheLevel level);
 CacheShape hierarchy_shape(CacheLevel level);
 
-// `previous` is the instruction before it in the block, or NULL.
-void hierarchy_emit_fetch(IRSB* block, Instruction* instruction, const Instruction* previous);
-void hierarchy_emit_access(IRSB* block, Instruction* instruction, const Access* access);
+extern Cache hierarchy_last_level;
+
+// What misses here is likely to miss in the host, and so is the set that it needs next.
+ALWAYS_INLINE void hierarchy_prefetch(Addr address)
+{
+   __builtin_prefetch(cache_set(&hierarchy_last_level, address >> hierarchy_last_level.line_bits));
+   __builtin_prefetch((const void*)address);
+}
+
+// `miss` is the first level's event.
+ALWAYS_INLINE void hierarchy_count_miss(Instruction* instruction, Event miss, Addr address,
+                                        UWord size)
+{
+   stack_count_event(instruction, miss, cache_misses(&hierarchy_last_level, address, size));
+}
 
 #endif

@@ -3,7 +3,8 @@
 // increment of its counter and of the running ticks; a transfer gets a helper.
 #include "engine/instrument.h"
 
-#include "engine/hierarchy.h"
+#include "engine/accesses.h"
+#include "engine/fetches.h"
 #include "engine/ir.h"
 #include "engine/switches.h"
 #include "engine/transfer.h"
@@ -162,29 +163,36 @@ static UWord ticks_in(const Run* run, Event tick)
    return amount;
 }
 
-// `mask` is NULL to add the amount in any case.
-static void emit_add(IRSB* out, IRExpr* base, UWord index, UWord amount, IRExpr* mask)
+// Gives the sum. `mask` is NULL to add the amount in any case.
+static IRExpr* emit_add(IRSB* out, IRExpr* base, UWord index, UWord amount, IRExpr* mask)
 {
-   if (amount > 0)
-      ir_add_to_word(out, base, index * sizeof(ULong),
-                     mask ? ir_compute(out, Iop_And64, mask, ir_word(amount)) : ir_word(amount));
+   return ir_add_to_word(out, base, index * sizeof(ULong),
+                         mask ? ir_compute(out, Iop_And64, mask, ir_word(amount))
+                              : ir_word(amount));
 }
 
 static void emit_count(IRSB* out, const Run* run)
 {
-   IRExpr* clock = ir_pointer(&counters.uncollected_instructions);
+   IRExpr* uncollected = ir_pointer(&counters.uncollected_instructions);
+   UWord instructions = ticks_in(run, EVENT_IR);
    if (!switches.is_instrumenting) {
-      emit_add(out, clock, 0, ticks_in(run, EVENT_IR), NULL);
+      emit_add(out, uncollected, 0, instructions, NULL);
       return;
    }
    IRExpr* mask = switches.may_toggle ? ir_load(out, ir_pointer(&counters.collecting)) : NULL;
    IRExpr* plane = ir_load(out, ir_pointer(&counters.plane));
    emit_add(out, plane, run->slot, 1, mask);
-   for (Event tick = 0; tick < N_TICKS; tick++)
-      emit_add(out, plane, tick, ticks_in(run, tick), mask);
-   if (mask)
-      emit_add(out, clock, 0, ticks_in(run, EVENT_IR),
-               ir_assign(out, Ity_I64, IRExpr_Unop(Iop_Not64, mask)));
+   for (Event tick = EVENT_DR; tick < N_TICKS; tick++)
+      if (ticks_in(run, tick) > 0)
+         emit_add(out, plane, tick, ticks_in(run, tick), mask);
+   IRExpr* now = emit_add(out, plane, EVENT_IR, instructions, mask);
+   if (mask) {
+      IRExpr* other_mask = ir_assign(out, Ity_I64, IRExpr_Unop(Iop_Not64, mask));
+      now =
+         ir_compute(out, Iop_Add64, now, emit_add(out, uncollected, 0, instructions, other_mask));
+   }
+   if (simulates_caches)
+      fetches_emit_times(out, run, now);
 }
 
 // A PLT's first entry pushes a word and jumps to the dynamic linker. Other entries only jump.
@@ -232,7 +240,7 @@ static void emit_transfer(const Translation* translation, IRJumpKind kind, IRExp
 static void emit_instruction(Translation* translation, Instruction* instruction)
 {
    if (simulates_caches && switches.is_instrumenting)
-      hierarchy_emit_fetch(translation->out, instruction, translation->instruction);
+      fetches_emit_check(translation->out, instruction, translation->instruction);
    translation->instruction = instruction;
    FOR_EACH (const Instrumenter, instrumenter, instrumenters)
       if (instrumenter->before_instruction)
@@ -242,11 +250,25 @@ static void emit_instruction(Translation* translation, Instruction* instruction)
 static void emit_access(const Translation* translation, const Access* access)
 {
    if (simulates_caches && switches.is_instrumenting)
-      hierarchy_emit_access(translation->out, translation->instruction, access);
+      accesses_emit_next(translation->out);
    FOR_EACH (const Instrumenter, instrumenter, instrumenters)
       if (instrumenter->before_access)
          instrumenter->before_access(translation->out, translation->place, translation->instruction,
                                      access);
+}
+
+// `next` is the instruction of the first mark from `start` on.
+static void plan_accesses(const Translation* translation, Instruction* next, Int start, Int end)
+{
+   Instruction* current = translation->instruction;
+   accesses_begin_run();
+   for (Int i = start; i < end; i++) {
+      Access access = access_at(translation->in, i);
+      if (translation->in->stmts[i]->tag == Ist_IMark)
+         current = next++;
+      else if (access.size > 0)
+         accesses_plan(translation->in, current, &access);
+   }
 }
 
 static void emit_run(Translation* translation, Int start, Int end)
@@ -259,6 +281,8 @@ static void emit_run(Translation* translation, Int start, Int end)
       next = run->instructions;
       if (next->ticks[EVENT_IR] == 0)
          translation->instruction = next++;
+      if (simulates_caches && switches.is_instrumenting)
+         plan_accesses(translation, next, start, end);
    }
    for (Int i = start; i < end; i++) {
       IRStmt* statement = translation->in->stmts[i];

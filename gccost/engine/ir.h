@@ -66,12 +66,14 @@ static inline void ir_store(IRSB* block, IRExpr* address, IRExpr* value)
    addStmtToIRSB(block, IRStmt_Store(Iend_LE, address, value));
 }
 
-// The address is computed twice, since VEX folds only a value with one use into an instruction.
-static inline void ir_add_to_word(IRSB* block, IRExpr* base, UWord offset, IRExpr* amount)
+// Gives the sum. The address is computed twice, since VEX folds only a value with one use into an
+// instruction.
+static inline IRExpr* ir_add_to_word(IRSB* block, IRExpr* base, UWord offset, IRExpr* amount)
 {
    IRExpr* sum =
       ir_compute(block, Iop_Add64, ir_load(block, ir_offset(block, base, offset)), amount);
    ir_store(block, ir_offset(block, base, offset), sum);
+   return sum;
 }
 
 // Calls `helper` if the bit `guard` is set or NULL. It is given the registers for IRExpr_GSPTR().

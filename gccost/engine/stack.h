@@ -96,13 +96,19 @@ ALWAYS_INLINE void stack_set_role(Role role)
       counters_set_role(role, N_TICKS);
 }
 
-ALWAYS_INLINE void stack_count_event(Instruction* instruction, Event event)
+// Counts an event once. If it is a first-level miss, it may be one in the last level too.
+ALWAYS_INLINE void stack_count_event(Instruction* instruction, Event event, Bool misses_ll)
 {
    if (UNLIKELY(!counters.collecting))
       return;
    stack_watch();
-   code_tally(instruction, counters.role, counters.lane)->events[event]++;
+   Tally* tally = code_tally(instruction, counters.role, counters.lane);
+   tally->events[event]++;
    cost_add_event(&counters.total, counters.role, event, 1);
+   if (event >= EVENT_I1MR) {
+      tally->events[event + L1_TO_LL_MISS] += misses_ll;
+      cost_add_event(&counters.total, counters.role, event + L1_TO_LL_MISS, misses_ll);
+   }
 }
 
 // The call in the user's own code that the running library code works for.

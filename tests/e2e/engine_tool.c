@@ -3,6 +3,7 @@
 // It runs on programs/c/engine_subject.c and prints what it saw as "name value" lines.
 #include "engine/context.h"
 #include "engine/engine.h"
+#include "engine/instrument.h"
 #include "engine/ir.h"
 #include "engine/snapshot.h"
 #include "engine/stack.h"
