@@ -31,7 +31,8 @@ static void agrees_with_reference(CacheShape shape)
    Slot* slots = calloc(shape.size / shape.line_size, sizeof(Slot));
    UInt misses = 0, disagreements = 0;
    for (UInt i = 0; i < ACCESSES; i++) {
-      Addr address = 0x10000 + random_below(2 * shape.size);
+      // The two regions differ only in their high bits.
+      Addr address = ((Addr)random_below(2) << 46) + 0x10000 + random_below(shape.size);
       UWord size = 1U << random_below(6);
       UWord first = address / shape.line_size, last = (address + size - 1) / shape.line_size;
       Bool expected = reference_misses(slots, shape, first);
@@ -45,6 +46,15 @@ static void agrees_with_reference(CacheShape shape)
    free(cache.lines);
 }
 
+// A host's cache may have any number of sets.
+static void rounds_to_a_valid_shape(CacheShape host)
+{
+   CacheShape shape = cache_shape_rounded(host);
+   CHECK_TEXT(cache_shape_problem(shape), NULL);
+   CHECK(shape.line_size == host.line_size && shape.ways >= host.ways);
+   CHECK(labs((long)shape.size - host.size) <= shape.size / shape.ways / 2);
+}
+
 void test_cache(void)
 {
    for (UInt i = 0; i < 60; i++) {
@@ -53,6 +63,8 @@ void test_cache(void)
       CacheShape shape = {sets * ways * line_size, ways, line_size};
       CHECK_TEXT(cache_shape_problem(shape), NULL);
       agrees_with_reference(shape);
+      rounds_to_a_valid_shape(
+         (CacheShape){(2 + random_below(100000)) * ways * line_size, ways, line_size});
    }
 
    CacheShape shape;

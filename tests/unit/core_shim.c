@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
-// Valgrind's strings and arrays link as they are. These stand in for the rest of its core, so that
-// the sanitizers see every allocation.
+// Stands in for the parts of Valgrind's core that cannot be linked, and lets the sanitizers see
+// every allocation. Its arrays link as they are; for its strings, see libc_strings.h.
 #include "engine/support.h"
 
 #include <stdio.h>

@@ -43,6 +43,64 @@ static void loses_nothing(void)
    ledger_release(&ledger);
 }
 
+// The plainest ledger there is: what each source owes, in one number.
+static double owed[SOURCES];
+
+static double all_owed(void)
+{
+   double total = 0;
+   for (UInt source = 0; source < SOURCES; source++)
+      total += owed[source];
+   return total;
+}
+
+static void borrow_for_a_slice(Ledger* ledger)
+{
+   double rate = 1.0 / (1 + random_below(100000));
+   double by_words[SOURCES] = {0}, by_pressure[SOURCES] = {0}, excess_pressure = 0;
+   for (UInt n = random_below(6); n > 0; n--) {
+      UInt source = random_below(SOURCES), amount = 1 + random_below(10000);
+      Debt debt = random_below(N_DEBTS);
+      if (debt == DEBT_PRESSURE) {
+         ledger_borrow_cycles(ledger, source, amount / 7000.0);
+         by_pressure[source] += amount / 7000.0;
+         excess_pressure += amount / 7000.0;
+      } else {
+         ledger_borrow_words(ledger, source, debt, amount);
+         by_words[source] += amount * rate;
+         excess_pressure -= amount * rate;
+      }
+   }
+   ledger_close_slice(ledger, rate);
+   for (UInt source = 0; source < SOURCES; source++)
+      owed[source] += excess_pressure > 0 ? by_pressure[source] : by_words[source];
+}
+
+static void divides_in_proportion(void)
+{
+   enum { WORK = 1000000, ROUNDING = SOURCES * N_DEBTS };
+   const double least_left_owing = 1e-3;
+   Ledger ledger;
+   ledger_init(&ledger);
+   for (UInt round = 0; round < 3000; round++) {
+      borrow_for_a_slice(&ledger);
+      double total = all_owed();
+      if (total == 0)
+         continue;
+      divide(&ledger, (Work){{WORK}});
+      for (UInt source = 0; source < SOURCES; source++) {
+         double error = (double)charged[source].of[WORK_IR] - WORK * owed[source] / total;
+         CHECK(error > -ROUNDING && error < ROUNDING);
+      }
+      UInt cycles = random_below(3);
+      ledger_pay_off(&ledger, cycles);
+      double left = VG_MAX(total - cycles, VG_MIN(total, least_left_owing));
+      for (UInt source = 0; source < SOURCES; source++)
+         owed[source] *= left / total;
+   }
+   ledger_release(&ledger);
+}
+
 void test_ledger(void)
 {
    const Work cycle = {{1000}};
@@ -71,4 +129,5 @@ void test_ledger(void)
    CHECK(is_about(3, 999) && ledger_largest_debt(&ledger) == DEBT_PROMOTION);
    ledger_release(&ledger);
    loses_nothing();
+   divides_in_proportion();
 }

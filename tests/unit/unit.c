@@ -2,9 +2,11 @@
 #include "unit.h"
 
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 
 static int n_checks, n_failures;
+static UInt seed = 1;
 
 void check(Bool holds, const char* condition, const char* file, int line)
 {
@@ -24,12 +26,14 @@ void check_text(const char* actual, const char* expected, const char* file, int 
 
 UInt random_below(UInt limit)
 {
-   static UInt seed = 1;
    return (VG_(random)(&seed) >> 8) % limit;
 }
 
-int main(void)
+// unit-tests [SEED]
+int main(int argc, char** argv)
 {
+   if (argc > 1)
+      seed = (UInt)strtoul(argv[1], NULL, 10);
    test_cache();
    test_description();
    test_elf();

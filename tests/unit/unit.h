@@ -12,7 +12,7 @@ void check(Bool holds, const char* condition, const char* file, int line);
 // Either text may be NULL.
 void check_text(const char* actual, const char* expected, const char* file, int line);
 
-// The same sequence on every run.
+// The same sequence on every run with the same seed.
 UInt random_below(UInt limit);
 
 void test_cache(void);
