@@ -3,6 +3,7 @@
 ## A Valgrind tool is a static program without libc, linked with Valgrind's core at a fixed address.
 ## Valgrind's headers count as system headers, so that warnings are only ever about gccost.
 AM_CPPFLAGS = -I$(srcdir)/gccost -I$(srcdir) $(patsubst -I%,-isystem %,$(VALGRIND_CFLAGS)) \
+  -include valgrind-version.h \
   -DVGA_amd64=1 -DVGO_linux=1 -DVGP_amd64_linux=1 -DVGPV_amd64_linux_vanilla=1
 WARNINGS = -Wall -Wextra -Wshadow -Wmissing-prototypes -Wno-unused-parameter \
   -Wno-missing-field-initializers -Werror=incompatible-pointer-types \
@@ -28,22 +29,47 @@ gccost_amd64_linux_LDADD = libengine.a $(CORE_LIBS)
 matching = $(sort $(patsubst $(srcdir)/%,%,$(wildcard $(addprefix $(srcdir)/,$(1)))))
 
 DESCRIPTIONS = $(call matching,gccost/runtimes/*/*.runtime)
-BUILT_SOURCES = descriptions.inc
+BUILT_SOURCES = descriptions.inc valgrind-version.h
 descriptions.inc: $(DESCRIPTIONS)
 	$(AM_V_GEN)for file in $^; do \
 	  $(SED) 's/[\\"]/\\&/g; s/.*/"&\\n"/; $$s/$$/,/' "$$file" || exit; \
 	done >$@.tmp && mv $@.tmp $@
 
+## Every object includes this, so an upgrade of Valgrind rebuilds them all. The times of Valgrind's
+## own files would not: a package's files are as old as the package.
+valgrind-version.h: FORCE
+	@line=$$($(SED) -n 's/^Version: *\(.*\)/#define BUILT_FOR_VALGRIND "\1"/p' \
+	  '$(VALGRIND_PC_FOLDER)/valgrind.pc') && \
+	if test "$$line" != "$$(cat $@ 2>/dev/null)"; then echo "$$line" >$@; fi
+
+SUBSTITUTE = $(SED) -e 's|[@]PYTHON@|$(PYTHON)|' -e 's|[@]VERSION@|$(VERSION)|' \
+  -e 's|[@]pkgdatadir@|$(pkgdatadir)|' -e 's|[@]tooldir@|$(tooldir)|' \
+  -e 's|[@]docdir@|$(docdir)|' -e 's|[@]VALGRIND@|$(VALGRIND)|'
+
 bin_SCRIPTS = bin/gccost
 bin/gccost: gccost/annotate/gccost.in Makefile
-	$(AM_V_GEN)$(MKDIR_P) bin && $(SED) -e 's|[@]PYTHON@|$(PYTHON)|' -e 's|[@]VERSION@|$(VERSION)|' \
-	  -e 's|[@]pkgdatadir@|$(pkgdatadir)|' -e 's|[@]tooldir@|$(tooldir)|' \
-	  -e 's|[@]VALGRIND@|$(VALGRIND)|' $< >$@ && chmod +x $@
+	$(AM_V_GEN)$(MKDIR_P) bin && $(SUBSTITUTE) $< >$@ && chmod +x $@
 
 ## The files keep their folders, so the package lands in $(pkgdatadir)/annotate.
 packagedir = $(datadir)
 nobase_dist_package_DATA = $(DESCRIPTIONS) $(call matching,gccost/annotate/*.py \
   $(addprefix gccost/annotate/*/*.,py json html css js))
+
+dist_doc_DATA = README.md
+nobase_dist_doc_DATA = $(call matching,docs/*.md docs/*.png)
+
+completiondir = $(datadir)/bash-completion/completions
+completion_DATA = completions/gccost
+completions/gccost: gccost/help/completion.bash.in Makefile
+	$(AM_V_GEN)$(MKDIR_P) completions && $(SUBSTITUTE) $< >$@
+
+## The manual pages take their options from --help.
+man1_MANS = gccost.1 valgrind-gccost.1
+gccost.1: $(call matching,gccost/annotate/cli.py gccost/annotate/commands/*.py)
+valgrind-gccost.1: gccost-amd64-linux
+$(man1_MANS): %: gccost/help/%.in gccost/help/manpage.py Makefile
+	$(AM_V_GEN)$(SUBSTITUTE) $(srcdir)/gccost/help/$@.in | PYTHONPATH=$(srcdir)/gccost $(PYTHON) -B \
+	  $(srcdir)/gccost/help/manpage.py '$(VALGRIND)' '$(abs_builddir)' >$@.tmp && mv $@.tmp $@
 
 ## A private folder of tools needs links to the stock files, or Valgrind cannot start from it.
 install-data-hook:
@@ -60,11 +86,13 @@ install-data-hook:
 SANITIZERS = -fsanitize=address,undefined -fno-sanitize-recover=all
 check_PROGRAMS = unit-tests enginetest-amd64-linux
 TESTS = unit-tests
-unit_tests_SOURCES = tests/unit/unit.c tests/unit/unit.h tests/unit/core_shim.c \
-  tests/unit/cache_test.c tests/unit/description_test.c tests/unit/elf_test.c \
-  tests/unit/ledger_test.c tests/unit/names_test.c gccost/causes/ledger.c \
-  gccost/engine/cache.c gccost/engine/elf.c gccost/engine/role.c gccost/engine/support.c \
+UNIT_FILES = tests/unit/core_shim.c gccost/causes/ledger.c gccost/engine/cache.c \
+  gccost/engine/elf.c gccost/engine/role.c gccost/engine/support.c \
   gccost/runtimes/description.c gccost/runtimes/ocaml/names.c
+unit_tests_SOURCES = $(UNIT_FILES) tests/unit/unit.c tests/unit/unit.h \
+  tests/unit/cache_test.c tests/unit/description_test.c tests/unit/elf_test.c \
+  tests/unit/ledger_test.c tests/unit/names_test.c
+unit_tests_CPPFLAGS = $(AM_CPPFLAGS) -include tests/unit/libc_strings.h
 unit_tests_CFLAGS = $(AM_CFLAGS) $(SANITIZERS)
 unit_tests_LDFLAGS = -no-pie $(SANITIZERS)
 ## libc comes first, since the core has its own memcpy beside its own _start.
@@ -72,11 +100,32 @@ unit_tests_LDADD = -lc $(VALGRIND_LIBS)
 enginetest_amd64_linux_SOURCES = tests/e2e/engine_tool.c
 enginetest_amd64_linux_LDADD = libengine.a $(CORE_LIBS)
 
+## The targets for libFuzzer, which tests/fuzz/test_c_parsers.py builds and runs.
+## Clang's check of pointers objects to NULL + 0, which is where an empty array ends.
+CLANG = clang
+FUZZERS = fuzz-description fuzz-elf fuzz-frametable
+fuzz-frametable: gccost/runtimes/ocaml/frametable.c gccost/engine/guest.c
+$(FUZZERS): fuzz-%: tests/fuzz/%.c $(UNIT_FILES) $(filter %.h,$(ENGINE_FILES) $(RUNTIME_FILES)) \
+  valgrind-version.h Makefile
+	$(AM_V_GEN)$(CLANG) -g -O1 $(unit_tests_CPPFLAGS) $(unit_tests_CFLAGS) -fsanitize=fuzzer \
+	  $(unit_tests_LDFLAGS) -fno-sanitize=pointer-overflow $(filter %.c,$^) $(unit_tests_LDADD) -o $@
+
 uninstall-hook:
 	rm -rf '$(DESTDIR)$(pkgdatadir)/annotate'
 	for link in '$(DESTDIR)$(tooldir)'/*; do \
 	  if test "$$(readlink "$$link")" = '$(VALGRIND_TOOLS)'/"$${link##*/}"; then rm "$$link"; fi; \
 	done
 
-CLEANFILES = descriptions.inc bin/gccost
-EXTRA_DIST = gccost/annotate/gccost.in
+CLEANFILES = $(BUILT_SOURCES) $(bin_SCRIPTS) $(completion_DATA) $(man1_MANS) $(FUZZERS)
+all_under = $(shell cd $(srcdir) && find $(1) \( -name __pycache__ -o -name '.*' -o -name '*.o' \) \
+  -prune -o -type f -print)
+EXTRA_DIST = bootstrap pyproject.toml .ci/run .clang-format .gitignore gccost/annotate/gccost.in \
+  $(call all_under,gccost/help tests) \
+  $(addprefix debian/,changelog control copyright gccost.lintian-overrides rules source/format)
+
+## Builds from a copy, and leaves the package in this folder.
+deb: distdir
+	cd $(distdir) && env -u MAKEFLAGS -u MAKELEVEL dpkg-buildpackage --build=binary --no-sign
+	rm -rf $(distdir)
+
+.PHONY: deb FORCE

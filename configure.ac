@@ -4,6 +4,11 @@ AC_CONFIG_SRCDIR([gccost/main.c])
 AC_CONFIG_AUX_DIR([build-aux])
 AM_INIT_AUTOMAKE([foreign subdir-objects -Wall -Wno-portability])
 AM_SILENT_RULES([yes])
+
+AC_CANONICAL_HOST
+AS_CASE([$host], [x86_64-*-linux*], [],
+  [AC_MSG_ERROR([gccost runs on amd64 Linux only, and this platform is $host.])])
+
 AC_PROG_CC
 AM_PROG_AR
 AC_PROG_RANLIB
@@ -14,9 +19,10 @@ m4_ifndef([PKG_CHECK_MODULES], [m4_fatal([pkg-config is needed; on Debian, insta
 PKG_CHECK_MODULES([VALGRIND], [valgrind >= 3.19], [],
   [AC_MSG_ERROR([Valgrind 3.19 or later was not found. Install it, or set PKG_CONFIG_PATH.])])
 PKG_CHECK_VAR([VALGRIND_PLATFORM], [valgrind], [platform])
+PKG_CHECK_VAR([VALGRIND_PC_FOLDER], [valgrind], [pcfiledir])
 PKG_CHECK_VAR([VALGRIND_LOAD_ADDRESS], [valgrind], [valt_load_address])
 AS_IF([test "$VALGRIND_PLATFORM" != amd64-linux],
-  [AC_MSG_ERROR([gccost runs on amd64-linux only, and this Valgrind is for $VALGRIND_PLATFORM.])])
+  [AC_MSG_ERROR([gccost runs on amd64 Linux only, and this Valgrind is for $VALGRIND_PLATFORM.])])
 
 # valgrind.pc does not say where the tools are, but every run preloads a library from there.
 AC_MSG_CHECKING([for Valgrind's tools])
