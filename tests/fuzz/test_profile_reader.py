@@ -4,6 +4,7 @@
 import contextlib
 import io
 import json
+import re
 import resource
 import signal
 from pathlib import Path
@@ -124,3 +125,9 @@ def test_any_damage_is_safe(tmp_path, sample, data):
     lines = damaged(data.draw, sample.read_text().splitlines())
     (tmp_path / "damaged").write_text("\n".join(lines) + "\n", "utf-8", "surrogatepass")
     try_every_command(tmp_path / "damaged", sample)
+
+
+def test_an_empty_caller_is_refused(tmp_path):
+    sample = ROOT / "tests/unit/format1-audit.profile"
+    (tmp_path / "damaged").write_text(re.sub('"caller":{.*?}', '"caller":[]', sample.read_text()))
+    assert not try_every_command(tmp_path / "damaged", sample)

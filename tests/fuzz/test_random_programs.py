@@ -19,7 +19,7 @@ EXIT = ["mov $60, %eax", "xor %edi, %edi", "syscall"]
 
 # Texts that look like the format's own syntax.
 odd_texts = st.lists(
-    st.sampled_from(["a", " b", "(1)", " (2) c", "=", "fn=", "# gccost {", ":", "'2", "%s", "é"]),
+    st.sampled_from(["a", " b", "(1)", " (2) c", "=", "fn=", "# gccost {", ":d", "'2", "%s", "é"]),
     max_size=3,
 ).map("".join)
 
