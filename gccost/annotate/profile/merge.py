@@ -1,17 +1,19 @@
 # SPDX-License-Identifier: GPL-2.0-or-later
 """Adds up profiles. A sum is unknown wherever one of its terms is."""
 
-import re
 from collections import Counter, defaultdict
 from collections.abc import Callable, Hashable, Iterable
-from dataclasses import replace
 from typing import TypeVar
 
 from ..text import count
-from .heap import Heap, add_heaps
-from .ids import FunctionId
+from .heap import add_heaps
+from .ids import CallId
+from .joining import join_dumps
+from .kernel import add_kernels
 from .model import COLLECTION_KINDS, Cost, Function, Profile, Roles, Runtime, add_costs
+from .namesakes import tell_namesakes_apart
 from .stubs import add_stubs
+from .timeline import add_timelines
 from .values import sum_if_known
 
 _Item = TypeVar("_Item")
@@ -47,46 +49,16 @@ def _roles(sides: list[dict[str, Cost]], events: list[str]) -> dict[str, Cost]:
 
 
 def _function(group: list[Function], events: list[str]) -> Function:
+    callers: Counter[CallId] = Counter()
+    for function in group:
+        callers.update(function.callers)
     return Function(
         group[0].id,
         sum(function.calls for function in group),
         add_costs([function.self_cost for function in group], events),
         add_costs([function.inclusive_cost for function in group], events),
-        sum((function.callers for function in group), Counter()),
+        callers,
     )
-
-
-def _with_names(heap: Heap, names: dict[str, str]) -> Heap:
-    sites = [
-        replace(site, id=site.id._replace(function=names.get(site.id.function, site.id.function)))
-        for site in heap.sites
-    ]
-    return replace(heap, sites=sites)
-
-
-def _tell_namesakes_apart(profiles: list[Profile]) -> list[Profile]:
-    """Shows the hidden number in each name that means another function in another profile."""
-
-    def numbered(profile: Profile, function: FunctionId) -> FunctionId:
-        ordinal = profile.hidden_ordinals.get(function)
-        return function._replace(name=f"{function.name}#{ordinal}") if ordinal else function
-
-    meanings = defaultdict(set)
-    for profile in profiles:
-        for function in profile.functions:
-            plain = function.id._replace(name=re.sub(r"#\d+$", "", function.id.name))
-            meanings[plain].add(numbered(profile, function.id))
-
-    def renamed(profile: Profile) -> Profile:
-        new = {f: numbered(profile, f) for f in profile.hidden_ordinals if len(meanings[f]) > 1}
-        functions = [replace(f, id=new.get(f.id, f.id)) for f in profile.functions]
-        stubs = profile.stubs and [
-            replace(stub, function=new.get(stub.function, stub.function)) for stub in profile.stubs
-        ]
-        heap = profile.heap and _with_names(profile.heap, {f.name: new[f].name for f in new})
-        return replace(profile, functions=functions, stubs=stubs, heap=heap)
-
-    return list(map(renamed, profiles))
 
 
 def _notes(profiles: list[Profile]) -> list[str]:
@@ -102,10 +74,10 @@ def _notes(profiles: list[Profile]) -> list[str]:
     return notes
 
 
-def merge(profiles: list[Profile]) -> Profile:
+def _add(profiles: list[Profile]) -> Profile:
     if len(profiles) == 1:
         return profiles[0]
-    profiles = _tell_namesakes_apart(profiles)
+    profiles = tell_namesakes_apart(profiles)
     events = [event for event in profiles[0].events if all(event in p.events for p in profiles)]
     functions = _grouped((f for p in profiles for f in p.functions), lambda function: function.id)
     merged = Profile(
@@ -114,6 +86,7 @@ def merge(profiles: list[Profile]) -> Profile:
         add_costs([profile.total for profile in profiles], events),
         [_function(group, events) for group in functions],
         errors=[error for profile in profiles for error in profile.errors],
+        library={function for profile in profiles for function in profile.library},
         notes=_notes(profiles),
         written_at=min(profile.written_at for profile in profiles),
     )
@@ -122,6 +95,10 @@ def merge(profiles: list[Profile]) -> Profile:
             merged.line_instructions.setdefault(file, Counter()).update(lines)
     if heaps := _all_known([profile.heap for profile in profiles]):
         merged.heap = add_heaps(heaps)
+    if timelines := _all_known([profile.timeline for profile in profiles]):
+        merged.timeline = add_timelines(timelines)
+    if kernels := _all_known([profile.kernel for profile in profiles]):
+        merged.kernel = add_kernels(kernels)
     if runtimes := _all_known([profile.runtime for profile in profiles]):
         merged.runtime = _runtime(runtimes)
     if roles := _all_known([profile.roles for profile in profiles]):
@@ -137,3 +114,7 @@ def merge(profiles: list[Profile]) -> Profile:
         groups = _grouped((stub for each in stubs for stub in each), lambda stub: stub.function)
         merged.stubs = [add_stubs(group) for group in groups]
     return merged
+
+
+def merge(profiles: list[Profile]) -> Profile:
+    return _add(join_dumps(profiles, _add))

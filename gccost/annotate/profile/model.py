@@ -4,9 +4,12 @@
 from collections import Counter
 from dataclasses import dataclass, field
 
+from .dump import Dump
 from .heap import Heap
-from .ids import FunctionId
+from .ids import CallId, FunctionId
+from .kernel import Kernel
 from .stubs import Error, Stub
+from .timeline import Timeline
 
 # From event name to count.
 Cost = dict[str, int]
@@ -28,7 +31,7 @@ class Function:
     calls: int
     self_cost: Cost
     inclusive_cost: Cost
-    callers: Counter[FunctionId] = field(default_factory=Counter)  # inclusive instructions
+    callers: Counter[CallId] = field(default_factory=Counter)  # inclusive instructions
 
 
 @dataclass(frozen=True)
@@ -37,6 +40,10 @@ class Runtime:
     title: str
     version: str | None
     mode: str | None
+
+    @property
+    def description(self) -> str:
+        return " ".join(filter(None, (self.title, self.version, self.mode)))
 
 
 @dataclass
@@ -59,7 +66,11 @@ class Profile:
     stubs: list[Stub] | None = None
     errors: list[Error] = field(default_factory=list)
     heap: Heap | None = None
+    timeline: Timeline | None = None
+    kernel: Kernel | None = None
+    dump: Dump | None = None  # None for a sum
     line_instructions: dict[str, Counter[int]] = field(default_factory=dict)  # by file
+    library: set[FunctionId] = field(default_factory=set)  # see library.py
     written_at: float = 0  # the file's modification time
     # The number that a name leaves out because none of its namesakes ran.
     hidden_ordinals: dict[FunctionId, int] = field(default_factory=dict)
