@@ -38,7 +38,9 @@ def _help(installation: Installation, *command: str) -> str:
 
 def _command(name: str, installation: Installation) -> Iterator[str]:
     usage, *paragraphs = _help(installation, name).split("\n\n")
-    yield f".SS gccost {name}\n\\fB{_escaped(usage.removeprefix('usage:'))}\\fR"
+    yield f".SS gccost {name}"
+    for form in usage.removeprefix("usage:").splitlines():
+        yield f"\\fB{_escaped(form)}\\fR\n.br"
     for paragraph in paragraphs:
         entries = _COMMAND_ENTRY.findall(paragraph)
         yield from (_item(term, text) for term, text in entries if term != "-h, --help")
@@ -60,7 +62,7 @@ def _tool_options(installation: Installation) -> Iterator[str]:
 
 
 def main(valgrind: str, tool_folder: str) -> None:
-    installation = Installation("", valgrind, tool_folder)
+    installation = Installation("", valgrind, tool_folder, "")
     parts = {"@COMMANDS@": _commands, "@TOOL_OPTIONS@": _tool_options}
     for line in sys.stdin.read().splitlines():
         lines = list(parts[line](installation)) if line in parts else [line]

@@ -18,7 +18,7 @@ from hypothesis import given, note
 from hypothesis import strategies as st
 from toolchains import ROOT
 
-SAMPLES = sorted(ROOT.glob("tests/unit/*.profile"))
+SAMPLES = sorted(ROOT.glob("tests/*/*.profile"))
 NUMBERS = [0, 1, 2, 3, 10**9, 2**63, 2**64 - 1, 2**64, -1, 10**400]
 TEXTS = ["", "x", "\0", "\x1b[31m", "\ud800", "[/b]", "/", "/dev/zero", "x" * 5000]
 VALUES = [*NUMBERS, *TEXTS, None, True, 0.5, float("nan"), [], [[]], {}]
@@ -93,7 +93,7 @@ def capped():
 def accepts(*arguments):
     output, errors = io.TextIOWrapper(io.BytesIO(), "utf-8"), io.StringIO()
     with capped(), contextlib.redirect_stdout(output), contextlib.redirect_stderr(errors):
-        status = cli.main(list(map(str, arguments)), Installation("", "", ""))
+        status = cli.main(list(map(str, arguments)), Installation("", "", "", ""))
     output.flush()
     assert b"\x1b" not in output.buffer.getvalue()
     assert len(errors.getvalue().splitlines()) == (status == 2)
@@ -106,6 +106,7 @@ def try_every_command(path, sample):
     accepts("annotate", path)
     accepts("annotate", path, sample)
     accepts("html", path, "-o", path.with_suffix(".html"))
+    accepts("trace", path, "-o", path.with_suffix(".json"))
     accepts("diff", sample, path)
     accepts("diff", "--json", path, sample)
     accepts("check", "--max-gc-share=50", f"--baseline={path}", "--max-increase=1", sample)

@@ -23,6 +23,12 @@ odd_texts = st.lists(
     max_size=3,
 ).map("".join)
 
+switches = st.sets(
+    st.sampled_from(
+        ["--cache-sim=no", "--compress-pos=yes", "--compress-strings=no", "--dump-instr=yes"]
+    )
+).map(sorted)
+
 
 @dataclass
 class Step:
@@ -104,12 +110,10 @@ def profile_of(build, folder, code, options, arguments=()):
 
 @each_build
 @examples(20)
-@given(functions=call_graphs(), has_caches=st.sampled_from(["yes", "no"]), argument=odd_texts)
-def test_the_profile_reads_back_as_the_program_ran(
-    build, tmp_path, functions, has_caches, argument
-):
+@given(functions=call_graphs(), switches=switches, argument=odd_texts)
+def test_the_profile_reads_back_as_the_program_ran(build, tmp_path, functions, switches, argument):
     expected = Reference(functions)
-    options = [f"--cache-sim={has_caches}", f"--gc-fn={expected.names[-1]}:mark"]
+    options = [*switches, f"--gc-fn={expected.names[-1]}:mark"]
     profile = profile_of(build, tmp_path, assemble_calls(functions), options, [argument])
 
     def by_name(value):
@@ -124,9 +128,9 @@ def test_the_profile_reads_back_as_the_program_ran(
     edges = Counter()
     for function in profile.functions:
         assert function.id.file == functions[function.id.name][0].file
-        for caller, instructions in function.callers.items():
+        for (caller, *_), instructions in function.callers.items():
             if caller.name in functions:
-                edges[caller.name, function.id.name] = instructions
+                edges[caller.name, function.id.name] += instructions
     assert edges == expected.edges
 
 
