@@ -5,6 +5,7 @@
 #include "callgrind-compat/requests.h"
 #include "callgrind-compat/status.h"
 #include "callgrind-compat/triggers.h"
+#include "compatibility.h"
 #include "engine/core.h"
 #include "engine/engine.h"
 #include "engine/instrument.h"
@@ -65,6 +66,7 @@ static void after_syscall(ThreadId tid, UInt number, UWord* arguments, UInt n_ar
 
 static void after_options(void)
 {
+   compatibility_check();
    destination_init(options.out_file, options.lineage);
    if (options.check_only)
       VG_(exit)(0);

@@ -4,5 +4,6 @@
 #define PRINTF_CHECK(format, first)
 #define VG_DETERMINE_INTERFACE_VERSION(function) void (*vgPlain_tl_pre_clo_init)(void) = function;
 #define PACKAGE_VERSION "0"
+#define BUILT_FOR_VALGRIND "3.19.0"
 #define __VALGRIND_MINOR__ 19
 #define Data_custom_val(v) ((void*)((long*)(v) + 1))

@@ -9,6 +9,7 @@
 enum FairSchedType { disable_fair_sched, enable_fair_sched, try_fair_sched };
 extern enum FairSchedType VG_(clo_fair_sched);
 extern Bool VG_(clo_trace_children);
+extern const HChar* VG_(name_of_launcher);
 extern const HChar* VG_(strerror)(UWord error_number);
 extern SysRes VG_(pread)(Int fd, void* buffer, Int count, OffT offset);
 extern SysRes VG_(do_syscall)(UWord number, RegWord, RegWord, RegWord, RegWord, RegWord, RegWord,
@@ -24,6 +25,11 @@ void core_prefer_fair_scheduling(void)
 Bool core_traces_children(void)
 {
    return VG_(clo_trace_children);
+}
+
+const HChar* core_launcher(void)
+{
+   return VG_(name_of_launcher);
 }
 
 const HChar* core_error_text(UWord error_number)

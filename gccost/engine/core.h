@@ -10,6 +10,9 @@ void core_prefer_fair_scheduling(void);
 
 Bool core_traces_children(void);
 
+// The path of the `valgrind` program that started this one.
+const HChar* core_launcher(void);
+
 const HChar* core_error_text(UWord error_number);
 
 // Reads exactly `size` bytes at `offset`.

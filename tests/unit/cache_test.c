@@ -43,7 +43,7 @@ static void agrees_with_reference(CacheShape shape)
    CHECK(disagreements == 0);
    CHECK(misses > ACCESSES / 10 && misses < ACCESSES * 9 / 10);
    free(slots);
-   free(cache.lines);
+   free(cache.tags);
 }
 
 // A host's cache may have any number of sets.

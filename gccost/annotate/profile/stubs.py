@@ -60,7 +60,7 @@ def read_stub(function: FunctionId, entry: Record) -> Stub:
     return Stub(
         function,
         number_or_none(entry.get("line")),
-        caller and _place(str(caller["function"]), caller),
+        None if caller is None else _place(str(caller["function"]), caller),
         number(entry["calls"]),
         number(entry["objects"]),
         number(entry["owned_bytes"]),
