@@ -1,8 +1,5 @@
 # SPDX-License-Identifier: GPL-2.0-or-later
-"""Runs programs watched and unwatched in turn, and prints the slowdown and what watch uses.
-
-Run it on a quiet machine, with tests/ on PYTHONPATH.
-"""
+"""Runs programs watched and unwatched in turn, and prints the slowdown and what watch uses."""
 
 import argparse
 import math

@@ -24,6 +24,14 @@ static void check_description(const Description* description)
    check_printable(description->title);
    FOR_EACH (const HChar*, symbol, description->required)
       check_printable(*symbol);
+   FOR_EACH (const HChar*, symbol, description->stripped)
+      check_printable(*symbol);
+   FOR_EACH (const HChar*, note, description->notes)
+      check_printable(*note);
+   FOR_EACH (const Reaction, reaction, description->reactions) {
+      check_printable(reaction->subject);
+      tl_assert(reaction->role <= N_ROLES && reaction->counts < 1 << N_COLLECTIONS);
+   }
    check_variants(description->versions);
    check_variants(description->modes);
    FOR_EACH (const Rule, rule, description->rules) {

@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 #include "engine/elf.h"
+#include "engine/probe_argument.h"
 #include "fuzz.h"
 
 static Bool read_input(void* bytes, void* buffer, SizeT size, ULong offset)
@@ -25,6 +26,9 @@ int LLVMFuzzerTestOneInput(const UChar* bytes, SizeT size)
    FOR_EACH (const Probe, probe, image.probes) {
       read_text(probe->provider);
       read_text(probe->name);
+      ProbeArgument argument;
+      for (UInt index = 0; probe_argument_parse(probe->arguments, index, &argument); index++)
+         read_text(argument.symbol);
    }
    elf_release(&image);
    return 0;

@@ -23,7 +23,7 @@ local: .zero 8
     .long 8, 2f - 1f, 3
     .asciz "stapsdt"
 1:  .quad _start, 0, 0
-    .asciz "toy", "gc", ""
+    .asciz "toy", "gc", "-4@%edi 8@16(%rsp,%rax,8) -4@$2 8@local+8(%rip)"
 2:
 """
 
