@@ -1,7 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 #include "engine/accesses.h"
 
-#include "engine/core.h"
 #include "engine/hierarchy.h"
 #include "engine/ir.h"
 
@@ -25,40 +24,18 @@ typedef struct {
    Member members[LARGEST_GROUP + 1];
 } Plan;
 
-static Cache cache;
-static UWord front_mask;
+static FirstLevel cache;
+static LineEntry table[MOST_LINE_ENTRIES]; // static, so that its address fits in an instruction
 static UInt widest;
 static XArray* plans; // Plan
 static Word n_emitted;
 static DedupPoolAlloc* groups;
 
-// The start of each set's most recent line. Entries are a line apart, so that one mask turns an
-// address into an offset, and static, so that their own address fits in an instruction.
-static UChar fronts[MAX_L1_WAY_SIZE] __attribute__((aligned(64)));
-
-ALWAYS_INLINE Addr* front_of(Addr address)
-{
-   return (Addr*)&fronts[address & front_mask];
-}
-
-static NOINLINE void count_read_miss(Instruction* instruction, Addr address, UWord size)
-{
-   hierarchy_count_miss(instruction, EVENT_D1MR, address, size);
-}
-
-static NOINLINE void count_write_miss(Instruction* instruction, Addr address, UWord size)
-{
-   hierarchy_count_miss(instruction, EVENT_D1MW, address, size);
-}
-
 ALWAYS_INLINE void simulate(Instruction* instruction, Addr address, UWord size, Bool is_write)
 {
-   Addr last = address + size - 1, line_mask = -(Addr)cache.shape.line_size;
    hierarchy_prefetch(address);
-   *front_of(address) = address & line_mask;
-   *front_of(last) = last & line_mask;
-   if (cache_misses(&cache, address, size))
-      (is_write ? count_write_miss : count_read_miss)(instruction, address, size);
+   if (first_level_misses(&cache, address, size, hierarchy_now()))
+      hierarchy_count_miss(instruction, is_write ? EVENT_D1MW : EVENT_D1MR, address, size);
 }
 
 // An argument is set up even when its call is skipped, so the size travels above the pointer.
@@ -69,12 +46,17 @@ ALWAYS_INLINE Instruction* instruction_of(UWord packed)
    return (Instruction*)(packed & ((1UL << SIZE_SHIFT) - 1));
 }
 
-static void on_read(Addr address, UWord packed)
+ALWAYS_INLINE UWord pack(const Member* member)
+{
+   return (UWord)member->instruction | (UWord)member->size << SIZE_SHIFT;
+}
+
+static NOINLINE void on_read(Addr address, UWord packed)
 {
    simulate(instruction_of(packed), address, packed >> SIZE_SHIFT, False);
 }
 
-static void on_write(Addr address, UWord packed)
+static NOINLINE void on_write(Addr address, UWord packed)
 {
    simulate(instruction_of(packed), address, packed >> SIZE_SHIFT, True);
 }
@@ -95,8 +77,8 @@ static void on_group(Addr first, const Member* member)
 {
    for (; member->size > 0; member++) {
       Addr address = first + member->offset;
-      if (address - *front_of(address) > cache.shape.line_size - member->size)
-         simulate(member->instruction, address, member->size, member->is_write);
+      if (address - first_level_entry(&cache, address)->line > cache.shape.line_size - member->size)
+         (member->is_write ? on_write : on_read)(address, pack(member));
    }
 }
 
@@ -158,12 +140,24 @@ void accesses_plan(const IRSB* block, Instruction* instruction, const Access* ac
    VG_(addToXA)(plans, &plan);
 }
 
-// How far an address is past the start of its set's most recent line.
-static IRExpr* emit_distance(IRSB* block, IRExpr* address)
+// The offset in the table of the address's entry.
+static IRExpr* emit_entry(IRSB* block, IRExpr* address)
 {
-   IRExpr* set = ir_compute(block, Iop_And64, address, ir_word(front_mask));
+   IRExpr* shift = IRExpr_Const(IRConst_U8(cache.line_bits - __builtin_ctz(sizeof(LineEntry))));
+   return ir_compute(block, Iop_And64, ir_compute(block, Iop_Shr64, address, shift),
+                     ir_word(cache.table_mask * sizeof(LineEntry)));
+}
+
+// How far an address is past the start of its entry's line.
+static IRExpr* emit_distance(IRSB* block, IRExpr* address, IRExpr* entry)
+{
    return ir_compute(block, Iop_Sub64, address,
-                     ir_load(block, ir_offset(block, set, (UWord)fronts)));
+                     ir_load(block, ir_offset(block, entry, (UWord)&table[0].line)));
+}
+
+static void emit_time(IRSB* block, IRExpr* entry, IRExpr* time)
+{
+   ir_store(block, ir_offset(block, entry, (UWord)&table[0].time), time);
 }
 
 static IRExpr* emit_exceeds(IRSB* block, IRExpr* distance, UWord most)
@@ -173,45 +167,52 @@ static IRExpr* emit_exceeds(IRSB* block, IRExpr* distance, UWord most)
 }
 
 // One comparison rules out both another line and an access that runs past this one.
-static void emit_single(IRSB* block, const Access* access, const Member* member)
+static void emit_single(IRSB* block, const Access* access, const Member* member, IRExpr* time)
 {
-   IRExpr* packed = ir_word((UWord)member->instruction | (UWord)member->size << SIZE_SHIFT);
-   IRExpr** arguments = mkIRExprVec_2(access->address, packed);
-   if (access->guard)
+   IRExpr** arguments = mkIRExprVec_2(access->address, ir_word(pack(member)));
+   if (access->guard) {
       ir_call(block, access->guard, access->is_write ? on_masked_write : on_masked_read, arguments);
-   else
-      ir_call(block,
-              emit_exceeds(block, emit_distance(block, access->address),
-                           cache.shape.line_size - member->size),
-              access->is_write ? on_write : on_read, arguments);
+      return;
+   }
+   IRExpr* entry = emit_entry(block, access->address);
+   IRExpr* distance = emit_distance(block, access->address, entry);
+   ir_call(block, emit_exceeds(block, distance, cache.shape.line_size - member->size),
+           access->is_write ? on_write : on_read, arguments);
+   emit_time(block, entry, time);
 }
 
 // A group touches the lines of its first and its last byte, and no other.
-static void emit_group(IRSB* block, const Plan* plan)
+static void emit_group(IRSB* block, const Plan* plan, IRExpr* time)
 {
    IRExpr* address = plan->access.address;
-   IRExpr* low = emit_distance(block, ir_offset(block, address, (Long)plan->low));
-   IRExpr* high = emit_distance(block, ir_offset(block, address, (Long)plan->high - 1));
+   IRExpr* low = ir_offset(block, address, (Long)plan->low);
+   IRExpr* high = ir_offset(block, address, (Long)plan->high - 1);
+   IRExpr *low_entry = emit_entry(block, low), *high_entry = emit_entry(block, high);
+   IRExpr* distances = ir_compute(block, Iop_Or64, emit_distance(block, low, low_entry),
+                                  emit_distance(block, high, high_entry));
    const Member* members =
       VG_(allocEltDedupPA)(groups, (plan->n_members + 1) * sizeof(Member), plan->members);
-   ir_call(block,
-           emit_exceeds(block, ir_compute(block, Iop_Or64, low, high), cache.shape.line_size - 1),
-           on_group, mkIRExprVec_2(address, ir_pointer(members)));
+   ir_call(block, emit_exceeds(block, distances, cache.shape.line_size - 1), on_group,
+           mkIRExprVec_2(address, ir_pointer(members)));
+   emit_time(block, low_entry, time);
+   emit_time(block, high_entry, time);
 }
 
-void accesses_emit_next(IRSB* block)
+void accesses_emit_next(IRSB* block, IRExpr* now, UWord instructions_left)
 {
    const Plan* plan = VG_(indexXA)(plans, n_emitted++);
+   if (plan->n_members == 0)
+      return;
+   IRExpr* time = ir_offset(block, now, -instructions_left);
    if (plan->n_members == 1)
-      emit_single(block, &plan->access, plan->members);
-   else if (plan->n_members > 1)
-      emit_group(block, plan);
+      emit_single(block, &plan->access, plan->members, time);
+   else
+      emit_group(block, plan, time);
 }
 
 void accesses_init(CacheShape shape, UInt widest_access)
 {
-   cache_init(&cache, shape, core_map_zeroed(cache_storage_size(shape)));
-   front_mask = cache.set_mask << cache.line_bits;
+   first_level_init(&cache, shape, table);
    widest = widest_access;
    plans = NEW_ARRAY(Plan);
    groups = VG_(newDedupPA)(1 << 16, sizeof(UWord), VG_(malloc), "gccost.groups", VG_(free));
@@ -219,6 +220,5 @@ void accesses_init(CacheShape shape, UInt widest_access)
 
 void accesses_empty_cache(void)
 {
-   VG_(memset)(cache.tags, 0, cache_storage_size(cache.shape));
-   VG_(memset)(fronts, 0, front_mask + sizeof(Addr));
+   first_level_empty(&cache);
 }

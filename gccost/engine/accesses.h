@@ -1,10 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
-// The data cache, and the code that feeds it.
+// The code that feeds the data cache.
 //
-// Nearly every access is to the most recent line of its set, and changes nothing. Generated code
-// tests for that, and calls the model only otherwise. Accesses of one run that lie within a line's
-// length of each other, such as those to a stack frame or a new block, share one test. They are
-// simulated together, at the first of them.
+// Accesses of one run that lie within a line's length of each other, such as those to a stack frame
+// or a new block, share one test. They are simulated together, at the first of them.
 #ifndef GCCOST_ACCESSES_H
 #define GCCOST_ACCESSES_H
 
@@ -18,6 +16,8 @@ void accesses_empty_cache(void);
 // A run's accesses are first all planned, and then all emitted, in the same order.
 void accesses_begin_run(void);
 void accesses_plan(const IRSB* block, Instruction* instruction, const Access* access);
-void accesses_emit_next(IRSB* block);
+
+// `now` is as hierarchy_now, and the run has `instructions_left` after this access's.
+void accesses_emit_next(IRSB* block, IRExpr* now, UWord instructions_left);
 
 #endif

@@ -1,8 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 #include "engine/cache.h"
 
-enum { WIDEST_ACCESS = 32 };
-
 static Bool is_power_of_two(ULong n)
 {
    return n != 0 && (n & (n - 1)) == 0;
@@ -11,7 +9,7 @@ static Bool is_power_of_two(ULong n)
 const HChar* cache_shape_problem(CacheShape shape)
 {
    ULong set_size = (ULong)shape.ways * shape.line_size;
-   if (!is_power_of_two(shape.line_size) || shape.line_size < WIDEST_ACCESS)
+   if (!is_power_of_two(shape.line_size) || shape.line_size < SMALLEST_LINE)
       return "The line size must be a power of two, and at least 32.";
    if (set_size == 0 || shape.size % set_size != 0 || !is_power_of_two(shape.size / set_size))
       return "The number of sets, size / (ways * line size), must be a power of two.";
@@ -62,6 +60,7 @@ void cache_init(Cache* cache, CacheShape shape, void* storage)
    cache->line_bits = __builtin_ctz(shape.line_size);
    cache->set_mask = shape.size / shape.line_size / shape.ways - 1;
    cache->vectors_per_set = vectors_per_set(shape);
-   cache->last_ways = (Tags4){0, 1, 2, 3} <= (Int)((shape.ways - 1) % 4);
+   for (UInt way = 0; way < 4; way++)
+      cache->last_ways[way] = way <= (shape.ways - 1) % 4 ? -1 : 0;
    cache->tags = storage;
 }

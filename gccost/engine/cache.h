@@ -11,6 +11,8 @@ typedef struct {
    UInt size, ways, line_size;
 } CacheShape;
 
+enum { SMALLEST_LINE = 32 }; // the widest access
+
 // Four ways of a set. A tag is a line's number, which fits for any address below 128 GiB; higher
 // ones are hashed. An empty way has tag 0.
 typedef Int Tags4 __attribute__((vector_size(16)));

@@ -3,13 +3,11 @@
 #ifndef GCCOST_HIERARCHY_H
 #define GCCOST_HIERARCHY_H
 
-#include "engine/cache.h"
+#include "engine/first_level.h"
 #include "engine/stack.h"
+#include "engine/switches.h"
 
 typedef enum { CACHE_I1, CACHE_D1, CACHE_LL, N_CACHES } CacheLevel;
-
-// Size divided by ways, for I1 and D1.
-enum { MAX_L1_WAY_SIZE = 8 << 20 };
 
 // A shape of size 0 stands for the host's own cache.
 void hierarchy_init(const CacheShape wanted[N_CACHES]);
@@ -20,6 +18,12 @@ const HChar* hierarchy_name(CacheLevel level);
 CacheShape hierarchy_shape(CacheLevel level);
 
 extern Cache hierarchy_last_level;
+
+// The first level's clock: instructions to the end of the current run, as generated code adds them.
+ALWAYS_INLINE Long hierarchy_now(void)
+{
+   return (Long)(switches.may_toggle ? counters_clock() : counters_collected());
+}
 
 // What misses here is likely to miss in the host, and so is the set that it needs next.
 ALWAYS_INLINE void hierarchy_prefetch(Addr address)

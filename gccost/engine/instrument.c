@@ -18,6 +18,8 @@ typedef struct {
    IRSB* out;
    Placement place;
    Instruction* instruction; // the latest, or NULL
+   IRExpr* now;              // the clock at the end of the run
+   UWord instructions_left;  // in the run
 } Translation;
 
 static Bool simulates_caches;
@@ -172,16 +174,15 @@ static IRExpr* emit_add(IRSB* out, IRExpr* base, UWord index, UWord amount, IREx
                               : ir_word(amount));
 }
 
-static void emit_count(IRSB* out, const Run* run)
+// Gives the clock.
+static IRExpr* emit_count(IRSB* out, const Run* run)
 {
    IRExpr* uncollected = ir_pointer(&counters.uncollected_instructions);
    UWord instructions = ticks_in(run, EVENT_IR);
-   if (!switches.is_instrumenting) {
-      emit_add(out, uncollected, 0, instructions, NULL);
-      return;
-   }
+   if (!switches.is_instrumenting)
+      return emit_add(out, uncollected, 0, instructions, NULL);
    IRExpr* mask = switches.may_toggle ? ir_load(out, ir_pointer(&counters.collecting)) : NULL;
-   IRExpr* plane = ir_load(out, ir_pointer(&counters.plane));
+   IRExpr* plane = ir_load(out, ir_static(out, &counters.plane));
    emit_add(out, plane, run->slot, 1, mask);
    for (Event tick = EVENT_DR; tick < N_TICKS; tick++)
       if (ticks_in(run, tick) > 0)
@@ -192,8 +193,7 @@ static void emit_count(IRSB* out, const Run* run)
       now =
          ir_compute(out, Iop_Add64, now, emit_add(out, uncollected, 0, instructions, other_mask));
    }
-   if (simulates_caches)
-      fetches_emit_times(out, run, now);
+   return now;
 }
 
 // A PLT's first entry pushes a word and jumps to the dynamic linker. Other entries only jump.
@@ -241,7 +241,8 @@ static void emit_transfer(const Translation* translation, IRJumpKind kind, IRExp
 static void emit_instruction(Translation* translation, Instruction* instruction)
 {
    if (simulates_caches && switches.is_instrumenting)
-      fetches_emit_check(translation->out, instruction, translation->instruction);
+      fetches_emit(translation->out, instruction, translation->instruction, translation->now);
+   translation->instructions_left--;
    translation->instruction = instruction;
    FOR_EACH (const Instrumenter, instrumenter, instrumenters)
       if (instrumenter->before_instruction)
@@ -251,7 +252,7 @@ static void emit_instruction(Translation* translation, Instruction* instruction)
 static void emit_access(const Translation* translation, const Access* access)
 {
    if (simulates_caches && switches.is_instrumenting)
-      accesses_emit_next(translation->out);
+      accesses_emit_next(translation->out, translation->now, translation->instructions_left);
    FOR_EACH (const Instrumenter, instrumenter, instrumenters)
       if (instrumenter->before_access)
          instrumenter->before_access(translation->out, translation->place, translation->instruction,
@@ -278,7 +279,8 @@ static void emit_run(Translation* translation, Int start, Int end)
    if (VG_(sizeXA)(outline) > 0) {
       Run* run =
          code_run(translation->place.function, array_begin(outline), (UInt)VG_(sizeXA)(outline));
-      emit_count(translation->out, run);
+      translation->now = emit_count(translation->out, run);
+      translation->instructions_left = ticks_in(run, EVENT_IR);
       next = run->instructions;
       if (next->ticks[EVENT_IR] == 0)
          translation->instruction = next++;

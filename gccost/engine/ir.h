@@ -40,6 +40,11 @@ static inline IRExpr* ir_offset(IRSB* block, IRExpr* base, UWord offset)
    return offset == 0 ? base : ir_compute(block, Iop_Add64, base, ir_word(offset));
 }
 
+static inline IRExpr* ir_static(IRSB* block, const void* variable)
+{
+   return ir_pointer(variable);
+}
+
 static inline IRExpr* ir_load(IRSB* block, IRExpr* address)
 {
    return ir_assign(block, Ity_I64, IRExpr_Load(Iend_LE, Ity_I64, address));
