@@ -6,6 +6,7 @@
 #include "output/json.h"
 #include "output/results.h"
 #include "runtimes/collections.h"
+#include "runtimes/notes.h"
 #include "runtimes/rules.h"
 #include "timeline/pauses.h"
 
@@ -90,6 +91,11 @@ static void add_causes(Json* json)
    VG_(free)(is_cause);
 }
 
+static void add_note(const HChar* sentence, void* json)
+{
+   json_text(json, NULL, sentence);
+}
+
 void totals_write(Stream* out)
 {
    XArray* sources = causes_gather(False, False).sources;
@@ -107,5 +113,8 @@ void totals_write(Stream* out)
    } else {
       json_text(&json, "causes", NULL);
    }
+   json_open(&json, "notes", '[');
+   notes_visit(add_note, &json);
+   json_close(&json, ']');
    json_end_record(&json);
 }

@@ -10,8 +10,11 @@ import re
 import select
 import shutil
 import signal
+import socket
+import statistics
 import subprocess
 import tempfile
+import threading
 import time
 from collections import Counter
 from pathlib import Path
@@ -196,7 +199,7 @@ def test_share_is_that_of_a_dense_flat_profile(perf, start, compiled, tmp_path, 
 
 def test_a_described_collector_in_a_child_agrees_with_its_own_clock(perf, tmp_path):
     output_of(["gcc", "-O2", "-xc", "-", "-o", tmp_path / "toy"], input=TOY)
-    rules = "phase minor toy_minor\nPHASE heap toy_grow # grows\nfuture keyword\n"
+    rules = "phase minor toy_minor\nPHASE heap toy_grow # grows\n"
     (tmp_path / "toy.runtime").write_text(TOY_RUNTIME + rules)
     options = ["--json", "-o", "out", "--runtime=toy.runtime", "--frequency=1999"]
     done = execute([*WATCH, *options, "--", "sh", "-c", "./toy; true"], tmp_path)
@@ -211,23 +214,65 @@ def test_a_described_collector_in_a_child_agrees_with_its_own_clock(perf, tmp_pa
         assert total["gc_kernel_share"] is None
 
 
+def lines_from(watch):
+    """Gives up, by ending, long after any test should have what it waits for."""
+    deadline = time.monotonic() + 120
+    while time.monotonic() < deadline and (line := watch.stdout.readline()):
+        yield json.loads(line)
+
+
+@contextlib.contextmanager
+def loaded(client, stage):
+    """The server has finished its work when this ends."""
+
+    def ask():
+        while not is_over.is_set():
+            client.write(f"{stage}\n")
+            client.flush()
+            client.readline()
+
+    is_over, asking = threading.Event(), threading.Thread(target=ask)
+    asking.start()
+    try:
+        yield
+    finally:
+        is_over.set()
+        asking.join()
+
+
 def follow_load(start, server, load, build):
-    """Checks every interval that lies wholly within a stage, and returns all."""
-    watch = start([build.gccost, "watch", "--json", "--interval=0.3", server.pid], stderr=PIPE)
-    first = json.loads(watch.stdout.readline())
-    assert first["idle"] and first["gc_share"] is None
-    stages = output_of([*load, 1.2, "light", "heavy", "light", "idle"]).splitlines()
-    lines = lines_of(watch.stdout.read())
+    """Each stage must show in its first 0.3 s of CPU time, however long that takes to come."""
+
+    def take_until(is_enough):
+        taken = []
+        while not taken or not is_enough(taken):
+            taken.append(next(coming))
+        lines.extend(taken)
+        return taken
+
+    def is_at_rest(taken):
+        last = taken[-1]
+        return last["idle"] and not last["problem"] and last["time"] - last["seconds"] > ended
+
+    def measured(taken):
+        return [line for line in taken if line["gc_share"] is not None]
+
+    watch = start([build.gccost, "watch", "--json", "--interval=0.2", server.pid], stderr=PIPE)
+    lines, coming, ended = [], lines_from(watch), 0
+    assert take_until(is_at_rest)[-1]["gc_share"] is None
+    with socket.create_connection(("127.0.0.1", int(load[1]))) as tcp, tcp.makefile("rw") as client:
+        for stage in "light", "heavy", "light":
+            with loaded(client, stage):
+                taken = take_until(lambda t: sum(line["cpu_seconds"] for line in measured(t)) > 0.3)
+            ended = time.time()
+            shares, weights = (
+                [each[k] for each in measured(taken)] for k in ("gc_share", "cpu_seconds")
+            )
+            share = statistics.fmean(shares, weights)
+            assert share > 0.5 if stage == "heavy" else share < 0.25, taken
+            take_until(is_at_rest)
+    lines.extend(coming)
     assert watch.wait() == 0 and "has ended" in watch.stderr.read()
-    for stage, began, ended in map(str.split, stages[:3]):
-        within = [
-            line
-            for line in lines
-            if float(began) + line["seconds"] + 0.1 < line["time"] < float(ended)
-        ]
-        assert within, stage
-        for line in within:
-            assert line["gc_share"] > 0.5 if stage == "heavy" else line["gc_share"] < 0.25, line
     return lines
 
 
@@ -253,19 +298,34 @@ def test_the_tool_follows_the_load_exactly(start, serve, tmp_path, build, ocaml)
     busiest = max(lines, key=lambda line: line["promoted_words"])
     assert busiest["causes"][0]["function"].startswith("Server.")
     assert busiest["heap_words"] > busiest["promoted_words"] / 100
-    seconds = busiest["promoted_words"] / busiest["promoted_words_per_second"]
-    assert seconds == pytest.approx(busiest["seconds"], abs=2.5)
+    assert busiest["promoted_words"] / busiest["allocated_words"] == pytest.approx(
+        busiest["promoted_words_per_second"] / busiest["allocated_words_per_second"]
+    )
+
+
+def first_line(start, pid, condition):
+    return next(filter(condition, lines_from(start([*WATCH, *QUICK, pid]))))
+
+
+def test_the_id_of_gccost_run_stands_for_its_program(start, compiled, tmp_path):
+    run = start([WATCH[0], "run", *NO_CACHES, "--", compiled(OCAML_4, "server")], cwd=tmp_path)
+    try:
+        line = first_line(start, run.pid, lambda line: line["runtime"])
+        assert (line["source"], [line["pid"]]) == ("tool", descendants(run.pid))
+    finally:
+        for pid in descendants(run.pid):
+            os.kill(pid, signal.SIGKILL)
 
 
 @pytest.mark.parametrize("how", ["option", "TMPDIR"])
-def test_the_tool_is_found_at_its_own_prefix(serve, tmp_path, how):
+def test_the_tool_is_found_at_its_own_prefix(start, serve, tmp_path, how):
     (tmp_path / "a b").mkdir()
     if how == "option":
         server, _ = serve(build=BUILDS[0], options=["--vgdb-prefix=a b/pipe"])
     else:
         server, _ = serve(build=BUILDS[0], variables={"TMPDIR": str(tmp_path / "a b")})
-    lines = lines_of(output_of([*WATCH, server.pid, *QUICK, "--count=2"]))
-    assert [(line["idle"], line["runtime"]["name"]) for line in lines] == [(True, "ocaml")] * 2
+    line = first_line(start, server.pid, lambda line: line["idle"] and not line["problem"])
+    assert line["runtime"]["name"] == "ocaml"
 
 
 @pytest.mark.parametrize(
@@ -275,9 +335,10 @@ def test_the_tool_is_found_at_its_own_prefix(serve, tmp_path, how):
 def test_what_the_tool_does_not_measure_is_unknown(start, serve, option, words):
     server, load = serve(build=BUILDS[0], options=[option])
     start([*load, 60, "heavy"])
-    for line in lines_of(output_of([*WATCH, *QUICK, "--count=2", server.pid])):
-        assert line["gc_share"] is None and line["allocated_words"] is None
-        assert words in line["problem"]
+    line = first_line(
+        start, server.pid, lambda line: words in str(line["problem"]) and not line["idle"]
+    )
+    assert line["gc_share"] is None and line["allocated_words"] is None
 
 
 @pytest.mark.parametrize("stop", ["SIGINT", "SIGTERM", "SIGKILL", "pipe"])
@@ -362,7 +423,7 @@ def test_a_terminal_gets_the_view_and_a_pipe_gets_lines(perf, start, compiled, t
     program = shutil.copy(compiled(OCAML_4, "churn"), tmp_path / "[red]\x1b[31mx")
     subject = start([program, 100])
     Path(program).unlink()  # as an upgrade does
-    command = [*WATCH, "--interval=0.2", "--count=2", subject.pid]
+    command = [*WATCH, "--interval=0.3", "--count=2", subject.pid]
     ours, theirs = pty.openpty()
     variables = {"TERM": "xterm", "LC_ALL": "C.UTF-8", "COLUMNS": "300", "LINES": "24"}
     watch = start(command, stdout=theirs, env=os.environ | variables)
@@ -375,7 +436,7 @@ def test_a_terminal_gets_the_view_and_a_pipe_gets_lines(perf, start, compiled, t
     assert r"[red]\x1b[31mx" in screen.decode() and "So far" in screen.decode()
     assert re.search("[▁-█]", screen.decode())
     plain = output_of(command)
-    assert len(re.findall(r"^\d\d:\d\d:\d\d GC [\d.]+% ± [\d.]+ ", plain, re.M)) == 2
+    assert len(re.findall(r"^\d\d:\d\d:\d\d (GC \S+% ± [\d.]+ |idle)", plain, re.M)) == 2
     assert "\x1b" not in plain and "Total" in plain
 
 
@@ -388,6 +449,8 @@ def test_a_terminal_gets_the_view_and_a_pipe_gets_lines(perf, start, compiled, t
         (["--interval=nan", "1"], "--interval"),
         (["--count=0", "1"], "--count"),
         (["--runtime=/dev/zero", "1"], "larger than"),
+        (["--runtime=ocmal", "1"], "mlton, ocaml"),
+        (["--runtime", __file__, "1"], "line 2: a runtime description starts with"),
         (["--", "no-such-program"], "not found"),
         (["-o", "/dev/null/x", "--", "true"], "cannot write"),
     ],

@@ -2,10 +2,10 @@
 """The parts of gccost watch that need no process."""
 
 import math
-import re
 from collections import Counter
 
 import pytest
+from annotate.installation import Installation
 from annotate.profile.ids import SiteId
 from annotate.reports.watch_view import chart
 from annotate.watching import descriptions
@@ -17,36 +17,45 @@ from annotate.watching.roles import PROGRAM, Classifier, Role
 from toolchains import ROOT
 
 HEAD = "gccost-runtime 1\nname Toy\nrequires a\n"
-MINOR, MARK = Rule("phase", "minor"), Rule("phase", "mark")
+MINOR, MARK, OTHER = Rule("phase", "minor"), Rule("phase", "mark"), Rule("phase", "other")
 ROOTS, WAIT = Rule("phase", "roots"), Rule("inner", "wait")
 BARRIER, RESUME = Rule("part", "barrier"), Rule("resume", "program")
 
 
-def test_every_built_in_description_is_read():
+def test_built_in_descriptions_are_chosen_by_name():
     folder = ROOT / "gccost/runtimes"
-    assert len(descriptions.chosen("auto", folder)) == len(list(folder.glob("*/*.runtime")))
-    assert [each.name for each in descriptions.chosen("OCAML", folder)] == ["OCaml"] * 2
+    installation = Installation("", "", "", str(folder))
+    everything = descriptions.chosen("auto", installation)
+    assert len(everything) == len(list(folder.glob("*/*.runtime")))
+    assert not any(each.hides_collector for each in everything)
+    assert [each.name for each in descriptions.chosen("OCAML", installation)] == ["OCaml"] * 2
 
 
-def test_unknown_keywords_and_comments_are_passed_over():
-    parsed = descriptions.parse(f"# toy\r\n{HEAD}probe x y\nPhase MARK f g#h # i\nresume j")
+def test_comments_and_letter_case():
+    parsed = descriptions.parse(f"# toy\r\n{HEAD}flat x\nPhase MARK f g#h # i\nresume j")
     assert parsed.rules == {"f": MARK, "g#h": MARK, "j": RESUME}
 
 
 @pytest.mark.parametrize(
-    ("text", "words"),
+    ("lines", "rule", "hides"),
     [
-        ("", "starts with"),
-        ("gccost-runtime 2", "starts with"),
-        ("gccost-runtime 1\nname Toy", "no 'requires'"),
-        (HEAD + "phase barrier f", "line 4: 'phase' takes one of"),
-        (HEAD + "part alloc", "line 4: 'part' takes"),
-        (HEAD + "version 1", "line 4: 'version'"),
+        ("call f PHASE Minor count minor", MINOR, None),
+        ("call f resume", RESUME, None),
+        ("phase mark f; call f if arg1 = 0 count major", MARK, None),
+        ("phase mark f; call f from g phase minor", OTHER, "phases"),
+        ("call f if phase = 0 phase minor; call f phase mark", OTHER, "phases"),
+        ("phase mark f; store x phase minor", MARK, "phases"),
+        ("call f if arg1 = 0 phase minor", None, "collector"),
+        ("phase mark f; call f from g resume", MARK, "collector"),
     ],
 )
-def test_bad_descriptions(text, words):
-    with pytest.raises(ValueError, match=re.escape(words)):
-        descriptions.parse(text)
+def test_what_a_stack_shows_of_reactions(lines, rule, hides):
+    parsed = descriptions.parse(HEAD + lines.replace("; ", "\n"))
+    assert parsed.rules.get("f") == rule
+    assert (parsed.hides_phases, parsed.hides_collector) == (
+        hides == "phases",
+        hides == "collector",
+    )
 
 
 @pytest.mark.parametrize(

@@ -3,7 +3,6 @@
 
 import argparse
 import os
-import resource
 import shlex
 import signal
 import subprocess
@@ -12,7 +11,7 @@ import tempfile
 from itertools import takewhile
 from pathlib import Path
 
-from ..environment import given_environment
+from .. import valgrind
 from ..errors import UserError
 from ..installation import Installation
 from ..profile import search
@@ -21,6 +20,7 @@ from ..reports.functions import Selection
 from ..reports.terminal import print_report
 from ..text import count, printable
 from .arguments import program
+from .ending import end_with
 
 SUMMARY = "profile a program, then report on it"
 
@@ -43,29 +43,9 @@ def _split(arguments: list[str]) -> tuple[list[str], list[str]]:
     return options, program(arguments[len(options) :], "run")
 
 
-def _environment(installation: Installation) -> dict[bytes, bytes]:
-    return given_environment() | {b"VALGRIND_LIB": os.fsencode(installation.tool_folder)}
-
-
-def _check(tool: list[str], command: list[str], installation: Installation) -> None:
-    """Afterwards, a refusal to start could not be told from the program's own failure."""
-    done = subprocess.run(
-        [*tool, "--gccost-check-only=yes", "--log-fd=2", "--", *command],
-        env=_environment(installation),
-        stdin=subprocess.DEVNULL,
-        capture_output=True,
-        close_fds=False,
-        errors="backslashreplace",
-    )
-    if done.returncode != 0:
-        lines = [line.removeprefix("valgrind: ") for line in done.stderr.splitlines()]
-        causes = [line.rstrip(".") for line in lines if not line.startswith("Use --help")]
-        raise UserError(": ".join(causes) or "Valgrind does not start")
-
-
 def _run_to_end(command: list[str], installation: Installation) -> tuple[int, int]:
     """Returns the process id and the status, which is negative for a signal."""
-    process = subprocess.Popen(command, env=_environment(installation), close_fds=False)
+    process = subprocess.Popen(command, env=valgrind.environment(installation), close_fds=False)
     previous = {number: signal.signal(number, signal.SIG_IGN) for number in _TERMINAL_SIGNALS}
     for number in _FORWARDED_SIGNALS:
         previous[number] = signal.signal(number, lambda received, _: process.send_signal(received))
@@ -91,24 +71,14 @@ def _report(pid: int, written: list[tuple[int, Path]]) -> None:
         print(f"Forks and execs left {count(others, 'more profile')} beside it.", file=sys.stderr)
 
 
-def _exit_status(status: int) -> int:
-    if status >= 0:
-        return status
-    resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
-    if -status != signal.SIGKILL:
-        signal.signal(-status, signal.SIG_DFL)
-    signal.raise_signal(-status)
-    return 128 - status
-
-
 def execute(arguments: list[str], installation: Installation) -> int:
     options, command = _split(arguments)
-    # The last --tool wins. callgrind_control looks for the first.
-    tool = [installation.valgrind, "--tool=callgrind", "--tool=gccost", "-q", *options]
-    _check(tool, command, installation)
+    # Afterwards, a refusal to start could not be told from the program's own failure.
+    if refusal := valgrind.refusal(installation, options, command):
+        raise UserError(refusal)
     with tempfile.NamedTemporaryFile(prefix="gccost.") as listing:
-        tool.append(f"--gccost-list-file={listing.name}")
-        pid, status = _run_to_end([*tool, "--", *command], installation)
+        arguments = [*options, f"--gccost-list-file={listing.name}", "--", *command]
+        pid, status = _run_to_end(valgrind.command(installation, arguments), installation)
         entries = [entry.partition(b" ") for entry in listing.read().split(b"\0")[:-1]]
     written = [(int(writer), Path(os.fsdecode(path))) for writer, _, path in entries]
     # The program's status matters more than a report that nobody reads.
@@ -120,4 +90,4 @@ def execute(arguments: list[str], installation: Installation) -> int:
             print(f"gccost: {printable(str(error))}", file=sys.stderr)
     except (OSError, SystemExit):  # rich exits on a broken pipe
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stderr.fileno())
-    return _exit_status(status)
+    return end_with(status)

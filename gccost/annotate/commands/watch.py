@@ -10,7 +10,6 @@ import shlex
 import signal
 import sys
 from collections.abc import Callable
-from pathlib import Path
 from typing import TextIO
 
 from ..errors import UserError
@@ -23,8 +22,9 @@ from ..watching.attaching import attach
 from ..watching.launch import Launch
 from ..watching.process import Process
 from ..watching.sampler import Sampler
+from ..watching.tool import Tool
 from .arguments import program
-from .run import _exit_status
+from .ending import end_with
 
 SUMMARY = "show the collector's share of a running process"
 
@@ -101,12 +101,13 @@ def _output(options: argparse.Namespace, standard: TextIO | None) -> TextIO:
 
 
 def _display(
-    options: argparse.Namespace, out: TextIO, process: Process, source: str, command: list[str]
+    options: argparse.Namespace, out: TextIO, source: Sampler | Tool, command: list[str]
 ) -> loop.Display:
     """`command` is empty for a process that was already running."""
+    process = source.process
     if options.json:
-        return JsonLines(out, process.pid, source, with_totals=bool(command))
-    subject = f"PID {process.pid}    {shlex.join(command) or process.command()}"
+        return JsonLines(out, process.pid, source.name, with_totals=bool(command))
+    subject = f"PID {process.pid}    {shlex.join(command or process.command())}"
     # Redrawing would wipe out what the program writes to the same terminal.
     is_shared = command and not options.output
     if out.isatty() and not is_shared and os.environ.get("TERM") not in ("dumb", "unknown"):
@@ -115,23 +116,25 @@ def _display(
 
 
 def _watch_process(options: argparse.Namespace, pid: int) -> int:
-    known = descriptions.chosen(options.runtime, Path(options.installation.descriptions_folder))
+    known = descriptions.chosen(options.runtime, options.installation)
     process, out = Process(pid), _output(options, sys.stdout)
     signal.signal(signal.SIGPIPE, signal.SIG_IGN)
     source = attach(process, known, options.frequency, options.installation.valgrind)
     stops = loop.Stops(shares_terminal=False)
     # rich exits on a broken pipe.
     with contextlib.closing(source), contextlib.suppress(BrokenPipeError, SystemExit):
-        display = _display(options, out, process, source.source, [])
-        loop.watch(process, source, display, out, stops, options.interval, options.count)
-    if process.has_ended():
-        _say(f"process {pid} has ended; to see a whole run, use: gccost watch -- PROG")
+        display = _display(options, out, source, [])
+        loop.watch(source, display, out, stops, options.interval, options.count)
+    if source.process.has_ended():
+        _say(
+            f"process {source.process.pid} has ended; to see a whole run, use: gccost watch -- PROG"
+        )
     stops.release()
-    return _exit_status(-(stops.received or 0))
+    return end_with(-(stops.received or 0))
 
 
 def _watch_program(options: argparse.Namespace, command: list[str]) -> int:
-    known = descriptions.chosen(options.runtime, Path(options.installation.descriptions_folder))
+    known = descriptions.chosen(options.runtime, options.installation)
     out, launch = _output(options, sys.stderr), Launch(command)
     process = Process(launch.pid)
     signal.signal(signal.SIGPIPE, signal.SIG_IGN)
@@ -142,8 +145,8 @@ def _watch_program(options: argparse.Namespace, command: list[str]) -> int:
         launch.release()
         # From here, the program matters more than any failure of ours.
         try:
-            display = _display(options, out, process, sampler.source, command)
-            loop.watch(process, sampler, display, out, stops, options.interval, options.count)
+            display = _display(options, out, sampler, command)
+            loop.watch(sampler, display, out, stops, options.interval, options.count)
         except (BrokenPipeError, SystemExit):
             pass
         except (UserError, OSError) as error:
@@ -152,10 +155,10 @@ def _watch_program(options: argparse.Namespace, command: list[str]) -> int:
         if stops.is_asked() and not process.has_ended(within=_LAST_WORDS):
             _say(f"stopped watching; process {launch.pid} is still running")
             stops.release()
-            return _exit_status(-(stops.received or 0))
+            return end_with(-(stops.received or 0))
     stops.is_asked()
     stops.release()
-    return _exit_status(launch.status())
+    return end_with(launch.status())
 
 
 def _execute(parser: argparse.ArgumentParser, options: argparse.Namespace) -> int:

@@ -12,6 +12,7 @@ from . import watch_view, watch_words
 from .causes import site_label
 from .layout import show
 
+_UNKNOWN = "GC unknown"
 _SAMPLED = {
     "minor GC": "minor",
     "major GC": "major",
@@ -24,7 +25,7 @@ def _line(interval: Interval) -> str:
     if interval.is_idle:
         return "idle"
     if interval.gc_share is None:
-        return f"GC unknown: {watch_words.reason(interval)}"
+        return f"{_UNKNOWN}: {watch_words.reason(interval)}"
     facts = watch_words.facts(interval)
     fields = [f"GC {watch_words.gc_share(interval)}", f"CPU {facts.pop('CPU')}"]
     if isinstance(interval.work, Counts):
@@ -40,9 +41,15 @@ def _line(interval: Interval) -> str:
 class Lines:
     def __init__(self, out: TextIO, subject: str) -> None:
         self._out, self._subject = out, subject
+        self._said: str | None = None
 
     def show(self, interval: Interval, total: Interval) -> None:
-        print(time.strftime("%T"), printable(_line(interval)), file=self._out, flush=True)
+        line = _line(interval)
+        if line == self._said and line.startswith(_UNKNOWN):
+            line = _UNKNOWN  # a cause is given once
+        else:
+            self._said = line
+        print(time.strftime("%T"), printable(line), file=self._out, flush=True)
 
     def finish(self, total: Interval) -> None:
         head = [Text(), *watch_view.head(self._subject, total)]

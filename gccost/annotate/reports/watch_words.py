@@ -48,28 +48,44 @@ def _words_per_second(rate: float | None) -> str:
     return "?" if rate is None else f"{size(round(rate * WORD_BYTES))}/s"
 
 
+def _sampled_facts(interval: Interval, samples: Samples) -> dict[str, str]:
+    parts = {
+        "minor GC": samples.in_generation("minor"),
+        "major GC": samples.in_generation("major"),
+        "GC in kernel": samples.in_kernel(collector_only=True),
+        "all kernel": samples.in_kernel(collector_only=False),
+    }
+    words = {name: share(interval, n) for name, n in parts.items() if n is not None}
+    words["samples"] = f"{samples.total:,}"
+    return words | ({"lost samples": f"{samples.lost:,}"} if samples.lost else {})
+
+
+def _counted_facts(interval: Interval, counts: Counts) -> dict[str, str]:
+    rates = (
+        ("minor GCs", "minor", _per_second),
+        ("major GCs", "major", _per_second),
+        ("allocated", "allocated_words", _words_per_second),
+        ("promoted", "promoted_words", _words_per_second),
+    )
+    words = {
+        name: in_words(interval.rate(event))
+        for name, event, in_words in rates
+        if counts.events.get(event) is not None
+    }
+    levels = {
+        "heap": counts.heap_words and counts.heap_words * WORD_BYTES,
+        "C memory": counts.c_bytes,
+    }
+    return words | {name: size(n) for name, n in levels.items() if n is not None}
+
+
 def facts(interval: Interval) -> dict[str, str]:
-    """All but the phases and the causes."""
-    work = interval.work
+    """All that is measured for this runtime, but the phases and the causes."""
     words = {"CPU": f"{interval.cpu_seconds / interval.seconds:.0%}"}
-    if isinstance(work, Samples):
-        words |= {
-            "minor GC": share(interval, work.in_generation("minor")),
-            "major GC": share(interval, work.in_generation("major")),
-            "GC in kernel": share(interval, work.in_kernel(collector_only=True)),
-            "all kernel": share(interval, work.in_kernel(collector_only=False)),
-            "samples": f"{work.total:,}",
-        }
-        words |= {"lost samples": f"{work.lost:,}"} if work.lost else {}
-    elif isinstance(work, Counts):
-        words |= {
-            "minor GCs": _per_second(interval.rate("minor")),
-            "major GCs": _per_second(interval.rate("major")),
-            "allocated": _words_per_second(interval.rate("allocated_words")),
-            "promoted": _words_per_second(interval.rate("promoted_words")),
-            "heap": "?" if work.heap_words is None else size(work.heap_words * WORD_BYTES),
-            "C memory": "?" if work.c_bytes is None else size(work.c_bytes),
-        }
+    if isinstance(interval.work, Samples):
+        words |= _sampled_facts(interval, interval.work)
+    elif isinstance(interval.work, Counts):
+        words |= _counted_facts(interval, interval.work)
     return words
 
 

@@ -17,9 +17,9 @@ _MOST_FRAMES = 100  # bounds the cost of deep recursion in the program
 
 
 class Binary:
-    def __init__(self, elf: Elf, descriptions: list[Description]) -> None:
+    def __init__(self, elf: Elf, name: str, descriptions: list[Description]) -> None:
         self.elf = elf
-        self.collector = recognise(elf, descriptions)
+        self.collectors = recognise(elf, name, descriptions)
 
     @cached_property
     def frames(self) -> CallFrames:
@@ -40,9 +40,10 @@ class Binaries:
         return self._opened[key]
 
     def _open(self, pid: int, mapping: Mapping) -> Binary | None:
+        name = os.path.basename(mapping.path.removesuffix(DELETED))
         for path in _ways_to(pid, mapping):
             try:
-                return Binary(Elf(path), self._descriptions)
+                return Binary(Elf(path), name, self._descriptions)
             except (OSError, ValueError):
                 continue
         return None
@@ -63,14 +64,29 @@ def _ways_to(pid: int, mapping: Mapping) -> Iterator[str]:
 class Frame(NamedTuple):
     address: int
     step: Step | None
-    in_runtime: bool = False
+    collector: Collector | None = None  # in its file
     rule: Rule | None = None  # of its function
     called: Rule | None = None  # of the one that it calls, which a tail call takes off the stack
 
 
+def _problem(collectors: list[Collector]) -> str | None:
+    """A share must be that of all the collectors, unless the user has chosen one."""
+    if not collectors:
+        return (
+            "no known collector was found; describe one with --runtime=FILE, "
+            "and if the program is stripped, use a build with symbols"
+        )
+    problem = next((each.problem for each in collectors if each.problem), None)
+    visible = next((each.runtime for each in collectors if not each.problem), None)
+    if problem and visible:
+        return f"{problem.rstrip('.')}. For {visible.title} alone, give --runtime={visible.name}"
+    return problem
+
+
 class AddressSpace:
     def __init__(self) -> None:
-        self.collector: Collector | None = None
+        self.collectors: list[Collector] = []
+        self.problem = _problem([])  # why it cannot be sampled, and the remedy
         self._is_under_valgrind = False
         self._code: dict[tuple[int, int], tuple[Mapping, Binary | None]] = {}  # oldest first
         self._frames: dict[int, Frame] = {}
@@ -87,10 +103,11 @@ class AddressSpace:
         self._frames.clear()
         # Valgrind maps the program, but runs only translations of it.
         self._is_under_valgrind |= valgrind_tool(mapping.path) is not None
-        if self._is_under_valgrind:
-            self.collector = None
-        elif binary and not (self.collector and self.collector.can_be_sampled):
-            self.collector = binary.collector or self.collector
+        found = list(dict.fromkeys(self.collectors + (binary.collectors if binary else [])))
+        # As in the tool, a collector that an OCaml program calls is foreign code.
+        ocaml = [each for each in found if each.runtime.name == "ocaml"]
+        self.collectors = [] if self._is_under_valgrind else ocaml or found
+        self.problem = _problem(self.collectors)
 
     def _describe(self, address: int) -> Frame:
         for mapping, binary in reversed(self._code.values()):
@@ -99,9 +116,11 @@ class AddressSpace:
                 if not binary or not isinstance(linked, int):
                     break
                 frame = Frame(address, binary.frames.step_at(linked))
-                if self.collector and binary.collector is self.collector:
-                    rules = self.collector.rules_at(linked, binary.elf.call_target(linked + 1))
-                    frame = Frame(address, frame.step, True, *rules)
+                target = binary.elf.call_target(linked + 1)
+                for collector in filter(self.collectors.__contains__, binary.collectors):
+                    if not (frame.rule or frame.called):
+                        rules = collector.rules_at(linked, target)
+                        frame = Frame(address, frame.step, collector, *rules)
                 self._frames[address] = frame
                 return frame
         return Frame(address, None)

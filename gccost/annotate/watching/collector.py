@@ -1,9 +1,12 @@
 # SPDX-License-Identifier: GPL-2.0-or-later
-"""Recognises a described runtime in a file, and tells which rule applies at an address."""
+"""Recognises the described runtimes in a file, and tells which rule applies at an address."""
 
+import functools
+import os
 import re
 from bisect import bisect_right
 from collections import defaultdict
+from itertools import chain
 
 from . import ocaml
 from .descriptions import MAJOR_PHASES, Description, Rule
@@ -13,6 +16,8 @@ _DECIDED_LATER = "minor", "entry", *MAJOR_PHASES
 _COPY = re.compile(r"\.(?:constprop|isra|part|lto_priv|cold)\b.*")
 _MANGLED = re.compile(r"_Z(N?)[KL]?(?=\d)")
 _LENGTH = re.compile(r"\d+")
+
+Symbols = dict[str, list[Symbol]]
 
 
 def plain_name(symbol: str) -> str:
@@ -28,11 +33,25 @@ def plain_name(symbol: str) -> str:
     return "::".join(scopes)
 
 
+def _probe_name(name: str) -> str:
+    """DTrace writes a dash where the probe has two underscores."""
+    return name.replace("-", "__")
+
+
+def _has_all(symbols: Symbols, names: list[str]) -> bool:
+    return bool(names) and all(n in symbols or _probe_name(n) in symbols for n in names)
+
+
+def _opens_phase(rule: Rule) -> bool:
+    return rule.kind == "phase"
+
+
 class Collector:
-    def __init__(self, description: Description, symbols: dict[str, list[Symbol]]) -> None:
+    def __init__(self, description: Description, elf: Elf, symbols: Symbols, name: str) -> None:
+        """`name` is the file's."""
         self.runtime = description.runtime(symbols)
-        rules = description.rules
-        if self.runtime.name == "ocaml":
+        rules = description.rules if _has_all(symbols, description.required) else {}
+        if rules and self.runtime.name == "ocaml":
             rules = rules | ocaml.extra_rules(symbols)
         present = {name: rule for name, rule in rules.items() if name in symbols}
         if description.hides_phases:
@@ -40,14 +59,38 @@ class Collector:
                 name: rule._replace(role="other") if rule.role in _DECIDED_LATER else rule
                 for name, rule in present.items()
             }
-        self.can_be_sampled = any(rule.kind == "phase" for rule in present.values())
         self.phases = {rule.role for rule in present.values() if rule.kind in ("phase", "inner")}
+        # A minor collection with no phase of its own marks and sweeps like a major one.
+        self.shows_generations = not description.hides_phases and (
+            "minor" in self.phases or not description.counts_minors
+        )
         self._functions = {
             symbol.address: (max(symbol.size, 1), rule)
             for name, rule in present.items()
             for symbol in symbols[name]
         }
         self._starts = sorted(self._functions)
+        self.problem = self._problem(description, elf, name)
+
+    def _problem(self, description: Description, elf: Elf, file: str) -> str | None:
+        """Why it cannot be sampled, and the remedy."""
+        subject = f"the {self.runtime.title} collector cannot be sampled"
+        under_tool = "run it under the tool, with gccost run, and watch that"
+        opening = set(map(_probe_name, description.probes))
+        around = [self._rule_at(probe.address) for probe in elf.probes() if probe.name in opening]
+        if not all(rule and rule.kind in ("phase", "inner") for rule in around):
+            return (
+                f"{subject}, as only probes show it in {file}; "
+                f"{under_tool}, or use a build with symbols"
+            )
+        if description.hides_collector or not any(map(_opens_phase, description.rules.values())):
+            return f"{subject}, as no function is always its own; {under_tool}"
+        if any(_opens_phase(rule) for _, rule in self._functions.values()):
+            return None
+        remedy = "Install its debug package, or use a build that is not stripped."
+        if description.remedy and not description.probes:  # it may recommend them
+            remedy = description.remedy.replace("VERSION", self.runtime.version or "VERSION")
+        return f"{subject}, as {file} has no symbols for it. {remedy}"
 
     def _rule_at(self, address: int) -> Rule | None:
         if index := bisect_right(self._starts, address):
@@ -65,26 +108,36 @@ class Collector:
         return rule, callee if callee and callee.kind != "request" else None
 
 
-def _symbols_if_all(
-    elf: Elf, wanted: list[str], exact_names: bool
-) -> dict[str, list[Symbol]] | None:
-    if not wanted or not all(elf.mentions(name.rpartition("::")[2]) for name in wanted):
-        return None
-    symbols = defaultdict(list)
-    for symbol in elf.symbols():
-        symbols[symbol.name].append(symbol)
-        if not exact_names:
-            symbols[plain_name(symbol.name)].append(symbol)
-    return symbols if all(name in symbols for name in wanted) else None
+def _may_have_all(elf: Elf, names: list[str]) -> bool:
+    """Much faster than reading the symbols."""
+    probes = {probe.name for probe in elf.probes()}
+    return bool(names) and all(
+        _probe_name(name) in probes or elf.mentions(name.rpartition("::")[2]) for name in names
+    )
 
 
-def recognise(elf: Elf, descriptions: list[Description]) -> Collector | None:
-    for description in descriptions:
-        if symbols := _symbols_if_all(elf, description.required, description.exact_names):
-            return Collector(description, symbols)
-    for description in descriptions:
-        if _symbols_if_all(elf, description.exported, True) or (
-            description.signature and elf.image.find(description.signature.encode()) >= 0
-        ):
-            return Collector(description, {})
-    return None
+def _has_signature(elf: Elf, description: Description) -> bool:
+    if not (description.signature and elf.is_executable and elf.is_stripped):
+        return False
+    return elf.image.find(os.fsencode(description.signature)) >= 0
+
+
+def recognise(elf: Elf, name: str, descriptions: list[Description]) -> list[Collector]:
+    """Of descriptions with one name, the first that fits applies; a stripped form fits last."""
+
+    @functools.cache
+    def symbols(exact_names: bool) -> Symbols:
+        table = defaultdict(list)
+        for symbol in chain(elf.symbols(), elf.probes()):
+            table[symbol.name].append(symbol)
+            if not exact_names:
+                table[plain_name(symbol.name)].append(symbol)
+        return table
+
+    def has(description: Description, names: list[str]) -> bool:
+        return _may_have_all(elf, names) and _has_all(symbols(description.exact_names), names)
+
+    whole = [each for each in descriptions if has(each, each.required)]
+    stripped = [d for d in descriptions if has(d, d.exported) or _has_signature(elf, d)]
+    fitting = {each.name: each for each in reversed(whole + stripped)}
+    return [Collector(each, elf, symbols(each.exact_names), name) for each in fitting.values()]

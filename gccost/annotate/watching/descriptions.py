@@ -1,19 +1,24 @@
 # SPDX-License-Identifier: GPL-2.0-or-later
-"""Reads the tool's runtime descriptions. Lines that mean nothing to a sampler are passed over."""
+"""What a runtime description means to a sampler, which sees functions on a stack and nothing else.
+
+The tool's parser is the only judge of the format. This reads what that has accepted.
+"""
 
 import re
+from collections import defaultdict
 from collections.abc import Container
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import NamedTuple
 
+from .. import valgrind
 from ..errors import UserError
+from ..installation import Installation
 from ..profile.model import Runtime
 
 MAJOR_PHASES = "mark", "sweep", "copy", "compact", "weak"
-_PHASES = "minor", "roots", *MAJOR_PHASES, "finalise", "heap", "stack", "wait", "entry", "other"
-_PARTS = "program", "barrier", "alloc", "foreign", "trampoline"
-_COMMENT = re.compile(r"(^|\s)#.*")
+_WORD = re.compile(r"[^ \t]+")
+_COMMENT = re.compile(r"(^|[ \t])#.*")
 _LARGEST = 64 * 1024  # bytes, as in the tool
 
 
@@ -22,10 +27,14 @@ class Rule(NamedTuple):
     role: str
 
 
+_RESUME, _UNKNOWN_PHASE = Rule("resume", "program"), Rule("phase", "other")
+
+
 @dataclass
 class Description:
     name: str = ""
     title: str | None = None
+    remedy: str | None = None
     required: list[str] = field(default_factory=list)
     exported: list[str] = field(default_factory=list)  # what a stripped file still has
     signature: str | None = None  # text in such a file
@@ -33,7 +42,10 @@ class Description:
     modes: list[tuple[str, str]] = field(default_factory=list)
     exact_names: bool = False
     rules: dict[str, Rule] = field(default_factory=dict)  # by symbol
+    probes: set[str] = field(default_factory=set)  # those that open a phase
+    counts_minors: bool = False
     hides_phases: bool = False  # they depend on arguments, variables or other threads
+    hides_collector: bool = False  # so does whether a function is the collector at all
 
     def runtime(self, symbols: Container[str]) -> Runtime:
         version, mode = (
@@ -43,79 +55,109 @@ class Description:
         return Runtime(self.name.lower(), self.title or self.name, version, mode)
 
 
+class _Reaction(NamedTuple):
+    rule: Rule | None
+    is_tested: bool
+    counts_minors: bool
+
+
+def _reaction(words: list[str]) -> _Reaction:
+    rule, is_tested, counts_minors = None, False, False
+    while words:
+        match words:
+            case ["if", _, _, _, *words] | ["from", _, *words]:
+                is_tested = True
+            case ["phase", phase, *words]:
+                rule = Rule("phase", phase)
+            case ["resume", *words]:
+                rule = _RESUME
+            case [keyword, subject, *words]:
+                counts_minors |= (keyword, subject) == ("count", "minor")
+            case _:
+                break
+    return _Reaction(rule, is_tested, counts_minors)
+
+
+def _take_calls(description: Description, symbol: str, reactions: list[_Reaction]) -> None:
+    """A sample does not show which test passed, so only what all outcomes share is known."""
+    fallback = description.rules.get(symbol)
+    outcomes = {reaction.rule or fallback for reaction in reactions}
+    if all(reaction.is_tested for reaction in reactions):
+        outcomes.add(fallback)
+    kinds = {rule and rule.kind for rule in outcomes}
+    if len(outcomes) == 1:
+        if rule := outcomes.pop():
+            description.rules[symbol] = rule
+    elif kinds == {"phase"}:
+        description.rules[symbol], description.hides_phases = _UNKNOWN_PHASE, True
+    else:
+        description.hides_collector |= "phase" in kinds
+
+
 def _take_line(description: Description, keyword: str, words: list[str]) -> None:
-    match keyword, words:
-        case "name", [name]:
-            description.name = name
-        case "title", _:
-            description.title = " ".join(words)
-        case "stripped", _:
-            description.exported += words
-        case "signature", _:
-            description.signature = " ".join(words)
-        case "worker", _:
-            description.rules |= dict.fromkeys(words, Rule("phase", "other"))
-            description.hides_phases = True
-        case (("call" | "probe" | "store"), _):
-            description.hides_phases |= "phase" in map(str.lower, words)
-        case "requires", [_, *_]:
+    match keyword:
+        case "name" | "title" | "remedy" | "signature":
+            setattr(description, keyword, " ".join(words))
+        case "requires":
             description.required += words
-        case "version", [label, symbol]:
-            description.versions.append((label, symbol))
-        case "mode", [label, symbol]:
-            description.modes.append((label, symbol))
-        case "symbols", [choice]:
-            description.exact_names = choice.lower() == "exported"
-        case "resume", [_, *_]:
-            description.rules |= dict.fromkeys(words, Rule(keyword, "program"))
-        case (("phase" | "inner" | "part"), [role, _, *_]):
-            roles = _PARTS if keyword == "part" else _PHASES
-            if role.lower() not in roles:
-                raise ValueError(f"'{keyword}' takes one of: {', '.join(roles)}")
-            description.rules |= dict.fromkeys(words[1:], Rule(keyword, role.lower()))
-        case (("name" | "requires" | "version" | "mode" | "symbols" | "resume"), _):
-            raise ValueError(f"'{keyword}' has the wrong number of words")
-        case (("phase" | "inner" | "part"), _):
-            raise ValueError(f"'{keyword}' takes a role and one or more symbols")
+        case "stripped":
+            description.exported += words
+        case "version":
+            description.versions.append((words[0], words[1]))
+        case "mode":
+            description.modes.append((words[0], words[1]))
+        case "symbols":
+            description.exact_names = words[0].lower() == "exported"
+        case "phase" | "inner" | "part":
+            description.rules |= dict.fromkeys(words[1:], Rule(keyword, words[0].lower()))
+        case "resume":
+            description.rules |= dict.fromkeys(words, _RESUME)
+        case "worker":
+            description.rules |= dict.fromkeys(words, _UNKNOWN_PHASE)
+            description.hides_phases = True
+        case "count" | "counter":
+            description.counts_minors |= words[0].lower() == "minor"
 
 
 def parse(text: str) -> Description:
-    """Raises ValueError with the cause."""
-    split = (_COMMENT.sub("", line).split() for line in text.splitlines())
-    lines = [(number, words) for number, words in enumerate(split, 1) if words]
-    if not lines or [word.lower() for word in lines[0][1]] != ["gccost-runtime", "1"]:
-        raise ValueError("a runtime description starts with 'gccost-runtime 1'")
-    description = Description()
-    for number, (keyword, *words) in lines[1:]:
-        try:
-            _take_line(description, keyword.lower(), words)
-        except ValueError as error:
-            raise ValueError(f"line {number}: {error}") from None
-    if not (description.name and description.required):
-        raise ValueError(f"there is no '{'requires' if description.name else 'name'}' line")
+    description, calls = Description(), defaultdict(list)
+    lines = (_WORD.findall(_COMMENT.sub("", line)) for line in re.split(r"[\r\n]", text))
+    for first, *words in filter(None, lines):
+        keyword = first.lower()
+        if keyword not in ("call", "probe", "store"):
+            _take_line(description, keyword, words)
+            continue
+        reaction = _reaction([word.lower() for word in words[1:]])
+        description.counts_minors |= reaction.counts_minors
+        if keyword == "call":
+            calls[words[0]].append(reaction)
+        elif reaction.rule and reaction.rule.kind == "phase":
+            description.hides_phases = True
+            description.probes |= {words[0]} if keyword == "probe" else set()
+    for symbol, reactions in calls.items():
+        _take_calls(description, symbol, reactions)
     return description
 
 
-def _read(path: Path) -> Description:
+def _read_users(path: str, names: list[str], installation: Installation) -> Description:
     try:
-        with path.open("rb") as file:
+        with open(path, "rb") as file:
             data = file.read(_LARGEST + 1)
-        if len(data) > _LARGEST:
-            raise ValueError(f"it is larger than the limit of {_LARGEST} bytes")
-        return parse(data.decode("utf-8-sig"))
-    except UnicodeDecodeError:
-        problem = "it is not UTF-8 text"
-    except ValueError as error:
-        problem = str(error)
     except OSError as error:
-        problem = error.strerror
-    raise UserError(f"cannot use the description {path}: {problem}")
+        raise UserError(
+            f"--runtime takes auto, {', '.join(names)}, or the path of a description; "
+            f"{path}: {error.strerror}"
+        ) from None
+    if refusal := valgrind.refusal(installation, ["--runtime=/dev/stdin"], ["/bin/true"], data):
+        cause = refusal.partition("cannot be used: ")[2] or refusal
+        raise UserError(f"cannot use the description {path}: {cause}")
+    return parse(data.decode("utf-8-sig", errors="surrogateescape"))
 
 
-def chosen(choice: str, folder: Path) -> list[Description]:
-    """`choice` is auto, the name of a description in `folder`, or a file."""
-    built_in = [_read(path) for path in sorted(folder.glob("*/*.runtime"))]
-    if choice.lower() == "auto":
-        return built_in
-    named = [each for each in built_in if each.name.lower() == choice.lower()]
-    return named or [_read(Path(choice))]
+def chosen(choice: str, installation: Installation) -> list[Description]:
+    """`choice` is auto, the name of a built-in description, or a file."""
+    paths = sorted(Path(installation.descriptions_folder).glob("*/*.runtime"))
+    built_in = [parse(path.read_text("utf-8")) for path in paths]
+    names = sorted({each.name.lower() for each in built_in})
+    named = [each for each in built_in if choice.lower() in ("auto", each.name.lower())]
+    return named or [_read_users(choice, names, installation)]

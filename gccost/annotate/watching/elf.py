@@ -12,13 +12,14 @@ from contextlib import suppress
 from typing import NamedTuple
 
 _MAGIC = b"\x7fELF\x02\x01"  # 64 bits, little-endian
-_HEADER = struct.Struct("<32xQQ8xH2xH2x")
+_HEADER = struct.Struct("<16xH14xQQ8xH2xH2x")
 _SEGMENT = struct.Struct("<IIQQ8xQ16x")
 _SECTION = struct.Struct("<4xI16xQQI20x")
 _SYMBOL = struct.Struct("<I2xHQQ")
-_PT_LOAD, _PF_X = 1, 1
-_SYMBOL_TABLES = 2, 11  # SHT_SYMTAB and SHT_DYNSYM
-_SHT_NOTE, _BUILD_ID = 7, b"\3\0\0\0GNU\0"
+_NOTE = struct.Struct("<III")
+_ET_EXEC, _PT_LOAD, _PT_INTERP, _PF_X = 2, 1, 3, 1
+_SHT_SYMTAB, _SHT_NOTE, _SHT_DYNSYM = 2, 7, 11
+_BUILD_ID, _PROBE = (b"GNU\0", 3), (b"stapsdt\0", 3)  # the owners and types of notes
 _DEBUG_FILES = "/usr/lib/debug/.build-id"
 _CALL = struct.Struct("<Bi")
 _CALL_OPCODE = 0xE8
@@ -46,25 +47,42 @@ class Elf:
         if self.image[: len(_MAGIC)] != _MAGIC:
             raise ValueError("not 64-bit ELF")
         try:
-            segments_at, sections_at, n_segments, n_sections = _HEADER.unpack_from(self.image)
-            segments = self._table(_SEGMENT, segments_at, n_segments * _SEGMENT.size)
+            form, segments_at, sections_at, n_segments, n_sections = _HEADER.unpack_from(self.image)
+            segments = list(self._table(_SEGMENT, segments_at, n_segments * _SEGMENT.size))
             self._code = [_Segment(*s[2:]) for s in segments if s[0] == _PT_LOAD and s[1] & _PF_X]
             sections = list(self._table(_SECTION, sections_at, n_sections * _SECTION.size))
             self._symbol_tables = [
                 (offset, size, *sections[link][1:3])
                 for kind, offset, size, link in sections
-                if kind in _SYMBOL_TABLES
+                if kind in (_SHT_SYMTAB, _SHT_DYNSYM)
             ]
         except (struct.error, IndexError):
             raise ValueError("damaged ELF") from None
+        self.is_executable = form == _ET_EXEC or any(s[0] == _PT_INTERP for s in segments)
+        self.is_stripped = all(section[0] != _SHT_SYMTAB for section in sections)
+        self._note_sections = [section[1:3] for section in sections if section[0] == _SHT_NOTE]
         self._debug_file: Elf | None = None
-        for kind, offset, size, _ in sections:
-            note = self.image[offset : offset + size] if kind == _SHT_NOTE else b""
-            if note[8:16] == _BUILD_ID and not is_debug_file:
-                digits = note[16 : 16 + note[4]].hex()
-                with suppress(OSError, ValueError):
-                    path = f"{_DEBUG_FILES}/{digits[:2]}/{digits[2:]}.debug"
-                    self._debug_file = Elf(path, is_debug_file=True)
+        for digits in () if is_debug_file else map(bytes.hex, self._notes(_BUILD_ID)):
+            with suppress(OSError, ValueError):
+                path = f"{_DEBUG_FILES}/{digits[:2]}/{digits[2:]}.debug"
+                self._debug_file = Elf(path, is_debug_file=True)
+
+    def _notes(self, wanted: tuple[bytes, int]) -> Iterator[bytes]:
+        for at, size in self._note_sections:
+            end = min(at + size, len(self.image))
+            while at + _NOTE.size <= end:
+                owner_size, body_size, kind = _NOTE.unpack_from(self.image, at)
+                owner = at + _NOTE.size
+                body = owner + (owner_size + 3 & ~3)
+                if (self.image[owner : owner + owner_size], kind) == wanted:
+                    yield self.image[body : body + body_size]
+                at = body + (body_size + 3 & ~3)
+
+    def probes(self) -> Iterator[Symbol]:
+        """SystemTap's, named PROVIDER:NAME."""
+        for note in self._notes(_PROBE):
+            name = b":".join(note[24:].split(b"\0")[:2])  # after three addresses
+            yield Symbol(os.fsdecode(name), int.from_bytes(note[:8], "little"), 0)
 
     def _table(self, entry: struct.Struct, offset: int, size: int) -> Iterator[tuple[int, ...]]:
         data = self.image[offset : offset + size]

@@ -18,9 +18,10 @@ _Z = 1.96  # for 95%
 class Samples:
     counts: Counter[tuple[Role, bool]] = field(default_factory=Counter)  # True in the kernel
     visible_phases: frozenset[str] = frozenset()
+    shows_generations: bool = True
     sees_kernel: bool = True
     lost: int = 0
-    stackless: int = 0  # counted as the program, though their callers could not be read
+    unsure: int = 0  # counted as the program, though their stacks could not tell
 
     @property
     def total(self) -> int:
@@ -45,7 +46,7 @@ class Samples:
         return parts
 
     def in_generation(self, name: str) -> int | None:
-        if name not in map(GENERATIONS.get, self.visible_phases):
+        if not self.shows_generations or name not in map(GENERATIONS.get, self.visible_phases):
             return None
         return sum(n for (role, _), n in self.counts.items() if role.generation == name)
 
@@ -56,19 +57,20 @@ class Samples:
         return sum(n for role, n in counts if role.is_collector or not collector_only)
 
     def error(self, share: float) -> float:
-        """The longer arm of Wilson's interval, which is not 0 at 0% or 100%, plus the stackless."""
+        """The longer arm of Wilson's interval, which is not 0 at 0% or 100%, plus the unsure."""
         n = self.total
         spread = _Z * math.sqrt(n * share * (1 - share) + _Z**2 / 4)
-        return (spread + _Z**2 * abs(0.5 - share)) / (n + _Z**2) + self.stackless / n
+        return (spread + _Z**2 * abs(0.5 - share)) / (n + _Z**2) + self.unsure / n
 
     def __add__(self, later: Self) -> "Samples":
         phases = self.visible_phases | later.visible_phases
         return Samples(
             self.counts + later.counts,
             phases,
+            self.shows_generations and later.shows_generations,
             later.sees_kernel,
             self.lost + later.lost,
-            self.stackless + later.stackless,
+            self.unsure + later.unsure,
         )
 
 

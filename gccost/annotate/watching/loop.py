@@ -15,6 +15,8 @@ _TICK = 0.25  # seconds; bounds the samples held, and the time to notice a signa
 
 
 class Source(Protocol):
+    process: Process
+
     def work(self, seconds: float) -> None: ...
 
     def interval(self, seconds: float) -> Interval: ...
@@ -55,7 +57,6 @@ def _has_room(out: TextIO, stops: Stops) -> bool:
 
 
 def watch(
-    process: Process,
     source: Source,
     display: Display,
     out: TextIO,
@@ -63,6 +64,7 @@ def watch(
     period: float,
     count: int | None,
 ) -> None:
+    process = source.process
     total: Interval | None = None
     began = deadline = time.monotonic()
     is_over = False

@@ -5,7 +5,6 @@ import errno
 import os
 import re
 import select
-import shlex
 import time
 from contextlib import suppress
 from pathlib import Path
@@ -90,8 +89,12 @@ class Process:
             self._cpu_seconds = time.clock_gettime(~self.pid << 3 | 2)  # clock_getcpuclockid
         return self._cpu_seconds
 
-    def command(self) -> str:
-        return shlex.join(self._read("cmdline").rstrip("\0").split("\0"))
+    def command(self) -> list[str]:
+        return self._read("cmdline").rstrip("\0").split("\0")
+
+    def children(self) -> list[int]:
+        """Those of its first thread."""
+        return list(map(int, self._read(f"task/{self.pid}/children").split()))
 
     def mappings(self) -> list[Mapping]:
         mappings = []

@@ -33,8 +33,8 @@ class Classifier:
 
     def role_of(self, frames: list[Frame]) -> Role:
         role, is_requested = PROGRAM, False
-        for address, _, in_runtime, rule, called in reversed(frames):
-            if is_requested and in_runtime and role.generation:
+        for address, _, collector, rule, called in reversed(frames):
+            if is_requested and collector and role.generation:
                 self._requested[address] = Rule("phase", role.name)
             if applies := rule or self._requested.get(address):
                 role = _apply(applies, role)

@@ -3,9 +3,12 @@
 
 import select
 import time
+from collections import Counter
+from collections.abc import Iterator
+from itertools import islice
 
 from . import unwinding
-from .address_space import AddressSpace, Binaries
+from .address_space import AddressSpace, Binaries, Frame
 from .collector import Collector
 from .descriptions import Description
 from .interval import Interval, Samples
@@ -17,48 +20,39 @@ from .roles import PROGRAM, Classifier
 _MOST_PROCESSES = 1000  # that are remembered; the ones sampled longest ago are forgotten
 
 
-def _problem(collector: Collector | None) -> str | None:
-    if not collector:
-        return (
-            "no known collector was found; describe one with --runtime=FILE, "
-            "and if the program is stripped, use a build with symbols"
-        )
-    if not collector.can_be_sampled:
-        return (
-            f"the {collector.runtime.title} collector cannot be sampled, as its functions have no "
-            "symbols here; install its debug package, or use a build that is not stripped"
-        )
-    return None
+def _deciding(frames: list[Frame]) -> Iterator[Collector]:
+    return (each.collector for each in frames if each.collector and (each.rule or each.called))
 
 
 class Sampler:
-    source = "sampling"
+    name = "sampling"
 
     def __init__(self, process: Process, descriptions: list[Description], frequency: int) -> None:
-        self._process, self._frequency = process, frequency
+        self.process, self._frequency = process, frequency
         self._binaries = Binaries(descriptions)
         self._spaces: dict[int, AddressSpace] = {}  # by process id
         self._classifier = Classifier()
-        self._collector: Collector | None = None
+        self._subject = AddressSpace()  # the latest with a collector, best one that can be sampled
+        self._collecting = Counter[Collector]()  # samples; the busiest gives the name
         self._samples, self._samples_of_children = Samples(), 0
 
     def look_for_collector(self) -> str | None:
         """Says what is wrong, if the process has none that can be sampled now."""
-        pid, space = self._process.pid, AddressSpace()
-        for mapping in self._process.mappings():
+        pid, space = self.process.pid, AddressSpace()
+        for mapping in self.process.mappings():
             if mapping.is_code:
                 space.add(mapping, self._binaries.mapped(pid, mapping))
-        self._spaces[pid], self._collector = space, space.collector
-        return _problem(space.collector)
+        self._spaces[pid] = self._subject = space
+        return space.problem
 
     def start(self, *, is_launch: bool) -> None:
         """A launch counts from its exec, until which it is a copy of us, and with its children."""
         unwinding.library()
         self._with_children = self._awaits_exec = is_launch
-        self._perf = Perf(self._process.pid, self._frequency)
+        self._perf = Perf(self.process.pid, self._frequency)
         if not self._perf.is_running:
-            raise self._process.ended_error() if self._process.has_ended() else self._perf.failure()
-        self._cpu_seconds = self._process.cpu_seconds()
+            raise self.process.ended_error() if self.process.has_ended() else self._perf.failure()
+        self._cpu_seconds = self.process.cpu_seconds()
 
     def _space(self, pid: int) -> AddressSpace:
         space = self._spaces[pid] = self._spaces.pop(pid, AddressSpace())
@@ -68,20 +62,26 @@ class Sampler:
 
     def _count(self, sample: Sample, space: AddressSpace) -> None:
         role = PROGRAM
-        if space.collector and space.collector.can_be_sampled:
+        if space.problem:
+            self._samples.unsure += bool(space.collectors)
+        else:
             frames = space.walk(sample)
             role = self._classifier.role_of(frames)
-            if role == PROGRAM and len(frames) == 1 and frames[0].step:
-                self._samples.stackless += 1
-            self._samples.visible_phases |= space.collector.phases
-            self._collector = space.collector
+            if role.is_collector:
+                self._collecting.update(islice(_deciding(frames), 1))
+            elif role == PROGRAM and len(frames) == 1 and frames[0].step:
+                self._samples.unsure += 1
+            for collector in space.collectors:
+                self._samples.visible_phases |= collector.phases
+                self._samples.shows_generations &= collector.shows_generations
+            self._subject = space
         self._samples.counts[role, sample.in_kernel] += 1
-        self._samples_of_children += sample.pid != self._process.pid
+        self._samples_of_children += sample.pid != self.process.pid
 
     def _take(self, events: list[Event]) -> None:
         for event in events:
             self._awaits_exec &= not isinstance(event, Executed)
-            if self._awaits_exec or (event.pid != self._process.pid and not self._with_children):
+            if self._awaits_exec or (event.pid != self.process.pid and not self._with_children):
                 continue
             space = self._space(event.pid)
             match event:
@@ -89,8 +89,8 @@ class Sampler:
                     self._count(event, space)
                 case Mapped(_, pid, mapping) if mapping.is_code:
                     space.add(mapping, self._binaries.mapped(pid, mapping))
-                    if _problem(self._collector):
-                        self._collector = space.collector or self._collector
+                    if self._subject.problem and space.collectors:
+                        self._subject = space
                 case Forked(time, pid, parent) if time:  # perf makes up some without a time
                     self._spaces[pid] = self._space(parent).forked()
                 case Executed(_, pid):
@@ -100,24 +100,27 @@ class Sampler:
         """Returns after this time, or at the end of the process."""
         deadline = time.monotonic() + seconds
         while self._perf.is_running and (left := deadline - time.monotonic()) > 0:
-            if select.select([self._perf, self._process], [], [], left)[0] != [self._perf]:
+            if select.select([self._perf, self.process], [], [], left)[0] != [self._perf]:
                 break
             self._perf.read()
         self._take(self._perf.events())
-        if not self._perf.is_running and not self._process.has_ended(within=1):
+        if not self._perf.is_running and not self.process.has_ended(within=1):
             raise self._perf.failure()
 
     def interval(self, seconds: float) -> Interval:
         samples, self._samples = self._samples, Samples()
         decoder = self._perf.decoder
         samples.sees_kernel, samples.lost, decoder.lost = decoder.sees_kernel, decoder.lost, 0
-        before, self._cpu_seconds = self._cpu_seconds, self._process.cpu_seconds()
+        before, self._cpu_seconds = self._cpu_seconds, self.process.cpu_seconds()
         cpu_seconds = self._cpu_seconds - before + self._samples_of_children / self._frequency
         self._samples_of_children = 0
-        problem = _problem(self._collector)
-        if samples.total and not samples.visible_phases:
-            problem = problem or "the code that ran has no known collector"
-        runtime = self._collector.runtime if self._collector else None
+        problem = self._subject.problem
+        if problem:
+            samples.visible_phases = frozenset()
+        elif samples.total and not samples.visible_phases:
+            problem = "the code that ran has no collector that can be sampled"
+        collector = max(self._subject.collectors, key=self._collecting.__getitem__, default=None)
+        runtime = collector.runtime if collector else None
         return Interval(seconds, cpu_seconds, runtime, samples, problem)
 
     def close(self) -> None:

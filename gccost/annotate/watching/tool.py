@@ -9,6 +9,7 @@ It also inherits the signals that we hold back.
 import json
 import os
 import re
+import shlex
 import shutil
 import subprocess
 import tempfile
@@ -88,10 +89,10 @@ class _Question:
 
 
 class Tool:
-    source = "tool"
+    name = "tool"
 
     def __init__(self, process: Process, valgrind: str) -> None:
-        self._process = process
+        self.process = process
         prefix = vgdb_prefix(process)
         if prefix is None:
             raise UserError(
@@ -112,7 +113,7 @@ class Tool:
     def _ask(self) -> bool:
         """Whether there was an answer. If not, `_problem` says why."""
         self._problem = "the process did not answer vgdb; it may be stopped, or in a debugger"
-        if not self._question and self._process.is_stopped():
+        if not self._question and self.process.is_stopped():
             return False
         self._question = self._question or _Question([*self._command, "summary", "json"])
         lines = self._question.reply(_PATIENCE)
@@ -123,8 +124,8 @@ class Tool:
             if line.startswith("{"):
                 self._take(line, time)
                 return True
-        if not self._process.has_ended(within=0.2) and self._process.valgrind_tool() != "gccost":
-            raise UserError(f"process {self._process.pid} has left the tool; watch it again")
+        if not self.process.has_ended(within=0.2) and self.process.valgrind_tool() != "gccost":
+            raise UserError(f"process {self.process.pid} has left the tool; watch it again")
         if any(_BUSY in line.lower() for line in lines):
             self._problem = "another vgdb is talking to the process; close it, or wait"
         else:
@@ -136,37 +137,39 @@ class Tool:
         try:
             answer = json.loads(line)
             self._runtime, self._latest = _runtime(answer["runtime"]), _counts(answer, time)
-            is_instrumented = answer["instrumented"]
+            is_instrumented, notes = answer["instrumented"], " ".join(answer["notes"])
         except (ValueError, KeyError, TypeError, AttributeError):
             raise UserError(
-                f"process {self._process.pid} gave a summary that this gccost cannot read; "
+                f"process {self.process.pid} gave a summary that this gccost cannot read; "
                 "use the gccost that was installed with its tool"
             ) from None
         self._problem = None
         if not is_instrumented:
-            self._problem = "instrumentation is off; switch it on with: vgdb instrumentation on"
+            remedy = shlex.join(["vgdb", *self._command[1:], "instrumentation", "on"])
+            self._problem = f"instrumentation is off; switch it on with: {remedy}"
         elif self._latest.phases is None:
-            self._problem = (
+            self._problem = notes or (
                 "no known collector was found; start the tool with --gc-fn=SYMBOL or --runtime=FILE"
             )
 
     def work(self, seconds: float) -> None:
-        self._process.has_ended(within=seconds)
+        self.process.has_ended(within=seconds)
 
     def interval(self, seconds: float) -> Interval:
-        earlier, cpu_seconds = self._latest, self._process.cpu_seconds()
+        earlier, cpu_seconds = self._latest, self.process.cpu_seconds()
         interval = Interval(seconds, cpu_seconds - self._cpu_seconds, self._runtime, None)
         self._cpu_seconds = cpu_seconds
-        if self._process.has_ended():
+        if self.process.has_ended():
             return interval
         unseen = cpu_seconds - self._cpu_when_asked  # without what answering took
-        if unseen < IDLE_BELOW * seconds:
+        if earlier and unseen < IDLE_BELOW * seconds:
             interval.cpu_seconds = min(interval.cpu_seconds, unseen)
-            self._latest = earlier and replace(earlier, seconds=earlier.seconds + seconds)
+            self._latest = replace(earlier, seconds=earlier.seconds + seconds)
             has_answered = True
         else:
             has_answered = self._ask()
-            self._cpu_when_asked = self._process.cpu_seconds()
+            if has_answered:
+                self._cpu_when_asked = self.process.cpu_seconds()
         interval.runtime, interval.problem = self._runtime, self._problem
         if has_answered and earlier and self._latest and self._latest.total >= earlier.total:
             interval.work = self._latest - earlier
