@@ -64,11 +64,12 @@ static Bool write_file(const Results* results, const Part* part)
    Stream* out = stream_open(path);
    callgrind_write(out, results, part);
    UWord error = stream_close(out);
-   if (error)
-      VG_(umsg)
-   ("Error: cannot write the profile to %s: %s\n", text_make_printable(path),
-    core_error_text(error));
-   else if (list_file) destination_announce(list_file, path);
+   if (error) {
+      const HChar* cause = core_error_text(error);
+      VG_(umsg)("Error: cannot write the profile to %s: %s\n", text_make_printable(path), cause);
+   } else if (list_file) {
+      destination_announce(list_file, path);
+   }
    VG_(free)(path);
    return !error;
 }

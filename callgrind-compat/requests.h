@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
-// The client requests of callgrind.h, and the monitor commands that vgdb sends.
+// The client requests of callgrind.h, and the one that carries a monitor command.
 #ifndef GCCOST_CALLGRIND_REQUESTS_H
 #define GCCOST_CALLGRIND_REQUESTS_H
 

@@ -75,14 +75,24 @@ static void on_return(const Edge* edge, const Registers* registers)
       dump_at("--dump-after", edge->callee, thread_running());
 }
 
+// Glue leaves the stack while what it calls is running, so it has no extent to act on.
+static void ignore_toggling_glue(const Function* function)
+{
+   UInt* action = ARRAY_SLOT(UInt, actions, function->id);
+   if (function->glue != GLUE_CALLS || !(*action & TOGGLES))
+      return;
+   *action &= ~TOGGLES;
+   VG_(umsg)("Warning: --toggle-collect ignores %s; name what it calls\n", function->name);
+}
+
 static void on_edge(Edge* edge, const Registers* registers)
 {
    static const Hook before = {on_entry, NULL}, after = {NULL, on_return};
+   ignore_toggling_glue(edge->callee);
    UInt action = actions_of(edge->callee);
    if (action & (DUMPS_BEFORE | ZEROES_BEFORE))
       edge_add_hook(edge, &before);
-   // Such glue leaves the stack while what it calls is running.
-   if ((action & TOGGLES) && edge->callee->glue != GLUE_CALLS)
+   if (action & TOGGLES)
       switches_add_toggling_edge(edge);
    if (action & DUMPS_AFTER)
       edge_add_hook(edge, &after);
@@ -124,10 +134,18 @@ void triggers_leave_open_functions(void)
    }
 }
 
+void triggers_set_instrumentation(Bool is_on)
+{
+   if (!is_on)
+      triggers_leave_open_functions();
+   switches_set_instrumentation(is_on);
+}
+
 void triggers_report_unmatched(void)
 {
-   for (Word i = 0; callgrind_options.triggers && i < VG_(sizeXA)(callgrind_options.triggers);
-        i++) {
+   if (!callgrind_options.triggers)
+      return;
+   for (Word i = 0; i < VG_(sizeXA)(callgrind_options.triggers); i++) {
       const Trigger* trigger = VG_(indexXA)(callgrind_options.triggers, i);
       if (*ARRAY_SLOT(Bool, is_matched, i))
          continue;

@@ -11,6 +11,9 @@ void triggers_init(void);
 // Dumps for each --dump-after function that is still running.
 void triggers_leave_open_functions(void);
 
+// As in Callgrind, switching it off counts as leaving those functions.
+void triggers_set_instrumentation(Bool is_on);
+
 // Names each pattern that has matched no function that ran.
 void triggers_report_unmatched(void);
 

@@ -1,54 +1,12 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 #include "callgrind-compat/writer.h"
 
+#include "callgrind-compat/columns.h"
 #include "callgrind-compat/options.h"
 #include "engine/engine.h"
 
 #include "pub_tool_clientstate.h"
 #include "pub_tool_libcproc.h"
-
-enum { COLUMN_MUTATOR_IR = N_COLUMNS };
-enum {
-   NEEDS_CACHES = 1,
-   NEEDS_COLLECTOR = 2,
-   NEEDS_SITES = 4,
-   NEEDS_SYSCALLS = 8,
-   NEEDS_NANOSECONDS = 16
-};
-
-typedef struct {
-   UInt column, needs;
-   const HChar *name, *title;
-} ColumnInfo;
-
-// KCachegrind remembers events between files, so a name must never change its meaning.
-static const ColumnInfo all_columns[] = {
-   {EVENT_IR, 0, "Ir", NULL},
-   {EVENT_DR, NEEDS_CACHES, "Dr", NULL},
-   {EVENT_DW, NEEDS_CACHES, "Dw", NULL},
-   {EVENT_I1MR, NEEDS_CACHES, "I1mr", NULL},
-   {EVENT_D1MR, NEEDS_CACHES, "D1mr", NULL},
-   {EVENT_D1MW, NEEDS_CACHES, "D1mw", NULL},
-   {EVENT_ILMR, NEEDS_CACHES, "ILmr", NULL},
-   {EVENT_DLMR, NEEDS_CACHES, "DLmr", NULL},
-   {EVENT_DLMW, NEEDS_CACHES, "DLmw", NULL},
-   {COLUMN_GC_IR, NEEDS_COLLECTOR, "GcIr", "GC Instructions"},
-   {COLUMN_MUTATOR_IR, NEEDS_COLLECTOR, "MutIr", "Mutator Instructions"},
-   {COLUMN_CAUSED_IR, NEEDS_SITES, "CausedIr", "Caused GC Instructions"},
-   {COLUMN_MINOR_IR, NEEDS_COLLECTOR, "GcMinorIr", "GC Minor Instructions"},
-   {COLUMN_ROOTS_IR, NEEDS_COLLECTOR, "GcRootsIr", "GC Roots Instructions"},
-   {COLUMN_MARK_IR, NEEDS_COLLECTOR, "GcMarkIr", "GC Mark Instructions"},
-   {COLUMN_SWEEP_IR, NEEDS_COLLECTOR, "GcSweepIr", "GC Sweep Instructions"},
-   {COLUMN_COMPACT_IR, NEEDS_COLLECTOR, "GcCompactIr", "GC Compact Instructions"},
-   {COLUMN_GC_L1_MISSES, NEEDS_COLLECTOR | NEEDS_CACHES, "GcL1m", "GC L1 Misses"},
-   {COLUMN_GC_LL_MISSES, NEEDS_COLLECTOR | NEEDS_CACHES, "GcLLm", "GC Last-level Misses"},
-   {COLUMN_CAUSED_L1_MISSES, NEEDS_SITES | NEEDS_CACHES, "CausedL1m", "Caused GC L1 Misses"},
-   {COLUMN_CAUSED_LL_MISSES, NEEDS_SITES | NEEDS_CACHES, "CausedLLm",
-    "Caused GC Last-level Misses"},
-   {COLUMN_SYSCALLS, NEEDS_SYSCALLS, "sysCount", NULL},
-   {COLUMN_SYSCALL_TIME, NEEDS_SYSCALLS, "sysTime", NULL},
-   {COLUMN_SYSCALL_CPU_TIME, NEEDS_NANOSECONDS, "sysCpuTime", "sysCpuTime (system cpu ns)"},
-};
 
 typedef struct {
    UWord address, line;
@@ -57,7 +15,7 @@ typedef struct {
 typedef struct {
    Stream* out;
    const Snapshot* costs;
-   XArray* columns;                                       // ColumnInfo
+   Columns columns;
    XArray *objects_named, *files_named, *functions_named; // Bool, by id
    XArray* files_shielded;                                // Bool, by id
    Spot last_spot; // what a compressed position is relative to, if it is known
@@ -66,13 +24,7 @@ typedef struct {
 
 static void put_cost(const Writer* writer, const Cost* cost)
 {
-   FOR_EACH (const ColumnInfo, info, writer->columns) {
-      stream_put(writer->out, ' ');
-      stream_put_number(writer->out, info->column == COLUMN_MUTATOR_IR
-                                        ? cost->of[EVENT_IR] - cost->of[COLUMN_GC_IR]
-                                        : cost->of[info->column]);
-   }
-   stream_put(writer->out, '\n');
+   columns_write_cost(writer->out, writer->columns, cost);
 }
 
 static void put_text(const Writer* writer, const HChar* text)
@@ -103,16 +55,8 @@ static void write_header(const Writer* writer, const Part* part)
    put_text(writer, part->trigger);
    stream_print(out, "\npositions:%s%s\n", callgrind_options.dump_instr ? " instr" : "",
                 callgrind_options.dump_line ? " line" : "");
-   if (callgrind_options.systime)
-      stream_print(out, "event: sysTime : sysTime (elapsed %s)\n",
-                   callgrind_options.systime->symbol);
-   FOR_EACH (const ColumnInfo, info, writer->columns)
-      if (info->title)
-         stream_print(out, "event: %s : %s\n", info->name, info->title);
-   stream_print(out, "events:");
-   FOR_EACH (const ColumnInfo, info, writer->columns)
-      stream_print(out, " %s", info->name);
-   stream_print(out, "\nsummary:");
+   columns_write_names(out, writer->columns);
+   stream_print(out, "summary:");
    put_cost(writer, &writer->costs->total);
 }
 
@@ -250,8 +194,7 @@ static void write_function(Writer* writer, const FunctionCost* costs)
 }
 
 // callgrind_annotate cuts its working folder from a function's path, but not from a callee's. It
-// then finds no caller for the function, and adds up its calls. A path that starts "/./" is not
-// cut.
+// then finds no caller for the function, and adds up its calls. It leaves "/./PATH" alone.
 static void shield_files(const Writer* writer)
 {
    for (UInt id = 0; id < writer->costs->n_functions; id++) {
@@ -266,21 +209,11 @@ void callgrind_write(Stream* out, const Results* results, const Part* part)
 {
    Writer writer = {out,
                     results->costs,
-                    NEW_ARRAY(ColumnInfo),
+                    columns_of(results, part),
                     NEW_ARRAY(Bool),
                     NEW_ARRAY(Bool),
                     NEW_ARRAY(Bool),
                     NEW_ARRAY(Bool)};
-   const TimeUnit* systime = callgrind_options.systime;
-   UInt measured = (engine_simulates_caches() ? NEEDS_CACHES : 0) |
-                   (results->knows_collector ? NEEDS_COLLECTOR : 0) |
-                   (results->causes.sources && !part->is_shared ? NEEDS_SITES : 0) |
-                   (systime ? NEEDS_SYSCALLS : 0) |
-                   (systime && systime->nanoseconds == 1 ? NEEDS_NANOSECONDS : 0);
-   for (UInt i = 0; i < COUNT_OF(all_columns); i++)
-      if ((all_columns[i].needs & ~measured) == 0)
-         VG_(addToXA)(writer.columns, &all_columns[i]);
-
    shield_files(&writer);
    write_header(&writer, part);
    for (UInt id = 0; id < writer.costs->n_functions; id++)
@@ -291,8 +224,8 @@ void callgrind_write(Stream* out, const Results* results, const Part* part)
    stream_print(out, "totals:");
    put_cost(&writer, &writer.costs->total);
 
-   XArray* arrays[] = {writer.columns, writer.objects_named, writer.files_named,
-                       writer.functions_named, writer.files_shielded};
+   XArray* arrays[] = {writer.objects_named, writer.files_named, writer.functions_named,
+                       writer.files_shielded};
    for (UInt i = 0; i < COUNT_OF(arrays); i++)
       VG_(deleteXA)(arrays[i]);
 }

@@ -8,8 +8,7 @@
 
 typedef enum {
    SYSCALL_MEMORY,
-   SYSCALL_MAPPING, // of a file. Its time means nothing, since Valgrind reads debug information
-                    // then
+   SYSCALL_MAPPING, // of a file; its time is mostly Valgrind's, reading debug information
    SYSCALL_WAITING,
    SYSCALL_OTHER,
    N_SYSCALL_KINDS

@@ -227,3 +227,9 @@ def test_the_rest_are_accepted_or_refused_by_name(tmp_path, option, is_accepted)
 def test_a_misspelt_function_is_named(cc, tmp_path):
     done = valgrind(BUILDS[0], tmp_path, ["--toggle-collect=frist", cc("stages.c"), "plain"])
     assert "no function that ran matches frist" in done.stderr
+
+
+def test_glue_that_cannot_toggle_is_named(tmp_path):
+    command = [OCAMLS[0].compile("ocaml/maps.ml", tmp_path), 10]
+    done = valgrind(BUILDS[0], tmp_path, [*NO_CACHES, "--toggle-collect=caml_c_call", *command])
+    assert done.stderr.count("--toggle-collect ignores caml_c_call") == 1
