@@ -88,10 +88,11 @@ check_PROGRAMS = unit-tests enginetest-amd64-linux
 TESTS = unit-tests
 UNIT_FILES = tests/unit/core_shim.c gccost/causes/ledger.c gccost/engine/cache.c \
   gccost/engine/elf.c gccost/engine/probe_argument.c gccost/engine/role.c gccost/engine/support.c \
-  gccost/runtimes/description.c gccost/runtimes/ghc/names.c gccost/runtimes/ocaml/names.c
+  gccost/runtimes/description.c gccost/runtimes/ghc/names.c gccost/runtimes/ocaml/names.c \
+  gccost/timeline/history.c
 unit_tests_SOURCES = $(UNIT_FILES) tests/unit/unit.c tests/unit/unit.h \
   tests/unit/cache_test.c tests/unit/description_test.c tests/unit/elf_test.c \
-  tests/unit/ledger_test.c tests/unit/names_test.c
+  tests/unit/history_test.c tests/unit/ledger_test.c tests/unit/names_test.c
 unit_tests_CPPFLAGS = $(AM_CPPFLAGS) -include tests/unit/libc_strings.h
 unit_tests_CFLAGS = $(AM_CFLAGS) $(SANITIZERS)
 unit_tests_LDFLAGS = -no-pie $(SANITIZERS)

@@ -2,7 +2,7 @@
 #include "timeline/history.h"
 
 // So the longest pauses alone leave room for others.
-STATIC_ASSERT(LONGEST_PAUSES_KEPT* MAX_SPANS_IN_PAUSE < MAX_SPANS_KEPT / 2);
+STATIC_ASSERT(LONGEST_PAUSES_KEPT < MAX_SPANS_KEPT / MAX_SPANS_IN_PAUSE / 2);
 
 void history_init(History* history)
 {
@@ -46,12 +46,13 @@ static Bool is_sampled(const History* history, ULong number)
    return number * 0x9e3779b97f4a7c15UL <= ~0UL / history->stride;
 }
 
-static void thin(History* history)
+void history_thin(History* history)
 {
+   if (history->stride == 1)
+      return;
    Pause** pauses = array_begin(history->kept);
    Word n_pauses = VG_(sizeXA)(history->kept), n_left = LONGEST_PAUSES_KEPT;
    VG_(ssort)(pauses, n_pauses, sizeof *pauses, longest_first);
-   history->stride *= 2;
    history->long_length = pauses[n_left - 1]->length;
    for (Word i = n_left; i < n_pauses; i++) {
       if (is_sampled(history, pauses[i]->number)) {
@@ -81,6 +82,11 @@ void history_add(History* history, ThreadId thread, const Span* spans, UInt n_sp
    *pause = header;
    VG_(memcpy)(pause->spans, spans, n_spans * sizeof(Span));
    VG_(addToXA)(history->kept, &pause);
-   for (history->n_spans_kept += n_spans; history->n_spans_kept > MAX_SPANS_KEPT;)
-      thin(history);
+   history->n_spans_kept += n_spans;
+   if (history->n_spans_kept <= MAX_SPANS_KEPT)
+      return;
+   // If pauses keep getting longer, dropping the former longest makes room enough.
+   for (history_thin(history); history->n_spans_kept > MAX_SPANS_KEPT / 4 * 3;
+        history_thin(history))
+      history->stride *= 2;
 }

@@ -1,8 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 // The pauses of a run, in bounded memory.
 //
-// When too many have been kept, the history keeps the longest, and every second of the others;
-// then every fourth, and so on. Totals, and a histogram of lengths, still cover them all.
+// When too many have been kept, the history keeps the longest, and a sample of half the
+// others; then of a quarter, and so on. Totals, and a histogram of lengths, still cover them all.
 #ifndef GCCOST_HISTORY_H
 #define GCCOST_HISTORY_H
 
@@ -50,6 +50,9 @@ void history_init(History* history);
 void history_release(History* history);
 
 void history_add(History* history, ThreadId thread, const Span* spans, UInt n_spans);
+
+// Drops the pauses that were kept for their length, and have been outdone since.
+void history_thin(History* history);
 
 // The middle of a bucket.
 ULong history_bucket_length(UInt bucket);

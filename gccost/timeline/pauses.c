@@ -4,6 +4,7 @@
 #include "engine/thread.h"
 #include "runtimes/collections.h"
 #include "runtimes/heap_events.h"
+#include "runtimes/rules.h"
 
 #include "pub_tool_threadstate.h"
 
@@ -64,13 +65,19 @@ static UInt kind_opened(Role phase, Role previous)
    }
 }
 
-static Bool is_empty_minor(Thread* thread)
+// The runtime's count of minor collections has the last word on whether the open span is one.
+static UInt settled_kind(Thread* thread)
 {
+   UInt kind = thread->open.kind;
+   Bool may_be_minor = kind == (rules_measure(ROLE_MINOR) ? COLLECTION_MINOR : COLLECTION_MAJOR);
    ULong minors, seen = thread->minors_seen;
-   if (thread->open.kind != COLLECTION_MINOR || !collections_count(COLLECTION_MINOR, &minors))
-      return False;
+   if (!may_be_minor || !collections_count(COLLECTION_MINOR, &minors))
+      return kind;
    thread->minors_seen = minors;
-   return minors == seen && thread->open.length < SHORTEST_UNCOUNTED_MINOR;
+   if (minors != seen)
+      return COLLECTION_MINOR;
+   return kind == COLLECTION_MINOR && thread->open.length < SHORTEST_UNCOUNTED_MINOR ? NO_KIND
+                                                                                     : kind;
 }
 
 static Role take_longest_phase(Thread* thread)
@@ -89,7 +96,8 @@ static void close_span(Thread* thread)
    Span* span = &thread->open;
    if (span->kind != NO_KIND)
       span->phase = take_longest_phase(thread);
-   if (is_empty_minor(thread) || span->length == 0)
+   span->kind = settled_kind(thread);
+   if (span->length == 0)
       span->kind = NO_KIND;
    Span* last = thread->n_spans > 0 ? &thread->spans[thread->n_spans - 1] : NULL;
    if (span->kind == NO_KIND && !last)
@@ -161,6 +169,7 @@ const History* pauses_gather(void)
       begin_pause(thread, tid);
       thread->open.kind = kind;
    }
+   history_thin(&history);
    return &history;
 }
 

@@ -17,7 +17,7 @@ from harness import (
     profile,
     runtime_counters,
 )
-from toolchains import BUILDS, OCAMLS, output_of
+from toolchains import BUILDS, DEBIAN_PYTHON, OCAMLS, PROGRAMS, output_of
 
 
 def trace_of(result):
@@ -91,6 +91,20 @@ def test_thinning_keeps_the_longest_and_the_totals(cc, tmp_path):
     assert [round((length - short) / step) for length in lengths[-100:]] == list(range(1, 101))
     assert pauses["median"] == pytest.approx(short, rel=0.004)
     assert pauses["max"] == lengths[-1]
+
+
+@pytest.mark.parametrize(
+    "command",
+    [
+        ["lua5.4", PROGRAMS / "lua/steps.lua", 3, 4],
+        [DEBIAN_PYTHON, PROGRAMS / "cpython/trees.py", 1],
+    ],
+    ids=["lua", "cpython"],
+)
+def test_minor_collections_are_those_that_the_runtime_counts(tmp_path, command):
+    result = profile(BUILDS[0], tmp_path, command, NO_CACHES)
+    _, spans = trace_of(result)
+    assert sum(span["name"] == "minor" for span in spans) == result.json["collections"]["minor"] > 0
 
 
 @main_build_ocamls

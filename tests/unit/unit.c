@@ -37,6 +37,7 @@ int main(int argc, char** argv)
    test_cache();
    test_description();
    test_elf();
+   test_history();
    test_ledger();
    test_names();
    printf("%d checks, %d failures\n", n_checks, n_failures);
