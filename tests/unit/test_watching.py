@@ -3,10 +3,13 @@
 
 import math
 from collections import Counter
+from types import SimpleNamespace
 
 import pytest
 from annotate.installation import Installation
 from annotate.profile.ids import SiteId
+from annotate.reports.watch_json import JsonLines
+from annotate.reports.watch_lines import Lines
 from annotate.reports.watch_view import chart
 from annotate.watching import descriptions
 from annotate.watching.address_space import Frame
@@ -120,6 +123,15 @@ def test_counts_subtract_but_levels_do_not():
     assert (interval.gc_share, interval.rate("minor"), interval.rate("major")) == (0.25, 4, None)
     assert (interval.work.top_causes(), interval.work.heap_words) == ([(new, 56)], 8)
     assert earlier + interval.work == later
+
+
+def test_a_line_is_written_at_once():
+    """The program may share the stream."""
+    writes, idle = [], Interval(1.0, 0.0, None, None, "cause")
+    out = SimpleNamespace(write=writes.append)
+    for display in JsonLines(out, 1, "tool", with_totals=False), Lines(out, ""):
+        display.show(idle, idle)
+    assert [text[-1] for text in writes] == ["\n", "\n"]
 
 
 def test_the_chart_tells_zero_from_idle():

@@ -73,7 +73,7 @@ class JsonLines:
             "phases": _shares(interval, work.phases if work else None),
         }
         line |= _sampled(interval, work) if isinstance(work, Samples) else _counted(interval, work)
-        print(json.dumps(line), file=self._out, flush=True)
+        self._out.write(f"{json.dumps(line)}\n")  # at once, since the program may write there too
 
     def finish(self, total: Interval) -> None:
         if self._with_totals:

@@ -49,7 +49,7 @@ class Lines:
             line = _UNKNOWN  # a cause is given once
         else:
             self._said = line
-        print(time.strftime("%T"), printable(line), file=self._out, flush=True)
+        self._out.write(f"{time.strftime('%T')} {printable(line)}\n")
 
     def finish(self, total: Interval) -> None:
         head = [Text(), *watch_view.head(self._subject, total)]
