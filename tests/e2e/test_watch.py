@@ -192,6 +192,7 @@ def test_share_is_that_of_a_dense_flat_profile(perf, start, compiled, tmp_path, 
     assert total["total"] and total["gc_share_error"] < 0.05
     assert total["runtime"]["version"] == ocaml.version
     assert sum(total["phases"].values()) == pytest.approx(total["gc_share"])
+    assert total["phases"].get("sweep") != 0 or ocaml.is_5
     promotion = sum("oldify" in function for function in functions) / len(functions)
     marking = sum(bool(re.search("mark|sweep_slice", f)) for f in functions) / len(functions)
     assert total["minor_share"] > promotion - 0.03 and total["major_share"] > marking - 0.03

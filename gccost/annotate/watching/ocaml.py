@@ -26,4 +26,8 @@ _OCAML_5 = {
 
 
 def extra_rules(symbols: Container[str]) -> dict[str, Rule]:
-    return _OCAML_5 if "caml_empty_minor_heaps_once" in symbols else _OCAML_4
+    if "caml_empty_minor_heaps_once" in symbols:
+        return _OCAML_5
+    if "sweep_slice" in symbols:
+        return _OCAML_4
+    return _OCAML_4 | {"caml_finalise_heap": Rule("phase", "major")}  # or `sweep` would read 0
