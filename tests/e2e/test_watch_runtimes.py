@@ -12,7 +12,7 @@ from toolchains import BUILDS, DEBIAN_PYTHON, PROGRAMS, output_of
 
 pytestmark = pytest.mark.usefixtures("perf")
 
-LUA_LOOP = "while os.clock() < 0.3 do local _ = {{}, {}} end"
+LUA_LOOP = "while os.clock() < 0.3 do for _ = 1, 9999 do local _ = {} end end"
 LUA_HOST = f"""
 #include <gc.h>
 #include <lua5.4/lauxlib.h>
