@@ -10,11 +10,12 @@ import shutil
 import stat
 import sys
 import tempfile
+from pathlib import Path
 from typing import IO
 
 from ..reports.tuning import print_result, result_as_json
 from ..text import printable, size
-from ..tuning import settings
+from ..tuning import other_runtimes, settings
 from ..tuning.runner import Run, Runner
 from ..tuning.search import FEWEST_REPEATS, tune
 from .arguments import byte_size, program
@@ -68,12 +69,19 @@ def _save_input(spool: IO[bytes]) -> None:
 
 def _execute(options: argparse.Namespace) -> int:
     def run(setting: str) -> Run:
-        done = runner.run(setting)
+        number = next(numbers)
+        if number == 1:
+            done, loaded = runner.run_and_list_files(setting)
+            other_runtimes.refuse_if_among(loaded, command[0], descriptions)
+        else:
+            done = runner.run(setting)
         figures = f"{done.cpu_seconds:8.3f} s {size(done.peak_bytes):>11}"
-        _say(f"Run {next(numbers):2}: {figures}  {setting or '(default)'}")
+        _say(f"Run {number:2}: {figures}  {setting or '(default)'}")
         return done
 
     command = program(options.command, "tune")
+    descriptions = Path(options.installation.descriptions_folder)
+    other_runtimes.refuse_if_among([shutil.which(command[0]) or ""], command[0], descriptions)
     default = settings.current(os.environ)
     numbers = itertools.count(1)
     _say(f"This reruns the program some 30 to 70 times, without its output: {shlex.join(command)}")

@@ -1,0 +1,27 @@
+# SPDX-License-Identifier: GPL-2.0-or-later
+"""Refuses a program whose collector is not OCaml's, since no setting would reach it."""
+
+from contextlib import suppress
+from pathlib import Path
+
+from ..errors import UserError
+from ..watching.collector import recognise
+from ..watching.descriptions import chosen
+from ..watching.elf import Elf
+
+
+def refuse_if_among(files: list[str], program: str, descriptions_folder: Path) -> None:
+    """`files` are executables and libraries. One that holds OCaml excuses the others."""
+    descriptions = chosen("auto", descriptions_folder)
+    titles = {}
+    for file in files:
+        with suppress(OSError, ValueError):
+            elf = Elf(file)
+            for description in descriptions:
+                if collector := recognise(elf, [description]):
+                    titles[collector.runtime.name] = collector.runtime.title
+    if titles and "ocaml" not in titles:
+        raise UserError(
+            f"{program} uses {' and '.join(titles.values())}, for which there are no settings to "
+            "try; to compare settings of your own, use 'gccost run' and 'gccost diff'"
+        )
