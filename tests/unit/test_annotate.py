@@ -62,7 +62,7 @@ def test_json():
         "self": {"Ir": 300, "GcIr": 0, "MutIr": 300},
         "inclusive": {"Ir": 1000, "GcIr": 600, "MutIr": 400},
     }
-    assert [report.pop(key) for key in ("dump", "kernel", "pauses")] == [None] * 3
+    assert [report.pop(key) for key in ("dump", "generations", "kernel", "pauses")] == [None] * 4
     (stub,) = report.pop("stubs")
     assert {key: value for key, value in stub.items() if value is not None} == {
         "function": "handle_open",

@@ -6,7 +6,7 @@ import sys
 from pathlib import Path
 
 from ..comparison import limits
-from ..comparison.limits import Outcome
+from ..comparison.limits import Judgement, Outcome
 from ..errors import UserError
 from ..profile import search
 from ..reports.layout import WARNING, show, styled
@@ -59,7 +59,9 @@ def _execute(options: argparse.Namespace) -> int:
     has_failed = any(outcome is Outcome.FAILED for outcome, _ in judgements)
     unknown = [reason for outcome, reason in judgements if outcome is Outcome.UNKNOWN]
     if unknown and not has_failed:
-        raise UserError(f"cannot judge {'; '.join(unknown)}")
+        help_offered = f". {' '.join(profile.notes)}" if profile.notes else ""
+        raise UserError(f"cannot judge {'; '.join(unknown)}{help_offered}")
+    judgements += (Judgement(Outcome.SKIPPED, note) for note in profile.notes)
     lines = [
         styled(f"{outcome.value:4}  {reason}", WARNING if outcome is Outcome.FAILED else "")
         for outcome, reason in judgements

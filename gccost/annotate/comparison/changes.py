@@ -110,8 +110,11 @@ def _notes(old: Profile, new: Profile) -> list[str]:
         if missing := [what for what, is_lacking in lacks.items() if is_lacking]:
             notes.append(f"Not compared, since the {name} profile has none: {', '.join(missing)}.")
     if not old.roles and not new.roles:
-        notes.append("No garbage collector was recognised, so its cost is unknown.")
-    return notes
+        reasons = dict.fromkeys(profile.why_no_roles for profile in (old, new))
+        notes.append(f"The GC's cost is unknown: {'; '.join(reasons)}.")
+    for name, one, other in ("Old", old, new), ("New", new, old):
+        notes += (note if note in other.notes else f"{name}: {note}" for note in one.notes)
+    return list(dict.fromkeys(notes))
 
 
 def compare(old: Profile, new: Profile) -> Comparison:

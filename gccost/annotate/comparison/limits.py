@@ -35,7 +35,7 @@ def _against(fact: str, value: Fraction, limit: Fraction) -> Judgement:
 
 def gc_share(profile: Profile, limit: Fraction) -> Judgement:
     if not profile.roles:
-        return Judgement(Outcome.UNKNOWN, "--max-gc-share: no collector was recognised")
+        return Judgement(Outcome.UNKNOWN, f"--max-gc-share: {profile.why_no_roles}")
     value = Fraction(100 * profile.total["GcIr"], profile.total["Ir"] or 1)
     return _against("The GC runs {} of the instructions", value, limit)
 
@@ -59,12 +59,10 @@ def increases(baseline: Profile, profile: Profile, limit: Fraction) -> Iterator[
             growth = Judgement(Outcome.PASSED, reason)
         yield growth
     elif baseline.roles or profile.roles:
-        which = "profile" if baseline.roles else "baseline"
-        yield Judgement(
-            Outcome.UNKNOWN, f"--max-increase: no collector was recognised in the {which}"
-        )
+        which, blind = ("profile", profile) if baseline.roles else ("baseline", baseline)
+        yield Judgement(Outcome.UNKNOWN, f"--max-increase: {blind.why_no_roles} in the {which}")
     else:
-        yield Judgement(Outcome.SKIPPED, "No collector was recognised, so only the total counts")
+        yield Judgement(Outcome.SKIPPED, f"Since {profile.why_no_roles}, only the total counts")
 
 
 def errors(profile: Profile) -> Iterator[Judgement]:

@@ -28,6 +28,17 @@ _ADVICE = {
     "unlocked-access": "Copy what you need to C memory before you release the runtime, and copy "
     "results back after you acquire it.",
 }
+_MLTON_ADVICE = {
+    "leak": "Free it on every path, or hold the pointer in a MLton.Finalizable.t whose finalizer "
+    "frees it.",
+    "double-free": "Free it in one place only. If a finalizer frees it too, keep the pointer in a "
+    "ref, and set that to MLton.Pointer.null.",
+}
+
+
+def _advice(error: Error) -> str:
+    by_kind = _MLTON_ADVICE if error.runtime == "mlton" else _ADVICE
+    return _ADVICE_BY_DETAIL.get(error.detail, by_kind.get(error.kind, ""))
 
 
 def _message(kind: str, number: int, n_bytes: int, details: list[str]) -> str:
@@ -62,7 +73,7 @@ def _finding(group: list[Error], profile: Profile, callers: dict[str, SiteId | N
         number,
         cost,
         _message(worst.kind, number, sum(error.bytes for error in group), details),
-        _ADVICE_BY_DETAIL.get(worst.detail, _ADVICE.get(worst.kind, "")),
+        _advice(worst),
         worst.severity,
         callers.get(name),
     )

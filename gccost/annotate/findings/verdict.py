@@ -48,9 +48,12 @@ def verdict_on(profile: Profile) -> Verdict:
     runtime = profile.runtime
     if not profile.roles:
         return Verdict(None, "No verdict: the GC's cost is unknown.")
+    if not (runtime and profile.is_ocaml):
+        subject = runtime.title if runtime else "this collector"
+        return Verdict(None, f"No verdict: there is no reference for {subject}.")
     if profile.total["Ir"] < _SHORTEST_RUN:
         return Verdict(None, "No verdict: the run is too short to judge.")
-    if not (runtime and runtime.name == "ocaml" and runtime.mode == "native" and runtime.version):
+    if not (runtime.mode == "native" and runtime.version):
         return Verdict(None, "No verdict: the reference is of native OCaml 4 and 5.")
     series = _series(runtime.version)
     shares = reference_shares(series)

@@ -1,7 +1,7 @@
 # SPDX-License-Identifier: GPL-2.0-or-later
 """What a table is made of."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Container, Iterable, Sequence
 from dataclasses import dataclass
 from heapq import nlargest
 from typing import NamedTuple
@@ -32,6 +32,12 @@ class Table:
     headings: list[str]
     rows: list[Row]
     n_hidden: int = 0
+
+    def without(self, absent: Container[str]) -> "Table":
+        """Leaves out the columns with those headings."""
+        kept = [index for index, heading in enumerate(self.headings) if heading not in absent]
+        rows = [row._replace(cells=[row.cells[index] for index in kept]) for row in self.rows]
+        return Table(self.subject, [self.headings[index] for index in kept], rows, self.n_hidden)
 
 
 def number(value: int | None, style: str = "") -> Cell:

@@ -12,6 +12,7 @@ from ..findings.rules import findings_in
 from ..findings.verdict import verdict_on
 from ..profile.model import Profile
 from ..reports.findings import errors_first, title_of, weight_of
+from ..reports.pauses import longest_pauses, pause_lengths
 from ..text import count, printable
 from . import charts, tables
 from .listings import annotated_source
@@ -34,7 +35,9 @@ def _environment() -> Environment:
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    environment.globals.update(count=count, title_of=title_of, weight_of=weight_of)
+    environment.globals.update(
+        count=count, pause_lengths=pause_lengths, title_of=title_of, weight_of=weight_of
+    )
     return environment
 
 
@@ -49,6 +52,8 @@ def render(profile: Profile) -> str:
         verdict=verdict_on(profile),
         findings=None if findings is None else ordered,
         roles=tables.roles(profile),
+        generations=tables.generations(profile),
+        pauses=longest_pauses(profile, profile.timeline) if profile.timeline else [],
         reasons=tables.reasons(profile),
         sites=tables.sites(profile),
         functions=tables.functions(profile),

@@ -9,6 +9,7 @@ from ..profile.ids import FunctionId, SiteId
 from ..profile.model import L1_MISSES, LL_MISSES, Cost, Function, Profile
 from ..profile.stubs import FATES, Stub
 from ..reports import ordering
+from ..reports.stubs import absent_columns
 from .cells import Cell, Row, Table, number, share, table
 
 _SITE_WORDS = {
@@ -65,6 +66,17 @@ def roles(profile: Profile) -> Roles | None:
     total = profile.total["Ir"]
     headings = ["Share", "Instructions", *_miss_columns(profile)]
     return Roles(headings, side("GC", profile.roles.phases), side("Mutator", profile.roles.parts))
+
+
+def generations(profile: Profile) -> Table | None:
+    def row(age: int, collections: int, instructions: int | None) -> Row:
+        cells = [number(collections), share(instructions, profile.total["Ir"], "gc")]
+        return Row(SiteId(str(age), None, None), [*cells, number(instructions)])
+
+    if not profile.generations:
+        return None
+    rows = (row(age, *generation) for age, generation in enumerate(profile.generations))
+    return table("Generation", ["Collections", "Share", "Instructions"], rows)
 
 
 def reasons(profile: Profile) -> Table | None:
@@ -129,7 +141,8 @@ def stubs(profile: Profile) -> Table | None:
         return None
     total, causes = profile.total["Ir"], ordering.stub_causes(profile)
     headings = ["Incl.", "GC caused", "Calls", *_STUB_COUNTS.values()]
-    return table("Stub", headings, (row(*entry) for entry in ordering.stubs_by_cost(profile)))
+    rows = (row(*entry) for entry in ordering.stubs_by_cost(profile))
+    return table("Stub", headings, rows).without(absent_columns(profile))
 
 
 def objects(profile: Profile) -> Table | None:
@@ -150,4 +163,4 @@ def objects(profile: Profile) -> Table | None:
     headings = ["C objects", "Live", "Awaiting GC", "Freed", "Leaked", "Bytes owned", "Declared"]
     headings += ["Peak dead", "Finaliser Ir"]
     makers = sorted((stub for stub in profile.stubs if stub.objects), key=lambda s: -s.objects)
-    return table("Stub", headings, map(row, makers))
+    return table("Stub", headings, map(row, makers)).without(absent_columns(profile))

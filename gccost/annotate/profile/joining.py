@@ -52,9 +52,14 @@ def _without_state(profile: Profile) -> Profile:
 def _only_costs(profile: Profile) -> Profile:
     """Adds nothing to what another thread's file holds."""
     counts: dict[str, int | None] = dict.fromkeys(COLLECTION_KINDS, 0)
-    empty = add_timelines([])
     return replace(
-        profile, heap=Heap(), stubs=[], collections=counts, timeline=empty, kernel=Kernel()
+        profile,
+        heap=Heap(),
+        stubs=[],
+        collections=counts,
+        generations=[],
+        timeline=add_timelines([]),
+        kernel=Kernel(),
     )
 
 

@@ -6,6 +6,7 @@ from collections.abc import Callable, Hashable, Iterable
 from typing import TypeVar
 
 from ..text import count
+from .generations import add_generations
 from .heap import add_heaps
 from .ids import CallId
 from .joining import join_dumps
@@ -69,6 +70,9 @@ def _notes(profiles: list[Profile]) -> list[str]:
             f"The sum leaves the GC's cost unknown, because of {count(len(unknown), 'profile')} "
             f"without a collector, such as that of: {unknown[0].commands[0]}"
         )
+    titles = dict.fromkeys(profile.runtime.title for profile in profiles if profile.runtime)
+    if len(titles) > 1:
+        notes.append(f"This adds up different runtimes: {', '.join(titles)}.")
     if len({profile.has_caches for profile in profiles}) > 1:
         notes.append("Cache events are left out, since only some of the profiles have them.")
     return notes
@@ -110,6 +114,8 @@ def _add(profiles: list[Profile]) -> Profile:
         merged.collections = {
             kind: sum_if_known([each[kind] for each in counts]) for kind in COLLECTION_KINDS
         }
+    if merged.runtime and (generations := _all_known([p.generations for p in profiles])):
+        merged.generations = add_generations(generations)
     if stubs := _all_known([profile.stubs for profile in profiles]):
         groups = _grouped((stub for each in stubs for stub in each), lambda stub: stub.function)
         merged.stubs = [add_stubs(group) for group in groups]

@@ -5,6 +5,7 @@ from collections import Counter
 from dataclasses import dataclass, field
 
 from .dump import Dump
+from .generations import Generation
 from .heap import Heap
 from .ids import CallId, FunctionId
 from .kernel import Kernel
@@ -67,6 +68,7 @@ class Profile:
     errors: list[Error] = field(default_factory=list)
     heap: Heap | None = None
     timeline: Timeline | None = None
+    generations: list[Generation] | None = None
     kernel: Kernel | None = None
     dump: Dump | None = None  # None for a sum
     line_instructions: dict[str, Counter[int]] = field(default_factory=dict)  # by file
@@ -83,6 +85,17 @@ class Profile:
     @property
     def has_caches(self) -> bool:
         return set(MACHINE_EVENTS) <= set(self.events)
+
+    @property
+    def is_ocaml(self) -> bool:
+        return self.runtime is not None and self.runtime.name == "ocaml"
+
+    @property
+    def why_no_roles(self) -> str:
+        """A clause. The notes say what would help."""
+        if self.runtime:
+            return f"the collector of {self.runtime.title} was not measured"
+        return "no collector was recognised"
 
     def sum_of(self, roles: dict[str, Cost]) -> Cost:
         return add_costs(list(roles.values()), self.machine_events)

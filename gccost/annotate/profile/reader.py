@@ -9,6 +9,7 @@ from ..errors import UserError
 from . import callgrind, values
 from .callgrind import Contents, FormatError
 from .dump import read_dump
+from .generations import read_generations
 from .heap import NO_OWNER, read_heap
 from .ids import FunctionId
 from .kernel import read_kernel
@@ -61,6 +62,10 @@ def _apply(record: Record, profile: Profile, contents: Contents) -> None:
             profile.collections = {
                 kind: values.number_or_none(record[kind]) for kind in COLLECTION_KINDS
             }
+        case "generations":
+            profile.generations = read_generations(record)
+        case "note":
+            profile.notes.append(str(record["text"]))
         case "phase" | "part" as side:
             profile.roles = profile.roles or Roles({}, {})
             roles = profile.roles.phases if side == "phase" else profile.roles.parts
@@ -81,10 +86,14 @@ def _apply(record: Record, profile: Profile, contents: Contents) -> None:
                 profile.hidden_ordinals[contents.functions[number]] = values.number(ordinal)
         case "stubs":
             profile.stubs = [
-                read_stub(contents.functions[s["function"]], s) for s in record["stubs"]
+                read_stub(contents.functions[entry["function"]], entry, profile.is_ocaml)
+                for entry in record["stubs"]
             ]
         case "error":
-            profile.errors.append(read_error(contents.functions[record["function"]], record))
+            runtime = profile.runtime.name if profile.runtime else None
+            profile.errors.append(
+                read_error(contents.functions[record["function"]], record, runtime)
+            )
         case "untraced_exec":
             profile.notes.append(
                 "A profile ends at an exec. To follow it, add --trace-children=yes."

@@ -8,9 +8,9 @@ from .values import Record, number, number_or_none, sum_if_known, text_or_none
 
 FATES = ("live", "awaiting_gc", "freed", "leaked")
 # docs/format.md gives their meanings.
+_COMMON_COUNTS = (*FATES, "carried_objects")
 STUB_COUNTS = (
-    *FATES,
-    "carried_objects",
+    *_COMMON_COUNTS,
     "declared_bytes",
     "declarations",
     "all_declared_bytes",
@@ -49,13 +49,15 @@ class Error:
     count: int
     bytes: int
     detail: str
+    runtime: str | None = None  # a sum of profiles may have several
 
 
 def _place(function: str, record: Record) -> SiteId:
     return SiteId(function, text_or_none(record["file"]), number_or_none(record["line"]))
 
 
-def read_stub(function: FunctionId, entry: Record) -> Stub:
+def read_stub(function: FunctionId, entry: Record, is_ocaml: bool) -> Stub:
+    measured = STUB_COUNTS if is_ocaml else _COMMON_COUNTS
     caller = entry.get("caller")
     return Stub(
         function,
@@ -64,11 +66,11 @@ def read_stub(function: FunctionId, entry: Record) -> Stub:
         number(entry["calls"]),
         number(entry["objects"]),
         number(entry["owned_bytes"]),
-        {name: number_or_none(entry.get(name)) for name in STUB_COUNTS},
+        dict.fromkeys(STUB_COUNTS) | {name: number_or_none(entry.get(name)) for name in measured},
     )
 
 
-def read_error(function: FunctionId, record: Record) -> Error:
+def read_error(function: FunctionId, record: Record, runtime: str | None) -> Error:
     return Error(
         str(record["kind"]),
         str(record["severity"]),
@@ -76,6 +78,7 @@ def read_error(function: FunctionId, record: Record) -> Error:
         number(record["count"]),
         number(record["bytes"]),
         str(record["detail"]),
+        runtime,
     )
 
 

@@ -113,6 +113,12 @@ def _pauses(timeline: Timeline) -> Json:
     }
 
 
+def generations_as_json(profile: Profile) -> list[Json] | None:
+    if profile.generations is None:
+        return None
+    return [{"collections": n, "Ir": instructions} for n, instructions in profile.generations]
+
+
 def _kernel(kernel: Kernel) -> list[Json]:
     times = kernel.nanoseconds
     return [
@@ -135,6 +141,7 @@ def report(profile: Profile) -> Json:
         "phases": roles and roles_by_cost(roles.phases),
         "parts": roles and roles_by_cost(roles.parts),
         "collections": profile.collections,
+        "generations": generations_as_json(profile),
         "verdict": asdict(verdict_on(profile)),
         "functions": [_function(function) for function in functions],
         "sites": heap and _sites(heap, profile.total["Ir"]),

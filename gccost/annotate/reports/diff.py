@@ -2,12 +2,14 @@
 """A comparison, for people."""
 
 from collections.abc import Callable
+from itertools import zip_longest
 from typing import TextIO, TypeVar
 
 from rich.text import Text
 
 from ..comparison.changes import Change, Comparison, FindingChange
 from ..findings.finding import Finding
+from ..profile.generations import UNCOLLECTED
 from ..profile.heap import Site
 from ..profile.model import COLLECTION_KINDS, L1_MISSES, LL_MISSES, Cost, Function, Profile
 from ..text import abbreviated, count, percent
@@ -79,6 +81,13 @@ def _totals(comparison: Comparison) -> list[Text]:
         if any(counts):
             title = kind if kind == "compactions" else f"{kind} collections"
             rows.append([title.capitalize(), *_figures(*counts)])
+    if old.generations and new.generations:
+        pairs = zip_longest(old.generations, new.generations, fillvalue=UNCOLLECTED)
+        for age, (was, now) in enumerate(pairs):
+            rows.append(
+                [f"Generation {age} collections", *_figures(was.collections, now.collections)]
+            )
+            rows.append(["  instructions", *_figures(was.instructions, now.instructions)])
     return table(["", *_FIGURES], rows, left={0})
 
 

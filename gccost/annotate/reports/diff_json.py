@@ -7,7 +7,7 @@ from typing import TypeVar
 from ..comparison.changes import Change, Comparison, FindingChange
 from ..profile.heap import Site
 from ..profile.model import Cost, Function, Profile
-from .as_json import FORMAT_VERSION, Json, finding_as_json
+from .as_json import FORMAT_VERSION, Json, finding_as_json, generations_as_json
 
 _Item = TypeVar("_Item")
 
@@ -27,6 +27,7 @@ def _run(profile: Profile) -> Json:
         "runtime": runtime
         and {"name": runtime.name, "version": runtime.version, "mode": runtime.mode},
         "collections": profile.collections,
+        "generations": generations_as_json(profile),
     }
 
 

@@ -44,11 +44,7 @@ def _lead(profile: Profile) -> str:
 
 def _next_step(profile: Profile, later: int) -> Text:
     below = f"{count(later, 'more finding')} and the tables" if later else "the tables"
-    tune = (
-        "; 'gccost tune' for settings"
-        if profile.runtime and profile.runtime.name == "ocaml"
-        else ""
-    )
+    tune = "; 'gccost tune' for settings" if profile.is_ocaml else ""
     return styled(f"Next: {below} below; 'gccost html' for a page{tune}.", QUIET)
 
 

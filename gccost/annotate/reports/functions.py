@@ -39,7 +39,7 @@ def _resolve_event(profile: Profile, wanted: str) -> str:
 
 def _select(profile: Profile, selection: Selection, event: str) -> list[Function]:
     if selection.sort.startswith("gc") and not profile.roles:
-        raise UserError(f"cannot sort by {selection.sort}: no collector was recognised")
+        raise UserError(f"cannot sort by {selection.sort}: {profile.why_no_roles}")
     measure = ORDERS[selection.sort]
     if selection.sort == "calls":
         whole = sum(function.calls for function in profile.functions)

@@ -5,7 +5,7 @@ from rich.text import Text
 
 from ..findings.verdict import verdict_on
 from ..profile.model import L1_MISSES, LL_MISSES, Cost, Profile
-from ..text import count, percent
+from ..text import abbreviated, count, percent
 from .layout import COLLECTOR, HEADING, QUIET, SCREEN_COLUMNS, WARNING, Cell, styled, table, wrapped
 from .ordering import roles_by_cost
 
@@ -34,6 +34,9 @@ def _run(profile: Profile) -> list[Text]:
 
 
 def _share(profile: Profile) -> list[Text]:
+    if profile.runtime and not profile.roles:
+        unknown = f"The GC's cost is unknown: {profile.why_no_roles}."
+        return [styled(unknown, COLLECTOR), *_collections(profile)]
     if not profile.roles:
         return [
             styled("No garbage collector was recognised, so its cost is unknown.", COLLECTOR),
@@ -50,13 +53,17 @@ def _share(profile: Profile) -> list[Text]:
         for name, cost in list(roles_by_cost(profile.roles.phases).items())[:_MAIN_PHASES]
         if cost["Ir"] > 0
     ]
-    verdict = verdict_on(profile)
     return [
         Text.assemble(line, rest),
         *([styled("Main phases: " + ", ".join(phases))] if phases else []),
         *_collections(profile),
-        styled(verdict.text, WARNING if verdict.kind == "abnormal" else HEADING),
+        *(_verdict(profile) if profile.is_ocaml else []),
     ]
+
+
+def _verdict(profile: Profile) -> list[Text]:
+    verdict = verdict_on(profile)
+    return [styled(verdict.text, WARNING if verdict.kind == "abnormal" else HEADING)]
 
 
 def _collections(profile: Profile) -> list[Text]:
@@ -90,3 +97,16 @@ def roles(profile: Profile) -> list[Text]:
                 if cost["Ir"] > 0:
                     rows.append(row(styled(f"  {name}", style), cost))
     return table(["Role", "Share", "Instructions", *miss_columns], rows, left={0})
+
+
+def generations(profile: Profile) -> list[Text]:
+    def row(age: int, collections: int, instructions: int | None) -> list[Cell]:
+        if instructions is None:
+            return [str(age), f"{collections:,}", "?", "?", "?"]
+        share = styled(percent(instructions, profile.total["Ir"]), COLLECTOR)
+        mean = abbreviated(instructions // collections) if collections else "-"
+        return [str(age), f"{collections:,}", share, mean, f"{instructions:,}"]
+
+    rows = [row(age, *generation) for age, generation in enumerate(profile.generations or [])]
+    headings = ["Generation", "Collections", "Share", "Each", "Instructions"]
+    return table(headings, rows, left={0}) if rows else []

@@ -16,29 +16,48 @@ PERCENTILES = {"median": 50, "p90": 90, "p99": 99, "max": 100}
 _LONGEST_SHOWN = 5
 
 
-def _pause_row(pause: Pause) -> list[Cell]:
+def _pause_facts(pause: Pause) -> dict[str, str]:
     main, heap = max(pause.spans, key=lambda span: span.length), pause.spans[-1].heap_words
     work = main.kind if main.phase == main.kind else f"{main.kind} ({main.phase})"
     more = f", and {len(pause.spans) - 1} more" if len(pause.spans) > 1 else ""
+    return {
+        "Longest": abbreviated(pause.length),
+        "Began at": abbreviated(pause.spans[0].start),
+        "Thread": str(pause.thread),
+        "Heap": "?" if heap is None else size(heap * WORD_BYTES),
+        "Collection": work + more,
+        "Reason": main.reason or "?",
+    }
+
+
+def longest_pauses(profile: Profile, timeline: Timeline) -> list[dict[str, str]]:
+    """A row for each, by heading."""
+    absent = () if profile.is_ocaml else ("Heap", "Reason")
     return [
-        styled(abbreviated(pause.length), COLLECTOR),
-        abbreviated(pause.spans[0].start),
-        str(pause.thread),
-        "?" if heap is None else size(heap * WORD_BYTES),
-        work + more,
-        main.reason or "?",
+        {heading: text for heading, text in _pause_facts(pause).items() if heading not in absent}
+        for pause in timeline.longest(_LONGEST_SHOWN)
     ]
 
 
-def pause_table(timeline: Timeline) -> list[Text]:
-    if not timeline.pauses:
+def pause_lengths(timeline: Timeline) -> str:
+    return ", ".join(
+        f"{name} {abbreviated(timeline.percentile(p))}" for name, p in PERCENTILES.items()
+    )
+
+
+def pause_table(profile: Profile, timeline: Timeline) -> list[Text]:
+    def row(length: str, *others: str) -> list[Cell]:
+        return [styled(length, COLLECTOR), *others]
+
+    longest = longest_pauses(profile, timeline)
+    if not longest:
         return []
-    lengths = [f"{name} {abbreviated(timeline.percentile(p))}" for name, p in PERCENTILES.items()]
     title = f"{count(timeline.lengths.total(), 'pause')}, in instructions: "
-    headings = ["Longest", "Began at", "Thread", "Heap", "Collection", "Reason"]
+    headings = list(longest[0])
+    words = set(range(headings.index("Collection"), len(headings)))
     return [
-        styled(title, HEADING).append_text(styled(", ".join(lengths), "not bold")),
-        *table(headings, map(_pause_row, timeline.longest(_LONGEST_SHOWN)), left={4, 5}),
+        styled(title, HEADING).append_text(styled(pause_lengths(timeline), "not bold")),
+        *table(headings, (row(*facts.values()) for facts in longest), left=words),
         styled("'gccost trace' puts them on a timeline.", QUIET),
     ]
 

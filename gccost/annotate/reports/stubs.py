@@ -11,8 +11,18 @@ from ..profile.model import Profile
 from ..profile.stubs import FATES, Stub
 from ..text import abbreviated, count, percent
 from .causes import site_label
-from .layout import COLLECTOR, QUIET, WARNING, Cell, styled, table
+from .layout import COLLECTOR, QUIET, WARNING, Cell, styled, table_without
 from .ordering import stub_causes, stubs_by_cost
+
+# The headings, here and on the page, of what is measured for OCaml alone.
+_OCAML_COLUMNS = frozenset(
+    {"GC caused", "Bytes in", "Out", "Bytes out", "Plain roots", "Gen.", "Generational roots"}
+    | {"Awaiting GC", "Declared", "Peak dead", "Wait Ir", "Finaliser Ir"}
+)
+
+
+def absent_columns(profile: Profile) -> frozenset[str]:
+    return frozenset() if profile.is_ocaml else _OCAML_COLUMNS
 
 
 def _label(stub: Stub) -> Text:
@@ -55,9 +65,10 @@ def stub_table(profile: Profile, top: int) -> list[Text]:
         if top == 0 or rank < top or _matters(stub)
     ]
     headings = ["Calls", "Incl.", "GC caused", "Bytes in", "Out", "Plain roots", "Gen.", "Stub"]
-    lines = table(headings, rows, left={len(headings) - 1})
+    lines = table_without(absent_columns(profile), headings, rows)
     if hidden := len(profile.stubs) - len(rows):
-        lines.append(styled(f"{count(hidden, 'more stub')}, with no C objects or roots", QUIET))
+        lacking = "C objects or roots" if profile.is_ocaml else "C objects"
+        lines.append(styled(f"{count(hidden, 'more stub')}, with no {lacking}", QUIET))
     return lines
 
 
@@ -81,4 +92,4 @@ def object_table(profile: Profile) -> list[Text]:
     rows = [_object_row(stub) for stub, _ in stubs_by_cost(profile) if stub.objects]
     headings = ["C objects", "Live", "Awaiting GC", "Freed", "Leaked", "Bytes owned", "Declared"]
     headings += ["Peak dead", "Wait Ir", "Finaliser Ir", "Stub"]
-    return table(headings, rows, left={len(headings) - 1}) if rows else []
+    return table_without(absent_columns(profile), headings, rows) if rows else []

@@ -12,7 +12,7 @@ from .stubs import object_table, stub_table
 
 
 def print_report(profile: Profile, selection: Selection, out: TextIO) -> None:
-    sections = [*first_screen(profile), overview.roles(profile)]
+    sections = [*first_screen(profile), overview.roles(profile), overview.generations(profile)]
     if heap := profile.heap:
         sections += [
             causes.cause_table(profile, heap, selection.top),
@@ -22,7 +22,7 @@ def print_report(profile: Profile, selection: Selection, out: TextIO) -> None:
             memory.live_table(profile, heap, selection.top),
         ]
     if profile.timeline:
-        sections.append(pauses.pause_table(profile.timeline))
+        sections.append(pauses.pause_table(profile, profile.timeline))
     if profile.kernel:
         sections.append(pauses.kernel_table(profile, profile.kernel))
     sections += [
