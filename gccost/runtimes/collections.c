@@ -179,7 +179,7 @@ UInt collections_by_generation(Generation generations[N_GENERATIONS])
    UInt count = 1;
    for (UInt i = 0; i < N_GENERATIONS; i++) {
       generations[i] = tallies->generations[i];
-      count = generations[i].collections > 0 ? i + 1 : count;
+      count = generations[i].collections > 0 || generations[i].instructions > 0 ? i + 1 : count;
    }
    return count;
 }
