@@ -172,7 +172,7 @@ def test_lua_is_measured_through_its_debug_package(tmp_path):
     result = profile(MAIN, tmp_path, command, NO_CACHES)
     assert result.json["runtime"] == {"name": "lua", "version": "5.4", "mode": None}
     assert_measures_only_roles(result, "mark", "sweep", "weak", "finalise")
-    entries = ["luaC_step", "luaC_changemode", "luaC_freeallobjects"]
+    entries = ["luaC_step", "luaC_changemode"]
     assert gc_share(result) == pytest.approx(
         callgrind_share(MAIN, tmp_path, command, entries), abs=0.2
     )
