@@ -36,9 +36,10 @@ static void test_store(IRSB* out, const Function* function, IRExpr* address, IRE
                        (address->tag == Iex_Const ? address->Iex.Const.con->Ico.U64 == wanted
                                                   : hook->may_compute_address(function));
       IRExpr* value = may_match ? widen(out, data) : NULL;
-      if (value)
-         VG_(addToXA)
-      (pending, &(Pending){hook, ir_compare(out, Iop_CmpEQ64, address, ir_word(wanted)), value});
+      if (!value)
+         continue;
+      Pending store = {hook, ir_compare(out, Iop_CmpEQ64, address, ir_word(wanted)), value};
+      VG_(addToXA)(pending, &store);
    }
 }
 

@@ -2,13 +2,14 @@
 #include "runtimes/collections.h"
 
 #include "engine/counters.h"
+#include "runtimes/lookup.h"
 
 typedef struct {
    Bool is_known, has_reactions;
    ULong count;
-   const HChar* symbol;
-   Addr variable; // 0 unless the runtime's own counter is used
-   UWord variable_last_seen;
+   const Symbol* symbol; // NULL unless the runtime's own counter is used
+   Addr variable;
+   Long variable_last_seen;
 } Counter;
 
 typedef struct Tallies {
@@ -31,7 +32,8 @@ static XArray* counted; // Counted, by function id
 static void read_variable(const Tallies* tallies, Counter* counter)
 {
    if (counter->variable && !tallies->is_unloaded)
-      guest_read_word(counter->variable, &counter->variable_last_seen);
+      guest_read_integer(counter->variable, (Int)counter->symbol->size,
+                         &counter->variable_last_seen);
 }
 
 // The runtime may be in a library that is closed before the program ends.
@@ -81,8 +83,9 @@ static void on_load(Object* object)
    FOR_EACH (const Runtime*, runtime, runtimes_all()) {
       for (Collection kind = 0; kind < N_COLLECTIONS; kind++) {
          Counter* counter = &(*runtime)->tallies->kinds[kind];
-         const Symbol* copy =
-            counter->variable ? object_find_symbol(object, counter->symbol) : NULL;
+         const Symbol* copy = counter->symbol && !counter->symbol->is_local
+                                 ? object_find_symbol(object, counter->symbol->name)
+                                 : NULL;
          if (copy && !copy->is_local)
             counter->variable = copy->address + object->bias;
       }
@@ -103,11 +106,12 @@ void collections_adopt(Runtime* runtime)
       if (rule->kind != RULE_COUNTER && (rule->kind != RULE_COUNT || !runtime->is_measured))
          continue;
       Counter* counter = &runtime->tallies->kinds[rule->collection];
-      Addr address = object_address_of(runtime->object, rule->symbol);
-      counter->is_known |= address != 0;
-      if (rule->kind == RULE_COUNTER && !counter->variable) {
-         counter->symbol = rule->symbol;
-         counter->variable = address;
+      if (rule->kind == RULE_COUNT) {
+         counter->is_known |= lookup_has_function(runtime->object, rule->symbol);
+      } else if (!counter->symbol &&
+                 (counter->symbol = lookup_integer(runtime->object, rule->symbol))) {
+         counter->variable = counter->symbol->address + runtime->object->bias;
+         counter->is_known = True;
       }
    }
    if (VG_(sizeXA)(runtimes_all()) == 1)
@@ -138,7 +142,7 @@ Bool collections_count_of(const Runtime* runtime, Collection kind, ULong* count)
 {
    Counter* counter = &runtime->tallies->kinds[kind];
    read_variable(runtime->tallies, counter);
-   *count = counter->variable ? counter->variable_last_seen : counter->count;
+   *count = counter->variable ? (ULong)counter->variable_last_seen : counter->count;
    return counter->is_known;
 }
 

@@ -297,6 +297,8 @@ static HChar* parse_line(Parser* parser)
       return parse_text(parser, &description->signature);
    if (is_word(keyword, "remedy"))
       return parse_text(parser, &description->remedy);
+   if (is_word(keyword, "uncounted"))
+      return parse_text(parser, &description->uncounted);
    if (is_word(keyword, "note"))
       return parse_note(parser);
    if (is_word(keyword, "version"))
@@ -313,7 +315,7 @@ static HChar* parse_line(Parser* parser)
          return parse_reaction(parser, kind);
    return text_format("'%s' is not one of: name, title, requires, version, mode, symbols, phase, "
                       "inner, part, resume, worker, flat, count, counter, call, probe, store, "
-                      "stripped, signature, remedy, note",
+                      "stripped, signature, remedy, note, uncounted",
                       keyword);
 }
 

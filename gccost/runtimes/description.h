@@ -75,6 +75,7 @@ typedef struct {
    XArray* notes;            // const HChar*
    const HChar* signature;   // text by which to know a program without symbols, or NULL
    const HChar* remedy;      // for a stripped runtime, or NULL
+   const HChar* uncounted;   // for a measured one whose collections are not counted, or NULL
    Bool exported_only;
    HChar* text; // what the strings point into
 } Description;

@@ -4,7 +4,7 @@
 #include "engine/naming.h"
 #include "engine/probes.h"
 
-Bool lookup_names_match(const HChar* name, const HChar* wanted)
+static Bool names_match(const HChar* name, const HChar* wanted)
 {
    if (name[0] != wanted[0])
       return False;
@@ -16,16 +16,15 @@ Bool lookup_names_match(const HChar* name, const HChar* wanted)
 Bool lookup_function_matches(const Function* function, const HChar* wanted)
 {
    FOR_EACH_ALIAS (alias, function)
-      if (lookup_names_match(alias->name, wanted))
+      if (names_match(alias->name, wanted))
          return True;
-   return function->name && lookup_names_match(function->name, wanted);
+   return function->name && names_match(function->name, wanted);
 }
 
 Bool lookup_has_function(const Object* object, const HChar* wanted)
 {
    FOR_EACH (const Symbol, symbol, object->image.symbols)
-      if (symbol->name[0] == wanted[0] && symbol->is_code &&
-          lookup_names_match(symbol->name, wanted))
+      if (symbol->name[0] == wanted[0] && symbol->is_code && names_match(symbol->name, wanted))
          return True;
    return False;
 }
@@ -34,7 +33,7 @@ Bool lookup_has_function(const Object* object, const HChar* wanted)
 Bool lookup_keeps_arguments(const Object* object, const HChar* wanted)
 {
    FOR_EACH (const Symbol, symbol, object->image.symbols)
-      if (lookup_names_match(symbol->name, wanted) &&
+      if (names_match(symbol->name, wanted) &&
           (VG_(strstr)(symbol->name, ".constprop.") || VG_(strstr)(symbol->name, ".isra.") ||
            VG_(strstr)(symbol->name, ".part.")))
          return False;
@@ -44,12 +43,18 @@ Bool lookup_keeps_arguments(const Object* object, const HChar* wanted)
 Bool lookup_has(const Object* object, const HChar* wanted)
 {
    FOR_EACH (const Symbol, symbol, object->image.symbols)
-      if (symbol->name[0] == wanted[0] && lookup_names_match(symbol->name, wanted))
+      if (symbol->name[0] == wanted[0] && names_match(symbol->name, wanted))
          return True;
    FOR_EACH (const Probe, probe, object->image.probes)
       if (probe_is_named(probe, wanted))
          return True;
    return False;
+}
+
+HChar* lookup_why_not(const Object* object, const HChar* wanted, const HChar* kind)
+{
+   return lookup_has(object, wanted) ? text_format("%s is not %s", wanted, kind)
+                                     : text_format("%s never appeared", wanted);
 }
 
 const Symbol* lookup_variable(const Object* object, const HChar* wanted)
@@ -65,6 +70,13 @@ const Symbol* lookup_variable(const Object* object, const HChar* wanted)
          fallback = symbol;
    }
    return fallback;
+}
+
+const Symbol* lookup_integer(const Object* object, const HChar* wanted)
+{
+   const Symbol* symbol = lookup_variable(object, wanted);
+   Bool fits = symbol && symbol->size <= sizeof(Long) && __builtin_popcount(symbol->size) == 1;
+   return fits ? symbol : NULL;
 }
 
 static Bool skip_code(const HChar** code, const HChar* expected)

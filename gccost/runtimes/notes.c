@@ -25,18 +25,6 @@ static void add_remedy(XArray* notes, const Runtime* runtime)
    }
 }
 
-static void describe_own(XArray* notes, const Runtime* runtime)
-{
-   if (runtime->is_measured) {
-      FOR_EACH (const HChar*, note, runtime->description->notes)
-         add(notes, text_format("%s", *note));
-      return;
-   }
-   add(notes, text_format("%s has no symbols for the collector of %s.",
-                          object_base_name(runtime->object), runtime->description->title));
-   add_remedy(notes, runtime);
-}
-
 // Returns False if neither kind is counted.
 static Bool count_all(const Runtime* runtime, ULong* count)
 {
@@ -45,6 +33,21 @@ static Bool count_all(const Runtime* runtime, ULong* count)
    is_known |= collections_count_of(runtime, COLLECTION_MAJOR, &major);
    *count = minor + major;
    return is_known;
+}
+
+static void describe_own(XArray* notes, const Runtime* runtime)
+{
+   if (runtime->is_measured) {
+      FOR_EACH (const HChar*, note, runtime->description->notes)
+         add(notes, text_format("%s", *note));
+      ULong count;
+      if (runtime->description->uncounted && !count_all(runtime, &count))
+         add(notes, text_format("%s", runtime->description->uncounted));
+      return;
+   }
+   add(notes, text_format("%s has no symbols for the collector of %s.",
+                          object_base_name(runtime->object), runtime->description->title));
+   add_remedy(notes, runtime);
 }
 
 static void describe_other(XArray* notes, const Runtime* runtime, const Runtime* own)
@@ -73,28 +76,51 @@ static void describe_other(XArray* notes, const Runtime* runtime, const Runtime*
 }
 
 // A demangled name, or one from a debug file, is known only once its function has run.
-static Bool has_appeared(const Object* object, const HChar* name)
+static Bool is_function(const Object* object, const HChar* name)
 {
    for (UInt id = 0; id < function_count(); id++)
       if (function_with_id(id)->object == object &&
           lookup_function_matches(function_with_id(id), name))
          return True;
-   return lookup_has(object, name);
+   return lookup_has_function(object, name);
+}
+
+static Bool gives_role(const Rule* rule)
+{
+   return rule->kind != RULE_COUNT && rule->kind != RULE_COUNTER && rule->kind != RULE_FLAT;
+}
+
+// NULL, or a new string that says why the rule does nothing.
+static HChar* rule_obstacle(const Rule* rule, const Description* description, const Object* object)
+{
+   if (rule->kind == RULE_COUNTER)
+      return lookup_integer(object, rule->symbol)
+                ? NULL
+                : lookup_why_not(object, rule->symbol, "an integer variable");
+   if (!is_function(object, rule->symbol))
+      return lookup_why_not(object, rule->symbol, "a function");
+   FOR_EACH (const Rule, later, description->rules)
+      if (later->line > rule->line && gives_role(rule) && gives_role(later) &&
+          text_equals(later->symbol, rule->symbol))
+         return text_format("line %u overrides the role of %s", later->line, rule->symbol);
+   return NULL;
+}
+
+// Takes over the string, which may be NULL.
+static void add_obstacle(XArray* notes, UInt line, HChar* obstacle, const Object* object)
+{
+   if (obstacle)
+      add(notes,
+          text_format("--runtime: line %u: %s in %s.", line, obstacle, object_base_name(object)));
+   VG_(free)(obstacle);
 }
 
 static void check_lines(XArray* notes, const Description* description, const Object* object)
 {
    FOR_EACH (const Rule, rule, description->rules)
-      if (!has_appeared(object, rule->symbol))
-         add(notes, text_format("--runtime: line %u: %s never appeared in %s.", rule->line,
-                                rule->symbol, object_base_name(object)));
-   FOR_EACH (const Reaction, reaction, description->reactions) {
-      HChar* obstacle = reaction_obstacle(reaction, object);
-      if (obstacle)
-         add(notes, text_format("--runtime: line %u: %s in %s.", reaction->line, obstacle,
-                                object_base_name(object)));
-      VG_(free)(obstacle);
-   }
+      add_obstacle(notes, rule->line, rule_obstacle(rule, description, object), object);
+   FOR_EACH (const Reaction, reaction, description->reactions)
+      add_obstacle(notes, reaction->line, reaction_obstacle(reaction, object), object);
 }
 
 static void check_users_description(XArray* notes)

@@ -41,8 +41,8 @@ static Role* interrupted;   // by thread: the part of the mutator that a reactio
 
 static Bool find_variable(const Object* object, const HChar* name, ProbeArgument* place)
 {
-   const Symbol* symbol = lookup_variable(object, name);
-   if (!symbol || symbol->size > sizeof(Long) || __builtin_popcount(symbol->size) != 1)
+   const Symbol* symbol = lookup_integer(object, name);
+   if (!symbol)
       return False;
    *place = (ProbeArgument){-(Int)symbol->size, True, NO_REGISTER, NO_REGISTER,
                             .offset = (Long)symbol->address};
@@ -81,27 +81,25 @@ static Bool find_stored_variable(const Object* object, const Reaction* reaction,
    return True;
 }
 
-static HChar* lacks(const HChar* name)
-{
-   return text_format("%s never appeared", name);
-}
-
 HChar* reaction_obstacle(const Reaction* reaction, const Object* object)
 {
    Choice choice;
    Addr linked;
    const HChar* subject = reaction->subject;
-   if (reaction->kind == ON_STORE ? !lookup_variable(object, subject)
-                                  : !lookup_has(object, subject))
-      return lacks(subject);
+   if (reaction->kind == ON_CALL && !lookup_has_function(object, subject))
+      return lookup_why_not(object, subject, "a function");
+   if (reaction->kind == ON_PROBE && !lookup_has(object, subject))
+      return lookup_why_not(object, subject, "a probe");
+   if (reaction->kind == ON_STORE && !lookup_variable(object, subject))
+      return lookup_why_not(object, subject, "a variable");
    if (reaction->caller && !lookup_has_function(object, reaction->caller))
-      return lacks(reaction->caller);
+      return lookup_why_not(object, reaction->caller, "a function");
    if (reaction->kind == ON_STORE && !find_stored_variable(object, reaction, &linked))
       return text_format("%s is not an accessor of a field", reaction->field);
    if (!find_reading(object, NULL, reaction->tested, &choice.tested))
-      return text_format("%s is not an integer variable", reaction->tested.variable);
+      return lookup_why_not(object, reaction->tested.variable, "an integer variable");
    if (!find_reading(object, NULL, reaction->generation, &choice.generation))
-      return text_format("%s is not an integer variable", reaction->generation.variable);
+      return lookup_why_not(object, reaction->generation.variable, "an integer variable");
 
    Bool reads_arguments =
       reaction->tested.kind == OPERAND_ARGUMENT || reaction->generation.kind == OPERAND_ARGUMENT;
@@ -278,6 +276,17 @@ static UInt counts_of(const Reaction* reaction)
    return reaction->counts | (reaction->generation.kind != OPERAND_NONE ? COUNTS_GENERATIONS : 0);
 }
 
+// A phase that a probe opens would never end without the probes that resume.
+static Bool applies(const Reaction* reaction, const Runtime* runtime)
+{
+   if (reaction->kind == ON_PROBE && reaction_opens_phase(reaction))
+      FOR_EACH (const Reaction, other, runtime->description->reactions)
+         if (other->kind == ON_PROBE && other->role == ROLE_PROGRAM &&
+             !is_usable(other, runtime->object))
+            return False;
+   return is_usable(reaction, runtime->object);
+}
+
 // What the probes can count in full, or else what the calls and stores can.
 static UInt complete_counts(const Runtime* runtime, Bool by_probes)
 {
@@ -286,7 +295,7 @@ static UInt complete_counts(const Runtime* runtime, Bool by_probes)
       if ((reaction->kind == ON_PROBE) != by_probes)
          continue;
       offered |= counts_of(reaction);
-      broken |= is_usable(reaction, runtime->object) ? 0 : counts_of(reaction);
+      broken |= applies(reaction, runtime) ? 0 : counts_of(reaction);
    }
    return offered & ~broken;
 }
@@ -311,7 +320,7 @@ void reactions_adopt(Runtime* runtime)
       collections_declare_generations(runtime);
 
    FOR_EACH (const Reaction, reaction, runtime->description->reactions)
-      if (is_usable(reaction, runtime->object))
+      if (applies(reaction, runtime))
          place_reaction(runtime, reaction,
                         counts_of(reaction) & (reaction->kind == ON_PROBE ? by_probes : by_others));
 }

@@ -90,16 +90,49 @@ def test_names_that_never_appear_are_reported_and_count_nothing(cc, tmp_path):
         call toy_colect count major
         probe toy:start count minor
         note It sees no   finalisers. # a comment
+        uncounted It has no counts.
     """
     result = described(MAIN, tmp_path, cc("toy_collector.c"), lines)
     assert result.json["notes"] == [
         "It sees no finalisers.",
+        "It has no counts.",
         "--runtime: line 4: toy_marks never appeared in prog.",
         "--runtime: line 6: toy_colect never appeared in prog.",
         "--runtime: line 7: toy:start never appeared in prog.",
     ]
     assert all(note in result.done.stderr for note in result.json["notes"])
     assert set(result.json["collections"].values()) == {None}
+
+
+def test_a_counter_is_an_integer_of_any_size(cc, tmp_path):
+    lines = "requires toy_collect\nphase mark toy_collect\ncounter major toy_cycles\n"
+    result = described(MAIN, tmp_path, cc("toy_collector.c"), lines + "counter minor visits\n")
+    assert result.json["collections"] == {"minor": 6, "major": 3, "compactions": None}
+
+
+def test_a_name_of_the_wrong_kind_is_reported_and_counts_nothing(cc, tmp_path):
+    lines = """\
+        requires toy_collect
+        phase mark toy_collect
+        counter major toy_mark
+        count minor toy_cycles
+        call toy_cycles count compactions
+        phase sweep toy_collect
+    """
+    result = described(MAIN, tmp_path, cc("toy_collector.c"), lines)
+    assert result.json["notes"] == [
+        "--runtime: line 4: line 8 overrides the role of toy_collect in prog.",
+        "--runtime: line 5: toy_mark is not an integer variable in prog.",
+        "--runtime: line 6: toy_cycles is not a function in prog.",
+        "--runtime: line 7: toy_cycles is not a function in prog.",
+    ]
+    assert set(result.json["collections"].values()) == {None}
+
+
+def test_a_phase_that_cannot_end_is_not_measured(cc, tmp_path):
+    result = described(MAIN, tmp_path, cc("toy_probes.c"), PROBES.replace("done", "end"))
+    assert result.json["gc"] is None
+    assert "line 6: toy:gc__end never appeared" in notes_of(result)
 
 
 def test_a_description_that_matches_nothing_says_why(cc, tmp_path):

@@ -2,8 +2,12 @@
 // A collector that no built-in description knows. Each burn() is one unit of work.
 #include "burn.h"
 
+int toy_cycles = 0, toy_neighbour = 0;
+
 NOINLINE void toy_mark(void)
 {
+   static volatile short visits;
+   visits += 2;
    burn();
    burn();
 }
@@ -15,6 +19,7 @@ NOINLINE void toy_run_finaliser(void)
 
 NOINLINE void toy_collect(void)
 {
+   toy_neighbour = ++toy_cycles;
    toy_mark();
    burn();
    toy_run_finaliser();
