@@ -116,6 +116,8 @@ def test_the_page_agrees_with_the_report(visit, custom_ratio):
     assert numbers(page, "site-table", "Promoted") == [s["promoted_words"] for s in report["sites"]]
     assert numbers(page, "stub-table", "Calls") == [stub["calls"] for stub in report["stubs"]]
     assert column(page, "object-table", "Declared") == ["a ratio"]
+    assert text(page, "#pauses p").startswith(f"{report['pauses']['count']:,} pauses")
+    assert column(page, "pause-table", "Thread") == ["1"] * 5
 
 
 def test_a_finding_leads_to_its_line(visit, custom_ratio):

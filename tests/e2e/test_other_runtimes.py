@@ -58,6 +58,7 @@ def test_ghc_is_counted_by_generation(linking, flags, phases, haskell, tmp_path)
         if name in result.functions:
             assert result.inclusive(name, "GcIr") == result.inclusive(name)
     assert ("gcWorkerThread" in result.functions) == ("-N2" in flags)
+    assert ("nonmovingConcurrentMark" in result.functions) == ("-xn" in flags)
     assert_behaves_natively(result, command, tmp_path)
 
 
@@ -67,6 +68,8 @@ def test_ghc_has_callgrinds_share_and_a_flat_graph(build, haskell, tmp_path):
     result = profile(build, tmp_path, command)
     expected = callgrind_share(build, tmp_path, command, ["GarbageCollect"])
     assert gc_share(result) == pytest.approx(expected, abs=0.1)
+    spans = {kind: each["spans"] for kind, each in result.json["pauses"]["kinds"].items()}
+    assert spans == {kind: result.json["collections"][kind] for kind in ("minor", "major")}
     assert len(result.callers("Main.$wbuild")) == 1
     assert result.inclusive("Main.$wbuild") == result.functions["Main.$wbuild"]["self"]["Ir"]
     assert_measures_only_roles(result, "barrier", "alloc")
@@ -130,6 +133,7 @@ def test_polyml(threads, tmp_path):
     }
     assert (result.json["runtime"]["name"], result.done.returncode) == ("polyml", 0)
     assert_measures_only_roles(result, "minor", "mark", "copy", "weak", "heap")
+    assert result.inclusive("main", "GcIr") > 0  # the root thread
     worker = "GCTaskFarm::ThreadFunction()"
     if threads == "2":
         assert result.inclusive(worker, "GcIr") == result.inclusive(worker)

@@ -1,6 +1,7 @@
 # SPDX-License-Identifier: GPL-2.0-or-later
 """Every command, on the profiles of runtimes other than OCaml."""
 
+import html
 import json
 import re
 
@@ -56,13 +57,26 @@ def test_no_command_speaks_of_ocaml(name, check_status, trace_status, runs, tmp_
     assert OCAML_WORDS.findall(" ".join([*texts, page])) == []
     assert result.json["verdict"]["kind"] is None
     assert ('id="stubs"' in page, 'id="sites"' in page) == (name == "mlton", False)
-    assert result.json["notes"][0] in " ".join(texts[2].split())
+    for text in texts[2], texts[3], html.unescape(page), texts[5]:
+        assert result.json["notes"][0] in " ".join(text.split())
+    assert ('id="pauses"' in page, 'id="generation-table"' in page) == (
+        name != "stripped",
+        name == "cpython",
+    )
 
 
 def test_a_leak_has_advice_for_mlton(runs):
     (finding,) = runs["mlton"].json["findings"]
     assert "MLton.Finalizable" in finding["advice"]
     assert finding["caller"]["function"] == "main_0"
+
+
+def test_what_only_ocaml_measures_is_not_shown_as_zero(runs, tmp_path):
+    stub = runs["mlton"].json["stubs"][0]
+    assert {stub[key] for key in ("declared_bytes", "plain_roots", "finaliser_Ir")} == {None}
+    text = gccost(tmp_path, "annotate", runs["mlton"].path).stdout
+    assert re.search(r"^C objects +Live +Freed +Leaked +Bytes owned +Stub$", text, re.M)
+    assert "?" not in text
 
 
 def test_each_collection_is_in_the_trace(runs, tmp_path):
@@ -97,3 +111,12 @@ def test_tune_refuses_another_runtime(program, title, tmp_path):
     done = gccost(tmp_path, "tune", "--", program, "--help")
     assert (done.returncode, done.stdout) == (2, "")
     assert f"uses {title}" in done.stderr
+
+
+def test_tune_sees_through_a_wrapper(tmp_path):
+    assert "uses CPython" in gccost(tmp_path, "tune", "env", DEBIAN_PYTHON, "-V").stderr
+    # Its second run fails, which shows that the first was accepted.
+    script = f"{DEBIAN_PYTHON} -V && ocamlrun -version && mkdir once"
+    done = gccost(tmp_path, "tune", "--", "sh", "-c", script)
+    assert "the program failed" in done.stderr
+    assert "Run  1" in done.stderr
