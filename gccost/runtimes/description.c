@@ -276,7 +276,7 @@ static HChar* parse_line(Parser* parser)
    static const HChar* const rule_keywords[] = {
       [RULE_PHASE] = "phase",   [RULE_INNER] = "inner", [RULE_PART] = "part",
       [RULE_RESUME] = "resume", [RULE_COUNT] = "count", [RULE_COUNTER] = "counter",
-      [RULE_WORKER] = "worker", [RULE_FLAT] = "flat"};
+      [RULE_WORKER] = "worker", [RULE_FLAT] = "flat",   [RULE_BACKGROUND] = "background"};
    static const HChar* const reaction_keywords[] = {
       [ON_CALL] = "call", [ON_PROBE] = "probe", [ON_STORE] = "store"};
    Description* description = parser->description;
@@ -314,8 +314,8 @@ static HChar* parse_line(Parser* parser)
       if (is_word(keyword, reaction_keywords[kind]))
          return parse_reaction(parser, kind);
    return text_format("'%s' is not one of: name, title, requires, version, mode, symbols, phase, "
-                      "inner, part, resume, worker, flat, count, counter, call, probe, store, "
-                      "stripped, signature, remedy, note, uncounted",
+                      "inner, part, resume, worker, background, flat, count, counter, call, probe, "
+                      "store, stripped, signature, remedy, note, uncounted",
                       keyword);
 }
 

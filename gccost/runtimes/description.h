@@ -17,14 +17,15 @@ typedef enum {
 
 typedef enum {
    RULE_NONE,
-   RULE_PHASE,   // opens a phase
-   RULE_INNER,   // opens a phase, if the collector is already running
-   RULE_PART,    // opens a part of the mutator, unless the collector is running
-   RULE_RESUME,  // returns to the program, from any role
-   RULE_COUNT,   // each call is a collection
-   RULE_COUNTER, // a variable in which the runtime counts collections
-   RULE_WORKER,  // waits, and its calls help with whichever phase is under way
-   RULE_FLAT,    // lies in the driver of code that only jumps (engine/flat.h)
+   RULE_PHASE,      // opens a phase
+   RULE_INNER,      // opens a phase, if the collector is already running
+   RULE_PART,       // opens a part of the mutator, unless the collector is running
+   RULE_RESUME,     // returns to the program, from any role
+   RULE_COUNT,      // each call is a collection
+   RULE_COUNTER,    // a variable in which the runtime counts collections
+   RULE_WORKER,     // waits, and its calls help with whichever phase is under way
+   RULE_FLAT,       // lies in the driver of code that only jumps (engine/flat.h)
+   RULE_BACKGROUND, // works beside the program, and so makes no pauses
 } RuleKind;
 
 typedef struct {

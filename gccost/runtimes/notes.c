@@ -87,7 +87,8 @@ static Bool is_function(const Object* object, const HChar* name)
 
 static Bool gives_role(const Rule* rule)
 {
-   return rule->kind != RULE_COUNT && rule->kind != RULE_COUNTER && rule->kind != RULE_FLAT;
+   return rule->kind == RULE_PHASE || rule->kind == RULE_INNER || rule->kind == RULE_PART ||
+          rule->kind == RULE_RESUME || rule->kind == RULE_WORKER;
 }
 
 // NULL, or a new string that says why the rule does nothing.

@@ -23,9 +23,10 @@ typedef struct {
    Bool ignores_local_symbols, has_workers;
 } Adopted;
 
-static XArray* gc_functions; // GcFunction
-static XArray* openings;     // Opening, by function id
-static XArray* adoptions;    // Adopted
+static XArray* gc_functions;  // GcFunction
+static XArray* openings;      // Opening, by function id
+static XArray* in_background; // Bool, by function id
+static XArray* adoptions;     // Adopted
 static Role phase_under_way = ROLE_OTHER;
 static Bool is_measured[N_ROLES] = {[ROLE_PROGRAM] = True};
 
@@ -86,6 +87,8 @@ static void apply_rules(const Adopted* adopted, Function* function)
          continue;
       if (rule->kind == RULE_COUNT)
          collections_offer_function(runtime, rule, function);
+      else if (rule->kind == RULE_BACKGROUND)
+         *ARRAY_SLOT(Bool, in_background, function->id) = True;
       else
          *opening_of(function) = (Opening){rule->kind, rule->role, runtime, adopted->has_workers};
       if (rule->kind == RULE_PHASE)
@@ -164,6 +167,7 @@ void rules_init(void)
 {
    gc_functions = NEW_ARRAY(GcFunction);
    openings = NEW_ARRAY(Opening);
+   in_background = NEW_ARRAY(Bool);
    adoptions = NEW_ARRAY(Adopted);
    objects_observe_load(on_load);
    functions_observe(on_function);
@@ -204,6 +208,11 @@ Bool rules_open_phase(const Function* function)
 {
    RuleKind kind = opening_of(function)->kind;
    return kind == RULE_PHASE || kind == RULE_INNER;
+}
+
+Bool rules_is_background(const Function* function)
+{
+   return *ARRAY_SLOT(Bool, in_background, function->id);
 }
 
 void rules_set_phase(const Function* function, Role phase)

@@ -20,6 +20,9 @@ void rules_adopt(Runtime* runtime);
 // Whether a `phase` or an `inner` rule names the function.
 Bool rules_open_phase(const Function* function);
 
+// Whether a `background` rule does.
+Bool rules_is_background(const Function* function);
+
 // Something other than a rule has opened a phase, which workers may then help with.
 void rules_note_phase(Role phase);
 
