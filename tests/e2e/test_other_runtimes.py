@@ -133,7 +133,7 @@ def test_polyml(threads, tmp_path):
     }
     assert (result.json["runtime"]["name"], result.done.returncode) == ("polyml", 0)
     assert_measures_only_roles(result, "minor", "mark", "copy", "weak", "heap")
-    assert result.inclusive("main", "GcIr") > 0  # the root thread
+    assert result.inclusive("polymain", "GcIr") > 0  # the root thread
     worker = "GCTaskFarm::ThreadFunction()"
     if threads == "2":
         assert result.inclusive(worker, "GcIr") == result.inclusive(worker)
