@@ -17,14 +17,15 @@ typedef enum {
 
 typedef enum {
    RULE_NONE,
-   RULE_PHASE,   // opens a phase
-   RULE_INNER,   // opens a phase, if the collector is already running
-   RULE_PART,    // opens a part of the mutator, unless the collector is running
-   RULE_RESUME,  // returns to the program, from any role
-   RULE_COUNT,   // each call is a collection
-   RULE_COUNTER, // a variable in which the runtime counts collections
-   RULE_WORKER,  // waits, and its calls help with whichever phase is under way
-   RULE_FLAT,    // lies in the driver of code that only jumps (engine/flat.h)
+   RULE_PHASE,      // opens a phase
+   RULE_INNER,      // opens a phase, if the collector is already running
+   RULE_PART,       // opens a part of the mutator, unless the collector is running
+   RULE_RESUME,     // returns to the program, from any role
+   RULE_COUNT,      // each call is a collection
+   RULE_COUNTER,    // a variable in which the runtime counts collections
+   RULE_WORKER,     // waits, and its calls help with whichever phase is under way
+   RULE_FLAT,       // lies in the driver of code that only jumps (engine/flat.h)
+   RULE_BACKGROUND, // works beside the program, and so makes no pauses
 } RuleKind;
 
 typedef struct {
@@ -75,6 +76,7 @@ typedef struct {
    XArray* notes;            // const HChar*
    const HChar* signature;   // text by which to know a program without symbols, or NULL
    const HChar* remedy;      // for a stripped runtime, or NULL
+   const HChar* uncounted;   // for a measured one whose collections are not counted, or NULL
    Bool exported_only;
    HChar* text; // what the strings point into
 } Description;
