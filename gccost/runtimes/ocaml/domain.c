@@ -7,6 +7,8 @@
 #include "runtimes/ocaml/layout.h"
 #include "runtimes/ocaml/origin.h"
 
+#include "pub_tool_threadstate.h"
+
 // Larger than any minor heap that fits under Valgrind.
 #define LARGEST_MINOR_HEAP (64UL << 30)
 
@@ -14,6 +16,7 @@ Domain* running_domain;
 Tags running_tags;
 
 static XArray* domains;
+static Addr* last_states; // by thread
 
 static SizeT tags_size(Tags tags)
 {
@@ -59,9 +62,15 @@ static void select_domain(Addr state)
    running_tags = running_domain->tags;
 }
 
+// On OCaml 5 a thread's pointer to its state is null while it has released the runtime, which is
+// when it is most often resumed. It always takes the same domain back.
 void ocaml_domain_refresh(void)
 {
-   select_domain(ocaml_state_of(thread_running()));
+   ThreadId tid = thread_running();
+   Addr state = ocaml_state_of(tid);
+   if (state)
+      last_states[tid] = state;
+   select_domain(last_states[tid]);
 }
 
 static void on_thread(ThreadId tid)
@@ -134,6 +143,7 @@ static void on_edge(Edge* edge, const Registers* registers)
 void ocaml_domains_init(void)
 {
    domains = NEW_ARRAY(Domain*);
+   last_states = VG_(calloc)("gccost.domains", VG_N_THREADS, sizeof(Addr));
    select_domain(0);
    threads_observe(on_thread);
    edges_observe(on_edge);
