@@ -7,6 +7,7 @@
 #include "runtimes/ocaml/layout.h"
 #include "runtimes/ocaml/origin.h"
 #include "runtimes/ocaml/stack_roots.h"
+#include "runtimes/ocaml/top_level.h"
 #include "runtimes/ocaml/value.h"
 
 #include "pub_tool_threadstate.h"
@@ -118,7 +119,7 @@ Bool ocaml_trace(const TraceVisitor* new_visitor)
    visitor = new_visitor;
    window = (GuestWindow){0};
    ocaml_marks_begin();
-   if (!ocaml_visit_stacks(&stack_visitor)) {
+   if (!ocaml_visit_stacks(&stack_visitor) || !ocaml_visit_dropped_top_level(visit_maybe_values)) {
       ocaml_trace_release();
       return False;
    }
@@ -214,6 +215,7 @@ void ocaml_tracing_init(void)
    finaliser_tables = NEW_ARRAY(Range);
    requested = VG_(calloc)("gccost.tracing", VG_N_THREADS, sizeof(SizeT));
    ocaml_stack_roots_init();
+   ocaml_top_level_init();
    edges_observe(on_edge);
    objects_observe_unload(on_unload);
 }
