@@ -150,18 +150,6 @@ def test_sigterm_within_a_collection(ocaml, tmp_path, collection):
     assert not result.findings("error")
 
 
-@each_runtime
-@each_mode
-def test_an_uncaught_exception_leaves_top_level_values_live(ocaml, tmp_path, mode):
-    command = [program(ocaml, "uncaught", tmp_path, mode)]
-    result = profile(BUILD, tmp_path, command)
-    assert result.done.returncode == 2
-    assert result.findings() == {("leak", "make_lost"): 1}
-    if mode == "bytecode":
-        moved = profile(BUILD, tmp_path, [*command, "collect"])
-        assert {stub["leaked"] for stub in moved.json["stubs"]} == {None}
-
-
 def test_a_full_disk_leaves_the_earlier_profile(cc, tmp_path):
     private = ["unshare", "--map-root-user", "--mount"]
     if execute([*private, "mount", "-t", "tmpfs", "disk", tmp_path], tmp_path).returncode != 0:

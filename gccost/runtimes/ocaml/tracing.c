@@ -67,8 +67,11 @@ static void scan(Addr header_address)
    if (size == 0 || !guest_window_covers(&window, (Addr)fields, size * sizeof(UWord)))
       return;
    UInt tag = header_tag(header);
-   if (tag == CLOSURE_TAG && size > 1)
-      first = fields[1] << 8 >> 9; // where its environment starts
+   if (tag == CLOSURE_TAG && size > 1) {
+      first = VG_MIN(fields[1] << 8 >> 9, size); // where its environment starts
+      // A virtual machine such as Coq's keeps the code of its closures in the C heap.
+      visit_c_words((Range){(Addr)fields, (Addr)(fields + first)});
+   }
    if (tag == ABSTRACT_TAG && size > 1)
       mark(fields[1]); // an ephemeron's data, which is live for as long as its keys are
    if (tag == CUSTOM_TAG && visitor && custom_finaliser((Addr)fields))

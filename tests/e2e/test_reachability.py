@@ -1,0 +1,23 @@
+# SPDX-License-Identifier: GPL-2.0-or-later
+"""C memory that is held in unusual ways is no leak, while what is lost beside it still is."""
+
+import pytest
+from harness import NO_CACHES, main_build_ocamls, profile
+
+
+@main_build_ocamls
+@pytest.mark.parametrize("mode", ["native", "bytecode"])
+def test_top_level_values_after_an_uncaught_exception(build, ocaml, tmp_path, mode):
+    program = ocaml.compile("ocaml/uncaught", tmp_path, bytecode=mode == "bytecode")
+    result = profile(build, tmp_path, [program], NO_CACHES)
+    assert result.done.returncode == 2
+    assert result.findings() == {("leak", "make_lost"): 1}
+    if mode == "bytecode":
+        moved = profile(build, tmp_path, [program, "collect"], NO_CACHES)
+        assert {stub["leaked"] for stub in moved.json["stubs"]} == {None}
+
+
+@main_build_ocamls
+def test_the_code_of_a_closure(build, ocaml, tmp_path):
+    result = profile(build, tmp_path, [ocaml.compile("ocaml/machine", tmp_path)], NO_CACHES)
+    assert result.findings("error") == {("leak", "compile"): 2}
