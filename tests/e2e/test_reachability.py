@@ -21,3 +21,9 @@ def test_top_level_values_after_an_uncaught_exception(build, ocaml, tmp_path, mo
 def test_the_code_of_a_closure(build, ocaml, tmp_path):
     result = profile(build, tmp_path, [ocaml.compile("ocaml/machine", tmp_path)], NO_CACHES)
     assert result.findings("error") == {("leak", "compile"): 2}
+
+
+@main_build_ocamls
+def test_dangling_pointers_do_not_stall_the_trace(build, ocaml, tmp_path):
+    result = profile(build, tmp_path, [ocaml.compile("ocaml/dangling", tmp_path)], NO_CACHES)
+    assert [stub["live"] for stub in result.json["stubs"] if stub["objects"]] == [1]

@@ -2,6 +2,7 @@
 #include "runtimes/ocaml/marks.h"
 
 #include "pub_tool_hashtable.h"
+#include "pub_tool_vki.h"
 
 // One bit for every 16 bytes, since no two headers are closer.
 enum { REGION_BITS = 20, GRAIN_BITS = 4 };
@@ -35,6 +36,12 @@ Bool ocaml_set_mark(Addr header_address)
    Bool is_new = !(*byte & bit);
    *byte |= bit;
    return is_new;
+}
+
+// Each page takes the bit of an address that no program can have.
+Bool ocaml_set_page_mark(Addr page)
+{
+   return ocaml_set_mark(1UL << 63 | page / VKI_PAGE_SIZE << GRAIN_BITS);
 }
 
 Bool ocaml_is_reachable(Addr header_address)

@@ -12,4 +12,7 @@ void ocaml_marks_end(void);
 Bool ocaml_set_mark(Addr header_address);
 Bool ocaml_is_reachable(Addr header_address);
 
+// Likewise for a whole page of fields. These marks are apart from those of blocks.
+Bool ocaml_set_page_mark(Addr page);
+
 #endif

@@ -57,6 +57,18 @@ static void visit_maybe_values(Range range)
 
 static const StackVisitor stack_visitor = {visit_value, visit_maybe_values, visit_c_words};
 
+// A dangling pointer, as in a block that is still being filled, leads to a false header. There may
+// be many, each claiming megabytes, so a page that has been visited whole is not visited again.
+static void visit_fields(Range fields)
+{
+   for (Addr at = fields.start, end; at < fields.end; at = end) {
+      end = VG_MIN(fields.end, VG_PGROUNDUP(at + 1));
+      if (end - at < VKI_PAGE_SIZE || ocaml_set_page_mark(at))
+         for (const UWord* field = (const UWord*)at; field < (const UWord*)end; field++)
+            visit_value(*field);
+   }
+}
+
 static void scan(Addr header_address)
 {
    if (!guest_window_covers(&window, header_address, sizeof(UWord)))
@@ -81,8 +93,7 @@ static void scan(Addr header_address)
    else if (tag >= NO_SCAN_TAG)
       visit_c_words((Range){(Addr)fields, (Addr)(fields + size)});
    else
-      for (UWord i = first; i < size; i++)
-         visit_value(fields[i]);
+      visit_fields((Range){(Addr)(fields + first), (Addr)(fields + size)});
 }
 
 static void drain(void)
