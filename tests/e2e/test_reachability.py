@@ -1,6 +1,8 @@
 # SPDX-License-Identifier: GPL-2.0-or-later
 """C memory that is held in unusual ways is no leak, while what is lost beside it still is."""
 
+import signal
+
 import pytest
 from harness import NO_CACHES, main_build_ocamls, profile
 
@@ -27,3 +29,10 @@ def test_the_code_of_a_closure(build, ocaml, tmp_path):
 def test_dangling_pointers_do_not_stall_the_trace(build, ocaml, tmp_path):
     result = profile(build, tmp_path, [ocaml.compile("ocaml/dangling", tmp_path)], NO_CACHES)
     assert [stub["live"] for stub in result.json["stubs"] if stub["objects"]] == [1]
+
+
+@main_build_ocamls
+def test_a_pointer_into_a_block_does_not_hide_it(build, ocaml, tmp_path):
+    result = profile(build, tmp_path, [ocaml.compile("ocaml/interior", tmp_path)], NO_CACHES)
+    assert result.done.returncode == -signal.SIGILL
+    assert [stub["live"] for stub in result.json["stubs"] if stub["objects"]] == [4]

@@ -4,8 +4,8 @@
 #include "pub_tool_hashtable.h"
 #include "pub_tool_vki.h"
 
-// One bit for every 16 bytes, since no two headers are closer.
-enum { REGION_BITS = 20, GRAIN_BITS = 4 };
+// One bit for every word. No two headers are that close, but a false one may be next to a true one.
+enum { REGION_BITS = 20, GRAIN_BITS = 3 };
 
 typedef struct {
    VgHashNode node;
