@@ -7,6 +7,7 @@
 #include "runtimes/ocaml/layout.h"
 #include "runtimes/ocaml/origin.h"
 #include "runtimes/ocaml/stack_roots.h"
+#include "runtimes/ocaml/top_level.h"
 #include "runtimes/ocaml/value.h"
 
 #include "pub_tool_threadstate.h"
@@ -56,6 +57,18 @@ static void visit_maybe_values(Range range)
 
 static const StackVisitor stack_visitor = {visit_value, visit_maybe_values, visit_c_words};
 
+// A dangling pointer, as in a block that is still being filled, leads to a false header. There may
+// be many, each claiming megabytes, so a page that has been visited whole is not visited again.
+static void visit_fields(Range fields)
+{
+   for (Addr at = fields.start, end; at < fields.end; at = end) {
+      end = VG_MIN(fields.end, VG_PGROUNDUP(at + 1));
+      if (end - at < VKI_PAGE_SIZE || ocaml_set_page_mark(at))
+         for (const UWord* field = (const UWord*)at; field < (const UWord*)end; field++)
+            visit_value(*field);
+   }
+}
+
 static void scan(Addr header_address)
 {
    if (!guest_window_covers(&window, header_address, sizeof(UWord)))
@@ -66,8 +79,11 @@ static void scan(Addr header_address)
    if (size == 0 || !guest_window_covers(&window, (Addr)fields, size * sizeof(UWord)))
       return;
    UInt tag = header_tag(header);
-   if (tag == CLOSURE_TAG && size > 1)
-      first = fields[1] << 8 >> 9; // where its environment starts
+   if (tag == CLOSURE_TAG && size > 1) {
+      first = VG_MIN(fields[1] << 8 >> 9, size); // where its environment starts
+      // A virtual machine such as Coq's keeps the code of its closures in the C heap.
+      visit_c_words((Range){(Addr)fields, (Addr)(fields + first)});
+   }
    if (tag == ABSTRACT_TAG && size > 1)
       mark(fields[1]); // an ephemeron's data, which is live for as long as its keys are
    if (tag == CUSTOM_TAG && visitor && custom_finaliser((Addr)fields))
@@ -77,8 +93,7 @@ static void scan(Addr header_address)
    else if (tag >= NO_SCAN_TAG)
       visit_c_words((Range){(Addr)fields, (Addr)(fields + size)});
    else
-      for (UWord i = first; i < size; i++)
-         visit_value(fields[i]);
+      visit_fields((Range){(Addr)(fields + first), (Addr)(fields + size)});
 }
 
 static void drain(void)
@@ -118,7 +133,7 @@ Bool ocaml_trace(const TraceVisitor* new_visitor)
    visitor = new_visitor;
    window = (GuestWindow){0};
    ocaml_marks_begin();
-   if (!ocaml_visit_stacks(&stack_visitor)) {
+   if (!ocaml_visit_stacks(&stack_visitor) || !ocaml_visit_dropped_top_level(visit_maybe_values)) {
       ocaml_trace_release();
       return False;
    }
@@ -214,6 +229,7 @@ void ocaml_tracing_init(void)
    finaliser_tables = NEW_ARRAY(Range);
    requested = VG_(calloc)("gccost.tracing", VG_N_THREADS, sizeof(SizeT));
    ocaml_stack_roots_init();
+   ocaml_top_level_init();
    edges_observe(on_edge);
    objects_observe_unload(on_unload);
 }
