@@ -86,11 +86,11 @@ install-data-hook:
 SANITIZERS = -fsanitize=address,undefined -fno-sanitize-recover=all
 check_PROGRAMS = unit-tests enginetest-amd64-linux
 TESTS = unit-tests
-UNIT_FILES = tests/unit/core_shim.c gccost/causes/ledger.c gccost/engine/cache.c \
-  gccost/engine/elf.c gccost/engine/probe_argument.c gccost/engine/role.c gccost/engine/support.c \
-  gccost/runtimes/description.c gccost/runtimes/ghc/names.c gccost/runtimes/ocaml/names.c \
-  gccost/timeline/history.c
-unit_tests_SOURCES = $(UNIT_FILES) tests/unit/unit.c tests/unit/unit.h \
+PARSER_FILES = tests/unit/core_shim.c gccost/engine/elf.c gccost/engine/probe_argument.c \
+  gccost/engine/role.c gccost/engine/support.c gccost/runtimes/description.c \
+  gccost/runtimes/ghc/names.c gccost/runtimes/ocaml/names.c
+unit_tests_SOURCES = $(PARSER_FILES) gccost/causes/ledger.c gccost/engine/cache.c \
+  gccost/engine/first_level.c gccost/timeline/history.c tests/unit/unit.c tests/unit/unit.h \
   tests/unit/cache_test.c tests/unit/description_test.c tests/unit/elf_test.c \
   tests/unit/history_test.c tests/unit/ledger_test.c tests/unit/names_test.c
 unit_tests_CPPFLAGS = $(AM_CPPFLAGS) -include tests/unit/libc_strings.h
@@ -106,7 +106,7 @@ enginetest_amd64_linux_LDADD = libengine.a $(CORE_LIBS)
 CLANG = clang
 FUZZERS = fuzz-description fuzz-elf fuzz-frametable
 fuzz-frametable: gccost/runtimes/ocaml/frametable.c gccost/engine/guest.c
-$(FUZZERS): fuzz-%: tests/fuzz/%.c $(UNIT_FILES) $(filter %.h,$(ENGINE_FILES) $(RUNTIME_FILES)) \
+$(FUZZERS): fuzz-%: tests/fuzz/%.c $(PARSER_FILES) $(filter %.h,$(ENGINE_FILES) $(RUNTIME_FILES)) \
   valgrind-version.h Makefile
 	$(AM_V_GEN)$(CLANG) -g -O1 $(unit_tests_CPPFLAGS) $(unit_tests_CFLAGS) -fsanitize=fuzzer \
 	  $(unit_tests_LDFLAGS) -fno-sanitize=pointer-overflow $(filter %.c,$^) $(unit_tests_LDADD) -o $@

@@ -31,45 +31,32 @@ static XArray* plans; // Plan
 static Word n_emitted;
 static DedupPoolAlloc* groups;
 
-ALWAYS_INLINE void simulate(Instruction* instruction, Addr address, UWord size, Bool is_write)
+ALWAYS_INLINE void simulate(Addr address, PackedAccess packed, Event miss)
 {
    hierarchy_prefetch(address);
-   if (first_level_misses(&cache, address, size, hierarchy_now()))
-      hierarchy_count_miss(instruction, is_write ? EVENT_D1MW : EVENT_D1MR, address, size);
+   if (first_level_misses(&cache, address, access_size(packed), hierarchy_now()))
+      hierarchy_count_miss(access_instruction(packed), miss, address, access_size(packed));
 }
 
-// An argument is set up even when its call is skipped, so the size travels above the pointer.
-enum { SIZE_SHIFT = 48 };
-
-ALWAYS_INLINE Instruction* instruction_of(UWord packed)
+static NOINLINE void on_read(Addr address, PackedAccess packed)
 {
-   return (Instruction*)(packed & ((1UL << SIZE_SHIFT) - 1));
+   simulate(address, packed, EVENT_D1MR);
 }
 
-ALWAYS_INLINE UWord pack(const Member* member)
+static NOINLINE void on_write(Addr address, PackedAccess packed)
 {
-   return (UWord)member->instruction | (UWord)member->size << SIZE_SHIFT;
+   simulate(address, packed, EVENT_D1MW);
 }
 
-static NOINLINE void on_read(Addr address, UWord packed)
+static void on_masked_read(Addr address, PackedAccess packed)
 {
-   simulate(instruction_of(packed), address, packed >> SIZE_SHIFT, False);
-}
-
-static NOINLINE void on_write(Addr address, UWord packed)
-{
-   simulate(instruction_of(packed), address, packed >> SIZE_SHIFT, True);
-}
-
-static void on_masked_read(Addr address, UWord packed)
-{
-   stack_count_event(instruction_of(packed), EVENT_DR, False);
+   stack_count_event(access_instruction(packed), EVENT_DR, False);
    on_read(address, packed);
 }
 
-static void on_masked_write(Addr address, UWord packed)
+static void on_masked_write(Addr address, PackedAccess packed)
 {
-   stack_count_event(instruction_of(packed), EVENT_DW, False);
+   stack_count_event(access_instruction(packed), EVENT_DW, False);
    on_write(address, packed);
 }
 
@@ -78,23 +65,14 @@ static void on_group(Addr first, const Member* member)
    for (; member->size > 0; member++) {
       Addr address = first + member->offset;
       if (address - first_level_entry(&cache, address)->line > cache.shape.line_size - member->size)
-         (member->is_write ? on_write : on_read)(address, pack(member));
+         (member->is_write ? on_write : on_read)(address,
+                                                 access_pack(member->instruction, member->size));
    }
 }
 
 static void find_base(Plan* plan, const IRSB* block)
 {
-   const IRExpr* atom = plan->access.address;
-   for (;;) {
-      const IRExpr* value = ir_definition(block, atom);
-      Bool adds = value->tag == Iex_Binop && value->Iex.Binop.op == Iop_Add64;
-      Bool subtracts = value->tag == Iex_Binop && value->Iex.Binop.op == Iop_Sub64;
-      if (!(adds || subtracts) || value->Iex.Binop.arg2->tag != Iex_Const)
-         break;
-      ULong amount = value->Iex.Binop.arg2->Iex.Const.con->Ico.U64;
-      plan->offset += adds ? amount : -amount;
-      atom = value->Iex.Binop.arg1;
-   }
+   const IRExpr* atom = ir_base(block, plan->access.address, &plan->offset);
    plan->base = atom->tag == Iex_RdTmp ? atom->Iex.RdTmp.tmp : IRTemp_INVALID;
    if (atom->tag == Iex_Const)
       plan->offset += atom->Iex.Const.con->Ico.U64;
@@ -169,7 +147,8 @@ static IRExpr* emit_exceeds(IRSB* block, IRExpr* distance, UWord most)
 // One comparison rules out both another line and an access that runs past this one.
 static void emit_single(IRSB* block, const Access* access, const Member* member, IRExpr* time)
 {
-   IRExpr** arguments = mkIRExprVec_2(access->address, ir_word(pack(member)));
+   IRExpr** arguments =
+      mkIRExprVec_2(access->address, ir_word(access_pack(member->instruction, member->size)));
    if (access->guard) {
       ir_call(block, access->guard, access->is_write ? on_masked_write : on_masked_read, arguments);
       return;

@@ -16,10 +16,10 @@ static void on_absent_line(Instruction* instruction)
 static void emit_line(IRSB* block, Instruction* instruction, Addr line, IRExpr* now)
 {
    LineEntry* entry = first_level_entry(&cache, line);
-   IRExpr* present = ir_load(block, ir_static(block, &entry->line));
+   IRExpr* present = ir_load(block, ir_pointer(&entry->line));
    ir_call(block, ir_compare(block, Iop_CmpNE64, present, ir_word(line)), on_absent_line,
            mkIRExprVec_1(ir_pointer(instruction)));
-   ir_store(block, ir_static(block, &entry->time), now);
+   ir_store(block, ir_pointer(&entry->time), now);
 }
 
 void fetches_emit(IRSB* block, Instruction* instruction, const Instruction* previous, IRExpr* now)

@@ -72,7 +72,8 @@ ALWAYS_INLINE Bool first_level_line_misses(FirstLevel* cache, Addr line, Long no
 // `size` is at most a line. `now` never falls.
 ALWAYS_INLINE Bool first_level_misses(FirstLevel* cache, Addr address, UWord size, Long now)
 {
-   Addr first = first_level_line(cache, address), last = first_level_line(cache, address + size - 1);
+   Addr first = first_level_line(cache, address),
+        last = first_level_line(cache, address + size - 1);
    Bool misses = first_level_line_misses(cache, first, now);
    if (UNLIKELY(last != first))
       misses |= first_level_line_misses(cache, last, now);

@@ -6,6 +6,7 @@
 #include "engine/accesses.h"
 #include "engine/fetches.h"
 #include "engine/ir.h"
+#include "engine/pruning.h"
 #include "engine/rewrite.h"
 #include "engine/switches.h"
 #include "engine/transfer.h"
@@ -182,7 +183,7 @@ static IRExpr* emit_count(IRSB* out, const Run* run)
    if (!switches.is_instrumenting)
       return emit_add(out, uncollected, 0, instructions, NULL);
    IRExpr* mask = switches.may_toggle ? ir_load(out, ir_pointer(&counters.collecting)) : NULL;
-   IRExpr* plane = ir_load(out, ir_static(out, &counters.plane));
+   IRExpr* plane = ir_load(out, ir_pointer(&counters.plane));
    emit_add(out, plane, run->slot, 1, mask);
    for (Event tick = EVENT_DR; tick < N_TICKS; tick++)
       if (ticks_in(run, tick) > 0)
@@ -305,6 +306,7 @@ IRSB* instrument_block(VgCallbackClosure* closure, IRSB* in, const VexGuestLayou
                        const VexGuestExtents* extents, const VexArchInfo* host, IRType guest_word,
                        IRType host_word)
 {
+   prune_block(in);
    in = rewrite_block(in);
    Translation translation = {.in = in, .out = deepCopyIRSBExceptStmts(in)};
    Int start = 0;

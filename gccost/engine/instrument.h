@@ -15,6 +15,27 @@ typedef struct {
    IRExpr* stored; // NULL unless it is a plain store
 } Access;
 
+// A helper's argument is set up even when its call is skipped, so one word carries both an access's
+// instruction and, above that, its size.
+typedef UWord PackedAccess;
+
+enum { PACKED_SIZE_SHIFT = 48 };
+
+ALWAYS_INLINE PackedAccess access_pack(const Instruction* instruction, UWord size)
+{
+   return (UWord)instruction | size << PACKED_SIZE_SHIFT;
+}
+
+ALWAYS_INLINE Instruction* access_instruction(PackedAccess packed)
+{
+   return (Instruction*)(packed & ((1UL << PACKED_SIZE_SHIFT) - 1));
+}
+
+ALWAYS_INLINE UWord access_size(PackedAccess packed)
+{
+   return packed >> PACKED_SIZE_SHIFT;
+}
+
 // Adds IR of its own (ir.h) just before an instruction or an access. Either function may be NULL.
 // Within a block, guest registers other than the stack pointer may be out of date.
 typedef struct {

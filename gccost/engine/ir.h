@@ -40,11 +40,6 @@ static inline IRExpr* ir_offset(IRSB* block, IRExpr* base, UWord offset)
    return offset == 0 ? base : ir_compute(block, Iop_Add64, base, ir_word(offset));
 }
 
-static inline IRExpr* ir_static(IRSB* block, const void* variable)
-{
-   return ir_pointer(variable);
-}
-
 static inline IRExpr* ir_load(IRSB* block, IRExpr* address)
 {
    return ir_assign(block, Ity_I64, IRExpr_Load(Iend_LE, Ity_I64, address));
@@ -64,6 +59,20 @@ static inline const IRExpr* ir_definition(const IRSB* block, const IRExpr* atom)
          return statement->Ist.WrTmp.data;
    }
    return atom;
+}
+
+// The atom that is left once constants added to or taken from an address are moved to `offset`.
+static inline const IRExpr* ir_base(const IRSB* block, const IRExpr* address, Long* offset)
+{
+   for (*offset = 0;;) {
+      const IRExpr* value = ir_definition(block, address);
+      if (value->tag != Iex_Binop || value->Iex.Binop.arg2->tag != Iex_Const ||
+          (value->Iex.Binop.op != Iop_Add64 && value->Iex.Binop.op != Iop_Sub64))
+         return address;
+      ULong amount = value->Iex.Binop.arg2->Iex.Const.con->Ico.U64;
+      *offset += value->Iex.Binop.op == Iop_Add64 ? amount : -amount;
+      address = value->Iex.Binop.arg1;
+   }
 }
 
 static inline void ir_store(IRSB* block, IRExpr* address, IRExpr* value)

@@ -182,6 +182,7 @@ static void on_load(Object* object)
 {
    const Description* first = array_begin(candidates);
    Bool is_stripped[VG_(sizeXA)(candidates) + 1];
+   VG_(memset)(is_stripped, False, sizeof is_stripped);
    FOR_EACH (const Description, description, candidates) {
       is_stripped[description - first] = is_stripped_form(description, object);
       if (is_stripped[description - first] && !has_all(description->required, object))

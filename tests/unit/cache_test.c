@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
-#include "engine/cache.h"
+#include "engine/first_level.h"
 #include "unit.h"
 
 #include <stdlib.h>
@@ -23,15 +23,34 @@ static Bool reference_misses(Slot* slots, CacheShape shape, UWord line)
    return missed;
 }
 
+// Calls the first level only where generated code would. Two lines of one access are used at once,
+// which leaves their order open if they share a set, so here the second comes a moment later.
+static Bool guarded_misses(FirstLevel* cache, Addr address, UWord size, Long now)
+{
+   UWord line_size = cache->shape.line_size, in_first_line = line_size - address % line_size;
+   if (cache->set_mask == 0 && size > in_first_line) {
+      Bool missed = guarded_misses(cache, address, in_first_line, now);
+      return guarded_misses(cache, address + in_first_line, size - in_first_line, now + 1) | missed;
+   }
+   LineEntry* entry = first_level_entry(cache, address);
+   Bool missed =
+      address - entry->line > line_size - size && first_level_misses(cache, address, size, now);
+   entry->time = now;
+   return missed;
+}
+
 static void agrees_with_reference(CacheShape shape)
 {
    enum { ACCESSES = 20000 };
    Cache cache;
    cache_init(&cache, shape, calloc(cache_storage_size(shape), 1));
+   static LineEntry table[MOST_LINE_ENTRIES];
+   FirstLevel first_level;
+   first_level_init(&first_level, shape, table);
    Slot* slots = calloc(shape.size / shape.line_size, sizeof(Slot));
    UInt misses = 0, disagreements = 0;
    for (UInt i = 0; i < ACCESSES; i++) {
-      // The two regions differ only in their high bits.
+      // The two regions differ only in their high bits, so they share entries of the table.
       Addr address = ((Addr)random_below(2) << 46) + 0x10000 + random_below(shape.size);
       UWord size = 1U << random_below(6);
       UWord first = address / shape.line_size, last = (address + size - 1) / shape.line_size;
@@ -39,9 +58,13 @@ static void agrees_with_reference(CacheShape shape)
       expected |= reference_misses(slots, shape, last);
       misses += expected;
       disagreements += cache_misses(&cache, address, size) != expected;
+      disagreements += guarded_misses(&first_level, address, size, 2 * i + 1) != expected;
    }
    CHECK(disagreements == 0);
    CHECK(misses > ACCESSES / 10 && misses < ACCESSES * 9 / 10);
+   first_level_empty(&first_level);
+   free(first_level.ways);
+   free(first_level.spares);
    free(slots);
    free(cache.tags);
 }

@@ -14,17 +14,16 @@
 
 // libc's vector code reads this far outside its buffers.
 enum { OVER_READ = 128 };
-enum { SIZE_SHIFT = 48 };
 
 static void report(Fault fault, const Instruction* instruction, const HChar* detail)
 {
    foreign_listener->fault(fault, foreign_listener->place(NULL, instruction), detail);
 }
 
-static void check_access(Addr address, UWord packed, Bool is_write)
+static void check_access(Addr address, PackedAccess packed, Bool is_write)
 {
-   const Instruction* instruction = (const Instruction*)(packed & ((1UL << SIZE_SHIFT) - 1));
-   SizeT size = packed >> SIZE_SHIFT;
+   const Instruction* instruction = access_instruction(packed);
+   SizeT size = access_size(packed);
    if ((counters.role != ROLE_FOREIGN && counters.role != ROLE_ALLOC) ||
        !ocaml_heap_holds(address, size))
       return;
@@ -45,35 +44,31 @@ static void check_access(Addr address, UWord packed, Bool is_write)
    }
 }
 
-static void on_read(Addr address, UWord packed)
+static void on_read(Addr address, PackedAccess packed)
 {
    check_access(address, packed, False);
 }
 
-static void on_write(Addr address, UWord packed)
+static void on_write(Addr address, PackedAccess packed)
 {
    check_access(address, packed, True);
 }
 
-static void on_word_write(Addr address, UWord packed, UWord stored)
+static void on_word_write(Addr address, PackedAccess packed, UWord stored)
 {
    check_access(address, packed, True);
    if (UNLIKELY(ocaml_value_is_stale(stored)) && counters.role == ROLE_FOREIGN &&
        !running_calls->has_released_runtime && ocaml_heap_holds(address, sizeof(UWord)) &&
        ocaml_may_be_field(address))
-      report(FAULT_STALE_VALUE, (const Instruction*)(packed & ((1UL << SIZE_SHIFT) - 1)), "stores");
+      report(FAULT_STALE_VALUE, access_instruction(packed), "stores");
 }
 
 static Bool is_on_stack_or_static(const IRSB* block, const IRExpr* address)
 {
-   for (;;) {
-      const IRExpr* value = ir_definition(block, address);
-      if (value->tag != Iex_Binop || value->Iex.Binop.arg2->tag != Iex_Const ||
-          (value->Iex.Binop.op != Iop_Add64 && value->Iex.Binop.op != Iop_Sub64))
-         return value->tag == Iex_Const ||
-                (value->tag == Iex_Get && value->Iex.Get.offset == offsetof(Registers, guest_RSP));
-      address = value->Iex.Binop.arg1;
-   }
+   Long offset;
+   const IRExpr* base = ir_definition(block, ir_base(block, address, &offset));
+   return base->tag == Iex_Const ||
+          (base->tag == Iex_Get && base->Iex.Get.offset == offsetof(Registers, guest_RSP));
 }
 
 static void before_access(IRSB* block, Placement place, const Instruction* instruction,
@@ -89,7 +84,7 @@ static void before_access(IRSB* block, Placement place, const Instruction* instr
       ir_assign(block, Ity_I8,
                 IRExpr_Load(Iend_LE, Ity_I8, ir_offset(block, index, (UWord)ocaml_heap_pages)));
    IRExpr* guard = ir_compare(block, Iop_CmpNE8, parts, IRExpr_Const(IRConst_U8(0)));
-   IRExpr* packed = ir_word((UWord)instruction | (UWord)access->size << SIZE_SHIFT);
+   IRExpr* packed = ir_word(access_pack(instruction, access->size));
    if (access->stored && !place.function->is_library &&
        typeOfIRExpr(block->tyenv, access->stored) == Ity_I64)
       ir_call(block, guard, on_word_write, mkIRExprVec_3(access->address, packed, access->stored));
