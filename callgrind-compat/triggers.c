@@ -90,6 +90,7 @@ static void on_edge(Edge* edge, const Registers* registers)
    static const Hook before = {on_entry, NULL}, after = {NULL, on_return};
    ignore_toggling_glue(edge->callee);
    UInt action = actions_of(edge->callee);
+   edge->outlasts_loops = action != 0;
    if (action & (DUMPS_BEFORE | ZEROES_BEFORE))
       edge_add_hook(edge, &before);
    if (action & TOGGLES)

@@ -44,6 +44,7 @@ struct Edge {
    const Hook** hooks;
    Edge* next_in_site;
    Bool toggles_collection; // see switches.h
+   Bool outlasts_loops;     // no loop of tail calls ends its outermost frame (frames.h)
 };
 
 // `registers` are those of the edge's first use.

@@ -89,7 +89,7 @@ static Bool loop_back(Edge* edge)
 {
    const Frame* frame = stack.top;
    while (frame->edge->callee != edge->callee) {
-      if (!(frame->flags & FRAME_TAIL))
+      if (!(frame->flags & FRAME_TAIL) || (frame->edge->outlasts_loops && !frame->outer_holder))
          return False;
       frame--;
    }

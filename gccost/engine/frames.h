@@ -6,7 +6,8 @@
 //
 // A jump to another function is a tail call. It adds a frame, so that a stub which ends in one is
 // still on the stack, unless the callee is already among the frames that share a return address:
-// loops of tail calls must not grow the stack.
+// loops of tail calls must not grow the stack. Going back to that frame ends those above it, unless
+// a user's trigger depends on one of them.
 #ifndef GCCOST_FRAMES_H
 #define GCCOST_FRAMES_H
 

@@ -33,6 +33,15 @@ ThreadId thread_running(void)
    return running;
 }
 
+UInt thread_handler_depth(void)
+{
+   UInt depth = 0;
+   for (const Strand* strand = strands[running]; strand && strand->interrupted;
+        strand = strand->interrupted)
+      depth++;
+   return depth;
+}
+
 ThreadId threads_suspend(void)
 {
    ThreadId suspended = running;

@@ -10,6 +10,9 @@ void threads_init(void);
 // The thread whose frames are on the shadow stack. Hooks use it to find their own state.
 ThreadId thread_running(void);
 
+// How many signal handlers the running thread is within.
+UInt thread_handler_depth(void);
+
 // Not for use while the thread is within a block; hooks are given its registers.
 void thread_registers(ThreadId tid, Registers* registers);
 Addr thread_pointer(ThreadId tid);

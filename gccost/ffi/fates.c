@@ -83,14 +83,14 @@ static void count_fates(XArray* stubs)
    VG_(deleteXA)(by_function);
 }
 
-Bool fates_decide(XArray* stubs)
+Bool fates_decide(XArray* stubs, Bool is_at_end)
 {
    XArray* sorted = blocks_sorted();
    blocks = array_begin(sorted);
    n_blocks = VG_(sizeXA)(sorted);
    errors_zero(FAULT_LEAK);
    errors_zero(FAULT_ROOT_LEAK);
-   Bool is_known = reach_decide(sorted);
+   Bool is_known = reach_decide(sorted, is_at_end);
    if (is_known) {
       adopt_lost_blocks();
       report_leaks();

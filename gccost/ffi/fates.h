@@ -6,6 +6,6 @@
 #include "engine/support.h"
 
 // Sets the fates in an array of StubTotals. Returns False, and leaves it, if they cannot be known.
-Bool fates_decide(XArray* stubs);
+Bool fates_decide(XArray* stubs, Bool is_at_end);
 
 #endif

@@ -15,7 +15,7 @@ enum { SEARCH_WORDS = 2048, SEARCH_WORDS_PER_INSTRUCTION = 2, MOST_WORDS_PER_BLO
 
 typedef struct {
    UInt stub; // function id, or 0 if the value had no object
-   ULong began;
+   ULong began; // by counters_collected
    Bool is_minor;
 } Finaliser;
 
@@ -235,14 +235,14 @@ void objects_begin_finaliser(Range contents, Bool is_minor, ULong collection)
    stub->waited += counters_clock() - owner->born;
    if (stub->dead[is_minor].collection != collection)
       stub->dead[is_minor] = (DeadBatch){collection, 0};
-   finalisers[thread_running()] = (Finaliser){owner->stub, counters_clock(), is_minor};
+   finalisers[thread_running()] = (Finaliser){owner->stub, counters_collected(), is_minor};
 }
 
 void objects_end_finaliser(void)
 {
    Finaliser* finaliser = &finalisers[thread_running()];
    if (finaliser->stub)
-      stub_totals(finaliser->stub)->finaliser_instructions += counters_clock() - finaliser->began;
+      stub_totals(finaliser->stub)->finaliser_instructions += counters_collected() - finaliser->began;
    finaliser->stub = 0;
 }
 

@@ -16,6 +16,9 @@ static ULong thread_local_size;
 static XArray* doubtful;     // Block*: these count as live only rather than leaked
 static Range allocator_data; // its pointers to the next chunk fall in a block's last word
 
+// A dump may come while a value is being filled, when its fields hold whatever was there before.
+static Bool trusts_fields;
+
 // The object whose roots are being traced, and whether they lead back to it.
 static const Owner* probed;
 static XArray* probed_roots; // Root*
@@ -52,7 +55,7 @@ static void visit_words(Range range)
 static void visit_field(UWord word)
 {
    Block* block = block_containing(word);
-   if (block && block->start == word && block->owner && block->owner->is_bare && stage == LIVE)
+   if (trusts_fields && block && block->start == word && block->owner && block->owner->is_bare && stage == LIVE)
       object_is_naked(block->owner);
    // An integer is far more likely to be just that than to point into the middle of a block.
    if (block &&
@@ -300,10 +303,11 @@ static Bool trace(Root** roots, UInt n_roots)
    return True;
 }
 
-Bool reach_decide(XArray* sorted_blocks)
+Bool reach_decide(XArray* sorted_blocks, Bool is_at_end)
 {
    UInt n_roots;
    Root** roots = registry_all(&n_roots);
+   trusts_fields = is_at_end;
    blocks = array_begin(sorted_blocks);
    n_blocks = VG_(sizeXA)(sorted_blocks);
    unscanned = NEW_ARRAY(Block*);

@@ -14,6 +14,6 @@ typedef enum { UNREACHED, AWAITING, LIVE } Reach;
 
 // Sets `reach` in an array of Block* by address. Each owner's fate becomes FATE_FREED, or
 // FATE_LEAKED if its own root keeps it alive. Returns False if the managed heap cannot be traced.
-Bool reach_decide(XArray* sorted_blocks);
+Bool reach_decide(XArray* sorted_blocks, Bool is_at_end);
 
 #endif

@@ -15,7 +15,9 @@ enum { SHORTEST_UNCOUNTED_MINOR = 1000 };
 
 // A pause stays here until the thread's next, since its reasons come after its end.
 typedef struct {
-   Role role;
+   Role running_role;
+   Role role; // as pauses see it, which is not within a handler that interrupts one
+   UInt handler_depth, background_depth;
    Span spans[MAX_SPANS_IN_PAUSE];
    UInt n_spans;
    Span open;
@@ -35,11 +37,13 @@ static Thread* meter(void)
    Thread* thread = threads[metered_thread];
    ULong instructions = counters_collected() - metered;
    metered += instructions;
+   if (!role_is_phase(thread->running_role))
+      return thread;
+   phase_totals[thread->running_role] += instructions;
    if (role_is_phase(thread->role)) {
-      phase_totals[thread->role] += instructions;
       thread->open.length += instructions;
       if (thread->open.kind != NO_KIND)
-         thread->open_phases[thread->role] += instructions;
+         thread->open_phases[thread->running_role] += instructions;
    }
    return thread;
 }
@@ -123,7 +127,11 @@ static void follow_role(void)
 {
    Thread* thread = meter();
    Role previous = thread->role;
-   thread->role = counters.role;
+   thread->running_role = counters.role;
+   if (role_is_phase(previous) && thread_handler_depth() > thread->handler_depth)
+      return;
+   thread->handler_depth = thread_handler_depth();
+   thread->role = thread->background_depth > 0 ? ROLE_PROGRAM : counters.role;
    if (!role_is_phase(thread->role)) {
       if (role_is_phase(previous))
          close_span(thread);
@@ -144,6 +152,25 @@ static void on_thread(ThreadId tid)
    meter();
    metered_thread = tid;
    follow_role();
+}
+
+static void on_background(const Edge* edge, const Registers* registers)
+{
+   meter()->background_depth++;
+   follow_role();
+}
+
+static void on_background_return(const Edge* edge, const Registers* registers)
+{
+   meter()->background_depth--;
+   follow_role();
+}
+
+static void on_edge(Edge* edge, const Registers* registers)
+{
+   static const Hook background = {on_background, on_background_return};
+   if (rules_is_background(edge->callee))
+      edge_add_hook(edge, &background);
 }
 
 void pauses_explain(Collection kind, const HChar* reason)
@@ -192,4 +219,5 @@ void pauses_init(void)
    history_init(&history);
    stack_observe_phases(follow_role);
    threads_observe(on_thread);
+   edges_observe(on_edge);
 }

@@ -3,7 +3,8 @@
 //
 // A pause lasts from a thread's entering the collector until it is back in the program. Its phases
 // cut it into spans: minor, major, compaction or other. Phases that serve any of these, such as
-// `entry`, belong to the span that they are in. A visit with no span in it is no pause.
+// `entry`, belong to the span that they are in. A visit with no span in it is no pause, and
+// nor is background work. A signal handler that interrupts a pause does not end it.
 #ifndef GCCOST_PAUSES_H
 #define GCCOST_PAUSES_H
 

@@ -52,6 +52,8 @@ def check_against_callgrind(build, folder, arguments):
         "--dump-before=nested --dump-after=second_stage plain",
         "--dump-after=last_stage --dump-after=main plain",
         "--zero-before=first_stage --dump-after=first_stage plain",
+        "--toggle-collect=odd plain",
+        "--dump-before=odd --dump-after=odd plain",
         "requests",
         "--instr-atstart=no requests",
         "--instr-atstart=no --collect-atstart=no requests",

@@ -86,6 +86,17 @@ def test_dumps_add_up_to_the_run(build, ocaml, tmp_path, option):
 
 
 @main_build_ocamls
+def test_a_finaliser_costs_nothing_while_collection_is_off(build, ocaml, tmp_path):
+    command = [ocaml.compile("ocaml/rounds", tmp_path), "plain"]
+    costs = []
+    for collects in "yes", "no":
+        options = [*NO_CACHES, f"--collect-atstart={collects}"]
+        stubs = profile(build, tmp_path, command, options).json["stubs"]
+        costs += [stub["finaliser_Ir"] for stub in stubs if stub["function"] == "rounds_managed"]
+    assert costs[0] > costs[1] == 0
+
+
+@main_build_ocamls
 def test_nothing_is_missed_while_instrumentation_is_off(build, ocaml, tmp_path):
     result = profile(build, tmp_path, [ocaml.compile("ocaml/rounds", tmp_path), "quiet"])
     assert result.functions["Main.churn"]["calls"] == 2

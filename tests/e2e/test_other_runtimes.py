@@ -158,6 +158,8 @@ def test_libgcs_marker_threads_are_the_collector(cc, tmp_path):
     result = profile(MAIN, tmp_path, command, NO_CACHES, variables={"GC_MARKERS": "2"})
     assert f" gc_no={result.json['collections']['major']} " in result.done.stdout
     assert result.inclusive("GC_mark_thread", "GcIr") == result.inclusive("GC_mark_thread") > 0
+    in_pauses = result.json["pauses"]["total_Ir"]
+    assert 0 < in_pauses <= result.json["gc"]["Ir"] - result.inclusive("GC_mark_thread")
 
 
 def test_a_stripped_libgc_gives_its_count_and_no_cost(cc, tmp_path):

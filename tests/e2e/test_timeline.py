@@ -93,6 +93,12 @@ def test_thinning_keeps_the_longest_and_the_totals(cc, tmp_path):
     assert pauses["max"] == lengths[-1]
 
 
+def test_a_signal_handler_does_not_split_a_pause(cc, tmp_path):
+    command, options = [cc("interrupted_pauses.c")], [*NO_CACHES, "--gc-fn=collect:mark"]
+    report = profile(BUILDS[0], tmp_path, command, options).json
+    assert (report["pauses"]["count"], report["pauses"]["total_Ir"]) == (10, report["gc"]["Ir"])
+
+
 @pytest.mark.parametrize(
     "command",
     [

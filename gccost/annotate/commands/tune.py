@@ -10,7 +10,6 @@ import shutil
 import stat
 import sys
 import tempfile
-from pathlib import Path
 from typing import IO
 
 from ..reports.tuning import print_result, result_as_json
@@ -72,7 +71,7 @@ def _execute(options: argparse.Namespace) -> int:
         number = next(numbers)
         if number == 1:
             done, loaded = runner.run_and_list_files(setting)
-            other_runtimes.refuse_if_among(loaded, command[0], descriptions)
+            other_runtimes.refuse_if_among(loaded, command[0], options.installation)
         else:
             done = runner.run(setting)
         figures = f"{done.cpu_seconds:8.3f} s {size(done.peak_bytes):>11}"
@@ -80,8 +79,7 @@ def _execute(options: argparse.Namespace) -> int:
         return done
 
     command = program(options.command, "tune")
-    descriptions = Path(options.installation.descriptions_folder)
-    other_runtimes.refuse_if_among([shutil.which(command[0]) or ""], command[0], descriptions)
+    other_runtimes.refuse_if_among([shutil.which(command[0]) or ""], command[0], options.installation)
     default = settings.current(os.environ)
     numbers = itertools.count(1)
     _say(f"This reruns the program some 30 to 70 times, without its output: {shlex.join(command)}")

@@ -2,24 +2,22 @@
 """Refuses a program whose collector is not OCaml's, since no setting would reach it."""
 
 from contextlib import suppress
-from pathlib import Path
 
 from ..errors import UserError
+from ..installation import Installation
 from ..watching.collector import recognise
 from ..watching.descriptions import chosen
 from ..watching.elf import Elf
 
 
-def refuse_if_among(files: list[str], program: str, descriptions_folder: Path) -> None:
+def refuse_if_among(files: list[str], program: str, installation: Installation) -> None:
     """`files` are executables and libraries. One that holds OCaml excuses the others."""
-    descriptions = chosen("auto", descriptions_folder)
+    descriptions = chosen("auto", installation)
     titles = {}
     for file in files:
         with suppress(OSError, ValueError):
-            elf = Elf(file)
-            for description in descriptions:
-                if collector := recognise(elf, [description]):
-                    titles[collector.runtime.name] = collector.runtime.title
+            for collector in recognise(Elf(file), file, descriptions):
+                titles[collector.runtime.name] = collector.runtime.title
     if titles and "ocaml" not in titles:
         raise UserError(
             f"{program} uses {' and '.join(titles.values())}, for which there are no settings to "

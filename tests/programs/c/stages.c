@@ -37,6 +37,22 @@ STAGE second_stage(void)
    spin(2);
 }
 
+// These two jump to each other.
+STAGE even(int rounds);
+
+STAGE odd(int rounds)
+{
+   spin(1);
+   even(rounds - 1);
+}
+
+STAGE even(int rounds)
+{
+   spin(2);
+   if (rounds > 0)
+      odd(rounds);
+}
+
 STAGE nap(void)
 {
    nanosleep(&(struct timespec){0, 50000000}, NULL);
@@ -95,6 +111,7 @@ int main(int argc, char** argv)
    first_stage();
    spin(1);
    second_stage();
+   even(4);
    nap();
    last_stage();
 }
