@@ -64,9 +64,10 @@ ALWAYS_INLINE const Cost* counters_total(void)
 ALWAYS_INLINE void counters_set_role(Role role, UInt n_ticks)
 {
    ULong* plane = counters.planes[role];
+   const volatile ULong* ticks = counters.plane; // a wider load would stall
 #pragma GCC unroll 4
    for (Event tick = 0; tick < n_ticks; tick++)
-      plane[tick] = *(volatile ULong*)&counters.plane[tick]; // a wider load would stall
+      plane[tick] = ticks[tick];
    counters.plane = plane;
    counters.role = role;
 }

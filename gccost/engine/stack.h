@@ -54,7 +54,8 @@ typedef struct {
    Frame* last_slot;
    UInt holder; // segment->id
    Segment* segment;
-   Range own_stack, signal_stack; // of the running thread
+   ThreadId thread;
+   Range own_stack, signal_stack; // of that thread
 } Stack;
 
 extern Stack stack;
@@ -121,21 +122,24 @@ static inline Site* stack_user_site(void)
 ALWAYS_INLINE void frame_start(Frame* frame, Edge* edge, UInt n_ticks)
 {
    Function* callee = edge->callee;
-   frame->outer_holder = callee->holder;
+   UInt outer_holder = frame->outer_holder = callee->holder;
    callee->holder = stack.holder;
-   if (frame->outer_holder == 0) {
+   if (outer_holder == 0) {
+      const volatile ULong* ticks = counters.plane;
 #pragma GCC unroll 4
       for (UInt tick = 0; tick < n_ticks; tick++)
-         edge->plain_ticks[tick] -= *(volatile ULong*)&counters.plane[tick];
+         edge->plain_ticks[tick] -= ticks[tick];
    }
 }
 
 ALWAYS_INLINE void frame_stop_plain(const Frame* frame, UInt n_ticks)
 {
    if (frame->outer_holder == 0) {
+      const volatile ULong* ticks = counters.plane;
+      Edge* edge = frame->edge;
 #pragma GCC unroll 4
       for (UInt tick = 0; tick < n_ticks; tick++)
-         frame->edge->plain_ticks[tick] += *(volatile ULong*)&counters.plane[tick];
+         edge->plain_ticks[tick] += ticks[tick];
    }
 }
 

@@ -26,17 +26,11 @@ static Strand** strands; // by thread: the innermost
 static Ending* endings;  // by thread
 static XArray* observers;
 static TimesliceObserver timeslice_observer;
-static ThreadId running = VG_INVALID_THREADID;
-
-ThreadId thread_running(void)
-{
-   return running;
-}
 
 UInt thread_handler_depth(void)
 {
    UInt depth = 0;
-   for (const Strand* strand = strands[running]; strand && strand->interrupted;
+   for (const Strand* strand = strands[stack.thread]; strand && strand->interrupted;
         strand = strand->interrupted)
       depth++;
    return depth;
@@ -44,19 +38,19 @@ UInt thread_handler_depth(void)
 
 ThreadId threads_suspend(void)
 {
-   ThreadId suspended = running;
-   if (running != VG_INVALID_THREADID)
-      strands[running]->chain = stack_suspend();
-   running = VG_INVALID_THREADID;
+   ThreadId suspended = stack.thread;
+   if (stack.thread != VG_INVALID_THREADID)
+      strands[stack.thread]->chain = stack_suspend();
+   stack.thread = VG_INVALID_THREADID;
    return suspended;
 }
 
 void threads_resume(ThreadId tid)
 {
-   if (tid == running || tid == VG_INVALID_THREADID)
+   if (tid == stack.thread || tid == VG_INVALID_THREADID)
       return;
    threads_suspend();
-   running = tid;
+   stack.thread = tid;
    if (partition_is_on)
       partition_select(tid);
    stack.own_stack = strands[tid]->own_stack;
@@ -85,7 +79,7 @@ static void pop_strand(ThreadId tid)
    Strand* strand = strands[tid];
    strands[tid] = strand->interrupted;
    VG_(free)(strand);
-   running = VG_INVALID_THREADID;
+   stack.thread = VG_INVALID_THREADID;
 }
 
 static void begin(ThreadId tid, Strand* strand)
@@ -205,7 +199,7 @@ static Bool has_left(const Strand* handler, Addr sp)
 
 Bool thread_leave_abandoned_handlers(Addr sp)
 {
-   ThreadId tid = running;
+   ThreadId tid = stack.thread;
    Bool any = False;
    while (strands[tid]->interrupted && has_left(strands[tid], sp)) {
       pop_strand(tid);

@@ -8,7 +8,10 @@
 void threads_init(void);
 
 // The thread whose frames are on the shadow stack. Hooks use it to find their own state.
-ThreadId thread_running(void);
+ALWAYS_INLINE ThreadId thread_running(void)
+{
+   return stack.thread;
+}
 
 // How many signal handlers the running thread is within.
 UInt thread_handler_depth(void);

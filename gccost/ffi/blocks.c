@@ -1,6 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 #include "ffi/blocks.h"
 
+#include "ffi/block_table.h"
+
 #include "pub_tool_hashtable.h"
 #include "pub_tool_poolalloc.h"
 
@@ -13,11 +15,10 @@ typedef struct {
 
 static VgHashTable* early_freers; // Note: a Place, by address
 static VgHashTable* aliases;      // Note: a block's start, by a pointer into it
-static VgHashTable* table;
+static BlockTable table;
 static PoolAlloc* pool;
 static Addr lowest = ~(Addr)0, highest;
 static UInt n_freed;
-static Block* last_used;
 
 // Made during a stub's call. An entry is checked against the table when it is used.
 static struct {
@@ -28,28 +29,22 @@ static UWord n_recent;
 
 void blocks_init(void)
 {
-   table = VG_(HT_construct)("gccost.blocks");
+   block_table_init(&table);
    early_freers = VG_(HT_construct)("gccost.early_freers");
    aliases = VG_(HT_construct)("gccost.aliases");
    pool = VG_(newPA)(sizeof(Block), 1024, VG_(malloc), "gccost.blocks", VG_(free));
 }
 
-// A block is looked up several times in a row, as it is made and as it is finalised.
 Block* block_record_at(Addr start)
 {
-   if (last_used && last_used->start == start)
-      return last_used;
-   Block* block = start < lowest || start > highest || start % sizeof(Addr)
-                     ? NULL
-                     : VG_(HT_lookup)(table, start);
-   last_used = block ? block : last_used;
-   return block;
+   return start < lowest || start > highest || start % sizeof(Addr)
+             ? NULL
+             : *block_table_find(&table, start);
 }
 
 void block_take_out(Block* block)
 {
-   last_used = NULL;
-   VG_(HT_remove)(table, block->start);
+   block_table_unlink(&table, block_table_find(&table, block->start));
 }
 
 void block_remove(Block* block)
@@ -63,7 +58,7 @@ void block_put_back(Block* block, Addr start, SizeT size)
 {
    block->start = start;
    block->size = size;
-   VG_(HT_add_node)(table, last_used = block);
+   block_table_add(&table, block);
    lowest = VG_MIN(lowest, start);
    highest = VG_MAX(highest, start);
    StubCall call = foreign_control ? foreign_control->current_call() : (StubCall){NULL};
@@ -86,15 +81,18 @@ Block* block_add(Addr start, SizeT size)
 // The allocator may never give out the same address again.
 static void forget_freed_blocks(void)
 {
-   VG_(HT_ResetIter)(table);
-   for (Block* block; (block = VG_(HT_Next)(table));) {
-      if (block->is_freed) {
-         VG_(HT_remove_at_Iter)(table);
-         VG_(freeEltPA)(pool, block);
+   for (UWord chain = 0; chain <= table.mask; chain++) {
+      for (Block** link = &table.chains[chain]; *link;) {
+         Block* block = *link;
+         if (block->is_freed) {
+            block_table_unlink(&table, link);
+            VG_(freeEltPA)(pool, block);
+         } else {
+            link = &block->next_in_table;
+         }
       }
    }
    n_freed = 0;
-   last_used = NULL;
 }
 
 static void set_note(VgHashTable* notes, Addr key, UWord value)
@@ -125,9 +123,9 @@ void block_keep_as_freed(Block* block, const struct Place* freer, Freeing freein
 {
    if (freeing == FREED_EARLY && VG_(HT_count_nodes)(early_freers) < FREED_BLOCKS_KEPT)
       set_note(early_freers, block->start, (UWord)freer);
-   const Note* note =
-      freeing == FREED_IN_FINALISER ? VG_(HT_lookup)(early_freers, block->start) : NULL;
-   if (n_freed >= FREED_BLOCKS_KEPT && n_freed > VG_(HT_count_nodes)(table) / 2)
+   Bool may_be_second = freeing == FREED_IN_FINALISER && VG_(HT_count_nodes)(early_freers) > 0;
+   const Note* note = may_be_second ? VG_(HT_lookup)(early_freers, block->start) : NULL;
+   if (n_freed >= FREED_BLOCKS_KEPT && n_freed > table.count / 2)
       forget_freed_blocks();
    block->is_freed = True;
    block->first_freer = note ? (const struct Place*)note->value : freer;
@@ -166,8 +164,7 @@ Bool blocks_are_loose_in_call(StubCall call)
 ULong blocks_live_bytes(void)
 {
    ULong bytes = 0;
-   VG_(HT_ResetIter)(table);
-   for (const Block* block; (block = VG_(HT_Next)(table));)
+   FOR_EACH_BLOCK (block, &table)
       bytes += block->is_freed || block->is_file ? 0 : block->size;
    return bytes;
 }
@@ -180,9 +177,8 @@ static Int compare_blocks(const void* a, const void* b)
 XArray* blocks_sorted(void)
 {
    XArray* sorted = NEW_ARRAY(Block*);
-   VG_(hintSizeXA)(sorted, VG_(HT_count_nodes)(table) - n_freed + 1);
-   VG_(HT_ResetIter)(table);
-   for (Block* block; (block = VG_(HT_Next)(table));)
+   VG_(hintSizeXA)(sorted, table.count - n_freed + 1);
+   FOR_EACH_BLOCK (block, &table)
       if (!block->is_freed)
          VG_(addToXA)(sorted, &block);
    VG_(setCmpFnXA)(sorted, compare_blocks);

@@ -16,6 +16,7 @@ typedef struct {
 } Walk;
 
 static VgHashTable* places;
+static Place* recent_places[256]; // by key
 
 ALWAYS_INLINE void add(Walk* walk, Function* function, Addr address, Position position)
 {
@@ -40,7 +41,7 @@ ALWAYS_INLINE void add_caller(Walk* walk, const Edge* edge)
 }
 
 // The shadow stack crosses between C and OCaml's fibers, which Valgrind's unwinder cannot.
-static void walk_stack(Walk* walk, const Edge* returned, const Instruction* instruction)
+ALWAYS_INLINE void walk_stack(Walk* walk, const Edge* returned, const Instruction* instruction)
 {
    enum { MOST_FRAMES = 256 };
    if (instruction)
@@ -60,7 +61,7 @@ static void walk_stack(Walk* walk, const Edge* returned, const Instruction* inst
    }
 }
 
-static Word place_differs(const void* a, const void* b)
+static inline Word place_differs(const void* a, const void* b)
 {
    const Place *x = a, *y = b;
    UWord difference = (UWord)x->function ^ (UWord)y->function;
@@ -80,7 +81,10 @@ const Place* place_now(const Edge* returned, const Instruction* instruction)
    query.position = walk.function ? walk.position : function_root()->position;
    for (UInt i = 0; i < PLACE_KEY_DEPTH; i++)
       query.key = query.key * 31 + query.key_addresses[i];
-   Place* place = VG_(HT_gen_lookup)(places, &query, place_differs);
+   Place** recent = &recent_places[query.key % COUNT_OF(recent_places)];
+   if (*recent && !place_differs(*recent, &query))
+      return *recent;
+   Place* place = *recent = VG_(HT_gen_lookup)(places, &query, place_differs);
    if (place)
       return place;
 

@@ -6,23 +6,29 @@ typedef struct {
    const Source* caller;
 } Caller;
 
-static XArray* totals;  // StubTotals
-static XArray* indexes; // UInt, by function id: an index plus 1
+StubIndex stubs_by_function;
+static XArray* totals;  // StubTotals*
 static XArray* callers; // Caller
 
 void stubs_init(void)
 {
-   totals = NEW_ARRAY(StubTotals);
-   indexes = NEW_ARRAY(UInt);
+   totals = NEW_ARRAY(StubTotals*);
    callers = NEW_ARRAY(Caller);
 }
 
-StubTotals* stub_totals(UInt function_id)
+StubTotals* stubs_add(UInt function_id)
 {
-   UInt* index = ARRAY_SLOT(UInt, indexes, function_id);
-   if (UNLIKELY(!*index))
-      *index = 1 + (UInt)VG_(addToXA)(totals, &(StubTotals){function_with_id(function_id)});
-   return VG_(indexXA)(totals, *index - 1);
+   StubIndex* index = &stubs_by_function;
+   if (function_id >= index->length) {
+      UInt length = 2 * function_id + 1;
+      index->totals = VG_(realloc)("gccost.stubs", index->totals, length * sizeof(StubTotals*));
+      while (index->length < length)
+         index->totals[index->length++] = NULL;
+   }
+   StubTotals* stub = NEW(StubTotals);
+   stub->function = function_with_id(function_id);
+   VG_(addToXA)(totals, &stub);
+   return index->totals[function_id] = stub;
 }
 
 void stubs_add_edge(const Edge* edge, const Source* caller)
@@ -37,8 +43,8 @@ static Int compare_by_calls(const void* a, const void* b)
 
 XArray* stubs_gather(void)
 {
-   FOR_EACH (StubTotals, stub, totals)
-      stub->calls = 0;
+   FOR_EACH (StubTotals*, stub, totals)
+      (*stub)->calls = 0;
    VG_(setCmpFnXA)(callers, compare_by_calls);
    VG_(sortXA)(callers);
    FOR_EACH (const Caller, caller, callers) {
@@ -47,7 +53,8 @@ XArray* stubs_gather(void)
       stub->caller = caller->caller;
    }
    XArray* used = NEW_ARRAY(StubTotals);
-   FOR_EACH (const StubTotals, stub, totals) {
+   FOR_EACH (StubTotals*, each, totals) {
+      const StubTotals* stub = *each;
       if (stub->calls == 0 && stub->objects == 0)
          continue;
       function_with_id(stub->function->id)->is_always_listed = True;
@@ -72,7 +79,8 @@ void stubs_narrow_to_interval(XArray* stubs)
 
 void stubs_zero(void)
 {
-   FOR_EACH (StubTotals, stub, totals) {
+   FOR_EACH (StubTotals*, each, totals) {
+      StubTotals* stub = *each;
       ULong freed = stub->fates[FATE_FREED];
       *stub = (StubTotals){stub->function,
                            .objects = stub->objects,
@@ -85,6 +93,8 @@ void stubs_zero(void)
 
 void stubs_forget(void)
 {
+   FOR_EACH (StubTotals*, stub, totals)
+      VG_(free)(*stub);
    array_clear(totals);
-   array_clear(indexes);
+   stubs_by_function.length = 0;
 }

@@ -37,8 +37,20 @@ typedef struct {
 
 void stubs_init(void);
 
-// Valid until the next call.
-StubTotals* stub_totals(UInt function_id);
+typedef struct {
+   StubTotals** totals; // NULL for a function that has none yet
+   UInt length;
+} StubIndex;
+
+extern StubIndex stubs_by_function;
+StubTotals* stubs_add(UInt function_id);
+
+ALWAYS_INLINE StubTotals* stub_totals(UInt function_id)
+{
+   StubTotals* stub =
+      function_id < stubs_by_function.length ? stubs_by_function.totals[function_id] : NULL;
+   return LIKELY(stub != NULL) ? stub : stubs_add(function_id);
+}
 
 void stubs_add_edge(const Edge* edge, const Source* caller);
 

@@ -27,6 +27,7 @@ typedef struct {
 
 static Thread** threads;
 static ThreadId metered_thread;
+static UInt handler_depth; // its own, now
 static ULong metered, phase_totals[N_ROLES];
 static History history;
 
@@ -128,9 +129,9 @@ static void follow_role(void)
    Thread* thread = meter();
    Role previous = thread->role;
    thread->running_role = counters.role;
-   if (role_is_phase(previous) && thread_handler_depth() > thread->handler_depth)
+   if (role_is_phase(previous) && handler_depth > thread->handler_depth)
       return;
-   thread->handler_depth = thread_handler_depth();
+   thread->handler_depth = handler_depth;
    thread->role = thread->background_depth > 0 ? ROLE_PROGRAM : counters.role;
    if (!role_is_phase(thread->role)) {
       if (role_is_phase(previous))
@@ -151,6 +152,7 @@ static void on_thread(ThreadId tid)
 {
    meter();
    metered_thread = tid;
+   handler_depth = thread_handler_depth();
    follow_role();
 }
 

@@ -3,7 +3,9 @@
 #ifndef GCCOST_OCAML_CALLS_H
 #define GCCOST_OCAML_CALLS_H
 
+#include "engine/counters.h"
 #include "runtimes/events.h"
+#include "runtimes/ocaml/heap_map.h"
 
 enum { CALL_ARGUMENTS = 6, CALL_SUSPECTS = 32 };
 
@@ -31,7 +33,8 @@ typedef struct {
 typedef struct {
    Call* calls; // calls[0] stands for none
    UInt n_calls, capacity;
-   XArray* pending; // for carriers.c
+   struct Pending* pending; // for carriers.c
+   UInt n_pending, pending_capacity;
    Bool has_released_runtime;
 } ThreadCalls;
 
@@ -43,11 +46,39 @@ extern Call* running_call;
 extern UWord in_stub_mask;
 
 extern ULong ocaml_minors_done;
+extern UInt ocaml_last_call_number;
 
 void ocaml_calls_init(void);
 
-Call* ocaml_call_begin(const Function* stub);
-void ocaml_call_end(void);
+void ocaml_calls_grow(void);
+
+ALWAYS_INLINE void ocaml_call_select(Call* call)
+{
+   in_stub_mask = call->id.stub ? HEAP_PAGES - 1 : 0;
+   running_call = call;
+}
+
+ALWAYS_INLINE Call* ocaml_call_begin(const Function* stub)
+{
+   ThreadCalls* thread = running_calls;
+   if (UNLIKELY(thread->n_calls == thread->capacity))
+      ocaml_calls_grow();
+   Call* call = &thread->calls[thread->n_calls++];
+   call->began = counters_clock();
+   call->minors_before = ocaml_minors_done;
+   call->young_ptr = call->bytes_in = call->bytes_out = call->allocation_depth = call->n_suspects =
+      0;
+   call->first_pending = call->first_unoffered = thread->n_pending;
+   call->id = (StubCall){stub, ++ocaml_last_call_number};
+   ocaml_call_select(call);
+   return call;
+}
+
+ALWAYS_INLINE void ocaml_call_end(void)
+{
+   running_calls->n_calls--;
+   ocaml_call_select(running_call - 1);
+}
 
 #define FOR_EACH_CALLING_THREAD(thread)                                                            \
    for (ThreadCalls* thread = ocaml_calling_threads; thread < ocaml_calling_threads_end; thread++)

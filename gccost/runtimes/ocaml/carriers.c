@@ -18,7 +18,7 @@ enum { MAX_STALE_WORDS = 8 };
 // call, which is enough for all that the call can have allocated.
 enum { FIELDS_SEARCHED = 128, INSTRUCTIONS_PER_FIELD = 16 };
 
-typedef struct {
+typedef struct Pending {
    Addr value; // 0 once the listener has taken it
    UWord header_and_kind[2];
    Carrier carrier;
@@ -83,8 +83,8 @@ static void offer(Pending* pending)
 
 static void offer_from(const ThreadCalls* thread, UInt first)
 {
-   for (Word i = first; thread->pending && i < VG_(sizeXA)(thread->pending); i++)
-      offer(VG_(indexXA)(thread->pending, i));
+   for (UInt i = first; i < thread->n_pending; i++)
+      offer(&thread->pending[i]);
 }
 
 static void end_batch(const Call* call)
@@ -92,17 +92,15 @@ static void end_batch(const Call* call)
    foreign_listener->carriers_end(call->id, counters_clock() - call->began);
 }
 
-static Word pending_in_call(void)
+static UInt pending_in_call(void)
 {
-   return running_calls->pending ? VG_(sizeXA)(running_calls->pending) - running_call->first_pending
-                                 : 0;
+   return running_calls->n_pending - running_call->first_pending;
 }
 
 static void settle(void)
 {
    offer_from(running_calls, running_call->first_pending);
-   VG_(dropTailXA)(running_calls->pending, pending_in_call());
-   running_call->first_unoffered = running_call->first_pending;
+   running_calls->n_pending = running_call->first_unoffered = running_call->first_pending;
 }
 
 // A block that OCaml is given now may be dead by the time that the stub returns.
@@ -111,7 +109,7 @@ void ocaml_carriers_before_callback(void)
    if (pending_in_call() == 0)
       return;
    offer_from(running_calls, running_call->first_unoffered);
-   running_call->first_unoffered = (UInt)VG_(sizeXA)(running_calls->pending);
+   running_call->first_unoffered = running_calls->n_pending;
    end_batch(running_call);
 }
 
@@ -198,27 +196,37 @@ static void before_custom(const Edge* edge, const Registers* registers)
                                  is_ratio ? (double)VG_MIN(amount, most) / (double)most : 0);
 }
 
-static void add_pending(const Edge* edge, Addr value, UWord header)
+static Pending* new_pending(void)
 {
-   Call* call = running_call;
-   if (!running_calls->pending)
-      running_calls->pending = NEW_ARRAY(Pending);
+   ThreadCalls* thread = running_calls;
    if (pending_in_call() == MAX_PENDING) {
       settle();
-      end_batch(call);
+      end_batch(running_call);
    }
-   Pending pending = {value,
-                      {header & ~(UWord)COLOUR_BITS, custom_operations(value)},
-                      {call->id, foreign_listener->place(edge, NULL),
-                       .declaration = call->declaration, .declared_bytes = call->declared_bytes}};
-   UWord first = header_tag(header) == CUSTOM_TAG;
-   UWord n_stale = VG_MIN(header_words(header) - first, MAX_STALE_WORDS);
+   if (thread->n_pending == thread->pending_capacity) {
+      thread->pending_capacity = 2 * thread->pending_capacity + 4;
+      thread->pending =
+         VG_(realloc)("gccost.pending", thread->pending, thread->pending_capacity * sizeof(Pending));
+   }
+   return &thread->pending[thread->n_pending++];
+}
+
+static void add_pending(const Edge* edge, Addr value, UWord header)
+{
+   const Call* call = running_call;
+   UInt first = header_tag(header) == CUSTOM_TAG;
+   UInt n_stale = (UInt)VG_MIN(header_words(header) - first, MAX_STALE_WORDS);
    if (!guest_is_readable(value, (first + n_stale) * sizeof(UWord)))
       return;
-   for (; pending.carrier.n_stale < n_stale; pending.carrier.n_stale++)
-      pending.stale[pending.carrier.n_stale] =
-         ((const UWord*)value)[first + pending.carrier.n_stale];
-   VG_(addToXA)(running_calls->pending, &pending);
+   Pending* pending = new_pending();
+   pending->value = value;
+   pending->header_and_kind[0] = header & ~(UWord)COLOUR_BITS;
+   pending->header_and_kind[1] = custom_operations(value);
+   pending->carrier =
+      (Carrier){call->id, foreign_listener->place(edge, NULL), .declaration = call->declaration,
+                .declared_bytes = call->declared_bytes, .n_stale = n_stale};
+   for (UInt i = 0; i < n_stale; i++)
+      pending->stale[i] = ((const UWord*)value)[first + i];
 }
 
 static void after_custom(const Edge* edge, const Registers* registers)
@@ -244,8 +252,7 @@ static void after_minor_collection(const Edge* edge, const Registers* registers)
 {
    ocaml_minors_done++;
    FOR_EACH_CALLING_THREAD (thread) {
-      if (thread->pending)
-         FOR_EACH (Pending, pending, thread->pending)
+      for (Pending* pending = thread->pending; pending < thread->pending + thread->n_pending; pending++)
             pending->value = pending->value ? value_after_minor(pending->value) : 0;
       for (Call* call = thread->calls; sees_heap && call < thread->calls + thread->n_calls; call++)
          for (UInt i = 0; call->id.stub && i < CALL_ARGUMENTS; i++)
