@@ -19,7 +19,8 @@ const HChar* fault_name(Fault fault)
    return names[fault];
 }
 
-HChar* breach_sentence(const Breach* breach)
+// Completes "FUNCTION ...", in a new string.
+static HChar* breach_sentence(const Breach* breach)
 {
    const HChar* plural = breach->count == 1 ? "" : "s";
    switch (breach->fault) {

@@ -39,7 +39,4 @@ XArray* errors_found(void);
 
 const HChar* fault_name(Fault fault);
 
-// Completes "FUNCTION ...", in a new string.
-HChar* breach_sentence(const Breach* breach);
-
 #endif
