@@ -28,7 +28,7 @@ static FirstLevel cache;
 static LineEntry table[MOST_LINE_ENTRIES]; // static, so that its address fits in an instruction
 static UInt widest;
 static XArray* plans; // Plan
-static Word n_emitted;
+static Word last_leader, n_emitted;
 static DedupPoolAlloc* groups;
 
 ALWAYS_INLINE void simulate(Addr address, PackedAccess packed, Event miss)
@@ -98,23 +98,16 @@ void accesses_begin_run(void)
    n_emitted = 0;
 }
 
-// An access moves ahead of too few others for them to have evicted its line.
 void accesses_plan(const IRSB* block, Instruction* instruction, const Access* access)
 {
    UShort size = VG_MIN(access->size, widest);
    Plan plan = {*access, .n_members = 1, .high = size,
                 .members = {{instruction, 0, size, access->is_write}}};
    find_base(&plan, block);
-   UInt passed = 0;
-   for (Word i = VG_(sizeXA)(plans) - 1; i >= 0 && !access->guard && passed < cache.shape.ways;
-        i--) {
-      Plan* earlier = VG_(indexXA)(plans, i);
-      if (earlier->n_members > 0 && join(earlier, &plan)) {
-         plan.n_members = 0;
-         break;
-      }
-      passed += earlier->n_members > 0;
-   }
+   if (VG_(sizeXA)(plans) > 0 && !access->guard && join(VG_(indexXA)(plans, last_leader), &plan))
+      plan.n_members = 0;
+   else
+      last_leader = VG_(sizeXA)(plans);
    VG_(addToXA)(plans, &plan);
 }
 

@@ -1,8 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 // The code that feeds the data cache.
 //
-// Accesses of one run that lie within a line's length of each other, such as those to a stack frame
-// or a new block, share one test. They are simulated together, at the first of them.
+// Consecutive accesses that lie within a line's length of each other, such as those to a stack
+// frame or a new block, share one test. They are simulated together, at the first of them.
 #ifndef GCCOST_ACCESSES_H
 #define GCCOST_ACCESSES_H
 

@@ -13,23 +13,31 @@ static void on_absent_line(Instruction* instruction)
       hierarchy_count_miss(instruction, EVENT_I1MR, instruction->address, instruction->size);
 }
 
-static void emit_line(IRSB* block, Instruction* instruction, Addr line, IRExpr* now)
+static Addr last_line(const Instruction* instruction)
+{
+   return first_level_line(&cache, instruction->address + instruction->size - 1);
+}
+
+// The lines of a run are stamped in their order, up to `now`.
+static void emit_line(IRSB* block, Instruction* instruction, Addr line, const Run* run, IRExpr* now)
 {
    LineEntry* entry = first_level_entry(&cache, line);
    IRExpr* present = ir_load(block, ir_pointer(&entry->line));
    ir_call(block, ir_compare(block, Iop_CmpNE64, present, ir_word(line)), on_absent_line,
            mkIRExprVec_1(ir_pointer(instruction)));
-   ir_store(block, ir_pointer(&entry->time), now);
+   UWord lines_left =
+      (last_line(&run->instructions[run->n_instructions - 1]) - line) >> cache.line_bits;
+   ir_store(block, ir_pointer(&entry->time), ir_offset(block, now, -lines_left));
 }
 
-void fetches_emit(IRSB* block, Instruction* instruction, const Instruction* previous, IRExpr* now)
+void fetches_emit(IRSB* block, Instruction* instruction, const Instruction* previous,
+                  const Run* run, IRExpr* now)
 {
    Addr first = first_level_line(&cache, instruction->address);
-   Addr last = first_level_line(&cache, instruction->address + instruction->size - 1);
-   if (!previous || first != first_level_line(&cache, previous->address + previous->size - 1))
-      emit_line(block, instruction, first, now);
-   if (last != first)
-      emit_line(block, instruction, last, now);
+   if (!previous || first != last_line(previous))
+      emit_line(block, instruction, first, run, now);
+   if (last_line(instruction) != first)
+      emit_line(block, instruction, last_line(instruction), run, now);
 }
 
 void fetches_init(CacheShape shape)

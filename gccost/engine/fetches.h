@@ -12,6 +12,7 @@ void fetches_init(CacheShape shape);
 void fetches_empty_cache(void);
 
 // `previous` is the instruction before it in the block, or NULL. `now` is as hierarchy_now.
-void fetches_emit(IRSB* block, Instruction* instruction, const Instruction* previous, IRExpr* now);
+void fetches_emit(IRSB* block, Instruction* instruction, const Instruction* previous,
+                  const Run* run, IRExpr* now);
 
 #endif

@@ -19,8 +19,9 @@ typedef struct {
    IRSB* out;
    Placement place;
    Instruction* instruction; // the latest, or NULL
-   IRExpr* now;              // the clock at the end of the run
-   UWord instructions_left;  // in the run
+   const Run* run;
+   IRExpr* now;             // the clock at the end of the run
+   UWord instructions_left; // in the run
 } Translation;
 
 static Bool simulates_caches;
@@ -242,7 +243,8 @@ static void emit_transfer(const Translation* translation, IRJumpKind kind, IRExp
 static void emit_instruction(Translation* translation, Instruction* instruction)
 {
    if (simulates_caches && switches.is_instrumenting)
-      fetches_emit(translation->out, instruction, translation->instruction, translation->now);
+      fetches_emit(translation->out, instruction, translation->instruction, translation->run,
+                   translation->now);
    translation->instructions_left--;
    translation->instruction = instruction;
    FOR_EACH (const Instrumenter, instrumenter, instrumenters)
@@ -280,6 +282,7 @@ static void emit_run(Translation* translation, Int start, Int end)
    if (VG_(sizeXA)(outline) > 0) {
       Run* run =
          code_run(translation->place.function, array_begin(outline), (UInt)VG_(sizeXA)(outline));
+      translation->run = run;
       translation->now = emit_count(translation->out, run);
       translation->instructions_left = ticks_in(run, EVENT_IR);
       next = run->instructions;

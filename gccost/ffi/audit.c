@@ -53,7 +53,8 @@ Audit audit_gather(Bool may_trace, Bool is_at_end)
       return (Audit){NULL};
    foreign_control->flush();
    Audit audit = {stubs_gather(), .knows_copies = foreign_control->sees_heap};
-   audit.knows_fates = may_trace && foreign_control->sees_heap && fates_decide(audit.stubs, is_at_end);
+   audit.knows_fates =
+      may_trace && foreign_control->sees_heap && fates_decide(audit.stubs, is_at_end);
    stubs_narrow_to_interval(audit.stubs);
    if (is_at_end)
       errors_announce();

@@ -14,7 +14,7 @@
 enum { SEARCH_WORDS = 2048, SEARCH_WORDS_PER_INSTRUCTION = 2, MOST_WORDS_PER_BLOCK = 8192 };
 
 typedef struct {
-   UInt stub; // function id, or 0 if the value had no object
+   UInt stub;   // function id, or 0 if the value had no object
    ULong began; // by counters_collected
    Bool is_minor;
 } Finaliser;
@@ -242,7 +242,8 @@ void objects_end_finaliser(void)
 {
    Finaliser* finaliser = &finalisers[thread_running()];
    if (finaliser->stub)
-      stub_totals(finaliser->stub)->finaliser_instructions += counters_collected() - finaliser->began;
+      stub_totals(finaliser->stub)->finaliser_instructions +=
+         counters_collected() - finaliser->began;
    finaliser->stub = 0;
 }
 

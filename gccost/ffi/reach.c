@@ -55,7 +55,8 @@ static void visit_words(Range range)
 static void visit_field(UWord word)
 {
    Block* block = block_containing(word);
-   if (trusts_fields && block && block->start == word && block->owner && block->owner->is_bare && stage == LIVE)
+   if (trusts_fields && block && block->start == word && block->owner && block->owner->is_bare &&
+       stage == LIVE)
       object_is_naked(block->owner);
    // An integer is far more likely to be just that than to point into the middle of a block.
    if (block &&

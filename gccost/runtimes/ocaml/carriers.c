@@ -205,8 +205,8 @@ static Pending* new_pending(void)
    }
    if (thread->n_pending == thread->pending_capacity) {
       thread->pending_capacity = 2 * thread->pending_capacity + 4;
-      thread->pending =
-         VG_(realloc)("gccost.pending", thread->pending, thread->pending_capacity * sizeof(Pending));
+      thread->pending = VG_(realloc)("gccost.pending", thread->pending,
+                                     thread->pending_capacity * sizeof(Pending));
    }
    return &thread->pending[thread->n_pending++];
 }
@@ -252,8 +252,9 @@ static void after_minor_collection(const Edge* edge, const Registers* registers)
 {
    ocaml_minors_done++;
    FOR_EACH_CALLING_THREAD (thread) {
-      for (Pending* pending = thread->pending; pending < thread->pending + thread->n_pending; pending++)
-            pending->value = pending->value ? value_after_minor(pending->value) : 0;
+      for (Pending* pending = thread->pending; pending < thread->pending + thread->n_pending;
+           pending++)
+         pending->value = pending->value ? value_after_minor(pending->value) : 0;
       for (Call* call = thread->calls; sees_heap && call < thread->calls + thread->n_calls; call++)
          for (UInt i = 0; call->id.stub && i < CALL_ARGUMENTS; i++)
             if (value_is_in_heap(call->arguments[i]))
