@@ -193,7 +193,13 @@ value corrupt(value pair)
    return Val_unit;
 }
 
+// calloc leaves pointers to its neighbours in the registers, which a crash keeps.
+__attribute__((noipa, zero_call_used_regs("all"))) static void clear_registers(void)
+{
+}
+
 value crash(value unit)
 {
+   clear_registers();
    __builtin_trap();
 }
