@@ -7,6 +7,7 @@
 #include "runtimes/sources.h"
 
 #include "pub_tool_options.h"
+#include "pub_tool_tooliface.h"
 
 #define refuse VG_(fmsg_bad_option)
 
