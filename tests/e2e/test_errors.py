@@ -5,7 +5,7 @@ import re
 from xml.etree import ElementTree
 
 import pytest
-from harness import NO_CACHES, each_ocaml, profile
+from harness import NO_CACHES, each_ocaml, main_build_ocamls, profile
 from toolchains import BUILDS, PROGRAMS
 
 STALE = "reads_stale stores_stale initialises_with_stale returns_stale stale_after_callback"
@@ -35,6 +35,23 @@ def test_each_rule_when_broken_and_when_kept(build, ocaml, tmp_path, mode):
     if mode == "native":
         stack = r"at 0x\w+: reads_stale \(stubs.c:\d+\)\n.*by 0x\w+: \S*Main\S*round.* \(main.ml:"
         assert re.search(stack, bad.done.stderr)
+
+
+@main_build_ocamls
+@pytest.mark.parametrize("libraries", [[], ["unix", "threads"]], ids=["alone", "threads"])
+def test_values_from_the_runtimes_internals_are_not_stale(build, ocaml, tmp_path, libraries):
+    program = ocaml.compile("ocaml/internals", tmp_path, libraries=libraries)
+    for way, setting in ("inline", {}), ("hook", {}), ("hook", {"EARLY_HOOK": "1"}):
+        variables = setting | {"OCAMLRUNPARAM": "s=4k"}
+        result = profile(build, tmp_path, [program, way], NO_CACHES, variables=variables)
+        assert (result.done.stdout, result.findings("error")) == ("100000", {}), (way, setting)
+
+
+@main_build_ocamls
+def test_the_hook_of_the_threads_library_hides_no_stale_value(build, ocaml, tmp_path):
+    program = ocaml.compile("ocaml/rules", tmp_path, libraries=["unix", "threads"])
+    found = profile(build, tmp_path, [program, "bad"], NO_CACHES).findings("error")
+    assert [found.get(("stale-value", name)) for name in STALE.split()] == [3] * 5
 
 
 @each_ocaml

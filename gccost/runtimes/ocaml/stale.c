@@ -6,6 +6,7 @@
 #include "runtimes/ocaml/domain.h"
 #include "runtimes/ocaml/layout.h"
 #include "runtimes/ocaml/origin.h"
+#include "runtimes/ocaml/private_roots.h"
 #include "runtimes/ocaml/stack_roots.h"
 #include "runtimes/ocaml/value.h"
 
@@ -160,6 +161,8 @@ static void before_minor_collection(const Edge* edge, const Registers* registers
    const UWord kept_by_callees[] = {registers->guest_RBX, registers->guest_RBP,
                                     registers->guest_R12, registers->guest_R13,
                                     registers->guest_R14, registers->guest_R15};
+   if (ocaml_has_private_roots())
+      return;
    Call* end = running_calls->calls + running_calls->n_calls;
    for (Call* call = end - VG_MIN(running_calls->n_calls, SEARCHED_CALLS); call < end; call++) {
       if (!call->id.stub)
@@ -171,6 +174,18 @@ static void before_minor_collection(const Edge* edge, const Registers* registers
          suspect(call, guest_pointer_at(at));
       call->result = call->young_ptr_at_result = 0;
    }
+}
+
+// A stub that allocates inline, with Alloc_small, comes by blocks that are no call's result.
+static void before_runtime_call(const Edge* edge, const Registers* registers)
+{
+   if (running_call->n_suspects > 0 && young_ptr() != running_call->young_ptr_at_result)
+      running_call->n_suspects = 0;
+}
+
+static void after_inline_allocation(const Edge* edge, const Registers* registers)
+{
+   running_call->n_suspects = 0;
 }
 
 // A result needs no root until the next allocation.
@@ -194,12 +209,16 @@ static void after_runtime_call(const Edge* edge, const Registers* registers)
 
 static void on_edge(Edge* edge, const Registers* registers)
 {
-   static const Hook minor = {before_minor_collection, NULL}, runtime = {NULL, after_runtime_call};
+   static const Hook minor = {before_minor_collection, NULL},
+                     runtime = {before_runtime_call, after_runtime_call},
+                     refill = {NULL, after_inline_allocation};
    if (edge->role != edge->outer_role && edge->role == ROLE_MINOR)
       edge_add_hook(edge, &minor);
    if (edge->outer_role == ROLE_FOREIGN && !ocaml_is_in_runtime(edge->site->function) &&
        ocaml_is_in_runtime(edge->callee))
-      edge_add_hook(edge, &runtime);
+      edge_add_hook(edge, ocaml_runtime_function_is(edge->callee, "caml_alloc_small_dispatch")
+                             ? &refill
+                             : &runtime);
 }
 
 void ocaml_stale_init(void)

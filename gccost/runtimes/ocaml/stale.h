@@ -3,7 +3,8 @@
 //
 // One in the unallocated part of the minor heap is surely stale. Where that space has been used
 // again, an address is stale if the stub held it during the collection, and has had no proper way
-// to come by the block that lies there now: as a result, from a root, or from a field.
+// to come by the block that lies there now: as a result, from a root, or from a field. That is not
+// known of a stub that allocates inline, or where there are private roots.
 #ifndef GCCOST_OCAML_STALE_H
 #define GCCOST_OCAML_STALE_H
 

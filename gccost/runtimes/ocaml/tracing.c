@@ -6,6 +6,7 @@
 #include "runtimes/ocaml/heap_map.h"
 #include "runtimes/ocaml/layout.h"
 #include "runtimes/ocaml/origin.h"
+#include "runtimes/ocaml/private_roots.h"
 #include "runtimes/ocaml/stack_roots.h"
 #include "runtimes/ocaml/top_level.h"
 #include "runtimes/ocaml/value.h"
@@ -152,6 +153,15 @@ void ocaml_trace_from_root(Addr cell)
    drain();
 }
 
+void ocaml_trace_from_data(Range words)
+{
+   if (!ocaml_has_private_roots())
+      return;
+   for (Addr at = words.start; at + sizeof(UWord) <= words.end; at += sizeof(UWord))
+      mark(*(const UWord*)at);
+   drain();
+}
+
 void ocaml_trace_finalisable(void)
 {
    FOR_EACH (const Range, table, finaliser_tables)
@@ -228,6 +238,7 @@ void ocaml_tracing_init(void)
    unscanned = NEW_ARRAY(Addr);
    finaliser_tables = NEW_ARRAY(Range);
    requested = VG_(calloc)("gccost.tracing", VG_N_THREADS, sizeof(SizeT));
+   ocaml_private_roots_init();
    ocaml_stack_roots_init();
    ocaml_top_level_init();
    edges_observe(on_edge);

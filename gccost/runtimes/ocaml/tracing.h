@@ -15,6 +15,7 @@ void ocaml_trace_release(void);
 
 // These extend a trace.
 void ocaml_trace_from_root(Addr cell);
+void ocaml_trace_from_data(Range words); // readable C memory, which may hold private roots
 void ocaml_trace_finalisable(void);
 
 #endif
