@@ -102,6 +102,7 @@ typedef struct {
    void (*trace_from_root)(Addr cell);
    void (*trace_finalisable)(void); // from values that have a finaliser in managed code
    void (*trace_release)(void);
+   void (*trace_from_data)(Range words); // live C memory may hold unregistered roots; optional
 } ForeignControl;
 
 // NULL until a runtime can tell of foreign calls.

@@ -141,7 +141,8 @@ void ocaml_foreign_init(Bool sees_heap)
                               ocaml_trace,
                               ocaml_trace_from_root,
                               ocaml_trace_finalisable,
-                              ocaml_trace_release};
+                              ocaml_trace_release,
+                              ocaml_trace_from_data};
    foreign_control = &control;
    ocaml_calls_init();
    // The arguments of a callback are checked while the stub is still the innermost call.
