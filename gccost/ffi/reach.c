@@ -101,6 +101,8 @@ static void visit_data(Range range, const Owner* owner)
       else if (may_be_field)
          VG_(addToXA)(doubtful, &block);
    }
+   if (stage == LIVE && foreign_control->trace_from_data)
+      foreign_control->trace_from_data(range);
 }
 
 static void visit_readable(Range range, const Owner* owner)

@@ -26,6 +26,13 @@ def test_the_code_of_a_closure(build, ocaml, tmp_path):
 
 
 @main_build_ocamls
+def test_roots_that_only_a_hook_knows(build, ocaml, tmp_path):
+    command = [ocaml.compile("ocaml/internals", tmp_path), "handles"]
+    result = profile(build, tmp_path, command, NO_CACHES)
+    assert result.findings("error") == {("leak", "open_handle"): 2}
+
+
+@main_build_ocamls
 def test_dangling_pointers_do_not_stall_the_trace(build, ocaml, tmp_path):
     result = profile(build, tmp_path, [ocaml.compile("ocaml/dangling", tmp_path)], NO_CACHES)
     assert [stub["live"] for stub in result.json["stubs"] if stub["objects"]] == [1]
