@@ -126,6 +126,12 @@ void frames_begin(const Registers* registers)
    land(registers, registers->guest_RIP);
 }
 
+void frames_reenter(const Registers* registers, const Function* function, Addr target)
+{
+   if (stack.top->edge->callee != function)
+      land(registers, target);
+}
+
 void frames_return_elsewhere(const Registers* registers, Addr target)
 {
    unwind_to(registers->guest_RSP);

@@ -29,6 +29,10 @@ void frames_glue_call(const Registers* registers, Site* site, Addr target);
 // Gives an empty strand its first frame.
 void frames_begin(const Registers* registers);
 
+// A fiber returns into the function that started it, whose frame has gone if the fiber has since
+// been resumed from elsewhere. This gives it another.
+void frames_reenter(const Registers* registers, const Function* function, Addr target);
+
 // For JumpHelpers, which decide for themselves what a jump begins and ends.
 void frames_push(Edge* edge, Addr sp, UInt flags, const Registers* registers);
 void frames_unwind_top(void);

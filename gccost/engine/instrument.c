@@ -5,6 +5,7 @@
 
 #include "engine/accesses.h"
 #include "engine/fetches.h"
+#include "engine/frames.h"
 #include "engine/ir.h"
 #include "engine/pruning.h"
 #include "engine/rewrite.h"
@@ -321,6 +322,10 @@ IRSB* instrument_block(VgCallbackClosure* closure, IRSB* in, const VexGuestLayou
          if (translation.instruction)
             emit_transfer(&translation, Ijk_Boring, ir_word(first->Ist.IMark.addr), NULL);
          translation.place = function_at(first->Ist.IMark.addr);
+         if (!translation.instruction && translation.place.function->switches_stack)
+            ir_call(translation.out, NULL, frames_reenter,
+                    mkIRExprVec_3(IRExpr_GSPTR(), ir_pointer(translation.place.function),
+                                  ir_word(first->Ist.IMark.addr)));
       }
       Int end = measure_run(&translation, start);
       emit_run(&translation, start, end);

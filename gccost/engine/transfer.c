@@ -108,7 +108,9 @@ static Site* follow_switch(const Registers* registers, Site* site)
 
 static void call_after_switch(const Registers* registers, Site* site, Addr target)
 {
-   frames_call(registers, follow_switch(registers, site), target);
+   fiber_follow_switch(registers);
+   frames_reenter(registers, site->function, site->address);
+   frames_call(registers, site, target);
 }
 
 static void jump_after_switch(const Registers* registers, Site* site, Addr target)

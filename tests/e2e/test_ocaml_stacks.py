@@ -68,6 +68,8 @@ def test_effects(build, ocaml, tmp_path):
     assert result.in_units(resumers - deep) == 3
     assert result.functions["caml_try_realloc_stack"]["calls"] > 5
     assert result.callers("Effects.last") == {"Effects.entry"}
+    # A fiber ends in the function that started it, whoever resumed it last.
+    assert result.callers("caml_free_stack") - {"caml_try_realloc_stack"} == {"caml_runstack"}
     assert result.callers("Effects.generator") == {"caml_runstack", "caml_resume"}
 
 
