@@ -119,7 +119,9 @@ def test_8_domains(ocaml, tmp_path, mode):
 
 
 # In conda-forge's 4.14, Dynlink fails as it starts.
-@pytest.mark.parametrize("ocaml", dict.fromkeys([OCAMLS[0], *filter(None, [_newest.get(True)])]), ids=str)
+@pytest.mark.parametrize(
+    "ocaml", dict.fromkeys([OCAMLS[0], *filter(None, [_newest.get(True)])]), ids=str
+)
 def test_dynlink(ocaml, tmp_path):
     plugin = program(ocaml, "plugin.ml", tmp_path, flags=["-shared"])
     plugin = plugin.rename(tmp_path / "plugin.cmxs")

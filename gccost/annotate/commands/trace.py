@@ -25,7 +25,9 @@ def _execute(options: argparse.Namespace) -> int:
     profile = files.read_profiles(options)
     if profile.runtime and not profile.roles:
         raise UserError(
-            " ".join(["there is no timeline, since the collector was not measured.", *profile.notes])
+            " ".join(
+                ["there is no timeline, since the collector was not measured.", *profile.notes]
+            )
         )
     if not profile.roles:
         raise UserError("there is no timeline, since no garbage collector was recognised")

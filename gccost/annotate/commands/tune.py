@@ -79,7 +79,9 @@ def _execute(options: argparse.Namespace) -> int:
         return done
 
     command = program(options.command, "tune")
-    other_runtimes.refuse_if_among([shutil.which(command[0]) or ""], command[0], options.installation)
+    other_runtimes.refuse_if_among(
+        [shutil.which(command[0]) or ""], command[0], options.installation
+    )
     default = settings.current(os.environ)
     numbers = itertools.count(1)
     _say(f"This reruns the program some 30 to 70 times, without its output: {shlex.join(command)}")

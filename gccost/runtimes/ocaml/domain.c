@@ -89,6 +89,13 @@ static void on_enter_ocaml(const Edge* edge, const Registers* registers)
    if (registers->guest_R14 != running_domain->state ||
        running_domain->minor_heap.start == running_domain->minor_heap.end)
       ocaml_domain_refresh();
+   running_domain->has_ended = False;
+}
+
+static void on_enter_bytecode(const Edge* edge, const Registers* registers)
+{
+   ocaml_domain_refresh();
+   running_domain->has_ended = False;
 }
 
 static void on_heap_size(const Edge* edge, const Registers* registers)
@@ -115,11 +122,12 @@ static void after_statistics(const Edge* edge, const Registers* registers)
 static void on_domain_end(const Edge* edge, const Registers* registers)
 {
    running_domain->heap_words = 0;
+   running_domain->has_ended = True;
 }
 
 static void on_edge(Edge* edge, const Registers* registers)
 {
-   static const Hook resize = {NULL, refresh_hook}, enter_bytecode = {refresh_hook, NULL},
+   static const Hook resize = {NULL, refresh_hook}, enter_bytecode = {on_enter_bytecode, NULL},
                      enter_ocaml = {on_enter_ocaml, NULL}, heap_size = {NULL, on_heap_size},
                      statistics = {before_statistics, after_statistics},
                      end = {on_domain_end, NULL};

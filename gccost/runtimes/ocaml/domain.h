@@ -32,6 +32,7 @@ typedef struct {
    Request request;
    UWord heap_words; // of its part of the major heap
    Addr statistics;
+   Bool has_ended; // its state still points to a freed stack, until a new domain takes it
 } Domain;
 
 // The running thread's; a placeholder with state 0 if it has none. Generated code reads the tags.

@@ -161,11 +161,15 @@ static void visit_segment(ThreadId tid, const Segment* segment, Bool is_top)
    }
 }
 
+// A dangling pointer may lead round in a circle, which comes back to a fiber noted on the way.
 void ocaml_visit_fibers(UWord fiber, const StackVisitor* new_visitor)
 {
-   enum { HANDLERS = 3, MAX_NESTING = 1 << 24 };
+   enum { HANDLERS = 3 };
    visitor = new_visitor;
-   for (UInt n = 0; fiber && n < MAX_NESTING; n++, fiber = ocaml_fiber_parent(fiber)) {
+   UWord noted = 0;
+   for (UWord n = 1; fiber && fiber != noted; n++, fiber = ocaml_fiber_parent(fiber)) {
+      if ((n & (n - 1)) == 0)
+         noted = fiber;
       Range contents = ocaml_fiber_contents(fiber);
       if (ocaml_layout.is_native) {
          contents.start = contents.end - HANDLERS * sizeof(UWord);
@@ -182,6 +186,8 @@ Bool ocaml_visit_stacks(const StackVisitor* new_visitor)
    is_complete = True;
    threads_visit_segments(visit_segment);
    FOR_EACH (Domain*, domain, ocaml_domains()) {
+      if ((*domain)->has_ended)
+         continue;
       if (ocaml_layout.is_5)
          ocaml_visit_fibers(ocaml5_running_fiber((*domain)->state), visitor);
       else if (!ocaml_layout.is_native)
