@@ -72,7 +72,9 @@ $(man1_MANS): %: gccost/help/%.in gccost/help/manpage.py Makefile
 	  $(srcdir)/gccost/help/manpage.py '$(VALGRIND)' '$(abs_builddir)' >$@.tmp && mv $@.tmp $@
 
 ## A private folder of tools needs links to the stock files, or Valgrind cannot start from it.
+## Users cannot write Python's cache there themselves. A package compiles when it is installed.
 install-data-hook:
+	test -n '$(DESTDIR)' || $(PYTHON) -m compileall -q -f '$(pkgdatadir)/annotate'
 	if test "$$(realpath -m '$(tooldir)')" != "$$(realpath -m '$(VALGRIND_TOOLS)')"; then \
 	  for file in '$(VALGRIND_TOOLS)'/*; do \
 	    case $${file##*/} in gccost-*) continue ;; esac; \
