@@ -34,7 +34,8 @@ static DedupPoolAlloc* groups;
 ALWAYS_INLINE void simulate(Addr address, PackedAccess packed, Event miss)
 {
    hierarchy_prefetch(address);
-   if (first_level_misses(&cache, address, access_size(packed), hierarchy_now()))
+   if (first_level_misses(&cache, address, access_size(packed),
+                          hierarchy_time_of(access_instruction(packed))))
       hierarchy_count_miss(access_instruction(packed), miss, address, access_size(packed));
 }
 
@@ -170,12 +171,12 @@ static void emit_group(IRSB* block, const Plan* plan, IRExpr* time)
    emit_time(block, high_entry, time);
 }
 
-void accesses_emit_next(IRSB* block, IRExpr* now, UWord instructions_left)
+void accesses_emit_next(IRSB* block, IRExpr* now)
 {
    const Plan* plan = VG_(indexXA)(plans, n_emitted++);
    if (plan->n_members == 0)
       return;
-   IRExpr* time = ir_offset(block, now, -instructions_left);
+   IRExpr* time = ir_offset(block, now, -(UWord)plan->members[0].instruction->n_after);
    if (plan->n_members == 1)
       emit_single(block, &plan->access, plan->members, time);
    else

@@ -17,7 +17,7 @@ void accesses_empty_cache(void);
 void accesses_begin_run(void);
 void accesses_plan(const IRSB* block, Instruction* instruction, const Access* access);
 
-// `now` is as hierarchy_now, and the run has `instructions_left` after this access's.
-void accesses_emit_next(IRSB* block, IRExpr* now, UWord instructions_left);
+// `now` is the clock at the end of the run.
+void accesses_emit_next(IRSB* block, IRExpr* now);
 
 #endif

@@ -50,6 +50,7 @@ Run* code_run(Function* function, const Instruction* instructions, UInt n_instru
    run->n_instructions = n_instructions;
    for (UInt i = 0; i < n_instructions; i++) {
       run->instructions[i] = instructions[i];
+      run->instructions[i].n_after = (UChar)(n_instructions - 1 - i);
       run->instructions[i].position = source_position_of(instructions[i].address);
    }
    run->next_in_function = function->runs;

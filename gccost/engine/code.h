@@ -20,7 +20,8 @@ typedef struct {
    Position position;
    Tally* tallies;        // one for each role and lane that had any
    UShort ticks[N_TICKS]; // per execution; Ir is 0 for the rest of an instruction after an exit
-   UShort size;
+   UChar size;
+   UChar n_after; // instructions that follow it in its run; set by code_run
 } Instruction;
 
 // Instructions of one function that always execute together, and so share a counter.

@@ -7,9 +7,11 @@
 static FirstLevel cache;
 static LineEntry table[MOST_LINE_ENTRIES];
 
+// Generated code then stamps the line that it asked for, which comes after any other.
 static void on_absent_line(Instruction* instruction)
 {
-   if (first_level_misses(&cache, instruction->address, instruction->size, hierarchy_now()))
+   if (first_level_misses(&cache, instruction->address, instruction->size,
+                          hierarchy_time_of(instruction) - 1))
       hierarchy_count_miss(instruction, EVENT_I1MR, instruction->address, instruction->size);
 }
 
@@ -25,9 +27,9 @@ static void emit_line(IRSB* block, Instruction* instruction, Addr line, const Ru
    IRExpr* present = ir_load(block, ir_pointer(&entry->line));
    ir_call(block, ir_compare(block, Iop_CmpNE64, present, ir_word(line)), on_absent_line,
            mkIRExprVec_1(ir_pointer(instruction)));
-   UWord lines_left =
-      (last_line(&run->instructions[run->n_instructions - 1]) - line) >> cache.line_bits;
-   ir_store(block, ir_pointer(&entry->time), ir_offset(block, now, -lines_left));
+   Bool is_last = line == last_line(&run->instructions[run->n_instructions - 1]);
+   Long earlier = is_last ? 0 : instruction->n_after + (line != last_line(instruction));
+   ir_store(block, ir_pointer(&entry->time), ir_offset(block, now, -earlier));
 }
 
 void fetches_emit(IRSB* block, Instruction* instruction, const Instruction* previous,

@@ -55,7 +55,7 @@ ALWAYS_INLINE Bool first_level_line_misses(FirstLevel* cache, Addr line, Long no
                 **chosen = set;
       if (UNLIKELY(entry->line))
          first_level_set_aside(cache, set, entry);
-      Long oldest = now + 1;
+      Long oldest = __LONG_LONG_MAX__;
       for (LineEntry** way = set; way != set + n_ways; way++) {
          Long time = (*way)->time | -(Long)((*way)->line == line);
          chosen = time < oldest ? way : chosen;
@@ -69,7 +69,7 @@ ALWAYS_INLINE Bool first_level_line_misses(FirstLevel* cache, Addr line, Long no
    return misses;
 }
 
-// `size` is at most a line. `now` never falls.
+// `size` is at most a line. `now` is not negative.
 ALWAYS_INLINE Bool first_level_misses(FirstLevel* cache, Addr address, UWord size, Long now)
 {
    Addr first = first_level_line(cache, address),

@@ -19,10 +19,12 @@ CacheShape hierarchy_shape(CacheLevel level);
 
 extern Cache hierarchy_last_level;
 
-// The first level's clock: instructions to the end of the current run, as generated code adds them.
-ALWAYS_INLINE Long hierarchy_now(void)
+// The first level's clock, at an instruction of the current run. Generated code has already added
+// the whole run.
+ALWAYS_INLINE Long hierarchy_time_of(const Instruction* instruction)
 {
-   return (Long)(switches.may_toggle ? counters_clock() : counters_collected());
+   return (Long)(switches.may_toggle ? counters_clock() : counters_collected()) -
+          instruction->n_after;
 }
 
 // What misses here is likely to miss in the host, and so is the set that it needs next.

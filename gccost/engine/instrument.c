@@ -21,8 +21,7 @@ typedef struct {
    Placement place;
    Instruction* instruction; // the latest, or NULL
    const Run* run;
-   IRExpr* now;             // the clock at the end of the run
-   UWord instructions_left; // in the run
+   IRExpr* now; // the clock at the end of the run
 } Translation;
 
 static Bool simulates_caches;
@@ -126,7 +125,7 @@ static Bool is_inside(const Translation* translation, Addr address)
 
 static Instruction* outline_instruction(Addr address, UInt size, UShort fetches)
 {
-   Instruction instruction = {.address = address, .size = (UShort)size, .ticks = {fetches}};
+   Instruction instruction = {.address = address, .size = (UChar)size, .ticks = {fetches}};
    return VG_(indexXA)(outline, VG_(addToXA)(outline, &instruction));
 }
 
@@ -246,7 +245,6 @@ static void emit_instruction(Translation* translation, Instruction* instruction)
    if (simulates_caches && switches.is_instrumenting)
       fetches_emit(translation->out, instruction, translation->instruction, translation->run,
                    translation->now);
-   translation->instructions_left--;
    translation->instruction = instruction;
    FOR_EACH (const Instrumenter, instrumenter, instrumenters)
       if (instrumenter->before_instruction)
@@ -256,7 +254,7 @@ static void emit_instruction(Translation* translation, Instruction* instruction)
 static void emit_access(const Translation* translation, const Access* access)
 {
    if (simulates_caches && switches.is_instrumenting)
-      accesses_emit_next(translation->out, translation->now, translation->instructions_left);
+      accesses_emit_next(translation->out, translation->now);
    FOR_EACH (const Instrumenter, instrumenter, instrumenters)
       if (instrumenter->before_access)
          instrumenter->before_access(translation->out, translation->place, translation->instruction,
@@ -285,7 +283,6 @@ static void emit_run(Translation* translation, Int start, Int end)
          code_run(translation->place.function, array_begin(outline), (UInt)VG_(sizeXA)(outline));
       translation->run = run;
       translation->now = emit_count(translation->out, run);
-      translation->instructions_left = ticks_in(run, EVENT_IR);
       next = run->instructions;
       if (next->ticks[EVENT_IR] == 0)
          translation->instruction = next++;

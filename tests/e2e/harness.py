@@ -7,6 +7,7 @@ import subprocess
 from collections import Counter
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import product
 from pathlib import Path
 
 import pytest
@@ -18,11 +19,17 @@ PRINT_COUNTERS = {"OCAMLRUNPARAM": "v=0x400"}
 
 
 def _setups(wanted, other_builds=BUILDS[1:]):
-    """Every compiler with the main build; the oldest and newest with each other build."""
+    """Each compiler with each build. Unless tests marked `long` are asked for, the oldest and the
+    newest compiler take the main build, and the other builds take those between, or the newest."""
     ocamls = sorted(filter(wanted, OCAMLS), key=lambda ocaml: ocaml.version)
-    pairs = [(BUILDS[0], ocaml) for ocaml in ocamls]
-    pairs += [(b, ocaml) for b in other_builds for ocaml in dict.fromkeys(ocamls[:1] + ocamls[-1:])]
-    return pytest.mark.parametrize(("build", "ocaml"), pairs, ids=str)
+    usual = [(BUILDS[0], ocaml) for ocaml in ocamls[:1] + ocamls[-1:]]
+    others = other_builds if BUILDS[1:] else BUILDS
+    usual += product(others, ocamls[1:-1] or ocamls[-1:])
+    setups = [
+        pytest.param(*pair, marks=() if pair in usual else pytest.mark.long)
+        for pair in product([BUILDS[0], *other_builds], ocamls)
+    ]
+    return pytest.mark.parametrize(("build", "ocaml"), setups, ids=str)
 
 
 each_build = pytest.mark.parametrize("build", BUILDS, ids=str)

@@ -18,6 +18,7 @@ from harness import (
     each_ocaml_5,
     each_ocaml_ever,
     execute,
+    main_build_ocamls,
     profile,
     runtime_counters,
     valgrind,
@@ -46,7 +47,7 @@ def counts_by_the_runtime(done):
     }
 
 
-@each_ocaml
+@main_build_ocamls
 @pytest.mark.parametrize("case", CASES)
 def test_cases_run_unchanged_and_collections_are_exact(build, ocaml, tmp_path, case):
     program = ocaml.compile(f"cases/{case}", tmp_path)
