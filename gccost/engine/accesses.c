@@ -83,6 +83,8 @@ static Bool join(Plan* leader, const Plan* plan)
 {
    Long line_size = cache.shape.line_size;
    Long offset = plan->offset - leader->offset;
+   if (cache.set_mask == 0)
+      return False; // a group's two lines must not evict each other
    if (leader->base != plan->base || leader->access.guard || leader->n_members == LARGEST_GROUP ||
        offset < leader->high - line_size || offset > leader->low + line_size - plan->high)
       return False;

@@ -4,7 +4,8 @@
 // A line that is in the cache has an entry in a table, at an index that follows from its address.
 // Generated code compares the entry's line with its own, and writes the time there. A miss evicts
 // the line of its set with the oldest time. If two lines that are in the cache need one entry, the
-// older is set aside, where only first_level_misses finds it.
+// older is set aside, where only first_level_misses finds it. The clock is instructions, so two
+// lines that one instruction uses are equally old.
 #ifndef GCCOST_FIRST_LEVEL_H
 #define GCCOST_FIRST_LEVEL_H
 

@@ -214,7 +214,7 @@ Bool objects_add_carrier(const Carrier* carrier)
 void objects_begin_finaliser(Range contents, Bool is_minor, ULong collection)
 {
    Owner* owner = NULL;
-   contents.end = VG_MIN(contents.end, contents.start + MOST_WORDS_PER_BLOCK);
+   contents.end = VG_MIN(contents.end, contents.start + MOST_WORDS_PER_BLOCK * sizeof(Addr));
    for (const Addr* word = (const Addr*)contents.start; word < (const Addr*)contents.end; word++) {
       Block* block = block_at(*word);
       block = block ? block : block_take_alias(*word);

@@ -105,8 +105,12 @@ static void visit_data(Range range, const Owner* owner)
       else if (may_be_field)
          VG_(addToXA)(doubtful, &block);
    }
-   if (stage == LIVE && foreign_control->trace_from_data)
+   if (stage == LIVE && foreign_control->trace_from_data) {
+      Bool trusted = trusts_fields;
+      trusts_fields = False; // these words may only look like values
       foreign_control->trace_from_data(range);
+      trusts_fields = trusted;
+   }
 }
 
 static void visit_readable(Range range, const Owner* owner)

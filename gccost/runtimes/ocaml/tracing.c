@@ -30,6 +30,8 @@ static Bool mark(UWord value)
        !guest_window_covers(&window, address, sizeof(UWord)))
       return False;
    UWord header = *(const UWord*)address;
+   if (!ocaml_layout.is_5 && (header & COLOUR_BITS) == FREE_IN_OCAML_4)
+      return True; // as the allocator's own lists lead to
    if (header_tag(header) == INFIX_TAG)
       address -= header_words(header) * sizeof(UWord);
    if (ocaml_set_mark(address))

@@ -14,7 +14,7 @@ enum {
    ABSTRACT_TAG = 251,
    CUSTOM_TAG = 255
 };
-enum { COLOUR_BITS = 3 << 8, MAX_YOUNG_WORDS = 256 };
+enum { COLOUR_BITS = 3 << 8, FREE_IN_OCAML_4 = 2 << 8, MAX_YOUNG_WORDS = 256 };
 
 static inline Bool value_is_in_heap(UWord value)
 {
