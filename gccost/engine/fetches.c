@@ -20,16 +20,24 @@ static Addr last_line(const Instruction* instruction)
    return first_level_line(&cache, instruction->address + instruction->size - 1);
 }
 
-// The lines of a run are stamped in their order, up to `now`.
+// How long before the end of the run a line is stamped. The times keep the lines in order, and most
+// runs have one line, which needs no arithmetic. A line holds at least one whole instruction, so
+// the second line of an instruction can borrow the time of the next.
+static Long age_of(Addr line, const Instruction* instruction, const Run* run)
+{
+   if (line == last_line(&run->instructions[run->n_instructions - 1]))
+      return 0;
+   return line > instruction->address ? instruction->n_after - 1 : VG_MAX(instruction->n_after, 1);
+}
+
 static void emit_line(IRSB* block, Instruction* instruction, Addr line, const Run* run, IRExpr* now)
 {
    LineEntry* entry = first_level_entry(&cache, line);
    IRExpr* present = ir_load(block, ir_pointer(&entry->line));
    ir_call(block, ir_compare(block, Iop_CmpNE64, present, ir_word(line)), on_absent_line,
            mkIRExprVec_1(ir_pointer(instruction)));
-   Bool is_last = line == last_line(&run->instructions[run->n_instructions - 1]);
-   Long earlier = is_last ? 0 : instruction->n_after + (line != last_line(instruction));
-   ir_store(block, ir_pointer(&entry->time), ir_offset(block, now, -earlier));
+   ir_store(block, ir_pointer(&entry->time),
+            ir_offset(block, now, -age_of(line, instruction, run)));
 }
 
 void fetches_emit(IRSB* block, Instruction* instruction, const Instruction* previous,

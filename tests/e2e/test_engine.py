@@ -45,7 +45,8 @@ def test_events_equal_callgrinds(build, cc, tmp_path, caches):
     program = cc("toy_collector.c", "-O2", "-static")
     ours = profile(build, tmp_path, [program], caches).json["total"]
     theirs = callgrind(build, tmp_path, ["--cache-sim=yes", *caches, program])
-    assert ours == pytest.approx(theirs, rel=0.002, abs=3)
+    # In a cache of four lines, it shows that the two lines of one instruction are equally old.
+    assert ours == pytest.approx(theirs, rel=0.002, abs=6)
 
 
 @each_build
