@@ -47,13 +47,13 @@ SUBSTITUTE = $(SED) -e 's|[@]PYTHON@|$(PYTHON)|' -e 's|[@]VERSION@|$(VERSION)|' 
   -e 's|[@]docdir@|$(docdir)|' -e 's|[@]VALGRIND@|$(VALGRIND)|'
 
 bin_SCRIPTS = bin/gccost
-bin/gccost: gccost/annotate/gccost.in Makefile
+bin/gccost: gccost/cli/gccost.in Makefile
 	$(AM_V_GEN)$(MKDIR_P) bin && $(SUBSTITUTE) $< >$@ && chmod +x $@
 
-## The files keep their folders, so the package lands in $(pkgdatadir)/annotate.
+## The files keep their folders, so the package lands in $(pkgdatadir)/cli.
 packagedir = $(datadir)
-nobase_dist_package_DATA = $(DESCRIPTIONS) $(call matching,gccost/annotate/*.py \
-  $(addprefix gccost/annotate/*/*.,py json html css js))
+nobase_dist_package_DATA = $(DESCRIPTIONS) $(call matching,gccost/cli/*.py \
+  $(addprefix gccost/cli/*/*.,py json html css js) $(addprefix gccost/cli/*/*/*.,py json))
 
 dist_doc_DATA = README.md
 nobase_dist_doc_DATA = $(call matching,docs/*.md docs/*.png)
@@ -65,7 +65,7 @@ completions/gccost: gccost/help/completion.bash.in Makefile
 
 ## The manual pages take their options from --help.
 man1_MANS = gccost.1 valgrind-gccost.1
-gccost.1: $(call matching,gccost/annotate/cli.py gccost/annotate/commands/*.py)
+gccost.1: $(call matching,gccost/cli/main.py gccost/cli/commands/*.py)
 valgrind-gccost.1: gccost-amd64-linux
 $(man1_MANS): %: gccost/help/%.in gccost/help/manpage.py Makefile
 	$(AM_V_GEN)$(SUBSTITUTE) $(srcdir)/gccost/help/$@.in | PYTHONPATH=$(srcdir)/gccost $(PYTHON) -B \
@@ -74,7 +74,7 @@ $(man1_MANS): %: gccost/help/%.in gccost/help/manpage.py Makefile
 ## A private folder of tools needs links to the stock files, or Valgrind cannot start from it.
 ## Users cannot write Python's cache there themselves. A package compiles when it is installed.
 install-data-hook:
-	test -n '$(DESTDIR)' || $(PYTHON) -m compileall -q -f '$(pkgdatadir)/annotate'
+	test -n '$(DESTDIR)' || $(PYTHON) -m compileall -q -f '$(pkgdatadir)/cli'
 	if test "$$(realpath -m '$(tooldir)')" != "$$(realpath -m '$(VALGRIND_TOOLS)')"; then \
 	  for file in '$(VALGRIND_TOOLS)'/*; do \
 	    case $${file##*/} in gccost-*) continue ;; esac; \
@@ -114,7 +114,7 @@ $(FUZZERS): fuzz-%: tests/fuzz/%.c $(PARSER_FILES) $(filter %.h,$(ENGINE_FILES) 
 	  $(unit_tests_LDFLAGS) -fno-sanitize=pointer-overflow $(filter %.c,$^) $(unit_tests_LDADD) -o $@
 
 uninstall-hook:
-	rm -rf '$(DESTDIR)$(pkgdatadir)/annotate'
+	rm -rf '$(DESTDIR)$(pkgdatadir)/cli'
 	for link in '$(DESTDIR)$(tooldir)'/*; do \
 	  if test "$$(readlink "$$link")" = '$(VALGRIND_TOOLS)'/"$${link##*/}"; then rm "$$link"; fi; \
 	done
@@ -122,7 +122,7 @@ uninstall-hook:
 CLEANFILES = $(BUILT_SOURCES) $(bin_SCRIPTS) $(completion_DATA) $(man1_MANS) $(FUZZERS)
 all_under = $(shell cd $(srcdir) && find $(1) \( -name __pycache__ -o -name '.*' -o -name '*.o' \) \
   -prune -o -type f -print)
-EXTRA_DIST = bootstrap pyproject.toml .ci/run .clang-format .gitignore gccost/annotate/gccost.in \
+EXTRA_DIST = bootstrap pyproject.toml .ci/run .clang-format .gitignore gccost/cli/gccost.in \
   $(call all_under,gccost/help tests) \
   $(addprefix debian/,changelog control copyright gccost.lintian-overrides rules source/format)
 

@@ -12,8 +12,8 @@ import subprocess
 import sys
 from collections.abc import Iterator
 
-from annotate import cli
-from annotate.installation import Installation
+from cli import main as cli
+from cli.installation import Installation
 
 # A term, and then its text: beside it, or on the lines below that are indented further.
 _COMMAND_ENTRY = re.compile(r"^ {2,4}(\S+(?: \S+)*)(.*(?:\n {5,}.*)*)", re.MULTILINE)

@@ -4,9 +4,9 @@
 import json
 
 import pytest
-from annotate.comparison.matching import match_functions
-from annotate.profile.ids import FunctionId
-from annotate.profile.model import Function, Profile
+from cli.comparison.matching import match_functions
+from cli.profile.ids import FunctionId
+from cli.profile.model import Function, Profile
 from harness import CACHES, NO_CACHES, each_ocaml, execute, profile
 from hypothesis import given
 from hypothesis import strategies as st

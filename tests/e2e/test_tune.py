@@ -7,10 +7,10 @@ import pty
 import random
 
 import pytest
-from annotate.tuning import settings
-from annotate.tuning.runner import Run
-from annotate.tuning.search import tune
-from annotate.tuning.significance import chance_of_ranks
+from cli.tuning import settings
+from cli.tuning.runner import Run
+from cli.tuning.search import tune
+from cli.tuning.significance import chance_of_ranks
 from harness import execute
 from toolchains import BUILDS, OCAMLS, output_of
 

@@ -10,9 +10,9 @@ import signal
 from pathlib import Path
 
 import pytest
-from annotate import cli
-from annotate.installation import Installation
-from annotate.profile.callgrind import RECORD_PREFIX
+from cli import main as cli
+from cli.installation import Installation
+from cli.profile.callgrind import RECORD_PREFIX
 from effort import MOST_MEGABYTES, MOST_SECONDS, examples
 from hypothesis import given, note
 from hypothesis import strategies as st

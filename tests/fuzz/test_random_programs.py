@@ -8,7 +8,7 @@ from collections import Counter, defaultdict
 from dataclasses import dataclass
 from itertools import count, pairwise
 
-from annotate.profile import reader
+from cli.profile import reader
 from effort import examples
 from harness import each_build, valgrind
 from hypothesis import given, note

@@ -9,12 +9,12 @@ import subprocess
 from pathlib import Path
 
 import pytest
-from annotate.errors import UserError
-from annotate.profile import reader
-from annotate.profile.merge import merge
-from annotate.reports import as_json
-from annotate.reports.functions import Selection
-from annotate.reports.terminal import print_report
+from cli.errors import UserError
+from cli.profile import reader
+from cli.profile.merge import merge
+from cli.reports import as_json
+from cli.reports.functions import Selection
+from cli.reports.terminal import print_report
 from hypothesis import given
 from hypothesis import strategies as st
 from toolchains import BUILDS

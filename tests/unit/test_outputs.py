@@ -9,14 +9,14 @@ import sys
 from pathlib import Path
 
 import pytest
-from annotate.comparison.changes import compare
-from annotate.page.render import render
-from annotate.profile import reader
-from annotate.reports import as_json
-from annotate.reports.diff import print_comparison
-from annotate.reports.functions import Selection
-from annotate.reports.source import whole_file
-from annotate.reports.terminal import print_report
+from cli.comparison.changes import compare
+from cli.page.render import render
+from cli.profile import reader
+from cli.reports import as_json
+from cli.reports.diff import print_comparison
+from cli.reports.functions import Selection
+from cli.reports.source import whole_file
+from cli.reports.terminal import print_report
 from bench.enlarge import enlarged
 from rich.cells import cell_len
 from toolchains import BUILDS

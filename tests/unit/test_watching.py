@@ -6,17 +6,17 @@ from collections import Counter
 from types import SimpleNamespace
 
 import pytest
-from annotate.installation import Installation
-from annotate.profile.ids import SiteId
-from annotate.reports.watch_json import JsonLines
-from annotate.reports.watch_lines import Lines
-from annotate.reports.watch_view import chart
-from annotate.watching import descriptions
-from annotate.watching.address_space import Frame
-from annotate.watching.collector import plain_name
-from annotate.watching.descriptions import Rule
-from annotate.watching.interval import Counts, Interval, Samples
-from annotate.watching.roles import PROGRAM, Classifier, Role
+from cli.installation import Installation
+from cli.profile.ids import SiteId
+from cli.reports.watch_json import JsonLines
+from cli.reports.watch_lines import Lines
+from cli.reports.watch_view import chart
+from cli.watching import descriptions
+from cli.watching.address_space import Frame
+from cli.watching.collector import plain_name
+from cli.watching.descriptions import Rule
+from cli.watching.interval import Counts, Interval, Samples
+from cli.watching.roles import PROGRAM, Classifier, Role
 from toolchains import ROOT
 
 HEAD = "gccost-runtime 1\nname Toy\nrequires a\n"
