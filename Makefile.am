@@ -15,21 +15,27 @@ AM_LDFLAGS = -static -no-pie -nodefaultlibs -nostartfiles -u _start \
 override CFLAGS += -fno-stack-protector -U_FORTIFY_SOURCE
 CORE_LIBS = $(VALGRIND_LIBS) -lgcc-sup-$(VALGRIND_PLATFORM)
 
-include gccost/sources.am
-include gccost/runtimes/sources.am
+matching = $(sort $(patsubst $(srcdir)/%,%,$(wildcard $(addprefix $(srcdir)/,$(1)))))
+all_under = $(sort $(shell cd $(srcdir) && find $(1) \
+  \( -name __pycache__ -o -name '.*' -o -name '*.o' \) -prune -o -type f -print))
 
-ARFLAGS = cr
-noinst_LIBRARIES = libengine.a
-libengine_a_SOURCES = $(ENGINE_FILES)
+BUILT_SOURCES = descriptions.inc valgrind-version.h
+
+## Every C file in these folders is part of the tool, so a new one needs no entry here.
+C_FILES := $(filter %.c %.h,$(call all_under,gccost callgrind-compat))
+TOOL_OBJECTS = $(patsubst %.c,objects/%.o,$(filter-out gccost/main.c,$(filter %.c,$(C_FILES))))
+ENGINE_OBJECTS = $(filter $(addprefix objects/gccost/,base/% arch/% engine/%),$(TOOL_OBJECTS))
+objects/%.o: %.c | $(BUILT_SOURCES)
+	@$(MKDIR_P) $(@D)
+	$(AM_V_CC)$(COMPILE) -MMD -MP -c -o $@ $<
+-include $(TOOL_OBJECTS:.o=.d)
 
 tool_PROGRAMS = gccost-amd64-linux
-gccost_amd64_linux_SOURCES = $(TOOL_FILES) $(RUNTIME_FILES)
-gccost_amd64_linux_LDADD = libengine.a $(CORE_LIBS)
-
-matching = $(sort $(patsubst $(srcdir)/%,%,$(wildcard $(addprefix $(srcdir)/,$(1)))))
+gccost_amd64_linux_SOURCES = gccost/main.c
+gccost_amd64_linux_LDADD = $(TOOL_OBJECTS) $(CORE_LIBS)
+gccost_amd64_linux_DEPENDENCIES = $(TOOL_OBJECTS)
 
 DESCRIPTIONS = $(call matching,gccost/runtimes/*/*.runtime)
-BUILT_SOURCES = descriptions.inc valgrind-version.h
 descriptions.inc: $(DESCRIPTIONS)
 	$(AM_V_GEN)for file in $^; do \
 	  $(SED) 's/[\\"]/\\&/g; s/.*/"&\\n"/; $$s/$$/,/' "$$file" || exit; \
@@ -101,15 +107,15 @@ unit_tests_LDFLAGS = -no-pie $(SANITIZERS)
 ## libc comes first, since the core has its own memcpy beside its own _start.
 unit_tests_LDADD = -lc $(VALGRIND_LIBS)
 enginetest_amd64_linux_SOURCES = tests/e2e/engine_tool.c
-enginetest_amd64_linux_LDADD = libengine.a $(CORE_LIBS)
+enginetest_amd64_linux_LDADD = $(ENGINE_OBJECTS) $(CORE_LIBS)
+enginetest_amd64_linux_DEPENDENCIES = $(ENGINE_OBJECTS)
 
 ## The targets for libFuzzer, which tests/fuzz/test_c_parsers.py builds and runs.
 ## Clang's check of pointers objects to NULL + 0, which is where an empty array ends.
 CLANG = clang
 FUZZERS = fuzz-description fuzz-elf fuzz-frametable
 fuzz-frametable: gccost/runtimes/ocaml/frametable.c gccost/engine/guest.c
-$(FUZZERS): fuzz-%: tests/fuzz/%.c $(PARSER_FILES) $(filter %.h,$(ENGINE_FILES) $(RUNTIME_FILES)) \
-  valgrind-version.h Makefile
+$(FUZZERS): fuzz-%: tests/fuzz/%.c $(PARSER_FILES) $(filter %.h,$(C_FILES)) valgrind-version.h Makefile
 	$(AM_V_GEN)$(CLANG) -g -O1 $(unit_tests_CPPFLAGS) $(unit_tests_CFLAGS) -fsanitize=fuzzer \
 	  $(unit_tests_LDFLAGS) -fno-sanitize=pointer-overflow $(filter %.c,$^) $(unit_tests_LDADD) -o $@
 
@@ -120,10 +126,11 @@ uninstall-hook:
 	done
 
 CLEANFILES = $(BUILT_SOURCES) $(bin_SCRIPTS) $(completion_DATA) $(man1_MANS) $(FUZZERS)
-all_under = $(shell cd $(srcdir) && find $(1) \( -name __pycache__ -o -name '.*' -o -name '*.o' \) \
-  -prune -o -type f -print)
+clean-local:
+	rm -rf objects
+
 EXTRA_DIST = bootstrap pyproject.toml .ci/run .clang-format .gitignore gccost/cli/gccost.in \
-  $(call all_under,gccost/help tests) \
+  $(C_FILES) $(call all_under,gccost/help tests) \
   $(addprefix debian/,changelog control copyright gccost.lintian-overrides rules source/format)
 
 ## Builds from a copy, and leaves the package in this folder.

@@ -10,8 +10,6 @@ AS_CASE([$host], [x86_64-*-linux*], [],
   [AC_MSG_ERROR([gccost runs on amd64 Linux only, and this platform is $host.])])
 
 AC_PROG_CC
-AM_PROG_AR
-AC_PROG_RANLIB
 AC_PROG_SED
 AC_PROG_LN_S
 
