@@ -94,11 +94,11 @@ install-data-hook:
 SANITIZERS = -fsanitize=address,undefined -fno-sanitize-recover=all
 check_PROGRAMS = unit-tests enginetest-amd64-linux
 TESTS = unit-tests
-PARSER_FILES = tests/unit/core_shim.c gccost/engine/elf.c gccost/engine/probe_argument.c \
-  gccost/engine/role.c gccost/engine/support.c gccost/runtimes/description.c \
-  gccost/runtimes/ghc/names.c gccost/runtimes/ocaml/names.c
-unit_tests_SOURCES = $(PARSER_FILES) gccost/causes/ledger.c gccost/engine/cache.c \
-  gccost/engine/first_level.c gccost/timeline/history.c tests/unit/unit.c tests/unit/unit.h \
+PARSER_FILES = tests/unit/core_shim.c gccost/engine/symbols/elf.c gccost/arch/amd64/probe_argument.c \
+  gccost/engine/costs/role.c gccost/base/support.c gccost/runtimes/described/description.c \
+  gccost/runtimes/ghc/names.c gccost/runtimes/ocaml/abi/names.c
+unit_tests_SOURCES = $(PARSER_FILES) gccost/causes/ledger.c gccost/engine/cache/cache.c \
+  gccost/engine/cache/first_level.c gccost/timeline/history.c tests/unit/unit.c tests/unit/unit.h \
   tests/unit/cache_test.c tests/unit/description_test.c tests/unit/elf_test.c \
   tests/unit/history_test.c tests/unit/ledger_test.c tests/unit/names_test.c
 unit_tests_CPPFLAGS = $(AM_CPPFLAGS) -include tests/unit/libc_strings.h
@@ -114,7 +114,7 @@ enginetest_amd64_linux_DEPENDENCIES = $(ENGINE_OBJECTS)
 ## Clang's check of pointers objects to NULL + 0, which is where an empty array ends.
 CLANG = clang
 FUZZERS = fuzz-description fuzz-elf fuzz-frametable
-fuzz-frametable: gccost/runtimes/ocaml/frametable.c gccost/engine/guest.c
+fuzz-frametable: gccost/runtimes/ocaml/abi/frametable.c gccost/base/guest.c
 $(FUZZERS): fuzz-%: tests/fuzz/%.c $(PARSER_FILES) $(filter %.h,$(C_FILES)) valgrind-version.h Makefile
 	$(AM_V_GEN)$(CLANG) -g -O1 $(unit_tests_CPPFLAGS) $(unit_tests_CFLAGS) -fsanitize=fuzzer \
 	  $(unit_tests_LDFLAGS) -fno-sanitize=pointer-overflow $(filter %.c,$^) $(unit_tests_LDADD) -o $@

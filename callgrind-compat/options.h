@@ -3,7 +3,7 @@
 #ifndef GCCOST_CALLGRIND_OPTIONS_H
 #define GCCOST_CALLGRIND_OPTIONS_H
 
-#include "engine/support.h"
+#include "base/support.h"
 
 enum { DUMPS_BEFORE = 1, ZEROES_BEFORE = 2, DUMPS_AFTER = 4, TOGGLES = 8 };
 

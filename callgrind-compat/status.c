@@ -1,13 +1,13 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 #include "callgrind-compat/status.h"
 
-#include "callgrind-compat/dumps.h"
+#include "engine/costs/partition.h"
+#include "engine/costs/switches.h"
 #include "engine/engine.h"
-#include "engine/partition.h"
-#include "engine/switches.h"
-#include "engine/thread.h"
-#include "runtimes/rules.h"
-#include "runtimes/runtime.h"
+#include "engine/stacks/thread.h"
+#include "output/dumps.h"
+#include "runtimes/described/rules.h"
+#include "runtimes/described/runtime.h"
 
 #include "pub_tool_gdbserver.h"
 

@@ -3,7 +3,7 @@
 #ifndef GCCOST_STATUS_H
 #define GCCOST_STATUS_H
 
-#include "engine/support.h"
+#include "base/support.h"
 
 void status_init(void);
 

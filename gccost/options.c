@@ -2,9 +2,9 @@
 #include "options.h"
 
 #include "callgrind-compat/options.h"
+#include "heap/sites.h"
 #include "output/destination.h"
-#include "runtimes/runtime.h"
-#include "runtimes/sources.h"
+#include "runtimes/described/runtime.h"
 
 #include "pub_tool_options.h"
 #include "pub_tool_tooliface.h"

@@ -3,7 +3,7 @@
 #ifndef GCCOST_OPTIONS_H
 #define GCCOST_OPTIONS_H
 
-#include "engine/hierarchy.h"
+#include "engine/cache/hierarchy.h"
 
 typedef struct {
    const HChar* symbol;

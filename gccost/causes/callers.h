@@ -6,7 +6,7 @@
 #ifndef GCCOST_CALLERS_H
 #define GCCOST_CALLERS_H
 
-#include "runtimes/sources.h"
+#include "heap/sites.h"
 
 void callers_init(void);
 

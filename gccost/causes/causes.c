@@ -4,7 +4,7 @@
 #include "causes/callers.h"
 #include "causes/ledger.h"
 #include "causes/reasons.h"
-#include "engine/counters.h"
+#include "engine/costs/counters.h"
 #include "timeline/pauses.h"
 
 // Promotion costs about half this for each word. The rest of a minor collection is its fixed cost.

@@ -4,7 +4,7 @@
 #ifndef GCCOST_CAUSES_H
 #define GCCOST_CAUSES_H
 
-#include "causes/lives.h"
+#include "heap/census.h"
 
 typedef struct {
    const Source* source;

@@ -7,7 +7,7 @@
 #ifndef GCCOST_LEDGER_H
 #define GCCOST_LEDGER_H
 
-#include "engine/cost.h"
+#include "engine/costs/cost.h"
 
 typedef enum { DEBT_PROMOTION, DEBT_DIRECT, DEBT_PRESSURE, N_DEBTS } Debt;
 

@@ -3,8 +3,8 @@
 #ifndef GCCOST_REASONS_H
 #define GCCOST_REASONS_H
 
-#include "engine/cost.h"
-#include "runtimes/description.h"
+#include "engine/costs/cost.h"
+#include "runtimes/described/description.h"
 
 typedef struct {
    Collection kind; // or COLLECTION_NONE

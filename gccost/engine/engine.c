@@ -1,11 +1,11 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 #include "engine/engine.h"
 
-#include "engine/core.h"
-#include "engine/counters.h"
-#include "engine/edge.h"
-#include "engine/instrument.h"
-#include "engine/thread.h"
+#include "base/core.h"
+#include "engine/costs/counters.h"
+#include "engine/stacks/edge.h"
+#include "engine/stacks/thread.h"
+#include "engine/translate/instrument.h"
 
 static Bool simulates_caches;
 

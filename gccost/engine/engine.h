@@ -4,7 +4,7 @@
 #ifndef GCCOST_ENGINE_H
 #define GCCOST_ENGINE_H
 
-#include "engine/hierarchy.h"
+#include "engine/cache/hierarchy.h"
 
 // Before options are parsed.
 void engine_set_defaults(void);

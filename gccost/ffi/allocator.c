@@ -1,8 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 #include "ffi/allocator.h"
 
-#include "engine/stack.h"
-#include "engine/thread.h"
+#include "engine/stacks/stack.h"
+#include "engine/stacks/thread.h"
 #include "ffi/errors.h"
 #include "ffi/objects.h"
 

@@ -4,7 +4,7 @@
 #include "ffi/allocator.h"
 #include "ffi/fates.h"
 #include "ffi/objects.h"
-#include "ffi/registry.h"
+#include "ffi/roots.h"
 
 static void on_declared(const Function* function, Declaration declaration, ULong bytes,
                         double cycles)

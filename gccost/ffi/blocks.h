@@ -3,8 +3,8 @@
 #ifndef GCCOST_BLOCKS_H
 #define GCCOST_BLOCKS_H
 
-#include "engine/guest.h"
-#include "runtimes/events.h"
+#include "base/guest.h"
+#include "runtimes/stub_events.h"
 
 enum { LEFTOVER_BITS = 11, VISIT_BITS = 32 - LEFTOVER_BITS };
 

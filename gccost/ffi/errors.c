@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 #include "ffi/errors.h"
 
-#include "engine/thread.h"
+#include "engine/stacks/thread.h"
 
 #include "pub_tool_errormgr.h"
 #include "pub_tool_hashtable.h"

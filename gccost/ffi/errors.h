@@ -5,7 +5,7 @@
 #define GCCOST_ERRORS_H
 
 #include "ffi/places.h"
-#include "runtimes/events.h"
+#include "runtimes/stub_events.h"
 
 typedef struct Breach {
    struct Breach* next_in_table;

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 #include "ffi/fates.h"
 
-#include "engine/counters.h"
+#include "engine/costs/counters.h"
 #include "ffi/errors.h"
 #include "ffi/objects.h"
 #include "ffi/reach.h"

@@ -3,7 +3,7 @@
 #ifndef GCCOST_FATES_H
 #define GCCOST_FATES_H
 
-#include "engine/support.h"
+#include "base/support.h"
 
 // Sets the fates in an array of StubTotals. Returns False, and leaves it, if they cannot be known.
 Bool fates_decide(XArray* stubs, Bool is_at_end);

@@ -1,8 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 #include "ffi/objects.h"
 
-#include "engine/counters.h"
-#include "engine/thread.h"
+#include "engine/costs/counters.h"
+#include "engine/stacks/thread.h"
 #include "ffi/errors.h"
 #include "ffi/stubs.h"
 

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 #include "ffi/places.h"
 
-#include "engine/stack.h"
+#include "engine/stacks/stack.h"
 
 #include "pub_tool_hashtable.h"
 #include "pub_tool_options.h"

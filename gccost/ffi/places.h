@@ -4,7 +4,7 @@
 #ifndef GCCOST_PLACES_H
 #define GCCOST_PLACES_H
 
-#include "engine/edge.h"
+#include "engine/stacks/edge.h"
 
 #include "pub_tool_execontext.h"
 

@@ -1,10 +1,10 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 #include "ffi/reach.h"
 
-#include "engine/thread.h"
+#include "engine/stacks/thread.h"
 #include "ffi/errors.h"
 #include "ffi/objects.h"
-#include "ffi/registry.h"
+#include "ffi/roots.h"
 #include "ffi/stubs.h"
 
 static Block** blocks; // by address

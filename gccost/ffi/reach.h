@@ -8,7 +8,7 @@
 #ifndef GCCOST_REACH_H
 #define GCCOST_REACH_H
 
-#include "engine/support.h"
+#include "base/support.h"
 
 typedef enum { UNREACHED, AWAITING, LIVE } Reach;
 

@@ -3,7 +3,7 @@
 #ifndef GCCOST_STUBS_H
 #define GCCOST_STUBS_H
 
-#include "runtimes/events.h"
+#include "runtimes/stub_events.h"
 
 typedef enum { FATE_LIVE, FATE_AWAITING_GC, FATE_FREED, FATE_LEAKED, N_FATES } Fate;
 

@@ -1,8 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 #include "output/destination.h"
 
-#include "engine/core.h"
-#include "output/stream.h"
+#include "base/core.h"
+#include "base/stream.h"
 
 #include "pub_tool_clientstate.h"
 #include "pub_tool_libcfile.h"

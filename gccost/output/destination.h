@@ -6,7 +6,7 @@
 #ifndef GCCOST_DESTINATION_H
 #define GCCOST_DESTINATION_H
 
-#include "engine/support.h"
+#include "base/support.h"
 
 // How the tool tells a traced successor where it stands: "FIRST_PID,EXECS".
 #define LINEAGE_OPTION "--gccost-lineage"

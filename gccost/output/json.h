@@ -3,8 +3,8 @@
 #ifndef GCCOST_JSON_H
 #define GCCOST_JSON_H
 
-#include "engine/source.h"
-#include "output/stream.h"
+#include "base/stream.h"
+#include "engine/symbols/position.h"
 
 // Writes the commas between members and elements.
 typedef struct {

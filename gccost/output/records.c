@@ -1,13 +1,13 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 #include "output/records.h"
 
+#include "causes/report.h"
+#include "engine/costs/switches.h"
 #include "engine/engine.h"
-#include "engine/switches.h"
-#include "output/audit_records.h"
-#include "output/heap_records.h"
+#include "ffi/report.h"
 #include "output/json.h"
 #include "output/runtime_records.h"
-#include "output/time_records.h"
+#include "timeline/report.h"
 
 #include "pub_tool_libcproc.h"
 

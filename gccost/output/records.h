@@ -3,8 +3,8 @@
 #ifndef GCCOST_RECORDS_H
 #define GCCOST_RECORDS_H
 
+#include "base/stream.h"
 #include "output/results.h"
-#include "output/stream.h"
 
 // Goes in the header, so that a reader can refuse a format before it meets anything else.
 void records_write_format(Stream* out);

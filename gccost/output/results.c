@@ -1,10 +1,10 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 #include "output/results.h"
 
-#include "engine/kernel.h"
-#include "engine/partition.h"
-#include "runtimes/rules.h"
-#include "timeline/counts.h"
+#include "engine/costs/kernel.h"
+#include "engine/costs/partition.h"
+#include "output/counts.h"
+#include "runtimes/described/rules.h"
 #include "timeline/pauses.h"
 
 void results_gather(Results* results, Occasion occasion)

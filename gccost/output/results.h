@@ -4,9 +4,9 @@
 #define GCCOST_RESULTS_H
 
 #include "causes/causes.h"
-#include "engine/snapshot.h"
+#include "engine/costs/snapshot.h"
 #include "ffi/audit.h"
-#include "runtimes/runtime.h"
+#include "runtimes/described/runtime.h"
 
 typedef enum {
    OCCASION_GLANCE, // the heap is not traced, so what is live or has leaked is unknown

@@ -2,8 +2,8 @@
 #include "output/runtime_records.h"
 
 #include "output/json.h"
-#include "runtimes/collections.h"
-#include "runtimes/notes.h"
+#include "runtimes/described/collections.h"
+#include "runtimes/described/notes.h"
 
 // The collector's instructions are not kept by runtime.
 static Bool has_one_collector(void)

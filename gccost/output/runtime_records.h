@@ -3,7 +3,7 @@
 #ifndef GCCOST_RUNTIME_RECORDS_H
 #define GCCOST_RUNTIME_RECORDS_H
 
-#include "output/stream.h"
+#include "base/stream.h"
 
 void runtime_records_write(Stream* out);
 

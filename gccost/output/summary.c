@@ -2,7 +2,7 @@
 #include "output/summary.h"
 
 #include "engine/engine.h"
-#include "runtimes/notes.h"
+#include "runtimes/described/notes.h"
 
 #include "pub_tool_libcfile.h"
 

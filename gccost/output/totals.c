@@ -1,13 +1,13 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 #include "output/totals.h"
 
-#include "engine/counters.h"
-#include "engine/switches.h"
+#include "engine/costs/counters.h"
+#include "engine/costs/switches.h"
 #include "output/json.h"
 #include "output/results.h"
-#include "runtimes/collections.h"
-#include "runtimes/notes.h"
-#include "runtimes/rules.h"
+#include "runtimes/described/collections.h"
+#include "runtimes/described/notes.h"
+#include "runtimes/described/rules.h"
 #include "timeline/pauses.h"
 
 static void add_runtime(Json* json, const Runtime* runtime)

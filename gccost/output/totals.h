@@ -3,7 +3,7 @@
 #ifndef GCCOST_TOTALS_H
 #define GCCOST_TOTALS_H
 
-#include "output/stream.h"
+#include "base/stream.h"
 
 void totals_write(Stream* out);
 

@@ -4,8 +4,8 @@
 #ifndef GCCOST_HEAP_EVENTS_H
 #define GCCOST_HEAP_EVENTS_H
 
-#include "runtimes/description.h"
-#include "runtimes/sources.h"
+#include "heap/sites.h"
+#include "runtimes/described/description.h"
 
 // The kind of a reason for work that is part of no collection.
 #define COLLECTION_NONE N_COLLECTIONS

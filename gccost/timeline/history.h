@@ -6,7 +6,7 @@
 #ifndef GCCOST_HISTORY_H
 #define GCCOST_HISTORY_H
 
-#include "runtimes/description.h"
+#include "runtimes/described/description.h"
 
 enum { MAX_SPANS_KEPT = 20000, MAX_SPANS_IN_PAUSE = 32, LONGEST_PAUSES_KEPT = 250 };
 

@@ -1,10 +1,10 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 #include "timeline/pauses.h"
 
-#include "engine/thread.h"
-#include "runtimes/collections.h"
+#include "engine/stacks/thread.h"
+#include "runtimes/described/collections.h"
+#include "runtimes/described/rules.h"
 #include "runtimes/heap_events.h"
-#include "runtimes/rules.h"
 
 #include "pub_tool_threadstate.h"
 

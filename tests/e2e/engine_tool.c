@@ -1,12 +1,12 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 // A Valgrind tool made of the engine alone, to test what the engine offers to analyses.
 // It runs on programs/c/engine_subject.c and prints what it saw as "name value" lines.
-#include "engine/context.h"
+#include "engine/costs/snapshot.h"
 #include "engine/engine.h"
-#include "engine/instrument.h"
-#include "engine/ir.h"
-#include "engine/snapshot.h"
-#include "engine/stack.h"
+#include "engine/stacks/context.h"
+#include "engine/stacks/stack.h"
+#include "engine/translate/instrument.h"
+#include "engine/translate/ir.h"
 
 #include "pub_tool_wordfm.h"
 

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
-#include "runtimes/description.h"
+#include "runtimes/described/description.h"
 #include "fuzz.h"
 
 // Words and messages go to a terminal, and into lines of the profile.

@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
-#include "engine/elf.h"
-#include "engine/probe_argument.h"
+#include "engine/symbols/elf.h"
+#include "arch/probe_argument.h"
 #include "fuzz.h"
 
 static Bool read_input(void* bytes, void* buffer, SizeT size, ULong offset)

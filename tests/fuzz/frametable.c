@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 // The input is a run of descriptors, and is all the memory that the program has.
-#include "runtimes/ocaml/frametable.h"
-#include "engine/guest.h"
+#include "runtimes/ocaml/abi/frametable.h"
+#include "base/guest.h"
 #include "fuzz.h"
 
 static NSegment memory;

@@ -4,7 +4,7 @@
 #ifndef GCCOST_FUZZ_H
 #define GCCOST_FUZZ_H
 
-#include "engine/support.h"
+#include "base/support.h"
 
 int LLVMFuzzerTestOneInput(const UChar* bytes, SizeT size);
 

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
-#include "engine/first_level.h"
+#include "engine/cache/first_level.h"
 #include "unit.h"
 
 #include <stdlib.h>

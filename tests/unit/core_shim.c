@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 // Stands in for the parts of Valgrind's core that cannot be linked, and lets the sanitizers see
 // every allocation. Its arrays link as they are; for its strings, see libc_strings.h.
-#include "engine/support.h"
+#include "base/support.h"
 
 #include <stdio.h>
 #include <stdlib.h>

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
-#include "runtimes/description.h"
+#include "runtimes/described/description.h"
 #include "unit.h"
 
 #define START "gccost-runtime 1\nname Toy\nrequires collect\n"

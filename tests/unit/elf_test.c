@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 // The file under test is this program, with symbols and a probe planted in it.
-#include "engine/elf.h"
-#include "engine/probe_argument.h"
+#include "arch/probe_argument.h"
+#include "engine/symbols/elf.h"
 #include "unit.h"
 
 #include <stdio.h>

@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 #include "runtimes/ghc/names.h"
-#include "runtimes/ocaml/names.h"
+#include "runtimes/ocaml/abi/names.h"
 #include "unit.h"
 
 static void reads_as(const char* symbol, const char* expected)

@@ -2,7 +2,7 @@
 #ifndef GCCOST_UNIT_H
 #define GCCOST_UNIT_H
 
-#include "engine/support.h"
+#include "base/support.h"
 
 #define CHECK(condition) check(condition, #condition, __FILE__, __LINE__)
 #define CHECK_TEXT(actual, expected) check_text(actual, expected, __FILE__, __LINE__)

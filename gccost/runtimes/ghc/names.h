@@ -3,7 +3,7 @@
 #ifndef GCCOST_GHC_NAMES_H
 #define GCCOST_GHC_NAMES_H
 
-#include "engine/support.h"
+#include "base/support.h"
 
 // A new string, or NULL if the symbol is not that of a Haskell function or constructor.
 HChar* ghc_readable_name(const HChar* symbol);

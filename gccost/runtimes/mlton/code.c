@@ -1,10 +1,10 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 #include "runtimes/mlton/code.h"
 
-#include "engine/rewrite.h"
-#include "engine/stack.h"
+#include "engine/stacks/stack.h"
+#include "engine/translate/rewrite.h"
+#include "runtimes/described/rules.h"
 #include "runtimes/mlton/layout.h"
-#include "runtimes/rules.h"
 
 static XArray* origins; // MltonOrigin, by function id
 

@@ -3,7 +3,7 @@
 #ifndef GCCOST_MLTON_CODE_H
 #define GCCOST_MLTON_CODE_H
 
-#include "engine/edge.h"
+#include "engine/stacks/edge.h"
 
 typedef enum __attribute__((packed)) {
    MLTON_FOREIGN,

@@ -1,9 +1,9 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 #include "runtimes/mlton/jumps.h"
 
-#include "engine/flat.h"
-#include "engine/frames.h"
-#include "engine/rewrite.h"
+#include "engine/stacks/flat.h"
+#include "engine/stacks/frames.h"
+#include "engine/translate/rewrite.h"
 #include "runtimes/mlton/code.h"
 #include "runtimes/mlton/layout.h"
 

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 #include "runtimes/mlton/layout.h"
 
-#include "runtimes/lookup.h"
+#include "runtimes/described/lookup.h"
 
 enum { STATE_STACK_TOP = 16, STACK_HEADER = 1, THREAD_TYPE = 1 };
 

@@ -8,8 +8,8 @@
 #ifndef GCCOST_MLTON_LAYOUT_H
 #define GCCOST_MLTON_LAYOUT_H
 
-#include "engine/guest.h"
-#include "engine/object.h"
+#include "base/guest.h"
+#include "engine/symbols/binary.h"
 
 enum { MLTON_THREAD_ROOTS = 4 };
 

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 #include "runtimes/mlton/tracing.h"
 
-#include "engine/thread.h"
+#include "engine/stacks/thread.h"
 #include "runtimes/mlton/layout.h"
 
 #include "pub_tool_hashtable.h"

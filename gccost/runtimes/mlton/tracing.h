@@ -7,7 +7,7 @@
 #ifndef GCCOST_MLTON_TRACING_H
 #define GCCOST_MLTON_TRACING_H
 
-#include "runtimes/events.h"
+#include "runtimes/stub_events.h"
 
 // GC_done is about to unmap the heap. If `is_needed`, what it holds is kept for later traces.
 void mlton_trace_before_shutdown(Bool is_needed);

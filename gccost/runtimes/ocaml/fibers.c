@@ -3,8 +3,8 @@
 // struct stack_handler, which names the parent.
 #include "runtimes/ocaml/fibers.h"
 
-#include "engine/fiber.h"
-#include "engine/thread.h"
+#include "engine/stacks/fiber.h"
+#include "engine/stacks/thread.h"
 #include "runtimes/ocaml/origin.h"
 
 #include "pub_tool_threadstate.h"

@@ -3,7 +3,7 @@
 #ifndef GCCOST_OCAML_FIBERS_H
 #define GCCOST_OCAML_FIBERS_H
 
-#include "engine/object.h"
+#include "engine/symbols/binary.h"
 
 // Does nothing for a runtime without fibers.
 void ocaml_fibers_init(const Object* runtime);

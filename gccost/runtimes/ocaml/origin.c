@@ -3,8 +3,8 @@
 // runtime's. Its address does: the linker puts the runtime's files together.
 #include "runtimes/ocaml/origin.h"
 
-#include "runtimes/ocaml/names.h"
-#include "runtimes/rules.h"
+#include "runtimes/described/rules.h"
+#include "runtimes/ocaml/abi/names.h"
 
 static const Object* runtime;
 static Addr runtime_start, runtime_last, primitive_table; // as linked

@@ -3,7 +3,7 @@
 #ifndef GCCOST_OCAML_ORIGIN_H
 #define GCCOST_OCAML_ORIGIN_H
 
-#include "engine/edge.h"
+#include "engine/stacks/edge.h"
 
 typedef enum { ORIGIN_FOREIGN, ORIGIN_OCAML, ORIGIN_RUNTIME, ORIGIN_INTERPRETER } Origin;
 

@@ -1,11 +1,11 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 #include "runtimes/ocaml/phases.h"
 
-#include "engine/stack.h"
-#include "runtimes/collections.h"
+#include "engine/stacks/stack.h"
+#include "runtimes/described/collections.h"
+#include "runtimes/described/rules.h"
+#include "runtimes/ocaml/abi/value.h"
 #include "runtimes/ocaml/origin.h"
-#include "runtimes/ocaml/value.h"
-#include "runtimes/rules.h"
 
 static const Object* runtime;
 

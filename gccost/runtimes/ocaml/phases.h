@@ -3,7 +3,7 @@
 #ifndef GCCOST_OCAML_PHASES_H
 #define GCCOST_OCAML_PHASES_H
 
-#include "engine/object.h"
+#include "engine/symbols/binary.h"
 
 void ocaml_phases_init(const Object* runtime);
 

@@ -1,10 +1,10 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 #include "runtimes/ocaml/sites.h"
 
-#include "engine/stack.h"
-#include "runtimes/ocaml/descriptors.h"
-#include "runtimes/ocaml/layout.h"
-#include "runtimes/ocaml/names.h"
+#include "engine/stacks/stack.h"
+#include "runtimes/ocaml/abi/descriptors.h"
+#include "runtimes/ocaml/abi/names.h"
+#include "runtimes/ocaml/abi/versions.h"
 #include "runtimes/ocaml/origin.h"
 
 static Bool is_library_name(const HChar* name)

@@ -3,8 +3,8 @@
 #ifndef GCCOST_OCAML_SITES_H
 #define GCCOST_OCAML_SITES_H
 
-#include "runtimes/ocaml/frametable.h"
-#include "runtimes/sources.h"
+#include "heap/sites.h"
+#include "runtimes/ocaml/abi/frametable.h"
 
 void ocaml_sites_init(void);
 

@@ -1,0 +1,18 @@
+// SPDX-License-Identifier: GPL-2.0-or-later
+// The code that feeds the instruction cache. A block checks each of its lines once.
+#ifndef GCCOST_FETCHES_H
+#define GCCOST_FETCHES_H
+
+#include "engine/cache/cache.h"
+#include "engine/costs/code.h"
+
+#include "libvex_ir.h"
+
+void fetches_init(CacheShape shape);
+void fetches_empty_cache(void);
+
+// `previous` is the instruction before it in the block, or NULL. `now` is the clock after the run.
+void fetches_emit(IRSB* block, Instruction* instruction, const Instruction* previous,
+                  const Run* run, IRExpr* now);
+
+#endif

@@ -1,0 +1,62 @@
+// SPDX-License-Identifier: GPL-2.0-or-later
+#include "engine/cache/hierarchy.h"
+
+#include "base/core.h"
+#include "engine/cache/accesses.h"
+#include "engine/cache/fetches.h"
+
+#include "pub_tool_machine.h"
+
+Cache hierarchy_last_level;
+
+static CacheShape shapes[N_CACHES];
+
+static CacheShape host_shape(CacheLevel level)
+{
+   static const VexCacheKind kinds[N_CACHES] = {INSN_CACHE, DATA_CACHE, UNIFIED_CACHE};
+   static const CacheShape usual[N_CACHES] = {{65536, 2, 64}, {65536, 2, 64}, {262144, 8, 64}};
+   VexArchInfo host;
+   VG_(machine_get_VexArchInfo)(NULL, &host);
+   const VexCacheInfo* info = &host.hwcache_info;
+   for (UInt i = 0; i < info->num_caches; i++) {
+      const VexCache* cache = &info->caches[i];
+      CacheShape shape =
+         cache_shape_rounded((CacheShape){cache->sizeB, cache->assoc, cache->line_sizeB});
+      if (cache->kind == kinds[level] &&
+          cache->level == (level == CACHE_LL ? info->num_levels : 1) && !cache_shape_problem(shape))
+         return shape;
+   }
+   return usual[level];
+}
+
+void hierarchy_init(const CacheShape wanted[N_CACHES])
+{
+   UInt smallest_line = ~0U;
+   for (CacheLevel level = 0; level < N_CACHES; level++) {
+      CacheShape shape = shapes[level] = wanted[level].size ? wanted[level] : host_shape(level);
+      tl_assert(level == CACHE_LL || shape.size / shape.ways <= MAX_L1_WAY_SIZE);
+      smallest_line = VG_MIN(smallest_line, shape.line_size);
+   }
+   fetches_init(shapes[CACHE_I1]);
+   accesses_init(shapes[CACHE_D1], smallest_line);
+   cache_init(&hierarchy_last_level, shapes[CACHE_LL],
+              core_map_dense(cache_storage_size(shapes[CACHE_LL])));
+}
+
+void hierarchy_empty(void)
+{
+   fetches_empty_cache();
+   accesses_empty_cache();
+   VG_(memset)(hierarchy_last_level.tags, 0, cache_storage_size(shapes[CACHE_LL]));
+}
+
+const HChar* hierarchy_name(CacheLevel level)
+{
+   static const HChar* const names[N_CACHES] = {"I1", "D1", "LL"};
+   return names[level];
+}
+
+CacheShape hierarchy_shape(CacheLevel level)
+{
+   return shapes[level];
+}

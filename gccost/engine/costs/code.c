@@ -1,0 +1,129 @@
+// SPDX-License-Identifier: GPL-2.0-or-later
+#include "engine/costs/code.h"
+
+#include "base/arena.h"
+#include "engine/costs/counters.h"
+
+#include "pub_tool_hashtable.h"
+
+static VgHashTable *runs, *sites;
+
+void code_init(void)
+{
+   runs = VG_(HT_construct)("gccost.runs");
+   sites = VG_(HT_construct)("gccost.sites");
+}
+
+typedef struct {
+   VgHashNode node;
+   const Function* function;
+   const Instruction* instructions;
+   UInt n_instructions;
+} RunQuery;
+
+static Word run_differs(const void* wanted, const void* candidate)
+{
+   const RunQuery* query = wanted;
+   const Run* run = candidate;
+   if (run->function != query->function || run->n_instructions != query->n_instructions)
+      return 1;
+   for (UInt i = 0; i < run->n_instructions; i++) {
+      const Instruction *a = &run->instructions[i], *b = &query->instructions[i];
+      if (a->address != b->address || a->size != b->size ||
+          VG_(memcmp)(a->ticks, b->ticks, sizeof a->ticks) != 0)
+         return 1;
+   }
+   return 0;
+}
+
+Run* code_run(Function* function, const Instruction* instructions, UInt n_instructions)
+{
+   RunQuery query = {{NULL, instructions[0].address}, function, instructions, n_instructions};
+   Run* run = VG_(HT_gen_lookup)(runs, &query, run_differs);
+   if (run)
+      return run;
+
+   run = arena_allocate(sizeof(Run) + n_instructions * sizeof(Instruction), sizeof(UWord));
+   run->key = query.node.key;
+   run->function = function;
+   run->slot = counters_new_slot();
+   run->n_instructions = n_instructions;
+   for (UInt i = 0; i < n_instructions; i++) {
+      run->instructions[i] = instructions[i];
+      run->instructions[i].n_after = (UChar)(n_instructions - 1 - i);
+      run->instructions[i].position = source_position_of(instructions[i].address);
+   }
+   run->next_in_function = function->runs;
+   function->runs = run;
+   VG_(HT_add_node)(runs, run);
+   return run;
+}
+
+Site* code_new_site(Function* function, Position position)
+{
+   Site* site = arena_allocate(sizeof(Site), sizeof(UWord));
+   site->function = function;
+   site->position = position;
+   site->next_in_function = function->sites;
+   function->sites = site;
+   return site;
+}
+
+static Word site_differs(const void* a, const void* b)
+{
+   const Site *x = a, *y = b;
+   return x->function != y->function || x->function_range.start != y->function_range.start;
+}
+
+Site* code_site(Placement place, Addr address, UInt size)
+{
+   Site query = {.address = address, .function = place.function, .function_range = place.range};
+   Site* site = VG_(HT_gen_lookup)(sites, &query, site_differs);
+   if (!site) {
+      site = code_new_site(place.function, source_position_of(address));
+      site->address = address;
+      site->size = size;
+      site->function_range = place.range;
+      VG_(HT_add_node)(sites, site);
+   }
+   return site;
+}
+
+Site* code_whole_site(Function* function)
+{
+   if (!function->whole_site)
+      function->whole_site = code_new_site(function, function->position);
+   return function->whole_site;
+}
+
+Cost* code_late_cost(Site* site)
+{
+   if (!site->late_cost)
+      site->late_cost = arena_allocate(sizeof(Cost), sizeof(UWord));
+   return site->late_cost;
+}
+
+Tally* code_add_tally(Instruction* instruction, Role role, UInt lane)
+{
+   Tally* tally = arena_allocate(sizeof(Tally), sizeof(UWord));
+   tally->role = role;
+   tally->lane = lane;
+   tally->next = instruction->tallies;
+   instruction->tallies = tally;
+   return tally;
+}
+
+void code_zero(UInt lane)
+{
+   for (UInt id = 0; id < function_count(); id++) {
+      const Function* function = function_with_id(id);
+      for (const Run* run = function->runs; run; run = run->next_in_function)
+         for (UInt i = 0; i < run->n_instructions; i++)
+            for (Tally* tally = run->instructions[i].tallies; tally; tally = tally->next)
+               if (tally->lane == lane)
+                  VG_(memset)(tally->events, 0, sizeof tally->events);
+      for (Site* site = function->sites; site; site = site->next_in_function)
+         if (site->late_cost)
+            *site->late_cost = (Cost){0};
+   }
+}

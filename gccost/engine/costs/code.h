@@ -1,0 +1,84 @@
+// SPDX-License-Identifier: GPL-2.0-or-later
+// What is recorded about translated code. It is kept when a translation is discarded, and found
+// again when the same code is translated anew.
+#ifndef GCCOST_CODE_H
+#define GCCOST_CODE_H
+
+#include "engine/costs/cost.h"
+#include "engine/symbols/function.h"
+
+// Events that depend on data: cache misses, and accesses under a mask.
+typedef struct Tally {
+   struct Tally* next;
+   Role role;
+   UInt lane;
+   ULong events[N_EVENTS];
+} Tally;
+
+typedef struct {
+   Addr address;
+   Position position;
+   Tally* tallies;        // one for each role and lane that had any
+   UShort ticks[N_TICKS]; // per execution; Ir is 0 for the rest of an instruction after an exit
+   UChar size;
+   UChar n_after; // instructions that follow it in its run; set by code_run
+} Instruction;
+
+// Instructions of one function that always execute together, and so share a counter.
+typedef struct Run {
+   struct Run* next_in_table;
+   UWord key;
+   struct Run* next_in_function;
+   Function* function;
+   UInt slot;
+   UInt n_instructions;
+   Instruction instructions[];
+} Run;
+
+// An instruction that costs are attached to: a call or a jump, or the cause of later work.
+typedef struct Site {
+   struct Site* next_in_table;
+   UWord address;
+   struct Edge* recent_edge;
+   struct Edge* recent_onward_edge; // the one that glue called from here last passed control to
+   Range function_range;
+   Function* function;
+   struct Site* next_in_function;
+   struct Edge* edges;
+   Position position;
+   UInt size;       // of the instruction
+   Cost* late_cost; // NULL until something is charged to it
+   // For sites that allocate; the engine only carries them.
+   struct Source* source;
+   struct Site* next_block; // where one allocation makes several blocks
+} Site;
+
+void code_init(void);
+
+// `instructions` give their addresses, sizes and ticks.
+Run* code_run(Function* function, const Instruction* instructions, UInt n_instructions);
+
+Site* code_site(Placement place, Addr address, UInt size);
+
+// A site of its own, which no address finds.
+Site* code_new_site(Function* function, Position position);
+
+// Stands for a function when control leaves it from no particular instruction.
+Site* code_whole_site(Function* function);
+
+Cost* code_late_cost(Site* site);
+
+Tally* code_add_tally(Instruction* instruction, Role role, UInt lane);
+
+ALWAYS_INLINE Tally* code_tally(Instruction* instruction, Role role, UInt lane)
+{
+   for (Tally* tally = instruction->tallies; tally; tally = tally->next)
+      if (LIKELY(tally->role == role && tally->lane == lane))
+         return tally;
+   return code_add_tally(instruction, role, lane);
+}
+
+// Zeroes one lane's tallies, and every late cost.
+void code_zero(UInt lane);
+
+#endif

@@ -1,0 +1,75 @@
+// SPDX-License-Identifier: GPL-2.0-or-later
+// The counters that generated code increments, and the running total of everything.
+//
+// Each role has a plane of counters with one slot for each run of instructions. Generated code
+// indexes whichever plane is current, so changing role is changing a pointer. A plane's first
+// N_TICKS slots count Ir, Dr and Dw since the program began, and move with the role.
+//
+// A set of planes is a lane. All threads share lane 0, unless they are kept apart (partition.h).
+#ifndef GCCOST_COUNTERS_H
+#define GCCOST_COUNTERS_H
+
+#include "engine/costs/cost.h"
+
+typedef struct {
+   ULong* plane;
+   Role role;
+   UInt lane;
+   UWord collecting; // all ones, or 0 while nothing is to be counted (switches.h)
+   ULong uncollected_instructions;
+   ULong* planes[N_ROLES];      // of the lane
+   ULong folded_ticks[N_TICKS]; // the ticks that `total` already holds
+   Cost total;
+} Counters;
+
+extern Counters counters;
+
+void counters_init(void);
+
+// Only for use while translating, since the planes may move.
+UInt counters_new_slot(void);
+
+void counters_set_lane(UInt lane);
+
+// The executions of each run, by role. Valid until the next zeroing or translation.
+ULong* const* counters_in_lane(UInt lane);
+
+// Leaves the ticks and the total alone, since only their differences are used.
+void counters_zero_lane(UInt lane);
+
+// The instructions that have been counted.
+ALWAYS_INLINE ULong counters_collected(void)
+{
+   return counters.plane[EVENT_IR];
+}
+
+// All instructions since the program began.
+ALWAYS_INLINE ULong counters_clock(void)
+{
+   return counters_collected() + counters.uncollected_instructions;
+}
+
+ALWAYS_INLINE const Cost* counters_total(void)
+{
+#pragma GCC unroll 4
+   for (Event tick = 0; tick < N_TICKS; tick++) {
+      ULong now = counters.plane[tick];
+      cost_add_event(&counters.total, counters.role, tick, now - counters.folded_ticks[tick]);
+      counters.folded_ticks[tick] = now;
+   }
+   return &counters.total;
+}
+
+// Unless both roles are parts of the mutator, counters_total must come first.
+ALWAYS_INLINE void counters_set_role(Role role, UInt n_ticks)
+{
+   ULong* plane = counters.planes[role];
+   const volatile ULong* ticks = counters.plane; // a wider load would stall
+#pragma GCC unroll 4
+   for (Event tick = 0; tick < n_ticks; tick++)
+      plane[tick] = ticks[tick];
+   counters.plane = plane;
+   counters.role = role;
+}
+
+#endif

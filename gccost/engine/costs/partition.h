@@ -1,0 +1,39 @@
+// SPDX-License-Identifier: GPL-2.0-or-later
+// Keeps each thread's costs apart, at no cost to a run that does not ask for it.
+//
+// A thread counts in the lane of its own number (counters.h). Edges stay shared: each is noted at
+// its first use after a change of thread, and what it has gained by the next is that thread's.
+#ifndef GCCOST_PARTITION_H
+#define GCCOST_PARTITION_H
+
+#include "engine/stacks/edge.h"
+
+typedef struct {
+   ULong calls;
+   Cost cost;
+} Portion;
+
+extern Bool partition_is_on;
+
+// Call it before the program starts.
+void partition_turn_on(void);
+
+// These three are for the engine, while the partition is on.
+void partition_select(ThreadId tid);
+void partition_use_edge(Edge* edge);
+void partition_charge_site(const Site* site, const Cost* late_cost);
+
+// Brings the portions up to date. Like partition_zero, it needs every frame to be suspended.
+void partition_settle(void);
+void partition_zero(ThreadId tid);
+
+Bool partition_has_thread(ThreadId tid);
+Bool partition_has_several_threads(void);
+
+// In a forked child, after zeroing.
+void partition_keep_only(ThreadId survivor);
+
+// A thread's part of an edge, or of a site's late cost. Caused cost belongs to no thread.
+Portion partition_share(ThreadId tid, const void* edge_or_site);
+
+#endif

@@ -1,0 +1,108 @@
+// SPDX-License-Identifier: GPL-2.0-or-later
+// An edge is one way into a function: from a site, to an address, in a role. All that can be
+// decided about a call is decided once, when its edge is made.
+#ifndef GCCOST_EDGE_H
+#define GCCOST_EDGE_H
+
+#include "base/guest.h"
+#include "engine/costs/code.h"
+
+typedef struct Edge Edge;
+
+// Either function may be NULL. on_entry runs in the callee's frame, and on_return after it has
+// gone; `registers` is NULL if the frame was unwound instead of returning.
+typedef struct {
+   void (*on_entry)(const Edge* edge, const Registers* registers);
+   void (*on_return)(const Edge* edge, const Registers* registers);
+} Hook;
+
+enum {
+   FRAME_TAIL = 1,     // entered by a jump, so it ends with the frame below
+   FRAME_VIA_GLUE = 2, // the frame below is glue, which is paused meanwhile
+   FRAME_PART = 4,     // changes from one part of the mutator to another, and no more
+   FRAME_SPECIAL = 8,  // opens or leaves a phase, or has hooks
+};
+
+// The first 64 bytes are all that an ordinary call touches.
+struct Edge {
+   Addr target; // 0 while the callee is unloaded
+   Function* callee;
+   Site* user_site; // NULL if the site is in a library function; observers may change it
+   ULong calls;
+   // Inclusive cost is in two parts (stack.h). Opening a frame subtracts the running total, and
+   // closing it adds the total back.
+   ULong plain_ticks[N_TICKS];
+   Role outer_role;
+   Role role;         // of the callee; observers may change it
+   UChar frame_flags; // FRAME_PART, FRAME_SPECIAL or 0
+   Bool is_entry;     // leads to the callee's first instruction
+   UChar n_hooks;
+   UChar activity, takes_ratio, value_arguments; // for the runtime's hooks
+
+   Site* site;
+   Cost* watched_cost;
+   const Hook** hooks;
+   Edge* next_in_site;
+   Bool toggles_collection; // see switches.h
+   Bool outlasts_loops;     // no loop of tail calls ends its outermost frame (frames.h)
+};
+
+// `registers` are those of the edge's first use.
+typedef void (*EdgeObserver)(Edge* edge, const Registers* registers);
+
+void edges_init(void);
+void edges_observe(EdgeObserver observer);
+
+// For observers only.
+void edge_add_hook(Edge* edge, const Hook* hook);
+
+Edge* edge_lookup(Site* site, Addr target, Role role, const Registers* registers);
+
+// Some sites have hundreds of targets, so a shared table stands behind each site's own memory.
+enum { RECENT_EDGE_BITS = 15 };
+extern Edge* recent_edges[1 << RECENT_EDGE_BITS];
+
+ALWAYS_INLINE UWord edge_hash(const Site* site, Addr target, Role role)
+{
+   return ((UWord)site ^ target << 20 ^ role) * 0x9e3779b97f4a7c15UL;
+}
+
+ALWAYS_INLINE Bool edge_matches(const Edge* edge, Addr target, Role role)
+{
+   return edge && edge->target == target && edge->outer_role == role;
+}
+
+ALWAYS_INLINE Edge** edge_shared_slot(const Site* site, Addr target, Role role)
+{
+   return &recent_edges[edge_hash(site, target, role) >> (64 - RECENT_EDGE_BITS)];
+}
+
+// NULL unless the edge was used lately.
+ALWAYS_INLINE Edge* edge_recall(Edge** recent, const Site* site, Addr target, Role role)
+{
+   if (LIKELY(edge_matches(*recent, target, role)))
+      return *recent;
+   Edge* shared = *edge_shared_slot(site, target, role);
+   return edge_matches(shared, target, role) && shared->site == site ? (*recent = shared) : NULL;
+}
+
+ALWAYS_INLINE Edge* edge_find(Edge** recent, Site* site, Addr target, Role role,
+                              const Registers* registers)
+{
+   Edge* edge = edge_recall(recent, site, target, role);
+   if (LIKELY(edge != NULL))
+      return edge;
+   edge = edge_lookup(site, target, role, registers);
+   return *recent = *edge_shared_slot(site, target, role) = edge;
+}
+
+// The edge's next use goes through edge_lookup.
+void edge_forget_recent_use(const Edge* edge);
+
+// These two need every frame to be suspended.
+Cost edge_inclusive_cost(const Edge* edge);
+void edges_zero(void);
+
+Cost* edge_watched_cost(Edge* edge);
+
+#endif

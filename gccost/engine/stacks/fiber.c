@@ -1,0 +1,106 @@
+// SPDX-License-Identifier: GPL-2.0-or-later
+#include "engine/stacks/fiber.h"
+
+#include "pub_tool_hashtable.h"
+
+static const FiberModel* model;
+static VgHashTable* fibers; // Segment, by key. A strand's own segment has key 0 and is not here.
+static XArray* to_attach;   // UWord: keys, innermost first
+
+void fibers_use_model(const FiberModel* new_model)
+{
+   model = new_model;
+   fibers = VG_(HT_construct)("gccost.fibers");
+   to_attach = NEW_ARRAY(UWord);
+}
+
+static Segment* fiber_with_key(UWord key)
+{
+   Segment* fiber = VG_(HT_lookup)(fibers, key);
+   if (!fiber) {
+      fiber = segment_new();
+      fiber->key = key;
+      fiber->frames[0].user_site = stack_user_site();
+      fiber->role = counters.role;
+      VG_(HT_add_node)(fibers, fiber);
+   }
+   return fiber;
+}
+
+// From now on the fiber's cost belongs beneath the function that resumes it.
+static void attach(Segment* fiber, const Registers* registers)
+{
+   fiber->frames[0].edge = stack.top->edge;
+   Edge** first = &fiber->frames[1].edge;
+   Function* caller = stack.top->edge->callee;
+   if (fiber->depth > 0 && (*first)->site->function != caller && !(*first)->frame_flags &&
+       (*first)->target != 0) {
+      Site* site = code_whole_site(caller);
+      Edge* edge =
+         edge_find(&site->recent_onward_edge, site, (*first)->target, (*first)->role, registers);
+      if (!edge->frame_flags)
+         *first = edge;
+   }
+   fiber->n_contexts = 0;
+   stack_attach(fiber);
+}
+
+void fiber_follow_switch(const Registers* registers)
+{
+   enum { MAX_NESTING = 1 << 24 }; // so that a corrupt chain ends
+   const Segment* kept = NULL;
+   array_clear(to_attach);
+   for (UWord key = model->running(registers); key && VG_(sizeXA)(to_attach) < MAX_NESTING;) {
+      const Segment* known = VG_(HT_lookup)(fibers, key);
+      if (known && known->is_attached) {
+         kept = known;
+         break;
+      }
+      UWord parent = model->parent(key);
+      if (parent)
+         VG_(addToXA)(to_attach, &key);
+      key = parent;
+   }
+
+   while (stack.segment != kept && stack.segment->below)
+      stack_detach();
+   for (Word i = VG_(sizeXA)(to_attach) - 1; i >= 0; i--) {
+      Segment* fiber = fiber_with_key(*(UWord*)VG_(indexXA)(to_attach, i));
+      if (!fiber->is_attached)
+         attach(fiber, registers);
+   }
+}
+
+void fiber_move_running(UWord new_key, Range old_place, Addr distance)
+{
+   Segment* segment = stack.segment;
+   for (Frame* frame = segment->frames; frame <= stack.top; frame++)
+      if (range_contains(old_place, frame->sp))
+         frame->sp += distance;
+   if (segment->key) {
+      fiber_forget(new_key);
+      VG_(HT_remove)(fibers, segment->key);
+      segment->key = new_key;
+      VG_(HT_add_node)(fibers, segment);
+   }
+}
+
+const Segment* fiber_detached(UWord key)
+{
+   const Segment* fiber = VG_(HT_lookup)(fibers, key);
+   return fiber && !fiber->is_attached ? fiber : NULL;
+}
+
+void fiber_forget(UWord key)
+{
+   Segment* fiber = VG_(HT_lookup)(fibers, key);
+   if (fiber && !fiber->is_attached)
+      fiber_free_segment(fiber);
+}
+
+void fiber_free_segment(Segment* segment)
+{
+   if (segment->key)
+      VG_(HT_remove)(fibers, segment->key);
+   segment_free(segment);
+}

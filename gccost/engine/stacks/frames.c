@@ -1,0 +1,205 @@
+// SPDX-License-Identifier: GPL-2.0-or-later
+#include "engine/stacks/frames.h"
+
+#include "engine/stacks/thread.h"
+
+ALWAYS_INLINE void push(Edge* edge, Addr sp, UInt flags, const Registers* registers)
+{
+   if (UNLIKELY(stack.top == stack.last_slot))
+      stack_grow();
+   stack_set_role(edge->role);
+   frame_push(edge, sp, flags, N_TICKS);
+   for (UInt i = 0; i < edge->n_hooks; i++)
+      if (edge->hooks[i]->on_entry)
+         edge->hooks[i]->on_entry(edge, registers);
+}
+
+ALWAYS_INLINE void stop_top(void)
+{
+   if (stack.top == stack.last_watched)
+      stack_unwatch_top();
+   else
+      frame_stop_plain(stack.top, N_TICKS);
+}
+
+// Returns the frame's flags.
+ALWAYS_INLINE UInt pop(const Registers* registers)
+{
+   stop_top();
+   const Frame* frame = stack.top--;
+   const Edge* edge = frame->edge;
+   UInt flags = frame->flags;
+   edge->callee->holder = frame->outer_holder;
+   if (flags & (FRAME_PART | FRAME_SPECIAL)) {
+      stack_set_role(edge->outer_role);
+      for (UInt i = edge->n_hooks; i-- > 0;)
+         if (edge->hooks[i]->on_return)
+            edge->hooks[i]->on_return(edge, registers);
+   }
+   return flags;
+}
+
+void frames_end_call(const Registers* registers)
+{
+   UInt flags;
+   do
+      flags = pop(registers);
+   while (flags & FRAME_TAIL);
+   if (flags & FRAME_VIA_GLUE)
+      frame_resume_glue(N_TICKS);
+}
+
+void frames_unwind_top(void)
+{
+   if (pop(NULL) & FRAME_VIA_GLUE)
+      frame_resume_glue(N_TICKS);
+}
+
+void frames_push(Edge* edge, Addr sp, UInt flags, const Registers* registers)
+{
+   push(edge, sp, flags, registers);
+}
+
+void frames_unwind_segment(void)
+{
+   while (stack.top != stack.segment->frames)
+      frames_unwind_top();
+}
+
+// Ends the lowest frame that `sp` has passed, and all above it on whatever stack.
+static Bool unwind_to(Addr sp)
+{
+   Bool left_handler = thread_leave_abandoned_handlers(sp);
+   const Frame* lowest_dead = stack.top + 1;
+   for (const Frame* frame = stack.top; frame->sp != BOTTOM_SP; frame--) {
+      if (!frames_share_stack(frame->sp, sp))
+         continue;
+      if (frame->sp >= sp)
+         break;
+      lowest_dead = frame;
+   }
+   Bool any_dead = lowest_dead <= stack.top;
+   while (stack.top >= lowest_dead)
+      frames_unwind_top();
+   return any_dead || left_handler;
+}
+
+// If the callee has a frame with the top frame's return address, ends the frames above it.
+static Bool loop_back(Edge* edge)
+{
+   const Frame* frame = stack.top;
+   while (frame->edge->callee != edge->callee) {
+      if (!(frame->flags & FRAME_TAIL) || (frame->edge->outlasts_loops && !frame->outer_holder))
+         return False;
+      frame--;
+   }
+   while (stack.top != frame)
+      frames_unwind_top();
+   edge->calls -= edge->is_entry ? counters.collecting : 0;
+   return True;
+}
+
+static void tail_call(Edge* edge, const Registers* registers)
+{
+   if (edge->callee->holder != stack.holder || !loop_back(edge))
+      push(edge, stack.top->sp, FRAME_TAIL, registers);
+}
+
+ALWAYS_INLINE Edge* edge_from(Site* site, Addr target, const Registers* registers)
+{
+   return edge_find(&site->recent_edge, site, target, counters.role, registers);
+}
+
+// Control has arrived at `target` from nowhere in particular. The function there needs a frame.
+static void land(const Registers* registers, Addr target)
+{
+   Edge* edge = edge_from(code_whole_site(stack.top->edge->callee), target, registers);
+   ULong calls = edge->calls;
+   if (edge->callee != stack.top->edge->callee)
+      tail_call(edge, registers);
+   if (!edge->is_entry)
+      edge->calls = calls;
+}
+
+void frames_begin(const Registers* registers)
+{
+   land(registers, registers->guest_RIP);
+}
+
+void frames_reenter(const Registers* registers, const Function* function, Addr target)
+{
+   if (stack.top->edge->callee != function)
+      land(registers, target);
+}
+
+void frames_return_elsewhere(const Registers* registers, Addr target)
+{
+   unwind_to(registers->guest_RSP);
+   land(registers, target);
+}
+
+void frames_call(const Registers* registers, Site* site, Addr target)
+{
+   Addr sp = registers->guest_RSP;
+   if (UNLIKELY(frames_are_stale(sp))) {
+      while (frames_are_stale(sp))
+         frames_unwind_top();
+      // The caller's own frame is stale too if it has popped its return address.
+      if (site->address)
+         land(registers, site->address);
+   }
+   push(edge_from(site, target, registers), sp, 0, registers);
+}
+
+void frames_jump(const Registers* registers, Site* site, Addr target)
+{
+   tail_call(edge_from(site, target, registers), registers);
+}
+
+void frames_jump_off(const Registers* registers, Site* site, Addr target)
+{
+   if (unwind_to(registers->guest_RSP))
+      land(registers, target);
+   else if (!range_contains(site->function_range, target))
+      frames_jump(registers, site, target);
+}
+
+ALWAYS_INLINE Edge* onward_edge(Site* origin, Addr target, const Registers* registers)
+{
+   return edge_find(&origin->recent_onward_edge, origin, target, counters.role, registers);
+}
+
+static Bool has_top_frame(const Function* function)
+{
+   return stack.top->edge->callee == function && stack.top != stack.segment->frames;
+}
+
+void frames_glue_jump(const Registers* registers, Site* site, Addr target)
+{
+   if (range_contains(site->function_range, target))
+      return;
+   if (!has_top_frame(site->function)) {
+      frames_jump_off(registers, site, target);
+      return;
+   }
+   Addr sp = stack.top->sp;
+   Site* origin = stack.top->edge->site;
+   UInt flags = pop(NULL);
+   Edge* edge = onward_edge(origin, target, registers);
+   if (flags & FRAME_TAIL)
+      tail_call(edge, registers);
+   else
+      push(edge, sp, flags & FRAME_VIA_GLUE, registers);
+}
+
+void frames_glue_call(const Registers* registers, Site* site, Addr target)
+{
+   if (!has_top_frame(site->function)) {
+      frames_call(registers, site, target);
+      return;
+   }
+   Edge* edge = onward_edge(stack.top->edge->site, target, registers);
+   stop_top();
+   frame_pause_glue();
+   push(edge, registers->guest_RSP, FRAME_VIA_GLUE, registers);
+}

@@ -1,0 +1,178 @@
+// SPDX-License-Identifier: GPL-2.0-or-later
+#include "engine/stacks/stack.h"
+
+#include "engine/costs/partition.h"
+#include "engine/costs/switches.h"
+
+Stack stack;
+
+static UInt last_segment_id;
+static void (*phase_observer)(void);
+
+Segment* segment_new(void)
+{
+   static Edge root_edge;
+   root_edge.callee = function_root();
+
+   Segment* segment = NEW(Segment);
+   // Ids need only differ within one chain, so wrapping round does no harm.
+   segment->id = ++last_segment_id ? last_segment_id : ++last_segment_id;
+   segment->capacity = 8;
+   segment->frames = VG_(malloc)("gccost.frames", segment->capacity * sizeof(Frame));
+   segment->frames[0] =
+      (Frame){.sp = BOTTOM_SP, .edge = &root_edge, .user_site = code_whole_site(function_root())};
+   return segment;
+}
+
+void segment_free(Segment* segment)
+{
+   VG_(free)(segment->frames);
+   VG_(free)(segment->activations);
+   VG_(free)(segment);
+}
+
+static void load(Segment* segment)
+{
+   stack.segment = segment;
+   if (!segment)
+      return;
+   stack.holder = segment->id;
+   stack.top = stack.last_watched = segment->frames + segment->depth;
+   stack.last_slot = segment->frames + segment->capacity - 1;
+   counters_total();
+   counters_set_role(segment->role, N_TICKS);
+}
+
+void stack_observe_phases(void (*observer)(void))
+{
+   phase_observer = observer;
+}
+
+void stack_change_phase(Role role)
+{
+   stack_watch();
+   counters_total();
+   counters_set_role(role, N_TICKS);
+   if (phase_observer)
+      phase_observer();
+}
+
+static void save(void)
+{
+   stack_watch();
+   stack.segment->depth = (UInt)(stack.top - stack.segment->frames);
+   stack.segment->role = counters.role;
+}
+
+void stack_grow(void)
+{
+   Segment* segment = stack.segment;
+   save();
+   segment->capacity *= 2;
+   segment->frames =
+      VG_(realloc)("gccost.frames", segment->frames, segment->capacity * sizeof(Frame));
+   load(segment);
+}
+
+static void add_activation(Segment* segment, const Frame* frame)
+{
+   if (UNLIKELY(segment->n_activations == segment->activation_capacity)) {
+      segment->activation_capacity = 2 * segment->activation_capacity + 4;
+      segment->activations = VG_(realloc)("gccost.activations", segment->activations,
+                                          segment->activation_capacity * sizeof(Activation));
+   }
+   segment->activations[segment->n_activations++].index = (UInt)(frame - segment->frames);
+}
+
+void stack_watch_new_frames(void)
+{
+   const Cost* total = counters_total();
+   for (const Frame* frame = stack.last_watched + 1; frame <= stack.top; frame++) {
+      if (frame->outer_holder == stack.holder)
+         continue;
+      add_activation(stack.segment, frame);
+      frame_stop_plain(frame, N_TICKS);
+      if (frame->outer_holder == 0)
+         cost_subtract_total(edge_watched_cost(frame->edge), total);
+   }
+   stack.last_watched = stack.top;
+}
+
+void stack_unwatch_top(void)
+{
+   const Frame* frame = stack.last_watched--;
+   if (frame->outer_holder == stack.holder)
+      return;
+   Segment* segment = stack.segment;
+   segment->n_activations--;
+   segment->n_contexts = VG_MIN(segment->n_contexts, segment->n_activations);
+   if (frame->outer_holder == 0)
+      cost_add_total(frame->edge->watched_cost, counters_total());
+}
+
+void stack_attach(Segment* segment)
+{
+   if (stack.segment)
+      save();
+   segment->below = stack.segment;
+   segment->is_attached = True;
+   for (UInt i = 1; partition_is_on && i <= segment->depth; i++)
+      partition_use_edge(segment->frames[i].edge);
+   const Cost* total = counters_total();
+   Bool toggles = segment->toggles_collection;
+   for (UInt i = 0; i < segment->n_activations; i++) {
+      Frame* frame = &segment->frames[segment->activations[i].index];
+      Function* callee = frame->edge->callee;
+      frame->outer_holder = callee->holder;
+      callee->holder = segment->id;
+      if (frame->outer_holder == 0) {
+         cost_subtract_total(edge_watched_cost(frame->edge), total);
+         toggles ^= frame->edge->toggles_collection;
+      }
+   }
+   if (toggles)
+      switches_toggle();
+   load(segment);
+}
+
+Segment* stack_detach(void)
+{
+   Segment* segment = stack.segment;
+   save();
+   const Cost* total = counters_total();
+   Bool toggles = segment->toggles_collection;
+   for (UInt i = 0; i < segment->n_activations; i++) {
+      const Frame* frame = &segment->frames[segment->activations[i].index];
+      frame->edge->callee->holder = frame->outer_holder;
+      if (frame->outer_holder == 0) {
+         cost_add_total(frame->edge->watched_cost, total);
+         toggles ^= frame->edge->toggles_collection;
+      }
+   }
+   if (toggles)
+      switches_toggle();
+   segment->is_attached = False;
+   load(segment->below);
+   return segment;
+}
+
+Segment* stack_suspend(void)
+{
+   Segment* chain = NULL;
+   while (stack.segment) {
+      Segment* segment = stack_detach();
+      segment->is_attached = True; // to its strand, still
+      segment->below = chain;
+      chain = segment;
+   }
+   return chain;
+}
+
+void stack_resume(Segment* chain)
+{
+   while (chain) {
+      Segment* segment = chain;
+      chain = segment->below;
+      stack_attach(segment);
+   }
+}

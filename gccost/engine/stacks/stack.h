@@ -1,0 +1,172 @@
+// SPDX-License-Identifier: GPL-2.0-or-later
+// The shadow call stack of the code that is running.
+//
+// A strand is a thread, or a signal handler on one. Its frames lie in a chain of segments: its own,
+// then one for each fiber attached to it. Only the running strand's frames accumulate cost.
+//
+// Only a function's outermost frame adds inclusive cost to its edge, which keeps recursion within
+// 100%. Most frames end before anything happens but ticks in one role, so a frame starts *plain*
+// and tracks only ticks. Before a cache miss or a change of phase, every plain frame becomes
+// *watched*, and tracks every column from then on. Watched frames are always the lowest.
+#ifndef GCCOST_STACK_H
+#define GCCOST_STACK_H
+
+#include "engine/costs/counters.h"
+#include "engine/stacks/edge.h"
+
+// The stack pointer of a frame that nothing returns from.
+#define BOTTOM_SP (~(Addr)0)
+
+typedef struct {
+   Addr sp; // where the return address is
+   Edge* edge;
+   Site* user_site;   // the nearest call from outside library code, or the root's
+   UInt outer_holder; // the callee's holder before this frame; 0 makes it the outermost
+   UInt flags;
+} Frame;
+
+// A watched frame that is its function's first in the segment. Suspending a segment visits only
+// these, so its cost does not grow with the depth of recursion.
+typedef struct {
+   UInt index;
+   const struct Context* context; // see context.h
+} Activation;
+
+typedef struct Segment {
+   struct Segment* next_in_table; // for fiber.c
+   UWord key;
+   struct Segment* below;
+   UInt id;
+   Bool is_attached;
+   Bool toggles_collection; // for switches.c
+   Role role;               // while another segment is on top
+   Frame* frames;           // frames[0] stands for the caller, and is never popped
+   UInt depth;              // while another segment is on top
+   UInt capacity;
+   Activation* activations;
+   UInt n_activations, activation_capacity;
+   UInt n_contexts; // the activations whose contexts are known
+} Segment;
+
+typedef struct {
+   Frame* top;
+   Frame* last_watched;
+   Frame* last_slot;
+   UInt holder; // segment->id
+   Segment* segment;
+   ThreadId thread;
+   Range own_stack, signal_stack; // of that thread
+} Stack;
+
+extern Stack stack;
+
+Segment* segment_new(void);
+void segment_free(Segment* segment);
+
+// Puts a segment on top, where its frames accumulate cost, or takes the top one off.
+void stack_attach(Segment* segment);
+Segment* stack_detach(void);
+
+// Takes the whole chain off, and puts it back. Suspending settles the cost of every open frame.
+// The chain is linked bottom first while it is suspended.
+Segment* stack_suspend(void);
+void stack_resume(Segment* chain);
+
+void stack_grow(void);
+void stack_watch_new_frames(void);
+void stack_unwatch_top(void);
+
+ALWAYS_INLINE void stack_watch(void)
+{
+   if (stack.last_watched != stack.top)
+      stack_watch_new_frames();
+}
+
+// The observer is told of each change of role to or from a phase, other than by a change of thread.
+void stack_observe_phases(void (*observer)(void));
+void stack_change_phase(Role role);
+
+// Lasts until the innermost special frame ends, so hooks may call it.
+ALWAYS_INLINE void stack_set_role(Role role)
+{
+   if (role == counters.role)
+      return;
+   if (role_is_phase(role) || role_is_phase(counters.role))
+      stack_change_phase(role);
+   else
+      counters_set_role(role, N_TICKS);
+}
+
+// Counts an event once. If it is a first-level miss, it may be one in the last level too.
+ALWAYS_INLINE void stack_count_event(Instruction* instruction, Event event, Bool misses_ll)
+{
+   if (UNLIKELY(!counters.collecting))
+      return;
+   stack_watch();
+   Tally* tally = code_tally(instruction, counters.role, counters.lane);
+   tally->events[event]++;
+   cost_add_event(&counters.total, counters.role, event, 1);
+   if (event >= EVENT_I1MR) {
+      tally->events[event + L1_TO_LL_MISS] += misses_ll;
+      cost_add_event(&counters.total, counters.role, event + L1_TO_LL_MISS, misses_ll);
+   }
+}
+
+// The call in the user's own code that the running library code works for.
+static inline Site* stack_user_site(void)
+{
+   return stack.top->user_site;
+}
+
+// `n_ticks` is a constant: 1 leaves out Dr and Dw, which are 0 without the cache simulation.
+ALWAYS_INLINE void frame_start(Frame* frame, Edge* edge, UInt n_ticks)
+{
+   Function* callee = edge->callee;
+   UInt outer_holder = frame->outer_holder = callee->holder;
+   callee->holder = stack.holder;
+   if (outer_holder == 0) {
+      const volatile ULong* ticks = counters.plane;
+#pragma GCC unroll 4
+      for (UInt tick = 0; tick < n_ticks; tick++)
+         edge->plain_ticks[tick] -= ticks[tick];
+   }
+}
+
+ALWAYS_INLINE void frame_stop_plain(const Frame* frame, UInt n_ticks)
+{
+   if (frame->outer_holder == 0) {
+      const volatile ULong* ticks = counters.plane;
+      Edge* edge = frame->edge;
+#pragma GCC unroll 4
+      for (UInt tick = 0; tick < n_ticks; tick++)
+         edge->plain_ticks[tick] += ticks[tick];
+   }
+}
+
+ALWAYS_INLINE void frame_push(Edge* edge, Addr sp, UInt flags, UInt n_ticks)
+{
+   Frame* frame = ++stack.top;
+   frame->sp = sp;
+   frame->edge = edge;
+   frame->user_site = edge->user_site ? edge->user_site : frame[-1].user_site;
+   frame->flags = flags | edge->frame_flags;
+   edge->calls -= counters.collecting;
+   frame_start(frame, edge, n_ticks);
+}
+
+// The top frame has been stopped. Paused, it looks like an inner frame of a recursion, which tracks
+// nothing.
+ALWAYS_INLINE void frame_pause_glue(void)
+{
+   stack.top->edge->callee->holder = stack.top->outer_holder;
+   stack.top->outer_holder = stack.holder;
+}
+
+ALWAYS_INLINE void frame_resume_glue(UInt n_ticks)
+{
+   if (stack.top == stack.last_watched)
+      stack.last_watched--;
+   frame_start(stack.top, stack.top->edge, n_ticks);
+}
+
+#endif

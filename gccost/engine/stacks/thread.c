@@ -1,0 +1,249 @@
+// SPDX-License-Identifier: GPL-2.0-or-later
+#include "engine/stacks/thread.h"
+
+#include "engine/costs/partition.h"
+#include "engine/stacks/fiber.h"
+#include "engine/stacks/frames.h"
+
+#include "pub_tool_machine.h"
+#include "pub_tool_threadstate.h"
+#include "pub_tool_tooliface.h"
+
+typedef struct Strand {
+   struct Strand* interrupted; // NULL unless this is a signal handler
+   Segment* chain;             // while suspended
+   Bool has_begun;
+   Addr first_sp;
+   Range own_stack, signal_stack;
+} Strand;
+
+typedef struct {
+   Bool is_exiting;   // by its own system call
+   Registers* killed; // its registers, if the end of the process stopped it
+} Ending;
+
+static Strand** strands; // by thread: the innermost
+static Ending* endings;  // by thread
+static XArray* observers;
+static TimesliceObserver timeslice_observer;
+
+UInt thread_handler_depth(void)
+{
+   UInt depth = 0;
+   for (const Strand* strand = strands[stack.thread]; strand && strand->interrupted;
+        strand = strand->interrupted)
+      depth++;
+   return depth;
+}
+
+ThreadId threads_suspend(void)
+{
+   ThreadId suspended = stack.thread;
+   if (stack.thread != VG_INVALID_THREADID)
+      strands[stack.thread]->chain = stack_suspend();
+   stack.thread = VG_INVALID_THREADID;
+   return suspended;
+}
+
+void threads_resume(ThreadId tid)
+{
+   if (tid == stack.thread || tid == VG_INVALID_THREADID)
+      return;
+   threads_suspend();
+   stack.thread = tid;
+   if (partition_is_on)
+      partition_select(tid);
+   stack.own_stack = strands[tid]->own_stack;
+   stack.signal_stack = strands[tid]->signal_stack;
+   stack_resume(strands[tid]->chain);
+   FOR_EACH (const ThreadObserver, observer, observers)
+      (*observer)(tid);
+}
+
+static void push_strand(ThreadId tid)
+{
+   threads_suspend();
+   Strand* strand = NEW(Strand);
+   strand->interrupted = strands[tid];
+   strand->chain = segment_new();
+   strands[tid] = strand;
+}
+
+static void pop_strand(ThreadId tid)
+{
+   threads_resume(tid);
+   while (stack.segment) {
+      frames_unwind_segment();
+      fiber_free_segment(stack_detach());
+   }
+   Strand* strand = strands[tid];
+   strands[tid] = strand->interrupted;
+   VG_(free)(strand);
+   stack.thread = VG_INVALID_THREADID;
+}
+
+static void begin(ThreadId tid, Strand* strand)
+{
+   Addr highest = VG_(thread_get_stack_max)(tid), alternate = VG_(thread_get_altstack_min)(tid);
+   strand->has_begun = True;
+   strand->first_sp = VG_(get_SP)(tid);
+   strand->own_stack = (Range){highest + 1 - VG_(thread_get_stack_size)(tid), highest + 1};
+   if (strand->interrupted)
+      strand->signal_stack = (Range){alternate, alternate + VG_(thread_get_altstack_size)(tid)};
+   threads_resume(tid);
+
+   Registers registers;
+   thread_registers(tid, &registers);
+   frames_begin(&registers);
+}
+
+static void on_stop(ThreadId tid, ULong blocks_run)
+{
+   guest_set_running(False);
+}
+
+static void on_run(ThreadId tid, ULong blocks_done)
+{
+   if (timeslice_observer)
+      timeslice_observer(blocks_done);
+   guest_set_running(True);
+   if (!strands[tid])
+      push_strand(tid);
+   if (strands[tid]->has_begun)
+      threads_resume(tid);
+   else
+      begin(tid, strands[tid]);
+}
+
+static void forget(ThreadId tid)
+{
+   while (strands[tid])
+      pop_strand(tid);
+   VG_(free)(endings[tid].killed);
+   endings[tid] = (Ending){False};
+}
+
+void thread_registers(ThreadId tid, Registers* registers)
+{
+   if (endings[tid].killed)
+      *registers = *endings[tid].killed;
+   else
+      VG_(get_shadow_regs_area)(tid, (UChar*)registers, 0, 0, sizeof *registers);
+}
+
+Addr thread_pointer(ThreadId tid)
+{
+   Addr pointer;
+   if (endings[tid].killed)
+      return endings[tid].killed->guest_FS_CONST;
+   Int offset = offsetof(Registers, guest_FS_CONST);
+   VG_(get_shadow_regs_area)(tid, (UChar*)&pointer, 0, offset, sizeof pointer);
+   return pointer;
+}
+
+static Bool is_code_at(Addr address, const HChar* code)
+{
+   SizeT size = VG_(strlen)(code);
+   return guest_is_readable(address, size) && VG_(memcmp)((const void*)address, code, size) == 0;
+}
+
+// A system call that is to be restarted is still ahead.
+Bool thread_has_yielded(const Registers* registers)
+{
+   const HChar *system_call = "\x0f\x05", *client_request = "\x48\x87\xdb";
+   Addr next = registers->guest_RIP;
+   return is_code_at(next - 2, system_call) || is_code_at(next, system_call) ||
+          is_code_at(next - 3, client_request);
+}
+
+void thread_will_exit(ThreadId tid)
+{
+   endings[tid].is_exiting = True;
+}
+
+// A thread that ends with the process keeps its frames, since they hold roots.
+static void on_thread_exit(ThreadId tid)
+{
+   if (endings[tid].is_exiting || !strands[tid]) {
+      forget(tid);
+   } else {
+      Registers* registers = NEW(Registers);
+      thread_registers(tid, registers);
+      endings[tid].killed = registers;
+   }
+}
+
+static void on_signal(ThreadId tid, Int number, Bool on_signal_stack)
+{
+   if (!strands[tid])
+      push_strand(tid);
+   push_strand(tid);
+}
+
+static void on_signal_return(ThreadId tid, Int number)
+{
+   if (strands[tid] && strands[tid]->interrupted)
+      pop_strand(tid);
+}
+
+// A handler that returns properly gets as far as one word above where it began.
+static Bool has_left(const Strand* handler, Addr sp)
+{
+   Addr first = handler->first_sp;
+   if (range_contains(handler->signal_stack, first))
+      return !range_contains(handler->signal_stack, sp) || sp > first + sizeof(Addr);
+   if (range_contains(handler->own_stack, first) != range_contains(handler->own_stack, sp))
+      return True;
+   return sp > first + sizeof(Addr);
+}
+
+Bool thread_leave_abandoned_handlers(Addr sp)
+{
+   ThreadId tid = stack.thread;
+   Bool any = False;
+   while (strands[tid]->interrupted && has_left(strands[tid], sp)) {
+      pop_strand(tid);
+      any = True;
+   }
+   threads_resume(tid);
+   return any;
+}
+
+void threads_observe(ThreadObserver observer)
+{
+   VG_(addToXA)(observers, &observer);
+}
+
+void threads_observe_timeslices(TimesliceObserver observer)
+{
+   timeslice_observer = observer;
+}
+
+void threads_visit_segments(void (*visit)(ThreadId tid, const Segment* segment, Bool is_top))
+{
+   ThreadId suspended = threads_suspend();
+   for (ThreadId tid = 1; tid < VG_N_THREADS; tid++)
+      for (const Strand* strand = strands[tid]; strand; strand = strand->interrupted)
+         for (const Segment* segment = strand->chain; segment; segment = segment->below)
+            visit(tid, segment, !segment->below);
+   threads_resume(suspended);
+}
+
+void threads_keep_only(ThreadId survivor)
+{
+   for (ThreadId tid = 1; tid < VG_N_THREADS; tid++)
+      if (tid != survivor)
+         forget(tid);
+}
+
+void threads_init(void)
+{
+   strands = VG_(calloc)("gccost.strands", VG_N_THREADS, sizeof(Strand*));
+   endings = VG_(calloc)("gccost.endings", VG_N_THREADS, sizeof(Ending));
+   observers = NEW_ARRAY(ThreadObserver);
+   VG_(track_start_client_code)(on_run);
+   VG_(track_stop_client_code)(on_stop);
+   VG_(track_pre_thread_ll_exit)(on_thread_exit);
+   VG_(track_pre_deliver_signal)(on_signal);
+   VG_(track_post_deliver_signal)(on_signal_return);
+}

@@ -1,0 +1,229 @@
+// SPDX-License-Identifier: GPL-2.0-or-later
+#include "engine/symbols/function.h"
+
+#include "base/arena.h"
+
+#include "pub_tool_debuginfo.h"
+#include "pub_tool_options.h"
+
+// Function i of an object spans bounds[i] to bounds[i + 1].
+typedef struct Layout {
+   Addr* bounds;
+   Function** functions; // made on first use
+   Word n_functions;
+} Layout;
+
+static XArray* functions; // Function*, by id
+static XArray* observers;
+static Function* root;
+
+static Int compare_addresses(const void* a, const void* b)
+{
+   return compare_words(*(const Addr*)a, *(const Addr*)b);
+}
+
+// Linkers lay the PLT out as several adjacent sections.
+static Range plt_range(const ElfImage* image)
+{
+   enum { LARGEST_PADDING = 64 };
+   Range plt = {0, 0};
+   FOR_EACH (const CodeSection, section, image->sections) {
+      if (section->is_plt && plt.end == 0)
+         plt = section->range;
+      else if (section->is_plt && section->range.start - plt.end <= LARGEST_PADDING)
+         plt.end = section->range.end;
+   }
+   return plt;
+}
+
+static void add_range(XArray* bounds, Range range)
+{
+   VG_(addToXA)(bounds, &range.start);
+   VG_(addToXA)(bounds, &range.end);
+}
+
+static Bool is_inner_label(const Object* object, const Symbol* symbol)
+{
+   return object->has_inner_labels && symbol->is_private && !symbol->is_typed && symbol->size == 0;
+}
+
+// Labels and unwinding ranges divide only the code that no sized symbol covers.
+static XArray* sorted_bounds(const Object* object)
+{
+   const ElfImage* image = &object->image;
+   XArray* weak = NEW_ARRAY(Addr);
+   XArray* sized = NEW_ARRAY(Range);
+   XArray* bounds = NEW_ARRAY(Addr);
+   add_range(bounds, (Range){0, ~(Addr)0});
+   FOR_EACH (const CodeSection, section, image->sections)
+      add_range(bounds, section->range);
+   FOR_EACH (const Range, range, image->unwind_ranges)
+      add_range(weak, *range);
+   FOR_EACH (const Symbol, symbol, image->symbols) {
+      Range range = {symbol->address, symbol->address + symbol->size};
+      if (symbol->is_code && symbol->size > 0) {
+         VG_(addToXA)(sized, &range);
+         add_range(bounds, range);
+      } else if (symbol->is_code && !is_inner_label(object, symbol)) {
+         VG_(addToXA)(weak, &range.start);
+      }
+   }
+
+   VG_(setCmpFnXA)(weak, compare_addresses);
+   VG_(sortXA)(weak);
+   const Range *next = array_begin(sized), *end = next + VG_(sizeXA)(sized);
+   Addr covered_until = 0;
+   FOR_EACH (const Addr, address, weak) {
+      for (; next != end && next->start <= *address; next++)
+         covered_until = VG_MAX(covered_until, next->end + 1);
+      if (*address >= covered_until)
+         VG_(addToXA)(bounds, address);
+   }
+   VG_(deleteXA)(weak);
+   VG_(deleteXA)(sized);
+   VG_(setCmpFnXA)(bounds, compare_addresses);
+   VG_(sortXA)(bounds);
+   return bounds;
+}
+
+static Layout* new_layout(const Object* object)
+{
+   XArray* sorted = sorted_bounds(object);
+   Range plt = plt_range(&object->image);
+   Layout* layout = NEW(Layout);
+   layout->bounds = VG_(calloc)("gccost.bounds", VG_(sizeXA)(sorted), sizeof(Addr));
+   FOR_EACH (const Addr, bound, sorted) {
+      Bool is_inside_plt = plt.start < *bound && *bound < plt.end;
+      if (*bound != layout->bounds[layout->n_functions] && !is_inside_plt)
+         layout->bounds[++layout->n_functions] = *bound;
+   }
+   layout->functions = VG_(calloc)("gccost.layout", layout->n_functions, sizeof(Function*));
+   VG_(deleteXA)(sorted);
+   return layout;
+}
+
+// Prefers malloc to __libc_malloc, and a function to a label that marks the same place.
+static Bool is_better_name(const Symbol* a, const Symbol* b)
+{
+   if (a->is_typed != b->is_typed)
+      return a->is_typed;
+   if (a->is_local != b->is_local)
+      return b->is_local;
+   Int order = compare_words(VG_(strspn)(a->name, "_"), VG_(strspn)(b->name, "_"));
+   if (order == 0)
+      order = compare_words(VG_(strlen)(a->name), VG_(strlen)(b->name));
+   return (order != 0 ? order : VG_(strcmp)(a->name, b->name)) < 0;
+}
+
+const Symbol* function_symbol_at(const Object* object, Addr linked)
+{
+   const Symbol *best = NULL, *end = object_symbols_end(object);
+   for (const Symbol* s = object_symbols_from(object, linked); s != end && s->address == linked;
+        s++)
+      if (s->is_code && !is_inner_label(object, s) && (!best || is_better_name(s, best)))
+         best = s;
+   return best;
+}
+
+// Valgrind adds the names in separate debug files, and decodes those of C++ and Rust.
+static const HChar* find_name(const Function* function, Addr start)
+{
+   const HChar* own = function->symbol ? function->symbol->name : NULL;
+   Bool is_mangled = own && (text_starts_with(own, "_Z") || text_starts_with(own, "_R"));
+   if (function->is_plt)
+      return text_format("(PLT of %s)", object_base_name(function->object));
+   if (own && !is_mangled)
+      return own;
+   const HChar* name;
+   Bool users_choice = VG_(clo_show_below_main);
+   VG_(clo_show_below_main) = True; // or libc's start-up functions would all share one name
+   Bool is_found = VG_(get_fnname_if_entry)(VG_(current_DiEpoch)(), start, &name);
+   VG_(clo_show_below_main) = users_choice;
+   return is_found ? VG_(strdup)("gccost.name", name) : own;
+}
+
+static Function* new_function(Object* object, Range linked)
+{
+   Function* function = arena_allocate(sizeof(Function), sizeof(UWord));
+   function->id = (UInt)VG_(addToXA)(functions, &function);
+   function->object = object;
+   function->linked = linked;
+   function->is_library = True;
+   function->position = (Position){UNKNOWN_FILE, 0};
+   return function;
+}
+
+static void describe(Function* function, Addr start)
+{
+   FOR_EACH (const CodeSection, section, function->object->image.sections)
+      if (section->is_plt && section->range.start == function->linked.start)
+         function->is_plt = True;
+   function->glue = function->is_plt ? GLUE_JUMPS : GLUE_NONE;
+   function->symbol = function_symbol_at(function->object, function->linked.start);
+   function->name = find_name(function, start);
+   function->position = source_position_of(start);
+   FOR_EACH (const FunctionObserver, observer, observers)
+      (*observer)(function);
+}
+
+Placement function_at(Addr address)
+{
+   Mapping mapping = object_mapping_at(address);
+   Object* object = mapping.object;
+   if (!object->layout)
+      object->layout = new_layout(object);
+   const Layout* layout = object->layout;
+
+   Word low = 0, high = layout->n_functions;
+   while (high - low > 1) {
+      Word middle = low + (high - low) / 2;
+      if (layout->bounds[middle] <= address - mapping.bias)
+         low = middle;
+      else
+         high = middle;
+   }
+   Range linked = {layout->bounds[low], layout->bounds[low + 1]};
+   if (!layout->functions[low]) {
+      layout->functions[low] = new_function(object, linked);
+      describe(layout->functions[low], linked.start + mapping.bias);
+   }
+   Range loaded = {VG_MAX(linked.start, mapping.range.start - mapping.bias) + mapping.bias,
+                   VG_MIN(linked.end, mapping.range.end - mapping.bias) + mapping.bias};
+   return (Placement){layout->functions[low], loaded};
+}
+
+void functions_init(void)
+{
+   functions = NEW_ARRAY(Function*);
+   observers = NEW_ARRAY(FunctionObserver);
+   root = new_function(object_mapping_at(0).object, (Range){0, 0});
+   root->name = "(root)";
+}
+
+void functions_observe(FunctionObserver observer)
+{
+   VG_(addToXA)(observers, &observer);
+}
+
+Function* function_root(void)
+{
+   return root;
+}
+
+UInt function_count(void)
+{
+   return (UInt)VG_(sizeXA)(functions);
+}
+
+Function* function_with_id(UInt id)
+{
+   return *(Function**)VG_(indexXA)(functions, id);
+}
+
+Bool function_is_named(const Function* function, const HChar* name)
+{
+   FOR_EACH_ALIAS (alias, function)
+      if (text_equals(alias->name, name))
+         return True;
+   return VG_STREQ(function->name, name);
+}

@@ -1,0 +1,73 @@
+// SPDX-License-Identifier: GPL-2.0-or-later
+// Every address belongs to exactly one function. Bounds come from symbols and, where those were
+// stripped, from unwinding data, so a stripped program has the same functions without their names.
+#ifndef GCCOST_FUNCTION_H
+#define GCCOST_FUNCTION_H
+
+#include "engine/symbols/binary.h"
+#include "engine/symbols/position.h"
+
+// Glue only passes control on. What it reaches is recorded as called by the glue's own caller;
+// otherwise one stub would join every caller to every callee.
+typedef enum __attribute__((packed)) {
+   GLUE_NONE,
+   GLUE_JUMPS, // passes control by a jump; any calls are its own business
+   GLUE_CALLS  // passes control by a jump or a call
+} Glue;
+
+typedef struct Function {
+   UInt holder; // the stack segment with its innermost frame, or 0 if it has none
+
+   // Observers may set these four.
+   Glue glue;
+   Bool is_library;                 // works for its first caller that is not; the default
+   Bool switches_stack;             // see fiber.h
+   const struct JumpHelpers* jumps; // NULL unless its jumps are not tail calls; see transfer.h
+
+   Bool is_always_listed; // in snapshots, even with no cost, because records name it
+   Bool is_plt;
+   UInt id; // dense, from 0
+   Object* object;
+   Range linked;
+   const Symbol* symbol; // the best of its aliases, or NULL
+   const HChar* name;    // not yet readable or unique (naming.h); NULL if nothing names it
+   Position position;
+
+   // What has been recorded in it.
+   struct Run* runs;
+   struct Site *sites, *whole_site;
+} Function;
+
+// A function where it is loaded.
+typedef struct {
+   Function* function;
+   Range range;
+} Placement;
+
+typedef void (*FunctionObserver)(Function* function);
+
+void functions_init(void);
+
+// Observers see a function once, before any of its code is translated.
+void functions_observe(FunctionObserver observer);
+
+Placement function_at(Addr address);
+
+// The caller of each thread's and each signal handler's first function.
+Function* function_root(void);
+
+UInt function_count(void);
+Function* function_with_id(UInt id);
+
+// The best name among the symbols that start a function at a linked address, or NULL.
+const Symbol* function_symbol_at(const Object* object, Addr linked);
+
+#define FOR_EACH_ALIAS(alias, function)                                                            \
+   for (const Symbol* alias = object_symbols_from((function)->object, (function)->linked.start);   \
+        alias != object_symbols_end((function)->object) &&                                         \
+        alias->address == (function)->linked.start;                                                \
+        alias++)
+
+Bool function_is_named(const Function* function, const HChar* name);
+
+#endif

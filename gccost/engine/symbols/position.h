@@ -1,0 +1,23 @@
+// SPDX-License-Identifier: GPL-2.0-or-later
+// Source positions, from Valgrind's debug information.
+#ifndef GCCOST_POSITION_H
+#define GCCOST_POSITION_H
+
+#include "base/support.h"
+
+enum { UNKNOWN_FILE = 1 };
+
+// File ids are dense, from UNKNOWN_FILE. An unknown line is 0.
+typedef struct {
+   UInt file, line;
+} Position;
+
+void source_init(void);
+
+// The code must be loaded.
+Position source_position_of(Addr address);
+
+UInt source_file_id(const HChar* path);
+const HChar* source_file_name(UInt file);
+
+#endif

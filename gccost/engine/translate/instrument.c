@@ -1,0 +1,337 @@
+// SPDX-License-Identifier: GPL-2.0-or-later
+// A block is cut into runs at each exit, and where it falls into another function. A run gets one
+// increment of its counter and of the running ticks; a transfer gets a helper.
+#include "engine/translate/instrument.h"
+
+#include "arch/pruning.h"
+#include "engine/cache/accesses.h"
+#include "engine/cache/fetches.h"
+#include "engine/costs/switches.h"
+#include "engine/stacks/frames.h"
+#include "engine/stacks/transfer.h"
+#include "engine/translate/ir.h"
+#include "engine/translate/rewrite.h"
+
+#include "pub_tool_machine.h"
+#include "pub_tool_options.h"
+
+typedef struct {
+   const IRSB* in;
+   IRSB* out;
+   Placement place;
+   Instruction* instruction; // the latest, or NULL
+   const Run* run;
+   IRExpr* now; // the clock at the end of the run
+} Translation;
+
+static Bool simulates_caches;
+static ULong* block_counter;
+static XArray* instrumenters; // Instrumenter
+static XArray* outline;       // Instruction: the run being measured
+
+void instrument_configure_vex(void)
+{
+   VG_(clo_vex_control).iropt_register_updates_default = VexRegUpdSpAtMemAccess;
+   VG_(clo_px_file_backed) = VexRegUpdSpAtMemAccess;
+}
+
+void instrument_init(Bool with_caches)
+{
+   // Following jumps would hide calls, and leave stale registers for hooks to read.
+   VG_(clo_vex_control).guest_chase = False;
+   VG_(clo_vex_control).iropt_unroll_thresh = 0;
+   simulates_caches = with_caches;
+   instrumenters = NEW_ARRAY(Instrumenter);
+   outline = NEW_ARRAY(Instruction);
+}
+
+void instrument_add(const Instrumenter* instrumenter)
+{
+   VG_(addToXA)(instrumenters, instrumenter);
+}
+
+void instrument_count_blocks(ULong* counter)
+{
+   block_counter = counter;
+}
+
+static UInt size_of(const IRSB* block, const IRExpr* value)
+{
+   return sizeofIRType(typeOfIRExpr(block->tyenv, value));
+}
+
+// Has size 0 if the statement does not touch memory.
+static Access raw_access(const IRSB* block, const IRStmt* statement)
+{
+   switch (statement->tag) {
+   case Ist_WrTmp: {
+      const IRExpr* value = statement->Ist.WrTmp.data;
+      if (value->tag != Iex_Load)
+         break;
+      return (Access){value->Iex.Load.addr, NULL, sizeofIRType(value->Iex.Load.ty), False};
+   }
+   case Ist_Store:
+      return (Access){statement->Ist.Store.addr, NULL, size_of(block, statement->Ist.Store.data),
+                      True, statement->Ist.Store.data};
+   case Ist_LoadG: {
+      const IRLoadG* load = statement->Ist.LoadG.details;
+      IRType widened, loaded;
+      typeOfIRLoadGOp(load->cvt, &widened, &loaded);
+      return (Access){load->addr, load->guard, sizeofIRType(loaded), False};
+   }
+   case Ist_StoreG: {
+      const IRStoreG* store = statement->Ist.StoreG.details;
+      return (Access){store->addr, store->guard, size_of(block, store->data), True};
+   }
+   case Ist_CAS: {
+      const IRCAS* swap = statement->Ist.CAS.details;
+      return (Access){swap->addr, NULL, size_of(block, swap->dataLo) * (swap->dataHi ? 2 : 1),
+                      True};
+   }
+   case Ist_Dirty: {
+      const IRDirty* call = statement->Ist.Dirty.details;
+      if (call->mFx == Ifx_None)
+         break;
+      return (Access){call->mAddr, NULL, call->mSize, call->mFx != Ifx_Read};
+   }
+   default:
+      break;
+   }
+   return (Access){0};
+}
+
+// As raw_access, but a read that the instruction goes on to overwrite is part of that write.
+static Access access_at(const IRSB* block, Int index)
+{
+   Access access = raw_access(block, block->stmts[index]);
+   if (access.size == 0 || access.is_write || access.guard)
+      return access;
+   for (Int i = index + 1; i < block->stmts_used; i++) {
+      const IRStmt* statement = block->stmts[i];
+      Access next = raw_access(block, statement);
+      if (statement->tag == Ist_Store && next.size == access.size &&
+          eqIRAtom(next.address, access.address))
+         return (Access){0};
+      if (next.size > 0 || statement->tag == Ist_IMark || statement->tag == Ist_Exit)
+         break;
+   }
+   return access;
+}
+
+static Bool is_inside(const Translation* translation, Addr address)
+{
+   return range_contains(translation->place.range, address);
+}
+
+static Instruction* outline_instruction(Addr address, UInt size, UShort fetches)
+{
+   Instruction instruction = {.address = address, .size = (UChar)size, .ticks = {fetches}};
+   return VG_(indexXA)(outline, VG_(addToXA)(outline, &instruction));
+}
+
+// Outlines the run that starts at statement `start`, and returns where it ends. A run that starts
+// after an exit may hold the rest of an instruction, as with `rep movs`.
+static Int measure_run(const Translation* translation, Int start)
+{
+   const IRSB* in = translation->in;
+   Instruction* current = NULL;
+   array_clear(outline);
+   for (Int i = start; i < in->stmts_used; i++) {
+      const IRStmt* statement = in->stmts[i];
+      if (statement->tag == Ist_Exit)
+         return i + 1;
+      if (statement->tag == Ist_IMark) {
+         if (i > start && !is_inside(translation, statement->Ist.IMark.addr))
+            return i;
+         // An instruction that cannot be decoded has length 0.
+         current =
+            outline_instruction(statement->Ist.IMark.addr, VG_MAX(statement->Ist.IMark.len, 1), 1);
+         continue;
+      }
+      Access access = access_at(in, i);
+      if (access.size == 0)
+         continue;
+      if (!current)
+         current = outline_instruction(translation->instruction->address,
+                                       translation->instruction->size, 0);
+      if (simulates_caches && !access.guard)
+         current->ticks[access.is_write ? EVENT_DW : EVENT_DR]++;
+   }
+   return in->stmts_used;
+}
+
+static UWord ticks_in(const Run* run, Event tick)
+{
+   UWord amount = 0;
+   for (UInt i = 0; i < run->n_instructions; i++)
+      amount += run->instructions[i].ticks[tick];
+   return amount;
+}
+
+// Gives the sum. `mask` is NULL to add the amount in any case.
+static IRExpr* emit_add(IRSB* out, IRExpr* base, UWord index, UWord amount, IRExpr* mask)
+{
+   return ir_add_to_word(out, base, index * sizeof(ULong),
+                         mask ? ir_compute(out, Iop_And64, mask, ir_word(amount))
+                              : ir_word(amount));
+}
+
+// Gives the clock.
+static IRExpr* emit_count(IRSB* out, const Run* run)
+{
+   IRExpr* uncollected = ir_pointer(&counters.uncollected_instructions);
+   UWord instructions = ticks_in(run, EVENT_IR);
+   if (!switches.is_instrumenting)
+      return emit_add(out, uncollected, 0, instructions, NULL);
+   IRExpr* mask = switches.may_toggle ? ir_load(out, ir_pointer(&counters.collecting)) : NULL;
+   IRExpr* plane = ir_load(out, ir_pointer(&counters.plane));
+   emit_add(out, plane, run->slot, 1, mask);
+   for (Event tick = EVENT_DR; tick < N_TICKS; tick++)
+      if (ticks_in(run, tick) > 0)
+         emit_add(out, plane, tick, ticks_in(run, tick), mask);
+   IRExpr* now = emit_add(out, plane, EVENT_IR, instructions, mask);
+   if (mask) {
+      IRExpr* other_mask = ir_assign(out, Ity_I64, IRExpr_Unop(Iop_Not64, mask));
+      now =
+         ir_compute(out, Iop_Add64, now, emit_add(out, uncollected, 0, instructions, other_mask));
+   }
+   return now;
+}
+
+// A PLT's first entry pushes a word and jumps to the dynamic linker. Other entries only jump.
+static Bool enters_resolver(const Translation* translation)
+{
+   Bool pushes = False;
+   for (Int i = 0; translation->place.function->is_plt && i < translation->in->stmts_used; i++)
+      pushes |= translation->in->stmts[i]->tag == Ist_Store;
+   return pushes;
+}
+
+static void emit_transfer(const Translation* translation, IRJumpKind kind, IRExpr* target,
+                          IRExpr* guard)
+{
+   const Function* function = translation->place.function;
+   const TransferHelpers* helpers = transfer_helpers(function, simulates_caches);
+   Bool is_direct = target->tag == Iex_Const;
+   Addr address = is_direct ? target->Iex.Const.con->Ico.U64 : 0;
+   Bool stays = is_direct && is_inside(translation, address);
+
+   TransferHelper helper;
+   if (kind == Ijk_Ret) {
+      helper = helpers->return_;
+   } else if (kind == Ijk_Call || kind == Ijk_NoRedir) {
+      // A call to a label in the same function only pushes an address, such as a handler's.
+      if (stays && function->symbol && address != translation->place.range.start)
+         return;
+      helper = helpers->call;
+   } else if (kind != Ijk_Boring || stays) {
+      return;
+   } else if (is_direct) {
+      helper = helpers->jump;
+   } else {
+      helper = enters_resolver(translation) ? transfer_to_resolver : helpers->indirect_jump;
+   }
+
+   Site* site = kind == Ijk_Ret && !function->switches_stack
+                   ? NULL
+                   : code_site(translation->place, translation->instruction->address,
+                               translation->instruction->size);
+   ir_call(translation->out, guard, helper,
+           mkIRExprVec_3(IRExpr_GSPTR(), ir_pointer(site), target));
+}
+
+static void emit_instruction(Translation* translation, Instruction* instruction)
+{
+   if (simulates_caches && switches.is_instrumenting)
+      fetches_emit(translation->out, instruction, translation->instruction, translation->run,
+                   translation->now);
+   translation->instruction = instruction;
+   FOR_EACH (const Instrumenter, instrumenter, instrumenters)
+      if (instrumenter->before_instruction)
+         instrumenter->before_instruction(translation->out, translation->place, instruction);
+}
+
+static void emit_access(const Translation* translation, const Access* access)
+{
+   if (simulates_caches && switches.is_instrumenting)
+      accesses_emit_next(translation->out, translation->now);
+   FOR_EACH (const Instrumenter, instrumenter, instrumenters)
+      if (instrumenter->before_access)
+         instrumenter->before_access(translation->out, translation->place, translation->instruction,
+                                     access);
+}
+
+// `next` is the instruction of the first mark from `start` on.
+static void plan_accesses(const Translation* translation, Instruction* next, Int start, Int end)
+{
+   Instruction* current = translation->instruction;
+   accesses_begin_run();
+   for (Int i = start; i < end; i++) {
+      Access access = access_at(translation->in, i);
+      if (translation->in->stmts[i]->tag == Ist_IMark)
+         current = next++;
+      else if (access.size > 0)
+         accesses_plan(translation->in, current, &access);
+   }
+}
+
+static void emit_run(Translation* translation, Int start, Int end)
+{
+   Instruction* next = NULL;
+   if (VG_(sizeXA)(outline) > 0) {
+      Run* run =
+         code_run(translation->place.function, array_begin(outline), (UInt)VG_(sizeXA)(outline));
+      translation->run = run;
+      translation->now = emit_count(translation->out, run);
+      next = run->instructions;
+      if (next->ticks[EVENT_IR] == 0)
+         translation->instruction = next++;
+      if (simulates_caches && switches.is_instrumenting)
+         plan_accesses(translation, next, start, end);
+   }
+   for (Int i = start; i < end; i++) {
+      IRStmt* statement = translation->in->stmts[i];
+      Access access = access_at(translation->in, i);
+      if (access.size > 0)
+         emit_access(translation, &access);
+      if (statement->tag == Ist_Exit)
+         emit_transfer(translation, statement->Ist.Exit.jk, IRExpr_Const(statement->Ist.Exit.dst),
+                       statement->Ist.Exit.guard);
+      addStmtToIRSB(translation->out, statement);
+      if (statement->tag == Ist_IMark)
+         emit_instruction(translation, next++);
+   }
+}
+
+IRSB* instrument_block(VgCallbackClosure* closure, IRSB* in, const VexGuestLayout* layout,
+                       const VexGuestExtents* extents, const VexArchInfo* host, IRType guest_word,
+                       IRType host_word)
+{
+   prune_block(in);
+   in = rewrite_block(in);
+   Translation translation = {.in = in, .out = deepCopyIRSBExceptStmts(in)};
+   Int start = 0;
+   for (; start < in->stmts_used && in->stmts[start]->tag != Ist_IMark; start++)
+      addStmtToIRSB(translation.out, in->stmts[start]); // Valgrind's own preamble
+   if (block_counter && switches.is_instrumenting)
+      emit_add(translation.out, ir_pointer(block_counter), 0, 1, NULL);
+
+   while (start < in->stmts_used) {
+      const IRStmt* first = in->stmts[start];
+      if (first->tag == Ist_IMark && !is_inside(&translation, first->Ist.IMark.addr)) {
+         if (translation.instruction)
+            emit_transfer(&translation, Ijk_Boring, ir_word(first->Ist.IMark.addr), NULL);
+         translation.place = function_at(first->Ist.IMark.addr);
+         if (!translation.instruction && translation.place.function->switches_stack)
+            ir_call(translation.out, NULL, frames_reenter,
+                    mkIRExprVec_3(IRExpr_GSPTR(), ir_pointer(translation.place.function),
+                                  ir_word(first->Ist.IMark.addr)));
+      }
+      Int end = measure_run(&translation, start);
+      emit_run(&translation, start, end);
+      start = end;
+   }
+   if (translation.instruction)
+      emit_transfer(&translation, in->jumpkind, in->next, NULL);
+   return translation.out;
+}

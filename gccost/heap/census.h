@@ -1,0 +1,44 @@
+// SPDX-License-Identifier: GPL-2.0-or-later
+// Live words by source over time, from the census at each major cycle, and from the latest flush:
+// the end of the run, or a dump.
+#ifndef GCCOST_HEAP_CENSUS_H
+#define GCCOST_HEAP_CENSUS_H
+
+#include "runtimes/heap_events.h"
+
+typedef struct {
+   ULong peak;         // its own largest
+   ULong at_heap_peak; // in the census with the most live words in all
+   ULong dead_promoted, dead_direct;
+   SourceCensus at_flush;
+} Life;
+
+typedef struct {
+   UInt source;
+   ULong words;
+} LiveWords;
+
+typedef struct {
+   ULong cycle; // from 1; 0 for the census at a flush
+   ULong instructions, heap_words, live_words;
+   XArray* sources; // LiveWords, for each with at least a thousandth of the live words
+} HeapPoint;
+
+void lives_init(void);
+void lives_zero(void);
+void lives_add_census(const Census* census);
+
+// Whether any census, and the one at the flush, found what was live.
+Bool lives_are_known(void);
+Bool lives_are_known_at_flush(void);
+
+// What the flush found dead counts only at the end, since a later cycle would find it again.
+Life lives_of(UInt source, Bool is_at_end);
+
+// HeapPoint. A long run keeps every second cycle, then every fourth, and so on.
+const XArray* lives_history(void);
+
+// NULL if it is unknown.
+const HeapPoint* lives_flush_point(void);
+
+#endif

@@ -1,0 +1,172 @@
+// SPDX-License-Identifier: GPL-2.0-or-later
+#include "output/dumps.h"
+
+#include "base/core.h"
+#include "callgrind-compat/options.h"
+#include "callgrind-compat/status.h"
+#include "callgrind-compat/writer.h"
+#include "engine/costs/partition.h"
+#include "output/destination.h"
+#include "output/summary.h"
+
+#include "pub_tool_libcproc.h"
+#include "pub_tool_options.h"
+
+// What the summary needs of several files.
+typedef struct {
+   UInt n_files;
+   Cost total, roles[N_ROLES];
+   ULong collections[N_COLLECTIONS];
+} Sum;
+
+static const HChar* list_file;
+static Int pid;
+static UInt n_parts;
+static Sum earlier_parts;
+
+void dumps_init(const HChar* new_list_file)
+{
+   list_file = new_list_file;
+   pid = VG_(getpid)();
+   callgrind_options.dump_line |= !callgrind_options.dump_instr;
+   if (callgrind_options.separate_threads)
+      partition_turn_on();
+}
+
+void dumps_after_fork(void)
+{
+   pid = VG_(getpid)();
+   n_parts = 0;
+   earlier_parts = (Sum){0};
+   status_zero(ALL_THREADS);
+}
+
+UInt dumps_written(void)
+{
+   return n_parts;
+}
+
+static HChar* path_of(const Part* part)
+{
+   HChar number[16] = "", thread[16] = "";
+   if (!stream_is_special_file(destination_path())) {
+      if (!part->is_last)
+         VG_(sprintf)(number, ".%u", part->number);
+      if (part->thread != VG_INVALID_THREADID)
+         VG_(sprintf)(thread, "-%02u", part->thread);
+   }
+   return text_format("%s%s%s", destination_path(), number, thread);
+}
+
+static Bool write_file(const Results* results, const Part* part)
+{
+   HChar* path = path_of(part);
+   Stream* out = stream_open(path);
+   callgrind_write(out, results, part);
+   UWord error = stream_close(out);
+   if (error) {
+      const HChar* cause = core_error_text(error);
+      VG_(umsg)("Error: cannot write the profile to %s: %s\n", text_make_printable(path), cause);
+   } else if (list_file) {
+      destination_announce(list_file, path);
+   }
+   VG_(free)(path);
+   return !error;
+}
+
+// Whether the thread has costs of its own. Without a partition, thread 0 stands for all.
+static Bool is_among(ThreadId tid, ThreadId wanted)
+{
+   if (!partition_is_on)
+      return tid == VG_INVALID_THREADID;
+   return partition_has_thread(tid) && (wanted == ALL_THREADS || wanted == tid);
+}
+
+// Adds the threads' costs to the sum, and writes them unless `part` is NULL.
+static Bool take_part(Results* results, ThreadId wanted, Part* part, Sum* sum)
+{
+   Bool is_written = True;
+   for (Collection kind = 0; kind < N_COLLECTIONS; kind++)
+      sum->collections[kind] += results->collections[kind];
+   for (ThreadId tid = 0; tid < VG_N_THREADS && is_written; tid++) {
+      if (!is_among(tid, wanted))
+         continue;
+      results_take_costs(results, tid, callgrind_options.dump_instr);
+      sum->n_files++;
+      cost_add(&sum->total, &results->costs->total);
+      for (Role role = 0; role < N_ROLES; role++)
+         cost_add(&sum->roles[role], &results->costs->roles[role]);
+      if (part) {
+         part->thread = tid;
+         part->is_shared = partition_has_several_threads();
+         is_written = write_file(results, part);
+         part->holds_process = False;
+      }
+   }
+   return is_written;
+}
+
+void dumps_zero(ThreadId thread)
+{
+   thread = partition_is_on ? thread : ALL_THREADS;
+   results_zero(thread);
+   status_zero(thread);
+}
+
+void dumps_write(const HChar* trigger, ThreadId thread)
+{
+   if (VG_(getpid)() != pid)
+      return; // a forked child is dropping its parent's other threads
+   Results results;
+   results_gather(&results, OCCASION_DUMP);
+   Sum sum = earlier_parts;
+   Part part = {n_parts + 1, False, trigger, .holds_process = True};
+   if (take_part(&results, thread, &part, &sum)) {
+      n_parts++;
+      earlier_parts = sum;
+      dumps_zero(thread);
+   }
+   results_release(&results);
+}
+
+// Sites and stubs are left out of a sum of parts, since they are those of the last alone.
+static void print_summary(Results results, const Sum* sum, Bool is_of_parts, const HChar* path)
+{
+   if (!results.costs)
+      return;
+   results.costs->total = sum->total;
+   VG_(memcpy)(results.costs->roles, sum->roles, sizeof sum->roles);
+   VG_(memcpy)(results.collections, sum->collections, sizeof sum->collections);
+   if (is_of_parts) {
+      results.causes.sources = NULL;
+      results.audit.stubs = NULL;
+   }
+   summary_print(&results, path, sum->n_files);
+}
+
+void dumps_write_last(Bool is_exec)
+{
+   // A child that was forked only to run something else is not worth a trace, or a summary.
+   Bool is_of_interest = !is_exec || destination_is_first_process();
+   Results results;
+   results_gather(&results, is_of_interest ? OCCASION_END : OCCASION_GLANCE);
+   results.ends_in_untraced_exec = is_exec && !core_traces_children();
+   Sum sum = earlier_parts;
+   Part part = {n_parts + 1, True, is_exec ? "exec" : "Program termination", .holds_process = True};
+   Bool is_written = take_part(&results, ALL_THREADS, &part, &sum);
+   HChar* path = path_of(&part);
+   if (VG_(clo_verbosity) > 0 && is_of_interest)
+      print_summary(results, &sum, n_parts > 0, is_written ? path : NULL);
+   VG_(free)(path);
+   results_release(&results);
+}
+
+void dumps_print_summary(void)
+{
+   Results results;
+   results_gather(&results, OCCASION_GLANCE);
+   Sum sum = {0};
+   take_part(&results, ALL_THREADS, NULL, &sum);
+   print_summary(results, &sum, False, NULL);
+   results_release(&results);
+}

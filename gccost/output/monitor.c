@@ -1,0 +1,71 @@
+// SPDX-License-Identifier: GPL-2.0-or-later
+#include "output/monitor.h"
+
+#include "callgrind-compat/status.h"
+#include "engine/costs/switches.h"
+#include "output/dumps.h"
+#include "output/totals.h"
+#include "output/triggers.h"
+
+#include "pub_tool_gdbserver.h"
+
+static void print_help(void)
+{
+   static const HChar help[] =
+      "\ngccost monitor commands:\n"
+      "  dump [<hint>]             write the costs since the last dump, and zero them\n"
+      "  zero                      start again from zero\n"
+      "  instrumentation [on|off]  show or switch instrumentation\n"
+      "  status                    show the threads and the dumps\n"
+      "  summary                   show the collector's costs since the last dump\n"
+      "  summary json              the same since the start, for programs\n\n";
+   VG_(gdb_printf)("%s", help);
+}
+
+static void run_instrumentation(const HChar* argument)
+{
+   if (!argument)
+      VG_(gdb_printf)("instrumentation: %s\n", switches.is_instrumenting ? "on" : "off");
+   else if (VG_(strcasecmp)(argument, "on") == 0 || VG_(strcasecmp)(argument, "off") == 0)
+      triggers_set_instrumentation(VG_(strcasecmp)(argument, "on") == 0);
+   else
+      VG_(gdb_printf)("'instrumentation' takes on or off\n");
+}
+
+static void run_summary(const HChar* argument)
+{
+   if (!argument) {
+      dumps_print_summary();
+   } else if (VG_(strcasecmp)(argument, "json") == 0) {
+      Stream* out = stream_to_monitor();
+      totals_write(out);
+      stream_close(out);
+   } else {
+      VG_(gdb_printf)("'summary' takes json or nothing\n");
+   }
+}
+
+Bool monitor_run(ThreadId tid, const HChar* command)
+{
+   enum { AMBIGUOUS = -2, UNKNOWN, HELP, DUMP, ZERO, STATUS, INSTRUMENTATION, SUMMARY };
+   HChar *words = VG_(strdup)("gccost.monitor", command), *rest;
+   Int verb = VG_(keyword_id)("help dump zero status instrumentation summary",
+                              VG_(strtok_r)(words, " ", &rest), kwd_report_duplicated_matches);
+   const HChar* argument = VG_(strtok_r)(NULL, " ", &rest);
+   if (verb == HELP)
+      print_help();
+   else if (verb == DUMP)
+      dumps_write(command, ALL_THREADS);
+   else if (verb == ZERO)
+      dumps_zero(ALL_THREADS);
+   else if (verb == STATUS && VG_STREQ(argument, "internal"))
+      status_print_internal(tid);
+   else if (verb == STATUS)
+      status_print();
+   else if (verb == INSTRUMENTATION)
+      run_instrumentation(argument);
+   else if (verb == SUMMARY)
+      run_summary(argument);
+   VG_(free)(words);
+   return verb != UNKNOWN;
+}

@@ -1,0 +1,158 @@
+// SPDX-License-Identifier: GPL-2.0-or-later
+#include "runtimes/described/notes.h"
+
+#include "runtimes/described/collections.h"
+#include "runtimes/described/lookup.h"
+#include "runtimes/described/reactions.h"
+
+// Takes over the string.
+static void add(XArray* notes, HChar* sentence)
+{
+   VG_(addToXA)(notes, &sentence);
+}
+
+static void add_remedy(XArray* notes, const Runtime* runtime)
+{
+   const HChar* remedy = runtime->description->remedy;
+   const HChar* mark = remedy ? VG_(strstr)(remedy, "VERSION") : NULL;
+   if (mark && runtime->version) {
+      HChar* before = text_format("%s", remedy);
+      before[mark - remedy] = '\0';
+      add(notes, text_format("%s%s%s", before, runtime->version, mark + VG_(strlen)("VERSION")));
+      VG_(free)(before);
+   } else if (remedy) {
+      add(notes, text_format("%s", remedy));
+   }
+}
+
+// Returns False if neither kind is counted.
+static Bool count_all(const Runtime* runtime, ULong* count)
+{
+   ULong minor, major;
+   Bool is_known = collections_count_of(runtime, COLLECTION_MINOR, &minor);
+   is_known |= collections_count_of(runtime, COLLECTION_MAJOR, &major);
+   *count = minor + major;
+   return is_known;
+}
+
+static void describe_own(XArray* notes, const Runtime* runtime)
+{
+   if (runtime->is_measured) {
+      FOR_EACH (const HChar*, note, runtime->description->notes)
+         add(notes, text_format("%s", *note));
+      ULong count;
+      if (runtime->description->uncounted && !count_all(runtime, &count))
+         add(notes, text_format("%s", runtime->description->uncounted));
+      return;
+   }
+   add(notes, text_format("%s has no symbols for the collector of %s.",
+                          object_base_name(runtime->object), runtime->description->title));
+   add_remedy(notes, runtime);
+}
+
+static void describe_other(XArray* notes, const Runtime* runtime, const Runtime* own)
+{
+   const HChar *title = runtime->description->title, *file = object_base_name(runtime->object);
+   ULong count;
+   Bool is_counted = count_all(runtime, &count);
+   if (!runtime->is_measured && !(is_counted && count == 0)) {
+      add(notes, text_format("%s also holds %s, whose collector is not measured and counts as the "
+                             "mutator.",
+                             file, title));
+      add_remedy(notes, runtime);
+   } else if (runtime->has_collected && (runtime->is_set_aside || !own->is_measured)) {
+      add(notes, text_format("%s also holds %s, whose collector counts as the mutator; "
+                             "--runtime=%s measures it.",
+                             file, title, runtime->description->name));
+   } else if (runtime->has_collected) {
+      HChar* counted = is_counted
+                          ? text_format(" (%'llu collection%s)", count, count == 1 ? "" : "s")
+                          : text_format("%s", "");
+      add(notes, text_format(
+                    "The GC's cost includes that of %s in %s%s; the counts are those of %s alone.",
+                    title, file, counted, own->description->title));
+      VG_(free)(counted);
+   }
+}
+
+// A demangled name, or one from a debug file, is known only once its function has run.
+static Bool is_function(const Object* object, const HChar* name)
+{
+   for (UInt id = 0; id < function_count(); id++)
+      if (function_with_id(id)->object == object &&
+          lookup_function_matches(function_with_id(id), name))
+         return True;
+   return lookup_has_function(object, name);
+}
+
+static Bool gives_role(const Rule* rule)
+{
+   return rule->kind == RULE_PHASE || rule->kind == RULE_INNER || rule->kind == RULE_PART ||
+          rule->kind == RULE_RESUME || rule->kind == RULE_WORKER;
+}
+
+// NULL, or a new string that says why the rule does nothing.
+static HChar* rule_obstacle(const Rule* rule, const Description* description, const Object* object)
+{
+   if (rule->kind == RULE_COUNTER)
+      return lookup_integer(object, rule->symbol)
+                ? NULL
+                : lookup_why_not(object, rule->symbol, "an integer variable");
+   if (!is_function(object, rule->symbol))
+      return lookup_why_not(object, rule->symbol, "a function");
+   FOR_EACH (const Rule, later, description->rules)
+      if (later->line > rule->line && gives_role(rule) && gives_role(later) &&
+          text_equals(later->symbol, rule->symbol))
+         return text_format("line %u overrides the role of %s", later->line, rule->symbol);
+   return NULL;
+}
+
+// Takes over the string, which may be NULL.
+static void add_obstacle(XArray* notes, UInt line, HChar* obstacle, const Object* object)
+{
+   if (obstacle)
+      add(notes,
+          text_format("--runtime: line %u: %s in %s.", line, obstacle, object_base_name(object)));
+   VG_(free)(obstacle);
+}
+
+static void check_lines(XArray* notes, const Description* description, const Object* object)
+{
+   FOR_EACH (const Rule, rule, description->rules)
+      add_obstacle(notes, rule->line, rule_obstacle(rule, description, object), object);
+   FOR_EACH (const Reaction, reaction, description->reactions)
+      add_obstacle(notes, reaction->line, reaction_obstacle(reaction, object), object);
+}
+
+static void check_users_description(XArray* notes)
+{
+   const Object* closest;
+   const Description* description = runtime_users_description(&closest);
+   const Runtime* runtime = runtime_found();
+   if (description && runtime && runtime->is_measured)
+      check_lines(notes, description, runtime->object);
+   if (!description || runtime)
+      return;
+   FOR_EACH (const HChar*, name, description->required)
+      if (!closest || !lookup_has(closest, *name))
+         add(notes, text_format("--runtime: %s requires %s, which never appeared in %s.",
+                                description->title, *name,
+                                closest ? object_base_name(closest) : "the program"));
+}
+
+void notes_visit(void (*visit)(const HChar* sentence, void* context), void* context)
+{
+   XArray* notes = NEW_ARRAY(HChar*);
+   const Runtime* own = runtime_found();
+   if (own)
+      describe_own(notes, own);
+   FOR_EACH (const Runtime*, runtime, runtimes_all())
+      if (*runtime != own)
+         describe_other(notes, *runtime, own);
+   check_users_description(notes);
+   FOR_EACH (HChar*, note, notes) {
+      visit(text_make_printable(*note), context);
+      VG_(free)(*note);
+   }
+   VG_(deleteXA)(notes);
+}

@@ -1,0 +1,326 @@
+// SPDX-License-Identifier: GPL-2.0-or-later
+#include "runtimes/described/reactions.h"
+
+#include "engine/stacks/thread.h"
+#include "engine/translate/probes.h"
+#include "engine/translate/stores.h"
+#include "runtimes/described/collections.h"
+#include "runtimes/described/lookup.h"
+#include "runtimes/described/rules.h"
+
+#include "pub_tool_threadstate.h"
+
+// Beside the bit for each kind of collection.
+enum { COUNTS_GENERATIONS = 1 << N_COLLECTIONS };
+
+// An operand, as found in one object. A variable is a probe's argument in all but name.
+typedef struct {
+   Operand operand;
+   Bool is_placed;
+   ProbeArgument place;
+} Reading;
+
+typedef struct {
+   const Reaction* reaction;
+   Reading tested, generation;
+   UInt counts; // those of the reaction's that nothing else takes
+} Choice;
+
+// The reactions for one event.
+typedef struct {
+   Runtime* runtime;
+   ReactionKind kind;
+   const void* place; // a Probe, or a variable's linked address; NULL for a call
+   const HChar* function;
+   XArray* choices; // Choice
+} Point;
+
+static XArray* points;      // Point*
+static XArray* call_points; // Point*, by function id
+static Role* interrupted;   // by thread: the part of the mutator that a reaction last left
+
+static Bool find_variable(const Object* object, const HChar* name, ProbeArgument* place)
+{
+   const Symbol* symbol = lookup_integer(object, name);
+   if (!symbol)
+      return False;
+   *place = (ProbeArgument){-(Int)symbol->size, True, NO_REGISTER, NO_REGISTER,
+                            .offset = (Long)symbol->address};
+   VG_(strncpy)(place->symbol, name, LONGEST_OPERAND_SYMBOL);
+   return True;
+}
+
+// `probe` is NULL for other events.
+static Bool find_reading(const Object* object, const Probe* probe, Operand operand,
+                         Reading* reading)
+{
+   *reading = (Reading){operand, True};
+   if (operand.kind == OPERAND_VARIABLE)
+      return find_variable(object, operand.variable, &reading->place);
+   if (operand.kind == OPERAND_ARGUMENT && probe)
+      return probe_argument_find(object, probe, operand.argument, &reading->place);
+   reading->is_placed = False;
+   return True;
+}
+
+static Bool find_choice(const Object* object, const Probe* probe, const Reaction* reaction,
+                        Choice* choice)
+{
+   choice->reaction = reaction;
+   return find_reading(object, probe, reaction->tested, &choice->tested) &&
+          find_reading(object, probe, reaction->generation, &choice->generation);
+}
+
+static Bool find_stored_variable(const Object* object, const Reaction* reaction, Addr* linked)
+{
+   const Symbol* variable = lookup_variable(object, reaction->subject);
+   UWord offset = 0;
+   if (!variable || (reaction->field && !lookup_offset(object, reaction->field, &offset)))
+      return False;
+   *linked = variable->address + offset;
+   return True;
+}
+
+HChar* reaction_obstacle(const Reaction* reaction, const Object* object)
+{
+   Choice choice;
+   Addr linked;
+   const HChar* subject = reaction->subject;
+   if (reaction->kind == ON_CALL && !lookup_has_function(object, subject))
+      return lookup_why_not(object, subject, "a function");
+   if (reaction->kind == ON_PROBE && !lookup_has(object, subject))
+      return lookup_why_not(object, subject, "a probe");
+   if (reaction->kind == ON_STORE && !lookup_variable(object, subject))
+      return lookup_why_not(object, subject, "a variable");
+   if (reaction->caller && !lookup_has_function(object, reaction->caller))
+      return lookup_why_not(object, reaction->caller, "a function");
+   if (reaction->kind == ON_STORE && !find_stored_variable(object, reaction, &linked))
+      return text_format("%s is not an accessor of a field", reaction->field);
+   if (!find_reading(object, NULL, reaction->tested, &choice.tested))
+      return lookup_why_not(object, reaction->tested.variable, "an integer variable");
+   if (!find_reading(object, NULL, reaction->generation, &choice.generation))
+      return lookup_why_not(object, reaction->generation.variable, "an integer variable");
+
+   Bool reads_arguments =
+      reaction->tested.kind == OPERAND_ARGUMENT || reaction->generation.kind == OPERAND_ARGUMENT;
+   if (reaction->kind == ON_CALL && reads_arguments && !lookup_keeps_arguments(object, subject))
+      return text_format("the compiler has changed the arguments of %s", subject);
+   FOR_EACH (const Probe, probe, object->image.probes)
+      if (probe_is_named(probe, subject) && !find_choice(object, probe, reaction, &choice))
+         return text_format("that argument of %s cannot be read", subject);
+   return NULL;
+}
+
+static Bool is_usable(const Reaction* reaction, const Object* object)
+{
+   HChar* obstacle = reaction_obstacle(reaction, object);
+   Bool is_clear = !obstacle;
+   VG_(free)(obstacle);
+   return is_clear;
+}
+
+Bool reactions_probes_suffice(const Description* description, const Object* object)
+{
+   Bool opens_phase = False;
+   FOR_EACH (const Reaction, reaction, description->reactions) {
+      if (reaction->kind == ON_PROBE && !is_usable(reaction, object))
+         return False;
+      opens_phase |= reaction->kind == ON_PROBE && reaction_opens_phase(reaction);
+   }
+   return opens_phase;
+}
+
+// What an event has to show. A call's arguments are taken for C's `int`.
+typedef struct {
+   const Registers* registers;
+   const Function* caller;
+   Long stored;
+} Occurrence;
+
+static Bool read_operand(const Point* point, const Reading* reading, const Occurrence* occurrence,
+                         Long* value)
+{
+   if (reading->is_placed)
+      return probe_argument_read(point->runtime->object, &reading->place, occurrence->registers,
+                                 value);
+   *value = reading->operand.kind == OPERAND_STORED
+               ? occurrence->stored
+               : (Int)guest_argument(occurrence->registers, reading->operand.argument);
+   return True;
+}
+
+static Bool passes(const Point* point, const Choice* choice, const Occurrence* occurrence)
+{
+   const Reaction* reaction = choice->reaction;
+   Long value;
+   if (reaction->caller && !lookup_function_matches(occurrence->caller, reaction->caller))
+      return False;
+   if (reaction->tested.kind == OPERAND_NONE)
+      return True;
+   if (!read_operand(point, &choice->tested, occurrence, &value))
+      return False;
+   return reaction->relation == '<'   ? value < reaction->number
+          : reaction->relation == '>' ? value > reaction->number
+                                      : (value == reaction->number) == (reaction->relation == '=');
+}
+
+static void change_role(const Point* point, Role role)
+{
+   Role* left = &interrupted[thread_running()];
+   if (role_is_phase(role))
+      runtime_note_collecting(point->runtime);
+   if (point->runtime->is_set_aside)
+      return;
+   if (role_is_phase(role)) {
+      if (!role_is_phase(counters.role))
+         *left = counters.role;
+      rules_note_phase(role);
+      stack_set_role(role);
+   } else if (point->kind == ON_CALL) {
+      stack_set_role(role);
+   } else if (role_is_phase(counters.role)) {
+      stack_set_role(*left);
+   }
+}
+
+static void fire(const Point* point, Occurrence occurrence)
+{
+   FOR_EACH (const Choice, choice, point->choices) {
+      if (!passes(point, choice, &occurrence))
+         continue;
+      for (Collection kind = 0; kind < N_COLLECTIONS; kind++)
+         if (choice->counts >> kind & 1)
+            collections_add_to(point->runtime, kind);
+      Long generation;
+      if (choice->counts & COUNTS_GENERATIONS)
+         collections_begin_generation(
+            point->runtime,
+            read_operand(point, &choice->generation, &occurrence, &generation) ? generation : -1);
+      if (choice->reaction->role != N_ROLES)
+         change_role(point, choice->reaction->role);
+      return;
+   }
+}
+
+static void on_probe(const Registers* registers, void* point)
+{
+   fire(point, (Occurrence){registers});
+}
+
+static void on_store(void* point, Long value)
+{
+   fire(point, (Occurrence){.stored = value});
+}
+
+static void on_call(const Edge* edge, const Registers* registers)
+{
+   fire(*ARRAY_SLOT(Point*, call_points, edge->callee->id),
+        (Occurrence){registers, edge->site->function});
+}
+
+static void on_function(Function* function)
+{
+   FOR_EACH (Point*, point, points)
+      if ((*point)->kind == ON_CALL && (*point)->runtime->object == function->object &&
+          lookup_function_matches(function, (*point)->function))
+         *ARRAY_SLOT(Point*, call_points, function->id) = *point;
+}
+
+static void on_edge(Edge* edge, const Registers* registers)
+{
+   static const Hook hook = {on_call, NULL};
+   if (*ARRAY_SLOT(Point*, call_points, edge->callee->id) && collections_edge_is_call(edge))
+      edge_add_hook(edge, &hook);
+}
+
+static Point* point_for(Runtime* runtime, const Reaction* reaction, const void* place)
+{
+   FOR_EACH (Point*, known, points)
+      if ((*known)->runtime == runtime && (*known)->kind == reaction->kind &&
+          (*known)->place == place && (place || text_equals((*known)->function, reaction->subject)))
+         return *known;
+   Point* point = NEW(Point);
+   *point = (Point){runtime, reaction->kind, place, reaction->subject, NEW_ARRAY(Choice)};
+   VG_(addToXA)(points, &point);
+   if (reaction->kind == ON_PROBE)
+      probes_hook(runtime->object, place, on_probe, point);
+   else if (reaction->kind == ON_STORE)
+      stores_hook(&(StoreHook){runtime->object, (Addr)place, rules_open_phase, on_store, point});
+   return point;
+}
+
+static void add_choice(Runtime* runtime, const Reaction* reaction, const void* place, UInt counts)
+{
+   Choice choice = {.counts = counts};
+   find_choice(runtime->object, reaction->kind == ON_PROBE ? place : NULL, reaction, &choice);
+   VG_(addToXA)(point_for(runtime, reaction, place)->choices, &choice);
+}
+
+static void place_reaction(Runtime* runtime, const Reaction* reaction, UInt counts)
+{
+   Addr linked = 0;
+   if (reaction->kind == ON_PROBE) {
+      FOR_EACH (const Probe, probe, runtime->object->image.probes)
+         if (probe_is_named(probe, reaction->subject))
+            add_choice(runtime, reaction, probe, counts);
+   } else if (reaction->kind == ON_CALL ||
+              find_stored_variable(runtime->object, reaction, &linked)) {
+      add_choice(runtime, reaction, (const void*)linked, counts);
+   }
+   if (reaction_opens_phase(reaction))
+      rules_declare_measured(reaction->role);
+}
+
+static UInt counts_of(const Reaction* reaction)
+{
+   return reaction->counts | (reaction->generation.kind != OPERAND_NONE ? COUNTS_GENERATIONS : 0);
+}
+
+// A phase that a probe opens would never end without the probes that resume.
+static Bool applies(const Reaction* reaction, const Runtime* runtime)
+{
+   if (reaction->kind == ON_PROBE && reaction_opens_phase(reaction))
+      FOR_EACH (const Reaction, other, runtime->description->reactions)
+         if (other->kind == ON_PROBE && other->role == ROLE_PROGRAM &&
+             !is_usable(other, runtime->object))
+            return False;
+   return is_usable(reaction, runtime->object);
+}
+
+// What the probes can count in full, or else what the calls and stores can.
+static UInt complete_counts(const Runtime* runtime, Bool by_probes)
+{
+   UInt offered = 0, broken = 0;
+   FOR_EACH (const Reaction, reaction, runtime->description->reactions) {
+      if ((reaction->kind == ON_PROBE) != by_probes)
+         continue;
+      offered |= counts_of(reaction);
+      broken |= applies(reaction, runtime) ? 0 : counts_of(reaction);
+   }
+   return offered & ~broken;
+}
+
+void reactions_adopt(Runtime* runtime)
+{
+   if (VG_(sizeXA)(runtime->description->reactions) == 0)
+      return;
+   if (!points) {
+      points = NEW_ARRAY(Point*);
+      call_points = NEW_ARRAY(Point*);
+      interrupted = VG_(calloc)("gccost.reactions", VG_N_THREADS, sizeof(Role));
+      functions_observe(on_function);
+      edges_observe(on_edge);
+   }
+   UInt by_probes = complete_counts(runtime, True);
+   UInt by_others = complete_counts(runtime, False) & ~by_probes;
+   for (Collection kind = 0; kind < N_COLLECTIONS; kind++)
+      if ((by_probes | by_others) >> kind & 1)
+         collections_declare_reacting(runtime, kind);
+   if ((by_probes | by_others) & COUNTS_GENERATIONS)
+      collections_declare_generations(runtime);
+
+   FOR_EACH (const Reaction, reaction, runtime->description->reactions)
+      if (applies(reaction, runtime))
+         place_reaction(runtime, reaction,
+                        counts_of(reaction) & (reaction->kind == ON_PROBE ? by_probes : by_others));
+}

@@ -1,0 +1,10 @@
+// SPDX-License-Identifier: GPL-2.0-or-later
+// What mlton.runtime cannot say: where ML code is, how it calls, and which C memory it holds.
+#ifndef GCCOST_MLTON_MODULE_H
+#define GCCOST_MLTON_MODULE_H
+
+#include "engine/symbols/binary.h"
+
+void mlton_attach(Object* runtime);
+
+#endif

@@ -1,0 +1,136 @@
+// SPDX-License-Identifier: GPL-2.0-or-later
+#include "runtimes/mlton/stub_events.h"
+
+#include "engine/stacks/thread.h"
+#include "runtimes/mlton/code.h"
+#include "runtimes/mlton/layout.h"
+#include "runtimes/mlton/tracing.h"
+#include "runtimes/stub_events.h"
+
+#include "pub_tool_threadstate.h"
+
+enum { ARGUMENTS = 6 };
+
+typedef struct {
+   StubCall id;
+   ULong began; // by counters_clock
+   UWord arguments[ARGUMENTS];
+} Call;
+
+static XArray** open_calls; // Call, by thread; they nest through callbacks
+static const Symbol* mutable_statics;
+static Bool has_any_crossed;
+
+static StubCall current_call(void)
+{
+   const XArray* calls = open_calls[thread_running()];
+   const Call* call = calls ? array_last(calls) : NULL;
+   return call ? call->id : (StubCall){NULL};
+}
+
+static void on_stub_entry(const Edge* edge, const Registers* registers)
+{
+   static UInt last_number;
+   XArray** calls = &open_calls[thread_running()];
+   if (!*calls)
+      *calls = NEW_ARRAY(Call);
+   Call call = {{edge->callee, ++last_number}, counters_clock()};
+   for (UInt i = 0; i < ARGUMENTS; i++)
+      call.arguments[i] = guest_argument(registers, i);
+   VG_(addToXA)(*calls, &call);
+}
+
+// The plain words of an argument that is an ML object, or none.
+static Range contents_of(UWord argument)
+{
+   MltonShape shape;
+   Bool is_static = mutable_statics && range_contains(mlton_variable(mutable_statics), argument);
+   if (!mlton_layout.is_known || !(is_static || range_contains(mlton_heap(), argument)) ||
+       !mlton_shape_of(argument, &shape) || shape.n_pointers > 0 ||
+       shape.plain_bytes % sizeof(Addr) != 0)
+      return (Range){0};
+   return (Range){argument, argument + shape.n_elements * shape.plain_bytes};
+}
+
+// The result's type is not known, and nor is the number of arguments. A wrong guess only makes an
+// object of a block that C keeps to itself, and that is never taken for a leak unless it is one.
+static void offer_carriers(const Edge* edge, const Call* call, UWord result)
+{
+   Carrier carrier = {call->id, foreign_listener->place(edge, NULL),
+                      (Range){(Addr)&result, (Addr)(&result + 1)}, .is_bare = True,
+                      .stale = &result}; // so that a pointer into a block counts too
+   has_any_crossed |= foreign_listener->carrier(&carrier);
+   for (UInt i = 0; i < ARGUMENTS && foreign_listener->has_loose_blocks(call->id); i++) {
+      carrier.contents = contents_of(call->arguments[i]);
+      has_any_crossed |= foreign_listener->carrier(&carrier);
+   }
+   foreign_listener->carriers_end(call->id, counters_clock() - call->began);
+}
+
+static void on_stub_return(const Edge* edge, const Registers* registers)
+{
+   XArray* calls = open_calls[thread_running()];
+   Call call = *(Call*)array_last(calls);
+   VG_(dropTailXA)(calls, 1);
+   if (registers && foreign_listener->has_loose_blocks(call.id))
+      offer_carriers(edge, &call, guest_result(registers));
+}
+
+static void on_shutdown(const Edge* edge, const Registers* registers)
+{
+   mlton_trace_before_shutdown(has_any_crossed);
+}
+
+// A stub may be malloc itself, whose block must be known by the time that the stub returns.
+static void add_outermost_hook(Edge* edge, const Hook* hook)
+{
+   edge_add_hook(edge, hook);
+   VG_(memmove)(edge->hooks + 1, edge->hooks, (edge->n_hooks - 1) * sizeof(Hook*));
+   edge->hooks[0] = hook;
+}
+
+static void on_edge(Edge* edge, const Registers* registers)
+{
+   static const Hook stub = {on_stub_entry, on_stub_return}, shutdown = {on_shutdown, NULL};
+   if (mlton_is_stub_call(edge)) {
+      if (!edge->site->source)
+         source_assign(edge->site, NULL, edge->site->position, source_context_now());
+      foreign_listener->stub_edge(edge, edge->site->source);
+      add_outermost_hook(edge, &stub);
+   } else if (edge->callee->object == mlton_layout.runtime && mlton_layout.is_known &&
+              function_is_named(edge->callee, "GC_done")) {
+      edge_add_hook(edge, &shutdown);
+   }
+}
+
+// The runtime's blocks never cross, so there is no harm in following them.
+static Bool is_own_allocation(const Edge* edge)
+{
+   return False;
+}
+
+static void do_nothing(void)
+{
+}
+
+static void ignore_root(Addr cell)
+{
+}
+
+void mlton_foreign_init(void)
+{
+   static ForeignControl control = {.allows_naked_pointers = True,
+                                    .flush = do_nothing,
+                                    .is_own_allocation = is_own_allocation,
+                                    .current_call = current_call,
+                                    .trace = mlton_trace,
+                                    .trace_from_root = ignore_root,
+                                    .trace_finalisable = do_nothing,
+                                    .trace_release = do_nothing};
+   control.sees_heap = mlton_layout.is_known;
+   foreign_control = &control;
+   open_calls = VG_(calloc)("gccost.calls", VG_N_THREADS, sizeof(XArray*));
+   mutable_statics = object_find_symbol(mlton_layout.runtime, "staticHeapM");
+   sources_init();
+   edges_observe(on_edge);
+}

@@ -1,0 +1,65 @@
+// SPDX-License-Identifier: GPL-2.0-or-later
+// The layout of OCaml's heap blocks, which is the same in every version.
+#ifndef GCCOST_OCAML_VALUE_H
+#define GCCOST_OCAML_VALUE_H
+
+#include "base/guest.h"
+#include "runtimes/ocaml/heap/heap_map.h"
+
+enum {
+   CONTINUATION_TAG = 245,
+   CLOSURE_TAG = 247,
+   INFIX_TAG = 249,
+   NO_SCAN_TAG = 251,
+   ABSTRACT_TAG = 251,
+   CUSTOM_TAG = 255
+};
+enum { COLOUR_BITS = 3 << 8, FREE_IN_OCAML_4 = 2 << 8, MAX_YOUNG_WORDS = 256 };
+
+static inline Bool value_is_in_heap(UWord value)
+{
+   return value % sizeof(UWord) == 0 && ocaml_heap_holds(value - sizeof(UWord), sizeof(UWord));
+}
+
+static inline Bool value_header(Addr value, UWord* header)
+{
+   return guest_read_word(value - sizeof(UWord), header);
+}
+
+static inline UWord header_words(UWord header)
+{
+   return header >> 10;
+}
+
+static inline UWord header_words_with_header(UWord header)
+{
+   return header_words(header) + 1;
+}
+
+static inline UInt header_tag(UWord header)
+{
+   return header & 0xff;
+}
+
+// After a minor collection, a promoted block has a header of 0 and then the address of its copy.
+static inline Addr value_after_minor(Addr value)
+{
+   UWord header;
+   return value_header(value, &header) && header == 0 ? guest_pointer_at(value) : value;
+}
+
+// A custom block's first field points to its operations. Returns 0 for any other value.
+static inline Addr custom_operations(Addr value)
+{
+   UWord header;
+   Bool is_custom = value_header(value, &header) && header_tag(header) == CUSTOM_TAG;
+   return is_custom ? guest_pointer_at(value) : 0;
+}
+
+static inline Addr custom_finaliser(Addr value)
+{
+   Addr operations = custom_operations(value);
+   return operations ? guest_pointer_at(operations + sizeof(Addr)) : 0;
+}
+
+#endif

@@ -1,0 +1,126 @@
+// SPDX-License-Identifier: GPL-2.0-or-later
+#include "runtimes/ocaml/heap/heap_map.h"
+
+#include "engine/stacks/thread.h"
+#include "runtimes/ocaml/abi/versions.h"
+#include "runtimes/ocaml/origin.h"
+
+#include "pub_tool_oset.h"
+#include "pub_tool_threadstate.h"
+
+UChar ocaml_heap_pages[HEAP_PAGES];
+
+static OSet* parts; // Range
+static Range recent[2];
+static SizeT* requested; // by thread
+
+static Word compare_parts(const void* key, const void* element)
+{
+   const Range *a = key, *b = element;
+   return a->end <= b->start ? -1 : b->end <= a->start;
+}
+
+static void count_pages(Range part, Int change)
+{
+   for (Addr page = part.start >> HEAP_PAGE_BITS; page << HEAP_PAGE_BITS < part.end; page++)
+      ocaml_heap_pages[page % HEAP_PAGES] += change;
+}
+
+static Bool remove_overlap(Range range)
+{
+   Range* part = VG_(OSetGen_Remove)(parts, &range);
+   if (!part)
+      return False;
+   count_pages(*part, -1);
+   VG_(OSetGen_FreeNode)(parts, part);
+   recent[0] = recent[1] = (Range){0};
+   return True;
+}
+
+void ocaml_heap_map_add(Range range)
+{
+   if (range.start == 0 || range.start >= range.end ||
+       range.end - range.start > (ULong)HEAP_PAGES << HEAP_PAGE_BITS)
+      return;
+   while (remove_overlap(range))
+      continue;
+   Range* part = VG_(OSetGen_AllocNode)(parts, sizeof(Range));
+   *part = range;
+   VG_(OSetGen_Insert)(parts, part);
+   count_pages(range, 1);
+}
+
+void ocaml_heap_map_remove(Addr start)
+{
+   if (ocaml_heap_pages[(start >> HEAP_PAGE_BITS) % HEAP_PAGES])
+      remove_overlap((Range){start, start + 1});
+}
+
+Bool ocaml_heap_holds(Addr start, SizeT size)
+{
+   if (!ocaml_heap_pages[(start >> HEAP_PAGE_BITS) % HEAP_PAGES])
+      return False;
+   if (!range_contains(recent[0], start)) {
+      const Range* part = range_contains(recent[1], start)
+                             ? &recent[1]
+                             : VG_(OSetGen_Lookup)(parts, &(Range){start, start + 1});
+      if (!part)
+         return False;
+      Range found = *part;
+      recent[1] = recent[0];
+      recent[0] = found;
+   }
+   return size <= recent[0].end - start;
+}
+
+static void before_growth(const Edge* edge, const Registers* registers)
+{
+   Bool only_reserves = ocaml_runtime_function_is(edge->callee, "caml_mem_map") &&
+                        (UInt)guest_argument(registers, 1) != 0;
+   requested[thread_running()] = only_reserves ? 0 : guest_argument(registers, 0);
+}
+
+static void after_growth(const Edge* edge, const Registers* registers)
+{
+   Addr start = registers ? guest_result(registers) : 0;
+   SizeT size = ocaml_layout.is_5 ? requested[thread_running()]
+                                  : guest_pointer_at(start - ocaml_layout.chunk_size);
+   ocaml_heap_map_add((Range){start, start + size});
+}
+
+static void before_shrinking(const Edge* edge, const Registers* registers)
+{
+   ocaml_heap_map_remove(guest_argument(registers, 0));
+}
+
+// OCaml 5 takes each large block from malloc. For all else it goes through caml_stat_alloc.
+static Bool handles_large_block(const Edge* edge, const HChar* name)
+{
+   const Function* caller = edge->site->function;
+   return ocaml_layout.is_5 &&
+          (edge->outer_role == ROLE_ALLOC || role_is_phase(edge->outer_role)) &&
+          ocaml_is_in_runtime(caller) &&
+          !(caller->name && text_starts_with(caller->name, "caml_stat_")) &&
+          function_is_named(edge->callee, name);
+}
+
+static void on_edge(Edge* edge, const Registers* registers)
+{
+   static const Hook growth = {before_growth, after_growth}, shrinking = {before_shrinking, NULL};
+   static const HChar* const growing[] = {"caml_alloc_for_heap", "caml_mem_map", NULL};
+   static const HChar* const freeing[] = {"caml_free_for_heap", "caml_mem_unmap", NULL};
+   if (!edge->is_entry)
+      return;
+   if (ocaml_runtime_function_among(edge->callee, growing) || handles_large_block(edge, "malloc"))
+      edge_add_hook(edge, &growth);
+   else if (ocaml_runtime_function_among(edge->callee, freeing) ||
+            handles_large_block(edge, "free"))
+      edge_add_hook(edge, &shrinking);
+}
+
+void ocaml_heap_map_init(void)
+{
+   parts = VG_(OSetGen_Create)(0, compare_parts, VG_(malloc), "gccost.heap_map", VG_(free));
+   requested = VG_(calloc)("gccost.heap_map", VG_N_THREADS, sizeof(SizeT));
+   edges_observe(on_edge);
+}

@@ -1,0 +1,190 @@
+// SPDX-License-Identifier: GPL-2.0-or-later
+#include "runtimes/ocaml/heap/minor_heap.h"
+
+#include "engine/stacks/thread.h"
+#include "runtimes/ocaml/abi/value.h"
+#include "runtimes/ocaml/abi/versions.h"
+#include "runtimes/ocaml/heap/major_heap.h"
+#include "runtimes/ocaml/heap/tagging.h"
+#include "runtimes/ocaml/heap_events.h"
+#include "runtimes/ocaml/sites.h"
+
+typedef struct {
+   Addr at, end;
+   Tags tags;
+   Site* site;
+   Bool is_counted;
+   GuestWindow copies;
+} Walk;
+
+typedef struct {
+   Addr header_address;
+   Addr copy; // its header's address in the major heap, or 0
+   UWord words;
+   Site* site;
+} YoungBlock;
+
+static XArray* touched; // Source*
+
+static Bool begin_walk(Walk* walk, const Domain* domain, Addr young_ptr)
+{
+   Addr end = domain->inherited_from ? domain->inherited_from : domain->minor_heap.end;
+   *walk = (Walk){young_ptr, end, domain->tags, code_whole_site(function_root()), True};
+   return young_ptr % sizeof(UWord) == 0 && domain->minor_heap.start <= young_ptr &&
+          young_ptr <= end && guest_is_readable(young_ptr, end - young_ptr);
+}
+
+// Returns False at the end, or at anything that is not a block.
+ALWAYS_INLINE Bool next_block(Walk* walk, YoungBlock* block)
+{
+   if (walk->at + 2 * sizeof(UWord) > walk->end)
+      return False;
+   const UWord* words = (const UWord*)walk->at;
+   UWord header = words[0];
+   block->copy = 0;
+   if (header == 0) {
+      block->copy = words[1] - sizeof(UWord);
+      if (!guest_window_covers(&walk->copies, block->copy, sizeof(UWord)))
+         return False;
+      header = *(const UWord*)block->copy;
+   }
+   if (header_words(header) - 1 >= MAX_YOUNG_WORDS)
+      return False;
+
+   UWord tag = *tags_slot(walk->tags, walk->at);
+   if (tag) {
+      walk->site = (Site*)(tag & ~(UWord)TAG_UNCOUNTED);
+      walk->is_counted = !(tag & TAG_UNCOUNTED);
+   } else if (walk->site->next_block) {
+      walk->site = walk->site->next_block;
+   }
+   block->site = walk->site;
+   block->header_address = walk->at;
+   block->words = header_words_with_header(header);
+   walk->at += block->words * sizeof(UWord);
+   return True;
+}
+
+static void report_samples(Domain* domain)
+{
+   FOR_EACH (const YoungSample, sample, domain->samples) {
+      Walk walk;
+      YoungBlock block;
+      Bool is_young =
+         sample->address >= domain->young_ptr && begin_walk(&walk, domain, sample->address);
+      for (Site* site = sample->culprit.site; is_young && site && next_block(&walk, &block);
+           site = site->next_block) {
+         ocaml_resolve_site(site, sample->culprit.context);
+         heap_listener->sample((Culprit){site, sample->culprit.context}, sample->words,
+                               block.copy != 0);
+      }
+   }
+   array_clear(domain->samples);
+}
+
+static void take_sums(Source* source, XArray* young)
+{
+   YoungWords words = {source, source->young_words - source->uncounted_young_words,
+                       source->promoted_words - source->uncounted_promoted_words,
+                       source->promoted_words};
+   VG_(addToXA)(young, &words);
+   source->young_words = source->uncounted_young_words = 0;
+   source->promoted_words = source->uncounted_promoted_words = 0;
+}
+
+void ocaml_minor_heap_collected(Domain* domain, XArray* young)
+{
+   if (domain->samples)
+      report_samples(domain);
+   Walk walk;
+   YoungBlock block;
+   Bool is_sound = begin_walk(&walk, domain, domain->young_ptr);
+   while (is_sound && next_block(&walk, &block)) {
+      *tags_slot(walk.tags, block.header_address) = 0;
+      Source* source = ocaml_source_of(block.site);
+      if (UNLIKELY(source->young_words == 0))
+         VG_(addToXA)(touched, &source);
+      source->young_words += block.words;
+      if (block.copy) {
+         source->promoted_words += block.words;
+         ocaml_major_heap_add(block.copy, block.words, source, False, walk.is_counted);
+      }
+      if (UNLIKELY(!walk.is_counted)) {
+         source->uncounted_young_words += block.words;
+         source->uncounted_promoted_words += block.copy ? block.words : 0;
+      }
+   }
+   domain->inherited_from = 0;
+
+   FOR_EACH (Source*, source, touched)
+      take_sums(*source, young);
+   array_clear(touched);
+   if (!is_sound || walk.at != walk.end)
+      ocaml_heap_give_up("the minor heap did not look as expected");
+}
+
+static Bool leads_to(const Domain* domain, Addr first, Addr last)
+{
+   Walk walk;
+   YoungBlock block;
+   for (Bool goes_on = begin_walk(&walk, domain, first); goes_on && walk.at < last;)
+      goes_on = next_block(&walk, &block);
+   return walk.at == last;
+}
+
+// Native code keeps the young pointer in r15, and may be in the middle of an allocation. The newest
+// whole block is the first with a tag.
+static void notice_unsaved_blocks(ThreadId tid, const Segment* segment, Bool is_top)
+{
+   Registers registers;
+   thread_registers(tid, &registers);
+   FOR_EACH (Domain*, known, ocaml_domains()) {
+      Domain* domain = *known;
+      Addr at = registers.guest_R15, last = at + (MAX_YOUNG_WORDS + 1) * sizeof(UWord);
+      if (!is_top || !range_contains((Range){domain->minor_heap.start, domain->newest}, at))
+         continue;
+      while (at <= last && !(*tags_slot(domain->tags, at) && leads_to(domain, at, domain->newest)))
+         at += sizeof(UWord);
+      if (at <= last)
+         domain->newest = at;
+   }
+}
+
+void ocaml_minor_heap_census(XArray* sources, Bool (*is_live)(Addr header_address))
+{
+   FOR_EACH (Domain*, domain, ocaml_domains())
+      (*domain)->newest = guest_pointer_at((*domain)->state + STATE_YOUNG_PTR);
+   threads_visit_segments(notice_unsaved_blocks);
+   FOR_EACH (Domain*, known, ocaml_domains()) {
+      const Domain* domain = *known;
+      if (domain->newest == domain->young_ptr && !*tags_slot(domain->tags, domain->newest))
+         continue; // it has been summed, and is about to be emptied
+      Walk walk;
+      YoungBlock block;
+      for (Bool goes_on = begin_walk(&walk, domain, domain->newest);
+           goes_on && next_block(&walk, &block);) {
+         SourceCensus* source = ARRAY_SLOT(SourceCensus, sources, ocaml_source_of(block.site)->id);
+         UWord counted = walk.is_counted ? block.words : 0;
+         source->young += counted;
+         if (is_live && is_live(block.header_address))
+            source->live += block.words;
+         else if (is_live)
+            source->dead_young += counted;
+      }
+   }
+}
+
+void ocaml_minor_heap_forget(void)
+{
+   FOR_EACH (Domain*, domain, ocaml_domains()) {
+      (*domain)->inherited_from = guest_pointer_at((*domain)->state + STATE_YOUNG_PTR);
+      VG_(memset)((*domain)->tags.slots, 0, (*domain)->tags.mask + sizeof(Site*));
+      if ((*domain)->samples)
+         array_clear((*domain)->samples);
+   }
+}
+
+void ocaml_minor_heap_init(void)
+{
+   touched = NEW_ARRAY(Source*);
+}

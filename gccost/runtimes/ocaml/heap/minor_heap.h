@@ -1,0 +1,23 @@
+// SPDX-License-Identifier: GPL-2.0-or-later
+// Tags each young block with its site, and sums the minor heap by source when it is collected.
+//
+// Summing afterwards is exact, and cheaper than counting each allocation. A block without a tag
+// was allocated with the one below it: by the same instruction, or by the unmarshaller.
+#ifndef GCCOST_OCAML_MINOR_HEAP_H
+#define GCCOST_OCAML_MINOR_HEAP_H
+
+#include "runtimes/heap_events.h"
+#include "runtimes/ocaml/heap/domain.h"
+
+void ocaml_minor_heap_init(void);
+
+// Call it once promotion is over. Fills `young` with YoungWords.
+void ocaml_minor_heap_collected(Domain* domain, XArray* young);
+
+// Adds the blocks now in every minor heap to an array of SourceCensus. `is_live` is NULL if that is
+// unknown.
+void ocaml_minor_heap_census(XArray* sources, Bool (*is_live)(Addr header_address));
+
+void ocaml_minor_heap_forget(void);
+
+#endif

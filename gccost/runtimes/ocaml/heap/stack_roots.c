@@ -1,0 +1,255 @@
+// SPDX-License-Identifier: GPL-2.0-or-later
+#include "runtimes/ocaml/heap/stack_roots.h"
+
+#include "engine/stacks/fiber.h"
+#include "engine/stacks/frames.h"
+#include "engine/stacks/thread.h"
+#include "runtimes/ocaml/abi/descriptors.h"
+#include "runtimes/ocaml/abi/versions.h"
+#include "runtimes/ocaml/fibers.h"
+#include "runtimes/ocaml/heap/domain.h"
+#include "runtimes/ocaml/origin.h"
+
+#include "pub_tool_threadstate.h"
+
+enum { RED_ZONE = 128, LARGEST_FRAME = 1 << 24 };
+
+// Registers that caml_call_gc has saved for a frame that is still open.
+typedef struct {
+   Addr registers;
+   const Segment* segment;
+   Word frame_index; // of caml_garbage_collection
+} SavedRegisters;
+
+typedef struct {
+   XArray* saved; // SavedRegisters
+   // A bytecode thread's stack while another thread has the runtime.
+   Range parked_stack;
+   UWord parked_fiber;
+} ThreadRoots;
+
+static ThreadRoots* threads;
+static const StackVisitor* visitor;
+static Bool is_complete;
+
+static void visit_range(void (*visit)(Range), Range range)
+{
+   range.start = VG_ROUNDUP(range.start, sizeof(UWord));
+   if (range.start < range.end && guest_is_readable(range.start, range.end - range.start))
+      visit(range);
+}
+
+// CAMLparam and CAMLlocal leave {next, tables, items, table...} in the frame, pointing into it.
+void ocaml_visit_local_roots(Range frame, void (*visit)(Range values))
+{
+   enum { MAX_TABLES = 5 };
+   for (const UWord* word = (const UWord*)frame.start; word + 4 <= (const UWord*)frame.end;
+        word++) {
+      UWord n_tables = word[1], size = word[2] * sizeof(UWord);
+      for (UWord i = 0; i < n_tables && n_tables <= MAX_TABLES; i++) {
+         Addr table = (Addr)&word[3 + i] < frame.end ? word[3 + i] : 0;
+         if (range_contains(frame, table) && size <= frame.end - table)
+            visit_range(visit, (Range){table, table + size});
+      }
+   }
+}
+
+static void visit_local_roots(Range frame)
+{
+   ocaml_visit_local_roots(frame, visitor->maybe_values);
+}
+
+static Addr registers_saved_at(ThreadId tid, const Segment* segment, Word call_index)
+{
+   if (threads[tid].saved)
+      FOR_EACH (const SavedRegisters, entry, threads[tid].saved)
+         if (entry->segment == segment && entry->frame_index > call_index)
+            return entry->registers;
+   return 0;
+}
+
+// A call's return address describes the roots in the caller's part of the stack.
+static Bool visit_described(ThreadId tid, const Segment* segment, Word call_index)
+{
+   Addr sp = segment->frames[call_index].sp;
+   Descriptor descriptor;
+   if (!ocaml_descriptor_at(guest_pointer_at(sp), &descriptor))
+      return False;
+   for (UInt n = 0; n < descriptor.n_live; n++) {
+      UShort place = descriptor.live[n];
+      visitor->value(guest_pointer_at(place % 2 == 0
+                                         ? sp + sizeof(Addr) + place
+                                         : registers_saved_at(tid, segment, call_index) +
+                                              place / 2 * sizeof(UWord)));
+   }
+   return True;
+}
+
+static Bool is_users_c(const Function* function)
+{
+   return ocaml_origin(function) == ORIGIN_FOREIGN && !function->is_library;
+}
+
+// The frames of libc and the runtime hold stale pointers, so they count only above the user's C,
+// whose registers they may have saved.
+static void visit_frame(const Frame* frame, Addr low, Bool is_above_users_c)
+{
+   Range extent = {low, frame->sp};
+   const Function* function = frame->edge->callee;
+   if (frame->sp - low > LARGEST_FRAME)
+      return; // it called onto another stack, and has nothing there
+   if (is_above_users_c || ocaml_origin(function) == ORIGIN_OCAML ||
+       VG_STREQ(function->name, "main"))
+      visit_range(visitor->c_words, extent);
+   if (is_above_users_c)
+      visit_range(visit_local_roots, extent);
+}
+
+// A thread that was interrupted may hold a value anywhere.
+static void visit_stopped_frame(const Registers* registers, const Frame* frame,
+                                Bool is_above_users_c)
+{
+   Range general = {(Addr)&registers->guest_RAX, (Addr)&registers->guest_CC_OP};
+   Range vector = {(Addr)&registers->guest_YMM0, (Addr)&registers->guest_YMM16};
+   Origin origin = ocaml_origin(frame->edge->callee);
+   Addr sp = registers->guest_RSP;
+   visit_frame(frame, sp - (is_above_users_c ? RED_ZONE : 0), is_above_users_c);
+   if (is_above_users_c)
+      visitor->c_words(general);
+   if (origin == ORIGIN_OCAML || !thread_has_yielded(registers)) {
+      visitor->maybe_values(general);
+      visitor->maybe_values(vector);
+      if (frame->sp - sp <= LARGEST_FRAME)
+         visit_range(visitor->maybe_values,
+                     (Range){sp - (origin == ORIGIN_OCAML ? 0 : RED_ZONE), frame->sp});
+   }
+   is_complete &= origin != ORIGIN_INTERPRETER;
+}
+
+// The C functions that were running, down to the OCaml code that called them.
+static void visit_interrupted_calls(const Segment* segment)
+{
+   for (const Frame* frame = &segment->frames[segment->depth - 1];
+        frame > segment->frames && ocaml_origin(frame->edge->callee) != ORIGIN_OCAML; frame--)
+      if (frame->sp - frame[1].sp <= LARGEST_FRAME)
+         visit_range(visitor->maybe_values, (Range){frame[1].sp, frame->sp});
+}
+
+static void visit_segment(ThreadId tid, const Segment* segment, Bool is_top)
+{
+   Bool is_above_users_c = False;
+   for (Word i = 1; i <= segment->depth; i++) {
+      const Frame* frame = &segment->frames[i];
+      is_above_users_c |= is_users_c(frame->edge->callee);
+      if (i == segment->depth || (frame[1].flags & FRAME_TAIL))
+         continue;
+      visit_frame(frame, frame[1].sp + sizeof(Addr), is_above_users_c);
+      // A call that cannot collect has no descriptor.
+      if (ocaml_origin(frame->edge->callee) == ORIGIN_OCAML &&
+          !visit_described(tid, segment, i + 1))
+         visit_range(visitor->maybe_values, (Range){frame->sp - 32 * sizeof(UWord), frame->sp});
+   }
+   if (is_top) {
+      Registers registers;
+      thread_registers(tid, &registers);
+      if (!thread_has_yielded(&registers))
+         visit_interrupted_calls(segment);
+      visit_stopped_frame(&registers, &segment->frames[segment->depth], is_above_users_c);
+      is_complete &= !role_is_phase(segment->role);
+      visit_range(visitor->maybe_values, threads[tid].parked_stack);
+      ocaml_visit_fibers(threads[tid].parked_fiber, visitor);
+   }
+}
+
+// A dangling pointer may lead round in a circle, which comes back to a fiber noted on the way.
+void ocaml_visit_fibers(UWord fiber, const StackVisitor* new_visitor)
+{
+   enum { HANDLERS = 3 };
+   visitor = new_visitor;
+   UWord noted = 0;
+   for (UWord n = 1; fiber && fiber != noted; n++, fiber = ocaml_fiber_parent(fiber)) {
+      if ((n & (n - 1)) == 0)
+         noted = fiber;
+      Range contents = ocaml_fiber_contents(fiber);
+      if (ocaml_layout.is_native) {
+         contents.start = contents.end - HANDLERS * sizeof(UWord);
+         if (fiber_detached(fiber))
+            visit_segment(VG_INVALID_THREADID, fiber_detached(fiber), False);
+      }
+      visit_range(visitor->maybe_values, contents);
+   }
+}
+
+Bool ocaml_visit_stacks(const StackVisitor* new_visitor)
+{
+   visitor = new_visitor;
+   is_complete = True;
+   threads_visit_segments(visit_segment);
+   FOR_EACH (Domain*, domain, ocaml_domains()) {
+      if ((*domain)->has_ended)
+         continue;
+      if (ocaml_layout.is_5)
+         ocaml_visit_fibers(ocaml5_running_fiber((*domain)->state), visitor);
+      else if (!ocaml_layout.is_native)
+         visit_range(visitor->maybe_values, ocaml4_bytecode_stack((*domain)->state));
+   }
+   return is_complete;
+}
+
+static void on_collection_entry(const Edge* edge, const Registers* registers)
+{
+   ThreadRoots* thread = &threads[thread_running()];
+   if (!thread->saved)
+      thread->saved = NEW_ARRAY(SavedRegisters);
+   Addr place =
+      ocaml_layout.is_5 ? registers->guest_R15 : ocaml4_saved_registers(running_domain->state);
+   VG_(addToXA)
+   (thread->saved, &(SavedRegisters){place, stack.segment, stack.top - stack.segment->frames});
+}
+
+static void on_collection_return(const Edge* edge, const Registers* registers)
+{
+   VG_(dropTailXA)(threads[thread_running()].saved, 1);
+}
+
+static void on_park(const Edge* edge, const Registers* registers)
+{
+   ThreadRoots* thread = &threads[thread_running()];
+   if (ocaml_layout.is_5)
+      thread->parked_fiber = ocaml5_running_fiber(running_domain->state);
+   else
+      thread->parked_stack = ocaml4_bytecode_stack(running_domain->state);
+}
+
+static void on_unpark(const Edge* edge, const Registers* registers)
+{
+   threads[thread_running()].parked_fiber = 0;
+   threads[thread_running()].parked_stack = (Range){0};
+}
+
+static void on_edge(Edge* edge, const Registers* registers)
+{
+   static const Hook collection = {on_collection_entry, on_collection_return},
+                     park = {on_park, NULL}, unpark = {NULL, on_unpark},
+                     yield = {on_park, on_unpark};
+   static const HChar* const yielding[] = {"caml_process_external_interrupt", NULL};
+   if (!edge->is_entry)
+      return;
+   if (ocaml_runtime_function_is(edge->callee, "caml_garbage_collection"))
+      edge_add_hook(edge, &collection);
+   if (ocaml_layout.is_native)
+      return;
+   if (ocaml_releases_runtime(edge))
+      edge_add_hook(edge, &park);
+   else if (ocaml_acquires_runtime(edge))
+      edge_add_hook(edge, &unpark);
+   else if (ocaml_runtime_function_among(edge->callee, yielding) ||
+            VG_STREQ(edge->callee->name, "caml_thread_yield"))
+      edge_add_hook(edge, &yield);
+}
+
+void ocaml_stack_roots_init(void)
+{
+   threads = VG_(calloc)("gccost.stack_roots", VG_N_THREADS, sizeof(ThreadRoots));
+   edges_observe(on_edge);
+}

@@ -1,0 +1,139 @@
+// SPDX-License-Identifier: GPL-2.0-or-later
+#include "runtimes/ocaml/heap/tagging.h"
+
+#include "engine/costs/switches.h"
+#include "engine/stacks/stack.h"
+#include "engine/translate/instrument.h"
+#include "engine/translate/ir.h"
+#include "runtimes/ocaml/abi/descriptors.h"
+#include "runtimes/ocaml/abi/versions.h"
+#include "runtimes/ocaml/heap/domain.h"
+#include "runtimes/ocaml/heap_events.h"
+#include "runtimes/ocaml/origin.h"
+#include "runtimes/ocaml/sites.h"
+
+static Range assembly; // as linked: the runtime's glue, which only saves the young pointer
+
+static void on_sample(Addr address, Site* site)
+{
+   ULong words = source_take_sample();
+   if (!ocaml_heap_is_followed() || site->function == function_root())
+      return;
+   if (!running_domain->samples)
+      running_domain->samples = NEW_ARRAY(YoungSample);
+   VG_(addToXA)
+   (running_domain->samples, &(YoungSample){address, {site, source_context_now()}, words});
+}
+
+// Native code lowers r15, and calls the collector if it must: out of line after a `jb`, or within
+// a call of caml_allocN. Either way it goes on at `lea 8(%r15), REG`, with the room allocated.
+static Bool find_allocation(Addr address, UInt size, Descriptor* descriptor)
+{
+   enum { CALL_SIZE = 5, LONG_JUMP_SIZE = 6 };
+   const UChar* code = (const UChar*)address;
+   if (size != 4 || (code[0] & 0xfb) != 0x49 || code[1] != 0x8d || (code[2] & 0xc7) != 0x47 ||
+       code[3] != 8 || !guest_is_readable(address - LONG_JUMP_SIZE, LONG_JUMP_SIZE))
+      return False;
+   Int long_distance;
+   VG_(memcpy)(&long_distance, code - sizeof long_distance, sizeof long_distance);
+   const Addr return_addresses[] = {
+      code[-2] == 0x72 ? address + (Addr)(Long)(Char)code[-1] + CALL_SIZE : 0,
+      code[-6] == 0x0f && code[-5] == 0x82 ? address + (Addr)(Long)long_distance + CALL_SIZE : 0,
+      address};
+   for (UInt i = 0; i < COUNT_OF(return_addresses); i++)
+      if (return_addresses[i] && ocaml_descriptor_at(return_addresses[i], descriptor) &&
+          descriptor->n_blocks > 0)
+         return True;
+   return False;
+}
+
+static IRExpr* emit_user_site(IRSB* block)
+{
+   IRExpr* top = ir_load(block, ir_pointer(&stack.top));
+   return ir_load(block, ir_offset(block, top, offsetof(Frame, user_site)));
+}
+
+static IRExpr* emit_tag(IRSB* block, IRExpr* site)
+{
+   if (switches.is_instrumenting && !switches.may_toggle)
+      return site;
+   IRExpr* uncounted = ir_offset(block, site, TAG_UNCOUNTED);
+   return ir_compute(block, Iop_Add64, uncounted, ir_load(block, ir_pointer(&counters.collecting)));
+}
+
+static void before_instruction(IRSB* block, Placement place, const Instruction* instruction)
+{
+   Descriptor descriptor;
+   if (ocaml_origin(place.function) != ORIGIN_OCAML ||
+       !find_allocation(instruction->address, instruction->size, &descriptor))
+      return;
+   IRExpr* site = place.function->is_library
+                     ? emit_user_site(block)
+                     : ir_pointer(ocaml_allocation_site(place, instruction->address, &descriptor));
+   IRExpr* young_ptr = ir_register(block, offsetof(Registers, guest_R15));
+   IRExpr* half = ir_compute(block, Iop_Shr64, young_ptr, IRExpr_Const(IRConst_U8(1)));
+   IRExpr* offset =
+      ir_compute(block, Iop_And64, half, ir_load(block, ir_pointer(&running_tags.mask)));
+   IRExpr* slots = ir_load(block, ir_pointer(&running_tags.slots));
+   ir_store(block, ir_compute(block, Iop_Add64, slots, offset), emit_tag(block, site));
+
+   UWord words = 0;
+   for (UInt i = 0; i < descriptor.n_blocks; i++)
+      words += descriptor.block_sizes[i] + 2;
+   IRExpr* left = ir_offset(block, ir_load(block, ir_pointer(&words_until_sample)), -words);
+   ir_store(block, ir_pointer(&words_until_sample), left);
+   ir_call(block, ir_compare(block, Iop_CmpLT64S, left, ir_word(0)), on_sample,
+           mkIRExprVec_2(young_ptr, site));
+}
+
+// C code allocates by lowering the young pointer in the domain state.
+static void on_young_ptr_store(const Addr* young_ptr, Addr value, Site* site)
+{
+   Addr state = (Addr)young_ptr - STATE_YOUNG_PTR;
+   if (UNLIKELY(state != running_domain->state ||
+                !range_contains(running_domain->minor_heap, value))) {
+      ocaml_domain_refresh();
+      if (!range_contains(running_domain->minor_heap, value))
+         return;
+   }
+   if (value >= *young_ptr)
+      return;
+   *tags_slot(running_tags, value) = (UWord)site + (counters.collecting ? 0 : TAG_UNCOUNTED);
+   words_until_sample -= (Long)((*young_ptr - value) / sizeof(UWord));
+   if (words_until_sample < 0)
+      on_sample(value, site);
+}
+
+static Bool is_at_young_ptr_offset(const IRSB* block, const IRExpr* address)
+{
+   const IRExpr* sum = ir_definition(block, address);
+   return sum->tag == Iex_Binop && sum->Iex.Binop.op == Iop_Add64 &&
+          sum->Iex.Binop.arg2->tag == Iex_Const &&
+          sum->Iex.Binop.arg2->Iex.Const.con->Ico.U64 == STATE_YOUNG_PTR;
+}
+
+static void before_access(IRSB* block, Placement place, const Instruction* instruction,
+                          const Access* access)
+{
+   Function* function = place.function;
+   if (!access->stored || !ocaml_is_in_runtime(function) ||
+       range_contains(assembly, function->linked.start) ||
+       typeOfIRExpr(block->tyenv, access->stored) != Ity_I64 ||
+       !is_at_young_ptr_offset(block, access->address))
+      return;
+   IRExpr* young_ptr = ir_offset(block, ocaml_emit_state(block), STATE_YOUNG_PTR);
+   IRExpr* site =
+      function->is_library ? emit_user_site(block) : ir_pointer(code_whole_site(function));
+   ir_call(block, ir_compare(block, Iop_CmpEQ64, access->address, young_ptr), on_young_ptr_store,
+           mkIRExprVec_3(access->address, access->stored, site));
+}
+
+void ocaml_tagging_init(void)
+{
+   static const Instrumenter instrumenter = {before_instruction, before_access};
+   const Symbol* start = object_find_symbol(ocaml_layout.runtime, "caml_system__code_begin");
+   const Symbol* end = object_find_symbol(ocaml_layout.runtime, "caml_system__code_end");
+   if (start && end)
+      assembly = (Range){start->address, end->address};
+   instrument_add(&instrumenter);
+}

@@ -1,0 +1,17 @@
+// SPDX-License-Identifier: GPL-2.0-or-later
+// Instruments allocation in the minor heap, to tag each block with its site (minor_heap.h).
+#ifndef GCCOST_OCAML_TAGGING_H
+#define GCCOST_OCAML_TAGGING_H
+
+#include "heap/sites.h"
+
+// An allocation whose whole context is known.
+typedef struct {
+   Addr address;
+   Culprit culprit;
+   ULong words; // that it stands for
+} YoungSample;
+
+void ocaml_tagging_init(void);
+
+#endif

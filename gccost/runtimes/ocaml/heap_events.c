@@ -1,0 +1,91 @@
+// SPDX-License-Identifier: GPL-2.0-or-later
+#include "runtimes/ocaml/heap_events.h"
+
+#include "runtimes/ocaml/abi/versions.h"
+#include "runtimes/ocaml/heap/major_heap.h"
+#include "runtimes/ocaml/heap/minor_heap.h"
+#include "runtimes/ocaml/heap/tagging.h"
+#include "runtimes/ocaml/heap/tracing.h"
+#include "runtimes/ocaml/origin.h"
+#include "runtimes/ocaml/pacing/activity.h"
+#include "runtimes/ocaml/pacing/pressure.h"
+#include "runtimes/ocaml/pacing/requests.h"
+#include "runtimes/ocaml/pacing/root_cost.h"
+
+static Bool is_followed;
+static Bool has_shut_down;
+
+Bool ocaml_heap_is_followed(void)
+{
+   return is_followed && !has_shut_down;
+}
+
+void ocaml_heap_give_up(const HChar* why)
+{
+   if (is_followed)
+      heap_listener->give_up(why);
+   is_followed = False;
+}
+
+static void take_census(Bool may_trace)
+{
+   if (!ocaml_heap_is_followed())
+      return;
+   // OCaml 5 tells the size of its heap only when it collects.
+   UWord size = ocaml_layout.is_5 ? 0 : ocaml_heap_words();
+   Census census = {True, may_trace && ocaml_trace(NULL), size, NEW_ARRAY(SourceCensus)};
+   ocaml_minor_heap_census(census.sources, census.knows_live ? ocaml_is_reachable : NULL);
+   if (census.knows_live) {
+      ocaml_major_heap_census(census.sources, ocaml_is_reachable);
+      ocaml_trace_release();
+   }
+   heap_listener->census(&census);
+   VG_(deleteXA)(census.sources);
+}
+
+static void flush(Bool may_trace)
+{
+   take_census(may_trace);
+   ocaml_activities_flush();
+}
+
+static void forget(void)
+{
+   ocaml_minor_heap_forget();
+   ocaml_major_heap_forget();
+}
+
+static UWord heap_words(void)
+{
+   return ocaml_heap_is_followed() ? ocaml_heap_words() : 0;
+}
+
+// Shutting down runs the program's exit handlers and then frees the heap.
+static void before_heap_is_freed(const Edge* edge, const Registers* registers)
+{
+   take_census(True);
+   has_shut_down = True;
+}
+
+static void on_edge(Edge* edge, const Registers* registers)
+{
+   static const Hook hook = {before_heap_is_freed, NULL};
+   if (ocaml_frees_heap(edge))
+      edge_add_hook(edge, &hook);
+}
+
+void ocaml_heap_init(void)
+{
+   static const HeapControl control = {flush, forget, heap_words};
+   is_followed = True;
+   heap_control = &control;
+   heap_listener->begin(ocaml_layout.is_native);
+   edges_observe(on_edge);
+   ocaml_tagging_init();
+   ocaml_minor_heap_init();
+   ocaml_major_heap_init();
+   ocaml_roots_init();
+   ocaml_pressure_init();
+   ocaml_requests_init();
+   ocaml_activities_init();
+}

@@ -1,0 +1,14 @@
+// SPDX-License-Identifier: GPL-2.0-or-later
+// Follows OCaml's heap for the heap listener (heap_events.h), on the versions whose layout is
+// known.
+#ifndef GCCOST_OCAML_HEAP_EVENTS_H
+#define GCCOST_OCAML_HEAP_EVENTS_H
+
+#include "engine/symbols/binary.h"
+
+void ocaml_heap_init(void);
+
+Bool ocaml_heap_is_followed(void);
+void ocaml_heap_give_up(const HChar* why);
+
+#endif

@@ -1,0 +1,40 @@
+// SPDX-License-Identifier: GPL-2.0-or-later
+#include "runtimes/ocaml/module.h"
+
+#include "runtimes/heap_events.h"
+#include "runtimes/ocaml/abi/versions.h"
+#include "runtimes/ocaml/fibers.h"
+#include "runtimes/ocaml/heap/domain.h"
+#include "runtimes/ocaml/heap/heap_map.h"
+#include "runtimes/ocaml/heap/tracing.h"
+#include "runtimes/ocaml/heap_events.h"
+#include "runtimes/ocaml/origin.h"
+#include "runtimes/ocaml/phases.h"
+#include "runtimes/ocaml/sites.h"
+#include "runtimes/ocaml/stubs/stub_events.h"
+#include "runtimes/stub_events.h"
+
+// In this order, since each part's observers read what the earlier ones decided.
+void ocaml_attach(Object* runtime, const HChar* version)
+{
+   ocaml_origins_init(runtime);
+   ocaml_phases_init(runtime);
+   ocaml_fibers_init(runtime);
+   if (!heap_listener && !foreign_listener)
+      return;
+
+   const HChar* unknown_layout = ocaml_layout_init(runtime, version);
+   sources_init();
+   ocaml_sites_init();
+   if (!unknown_layout) {
+      ocaml_heap_map_init();
+      ocaml_domains_init();
+      ocaml_tracing_init();
+   }
+   if (foreign_listener)
+      ocaml_foreign_init(!unknown_layout);
+   if (heap_listener && unknown_layout)
+      heap_listener->give_up(unknown_layout);
+   else if (heap_listener)
+      ocaml_heap_init();
+}

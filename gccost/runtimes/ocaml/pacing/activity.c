@@ -1,0 +1,392 @@
+// SPDX-License-Identifier: GPL-2.0-or-later
+#include "runtimes/ocaml/pacing/activity.h"
+
+#include "engine/stacks/thread.h"
+#include "runtimes/described/collections.h"
+#include "runtimes/ocaml/abi/value.h"
+#include "runtimes/ocaml/abi/versions.h"
+#include "runtimes/ocaml/heap/minor_heap.h"
+#include "runtimes/ocaml/heap_events.h"
+#include "runtimes/ocaml/origin.h"
+#include "runtimes/ocaml/pacing/pressure.h"
+#include "runtimes/ocaml/pacing/requests.h"
+#include "runtimes/ocaml/pacing/root_cost.h"
+#include "runtimes/ocaml/sites.h"
+
+#include "pub_tool_threadstate.h"
+
+#define REASON_EXPLICIT "explicit call"
+#define REASON_GLUE "polling and glue"
+
+static const Work no_work = {0};
+
+typedef enum {
+   PROGRAM, // a callback from the collector, or the bottom of the stack
+   GLUE,
+   HEAP_GROWTH,
+   EXPLICIT_CALL,
+   INTERRUPT, // by another domain
+   MINOR,
+   MAJOR,
+   COMPACTION_CHECK,
+   COMPACTION,
+   ROOT_SCAN,
+   GLOBAL_ROOT_SCAN,
+   FINALISER,
+} Kind;
+
+typedef struct {
+   Kind kind;
+   Work work;    // whose cause is still to be reported
+   Work charged; // whose cause has been, but not its reason
+   ULong counts[N_COLLECTIONS];
+   ULong checked_cycles; // ended by compaction checks within it
+   Bool has_compacted;
+   Bool is_interrupt, is_in_check;
+   Culprit caller;  // of the explicit collection that it is part of; else it has no site
+   Request request; // a minor collection's; has no reason until promotion starts
+   XArray* young;   // YoungWords
+} Activity;
+
+static XArray** stacks; // Activity, by thread
+static ThreadId metered_thread;
+static Work metered;
+static ULong counted[N_COLLECTIONS];
+static Culprit open_explicit_call; // on any thread
+static UInt n_open_explicit_calls;
+
+static XArray* stack_of(ThreadId tid)
+{
+   if (UNLIKELY(!stacks[tid])) {
+      stacks[tid] = NEW_ARRAY(Activity);
+      VG_(addToXA)(stacks[tid], &(Activity){PROGRAM});
+   }
+   return stacks[tid];
+}
+
+static Activity* innermost(void)
+{
+   return array_last(stack_of(metered_thread));
+}
+
+static Activity* meter(void)
+{
+   Activity* activity = innermost();
+   Work now = cost_gc_work(counters_total());
+   work_add(&activity->work, work_minus(now, metered));
+   metered = now;
+   return activity;
+}
+
+// The first activity to see a counter move takes the count.
+static void take_count(Activity* activity, Collection kind)
+{
+   ULong now;
+   if (collections_count(kind, &now)) {
+      activity->counts[kind] += now - counted[kind];
+      counted[kind] = now;
+   }
+}
+
+static Bool is_major(Kind kind)
+{
+   return kind == MAJOR || kind == COMPACTION_CHECK;
+}
+
+static void begin(Kind kind)
+{
+   Activity* outer = meter();
+   if (is_major(outer->kind) && is_major(kind))
+      take_count(outer, COLLECTION_MAJOR);
+   Activity activity = {kind};
+   if (kind != PROGRAM) {
+      activity.caller = outer->caller;
+      activity.is_interrupt = outer->is_interrupt || kind == INTERRUPT;
+      activity.is_in_check = outer->is_in_check || kind == COMPACTION_CHECK;
+   }
+   if (kind == EXPLICIT_CALL) {
+      activity.caller = open_explicit_call = ocaml_culprit_now();
+      n_open_explicit_calls++;
+   } else if (kind == INTERRUPT && !activity.caller.site && n_open_explicit_calls > 0) {
+      activity.caller = open_explicit_call;
+   }
+   VG_(addToXA)(stack_of(metered_thread), &activity);
+}
+
+static Work all_work(const Activity* activity)
+{
+   Work sum = activity->work;
+   work_add(&sum, activity->charged);
+   return sum;
+}
+
+static void merge(const Activity* activity, Activity* outer)
+{
+   work_add(&outer->work, activity->work);
+   work_add(&outer->charged, activity->charged);
+   outer->counts[COLLECTION_MAJOR] += activity->counts[COLLECTION_MAJOR];
+   outer->checked_cycles += activity->checked_cycles;
+   outer->has_compacted |= activity->has_compacted;
+}
+
+static void end_glue(const Activity* activity)
+{
+   if (activity->caller.site)
+      heap_listener->direct(activity->caller, CAUSE_EXPLICIT, activity->work);
+   else
+      heap_listener->overhead(activity->work);
+   const HChar* reason = activity->is_interrupt ? "waiting for other domains" : REASON_GLUE;
+   heap_listener->reason(COLLECTION_NONE, reason, 0, all_work(activity));
+}
+
+static void end_minor(Activity* activity)
+{
+   Request request = activity->request;
+   Bool is_explicit = activity->caller.site != NULL;
+   // Every domain takes part in a collection, but only the one that asked for it counts it.
+   if (!activity->is_interrupt)
+      take_count(activity, COLLECTION_MINOR);
+   const HChar* reason = is_explicit                               ? REASON_EXPLICIT
+                         : activity->counts[COLLECTION_MINOR] == 0 ? "another domain"
+                         : activity->is_in_check                   ? "compaction check"
+                                                                   : request.reason;
+   if (is_explicit)
+      heap_listener->direct(activity->caller, CAUSE_EXPLICIT, activity->work);
+   heap_listener->minor(activity->young, is_explicit ? no_work : activity->work, request.culprit,
+                        request.cause);
+   heap_listener->reason(COLLECTION_MINOR, reason, activity->counts[COLLECTION_MINOR],
+                         all_work(activity));
+   VG_(deleteXA)(activity->young);
+   ocaml_pressure_forget_young(running_domain);
+}
+
+static void report_major_cause(const Activity* activity)
+{
+   if (activity->caller.site)
+      heap_listener->direct(activity->caller, CAUSE_EXPLICIT, activity->work);
+   heap_listener->major(activity->caller.site ? no_work : activity->work, ocaml_cycles_per_word());
+}
+
+static void end_major(Activity* activity, Activity* outer)
+{
+   take_count(activity, COLLECTION_MAJOR);
+   ULong cycles = activity->counts[COLLECTION_MAJOR];
+   if (activity->kind == COMPACTION_CHECK && cycles > 0 && !activity->caller.site) {
+      report_major_cause(activity);
+      const HChar* reason =
+         activity->has_compacted ? "compaction check" : "compaction check, abandoned";
+      heap_listener->reason(COLLECTION_MAJOR, reason, cycles, all_work(activity));
+      outer->checked_cycles += cycles;
+   } else if (is_major(outer->kind)) {
+      merge(activity, outer);
+   } else {
+      report_major_cause(activity);
+      heap_listener->reason(COLLECTION_MAJOR, activity->caller.site ? REASON_EXPLICIT : NULL,
+                            cycles, all_work(activity));
+      if (cycles + activity->checked_cycles > 0)
+         heap_listener->cycles_ended(cycles + activity->checked_cycles);
+   }
+}
+
+static void end_compaction(Activity* activity, Activity* outer)
+{
+   take_count(activity, COLLECTION_COMPACTION);
+   report_major_cause(activity);
+   heap_listener->reason(COLLECTION_COMPACTION,
+                         activity->caller.site ? REASON_EXPLICIT : "fragmentation",
+                         activity->counts[COLLECTION_COMPACTION], all_work(activity));
+   outer->has_compacted = True;
+}
+
+static void end_part(Activity* activity, Activity* outer, const Edge* edge)
+{
+   Bool is_minor = ocaml_runtime_function_is(edge->callee, "caml_scan_global_young_roots");
+   if (activity->caller.site) {
+      // All of an explicit collection is its caller's.
+   } else if (activity->kind == FINALISER) {
+      heap_listener->finaliser(edge->target, activity->work);
+      activity->charged = all_work(activity);
+      activity->work = (Work){0};
+   } else if (activity->kind == ROOT_SCAN) {
+      work_add(&activity->charged, ocaml_charge_stack(&activity->work));
+   } else {
+      work_add(&activity->charged, ocaml_charge_global_roots(&activity->work, is_minor));
+   }
+   merge(activity, outer);
+}
+
+static void on_end(const Edge* edge, const Registers* registers)
+{
+   Activity activity = *meter();
+   VG_(dropTailXA)(stack_of(metered_thread), 1);
+   Activity* outer = innermost();
+   switch (activity.kind) {
+   case MINOR:
+      if (activity.young)
+         end_minor(&activity);
+      else
+         merge(&activity, outer); // the heap was empty, or an inner activity did the work
+      break;
+   case MAJOR:
+   case COMPACTION_CHECK:
+      end_major(&activity, outer);
+      break;
+   case COMPACTION:
+      end_compaction(&activity, outer);
+      break;
+   case ROOT_SCAN:
+   case GLOBAL_ROOT_SCAN:
+   case FINALISER:
+      end_part(&activity, outer, edge);
+      break;
+   case HEAP_GROWTH:
+      heap_listener->direct(ocaml_culprit_now(), CAUSE_MAJOR_ALLOCATION, activity.work);
+      heap_listener->reason(COLLECTION_NONE, "growing the heap", 0, all_work(&activity));
+      break;
+   case EXPLICIT_CALL:
+      n_open_explicit_calls--;
+      end_glue(&activity);
+      break;
+   default:
+      if (activity.work.of[WORK_IR] > 0 || activity.charged.of[WORK_IR] > 0)
+         end_glue(&activity);
+   }
+}
+
+static Activity* enclosing_minor(void)
+{
+   const XArray* activities = stack_of(metered_thread);
+   for (Word i = VG_(sizeXA)(activities) - 1; i > 0; i--)
+      if (((Activity*)VG_(indexXA)(activities, i))->kind == MINOR)
+         return VG_(indexXA)(activities, i);
+   return NULL;
+}
+
+static void before_promotion(const Edge* edge, const Registers* registers)
+{
+   Activity* minor = enclosing_minor();
+   if (!minor)
+      return;
+   ocaml_domain_refresh();
+   running_domain->young_ptr = guest_pointer_at(running_domain->state + STATE_YOUNG_PTR);
+   minor->request = ocaml_take_request(running_domain);
+}
+
+static void after_promotion(const Edge* edge, const Registers* registers)
+{
+   Activity* minor = enclosing_minor();
+   if (!minor || !minor->request.reason)
+      return;
+   if (!minor->young)
+      minor->young = NEW_ARRAY(YoungWords);
+   if (ocaml_heap_is_followed())
+      ocaml_minor_heap_collected(running_domain, minor->young);
+}
+
+static Bool is_marking_or_sweeping(Role role)
+{
+   return role == ROLE_MARK || role == ROLE_SWEEP;
+}
+
+// Returns False if the edge starts no activity.
+static Bool kind_of(const Edge* edge, const Registers* registers, Kind* kind)
+{
+   static const HChar* const explicit_calls[] = {
+      "caml_gc_minor",      "caml_gc_major",      "caml_gc_major_slice",
+      "caml_gc_full_major", "caml_gc_compaction", "caml_gc_set",
+      "caml_gc_stat",       "caml_shutdown",      NULL};
+   static const HChar* const major_drivers[] = {"caml_major_collection_slice",
+                                                "caml_finish_major_cycle", NULL};
+   static const HChar* const global_scans[] = {"caml_scan_global_roots",
+                                               "caml_scan_global_young_roots", NULL};
+   const Function* callee = edge->callee;
+   Role role = edge->role, outer = edge->outer_role;
+   if (ocaml_runtime_function_among(callee, explicit_calls))
+      *kind = EXPLICIT_CALL;
+   else if (ocaml_runtime_function_among(callee, global_scans))
+      *kind = GLOBAL_ROOT_SCAN;
+   else if (ocaml_runtime_function_is(callee, "caml_handle_incoming_interrupts"))
+      *kind = INTERRUPT;
+   else if (ocaml_runtime_function_is(callee, "caml_compact_heap_maybe"))
+      *kind = COMPACTION_CHECK;
+   else if (ocaml_runtime_function_among(callee, major_drivers) ||
+            (is_marking_or_sweeping(role) && !is_marking_or_sweeping(outer)))
+      *kind = MAJOR;
+   else if (role == outer)
+      return False;
+   else if (role == ROLE_MINOR || role == ROLE_COMPACT)
+      *kind = role == ROLE_MINOR ? MINOR : COMPACTION;
+   else if (role == ROLE_ROOTS && !ocaml_runtime_function_is(callee, "caml_darken_all_roots_slice"))
+      *kind = ROOT_SCAN;
+   else if (role == ROLE_FINALISE && custom_finaliser(guest_argument(registers, 0)) == edge->target)
+      *kind = FINALISER;
+   else if (role_is_phase(role) && !role_is_phase(outer))
+      *kind = role == ROLE_HEAP ? HEAP_GROWTH : GLUE;
+   else if (role == ROLE_PROGRAM && role_is_phase(outer))
+      *kind = PROGRAM;
+   else
+      return False;
+   return True;
+}
+
+static void on_begin(const Edge* edge, const Registers* registers)
+{
+   begin(edge->activity);
+}
+
+static void on_edge(Edge* edge, const Registers* registers)
+{
+   static const Hook activity = {on_begin, on_end}, before = {before_promotion, NULL},
+                     after = {after_promotion, NULL};
+   Kind kind;
+   if (kind_of(edge, registers, &kind)) {
+      edge->activity = kind;
+      edge_add_hook(edge, &activity);
+   }
+   Bool is_5 = ocaml_layout.is_5;
+   if (ocaml_runtime_function_is(edge->callee,
+                                 is_5 ? "caml_final_do_young_roots" : "caml_oldify_local_roots"))
+      edge_add_hook(edge, &before);
+   if (ocaml_runtime_function_is(edge->callee, is_5 ? "caml_final_update_last_minor"
+                                                    : "caml_final_update_minor_roots"))
+      edge_add_hook(edge, &after);
+}
+
+static void on_thread(ThreadId tid)
+{
+   meter();
+   metered_thread = tid;
+}
+
+// What a minor collection has promoted is not known until it ends, so its work so far is overhead.
+static void report_unfinished(const Activity* activity)
+{
+   if (is_major(activity->kind) || activity->kind == COMPACTION) {
+      report_major_cause(activity);
+      heap_listener->reason(COLLECTION_MAJOR, activity->caller.site ? REASON_EXPLICIT : NULL, 0,
+                            all_work(activity));
+   } else {
+      end_glue(activity);
+   }
+}
+
+void ocaml_activities_flush(void)
+{
+   meter();
+   for (ThreadId tid = 0; tid < VG_N_THREADS; tid++) {
+      if (!stacks[tid])
+         continue;
+      FOR_EACH (Activity, activity, stacks[tid]) {
+         report_unfinished(activity);
+         activity->work = activity->charged = (Work){0};
+      }
+   }
+}
+
+void ocaml_activities_init(void)
+{
+   stacks = VG_(calloc)("gccost.activities", VG_N_THREADS, sizeof(XArray*));
+   metered_thread = thread_running();
+   threads_observe(on_thread);
+   edges_observe(on_edge);
+}

@@ -1,0 +1,104 @@
+// SPDX-License-Identifier: GPL-2.0-or-later
+// All pressure passes through caml_adjust_gc_speed. A young block's is deferred until it has been
+// promoted, and is then declared in the order of allocation.
+#include "runtimes/ocaml/pacing/pressure.h"
+
+#include "engine/stacks/stack.h"
+#include "engine/stacks/thread.h"
+#include "runtimes/heap_events.h"
+#include "runtimes/ocaml/abi/value.h"
+#include "runtimes/ocaml/abi/versions.h"
+#include "runtimes/ocaml/heap_events.h"
+#include "runtimes/ocaml/origin.h"
+#include "runtimes/ocaml/sites.h"
+
+#include "pub_tool_threadstate.h"
+
+typedef struct {
+   Addr value;
+   const Source* source;
+} YoungCustom;
+
+static Addr space_overhead, custom_major_ratio; // the runtime's variables
+static Bool* is_declaring;                      // by thread: its allocation declares outside memory
+
+static const HChar* const allocators[] = {"caml_alloc_custom", "caml_alloc_custom_mem",
+                                          "caml_alloc_final", NULL};
+
+double ocaml_cycles_per_word(void)
+{
+   double overhead = (double)VG_MAX(guest_pointer_at(space_overhead), 1);
+   return 3 * (100 + overhead) / (2 * overhead * (double)VG_MAX(ocaml_heap_words(), 1));
+}
+
+static void before_allocation(const Edge* edge, const Registers* registers)
+{
+   is_declaring[thread_running()] = guest_argument(registers, 2) != 0;
+}
+
+static void after_allocation(const Edge* edge, const Registers* registers)
+{
+   if (!registers || !ocaml_heap_is_followed())
+      return;
+   Addr value = guest_result(registers), finaliser = custom_finaliser(value);
+   const Source* source = ocaml_source_of(edge->user_site ? edge->user_site : stack_user_site());
+   if (finaliser)
+      heap_listener->finalisable(source, finaliser);
+   if (!is_declaring[thread_running()] || !range_contains(running_domain->minor_heap, value))
+      return;
+   if (!running_domain->customs)
+      running_domain->customs = NEW_ARRAY(YoungCustom);
+   VG_(addToXA)(running_domain->customs, &(YoungCustom){value, source});
+}
+
+// NULL for a block whose own allocation caused this collection, and so has not returned yet.
+static const Source* next_survivor(Domain* domain)
+{
+   while (domain->customs && domain->next_custom < VG_(sizeXA)(domain->customs)) {
+      const YoungCustom* custom = VG_(indexXA)(domain->customs, domain->next_custom++);
+      if (value_after_minor(custom->value) != custom->value)
+         return custom->source;
+   }
+   return NULL;
+}
+
+static void on_pressure(const Edge* edge, const Registers* registers)
+{
+   double amount = (double)guest_argument(registers, 0),
+          most = (double)guest_argument(registers, 1);
+   if (amount == 0 || !ocaml_heap_is_followed())
+      return;
+   if (most == 0 && ocaml_layout.is_5)
+      most = (double)(running_domain->heap_words * sizeof(UWord) *
+                      guest_pointer_at(custom_major_ratio)) /
+             150;
+   const Source* source = edge->outer_role == ROLE_MINOR ? next_survivor(running_domain) : NULL;
+   heap_listener->pressure(source ? source : ocaml_source_of(stack_user_site()),
+                           amount < most ? amount / most : 1);
+}
+
+void ocaml_pressure_forget_young(Domain* domain)
+{
+   if (domain->customs)
+      array_clear(domain->customs);
+   domain->next_custom = 0;
+}
+
+static void on_edge(Edge* edge, const Registers* registers)
+{
+   static const Hook allocation = {before_allocation, after_allocation},
+                     pressure = {on_pressure, NULL};
+   if (edge->is_entry && ocaml_runtime_function_is(edge->callee, "caml_adjust_gc_speed"))
+      edge_add_hook(edge, &pressure);
+   else if (edge->is_entry && ocaml_runtime_function_among(edge->callee, allocators) &&
+            !ocaml_runtime_function_among(edge->site->function, allocators))
+      edge_add_hook(edge, &allocation);
+}
+
+void ocaml_pressure_init(void)
+{
+   space_overhead = ocaml_variable("caml_percent_free");
+   custom_major_ratio = ocaml_variable("caml_custom_major_ratio");
+   is_declaring = VG_(calloc)("gccost.pressure", VG_N_THREADS, sizeof(Bool));
+   edges_observe(on_edge);
+}

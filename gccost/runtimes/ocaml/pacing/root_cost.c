@@ -1,0 +1,133 @@
+// SPDX-License-Identifier: GPL-2.0-or-later
+#include "runtimes/ocaml/pacing/root_cost.h"
+
+#include "engine/stacks/stack.h"
+#include "runtimes/heap_events.h"
+#include "runtimes/ocaml/origin.h"
+#include "runtimes/ocaml/sites.h"
+
+#include "pub_tool_hashtable.h"
+#include "pub_tool_poolalloc.h"
+
+// Generous bounds, in instructions. A new generational root is moved between two skip lists.
+enum { PER_ROOT = 200, PER_NEW_ROOT = 1500, PER_FRAME = 400 };
+enum { SHALLOW_FRAMES = 200, STACK_SAMPLES = 16 };
+
+typedef struct {
+   Culprit culprit;
+   ULong plain, generational, new_generational;
+} Registrar;
+
+typedef struct {
+   VgHashNode node; // by the root's address
+   UInt registrar;
+   Bool is_plain;
+} Root;
+
+static XArray* registrars;        // Registrar
+static XArray* registrar_indexes; // UInt, by source id: an index plus 1
+static VgHashTable* roots;
+static PoolAlloc* root_pool;
+
+static void on_removal(const Edge* edge, const Registers* registers)
+{
+   Root* root = VG_(HT_remove)(roots, guest_argument(registers, 0));
+   if (!root)
+      return;
+   Registrar* registrar = VG_(indexXA)(registrars, root->registrar);
+   (*(root->is_plain ? &registrar->plain : &registrar->generational))--;
+   registrar->new_generational = VG_MIN(registrar->new_generational, registrar->generational);
+   VG_(freeEltPA)(root_pool, root);
+}
+
+static void on_registration(const Edge* edge, const Registers* registers)
+{
+   on_removal(edge, registers);
+   UInt* index = ARRAY_SLOT(UInt, registrar_indexes, ocaml_source_of(stack_user_site())->id);
+   if (!*index)
+      *index = 1 + (UInt)VG_(addToXA)(registrars, &(Registrar){ocaml_culprit_now()});
+   Root* root = VG_(allocEltPA)(root_pool);
+   *root = (Root){
+      {NULL, guest_argument(registers, 0)}, *index - 1, ocaml_root_call(edge) == ADDS_PLAIN_ROOT};
+   VG_(HT_add_node)(roots, root);
+   Registrar* registrar = VG_(indexXA)(registrars, root->registrar);
+   registrar->plain += root->is_plain;
+   registrar->generational += !root->is_plain;
+   registrar->new_generational += !root->is_plain;
+}
+
+static double plain_bound(const Registrar* registrar)
+{
+   return (double)(registrar->plain * PER_ROOT);
+}
+
+static double generational_bound(const Registrar* registrar, Bool is_minor)
+{
+   return (double)(is_minor ? registrar->new_generational * PER_NEW_ROOT
+                            : registrar->generational * PER_ROOT);
+}
+
+static void charge(const Registrar* registrar, Cause cause, double own, Work* left, double* bound)
+{
+   if (own > 0)
+      heap_listener->direct(registrar->culprit, cause, work_take(left, own, *bound));
+   *bound -= own;
+}
+
+Work ocaml_charge_global_roots(Work* scan, Bool is_minor)
+{
+   double bound = 0;
+   FOR_EACH (const Registrar, registrar, registrars)
+      bound += plain_bound(registrar) + generational_bound(registrar, is_minor);
+   Work taken = work_take(scan, bound, (double)scan->of[WORK_IR]), left = taken;
+   FOR_EACH (Registrar, registrar, registrars) {
+      charge(registrar, CAUSE_PLAIN_ROOTS, plain_bound(registrar), &left, &bound);
+      charge(registrar, CAUSE_GENERATIONAL_ROOTS, generational_bound(registrar, is_minor), &left,
+             &bound);
+      if (is_minor)
+         registrar->new_generational = 0;
+   }
+   heap_listener->overhead(left);
+   return taken;
+}
+
+static const Context* context_ending_in(const Context* context, const Function* function)
+{
+   while (context && context->edge->callee != function)
+      context = context->caller;
+   return context;
+}
+
+Work ocaml_charge_stack(Work* scan)
+{
+   Word depth = stack.top - stack.segment->frames;
+   if (depth <= SHALLOW_FRAMES)
+      return (Work){0};
+   Work taken = work_take(scan, (double)(depth * PER_FRAME), (double)scan->of[WORK_IR]);
+   Work left = taken;
+   const Context* whole = context_current();
+   for (Word i = 0; i < STACK_SAMPLES; i++) {
+      Site* site = stack.segment->frames[(2 * i + 1) * depth / (2 * STACK_SAMPLES)].user_site;
+      Culprit culprit = {site, context_ending_in(whole, site->function)};
+      ocaml_resolve_site(site, culprit.context);
+      heap_listener->direct(culprit, CAUSE_STACK, work_take(&left, 1, (double)(STACK_SAMPLES - i)));
+   }
+   return taken;
+}
+
+static void on_edge(Edge* edge, const Registers* registers)
+{
+   static const Hook registration = {on_registration, NULL}, removal = {on_removal, NULL};
+   RootCall call = ocaml_root_call(edge);
+   if (call != NO_ROOT_CALL)
+      edge_add_hook(edge, call == REMOVES_ROOT ? &removal : &registration);
+}
+
+void ocaml_roots_init(void)
+{
+   registrars = NEW_ARRAY(Registrar);
+   registrar_indexes = NEW_ARRAY(UInt);
+   roots = VG_(HT_construct)("gccost.roots");
+   root_pool = VG_(newPA)(sizeof(Root), 1024, VG_(malloc), "gccost.roots", VG_(free));
+   edges_observe(on_edge);
+}

@@ -1,0 +1,305 @@
+// SPDX-License-Identifier: GPL-2.0-or-later
+// A stub fills a custom or abstract block after allocating it, so the block is pending until the
+// stub returns or calls back. Meanwhile a collection may move it. If the call leaves any C block
+// unaccounted for, its result and its arguments are searched as well.
+#include "runtimes/ocaml/stubs/carriers.h"
+
+#include "engine/costs/counters.h"
+#include "runtimes/ocaml/abi/value.h"
+#include "runtimes/ocaml/abi/versions.h"
+#include "runtimes/ocaml/heap/heap_map.h"
+#include "runtimes/ocaml/origin.h"
+#include "runtimes/ocaml/stubs/unboxed.h"
+
+// Beyond this many in one call, the earlier blocks are taken to have been filled.
+enum { MAX_PENDING = 1024 };
+enum { MAX_STALE_WORDS = 8 };
+// A search reads this many fields. In a result it reads one more for every few instructions of the
+// call, which is enough for all that the call can have allocated.
+enum { FIELDS_SEARCHED = 128, INSTRUCTIONS_PER_FIELD = 16 };
+
+typedef struct Pending {
+   Addr value; // 0 once the listener has taken it
+   UWord header_and_kind[2];
+   Carrier carrier;
+   UWord stale[MAX_STALE_WORDS];
+} Pending;
+
+static Bool sees_heap;
+
+static Bool has_identifier(Addr operations, const HChar* prefix)
+{
+   Addr identifier = guest_pointer_at(operations);
+   SizeT length = VG_(strlen)(prefix);
+   return guest_is_readable(identifier, length) &&
+          VG_(memcmp)((void*)identifier, prefix, length) == 0;
+}
+
+// Fills in what a block's own contents say. Returns False if it cannot be read.
+static Bool describe(Addr value, UWord header, Carrier* carrier)
+{
+   enum { BIGARRAY_FLAGS = 3, MANAGED_OR_MAPPED = 0x600 };
+   static Addr recent_operations;
+   static Bool is_bigarray, is_integer, has_finaliser;
+   SizeT size = header_words(header) * sizeof(UWord);
+   if (size == 0 || !guest_is_readable(value, size))
+      return False;
+   const UWord* words = (const UWord*)value;
+   carrier->contents = (Range){value, value + size};
+   carrier->release = FREED_BY_HAND;
+   if (header_tag(header) != CUSTOM_TAG)
+      return True;
+
+   if (words[0] != recent_operations) {
+      recent_operations = words[0];
+      is_bigarray = has_identifier(words[0], "_bigarr");
+      is_integer = has_identifier(words[0], "_n") || has_identifier(words[0], "_j");
+      has_finaliser = custom_finaliser(value) != 0;
+   }
+   carrier->contents.start += sizeof(UWord);
+   carrier->is_bare = is_integer && !has_finaliser;
+   if (is_bigarray && header_words(header) > BIGARRAY_FLAGS) {
+      carrier->contents.end = carrier->contents.start + sizeof(Addr); // its data
+      carrier->release =
+         words[BIGARRAY_FLAGS] & MANAGED_OR_MAPPED ? FREED_BY_RUNTIME : FREED_BY_HAND;
+   } else if (has_finaliser) {
+      carrier->release = FREED_BY_FINALISER;
+   }
+   return True;
+}
+
+static void offer(Pending* pending)
+{
+   UWord header;
+   Addr value = pending->value ? value_after_minor(pending->value) : 0;
+   if (!value || !value_header(value, &header) ||
+       (header & ~(UWord)COLOUR_BITS) != pending->header_and_kind[0] ||
+       custom_operations(value) != pending->header_and_kind[1])
+      return; // it died, and its place was used again
+   pending->carrier.stale = pending->stale;
+   if (describe(value, header, &pending->carrier) && foreign_listener->carrier(&pending->carrier))
+      pending->value = 0;
+}
+
+static void offer_from(const ThreadCalls* thread, UInt first)
+{
+   for (UInt i = first; i < thread->n_pending; i++)
+      offer(&thread->pending[i]);
+}
+
+static void end_batch(const Call* call)
+{
+   foreign_listener->carriers_end(call->id, counters_clock() - call->began);
+}
+
+static UInt pending_in_call(void)
+{
+   return running_calls->n_pending - running_call->first_pending;
+}
+
+static void settle(void)
+{
+   offer_from(running_calls, running_call->first_pending);
+   running_calls->n_pending = running_call->first_unoffered = running_call->first_pending;
+}
+
+// A block that OCaml is given now may be dead by the time that the stub returns.
+void ocaml_carriers_before_callback(void)
+{
+   if (pending_in_call() == 0)
+      return;
+   offer_from(running_calls, running_call->first_unoffered);
+   running_call->first_unoffered = running_calls->n_pending;
+   end_batch(running_call);
+}
+
+static void offer_word(const Edge* edge, UWord word, Bool is_naked)
+{
+   // An odd word is an integer: the pointer with its low bit set, or shifted as by Val_long.
+   const UWord forms[] = {word & ~(UWord)1, word >> 1};
+   for (UInt i = 0; i < (word & 1 ? 2U : 1U); i++) {
+      Carrier carrier = {running_call->id,
+                         foreign_listener->place(edge, NULL),
+                         {(Addr)&forms[i], (Addr)&forms[i + 1]},
+                         .is_bare = True,
+                         .is_naked = is_naked && !(word & 1),
+                         .declaration = DECLARES_BYTES};
+      if (foreign_listener->carrier(&carrier))
+         return;
+   }
+}
+
+// Searches a value breadth first.
+static void search(const Edge* edge, UWord root, ULong budget)
+{
+   static XArray* queue;
+   if (!queue)
+      queue = NEW_ARRAY(Addr);
+   array_clear(queue);
+   VG_(addToXA)(queue, &root);
+   for (Word next = 0; next < VG_(sizeXA)(queue); next++) {
+      UWord header;
+      Addr value = *(Addr*)VG_(indexXA)(queue, next);
+      Carrier carrier = {running_call->id, foreign_listener->place(edge, NULL)};
+      if (!value_header(value, &header) || !describe(value, header, &carrier))
+         continue;
+      if (header_tag(header) == CUSTOM_TAG || header_tag(header) == ABSTRACT_TAG) {
+         foreign_listener->carrier(&carrier);
+         continue;
+      }
+      UWord size = header_tag(header) < CONTINUATION_TAG ? header_words(header) : 0;
+      for (UWord i = 0; i < size && budget > 0; i++, budget--) {
+         UWord field = ((const UWord*)value)[i];
+         if (!value_is_in_heap(field))
+            offer_word(edge, field, True);
+         else
+            VG_(addToXA)(queue, &field);
+      }
+   }
+}
+
+void ocaml_carriers_after_call(const Edge* edge, const Registers* registers)
+{
+   Bool had_pending = pending_in_call() > 0;
+   if (had_pending)
+      settle();
+   Bool searches = sees_heap && foreign_listener->has_loose_blocks(running_call->id);
+   if (searches) {
+      UWord result = registers ? guest_result(registers) : 1;
+      if (value_is_in_heap(result))
+         search(edge, result,
+                FIELDS_SEARCHED +
+                   (counters_clock() - running_call->began) / INSTRUCTIONS_PER_FIELD);
+      else
+         offer_word(edge, result, result % 2 == 0 && ocaml_returns_value(edge));
+      for (UInt i = 0; i < CALL_ARGUMENTS; i++)
+         if (value_is_in_heap(running_call->arguments[i]))
+            search(edge, running_call->arguments[i], FIELDS_SEARCHED);
+   }
+   if (had_pending || searches)
+      end_batch(running_call);
+}
+
+// The third argument of every allocator is the amount declared. With a fourth it is a ratio, except
+// that an amount of 0 declares nothing, and that OCaml 5 takes a maximum of 0 to mean bytes.
+static void before_custom(const Edge* edge, const Registers* registers)
+{
+   Call* call = running_call;
+   if (call->allocation_depth++ > 0 || !call->id.stub)
+      return;
+   UWord amount = guest_argument(registers, 2), most = guest_argument(registers, 3);
+   Bool is_ratio = amount != 0 && most != 0 && edge->takes_ratio;
+   call->declaration = is_ratio ? DECLARES_RATIO : DECLARES_BYTES;
+   call->declared_bytes = is_ratio ? 0 : amount;
+   if (amount != 0)
+      foreign_listener->declared(call->id.stub, call->declaration, call->declared_bytes,
+                                 is_ratio ? (double)VG_MIN(amount, most) / (double)most : 0);
+}
+
+static Pending* new_pending(void)
+{
+   ThreadCalls* thread = running_calls;
+   if (pending_in_call() == MAX_PENDING) {
+      settle();
+      end_batch(running_call);
+   }
+   if (thread->n_pending == thread->pending_capacity) {
+      thread->pending_capacity = 2 * thread->pending_capacity + 4;
+      thread->pending = VG_(realloc)("gccost.pending", thread->pending,
+                                     thread->pending_capacity * sizeof(Pending));
+   }
+   return &thread->pending[thread->n_pending++];
+}
+
+static void add_pending(const Edge* edge, Addr value, UWord header)
+{
+   const Call* call = running_call;
+   UInt first = header_tag(header) == CUSTOM_TAG;
+   UInt n_stale = (UInt)VG_MIN(header_words(header) - first, MAX_STALE_WORDS);
+   if (!guest_is_readable(value, (first + n_stale) * sizeof(UWord)))
+      return;
+   Pending* pending = new_pending();
+   pending->value = value;
+   pending->header_and_kind[0] = header & ~(UWord)COLOUR_BITS;
+   pending->header_and_kind[1] = custom_operations(value);
+   pending->carrier =
+      (Carrier){call->id, foreign_listener->place(edge, NULL), .declaration = call->declaration,
+                .declared_bytes = call->declared_bytes, .n_stale = n_stale};
+   for (UInt i = 0; i < n_stale; i++)
+      pending->stale[i] = ((const UWord*)value)[first + i];
+}
+
+static void after_custom(const Edge* edge, const Registers* registers)
+{
+   UWord header;
+   if (--running_call->allocation_depth == 0 && running_call->id.stub && registers &&
+       value_header(guest_result(registers), &header) && header_words(header) > 1)
+      add_pending(edge, guest_result(registers), header);
+}
+
+static void after_block(const Edge* edge, const Registers* registers)
+{
+   UWord header;
+   if (running_call->id.stub && registers && value_header(guest_result(registers), &header) &&
+       header_tag(header) == ABSTRACT_TAG && header_words(header) > 0) {
+      running_call->declaration = DECLARES_BYTES;
+      running_call->declared_bytes = 0;
+      add_pending(edge, guest_result(registers), header);
+   }
+}
+
+static void after_minor_collection(const Edge* edge, const Registers* registers)
+{
+   ocaml_minors_done++;
+   FOR_EACH_CALLING_THREAD (thread) {
+      for (Pending* pending = thread->pending; pending < thread->pending + thread->n_pending;
+           pending++)
+         pending->value = pending->value ? value_after_minor(pending->value) : 0;
+      for (Call* call = thread->calls; sees_heap && call < thread->calls + thread->n_calls; call++)
+         for (UInt i = 0; call->id.stub && i < CALL_ARGUMENTS; i++)
+            if (value_is_in_heap(call->arguments[i]))
+               call->arguments[i] = value_after_minor(call->arguments[i]);
+   }
+}
+
+void ocaml_carriers_flush(void)
+{
+   FOR_EACH_CALLING_THREAD (thread)
+      offer_from(thread, 0);
+   end_batch(running_call);
+}
+
+static void before_compaction(const Edge* edge, const Registers* registers)
+{
+   ocaml_carriers_flush();
+   FOR_EACH_CALLING_THREAD (thread)
+      for (Call* call = thread->calls; call < thread->calls + thread->n_calls; call++)
+         VG_(memset)(call->arguments, 0, sizeof call->arguments);
+}
+
+static void on_edge(Edge* edge, const Registers* registers)
+{
+   static const Hook custom = {before_custom, after_custom}, block = {NULL, after_block},
+                     minor = {NULL, after_minor_collection}, compaction = {before_compaction, NULL};
+   static const HChar* const by_ratio[] = {"caml_alloc_custom", "caml_alloc_final", NULL};
+   static const HChar* const by_tag[] = {"caml_alloc", "caml_alloc_small", "caml_alloc_shr", NULL};
+   Bool takes_ratio = ocaml_runtime_function_among(edge->callee, by_ratio);
+   if (edge->is_entry &&
+       (takes_ratio || ocaml_runtime_function_is(edge->callee, "caml_alloc_custom_mem"))) {
+      edge->takes_ratio = takes_ratio;
+      edge_add_hook(edge, &custom);
+   } else if (edge->outer_role == ROLE_FOREIGN &&
+              ocaml_runtime_function_among(edge->callee, by_tag)) {
+      edge_add_hook(edge, &block);
+   } else if (edge->role != edge->outer_role && edge->role == ROLE_MINOR) {
+      edge_add_hook(edge, &minor);
+   } else if (edge->role != edge->outer_role && edge->role == ROLE_COMPACT) {
+      edge_add_hook(edge, &compaction);
+   }
+}
+
+void ocaml_carriers_init(Bool can_see_heap)
+{
+   sees_heap = can_see_heap;
+   edges_observe(on_edge);
+}

@@ -1,0 +1,88 @@
+// SPDX-License-Identifier: GPL-2.0-or-later
+#include "runtimes/ocaml/stubs/unboxed.h"
+
+#include "runtimes/ocaml/abi/descriptors.h"
+#include "runtimes/ocaml/abi/versions.h"
+
+#include "pub_tool_wordfm.h"
+
+enum { NEIGHBOURS = 6, BOXING_BYTES = 96, LARGEST_TWIN = 1024 };
+
+// Whether the code holds a 32-bit operand, relative or absolute, for one of the runtime's symbols.
+static Bool refers_to(Range code, const HChar* const* names)
+{
+   if (!guest_is_readable(code.start, code.end - code.start))
+      return False;
+   for (; *names; names++) {
+      Addr target = ocaml_variable(*names);
+      for (Addr at = code.start; target && at + sizeof(Int) <= code.end; at++) {
+         Int operand;
+         VG_(memcpy)(&operand, (const void*)at, sizeof operand);
+         if (at + sizeof(Int) + (Addr)(Long)operand == target || (Addr)(Long)operand == target)
+            return True;
+      }
+   }
+   return False;
+}
+
+// Native code lists the address of every external that it declares.
+static Bool is_listed_in_data(const Object* object, Addr function)
+{
+   FOR_EACH (const Range, linked, object->image.data) {
+      Addr start = VG_ROUNDUP(linked->start + object->bias, sizeof(Addr)),
+           end = linked->end + object->bias;
+      if (start > end || !guest_is_readable(start, end - start))
+         continue;
+      for (Addr at = start; at + sizeof(Addr) <= end; at += sizeof(Addr))
+         if (*(const Addr*)at == function)
+            return True;
+   }
+   return False;
+}
+
+// An unboxed external needs a second stub for bytecode, which boxes the result.
+static Bool has_bytecode_twin(const Function* stub)
+{
+   static const HChar* const boxing[] = {"caml_copy_nativeint", "caml_copy_int64",
+                                         "caml_copy_int32", "caml_copy_double", NULL};
+   const Object* object = stub->object;
+   const Symbol* own = object_symbols_from(object, stub->linked.start);
+   const Symbol* first =
+      own - VG_MIN(NEIGHBOURS, own - (const Symbol*)array_begin(object->image.symbols));
+   for (const Symbol* other = first;
+        other < object_symbols_end(object) && other <= own + NEIGHBOURS; other++) {
+      Addr start = other->address + object->bias;
+      if (other->is_typed && !other->is_local && other->address != stub->linked.start &&
+          !text_starts_with(other->name, "caml_copy_") && other->size <= LARGEST_TWIN &&
+          refers_to((Range){start, start + other->size}, boxing) &&
+          !is_listed_in_data(object, start))
+         return True;
+   }
+   return False;
+}
+
+static Bool decide(const Edge* edge)
+{
+   static const HChar* const boxes[] = {"caml_nativeint_ops", "caml_int64_ops", "caml_int32_ops",
+                                        NULL};
+   Addr next = edge->site->address + edge->site->size;
+   Descriptor descriptor;
+   Bool may_allocate = ocaml_descriptor_at(next, &descriptor); // most unboxed stubs are noalloc
+   return may_allocate && !refers_to((Range){next, next + BOXING_BYTES}, boxes) &&
+          !has_bytecode_twin(edge->callee);
+}
+
+Bool ocaml_returns_value(const Edge* edge)
+{
+   static WordFM* decided;
+   if (!ocaml_layout.is_native)
+      return True;
+   if (!decided)
+      decided = VG_(newFM)(VG_(malloc), "gccost.unboxed", VG_(free), NULL);
+   UWord answer;
+   if (!VG_(lookupFM)(decided, NULL, &answer, (UWord)edge)) {
+      answer = decide(edge);
+      VG_(addToFM)(decided, (UWord)edge, answer);
+   }
+   return answer != 0;
+}

@@ -1,0 +1,9 @@
+// SPDX-License-Identifier: GPL-2.0-or-later
+#include "runtimes/stub_events.h"
+
+#include "runtimes/heap_events.h"
+
+const HeapListener* heap_listener;
+const HeapControl* heap_control;
+const ForeignListener* foreign_listener;
+const ForeignControl* foreign_control;

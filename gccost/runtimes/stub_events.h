@@ -1,0 +1,111 @@
+// SPDX-License-Identifier: GPL-2.0-or-later
+// What a runtime and the FFI audit tell each other, in terms that fit any runtime.
+#ifndef GCCOST_STUB_EVENTS_H
+#define GCCOST_STUB_EVENTS_H
+
+#include "heap/sites.h"
+
+// One call of a stub. Numbers rise with time, over all threads.
+typedef struct {
+   const Function* stub;
+   UInt number;
+} StubCall;
+
+typedef enum {
+   DECLARES_UNKNOWN, // the value was made by an earlier call
+   DECLARES_BYTES,
+   DECLARES_RATIO,
+} Declaration;
+
+typedef enum {
+   FREED_BY_HAND,      // the runtime knows of no finaliser
+   FREED_BY_FINALISER, // of the carrier
+   FREED_BY_RUNTIME,   // which counts references of its own
+} Release;
+
+// A managed value that may point to C memory, as a stub leaves it.
+typedef struct {
+   StubCall call;
+   const struct Place* place; // where it was made
+   Range contents;            // readable
+   Bool is_bare;              // a pointer with nothing round it, or in an integer's wrapping
+   Bool is_naked;             // passed off as a managed value
+   Release release;
+   Declaration declaration;
+   ULong declared_bytes;
+   const UWord* stale; // what the first n_stale words held before the stub could write them
+   UInt n_stale;
+} Carrier;
+
+typedef enum {
+   FAULT_LEAK,
+   FAULT_DOUBLE_FREE,
+   FAULT_ROOT_LEAK,
+   FAULT_NAKED_POINTER,
+   FAULT_STALE_VALUE,
+   FAULT_UNLOCKED_ACCESS,
+   N_FAULTS
+} Fault;
+
+// Told of all that a trace of the managed heap and of the stacks comes across.
+typedef struct {
+   void (*words)(Range range);          // readable, and of unknown meaning
+   void (*field)(UWord word);           // a value that is not in the managed heap
+   void (*finalisable)(Range contents); // as well as `words`, for a value with a C finaliser
+   Bool (*defers_root)(Addr cell);      // leaves a registered root out of the first stage
+} TraceVisitor;
+
+typedef struct {
+   // The edge is a call from managed code to a stub.
+   void (*stub_edge)(const Edge* edge, const Source* caller);
+   void (*declared)(const Function* stub, Declaration declaration, ULong bytes, double cycles);
+   void (*copied)(const Function* stub, ULong into_heap, ULong out_of_heap);
+
+   // The user's innermost code, now. `returned` is a call whose frame has just ended, and
+   // `instruction` is in the running function; either may be NULL.
+   const struct Place* (*place)(const Edge* returned, const Instruction* instruction);
+
+   // Whether the call has made a C block that is live and has not crossed.
+   Bool (*has_loose_blocks)(StubCall call);
+   // Returns whether the carrier turned out to hold C memory.
+   Bool (*carrier)(const Carrier* carrier);
+   // Follows each batch of carriers, before the program goes on.
+   void (*carriers_end)(StubCall call, ULong instructions_in_call);
+
+   // `collection` differs from one minor collection, or one major cycle, to the next.
+   void (*finaliser_begins)(Range contents, Bool is_minor, ULong collection);
+   void (*finaliser_ends)(void);
+
+   void (*root_added)(const Function* stub, Addr cell, Bool is_plain);
+   void (*root_removed)(Addr cell);
+   void (*visit_roots)(void (*visit)(Range cell));
+
+   // `detail` must stay valid.
+   void (*fault)(Fault fault, const struct Place* place, const HChar* detail);
+} ForeignListener;
+
+// NULL unless the FFI is audited. A runtime does no work for a listener that is not there.
+extern const ForeignListener* foreign_listener;
+
+typedef struct {
+   Bool allows_naked_pointers;
+   Bool sees_heap; // if not, there is no tracing, and no count of bytes copied
+   // Tells of the carriers in calls that have not returned.
+   void (*flush)(void);
+   // Whether this call of an allocator, which has just returned, was for the runtime's own use.
+   Bool (*is_own_allocation)(const Edge* edge);
+   // The innermost call of a stub on this thread; has no stub outside one.
+   StubCall (*current_call)(void);
+
+   // A trace starts from the runtime's roots, and fails in the middle of a collection.
+   Bool (*trace)(const TraceVisitor* visitor);
+   void (*trace_from_root)(Addr cell);
+   void (*trace_finalisable)(void); // from values that have a finaliser in managed code
+   void (*trace_release)(void);
+   void (*trace_from_data)(Range words); // live C memory may hold unregistered roots; optional
+} ForeignControl;
+
+// NULL until a runtime can tell of foreign calls.
+extern const ForeignControl* foreign_control;
+
+#endif

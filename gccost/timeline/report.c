@@ -1,0 +1,87 @@
+// SPDX-License-Identifier: GPL-2.0-or-later
+#include "timeline/report.h"
+
+#include "engine/costs/counters.h"
+#include "engine/costs/kernel.h"
+#include "output/json.h"
+#include "timeline/pauses.h"
+
+static const HChar* const span_names[N_SPAN_KINDS] = {"minor", "major", "compaction", "other"};
+
+static void add_pair(Json* json, const HChar* key, ULong first, ULong second)
+{
+   json_open(json, key, '[');
+   json_number(json, NULL, first);
+   json_number(json, NULL, second);
+   json_close(json, ']');
+}
+
+static void add_pause(Json* json, const Pause* pause)
+{
+   json_open(json, NULL, '[');
+   json_number(json, NULL, pause->thread);
+   for (const Span* span = pause->spans; span != pause->spans + pause->n_spans; span++) {
+      json_open(json, NULL, '[');
+      json_text(json, NULL, span_names[span->kind]);
+      json_text(json, NULL, role_name(span->phase));
+      json_number(json, NULL, span->start);
+      json_number(json, NULL, span->length);
+      json_text(json, NULL, span->reason);
+      json_number_if(span->heap_words > 0, json, NULL, span->heap_words);
+      json_close(json, ']');
+   }
+   json_close(json, ']');
+}
+
+static void write_timeline(Stream* out, const History* history)
+{
+   Json json = json_begin_record(out, "timeline");
+   json_number(&json, "end", counters_clock());
+   json_open(&json, "totals", '{');
+   for (UInt kind = 0; kind < N_SPAN_KINDS; kind++)
+      if (history->totals[kind].spans > 0)
+         add_pair(&json, span_names[kind], history->totals[kind].spans,
+                  history->totals[kind].instructions);
+   json_close(&json, '}');
+   if ((ULong)VG_(sizeXA)(history->kept) < history->n_pauses) {
+      json_open(&json, "lengths", '[');
+      for (UInt bucket = 0; bucket < N_BUCKETS; bucket++)
+         if (history->buckets[bucket] > 0)
+            add_pair(&json, NULL, history_bucket_length(bucket), history->buckets[bucket]);
+      json_close(&json, ']');
+   }
+   json_open(&json, "pauses", '[');
+   FOR_EACH (Pause* const, pause, history->kept)
+      add_pause(&json, *pause);
+   json_close(&json, ']');
+   json_end_record(&json);
+}
+
+static void write_kernel_work(Stream* out)
+{
+   static const HChar* const kinds[N_SYSCALL_KINDS] = {"memory", "mapping", "waiting", "other"};
+   Json json = json_begin_record(out, "kernel");
+   json_open(&json, "work", '[');
+   for (Role role = 0; role < N_ROLES; role++) {
+      for (SyscallKind kind = 0; kind < N_SYSCALL_KINDS; kind++) {
+         KernelWork work = kernel_work(role, kind);
+         if (work.calls == 0)
+            continue;
+         json_open(&json, NULL, '{');
+         json_text(&json, "role", role_name(role));
+         json_text(&json, "kind", kinds[kind]);
+         json_number(&json, "calls", work.calls);
+         json_number_if(kind != SYSCALL_MAPPING, &json, "cpu_ns", work.cpu_nanoseconds);
+         json_close(&json, '}');
+      }
+   }
+   json_close(&json, ']');
+   json_end_record(&json);
+}
+
+void time_records_write(Stream* out, const Results* results)
+{
+   if (results->knows_collector)
+      write_timeline(out, pauses_gather());
+   write_kernel_work(out);
+}
