@@ -8,7 +8,7 @@
 // A bit for each kind of measurement that the file has.
 typedef UInt Columns;
 
-Columns columns_of(const Results* results, const Part* part);
+Columns columns_of(const Results* results, const Dump* dump);
 
 // The lines `event:` and `events:`.
 void columns_write_names(Stream* out, Columns columns);

@@ -93,7 +93,7 @@ static void print_function(ThreadId tid, Word index, const Function* function)
    HChar* name = function->name ? runtime_decode_name(function->name) : NULL;
    if (!name)
       name = function->name ? text_format("%s", function->name)
-                            : text_format("%s+0x%lx", object_base_name(function->object),
+                            : text_format("%s+0x%lx", binary_base_name(function->binary),
                                           function->linked.start);
    say("function-%u-%ld: %s\n", tid, index, text_make_printable(name));
    VG_(free)(name);
@@ -133,8 +133,8 @@ static void print_statistics(void)
       const Function* function = function_with_id(id);
       for (const Run* run = function->runs; run; run = run->next_in_function, runs++)
          executions += executions_of(run);
-      for (const Site* site = function->sites; site; site = site->next_in_function)
-         for (const Edge* edge = site->edges; edge; edge = edge->next_in_site, edges++)
+      for (const Spot* spot = function->spots; spot; spot = spot->next_in_function)
+         for (const Edge* edge = spot->edges; edge; edge = edge->next_in_spot, edges++)
             calls += edge->calls;
    }
    say("executed-bbs: %llu\nexecuted-calls: %llu\n", executions, calls);

@@ -10,16 +10,16 @@
 
 typedef struct {
    UWord address, line;
-} Spot;
+} Coordinates;
 
 typedef struct {
    Stream* out;
    const Snapshot* costs;
    Columns columns;
-   XArray *objects_named, *files_named, *functions_named; // Bool, by id
-   XArray* files_shielded;                                // Bool, by id
-   Spot last_spot; // what a compressed position is relative to, if it is known
-   Bool knows_spot;
+   XArray *binaries_named, *files_named, *functions_named; // Bool, by id
+   XArray* files_shielded;                                 // Bool, by id
+   Coordinates last_coordinates; // what a compressed position is relative to, if it is known
+   Bool knows_coordinates;
 } Writer;
 
 static void put_cost(const Writer* writer, const Cost* cost)
@@ -34,7 +34,7 @@ static void put_text(const Writer* writer, const HChar* text)
    VG_(free)(printable);
 }
 
-static void write_header(const Writer* writer, const Part* part)
+static void write_header(const Writer* writer, const Dump* dump)
 {
    Stream* out = writer->out;
    stream_print(out, "# callgrind format\nversion: 1\ncreator: gccost-" PACKAGE_VERSION "\n");
@@ -43,16 +43,16 @@ static void write_header(const Writer* writer, const Part* part)
    put_text(writer, VG_(args_the_exename));
    FOR_EACH (const HChar*, argument, VG_(args_for_client))
       put_text(writer, *argument);
-   stream_print(out, "\npart: %u\n", part->number);
-   if (part->thread != VG_INVALID_THREADID)
-      stream_print(out, "thread: %u\n", part->thread);
+   stream_print(out, "\npart: %u\n", dump->number);
+   if (dump->thread != VG_INVALID_THREADID)
+      stream_print(out, "thread: %u\n", dump->thread);
    for (CacheLevel level = 0; engine_simulates_caches() && level < N_CACHES; level++) {
       CacheShape shape = hierarchy_shape(level);
       stream_print(out, "desc: %s cache: %u B, %u B, %u-way associative\n", hierarchy_name(level),
                    shape.size, shape.line_size, shape.ways);
    }
    stream_print(out, "desc: Trigger:");
-   put_text(writer, part->trigger);
+   put_text(writer, dump->trigger);
    stream_print(out, "\npositions:%s%s\n", callgrind_options.dump_instr ? " instr" : "",
                 callgrind_options.dump_line ? " line" : "");
    columns_write_names(out, writer->columns);
@@ -77,16 +77,16 @@ static void write_reference(const Writer* writer, const HChar* key, XArray* name
    stream_put(writer->out, '\n');
 }
 
-static void write_object(const Writer* writer, const HChar* key, const Object* object)
+static void write_binary(const Writer* writer, const HChar* key, const Binary* binary)
 {
-   HChar* path = text_make_printable(text_format("%s", object->path ? object->path : "???"));
-   write_reference(writer, key, writer->objects_named, object->id, "", path);
+   HChar* path = text_make_printable(text_format("%s", binary->path ? binary->path : "???"));
+   write_reference(writer, key, writer->binaries_named, binary->id, "", path);
    VG_(free)(path);
 }
 
 static void write_file(const Writer* writer, const HChar* key, UInt file)
 {
-   const HChar* name = source_file_name(file);
+   const HChar* name = position_file_name(file);
    Bool is_shielded = *name == '/' && *ARRAY_SLOT(Bool, writer->files_shielded, file);
    write_reference(writer, key, writer->files_named, file, is_shielded ? "/." : "", name);
 }
@@ -114,28 +114,28 @@ static void put_position(Stream* out, UWord value, const UWord* last, Bool is_ad
 }
 
 // `last` is NULL for absolute positions.
-static void put_spot(Stream* out, Spot spot, const Spot* last)
+static void put_coordinates(Stream* out, Coordinates coordinates, const Coordinates* last)
 {
    if (callgrind_options.dump_instr)
-      put_position(out, spot.address, last ? &last->address : NULL, True);
+      put_position(out, coordinates.address, last ? &last->address : NULL, True);
    if (callgrind_options.dump_instr && callgrind_options.dump_line)
       stream_put(out, ' ');
    if (callgrind_options.dump_line)
-      put_position(out, spot.line, last ? &last->line : NULL, False);
+      put_position(out, coordinates.line, last ? &last->line : NULL, False);
 }
 
 static void write_call(const Writer* writer, const Function* caller, const LineCost* line,
                        UInt file)
 {
    const Function* callee = line->callee;
-   if (callee->object != caller->object)
-      write_object(writer, "cob", callee->object);
+   if (callee->binary != caller->binary)
+      write_binary(writer, "cob", callee->binary);
    if (callee->position.file != file || file != caller->position.file)
       write_file(writer, "cfi", callee->position.file);
    write_name(writer, "cfn", callee);
    // A call may have begun before the costs were zeroed, but a count of 0 would be misread.
    stream_print(writer->out, "calls=%llu ", VG_MAX(line->calls, 1));
-   put_spot(writer->out, (Spot){callee->linked.start, callee->position.line}, NULL);
+   put_coordinates(writer->out, (Coordinates){callee->linked.start, callee->position.line}, NULL);
    stream_put(writer->out, '\n');
 }
 
@@ -147,11 +147,12 @@ static void write_line(Writer* writer, const Function* caller, const LineCost* l
       return; // a call that only re-enters; the records have it
    if (line->callee)
       write_call(writer, caller, line, position.file);
-   Spot spot = {line->address, position.line};
-   put_spot(writer->out, spot, writer->knows_spot ? &writer->last_spot : NULL);
+   Coordinates coordinates = {line->address, position.line};
+   put_coordinates(writer->out, coordinates,
+                   writer->knows_coordinates ? &writer->last_coordinates : NULL);
    put_cost(writer, &line->cost);
-   writer->last_spot = spot;
-   writer->knows_spot = callgrind_options.compress_pos && !line->callee;
+   writer->last_coordinates = coordinates;
+   writer->knows_coordinates = callgrind_options.compress_pos && !line->callee;
 }
 
 // Under mutual recursion, a function's calls overlap and add up to more than it costs.
@@ -168,10 +169,10 @@ static void write_function(Writer* writer, const FunctionCost* costs)
    const Function* function = costs->function;
    Position home = function->position;
    stream_put(writer->out, '\n');
-   write_object(writer, "ob", function->object);
+   write_binary(writer, "ob", function->binary);
    write_file(writer, "fl", home.file);
    write_name(writer, "fn", function);
-   writer->knows_spot = False;
+   writer->knows_coordinates = False;
 
    const LineCost *first = array_begin(costs->lines), *last = first + VG_(sizeXA)(costs->lines);
    for (const LineCost* end = first; first != last; first = end) {
@@ -205,26 +206,26 @@ static void shield_files(const Writer* writer)
    }
 }
 
-void callgrind_write(Stream* out, const Results* results, const Part* part)
+void callgrind_write(Stream* out, const Results* results, const Dump* dump)
 {
    Writer writer = {out,
                     results->costs,
-                    columns_of(results, part),
+                    columns_of(results, dump),
                     NEW_ARRAY(Bool),
                     NEW_ARRAY(Bool),
                     NEW_ARRAY(Bool),
                     NEW_ARRAY(Bool)};
    shield_files(&writer);
-   write_header(&writer, part);
+   write_header(&writer, dump);
    for (UInt id = 0; id < writer.costs->n_functions; id++)
       if (writer.costs->functions[id].number)
          write_function(&writer, &writer.costs->functions[id]);
    stream_put(out, '\n');
-   records_write(out, results, part);
+   records_write(out, results, dump);
    stream_print(out, "totals:");
    put_cost(&writer, &writer.costs->total);
 
-   XArray* arrays[] = {writer.objects_named, writer.files_named, writer.functions_named,
+   XArray* arrays[] = {writer.binaries_named, writer.files_named, writer.functions_named,
                        writer.files_shielded};
    for (UInt i = 0; i < COUNT_OF(arrays); i++)
       VG_(deleteXA)(arrays[i]);

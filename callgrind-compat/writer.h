@@ -6,6 +6,6 @@
 
 #include "output/records.h"
 
-void callgrind_write(Stream* out, const Results* results, const Part* part);
+void callgrind_write(Stream* out, const Results* results, const Dump* dump);
 
 #endif

@@ -49,7 +49,7 @@ static void parse_libraries(const HChar* argument, const HChar* value)
    if (!name)
       refuse(argument, "Give one or more module names, such as Base,Core.\n");
    for (; name; name = VG_(strtok_r)(NULL, ", ", &rest))
-      sources_add_library(name);
+      sites_add_library(name);
 }
 
 static Bool parse_option(const HChar* argument)

@@ -8,29 +8,29 @@
 
 typedef struct Share {
    VgHashNode node;
-   struct Share* next_in_source;
+   struct Share* next_in_site;
    Culprit culprit;
    double weight;
    Work direct, published;
 } Share;
 
 static VgHashTable* shares;
-static XArray* by_source; // Share*
+static XArray* by_site; // Share*
 
 static Word share_differs(const void* a, const void* b)
 {
    const Share *x = a, *y = b;
-   return x->culprit.site != y->culprit.site || x->culprit.context != y->culprit.context;
+   return x->culprit.spot != y->culprit.spot || x->culprit.context != y->culprit.context;
 }
 
 static Share* share_of(Culprit culprit)
 {
-   Share query = {{NULL, (UWord)culprit.site * 31 + (UWord)culprit.context}, NULL, culprit};
+   Share query = {{NULL, (UWord)culprit.spot * 31 + (UWord)culprit.context}, NULL, culprit};
    Share* share = VG_(HT_gen_lookup)(shares, &query, share_differs);
    if (share)
       return share;
-   Share** first = ARRAY_SLOT(Share*, by_source, culprit.site->source->id);
-   query.next_in_source = *first;
+   Share** first = ARRAY_SLOT(Share*, by_site, culprit.spot->site->id);
+   query.next_in_site = *first;
    *first = share = NEW(Share);
    *share = query;
    VG_(HT_add_node)(shares, share);
@@ -50,22 +50,22 @@ void callers_add_direct(Culprit culprit, Work work)
 static double total_weight(const Share* first)
 {
    double total = 0;
-   for (const Share* share = first; share; share = share->next_in_source)
+   for (const Share* share = first; share; share = share->next_in_site)
       total += share->weight;
    return total;
 }
 
-static void publish_source(const Source* source, Work work)
+static void publish_site(const Site* site, Work work)
 {
-   Share** first = ARRAY_SLOT(Share*, by_source, source->id);
+   Share** first = ARRAY_SLOT(Share*, by_site, site->id);
    if (total_weight(*first) == 0 &&
        (work.of[WORK_IR] | work.of[WORK_L1_MISSES] | work.of[WORK_LL_MISSES]))
-      share_of(source->first)->weight = YOUNG_WEIGHT;
+      share_of(site->first)->weight = YOUNG_WEIGHT;
    double left = total_weight(*first);
    const Share* last = NULL;
-   for (const Share* share = *first; share; share = share->next_in_source)
+   for (const Share* share = *first; share; share = share->next_in_site)
       last = share->weight > 0 ? share : last;
-   for (Share* share = *first; share; share = share->next_in_source) {
+   for (Share* share = *first; share; share = share->next_in_site) {
       Work due = share->direct;
       if (share->weight > 0)
          work_add(&due, work_take(&work, share->weight, share == last ? 0 : left));
@@ -73,21 +73,21 @@ static void publish_source(const Source* source, Work work)
       Cost change = {0};
       cost_set_caused(&change, work_minus(due, share->published));
       if (!cost_is_zero(&change))
-         context_charge(share->culprit.context, share->culprit.site, &change);
+         context_charge(share->culprit.context, share->culprit.spot, &change);
       share->published = due;
    }
 }
 
-void callers_publish(Work (*shared)(UInt source))
+void callers_publish(Work (*shared)(UInt site))
 {
-   for (UInt id = 0; id < source_count(); id++)
-      publish_source(source_with_id(id), shared(id));
+   for (UInt id = 0; id < site_count(); id++)
+      publish_site(site_with_id(id), shared(id));
 }
 
 void callers_init(void)
 {
    shares = VG_(HT_construct)("gccost.shares");
-   by_source = NEW_ARRAY(Share*);
+   by_site = NEW_ARRAY(Share*);
 }
 
 void callers_zero(void)

@@ -32,21 +32,21 @@ typedef struct {
 
 static Causes state;
 static Bool is_on;
-static XArray* accounts;   // Account, by source id
+static XArray* accounts;   // Account, by site id
 static XArray* finalisers; // Finaliser
 static Ledger ledger;
 static Work overhead;   // to be divided by words allocated
 static Work major_work; // of the cycle in progress
 static Reason paced;    // the same, with what was charged directly within it
 
-static Account* account_of(UInt source)
+static Account* account_of(UInt site)
 {
-   return ARRAY_SLOT(Account, accounts, source);
+   return ARRAY_SLOT(Account, accounts, site);
 }
 
 static void on_direct(Culprit culprit, Cause cause, Work work)
 {
-   Account* account = account_of(culprit.site->source->id);
+   Account* account = account_of(culprit.spot->site->id);
    work_add(&account->direct, work);
    account->by_cause[cause] += work.of[WORK_IR];
    callers_add_direct(culprit, work);
@@ -57,10 +57,10 @@ static void on_overhead(Work work)
    work_add(&overhead, work);
 }
 
-static void charge_shared(UInt source, Debt debt, Work work)
+static void charge_shared(UInt site, Debt debt, Work work)
 {
    static const Cause causes[N_DEBTS] = {CAUSE_PROMOTION, CAUSE_MAJOR_ALLOCATION, CAUSE_PRESSURE};
-   Account* account = account_of(source);
+   Account* account = account_of(site);
    work_add(&account->shared, work);
    account->by_cause[causes[debt]] += work.of[WORK_IR];
 }
@@ -73,18 +73,18 @@ static void on_minor(const XArray* young, Work work, Culprit forcer, Cause forci
    Work copying =
       work_take(&work, (double)(promoted * MOST_PER_PROMOTED_WORD), (double)work.of[WORK_IR]);
    FOR_EACH (const YoungWords, words, young) {
-      Account* account = account_of(words->source->id);
+      Account* account = account_of(words->site->id);
       account->allocated += words->allocated;
       account->promoted += words->promoted;
       if (words->copied == 0)
          continue;
-      charge_shared(words->source->id, DEBT_PROMOTION,
+      charge_shared(words->site->id, DEBT_PROMOTION,
                     work_take(&copying, (double)words->copied, (double)promoted));
       promoted -= words->copied;
-      ledger_borrow_words(&ledger, words->source->id, DEBT_PROMOTION, words->copied);
+      ledger_borrow_words(&ledger, words->site->id, DEBT_PROMOTION, words->copied);
    }
    work_add(&work, copying);
-   if (forcer.site)
+   if (forcer.spot)
       on_direct(forcer, forcing, work);
    else
       on_overhead(work);
@@ -96,15 +96,15 @@ static void on_major(Work work, double cycles_per_word)
    ledger_close_slice(&ledger, cycles_per_word);
 }
 
-static void on_major_allocation(const Source* source, ULong words)
+static void on_major_allocation(const Site* site, ULong words)
 {
-   account_of(source->id)->major += counters.collecting ? words : 0;
-   ledger_borrow_words(&ledger, source->id, DEBT_DIRECT, words);
+   account_of(site->id)->major += counters.counting ? words : 0;
+   ledger_borrow_words(&ledger, site->id, DEBT_DIRECT, words);
 }
 
-static void on_pressure(const Source* source, double cycles)
+static void on_pressure(const Site* site, double cycles)
 {
-   ledger_borrow_cycles(&ledger, source->id, cycles);
+   ledger_borrow_cycles(&ledger, site->id, cycles);
 }
 
 static const HChar* reason_for_pacing(void)
@@ -130,7 +130,7 @@ static void on_cycles_ended(ULong cycles)
 
 static void on_reason(Collection kind, const HChar* reason, ULong count, Work work)
 {
-   if (!counters.collecting && work.of[WORK_IR] == 0)
+   if (!counters.counting && work.of[WORK_IR] == 0)
       return;
    if (kind != COLLECTION_NONE)
       pauses_explain(kind, reason ? reason : reason_for_pacing());
@@ -142,9 +142,9 @@ static void on_reason(Collection kind, const HChar* reason, ULong count, Work wo
    }
 }
 
-static void on_finalisable(const Source* source, Addr finaliser)
+static void on_finalisable(const Site* site, Addr finaliser)
 {
-   Account* account = account_of(source->id);
+   Account* account = account_of(site->id);
    account->finaliser = finaliser;
    account->finalisable++;
 }
@@ -202,14 +202,14 @@ static void divide_the_rest(void)
    account_of(0)->by_cause[CAUSE_ALLOCATION] += rest.of[WORK_IR];
 }
 
-static Work shared_work(UInt source)
+static Work shared_work(UInt site)
 {
-   Work work = account_of(source)->shared;
-   work_add(&work, account_of(source)->provisional);
+   Work work = account_of(site)->shared;
+   work_add(&work, account_of(site)->provisional);
    return work;
 }
 
-static Lifetime lifetime_with(const Account* account, const SourceTotals* totals)
+static Lifetime lifetime_with(const Account* account, const SiteTotals* totals)
 {
    Lifetime lifetime = account->before_zeroing;
    lifetime.allocated_words += totals->allocated_words + totals->major_words;
@@ -218,25 +218,25 @@ static Lifetime lifetime_with(const Account* account, const SourceTotals* totals
    return lifetime;
 }
 
-static SourceTotals totals_of(UInt source, Bool is_at_end)
+static SiteTotals totals_of(UInt site, Bool is_at_end)
 {
-   const Account* account = account_of(source);
-   Life life = lives_of(source, is_at_end);
+   const Account* account = account_of(site);
+   Life life = census_life_of(site, is_at_end);
    ULong allocated = account->allocated + life.at_flush.young;
-   SourceTotals totals = {.source = source_with_id(source),
-                          .allocated_words = allocated - VG_MIN(allocated, account->young_reported),
-                          .promoted_words = account->promoted,
-                          .major_words = account->major,
-                          .died_young_words = account->allocated - account->promoted +
-                                              (is_at_end ? life.at_flush.dead_young : 0),
-                          .caused = shared_work(source),
-                          .life = life};
+   SiteTotals totals = {.site = site_with_id(site),
+                        .allocated_words = allocated - VG_MIN(allocated, account->young_reported),
+                        .promoted_words = account->promoted,
+                        .major_words = account->major,
+                        .died_young_words = account->allocated - account->promoted +
+                                            (is_at_end ? life.at_flush.dead_young : 0),
+                        .caused = shared_work(site),
+                        .life = life};
    work_add(&totals.caused, account->direct);
    VG_(memcpy)(totals.by_cause, account->by_cause, sizeof totals.by_cause);
    return totals;
 }
 
-static Bool is_empty(const SourceTotals* totals)
+static Bool is_empty(const SiteTotals* totals)
 {
    const ULong* work = totals->caused.of;
    return !(totals->allocated_words | totals->promoted_words | totals->major_words |
@@ -259,10 +259,10 @@ Causes causes_gather(Bool may_trace, Bool is_at_end)
    callers_publish(shared_work);
 
    Causes causes = state;
-   causes.knows_deaths = !is_at_end || lives_are_known_at_flush();
-   causes.sources = NEW_ARRAY(SourceTotals);
-   for (UInt id = 0; id < source_count(); id++) {
-      SourceTotals totals = totals_of(id, is_at_end);
+   causes.knows_deaths = !is_at_end || census_knows_live_at_flush();
+   causes.sites = NEW_ARRAY(SiteTotals);
+   for (UInt id = 0; id < site_count(); id++) {
+      SiteTotals totals = totals_of(id, is_at_end);
       // A provisional share may shrink.
       Account* account = account_of(id);
       ULong earlier = account->lifetime.caused_instructions;
@@ -270,16 +270,16 @@ Causes causes_gather(Bool may_trace, Bool is_at_end)
       account->lifetime.caused_instructions =
          VG_MAX(account->lifetime.caused_instructions, earlier);
       if (!is_empty(&totals)) {
-         totals.source->function->is_always_listed = True;
-         VG_(addToXA)(causes.sources, &totals);
+         totals.site->function->is_always_listed = True;
+         VG_(addToXA)(causes.sites, &totals);
       }
    }
    return causes;
 }
 
-Lifetime causes_lifetime(UInt source)
+Lifetime causes_lifetime(UInt site)
 {
-   return account_of(source)->lifetime;
+   return account_of(site)->lifetime;
 }
 
 void causes_zero(void)
@@ -287,8 +287,8 @@ void causes_zero(void)
    if (!is_on)
       return;
    bring_up_to_date(False);
-   for (UInt id = 0; id < source_count(); id++) {
-      SourceTotals totals = totals_of(id, False);
+   for (UInt id = 0; id < site_count(); id++) {
+      SiteTotals totals = totals_of(id, False);
       Account* account = account_of(id);
       account->young_reported += totals.allocated_words - account->allocated;
       account->before_zeroing = lifetime_with(account, &totals);
@@ -298,7 +298,7 @@ void causes_zero(void)
    overhead = (Work){0};
    callers_zero();
    reasons_zero();
-   lives_zero();
+   census_zero();
 }
 
 void causes_forget(void)
@@ -320,7 +320,7 @@ static void on_begin(Bool has_lines)
    finalisers = NEW_ARRAY(Finaliser);
    ledger_init(&ledger);
    callers_init();
-   lives_init();
+   census_init();
 }
 
 static void on_give_up(const HChar* why)
@@ -344,6 +344,6 @@ void causes_init(void)
                                          .finalisable = on_finalisable,
                                          .reason = on_reason,
                                          .sample = callers_add_sample,
-                                         .census = lives_add_census};
+                                         .census = census_add};
    heap_listener = &listener;
 }

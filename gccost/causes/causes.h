@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
-// Caused cost: the collector's work, divided among the sources that made it necessary.
+// Caused cost: the collector's work, divided among the sites that made it necessary.
 // docs/causes.md gives the model.
 #ifndef GCCOST_CAUSES_H
 #define GCCOST_CAUSES_H
@@ -7,21 +7,21 @@
 #include "heap/census.h"
 
 typedef struct {
-   const Source* source;
+   const Site* site;
    ULong allocated_words, promoted_words, major_words, died_young_words;
    Work caused;
    Life life;
    ULong by_cause[N_CAUSES]; // instructions
-} SourceTotals;
+} SiteTotals;
 
 typedef struct {
    const HChar* why_off; // NULL unless a runtime was found and cannot be followed
    Bool has_lines;
    Bool knows_deaths;
-   XArray* sources; // SourceTotals; NULL if sites are off
+   XArray* sites; // SiteTotals; NULL if sites are off
 } Causes;
 
-// A source's totals since the process began. They never fall.
+// A site's totals since the process began. They never fall.
 typedef struct {
    ULong allocated_words, promoted_words, caused_instructions;
 } Lifetime;
@@ -33,7 +33,7 @@ void causes_init(void);
 Causes causes_gather(Bool may_trace, Bool is_at_end);
 
 // As of the last gathering.
-Lifetime causes_lifetime(UInt source);
+Lifetime causes_lifetime(UInt site);
 
 // Both come before the engine's costs are zeroed. Objects and debts outlast zeroing.
 void causes_zero(void);

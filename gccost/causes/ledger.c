@@ -27,29 +27,29 @@ void ledger_release(Ledger* ledger)
    VG_(deleteXA)(ledger->debtors);
 }
 
-static Account* open_account(Ledger* ledger, UInt source)
+static Account* open_account(Ledger* ledger, UInt site)
 {
-   Account* account = ARRAY_SLOT(Account, ledger->accounts, source);
+   Account* account = ARRAY_SLOT(Account, ledger->accounts, site);
    if (!account->is_listed)
-      VG_(addToXA)(ledger->debtors, &source);
+      VG_(addToXA)(ledger->debtors, &site);
    account->is_listed = True;
    return account;
 }
 
-static Account* account_of(const Ledger* ledger, UInt source)
+static Account* account_of(const Ledger* ledger, UInt site)
 {
-   return VG_(indexXA)(ledger->accounts, source);
+   return VG_(indexXA)(ledger->accounts, site);
 }
 
-void ledger_borrow_words(Ledger* ledger, UInt source, Debt debt, ULong words)
+void ledger_borrow_words(Ledger* ledger, UInt site, Debt debt, ULong words)
 {
-   open_account(ledger, source)->borrowed[debt] += (double)words;
+   open_account(ledger, site)->borrowed[debt] += (double)words;
    ledger->borrowed[debt] += (double)words;
 }
 
-void ledger_borrow_cycles(Ledger* ledger, UInt source, double cycles)
+void ledger_borrow_cycles(Ledger* ledger, UInt site, double cycles)
 {
-   open_account(ledger, source)->borrowed[DEBT_PRESSURE] += cycles;
+   open_account(ledger, site)->borrowed[DEBT_PRESSURE] += cycles;
    ledger->borrowed[DEBT_PRESSURE] += cycles;
 }
 
@@ -70,8 +70,8 @@ void ledger_close_slice(Ledger* ledger, double cycles_per_word)
    const double by_pressure[N_DEBTS] = {0, 0, 1};
    const double* rates =
       ledger->borrowed[DEBT_PRESSURE] > words * cycles_per_word ? by_pressure : by_words;
-   FOR_EACH (const UInt, source, ledger->debtors) {
-      Account* account = account_of(ledger, *source);
+   FOR_EACH (const UInt, site, ledger->debtors) {
+      Account* account = account_of(ledger, *site);
       convert(account->borrowed, account->cycles, rates);
    }
    convert(ledger->borrowed, ledger->cycles, rates);
@@ -89,29 +89,29 @@ Debt ledger_largest_debt(const Ledger* ledger)
 static double total_owed(const Ledger* ledger)
 {
    double total = 0;
-   FOR_EACH (const UInt, source, ledger->debtors)
-      total += sum_of(account_of(ledger, *source)->cycles);
+   FOR_EACH (const UInt, site, ledger->debtors)
+      total += sum_of(account_of(ledger, *site)->cycles);
    return total;
 }
 
 void ledger_divide(const Ledger* ledger, Work work,
-                   void (*charge)(UInt source, Debt debt, Work share))
+                   void (*charge)(UInt site, Debt debt, Work share))
 {
    double owed = total_owed(ledger);
-   UInt last_source = 0;
+   UInt last_site = 0;
    Debt last_debt = DEBT_PROMOTION;
-   FOR_EACH (const UInt, source, ledger->debtors) {
+   FOR_EACH (const UInt, site, ledger->debtors) {
       for (Debt debt = 0; debt < N_DEBTS; debt++) {
-         double own = account_of(ledger, *source)->cycles[debt];
+         double own = account_of(ledger, *site)->cycles[debt];
          if (own > 0) {
-            charge(*source, debt, work_take(&work, own, owed));
+            charge(*site, debt, work_take(&work, own, owed));
             owed -= own;
-            last_source = *source;
+            last_site = *site;
             last_debt = debt;
          }
       }
    }
-   charge(last_source, last_debt, work);
+   charge(last_site, last_debt, work);
 }
 
 void ledger_pay_off(Ledger* ledger, ULong cycles)
@@ -124,12 +124,12 @@ void ledger_pay_off(Ledger* ledger, ULong cycles)
       ledger->cycles[debt] *= left / owed;
 
    UInt* kept = array_begin(ledger->debtors);
-   FOR_EACH (const UInt, source, ledger->debtors) {
-      Account* account = account_of(ledger, *source);
+   FOR_EACH (const UInt, site, ledger->debtors) {
+      Account* account = account_of(ledger, *site);
       for (Debt debt = 0; debt < N_DEBTS; debt++)
          account->cycles[debt] *= left / owed;
       if (sum_of(account->borrowed) > 0 || sum_of(account->cycles) > left * NEGLIGIBLE_SHARE)
-         *kept++ = *source;
+         *kept++ = *site;
       else
          *account = (Account){0};
    }

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
-// What each source owes the major collector, in cycles.
+// What each site owes the major collector, in cycles.
 //
 // The runtime paces each slice by the larger of two debts: the words that reached the major heap,
 // and the pressure that custom blocks declared. It may pay later than it borrows, so debts carry
@@ -12,7 +12,7 @@
 typedef enum { DEBT_PROMOTION, DEBT_DIRECT, DEBT_PRESSURE, N_DEBTS } Debt;
 
 typedef struct {
-   XArray* accounts;         // by source id
+   XArray* accounts;         // by site id
    XArray* debtors;          // UInt: the ids whose accounts are not empty
    double borrowed[N_DEBTS]; // since the last slice: words, or for pressure, cycles
    double cycles[N_DEBTS];
@@ -21,8 +21,8 @@ typedef struct {
 void ledger_init(Ledger* ledger);
 void ledger_release(Ledger* ledger);
 
-void ledger_borrow_words(Ledger* ledger, UInt source, Debt debt, ULong words);
-void ledger_borrow_cycles(Ledger* ledger, UInt source, double cycles);
+void ledger_borrow_words(Ledger* ledger, UInt site, Debt debt, ULong words);
+void ledger_borrow_cycles(Ledger* ledger, UInt site, double cycles);
 
 // Adds the larger of the debts since the last slice to what is owed, and forgets the other.
 // The rate changes with the size of the heap.
@@ -30,9 +30,9 @@ void ledger_close_slice(Ledger* ledger, double cycles_per_word);
 
 Debt ledger_largest_debt(const Ledger* ledger);
 
-// Passes all of the work to `charge`; to source 0 if nothing is owed.
+// Passes all of the work to `charge`; to site 0 if nothing is owed.
 void ledger_divide(const Ledger* ledger, Work work,
-                   void (*charge)(UInt source, Debt debt, Work share));
+                   void (*charge)(UInt site, Debt debt, Work share));
 
 void ledger_pay_off(Ledger* ledger, ULong cycles);
 

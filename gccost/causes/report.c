@@ -16,7 +16,7 @@ static void add_work(Json* json, const HChar* key, Work work)
    json_close(json, '}');
 }
 
-static void add_causes(Json* json, const SourceTotals* totals)
+static void add_causes(Json* json, const SiteTotals* totals)
 {
    static const HChar* const names[N_CAUSES] = {
       "promotion",      "major_allocation",   "pressure",  "finalisers",
@@ -29,35 +29,35 @@ static void add_causes(Json* json, const SourceTotals* totals)
    json_close(json, '}');
 }
 
-static void add_life(Json* json, const SourceTotals* totals, Bool knows_deaths)
+static void add_life(Json* json, const SiteTotals* totals, Bool knows_deaths)
 {
    const Life* life = &totals->life;
-   json_number_if(lives_are_known(), json, "peak_live", life->peak);
-   json_number_if(lives_are_known(), json, "live_at_peak", life->at_heap_peak);
-   json_number_if(lives_are_known_at_flush(), json, "live_at_exit", life->at_flush.live);
+   json_number_if(census_knows_live(), json, "peak_live", life->peak);
+   json_number_if(census_knows_live(), json, "live_at_peak", life->at_heap_peak);
+   json_number_if(census_knows_live_at_flush(), json, "live_at_exit", life->at_flush.live);
    json_number_if(knows_deaths, json, "died_young", totals->died_young_words);
    json_number_if(knows_deaths, json, "died_promoted", life->dead_promoted);
    json_number_if(knows_deaths, json, "died_major", life->dead_direct);
 }
 
-static void write_site(Stream* out, const Results* results, const SourceTotals* totals)
+static void write_site(Stream* out, const Results* results, const SiteTotals* totals)
 {
-   const Source* source = totals->source;
+   const Site* site = totals->site;
    Json json = json_begin_record(out, "site");
-   json_number(&json, "id", source->id);
-   if (source->id == 0 || source->name)
-      json_text(&json, "name", results_source_name(results, source));
+   json_number(&json, "id", site->id);
+   if (site->id == 0 || site->name)
+      json_text(&json, "name", results_site_name(results, site));
    else
-      json_number(&json, "function", results->costs->functions[source->function->id].number);
-   json_position(&json, source->position);
+      json_number(&json, "function", results->costs->functions[site->function->id].number);
+   json_position(&json, site->position);
    json_number(&json, "allocated", totals->allocated_words);
    json_number(&json, "promoted", totals->promoted_words);
    json_number(&json, "major", totals->major_words);
    add_work(&json, "caused", totals->caused);
    add_causes(&json, totals);
    add_life(&json, totals, results->causes.knows_deaths);
-   if (source->stub && results->costs->functions[source->stub->id].number)
-      json_number(&json, "stub", results->costs->functions[source->stub->id].number);
+   if (site->stub && results->costs->functions[site->stub->id].number)
+      json_number(&json, "stub", results->costs->functions[site->stub->id].number);
    json_end_record(&json);
 }
 
@@ -80,9 +80,9 @@ static void write_point(Stream* out, const HeapPoint* point)
    json_number_if(point->heap_words > 0, &json, "heap", point->heap_words);
    json_number(&json, "live", point->live_words);
    json_open(&json, "sites", '[');
-   FOR_EACH (const LiveWords, words, point->sources) {
+   FOR_EACH (const LiveWords, words, point->sites) {
       json_open(&json, NULL, '[');
-      json_number(&json, NULL, words->source);
+      json_number(&json, NULL, words->site);
       json_number(&json, NULL, words->words);
       json_close(&json, ']');
    }
@@ -93,20 +93,20 @@ static void write_point(Stream* out, const HeapPoint* point)
 void heap_records_write(Stream* out, const Results* results)
 {
    const Causes* causes = &results->causes;
-   if (!causes->sources && !causes->why_off)
+   if (!causes->sites && !causes->why_off)
       return;
    Json json = json_begin_record(out, "sites");
    json_text(&json, "off", causes->why_off);
    json_number(&json, "has_lines", causes->has_lines);
    json_end_record(&json);
-   if (!causes->sources)
+   if (!causes->sites)
       return;
-   FOR_EACH (const SourceTotals, totals, causes->sources)
+   FOR_EACH (const SiteTotals, totals, causes->sites)
       write_site(out, results, totals);
    FOR_EACH (const Reason, reason, reasons_all())
       write_reason(out, reason);
-   FOR_EACH (const HeapPoint, point, lives_history())
+   FOR_EACH (const HeapPoint, point, census_history())
       write_point(out, point);
-   if (lives_flush_point())
-      write_point(out, lives_flush_point());
+   if (census_flush_point())
+      write_point(out, census_flush_point());
 }

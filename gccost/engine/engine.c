@@ -19,8 +19,8 @@ void engine_set_defaults(void)
 void engine_init(const CacheShape caches[N_CACHES])
 {
    simulates_caches = caches != NULL;
-   objects_init();
-   source_init();
+   binaries_init();
+   positions_init();
    functions_init();
    counters_init();
    code_init();

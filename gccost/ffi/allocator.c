@@ -58,11 +58,11 @@ static void release(Block* block, Bool may_be_freed_twice)
 // As a thread ends, glibc passes each block in that thread's cache to `free` again.
 static Bool is_emptying_cache(const Edge* edge)
 {
-   const HChar* caller = edge->site->function->name;
+   const HChar* caller = edge->spot->function->name;
    if (caller && (VG_(strstr)(caller, "thread_freeres") || VG_(strstr)(caller, "tcache_thread")))
       return True;
    for (const Frame* frame = stack.top; frame > stack.segment->frames; frame--)
-      if (!text_starts_with(object_base_name(frame->edge->callee->object), "libc."))
+      if (!text_starts_with(binary_base_name(frame->edge->callee->binary), "libc."))
          return False;
    return True;
 }
@@ -118,7 +118,7 @@ static void on_return(const Edge* edge, const Registers* registers)
          object_block_resized(block, old_size);
       if (!start && request->size == 0)
          release(block, True);
-   } else if (start && !(foreign_control && foreign_control->is_own_allocation(edge))) {
+   } else if (start && !(stub_control && stub_control->is_own_allocation(edge))) {
       block = block_add(start, request->size);
       block->is_file = request->maps_file;
       if (request->signature->style != MAPS_BLOCK) {
@@ -151,7 +151,7 @@ static void on_edge(Edge* edge, const Registers* registers)
 {
    static const Hook hook = {on_entry, on_return};
    const Signature* signature = *ARRAY_SLOT(const Signature*, signature_index, edge->callee->id);
-   if (signature && edge->is_entry && (signature->style != MAPS_BLOCK || edge->user_site))
+   if (signature && edge->is_entry && (signature->style != MAPS_BLOCK || edge->user_spot))
       edge_add_hook(edge, &hook);
 }
 

@@ -26,35 +26,34 @@ static void on_copied(const Function* function, ULong into_heap, ULong out_of_he
 // crossed blocks reachable.
 void audit_init(void)
 {
-   static const ForeignListener listener = {.stub_edge = stubs_add_edge,
-                                            .declared = on_declared,
-                                            .copied = on_copied,
-                                            .place = place_now,
-                                            .has_loose_blocks = blocks_are_loose_in_call,
-                                            .carrier = objects_add_carrier,
-                                            .carriers_end = objects_end_carriers,
-                                            .finaliser_begins = objects_begin_finaliser,
-                                            .finaliser_ends = objects_end_finaliser,
-                                            .root_added = registry_add,
-                                            .root_removed = registry_remove,
-                                            .visit_roots = registry_visit,
-                                            .fault = errors_report};
-   foreign_listener = &listener;
+   static const StubListener listener = {.stub_edge = stubs_add_edge,
+                                         .declared = on_declared,
+                                         .copied = on_copied,
+                                         .place = place_now,
+                                         .has_loose_blocks = blocks_are_loose_in_call,
+                                         .carrier = objects_add_carrier,
+                                         .carriers_end = objects_end_carriers,
+                                         .finaliser_begins = objects_begin_finaliser,
+                                         .finaliser_ends = objects_end_finaliser,
+                                         .root_added = registry_add,
+                                         .root_removed = registry_remove,
+                                         .visit_roots = registry_visit,
+                                         .fault = errors_report};
+   stub_listener = &listener;
    blocks_init();
    stubs_init();
-   objects_audit_init();
+   objects_init();
    registry_init();
    allocator_init();
 }
 
 Audit audit_gather(Bool may_trace, Bool is_at_end)
 {
-   if (!foreign_control)
+   if (!stub_control)
       return (Audit){NULL};
-   foreign_control->flush();
-   Audit audit = {stubs_gather(), .knows_copies = foreign_control->sees_heap};
-   audit.knows_fates =
-      may_trace && foreign_control->sees_heap && fates_decide(audit.stubs, is_at_end);
+   stub_control->flush();
+   Audit audit = {stubs_gather(), .knows_copies = stub_control->sees_heap};
+   audit.knows_fates = may_trace && stub_control->sees_heap && fates_decide(audit.stubs, is_at_end);
    stubs_narrow_to_interval(audit.stubs);
    if (is_at_end)
       errors_announce();
@@ -74,16 +73,16 @@ void audit_release(Audit* audit)
 
 void audit_zero(void)
 {
-   if (!foreign_control)
+   if (!stub_control)
       return;
-   foreign_control->flush();
+   stub_control->flush();
    stubs_zero();
    errors_zero(N_FAULTS);
 }
 
 void audit_forget(void)
 {
-   if (!foreign_control)
+   if (!stub_control)
       return;
    audit_zero();
    stubs_forget();
@@ -93,6 +92,6 @@ void audit_forget(void)
 
 Bool audit_live_bytes(ULong* bytes)
 {
-   *bytes = foreign_control ? blocks_live_bytes() : 0;
-   return foreign_control != NULL;
+   *bytes = stub_control ? blocks_live_bytes() : 0;
+   return stub_control != NULL;
 }

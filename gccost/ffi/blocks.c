@@ -61,7 +61,7 @@ void block_put_back(Block* block, Addr start, SizeT size)
    block_table_add(&table, block);
    lowest = VG_MIN(lowest, start);
    highest = VG_MAX(highest, start);
-   StubCall call = foreign_control ? foreign_control->current_call() : (StubCall){NULL};
+   StubCall call = stub_control ? stub_control->current_call() : (StubCall){NULL};
    if (!block->owner)
       block->call = call.number;
    if (call.stub) {

@@ -21,7 +21,7 @@ typedef struct Block {
    UInt visit : VISIT_BITS; // for objects.c
    UInt second_leftover : LEFTOVER_BITS;
    union {
-      struct Owner* owner;             // NULL until it crosses
+      struct Object* owner;            // NULL until it crosses
       const struct Place* first_freer; // once it is freed
    };
 } Block;

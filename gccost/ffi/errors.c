@@ -100,7 +100,7 @@ Breach* errors_count(Fault fault, const Place* place, const HChar* detail, const
    if (!breach) {
       breach = NEW(Breach);
       *breach = query;
-      breach->is_warning = fault == FAULT_NAKED_POINTER && foreign_control->allows_naked_pointers;
+      breach->is_warning = fault == FAULT_NAKED_POINTER && stub_control->allows_naked_pointers;
       VG_(HT_add_node)(table, breach);
       VG_(addToXA)(breaches, &breach);
    }

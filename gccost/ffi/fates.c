@@ -32,7 +32,7 @@ static void adopt_lost_blocks(void)
    VG_(deleteXA)(unscanned);
 }
 
-static const HChar* reason_for_leak(const Owner* owner)
+static const HChar* reason_for_leak(const Object* owner)
 {
    if (owner->was_finalised)
       return "its finaliser does not free them";
@@ -45,7 +45,7 @@ static void report_leaks(void)
 {
    for (Word i = 0; i < n_blocks; i++) {
       const Block* block = blocks[i];
-      Owner* owner = block->owner;
+      Object* owner = block->owner;
       if (!owner)
          continue;
       if (block->reach == UNREACHED)
@@ -66,7 +66,7 @@ static void count_fates(XArray* stubs)
       stub->owned_bytes = stub_totals(stub->function->id)->owned_bytes;
    }
    for (Word i = 0; i < n_blocks; i++) {
-      Owner* owner = blocks[i]->owner;
+      Object* owner = blocks[i]->owner;
       StubTotals* stub = owner && object_is_counted(owner)
                             ? *ARRAY_SLOT(StubTotals*, by_function, owner->stub)
                             : NULL;

@@ -15,7 +15,7 @@ enum { SEARCH_WORDS = 2048, SEARCH_WORDS_PER_INSTRUCTION = 2, MOST_WORDS_PER_BLO
 
 typedef struct {
    UInt stub;   // function id, or 0 if the value had no object
-   ULong began; // by counters_collected
+   ULong began; // by counters_counted
    Bool is_minor;
 } Finaliser;
 
@@ -25,12 +25,12 @@ static Finaliser* finalisers; // by thread
 static UShort epoch;
 static UInt visit;
 
-Bool object_is_counted(const Owner* owner)
+Bool object_is_counted(const Object* owner)
 {
    return owner->epoch == epoch;
 }
 
-static void change_size(Owner* owner, SizeT from, SizeT to)
+static void change_size(Object* owner, SizeT from, SizeT to)
 {
    owner->bytes += to - from;
    if (owner->bytes > owner->peak_bytes && object_is_counted(owner))
@@ -52,7 +52,7 @@ Freeing object_freeing(const Block* block)
 
 void object_block_freed(const Block* block)
 {
-   Owner* owner = block->owner;
+   Object* owner = block->owner;
    const Finaliser* finaliser = &finalisers[thread_running()];
    change_size(owner, block->size, 0);
    if (finaliser->stub) {
@@ -66,7 +66,7 @@ void object_block_freed(const Block* block)
       VG_(freeEltPA)(owners, owner);
 }
 
-void object_adopt(Owner* owner, Block* block)
+void object_adopt(Object* owner, Block* block)
 {
    block->owner = owner;
    owner->n_blocks++;
@@ -83,7 +83,7 @@ static void search_later(Block* block)
 // A block from a call that is still open may be about to cross by itself.
 static Bool has_grown(const Block* outer, const Block* inner)
 {
-   StubCall open = foreign_control->current_call();
+   StubCall open = stub_control->current_call();
    return block_was_made_in(inner, (StubCall){NULL, outer->call}) &&
           !(open.stub && block_was_made_in(inner, open));
 }
@@ -143,15 +143,15 @@ static Block* block_in_word(const Carrier* carrier, UInt index)
    return is_written && is_wrapped ? block_made_in_call_at(carrier->call, pointer) : NULL;
 }
 
-static Owner* new_owner(const Carrier* carrier)
+static Object* new_owner(const Carrier* carrier)
 {
-   Owner* owner = VG_(allocEltPA)(owners);
-   *owner = (Owner){carrier->place,
-                    counters_clock(),
-                    .stub = carrier->call.stub->id,
-                    .epoch = epoch,
-                    .release = carrier->release,
-                    .is_bare = carrier->is_bare};
+   Object* owner = VG_(allocEltPA)(owners);
+   *owner = (Object){carrier->place,
+                     counters_clock(),
+                     .stub = carrier->call.stub->id,
+                     .epoch = epoch,
+                     .release = carrier->release,
+                     .is_bare = carrier->is_bare};
    StubTotals* stub = stub_totals(owner->stub);
    stub->objects++;
    stub->declared_bytes += carrier->declared_bytes;
@@ -159,7 +159,7 @@ static Owner* new_owner(const Carrier* carrier)
    return owner;
 }
 
-void object_is_naked(Owner* owner)
+void object_is_naked(Object* owner)
 {
    if (!owner->is_naked && object_is_counted(owner))
       errors_report(FAULT_NAKED_POINTER, owner->place, "");
@@ -167,7 +167,7 @@ void object_is_naked(Owner* owner)
 }
 
 // A block may be handed over bare first, and be given a finaliser later.
-static void add_release(Owner* owner, const Carrier* carrier, Bool is_new_owner)
+static void add_release(Object* owner, const Carrier* carrier, Bool is_new_owner)
 {
    if (carrier->release == FREED_BY_FINALISER &&
        (is_new_owner || carrier->declaration != DECLARES_UNKNOWN))
@@ -181,7 +181,7 @@ Bool objects_add_carrier(const Carrier* carrier)
    UWord n_words = VG_MIN((carrier->contents.end - carrier->contents.start) / sizeof(Addr),
                           MOST_WORDS_PER_BLOCK);
    Bool is_new_carrier = carrier->declaration != DECLARES_UNKNOWN;
-   Owner *owner = NULL, *shared = NULL;
+   Object *owner = NULL, *shared = NULL;
    for (UInt i = 0; i < n_words; i++) {
       Block* block = block_in_word(carrier, i);
       if (block && block->owner && block->is_primary && !shared) {
@@ -213,7 +213,7 @@ Bool objects_add_carrier(const Carrier* carrier)
 // Whatever the object leads to now is what its finaliser should free.
 void objects_begin_finaliser(Range contents, Bool is_minor, ULong collection)
 {
-   Owner* owner = NULL;
+   Object* owner = NULL;
    contents.end = VG_MIN(contents.end, contents.start + MOST_WORDS_PER_BLOCK * sizeof(Addr));
    for (const Addr* word = (const Addr*)contents.start; word < (const Addr*)contents.end; word++) {
       Block* block = block_at(*word);
@@ -235,21 +235,20 @@ void objects_begin_finaliser(Range contents, Bool is_minor, ULong collection)
    stub->waited += counters_clock() - owner->born;
    if (stub->dead[is_minor].collection != collection)
       stub->dead[is_minor] = (DeadBatch){collection, 0};
-   finalisers[thread_running()] = (Finaliser){owner->stub, counters_collected(), is_minor};
+   finalisers[thread_running()] = (Finaliser){owner->stub, counters_counted(), is_minor};
 }
 
 void objects_end_finaliser(void)
 {
    Finaliser* finaliser = &finalisers[thread_running()];
    if (finaliser->stub)
-      stub_totals(finaliser->stub)->finaliser_instructions +=
-         counters_collected() - finaliser->began;
+      stub_totals(finaliser->stub)->finaliser_instructions += counters_counted() - finaliser->began;
    finaliser->stub = 0;
 }
 
-void objects_audit_init(void)
+void objects_init(void)
 {
-   owners = VG_(newPA)(sizeof(Owner), 1024, VG_(malloc), "gccost.owners", VG_(free));
+   owners = VG_(newPA)(sizeof(Object), 1024, VG_(malloc), "gccost.owners", VG_(free));
    unsearched = NEW_ARRAY(Block*);
    finalisers = VG_(calloc)("gccost.finalisers", VG_N_THREADS, sizeof(Finaliser));
    visit = 1;

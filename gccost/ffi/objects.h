@@ -7,7 +7,7 @@
 
 #include "ffi/blocks.h"
 
-typedef struct Owner {
+typedef struct Object {
    const struct Place* place;
    ULong born; // by counters_clock
    ULong bytes, peak_bytes;
@@ -18,21 +18,21 @@ typedef struct Owner {
    Release release : 2;
    Bool is_bare : 1, is_naked : 1, was_finalised : 1;
    UChar fate : 3; // for fates.c
-} Owner;
+} Object;
 
-void objects_audit_init(void);
+void objects_init(void);
 void objects_zero(void);
 
-Bool object_is_counted(const Owner* owner);
+Bool object_is_counted(const Object* owner);
 
-// These four are as in ForeignListener.
+// These four are as in StubListener.
 Bool objects_add_carrier(const Carrier* carrier);
 void objects_end_carriers(StubCall call, ULong instructions_in_call);
 void objects_begin_finaliser(Range contents, Bool is_minor, ULong collection);
 void objects_end_finaliser(void);
 
 // A pointer that nothing wraps has been found in a managed value.
-void object_is_naked(Owner* owner);
+void object_is_naked(Object* owner);
 
 // The block has an owner.
 Freeing object_freeing(const Block* block);
@@ -40,6 +40,6 @@ void object_block_freed(const Block* block);
 void object_block_resized(const Block* block, SizeT old_size);
 
 // Gives the owner a block that it turns out to lead to.
-void object_adopt(Owner* owner, Block* block);
+void object_adopt(Object* owner, Block* block);
 
 #endif

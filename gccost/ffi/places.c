@@ -28,16 +28,16 @@ ALWAYS_INLINE void add(Walk* walk, Function* function, Addr address, Position po
       walk->addresses[walk->length++] = address;
 }
 
-// Glue's frame has the same site as the one that it passed control to.
+// Glue's frame has the same spot as the one that it passed control to.
 ALWAYS_INLINE void add_caller(Walk* walk, const Edge* edge)
 {
-   const Site* site = edge->site;
-   Addr address = site->address ? site->address + site->size - 1
-                  : site->function == function_root()
+   const Spot* spot = edge->spot;
+   Addr address = spot->address ? spot->address + spot->size - 1
+                  : spot->function == function_root()
                      ? 0
-                     : site->function->linked.start + site->function->object->bias;
+                     : spot->function->linked.start + spot->function->binary->bias;
    if (edge->callee->glue == GLUE_NONE)
-      add(walk, site->function, address, site->position);
+      add(walk, spot->function, address, spot->position);
 }
 
 // The shadow stack crosses between C and OCaml's fibers, which Valgrind's unwinder cannot.

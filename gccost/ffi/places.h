@@ -19,7 +19,7 @@ typedef struct Place {
    ExeContext* calls;
 } Place;
 
-// As ForeignListener's `place`.
+// As StubListener's `place`.
 const Place* place_now(const Edge* returned, const Instruction* instruction);
 
 #endif

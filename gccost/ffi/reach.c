@@ -20,7 +20,7 @@ static Range allocator_data; // its pointers to the next chunk fall in a block's
 static Bool trusts_fields;
 
 // The object whose roots are being traced, and whether they lead back to it.
-static const Owner* probed;
+static const Object* probed;
 static XArray* probed_roots; // Root*
 static Bool is_cycle;
 
@@ -72,9 +72,9 @@ static void visit_field(UWord word)
 static Bool is_old_link(Addr at, const Block* target)
 {
    enum { SMALLEST = 0x20, LARGE = 0x400, FLAGS_BUT_ARENA = 0xb };
-   const Block* holder = block_containing(at);
+   const Block* container = block_containing(at);
    Addr pair = VG_ROUNDDN(at, 16);
-   if (!holder || pair == holder->start ||
+   if (!container || pair == container->start ||
        *(const UWord*)at + sizeof(Addr) < target->start + target->size ||
        (guest_pointer_at(pair) | guest_pointer_at(pair + 8)) % 16 != 0)
       return False;
@@ -87,7 +87,7 @@ static Bool is_old_link(Addr at, const Block* target)
 
 // Heap addresses under Valgrind are small, so data is full of numbers that fall within some block.
 // The further into another object's block that one points, the less it is trusted.
-static void visit_data(Range range, const Owner* owner)
+static void visit_data(Range range, const Object* owner)
 {
    enum { USUAL_STRUCTURE = 1024 };
    for (const UWord* word = (const UWord*)range.start; word + 1 <= (const UWord*)range.end;
@@ -105,15 +105,15 @@ static void visit_data(Range range, const Owner* owner)
       else if (may_be_field)
          VG_(addToXA)(doubtful, &block);
    }
-   if (stage == LIVE && foreign_control->trace_from_data) {
+   if (stage == LIVE && stub_control->trace_from_data) {
       Bool trusted = trusts_fields;
       trusts_fields = False; // these words may only look like values
-      foreign_control->trace_from_data(range);
+      stub_control->trace_from_data(range);
       trusts_fields = trusted;
    }
 }
 
-static void visit_readable(Range range, const Owner* owner)
+static void visit_readable(Range range, const Object* owner)
 {
    for (Addr start = VG_ROUNDUP(range.start, sizeof(Addr)); start < range.end;) {
       const NSegment* segment = VG_(am_find_nsegment)(start);
@@ -129,24 +129,24 @@ static Bool defers_root(Addr cell)
    return registry_find(cell) && block_containing(cell);
 }
 
-static Range allocator_data_in(const Object* object)
+static Range allocator_data_in(const Binary* binary)
 {
-   const HChar* name = object_base_name(object);
-   const Symbol* arena = object_find_symbol(object, "main_arena");
+   const HChar* name = binary_base_name(binary);
+   const Symbol* arena = binary_find_symbol(binary, "main_arena");
    if (text_starts_with(name, "libc.") || text_starts_with(name, "ld-linux"))
       return (Range){0, ~(Addr)0};
    return arena
-             ? (Range){arena->address + object->bias, arena->address + object->bias + arena->size}
+             ? (Range){arena->address + binary->bias, arena->address + binary->bias + arena->size}
              : (Range){0};
 }
 
-static void visit_globals(const Object* object)
+static void visit_globals(const Binary* binary)
 {
-   allocator_data = allocator_data_in(object);
-   FOR_EACH (const Range, data, object->image.data)
-      visit_readable((Range){data->start + object->bias, data->end + object->bias}, NULL);
+   allocator_data = allocator_data_in(binary);
+   FOR_EACH (const Range, data, binary->image.data)
+      visit_readable((Range){data->start + binary->bias, data->end + binary->bias}, NULL);
    allocator_data = (Range){0};
-   thread_local_size += object->image.thread_local_size;
+   thread_local_size += binary->image.thread_local_size;
 }
 
 // Static thread-local storage ends at the thread pointer, and the thread's own record follows it.
@@ -175,7 +175,7 @@ static void trace_roots_in(const Block* block, Root** roots, UInt n_roots)
          n_undecided--;
          if (probed && (!block->owner || block->owner == probed))
             VG_(addToXA)(probed_roots, &roots[low]);
-         foreign_control->trace_from_root(roots[low]->node.key);
+         stub_control->trace_from_root(roots[low]->node.key);
       }
    }
 }
@@ -212,7 +212,7 @@ static void drain(Root** roots, UInt n_roots)
 
 static Bool awaits_finaliser(const Block* block)
 {
-   const Owner* owner = block->owner;
+   const Object* owner = block->owner;
    return block->is_primary && (owner->finalisers_to_run > 0 || owner->release == FREED_BY_RUNTIME);
 }
 
@@ -281,14 +281,14 @@ static Bool trace(Root** roots, UInt n_roots)
 {
    static const TraceVisitor visitor = {visit_words, visit_field, visit_finalisable, defers_root};
    stage = LIVE;
-   if (!foreign_control->trace(&visitor))
+   if (!stub_control->trace(&visitor))
       return False;
-   objects_visit_loaded(visit_globals);
+   binaries_visit_loaded(visit_globals);
    threads_visit_segments(visit_thread_locals);
    drain(roots, n_roots);
 
    stage = AWAITING;
-   foreign_control->trace_finalisable();
+   stub_control->trace_finalisable();
    drain(roots, n_roots);
    for (Word i = 0; i < n_blocks; i++)
       if (blocks[i]->owner && blocks[i]->reach == UNREACHED && awaits_finaliser(blocks[i]))
@@ -304,9 +304,9 @@ static Bool trace(Root** roots, UInt n_roots)
    // A leaked root still holds its value, which is not reported a second time.
    for (UInt i = 0; i < n_roots; i++)
       if (!roots[i]->is_traced)
-         foreign_control->trace_from_root(roots[i]->node.key);
+         stub_control->trace_from_root(roots[i]->node.key);
    drain(roots, 0);
-   foreign_control->trace_release();
+   stub_control->trace_release();
    return True;
 }
 

@@ -8,10 +8,10 @@ static UInt number_of(const Results* results, const Function* function)
    return results->costs->functions[function->id].number;
 }
 
-static void add_caller(Json* json, const Results* results, const Source* caller)
+static void add_caller(Json* json, const Results* results, const Site* caller)
 {
    json_open(json, "caller", '{');
-   json_text(json, "function", results_source_name(results, caller));
+   json_text(json, "function", results_site_name(results, caller));
    json_position(json, caller->position);
    json_close(json, '}');
 }

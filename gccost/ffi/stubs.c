@@ -3,7 +3,7 @@
 
 typedef struct {
    const Edge* edge;
-   const Source* caller;
+   const Site* caller;
 } Caller;
 
 StubIndex stubs_by_function;
@@ -31,7 +31,7 @@ StubTotals* stubs_add(UInt function_id)
    return index->totals[function_id] = stub;
 }
 
-void stubs_add_edge(const Edge* edge, const Source* caller)
+void stubs_add_edge(const Edge* edge, const Site* caller)
 {
    VG_(addToXA)(callers, &(Caller){edge, caller});
 }

@@ -14,7 +14,7 @@ typedef struct {
 
 typedef struct {
    const Function* function;
-   const Source* caller; // of its most frequent call
+   const Site* caller; // of its most frequent call
    ULong calls, objects, fates[N_FATES];
    ULong objects_at_zeroing, freed_at_zeroing;
    ULong carried_objects; // made before the last zeroing; set by stubs_narrow_to_interval
@@ -52,7 +52,7 @@ ALWAYS_INLINE StubTotals* stub_totals(UInt function_id)
    return LIKELY(stub != NULL) ? stub : stubs_add(function_id);
 }
 
-void stubs_add_edge(const Edge* edge, const Source* caller);
+void stubs_add_edge(const Edge* edge, const Site* caller);
 
 // A new array of StubTotals, in which objects and fates count from the start of the process.
 XArray* stubs_gather(void);

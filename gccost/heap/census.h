@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
-// Live words by source over time, from the census at each major cycle, and from the latest flush:
+// Live words by site over time, from the census at each major cycle, and from the latest flush:
 // the end of the run, or a dump.
 #ifndef GCCOST_HEAP_CENSUS_H
 #define GCCOST_HEAP_CENSUS_H
@@ -10,35 +10,35 @@ typedef struct {
    ULong peak;         // its own largest
    ULong at_heap_peak; // in the census with the most live words in all
    ULong dead_promoted, dead_direct;
-   SourceCensus at_flush;
+   SiteCensus at_flush;
 } Life;
 
 typedef struct {
-   UInt source;
+   UInt site;
    ULong words;
 } LiveWords;
 
 typedef struct {
    ULong cycle; // from 1; 0 for the census at a flush
    ULong instructions, heap_words, live_words;
-   XArray* sources; // LiveWords, for each with at least a thousandth of the live words
+   XArray* sites; // LiveWords, for each with at least a thousandth of the live words
 } HeapPoint;
 
-void lives_init(void);
-void lives_zero(void);
-void lives_add_census(const Census* census);
+void census_init(void);
+void census_zero(void);
+void census_add(const Census* census);
 
 // Whether any census, and the one at the flush, found what was live.
-Bool lives_are_known(void);
-Bool lives_are_known_at_flush(void);
+Bool census_knows_live(void);
+Bool census_knows_live_at_flush(void);
 
 // What the flush found dead counts only at the end, since a later cycle would find it again.
-Life lives_of(UInt source, Bool is_at_end);
+Life census_life_of(UInt site, Bool is_at_end);
 
 // HeapPoint. A long run keeps every second cycle, then every fourth, and so on.
-const XArray* lives_history(void);
+const XArray* census_history(void);
 
 // NULL if it is unknown.
-const HeapPoint* lives_flush_point(void);
+const HeapPoint* census_flush_point(void);
 
 #endif

@@ -8,12 +8,12 @@ enum { FIRST_SAMPLE_PERIOD = 1024, SAMPLES_PER_DOUBLING = 8192 };
 Long words_until_sample;
 
 static VgHashTable* table;
-static XArray* sources;   // Source*, by id
+static XArray* sites;     // Site*, by id
 static XArray* libraries; // const HChar*
 
-static Word source_differs(const void* a, const void* b)
+static Word site_differs(const void* a, const void* b)
 {
-   const Source *x = a, *y = b;
+   const Site *x = a, *y = b;
    if (x->position.file != y->position.file || x->position.line != y->position.line)
       return 1;
    return x->name || y->name ? !VG_STREQ(x->name, y->name) : x->function != y->function;
@@ -27,50 +27,48 @@ static const Function* stub_in(const Context* context)
    return context && context->edge->role == ROLE_FOREIGN ? context->edge->callee : NULL;
 }
 
-void source_assign(Site* site, const HChar* name, Position position, const Context* context)
+void site_assign(Spot* spot, const HChar* name, Position position, const Context* context)
 {
-   UWord owner = name ? VG_(adler32)(1, (const UChar*)name, VG_(strlen)(name)) : site->function->id;
-   Source query = {.key = (owner * 1021 + position.file) * 8191 + position.line,
-                   .function = site->function,
-                   .name = name,
-                   .position = position,
-                   .first = {site, context}};
-   site->source = VG_(HT_gen_lookup)(table, &query, source_differs);
-   if (site->source)
+   UWord owner = name ? VG_(adler32)(1, (const UChar*)name, VG_(strlen)(name)) : spot->function->id;
+   Site query = {.key = (owner * 1021 + position.file) * 8191 + position.line,
+                 .function = spot->function,
+                 .name = name,
+                 .position = position,
+                 .first = {spot, context}};
+   spot->site = VG_(HT_gen_lookup)(table, &query, site_differs);
+   if (spot->site)
       return;
-   Source* source = site->source = VG_(perm_malloc)(sizeof(Source), sizeof(UWord));
-   *source = query;
-   source->name = name ? VG_(strdup)("gccost.source", name) : NULL;
-   source->stub = stub_in(context);
-   source->id = (UInt)VG_(addToXA)(sources, &source);
-   VG_(HT_add_node)(table, source);
+   Site* site = spot->site = VG_(perm_malloc)(sizeof(Site), sizeof(UWord));
+   *site = query;
+   site->name = name ? VG_(strdup)("gccost.sites", name) : NULL;
+   site->stub = stub_in(context);
+   site->id = (UInt)VG_(addToXA)(sites, &site);
+   VG_(HT_add_node)(table, site);
 }
 
-void sources_init(void)
+void sites_init(void)
 {
-   table = VG_(HT_construct)("gccost.sources");
-   sources = NEW_ARRAY(Source*);
-   source_assign(code_whole_site(function_root()), NULL, function_root()->position, NULL);
+   table = VG_(HT_construct)("gccost.sites");
+   sites = NEW_ARRAY(Site*);
+   site_assign(code_whole_spot(function_root()), NULL, function_root()->position, NULL);
 }
 
-UInt source_count(void)
+UInt site_count(void)
 {
-   return (UInt)VG_(sizeXA)(sources);
+   return (UInt)VG_(sizeXA)(sites);
 }
 
-Source* source_with_id(UInt id)
+Site* site_with_id(UInt id)
 {
-   return *(Source**)VG_(indexXA)(sources, id);
+   return *(Site**)VG_(indexXA)(sites, id);
 }
 
-const HChar* source_name(const Source* source, const Name* names)
+const HChar* site_name(const Site* site, const Name* names)
 {
-   return source->id == 0 ? "(no owner)"
-          : source->name  ? source->name
-                          : names[source->function->id].text;
+   return site->id == 0 ? "(no owner)" : site->name ? site->name : names[site->function->id].text;
 }
 
-const Context* source_context_now(void)
+const Context* site_context_now(void)
 {
    const Context* context = context_current();
    while (context && context->edge->callee->is_library)
@@ -79,7 +77,7 @@ const Context* source_context_now(void)
 }
 
 // The gaps are random, so that a loop cannot keep in step with them.
-ULong source_take_sample(void)
+ULong site_take_sample(void)
 {
    static UInt seed = 1;
    static ULong n_samples;
@@ -89,7 +87,7 @@ ULong source_take_sample(void)
    return weight;
 }
 
-void sources_add_library(const HChar* name)
+void sites_add_library(const HChar* name)
 {
    if (!libraries)
       libraries = NEW_ARRAY(HChar*);
@@ -97,7 +95,7 @@ void sources_add_library(const HChar* name)
 }
 
 // Ignores letter case, since a library's package and its module often differ in that alone.
-Bool source_name_is_in_library(const HChar* readable_name)
+Bool site_name_is_in_library(const HChar* readable_name)
 {
    if (!libraries)
       return False;

@@ -1,19 +1,19 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
-// A source is a line of the user's code that makes work for the collector.
+// A site is a line of the user's code that makes work for the collector.
 #ifndef GCCOST_HEAP_SITES_H
 #define GCCOST_HEAP_SITES_H
 
 #include "engine/stacks/context.h"
 #include "engine/symbols/naming.h"
 
-// A site, and the calls that led to its function.
+// A spot, and the calls that led to its function.
 typedef struct {
-   Site* site;
+   Spot* spot;
    const Context* context;
 } Culprit;
 
-typedef struct Source {
-   struct Source* next_in_table;
+typedef struct Site {
+   struct Site* next_in_table;
    UWord key;
    UInt id; // dense; 0 stands for no owner
    Function* function;
@@ -24,31 +24,31 @@ typedef struct Source {
 
    // For the runtime, while it sums one minor heap.
    ULong young_words, promoted_words, uncounted_young_words, uncounted_promoted_words;
-} Source;
+} Site;
 
-void sources_init(void);
+void sites_init(void);
 
-// Gives `site` the source with this name and position. `name` is copied.
-void source_assign(Site* site, const HChar* name, Position position, const Context* context);
+// Gives `spot` the site with this name and position. `name` is copied.
+void site_assign(Spot* spot, const HChar* name, Position position, const Context* context);
 
-UInt source_count(void);
-Source* source_with_id(UInt id);
+UInt site_count(void);
+Site* site_with_id(UInt id);
 
 // `names` is by function id.
-const HChar* source_name(const Source* source, const Name* names);
+const HChar* site_name(const Site* site, const Name* names);
 
 // The current context, less the library code at its end.
-const Context* source_context_now(void);
+const Context* site_context_now(void);
 
 // Counts words allocated down to the next sample. Generated code uses it directly.
 extern Long words_until_sample;
 
 // Call it when the count is below 0. Returns the words that this sample stands for. Samples grow
 // rarer as a run goes on, so their memory stays small.
-ULong source_take_sample(void);
+ULong site_take_sample(void);
 
 // Modules whose allocations are charged to their callers, besides the standard library.
-void sources_add_library(const HChar* name);
-Bool source_name_is_in_library(const HChar* readable_name);
+void sites_add_library(const HChar* name);
+Bool site_name_is_in_library(const HChar* readable_name);
 
 #endif

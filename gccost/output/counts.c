@@ -7,7 +7,7 @@
 
 static ULong counted[N_COLLECTIONS], seen[N_COLLECTIONS];
 
-static void catch_up(Bool was_collecting)
+static void catch_up(Bool was_counting)
 {
    static const Runtime* counting; // a runtime that is loaded later may take its place
    if (counting != runtime_found()) {
@@ -18,14 +18,14 @@ static void catch_up(Bool was_collecting)
    for (Collection kind = 0; kind < N_COLLECTIONS; kind++) {
       ULong now;
       collections_count(kind, &now);
-      counted[kind] += was_collecting ? now - seen[kind] : 0;
+      counted[kind] += was_counting ? now - seen[kind] : 0;
       seen[kind] = now;
    }
 }
 
 static void on_switch(void)
 {
-   catch_up(!counters.collecting);
+   catch_up(!counters.counting);
 }
 
 void counts_init(void)
@@ -35,7 +35,7 @@ void counts_init(void)
 
 Bool counts_of(Collection kind, ULong* count)
 {
-   catch_up(counters.collecting != 0);
+   catch_up(counters.counting != 0);
    Bool is_known = collections_count(kind, count);
    *count = counted[kind];
    return is_known;

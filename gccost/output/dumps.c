@@ -21,8 +21,8 @@ typedef struct {
 
 static const HChar* list_file;
 static Int pid;
-static UInt n_parts;
-static Sum earlier_parts;
+static UInt n_dumps;
+static Sum earlier_dumps;
 
 void dumps_init(const HChar* new_list_file)
 {
@@ -36,33 +36,33 @@ void dumps_init(const HChar* new_list_file)
 void dumps_after_fork(void)
 {
    pid = VG_(getpid)();
-   n_parts = 0;
-   earlier_parts = (Sum){0};
+   n_dumps = 0;
+   earlier_dumps = (Sum){0};
    status_zero(ALL_THREADS);
 }
 
 UInt dumps_written(void)
 {
-   return n_parts;
+   return n_dumps;
 }
 
-static HChar* path_of(const Part* part)
+static HChar* path_of(const Dump* dump)
 {
    HChar number[16] = "", thread[16] = "";
    if (!stream_is_special_file(destination_path())) {
-      if (!part->is_last)
-         VG_(sprintf)(number, ".%u", part->number);
-      if (part->thread != VG_INVALID_THREADID)
-         VG_(sprintf)(thread, "-%02u", part->thread);
+      if (!dump->is_last)
+         VG_(sprintf)(number, ".%u", dump->number);
+      if (dump->thread != VG_INVALID_THREADID)
+         VG_(sprintf)(thread, "-%02u", dump->thread);
    }
    return text_format("%s%s%s", destination_path(), number, thread);
 }
 
-static Bool write_file(const Results* results, const Part* part)
+static Bool write_file(const Results* results, const Dump* dump)
 {
-   HChar* path = path_of(part);
+   HChar* path = path_of(dump);
    Stream* out = stream_open(path);
-   callgrind_write(out, results, part);
+   callgrind_write(out, results, dump);
    UWord error = stream_close(out);
    if (error) {
       const HChar* cause = core_error_text(error);
@@ -82,8 +82,8 @@ static Bool is_among(ThreadId tid, ThreadId wanted)
    return partition_has_thread(tid) && (wanted == ALL_THREADS || wanted == tid);
 }
 
-// Adds the threads' costs to the sum, and writes them unless `part` is NULL.
-static Bool take_part(Results* results, ThreadId wanted, Part* part, Sum* sum)
+// Adds the threads' costs to the sum, and writes them unless `dump` is NULL.
+static Bool take_dump(Results* results, ThreadId wanted, Dump* dump, Sum* sum)
 {
    Bool is_written = True;
    for (Collection kind = 0; kind < N_COLLECTIONS; kind++)
@@ -96,11 +96,11 @@ static Bool take_part(Results* results, ThreadId wanted, Part* part, Sum* sum)
       cost_add(&sum->total, &results->costs->total);
       for (Role role = 0; role < N_ROLES; role++)
          cost_add(&sum->roles[role], &results->costs->roles[role]);
-      if (part) {
-         part->thread = tid;
-         part->is_shared = partition_has_several_threads();
-         is_written = write_file(results, part);
-         part->holds_process = False;
+      if (dump) {
+         dump->thread = tid;
+         dump->is_shared = partition_has_several_threads();
+         is_written = write_file(results, dump);
+         dump->holds_process = False;
       }
    }
    return is_written;
@@ -119,26 +119,26 @@ void dumps_write(const HChar* trigger, ThreadId thread)
       return; // a forked child is dropping its parent's other threads
    Results results;
    results_gather(&results, OCCASION_DUMP);
-   Sum sum = earlier_parts;
-   Part part = {n_parts + 1, False, trigger, .holds_process = True};
-   if (take_part(&results, thread, &part, &sum)) {
-      n_parts++;
-      earlier_parts = sum;
+   Sum sum = earlier_dumps;
+   Dump dump = {n_dumps + 1, False, trigger, .holds_process = True};
+   if (take_dump(&results, thread, &dump, &sum)) {
+      n_dumps++;
+      earlier_dumps = sum;
       dumps_zero(thread);
    }
    results_release(&results);
 }
 
-// Sites and stubs are left out of a sum of parts, since they are those of the last alone.
-static void print_summary(Results results, const Sum* sum, Bool is_of_parts, const HChar* path)
+// Sites and stubs are left out of a sum of dumps, since they are those of the last alone.
+static void print_summary(Results results, const Sum* sum, Bool is_of_dumps, const HChar* path)
 {
    if (!results.costs)
       return;
    results.costs->total = sum->total;
    VG_(memcpy)(results.costs->roles, sum->roles, sizeof sum->roles);
    VG_(memcpy)(results.collections, sum->collections, sizeof sum->collections);
-   if (is_of_parts) {
-      results.causes.sources = NULL;
+   if (is_of_dumps) {
+      results.causes.sites = NULL;
       results.audit.stubs = NULL;
    }
    summary_print(&results, path, sum->n_files);
@@ -151,12 +151,12 @@ void dumps_write_last(Bool is_exec)
    Results results;
    results_gather(&results, is_of_interest ? OCCASION_END : OCCASION_GLANCE);
    results.ends_in_untraced_exec = is_exec && !core_traces_children();
-   Sum sum = earlier_parts;
-   Part part = {n_parts + 1, True, is_exec ? "exec" : "Program termination", .holds_process = True};
-   Bool is_written = take_part(&results, ALL_THREADS, &part, &sum);
-   HChar* path = path_of(&part);
+   Sum sum = earlier_dumps;
+   Dump dump = {n_dumps + 1, True, is_exec ? "exec" : "Program termination", .holds_process = True};
+   Bool is_written = take_dump(&results, ALL_THREADS, &dump, &sum);
+   HChar* path = path_of(&dump);
    if (VG_(clo_verbosity) > 0 && is_of_interest)
-      print_summary(results, &sum, n_parts > 0, is_written ? path : NULL);
+      print_summary(results, &sum, n_dumps > 0, is_written ? path : NULL);
    VG_(free)(path);
    results_release(&results);
 }
@@ -166,7 +166,7 @@ void dumps_print_summary(void)
    Results results;
    results_gather(&results, OCCASION_GLANCE);
    Sum sum = {0};
-   take_part(&results, ALL_THREADS, NULL, &sum);
+   take_dump(&results, ALL_THREADS, NULL, &sum);
    print_summary(results, &sum, False, NULL);
    results_release(&results);
 }

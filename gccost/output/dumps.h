@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
-// Writes the profile, in parts if it is asked to. Each part is a whole profile of its interval.
+// Writes the profile, in dumps if it is asked to. Each dump is a whole profile of its interval.
 //
-// As in Callgrind, part N goes to PATH.N and the last to PATH. Separate threads add "-TID".
+// As in Callgrind, dump N goes to PATH.N and the last to PATH. Separate threads add "-TID".
 #ifndef GCCOST_DUMPS_H
 #define GCCOST_DUMPS_H
 
@@ -15,12 +15,12 @@
 void dumps_init(const HChar* list_file);
 void dumps_after_fork(void);
 
-// Writes a part and zeroes. If it cannot be written, its costs stay for the next. Unless threads
+// Writes a dump and zeroes. If it cannot be written, its costs stay for the next. Unless threads
 // are separate, `thread` makes no difference.
 void dumps_write(const HChar* trigger, ThreadId thread);
 void dumps_zero(ThreadId thread);
 
-// The last part, and the summary of them all. If an exec fails, it is written again later.
+// The last dump, and the summary of them all. If an exec fails, it is written again later.
 void dumps_write_last(Bool is_exec);
 
 // The summary of the costs since the last dump.

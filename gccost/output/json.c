@@ -60,7 +60,8 @@ void json_number_if(Bool is_known, Json* json, const HChar* key, ULong number)
 
 void json_position(Json* json, Position position)
 {
-   json_text(json, "file", position.file == UNKNOWN_FILE ? NULL : source_file_name(position.file));
+   json_text(json, "file",
+             position.file == UNKNOWN_FILE ? NULL : position_file_name(position.file));
    json_number_if(position.line > 0, json, "line", position.line);
 }
 

@@ -107,22 +107,22 @@ static void write_reentries(Stream* out, const Snapshot* costs)
    json_end_record(&json);
 }
 
-static void write_part(Stream* out, const Part* part)
+static void write_dump(Stream* out, const Dump* dump)
 {
    Json json = json_begin_record(out, "dump");
    json_number(&json, "pid", VG_(getpid)());
-   json_number(&json, "part", part->number);
-   json_number(&json, "is_last", part->is_last);
-   json_text(&json, "trigger", part->trigger);
-   json_number_if(part->is_shared, &json, "thread", part->thread);
-   json_number(&json, "holds_process", part->holds_process);
+   json_number(&json, "part", dump->number);
+   json_number(&json, "is_last", dump->is_last);
+   json_text(&json, "trigger", dump->trigger);
+   json_number_if(dump->is_shared, &json, "thread", dump->thread);
+   json_number(&json, "holds_process", dump->holds_process);
    json_number(&json, "has_gaps", switches.has_been_off);
    json_end_record(&json);
 }
 
-void records_write(Stream* out, const Results* results, const Part* part)
+void records_write(Stream* out, const Results* results, const Dump* dump)
 {
-   write_part(out, part);
+   write_dump(out, dump);
    if (results->runtime)
       write_runtime(out, results);
    FOR_EACH (const HChar*, symbol, results->missing_gc_functions) {
@@ -141,7 +141,7 @@ void records_write(Stream* out, const Results* results, const Part* part)
    write_library(out, results->costs);
    write_namesakes(out, results->costs);
    write_reentries(out, results->costs);
-   if (!part->holds_process)
+   if (!dump->holds_process)
       return;
    if (results->runtime)
       write_collections(out, results);

@@ -17,8 +17,8 @@ typedef struct {
    ThreadId thread;    // VG_INVALID_THREADID unless threads are kept apart
    Bool is_shared;     // other threads have costs of their own
    Bool holds_process; // as well as costs, it has what belongs to no thread
-} Part;
+} Dump;
 
-void records_write(Stream* out, const Results* results, const Part* part);
+void records_write(Stream* out, const Results* results, const Dump* dump);
 
 #endif

@@ -36,14 +36,14 @@ void results_release(Results* results)
    if (results->costs)
       snapshot_free(results->costs);
    VG_(deleteXA)(results->missing_gc_functions);
-   if (results->causes.sources)
-      VG_(deleteXA)(results->causes.sources);
+   if (results->causes.sites)
+      VG_(deleteXA)(results->causes.sites);
    audit_release(&results->audit);
 }
 
-const HChar* results_source_name(const Results* results, const Source* source)
+const HChar* results_site_name(const Results* results, const Site* site)
 {
-   return source_name(source, results->costs->names);
+   return site_name(site, results->costs->names);
 }
 
 void results_zero(ThreadId thread)

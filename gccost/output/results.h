@@ -34,7 +34,7 @@ void results_take_costs(Results* results, ThreadId thread, Bool by_instruction);
 
 void results_release(Results* results);
 
-const HChar* results_source_name(const Results* results, const Source* source);
+const HChar* results_site_name(const Results* results, const Site* site);
 
 // Starts the measurements of the whole process again, and the costs of one thread or, for
 // VG_INVALID_THREADID, of all. What is in the heaps is still followed.

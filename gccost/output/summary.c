@@ -111,18 +111,17 @@ static void print_note(const HChar* sentence, void* context)
 
 static void print_top_cause(const Results* results)
 {
-   const SourceTotals* top = NULL;
-   FOR_EACH (const SourceTotals, totals, results->causes.sources)
-      if (totals->source->id != 0 &&
-          totals->caused.of[WORK_IR] > (top ? top->caused.of[WORK_IR] : 0))
+   const SiteTotals* top = NULL;
+   FOR_EACH (const SiteTotals, totals, results->causes.sites)
+      if (totals->site->id != 0 && totals->caused.of[WORK_IR] > (top ? top->caused.of[WORK_IR] : 0))
          top = totals;
    if (!top)
       return;
-   Position position = top->source->position;
-   const HChar *path = source_file_name(position.file), *slash = VG_(strrchr)(path, '/');
+   Position position = top->site->position;
+   const HChar *path = position_file_name(position.file), *slash = VG_(strrchr)(path, '/');
    HChar share[16];
    format_share(share, top->caused.of[WORK_IR], results->costs->total.of[COLUMN_GC_IR]);
-   say("Top cause: %s", results_source_name(results, top->source));
+   say("Top cause: %s", results_site_name(results, top->site));
    if (position.line > 0)
       say(" (%s:%u)", slash ? slash + 1 : path, position.line);
    say(", %s of the GC's cost%s\n", share,
@@ -184,7 +183,7 @@ void summary_print(const Results* results, const HChar* path, UInt n_files)
    print_runtime(results);
    print_costs(results);
    print_collections(results);
-   if (results->causes.sources)
+   if (results->causes.sites)
       print_top_cause(results);
    else if (results->causes.why_off)
       say("Allocation sites are off: %s.\n", results->causes.why_off);

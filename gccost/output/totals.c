@@ -48,15 +48,15 @@ static void add_collections(Json* json)
    json_close(json, '}');
 }
 
-static void add_memory(Json* json, Bool has_sources)
+static void add_memory(Json* json, Bool has_sites)
 {
    Lifetime sum = {0};
-   for (UInt id = 0; has_sources && id < source_count(); id++) {
+   for (UInt id = 0; has_sites && id < site_count(); id++) {
       sum.allocated_words += causes_lifetime(id).allocated_words;
       sum.promoted_words += causes_lifetime(id).promoted_words;
    }
-   json_number_if(has_sources, json, "allocated_words", sum.allocated_words);
-   json_number_if(has_sources, json, "promoted_words", sum.promoted_words);
+   json_number_if(has_sites, json, "allocated_words", sum.allocated_words);
+   json_number_if(has_sites, json, "promoted_words", sum.promoted_words);
    UWord heap_words = heap_control ? heap_control->heap_words() : 0;
    json_number_if(heap_words > 0, json, "heap_words", heap_words);
    ULong c_bytes;
@@ -68,18 +68,18 @@ static void add_causes(Json* json)
 {
    Bool* is_cause = VG_(calloc)("gccost.totals", function_count(), sizeof(Bool));
    Name* names = VG_(calloc)("gccost.totals", function_count(), sizeof(Name));
-   for (UInt id = 0; id < source_count(); id++)
-      is_cause[source_with_id(id)->function->id] |= causes_lifetime(id).caused_instructions > 0;
+   for (UInt id = 0; id < site_count(); id++)
+      is_cause[site_with_id(id)->function->id] |= causes_lifetime(id).caused_instructions > 0;
    names_assign(names, is_cause, runtime_decode_name);
 
    json_open(json, "causes", '[');
-   for (UInt id = 0; id < source_count(); id++) {
+   for (UInt id = 0; id < site_count(); id++) {
       if (causes_lifetime(id).caused_instructions == 0)
          continue;
       json_open(json, NULL, '{');
       json_number(json, "id", id);
-      json_text(json, "function", source_name(source_with_id(id), names));
-      json_position(json, source_with_id(id)->position);
+      json_text(json, "function", site_name(site_with_id(id), names));
+      json_position(json, site_with_id(id)->position);
       json_number(json, "caused_Ir", causes_lifetime(id).caused_instructions);
       json_close(json, '}');
    }
@@ -98,18 +98,18 @@ static void add_note(const HChar* sentence, void* json)
 
 void totals_write(Stream* out)
 {
-   XArray* sources = causes_gather(False, False).sources;
+   XArray* sites = causes_gather(False, False).sites;
    Json json = {out, False};
    json_open(&json, NULL, '{');
    add_runtime(&json, runtime_found());
    json_number(&json, "instrumented", switches.is_instrumenting);
-   json_number(&json, "Ir", counters_collected());
+   json_number(&json, "Ir", counters_counted());
    add_phases(&json);
    add_collections(&json);
-   add_memory(&json, sources != NULL);
-   if (sources) {
+   add_memory(&json, sites != NULL);
+   if (sites) {
       add_causes(&json);
-      VG_(deleteXA)(sources);
+      VG_(deleteXA)(sites);
    } else {
       json_text(&json, "causes", NULL);
    }

@@ -59,19 +59,19 @@ static void dump_at(const HChar* option, const Function* function, ThreadId thre
 // The call itself belongs to the new interval.
 static void on_entry(const Edge* edge, const Registers* registers)
 {
-   if (stack.top->outer_holder != 0 || !switches.is_instrumenting)
+   if (stack.top->was_active_in != 0 || !switches.is_instrumenting)
       return;
-   stack.top->edge->calls += counters.collecting;
+   stack.top->edge->calls += counters.counting;
    if (actions_of(edge->callee) & DUMPS_BEFORE)
       dump_at("--dump-before", edge->callee, thread_running());
    else
       dumps_zero(thread_running());
-   stack.top->edge->calls -= counters.collecting;
+   stack.top->edge->calls -= counters.counting;
 }
 
 static void on_return(const Edge* edge, const Registers* registers)
 {
-   if (edge->callee->holder == 0 && switches.is_instrumenting)
+   if (edge->callee->active_in == 0 && switches.is_instrumenting)
       dump_at("--dump-after", edge->callee, thread_running());
 }
 
@@ -119,7 +119,7 @@ static void note_open_calls(ThreadId tid, const Segment* segment, Bool is_top)
 {
    for (UInt i = 0; i < segment->n_activations; i++) {
       const Frame* frame = &segment->frames[segment->activations[i].index];
-      if (frame->outer_holder == 0 && (actions_of(frame->edge->callee) & DUMPS_AFTER))
+      if (frame->was_active_in == 0 && (actions_of(frame->edge->callee) & DUMPS_AFTER))
          VG_(addToXA)(open_calls, &(OpenCall){tid, frame->edge->callee});
    }
 }

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
-// Dumps, zeroes and toggles collection at functions, and dumps every so many blocks.
+// Dumps, zeroes and toggles counting at functions, and dumps every so many blocks.
 // As in Callgrind, only a function's outermost activation counts.
 #ifndef GCCOST_TRIGGERS_H
 #define GCCOST_TRIGGERS_H

@@ -10,7 +10,7 @@
 // The kind of a reason for work that is part of no collection.
 #define COLLECTION_NONE N_COLLECTIONS
 
-// How a source made work for the collector.
+// How a site made work for the collector.
 typedef enum {
    CAUSE_PROMOTION,
    CAUSE_MAJOR_ALLOCATION,
@@ -28,28 +28,28 @@ typedef enum {
 
 // Blocks that were allocated while costs were not being counted are only in `copied`.
 typedef struct {
-   Source* source;
+   Site* site;
    ULong allocated, promoted, copied;
 } YoungWords;
 
-// One source's words. The dead are those found since the last cycle's census.
+// One site's words. The dead are those found since the last cycle's census.
 typedef struct {
    ULong live, dead_promoted, dead_direct;
    ULong young, dead_young; // at a flush only: what the minor heap holds
-} SourceCensus;
+} SiteCensus;
 
 typedef struct {
    Bool is_at_flush;
    Bool knows_live;  // if not, only `young` is filled
    ULong heap_words; // 0 if unknown
-   XArray* sources;  // SourceCensus, by id
+   XArray* sites;    // SiteCensus, by id
 } Census;
 
 typedef struct {
    void (*begin)(Bool has_lines);
    void (*give_up)(const HChar* why);
 
-   // Causes. `young` holds YoungWords, and `forcer` may have no site.
+   // Causes. `young` holds YoungWords, and `forcer` may have no spot.
    void (*minor)(const XArray* young, Work work, Culprit forcer, Cause forcing);
    void (*major)(Work work, double cycles_per_word);
    void (*direct)(Culprit culprit, Cause cause, Work work);
@@ -57,10 +57,10 @@ typedef struct {
    void (*overhead)(Work work);
 
    // What is owed to the major collector, and its paying off.
-   void (*major_allocation)(const Source* source, ULong words);
-   void (*pressure)(const Source* source, double cycles);
+   void (*major_allocation)(const Site* site, ULong words);
+   void (*pressure)(const Site* site, double cycles);
    void (*cycles_ended)(ULong cycles);
-   void (*finalisable)(const Source* source, Addr finaliser);
+   void (*finalisable)(const Site* site, Addr finaliser);
 
    // A NULL reason for major work stands for the runtime's pacing, and comes before cycles_ended.
    void (*reason)(Collection kind, const HChar* reason, ULong count, Work work);

@@ -5,5 +5,5 @@
 
 const HeapListener* heap_listener;
 const HeapControl* heap_control;
-const ForeignListener* foreign_listener;
-const ForeignControl* foreign_control;
+const StubListener* stub_listener;
+const StubControl* stub_control;

@@ -57,7 +57,7 @@ typedef struct {
 
 typedef struct {
    // The edge is a call from managed code to a stub.
-   void (*stub_edge)(const Edge* edge, const Source* caller);
+   void (*stub_edge)(const Edge* edge, const Site* caller);
    void (*declared)(const Function* stub, Declaration declaration, ULong bytes, double cycles);
    void (*copied)(const Function* stub, ULong into_heap, ULong out_of_heap);
 
@@ -82,10 +82,10 @@ typedef struct {
 
    // `detail` must stay valid.
    void (*fault)(Fault fault, const struct Place* place, const HChar* detail);
-} ForeignListener;
+} StubListener;
 
 // NULL unless the FFI is audited. A runtime does no work for a listener that is not there.
-extern const ForeignListener* foreign_listener;
+extern const StubListener* stub_listener;
 
 typedef struct {
    Bool allows_naked_pointers;
@@ -103,9 +103,9 @@ typedef struct {
    void (*trace_finalisable)(void); // from values that have a finaliser in managed code
    void (*trace_release)(void);
    void (*trace_from_data)(Range words); // live C memory may hold unregistered roots; optional
-} ForeignControl;
+} StubControl;
 
 // NULL until a runtime can tell of foreign calls.
-extern const ForeignControl* foreign_control;
+extern const StubControl* stub_control;
 
 #endif

@@ -36,7 +36,7 @@ static Thread* meter(void)
    if (UNLIKELY(!threads[metered_thread]))
       threads[metered_thread] = NEW(Thread);
    Thread* thread = threads[metered_thread];
-   ULong instructions = counters_collected() - metered;
+   ULong instructions = counters_counted() - metered;
    metered += instructions;
    if (!role_is_phase(thread->running_role))
       return thread;

@@ -14,11 +14,11 @@ static ULong marked_instructions, table_writes, argument_sum, result_sum, calls_
 static Addr mark, table;
 static WordFM* contexts;
 
-static void on_load(Object* object)
+static void on_load(Binary* binary)
 {
    if (!mark) {
-      mark = object_address_of(object, "marked_instruction");
-      table = object_address_of(object, "table");
+      mark = binary_address_of(binary, "marked_instruction");
+      table = binary_address_of(binary, "table");
    }
 }
 
@@ -48,9 +48,9 @@ static void before_access(IRSB* block, Placement place, const Instruction* instr
 static void on_leaf_entry(const Edge* edge, const Registers* registers)
 {
    argument_sum += guest_argument(registers, 0);
-   calls_for_user += function_is_named(stack_user_site()->function, "user");
+   calls_for_user += function_is_named(stack_user_spot()->function, "user");
    VG_(addToFM)(contexts, (UWord)context_current(), 0);
-   context_charge(context_current(), code_whole_site(edge->callee),
+   context_charge(context_current(), code_whole_spot(edge->callee),
                   &(Cost){{[COLUMN_CAUSED_IR] = 10}});
 }
 
@@ -104,7 +104,7 @@ static void after_options(void)
    static const Instrumenter instrumenter = {before_instruction, before_access};
    engine_init(NULL);
    contexts = VG_(newFM)(VG_(malloc), "test", VG_(free), NULL);
-   objects_observe_load(on_load);
+   binaries_observe_load(on_load);
    functions_observe(on_function);
    edges_observe(on_edge);
    instrument_add(&instrumenter);

@@ -12,7 +12,7 @@ static Bool read_input(void* bytes, void* buffer, SizeT size, ULong offset)
 int LLVMFuzzerTestOneInput(const UChar* bytes, SizeT size)
 {
    ElfImage image;
-   elf_read(&image, &(ElfSource){read_input, (void*)bytes, size});
+   elf_read(&image, &(ElfInput){read_input, (void*)bytes, size});
    Addr previous = 0;
    FOR_EACH (const Symbol, symbol, image.symbols) {
       read_text(symbol->name);

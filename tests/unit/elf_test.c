@@ -39,10 +39,10 @@ static Symbol find(const ElfImage* image, const char* name)
    return (Symbol){0};
 }
 
-static void finds_what_was_planted(const ElfSource* source)
+static void finds_what_was_planted(const ElfInput* input)
 {
    ElfImage image;
-   elf_read(&image, source);
+   elf_read(&image, input);
    Symbol function = find(&image, "test_elf"), label = find(&image, "planted_label");
    CHECK(function.address == (Addr)test_elf && function.is_typed && !function.is_local);
    CHECK(find(&image, "planted_alias").address == (Addr)test_elf);
@@ -68,21 +68,21 @@ static void finds_what_was_planted(const ElfSource* source)
 }
 
 // The file's header is at its start, and the section headers are at its end.
-static void survives_damage(const ElfSource* source)
+static void survives_damage(const ElfInput* input)
 {
    enum { HEADER = 64, SECTION_HEADERS = 3000, CHANGES = 12 };
-   UChar* bytes = source->handle;
+   UChar* bytes = input->handle;
    for (UInt i = 0; i < 400; i++) {
       ULong places[CHANGES];
       UChar flips[CHANGES];
       for (UInt n = 0; n < CHANGES; n++) {
          places[n] =
-            n == 0 ? random_below(HEADER) : source->size - 1 - random_below(SECTION_HEADERS);
+            n == 0 ? random_below(HEADER) : input->size - 1 - random_below(SECTION_HEADERS);
          flips[n] = (UChar)random_below(256);
          bytes[places[n]] ^= flips[n];
       }
       ElfImage image;
-      elf_read(&image, source);
+      elf_read(&image, input);
       Bool are_named = True;
       FOR_EACH (const Symbol, symbol, image.symbols)
          are_named &= strlen(symbol->name) > 0;
@@ -121,13 +121,13 @@ void test_elf(void)
    if (!file)
       abort();
    fseek(file, 0, SEEK_END);
-   ElfSource source = {read_memory, NULL, ftell(file)};
-   source.handle = malloc(source.size);
+   ElfInput input = {read_memory, NULL, ftell(file)};
+   input.handle = malloc(input.size);
    rewind(file);
-   CHECK(fread(source.handle, 1, source.size, file) == source.size);
+   CHECK(fread(input.handle, 1, input.size, file) == input.size);
    fclose(file);
 
-   finds_what_was_planted(&source);
-   survives_damage(&source);
-   free(source.handle);
+   finds_what_was_planted(&input);
+   survives_damage(&input);
+   free(input.handle);
 }

@@ -5,9 +5,9 @@
 enum { SOURCES = 20 };
 static Work charged[SOURCES];
 
-static void charge(UInt source, Debt debt, Work share)
+static void charge(UInt site, Debt debt, Work share)
 {
-   work_add(&charged[source], share);
+   work_add(&charged[site], share);
 }
 
 static void divide(const Ledger* ledger, Work work)
@@ -16,9 +16,9 @@ static void divide(const Ledger* ledger, Work work)
    ledger_divide(ledger, work, charge);
 }
 
-static Bool is_about(UInt source, ULong instructions)
+static Bool is_about(UInt site, ULong instructions)
 {
-   return charged[source].of[WORK_IR] + 1 - instructions <= 2;
+   return charged[site].of[WORK_IR] + 1 - instructions <= 2;
 }
 
 static void loses_nothing(void)
@@ -33,9 +33,9 @@ static void loses_nothing(void)
       ledger_close_slice(&ledger, 1.0 / (1 + random_below(1000000)));
       Work work = {{(ULong)random_below(1 << 20) << random_below(40), random_below(50), 1}};
       divide(&ledger, work);
-      for (UInt source = 0; source < SOURCES; source++) {
-         CHECK(charged[source].of[WORK_IR] <= work.of[WORK_IR]);
-         work = work_minus(work, charged[source]);
+      for (UInt site = 0; site < SOURCES; site++) {
+         CHECK(charged[site].of[WORK_IR] <= work.of[WORK_IR]);
+         work = work_minus(work, charged[site]);
       }
       CHECK(work.of[WORK_IR] == 0 && work.of[WORK_L1_MISSES] == 0 && work.of[WORK_LL_MISSES] == 0);
       ledger_pay_off(&ledger, random_below(3));
@@ -43,14 +43,14 @@ static void loses_nothing(void)
    ledger_release(&ledger);
 }
 
-// The plainest ledger there is: what each source owes, in one number.
+// The plainest ledger there is: what each site owes, in one number.
 static double owed[SOURCES];
 
 static double all_owed(void)
 {
    double total = 0;
-   for (UInt source = 0; source < SOURCES; source++)
-      total += owed[source];
+   for (UInt site = 0; site < SOURCES; site++)
+      total += owed[site];
    return total;
 }
 
@@ -59,21 +59,21 @@ static void borrow_for_a_slice(Ledger* ledger)
    double rate = 1.0 / (1 + random_below(100000));
    double by_words[SOURCES] = {0}, by_pressure[SOURCES] = {0}, excess_pressure = 0;
    for (UInt n = random_below(6); n > 0; n--) {
-      UInt source = random_below(SOURCES), amount = 1 + random_below(10000);
+      UInt site = random_below(SOURCES), amount = 1 + random_below(10000);
       Debt debt = random_below(N_DEBTS);
       if (debt == DEBT_PRESSURE) {
-         ledger_borrow_cycles(ledger, source, amount / 7000.0);
-         by_pressure[source] += amount / 7000.0;
+         ledger_borrow_cycles(ledger, site, amount / 7000.0);
+         by_pressure[site] += amount / 7000.0;
          excess_pressure += amount / 7000.0;
       } else {
-         ledger_borrow_words(ledger, source, debt, amount);
-         by_words[source] += amount * rate;
+         ledger_borrow_words(ledger, site, debt, amount);
+         by_words[site] += amount * rate;
          excess_pressure -= amount * rate;
       }
    }
    ledger_close_slice(ledger, rate);
-   for (UInt source = 0; source < SOURCES; source++)
-      owed[source] += excess_pressure > 0 ? by_pressure[source] : by_words[source];
+   for (UInt site = 0; site < SOURCES; site++)
+      owed[site] += excess_pressure > 0 ? by_pressure[site] : by_words[site];
 }
 
 static void divides_in_proportion(void)
@@ -88,15 +88,15 @@ static void divides_in_proportion(void)
       if (total == 0)
          continue;
       divide(&ledger, (Work){{WORK}});
-      for (UInt source = 0; source < SOURCES; source++) {
-         double error = (double)charged[source].of[WORK_IR] - WORK * owed[source] / total;
+      for (UInt site = 0; site < SOURCES; site++) {
+         double error = (double)charged[site].of[WORK_IR] - WORK * owed[site] / total;
          CHECK(error > -ROUNDING && error < ROUNDING);
       }
       UInt cycles = random_below(3);
       ledger_pay_off(&ledger, cycles);
       double left = VG_MAX(total - cycles, VG_MIN(total, least_left_owing));
-      for (UInt source = 0; source < SOURCES; source++)
-         owed[source] *= left / total;
+      for (UInt site = 0; site < SOURCES; site++)
+         owed[site] *= left / total;
    }
    ledger_release(&ledger);
 }

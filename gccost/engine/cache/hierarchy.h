@@ -23,7 +23,7 @@ extern Cache hierarchy_last_level;
 // the whole run.
 ALWAYS_INLINE Long hierarchy_time_of(const Instruction* instruction)
 {
-   return (Long)(switches.may_toggle ? counters_clock() : counters_collected()) -
+   return (Long)(switches.may_toggle ? counters_clock() : counters_counted()) -
           instruction->n_after;
 }
 

@@ -6,12 +6,12 @@
 
 #include "pub_tool_hashtable.h"
 
-static VgHashTable *runs, *sites;
+static VgHashTable *runs, *spots;
 
 void code_init(void)
 {
    runs = VG_(HT_construct)("gccost.runs");
-   sites = VG_(HT_construct)("gccost.sites");
+   spots = VG_(HT_construct)("gccost.spots");
 }
 
 typedef struct {
@@ -51,7 +51,7 @@ Run* code_run(Function* function, const Instruction* instructions, UInt n_instru
    for (UInt i = 0; i < n_instructions; i++) {
       run->instructions[i] = instructions[i];
       run->instructions[i].n_after = (UChar)(n_instructions - 1 - i);
-      run->instructions[i].position = source_position_of(instructions[i].address);
+      run->instructions[i].position = position_of(instructions[i].address);
    }
    run->next_in_function = function->runs;
    function->runs = run;
@@ -59,48 +59,48 @@ Run* code_run(Function* function, const Instruction* instructions, UInt n_instru
    return run;
 }
 
-Site* code_new_site(Function* function, Position position)
+Spot* code_new_spot(Function* function, Position position)
 {
-   Site* site = arena_allocate(sizeof(Site), sizeof(UWord));
-   site->function = function;
-   site->position = position;
-   site->next_in_function = function->sites;
-   function->sites = site;
-   return site;
+   Spot* spot = arena_allocate(sizeof(Spot), sizeof(UWord));
+   spot->function = function;
+   spot->position = position;
+   spot->next_in_function = function->spots;
+   function->spots = spot;
+   return spot;
 }
 
-static Word site_differs(const void* a, const void* b)
+static Word spot_differs(const void* a, const void* b)
 {
-   const Site *x = a, *y = b;
+   const Spot *x = a, *y = b;
    return x->function != y->function || x->function_range.start != y->function_range.start;
 }
 
-Site* code_site(Placement place, Addr address, UInt size)
+Spot* code_spot(Placement place, Addr address, UInt size)
 {
-   Site query = {.address = address, .function = place.function, .function_range = place.range};
-   Site* site = VG_(HT_gen_lookup)(sites, &query, site_differs);
-   if (!site) {
-      site = code_new_site(place.function, source_position_of(address));
-      site->address = address;
-      site->size = size;
-      site->function_range = place.range;
-      VG_(HT_add_node)(sites, site);
+   Spot query = {.address = address, .function = place.function, .function_range = place.range};
+   Spot* spot = VG_(HT_gen_lookup)(spots, &query, spot_differs);
+   if (!spot) {
+      spot = code_new_spot(place.function, position_of(address));
+      spot->address = address;
+      spot->size = size;
+      spot->function_range = place.range;
+      VG_(HT_add_node)(spots, spot);
    }
-   return site;
+   return spot;
 }
 
-Site* code_whole_site(Function* function)
+Spot* code_whole_spot(Function* function)
 {
-   if (!function->whole_site)
-      function->whole_site = code_new_site(function, function->position);
-   return function->whole_site;
+   if (!function->whole_spot)
+      function->whole_spot = code_new_spot(function, function->position);
+   return function->whole_spot;
 }
 
-Cost* code_late_cost(Site* site)
+Cost* code_late_cost(Spot* spot)
 {
-   if (!site->late_cost)
-      site->late_cost = arena_allocate(sizeof(Cost), sizeof(UWord));
-   return site->late_cost;
+   if (!spot->late_cost)
+      spot->late_cost = arena_allocate(sizeof(Cost), sizeof(UWord));
+   return spot->late_cost;
 }
 
 Tally* code_add_tally(Instruction* instruction, Role role, UInt lane)
@@ -122,8 +122,8 @@ void code_zero(UInt lane)
             for (Tally* tally = run->instructions[i].tallies; tally; tally = tally->next)
                if (tally->lane == lane)
                   VG_(memset)(tally->events, 0, sizeof tally->events);
-      for (Site* site = function->sites; site; site = site->next_in_function)
-         if (site->late_cost)
-            *site->late_cost = (Cost){0};
+      for (Spot* spot = function->spots; spot; spot = spot->next_in_function)
+         if (spot->late_cost)
+            *spot->late_cost = (Cost){0};
    }
 }

@@ -36,37 +36,37 @@ typedef struct Run {
 } Run;
 
 // An instruction that costs are attached to: a call or a jump, or the cause of later work.
-typedef struct Site {
-   struct Site* next_in_table;
+typedef struct Spot {
+   struct Spot* next_in_table;
    UWord address;
    struct Edge* recent_edge;
    struct Edge* recent_onward_edge; // the one that glue called from here last passed control to
    Range function_range;
    Function* function;
-   struct Site* next_in_function;
+   struct Spot* next_in_function;
    struct Edge* edges;
    Position position;
    UInt size;       // of the instruction
    Cost* late_cost; // NULL until something is charged to it
-   // For sites that allocate; the engine only carries them.
-   struct Source* source;
-   struct Site* next_block; // where one allocation makes several blocks
-} Site;
+   // For spots that allocate; the engine only carries them.
+   struct Site* site;
+   struct Spot* next_block; // where one allocation makes several blocks
+} Spot;
 
 void code_init(void);
 
 // `instructions` give their addresses, sizes and ticks.
 Run* code_run(Function* function, const Instruction* instructions, UInt n_instructions);
 
-Site* code_site(Placement place, Addr address, UInt size);
+Spot* code_spot(Placement place, Addr address, UInt size);
 
-// A site of its own, which no address finds.
-Site* code_new_site(Function* function, Position position);
+// A spot of its own, which no address finds.
+Spot* code_new_spot(Function* function, Position position);
 
 // Stands for a function when control leaves it from no particular instruction.
-Site* code_whole_site(Function* function);
+Spot* code_whole_spot(Function* function);
 
-Cost* code_late_cost(Site* site);
+Cost* code_late_cost(Spot* spot);
 
 Tally* code_add_tally(Instruction* instruction, Role role, UInt lane);
 

@@ -7,7 +7,7 @@ typedef struct {
    ULong* planes[N_ROLES];
 } Lane;
 
-Counters counters = {.collecting = ~0UL};
+Counters counters = {.counting = ~0UL};
 
 static XArray* lanes; // Lane; without planes until it is used
 static UInt n_slots = N_TICKS, capacity = 1 << 15;

@@ -15,8 +15,8 @@ typedef struct {
    ULong* plane;
    Role role;
    UInt lane;
-   UWord collecting; // all ones, or 0 while nothing is to be counted (switches.h)
-   ULong uncollected_instructions;
+   UWord counting; // all ones, or 0 while nothing is to be counted (switches.h)
+   ULong uncounted_instructions;
    ULong* planes[N_ROLES];      // of the lane
    ULong folded_ticks[N_TICKS]; // the ticks that `total` already holds
    Cost total;
@@ -38,7 +38,7 @@ ULong* const* counters_in_lane(UInt lane);
 void counters_zero_lane(UInt lane);
 
 // The instructions that have been counted.
-ALWAYS_INLINE ULong counters_collected(void)
+ALWAYS_INLINE ULong counters_counted(void)
 {
    return counters.plane[EVENT_IR];
 }
@@ -46,7 +46,7 @@ ALWAYS_INLINE ULong counters_collected(void)
 // All instructions since the program began.
 ALWAYS_INLINE ULong counters_clock(void)
 {
-   return counters_collected() + counters.uncollected_instructions;
+   return counters_counted() + counters.uncounted_instructions;
 }
 
 ALWAYS_INLINE const Cost* counters_total(void)

@@ -14,7 +14,7 @@ typedef struct {
    Role role;
    SyscallKind kind;
    ULong cpu_began, began;
-   Site* site;
+   Spot* spot;
    const Context* context;
 } Syscall;
 
@@ -61,12 +61,12 @@ void kernel_before_syscall(ThreadId tid, UInt number, const UWord* arguments)
    enum { SYSCALL_SIZE = 2 };
    Syscall* call = &syscalls[tid];
    threads_resume(tid);
-   *call = (Syscall){counters.collecting != 0, counters.role, kind_of(number, arguments)};
+   *call = (Syscall){counters.counting != 0, counters.role, kind_of(number, arguments)};
    if (!call->is_counted)
       return;
    if (unit) {
       Addr address = VG_(get_IP)(tid) - SYSCALL_SIZE;
-      call->site = code_site(function_at(address), address, SYSCALL_SIZE);
+      call->spot = code_spot(function_at(address), address, SYSCALL_SIZE);
       call->context = context_current();
       call->began = nanoseconds(VKI_CLOCK_MONOTONIC);
    }
@@ -93,7 +93,7 @@ void kernel_after_syscall(ThreadId tid)
        [COLUMN_SYSCALL_TIME] = nanoseconds(VKI_CLOCK_MONOTONIC) / unit - call->began / unit,
        [COLUMN_SYSCALL_CPU_TIME] = cpu_now - call->cpu_began}};
    threads_resume(tid);
-   context_charge(call->context, call->site, &cost);
+   context_charge(call->context, call->spot, &cost);
 }
 
 KernelWork kernel_work(Role role, SyscallKind kind)

@@ -25,12 +25,12 @@ void partition_turn_on(void)
    open_entries = NEW_ARRAY(Entry*);
 }
 
-static Entry* entry_for(const void* edge_or_site)
+static Entry* entry_for(const void* edge_or_spot)
 {
-   Entry* entry = VG_(HT_lookup)(entries[counters.lane], (UWord)edge_or_site);
+   Entry* entry = VG_(HT_lookup)(entries[counters.lane], (UWord)edge_or_spot);
    if (!entry) {
       entry = NEW(Entry);
-      entry->node.key = (UWord)edge_or_site;
+      entry->node.key = (UWord)edge_or_spot;
       VG_(HT_add_node)(entries[counters.lane], entry);
    }
    return entry;
@@ -54,9 +54,9 @@ void partition_use_edge(Edge* edge)
    VG_(addToXA)(open_entries, &entry);
 }
 
-void partition_charge_site(const Site* site, const Cost* late_cost)
+void partition_charge_spot(const Spot* spot, const Cost* late_cost)
 {
-   cost_add(&entry_for(site)->portion.cost, late_cost);
+   cost_add(&entry_for(spot)->portion.cost, late_cost);
 }
 
 void partition_settle(void)
@@ -113,9 +113,9 @@ void partition_keep_only(ThreadId survivor)
    }
 }
 
-Portion partition_share(ThreadId tid, const void* edge_or_site)
+Portion partition_share(ThreadId tid, const void* edge_or_spot)
 {
-   const Entry* entry = VG_(HT_lookup)(entries[tid], (UWord)edge_or_site);
+   const Entry* entry = VG_(HT_lookup)(entries[tid], (UWord)edge_or_spot);
    Portion portion = entry ? entry->portion : (Portion){0};
    cost_set_caused(&portion.cost, (Work){0});
    return portion;

@@ -21,7 +21,7 @@ void partition_turn_on(void);
 // These three are for the engine, while the partition is on.
 void partition_select(ThreadId tid);
 void partition_use_edge(Edge* edge);
-void partition_charge_site(const Site* site, const Cost* late_cost);
+void partition_charge_spot(const Spot* spot, const Cost* late_cost);
 
 // Brings the portions up to date. Like partition_zero, it needs every frame to be suspended.
 void partition_settle(void);
@@ -33,7 +33,7 @@ Bool partition_has_several_threads(void);
 // In a forked child, after zeroing.
 void partition_keep_only(ThreadId survivor);
 
-// A thread's part of an edge, or of a site's late cost. Caused cost belongs to no thread.
-Portion partition_share(ThreadId tid, const void* edge_or_site);
+// A thread's part of an edge, or of a spot's late cost. Caused cost belongs to no thread.
+Portion partition_share(ThreadId tid, const void* edge_or_spot);
 
 #endif

@@ -37,7 +37,7 @@ static Addr address_to_keep(const Snapshot* snapshot, const Function* function, 
 {
    if (!snapshot->is_by_instruction)
       return 0;
-   Addr linked = loaded - function->object->bias;
+   Addr linked = loaded - function->binary->bias;
    return loaded && range_contains(function->linked, linked) ? linked : function->linked.start;
 }
 
@@ -58,15 +58,15 @@ static void add_run(Snapshot* snapshot, XArray* lines, const Run* run, Role role
    }
 }
 
-static void add_site(Snapshot* snapshot, XArray* lines, const Site* site)
+static void add_spot(Snapshot* snapshot, XArray* lines, const Spot* spot)
 {
    Bool is_partial = partition_has_several_threads();
-   LineCost own = {site->position, address_to_keep(snapshot, site->function, site->address)};
-   if (site->late_cost)
-      own.cost = is_partial ? partition_share(snapshot->thread, site).cost : *site->late_cost;
+   LineCost own = {spot->position, address_to_keep(snapshot, spot->function, spot->address)};
+   if (spot->late_cost)
+      own.cost = is_partial ? partition_share(snapshot->thread, spot).cost : *spot->late_cost;
    cost_add(&snapshot->total, &own.cost);
    add_line(lines, &own);
-   for (const Edge* edge = site->edges; edge; edge = edge->next_in_site) {
+   for (const Edge* edge = spot->edges; edge; edge = edge->next_in_spot) {
       Portion portion = is_partial ? partition_share(snapshot->thread, edge)
                                    : (Portion){edge->calls, edge_inclusive_cost(edge)};
       LineCost call = {own.position, own.address, edge->callee, portion.calls, portion.cost};
@@ -85,8 +85,8 @@ static XArray* lines_of(Snapshot* snapshot, const Function* function)
       for (const Run* run = function->runs; run; run = run->next_in_function)
          if (planes[role][run->slot] > 0)
             add_run(snapshot, scattered, run, role, planes[role][run->slot]);
-   for (const Site* site = function->sites; site; site = site->next_in_function)
-      add_site(snapshot, scattered, site);
+   for (const Spot* spot = function->spots; spot; spot = spot->next_in_function)
+      add_spot(snapshot, scattered, spot);
 
    VG_(setCmpFnXA)(scattered, compare_lines);
    VG_(sortXA)(scattered);
@@ -116,20 +116,20 @@ Snapshot* snapshot_take(NameDecoder decode, ThreadId thread, Bool by_instruction
    for (Role role = 0; role < N_ROLES; role++)
       cost_add(&snapshot->total, &snapshot->roles[role]);
 
-   Bool* has_part = VG_(calloc)("gccost.snapshot", count, sizeof(Bool));
+   Bool* is_listed = VG_(calloc)("gccost.snapshot", count, sizeof(Bool));
    for (UInt id = 0; id < count; id++) {
-      has_part[id] |= function_with_id(id)->is_always_listed;
+      is_listed[id] |= function_with_id(id)->is_always_listed;
       FOR_EACH (const LineCost, line, snapshot->functions[id].lines) {
-         has_part[id] = True;
+         is_listed[id] = True;
          if (line->callee)
-            has_part[line->callee->id] = True;
+            is_listed[line->callee->id] = True;
       }
    }
    for (UInt id = 0, number = 0; id < count; id++)
-      snapshot->functions[id].number = has_part[id] ? ++number : 0;
+      snapshot->functions[id].number = is_listed[id] ? ++number : 0;
    threads_resume(suspended);
-   names_assign(snapshot->names, has_part, decode);
-   VG_(free)(has_part);
+   names_assign(snapshot->names, is_listed, decode);
+   VG_(free)(is_listed);
    return snapshot;
 }
 

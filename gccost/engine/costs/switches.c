@@ -8,25 +8,25 @@
 
 Switches switches = {.is_instrumenting = True};
 
-static Bool is_collecting = True;
+static Bool is_counting = True;
 static void (*observer)(void);
 
 static void update(void)
 {
-   UWord collecting = is_collecting && switches.is_instrumenting ? ~0UL : 0;
-   if (collecting == counters.collecting)
+   UWord counting = is_counting && switches.is_instrumenting ? ~0UL : 0;
+   if (counting == counters.counting)
       return;
-   counters.collecting = collecting;
+   counters.counting = counting;
    switches.has_been_off = True;
    if (observer)
       observer();
 }
 
-void switches_init(Bool instruments, Bool collects, Bool has_toggling_functions)
+void switches_init(Bool instruments, Bool counts, Bool has_toggling_functions)
 {
    switches.is_instrumenting = instruments;
-   switches.may_toggle = !collects || has_toggling_functions;
-   is_collecting = collects;
+   switches.may_toggle = !counts || has_toggling_functions;
+   is_counting = counts;
    update();
 }
 
@@ -37,29 +37,29 @@ void switches_observe(void (*new_observer)(void))
 
 void switches_toggle(void)
 {
-   is_collecting = !is_collecting;
+   is_counting = !is_counting;
    update();
 }
 
-// The call that turns collection on is counted.
+// The call that turns counting on is counted.
 static void on_entry(const Edge* edge, const Registers* registers)
 {
-   if (stack.top->outer_holder == 0) {
+   if (stack.top->was_active_in == 0) {
       switches_toggle();
-      stack.top->edge->calls -= counters.collecting;
+      stack.top->edge->calls -= counters.counting;
    }
 }
 
 static void on_return(const Edge* edge, const Registers* registers)
 {
-   if (edge->callee->holder == 0)
+   if (edge->callee->active_in == 0)
       switches_toggle();
 }
 
 void switches_add_toggling_edge(Edge* edge)
 {
    static const Hook hook = {on_entry, on_return};
-   edge->toggles_collection = True;
+   edge->toggles_counting = True;
    edge_add_hook(edge, &hook);
 }
 
@@ -76,16 +76,16 @@ void switches_toggle_running_thread(void)
    Segment* bottom = stack.segment;
    while (bottom->below)
       bottom = bottom->below;
-   bottom->toggles_collection = !bottom->toggles_collection;
+   bottom->toggles_counting = !bottom->toggles_counting;
    switches_toggle();
 }
 
 static void forget_requests(ThreadId tid, const Segment* segment, Bool is_top)
 {
-   ((Segment*)segment)->toggles_collection = False;
+   ((Segment*)segment)->toggles_counting = False;
 }
 
-// As in Callgrind, this empties the caches and undoes requests to toggle collection.
+// As in Callgrind, this empties the caches and undoes requests to toggle counting.
 void switches_set_instrumentation(Bool is_on)
 {
    if (is_on == switches.is_instrumenting)

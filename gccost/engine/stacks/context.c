@@ -36,7 +36,7 @@ static const Context* extend(Segment* segment, const Context* context)
    for (; segment->n_contexts < segment->n_activations; segment->n_contexts++) {
       Activation* activation = &segment->activations[segment->n_contexts];
       const Frame* frame = &segment->frames[activation->index];
-      if (frame->outer_holder == 0)
+      if (frame->was_active_in == 0)
          context = intern(context, frame->edge);
       activation->context = context;
    }
@@ -60,11 +60,11 @@ const Context* context_current(void)
    return context;
 }
 
-void context_charge(const Context* context, Site* site, const Cost* cost)
+void context_charge(const Context* context, Spot* spot, const Cost* cost)
 {
-   cost_add_columns(code_late_cost(site), cost, FIRST_LATE_COLUMN, N_COLUMNS, 1);
+   cost_add_columns(code_late_cost(spot), cost, FIRST_LATE_COLUMN, N_COLUMNS, 1);
    if (partition_is_on)
-      partition_charge_site(site, cost);
+      partition_charge_spot(spot, cost);
    for (; context; context = context->caller)
       cost_add_columns(edge_watched_cost(context->edge), cost, FIRST_LATE_COLUMN, N_COLUMNS, 1);
 }

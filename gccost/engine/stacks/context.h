@@ -18,8 +18,8 @@ typedef struct Context {
 // Equal stacks give the same pointer. The time taken follows the frames opened since the last call.
 const Context* context_current(void);
 
-// Adds the late columns of a cost to the site's line, and to every edge in the context. Arithmetic
+// Adds the late columns of a cost to the spot's line, and to every edge in the context. Arithmetic
 // wraps, so a difference from an earlier charge may be negative.
-void context_charge(const Context* context, Site* site, const Cost* cost);
+void context_charge(const Context* context, Spot* spot, const Cost* cost);
 
 #endif

@@ -18,11 +18,11 @@ static VgHashTable* entries;
 static XArray* observers;
 
 // Other code may be loaded at the same address. The edges wait in case it is the same code.
-static void on_unload(Object* object)
+static void on_unload(Binary* binary)
 {
    VG_(HT_ResetIter)(entries);
    for (const Entry* entry; (entry = VG_(HT_Next)(entries));)
-      if (entry->edge->callee->object == object)
+      if (entry->edge->callee->binary == binary)
          entry->edge->target = 0;
 }
 
@@ -30,7 +30,7 @@ void edges_init(void)
 {
    entries = VG_(HT_construct)("gccost.edges");
    observers = NEW_ARRAY(EdgeObserver);
-   objects_observe_unload(on_unload);
+   binaries_observe_unload(on_unload);
 }
 
 void edges_observe(EdgeObserver observer)
@@ -49,14 +49,14 @@ static Word entry_differs(const void* wanted, const void* candidate)
 {
    const Entry *query = wanted, *entry = candidate;
    const Edge *a = query->edge, *b = entry->edge;
-   return query->target != entry->target || a->site != b->site || a->outer_role != b->outer_role ||
+   return query->target != entry->target || a->spot != b->spot || a->outer_role != b->outer_role ||
           (a->callee ? a->callee != b->callee : b->target != entry->target);
 }
 
-static Edge* find_or_make(Site* site, Addr target, Role role, const Registers* registers)
+static Edge* find_or_make(Spot* spot, Addr target, Role role, const Registers* registers)
 {
-   Edge wanted = {.target = target, .site = site, .outer_role = role, .role = role};
-   Entry query = {{NULL, edge_hash(site, target, role)}, &wanted, target};
+   Edge wanted = {.target = target, .spot = spot, .outer_role = role, .role = role};
+   Entry query = {{NULL, edge_hash(spot, target, role)}, &wanted, target};
    Entry* entry = VG_(HT_gen_lookup)(entries, &query, entry_differs);
    if (entry)
       return entry->edge;
@@ -71,10 +71,10 @@ static Edge* find_or_make(Site* site, Addr target, Role role, const Registers* r
 
    Edge* edge = arena_allocate(sizeof(Edge), 64);
    *edge = wanted;
-   edge->user_site = site->function->is_library ? NULL : site;
+   edge->user_spot = spot->function->is_library ? NULL : spot;
    edge->is_entry = target == place.range.start;
-   edge->next_in_site = site->edges;
-   site->edges = edge;
+   edge->next_in_spot = spot->edges;
+   spot->edges = edge;
    entry = VG_(perm_malloc)(sizeof(Entry), sizeof(UWord));
    *entry = (Entry){query.node, edge, target};
    VG_(HT_add_node)(entries, entry);
@@ -89,9 +89,9 @@ static Edge* find_or_make(Site* site, Addr target, Role role, const Registers* r
    return edge;
 }
 
-Edge* edge_lookup(Site* site, Addr target, Role role, const Registers* registers)
+Edge* edge_lookup(Spot* spot, Addr target, Role role, const Registers* registers)
 {
-   Edge* edge = find_or_make(site, target, role, registers);
+   Edge* edge = find_or_make(spot, target, role, registers);
    if (partition_is_on)
       partition_use_edge(edge);
    return edge;
@@ -99,8 +99,8 @@ Edge* edge_lookup(Site* site, Addr target, Role role, const Registers* registers
 
 void edge_forget_recent_use(const Edge* edge)
 {
-   edge->site->recent_edge = edge->site->recent_onward_edge = NULL;
-   *edge_shared_slot(edge->site, edge->target, edge->outer_role) = NULL;
+   edge->spot->recent_edge = edge->spot->recent_onward_edge = NULL;
+   *edge_shared_slot(edge->spot, edge->target, edge->outer_role) = NULL;
 }
 
 Cost* edge_watched_cost(Edge* edge)

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
-// An edge is one way into a function: from a site, to an address, in a role. All that can be
+// An edge is one way into a function: from a spot, to an address, in a role. All that can be
 // decided about a call is decided once, when its edge is made.
 #ifndef GCCOST_EDGE_H
 #define GCCOST_EDGE_H
@@ -27,7 +27,7 @@ enum {
 struct Edge {
    Addr target; // 0 while the callee is unloaded
    Function* callee;
-   Site* user_site; // NULL if the site is in a library function; observers may change it
+   Spot* user_spot; // NULL if the spot is in a library function; observers may change it
    ULong calls;
    // Inclusive cost is in two parts (stack.h). Opening a frame subtracts the running total, and
    // closing it adds the total back.
@@ -39,12 +39,12 @@ struct Edge {
    UChar n_hooks;
    UChar activity, takes_ratio, value_arguments; // for the runtime's hooks
 
-   Site* site;
+   Spot* spot;
    Cost* watched_cost;
    const Hook** hooks;
-   Edge* next_in_site;
-   Bool toggles_collection; // see switches.h
-   Bool outlasts_loops;     // no loop of tail calls ends its outermost frame (frames.h)
+   Edge* next_in_spot;
+   Bool toggles_counting; // see switches.h
+   Bool outlasts_loops;   // no loop of tail calls ends its outermost frame (frames.h)
 };
 
 // `registers` are those of the edge's first use.
@@ -56,15 +56,15 @@ void edges_observe(EdgeObserver observer);
 // For observers only.
 void edge_add_hook(Edge* edge, const Hook* hook);
 
-Edge* edge_lookup(Site* site, Addr target, Role role, const Registers* registers);
+Edge* edge_lookup(Spot* spot, Addr target, Role role, const Registers* registers);
 
-// Some sites have hundreds of targets, so a shared table stands behind each site's own memory.
+// Some spots have hundreds of targets, so a shared table stands behind each spot's own memory.
 enum { RECENT_EDGE_BITS = 15 };
 extern Edge* recent_edges[1 << RECENT_EDGE_BITS];
 
-ALWAYS_INLINE UWord edge_hash(const Site* site, Addr target, Role role)
+ALWAYS_INLINE UWord edge_hash(const Spot* spot, Addr target, Role role)
 {
-   return ((UWord)site ^ target << 20 ^ role) * 0x9e3779b97f4a7c15UL;
+   return ((UWord)spot ^ target << 20 ^ role) * 0x9e3779b97f4a7c15UL;
 }
 
 ALWAYS_INLINE Bool edge_matches(const Edge* edge, Addr target, Role role)
@@ -72,28 +72,28 @@ ALWAYS_INLINE Bool edge_matches(const Edge* edge, Addr target, Role role)
    return edge && edge->target == target && edge->outer_role == role;
 }
 
-ALWAYS_INLINE Edge** edge_shared_slot(const Site* site, Addr target, Role role)
+ALWAYS_INLINE Edge** edge_shared_slot(const Spot* spot, Addr target, Role role)
 {
-   return &recent_edges[edge_hash(site, target, role) >> (64 - RECENT_EDGE_BITS)];
+   return &recent_edges[edge_hash(spot, target, role) >> (64 - RECENT_EDGE_BITS)];
 }
 
 // NULL unless the edge was used lately.
-ALWAYS_INLINE Edge* edge_recall(Edge** recent, const Site* site, Addr target, Role role)
+ALWAYS_INLINE Edge* edge_recall(Edge** recent, const Spot* spot, Addr target, Role role)
 {
    if (LIKELY(edge_matches(*recent, target, role)))
       return *recent;
-   Edge* shared = *edge_shared_slot(site, target, role);
-   return edge_matches(shared, target, role) && shared->site == site ? (*recent = shared) : NULL;
+   Edge* shared = *edge_shared_slot(spot, target, role);
+   return edge_matches(shared, target, role) && shared->spot == spot ? (*recent = shared) : NULL;
 }
 
-ALWAYS_INLINE Edge* edge_find(Edge** recent, Site* site, Addr target, Role role,
+ALWAYS_INLINE Edge* edge_find(Edge** recent, Spot* spot, Addr target, Role role,
                               const Registers* registers)
 {
-   Edge* edge = edge_recall(recent, site, target, role);
+   Edge* edge = edge_recall(recent, spot, target, role);
    if (LIKELY(edge != NULL))
       return edge;
-   edge = edge_lookup(site, target, role, registers);
-   return *recent = *edge_shared_slot(site, target, role) = edge;
+   edge = edge_lookup(spot, target, role, registers);
+   return *recent = *edge_shared_slot(spot, target, role) = edge;
 }
 
 // The edge's next use goes through edge_lookup.

@@ -20,7 +20,7 @@ static Segment* fiber_with_key(UWord key)
    if (!fiber) {
       fiber = segment_new();
       fiber->key = key;
-      fiber->frames[0].user_site = stack_user_site();
+      fiber->frames[0].user_spot = stack_user_spot();
       fiber->role = counters.role;
       VG_(HT_add_node)(fibers, fiber);
    }
@@ -33,11 +33,11 @@ static void attach(Segment* fiber, const Registers* registers)
    fiber->frames[0].edge = stack.top->edge;
    Edge** first = &fiber->frames[1].edge;
    Function* caller = stack.top->edge->callee;
-   if (fiber->depth > 0 && (*first)->site->function != caller && !(*first)->frame_flags &&
+   if (fiber->depth > 0 && (*first)->spot->function != caller && !(*first)->frame_flags &&
        (*first)->target != 0) {
-      Site* site = code_whole_site(caller);
+      Spot* spot = code_whole_spot(caller);
       Edge* edge =
-         edge_find(&site->recent_onward_edge, site, (*first)->target, (*first)->role, registers);
+         edge_find(&spot->recent_onward_edge, spot, (*first)->target, (*first)->role, registers);
       if (!edge->frame_flags)
          *first = edge;
    }

@@ -3,30 +3,30 @@
 
 #include "engine/stacks/frames.h"
 
-static NOINLINE void jump_slowly(const Registers* registers, Site* site, Addr target)
+static NOINLINE void jump_slowly(const Registers* registers, Spot* spot, Addr target)
 {
    while (stack.top->flags & FRAME_TAIL)
       frames_unwind_top();
-   Site* origin = code_whole_site(stack.top->edge->callee);
+   Spot* origin = code_whole_spot(stack.top->edge->callee);
    Edge* edge = edge_lookup(origin, target, counters.role, registers);
-   site->recent_onward_edge = *edge_shared_slot(origin, target, counters.role) = edge;
+   spot->recent_onward_edge = *edge_shared_slot(origin, target, counters.role) = edge;
    if (!edge->callee->jumps && edge->callee->glue == GLUE_NONE)
       edge->callee->jumps = &flat_jumps;
    frames_push(edge, stack.top->sp, FRAME_TAIL, registers);
    frames_discount_unless_entry(edge);
 }
 
-static void jump(const Registers* registers, Site* site, Addr target)
+static void jump(const Registers* registers, Spot* spot, Addr target)
 {
-   if (range_contains(site->function_range, target))
+   if (range_contains(spot->function_range, target))
       return;
    const Frame* top = stack.top;
    Bool is_only_frame = top->flags == FRAME_TAIL && !(top[-1].flags & FRAME_TAIL);
    Edge* edge = is_only_frame
-                   ? edge_recall(&site->recent_onward_edge, top->edge->site, target, counters.role)
+                   ? edge_recall(&spot->recent_onward_edge, top->edge->spot, target, counters.role)
                    : NULL;
    if (UNLIKELY(!edge || edge->frame_flags)) {
-      jump_slowly(registers, site, target);
+      jump_slowly(registers, spot, target);
       return;
    }
    if (can_pop_quickly())

@@ -29,7 +29,7 @@ ALWAYS_INLINE UInt pop(const Registers* registers)
    const Frame* frame = stack.top--;
    const Edge* edge = frame->edge;
    UInt flags = frame->flags;
-   edge->callee->holder = frame->outer_holder;
+   edge->callee->active_in = frame->was_active_in;
    if (flags & (FRAME_PART | FRAME_SPECIAL)) {
       stack_set_role(edge->outer_role);
       for (UInt i = edge->n_hooks; i-- > 0;)
@@ -89,31 +89,31 @@ static Bool loop_back(Edge* edge)
 {
    const Frame* frame = stack.top;
    while (frame->edge->callee != edge->callee) {
-      if (!(frame->flags & FRAME_TAIL) || (frame->edge->outlasts_loops && !frame->outer_holder))
+      if (!(frame->flags & FRAME_TAIL) || (frame->edge->outlasts_loops && !frame->was_active_in))
          return False;
       frame--;
    }
    while (stack.top != frame)
       frames_unwind_top();
-   edge->calls -= edge->is_entry ? counters.collecting : 0;
+   edge->calls -= edge->is_entry ? counters.counting : 0;
    return True;
 }
 
 static void tail_call(Edge* edge, const Registers* registers)
 {
-   if (edge->callee->holder != stack.holder || !loop_back(edge))
+   if (edge->callee->active_in != stack.segment_id || !loop_back(edge))
       push(edge, stack.top->sp, FRAME_TAIL, registers);
 }
 
-ALWAYS_INLINE Edge* edge_from(Site* site, Addr target, const Registers* registers)
+ALWAYS_INLINE Edge* edge_from(Spot* spot, Addr target, const Registers* registers)
 {
-   return edge_find(&site->recent_edge, site, target, counters.role, registers);
+   return edge_find(&spot->recent_edge, spot, target, counters.role, registers);
 }
 
 // Control has arrived at `target` from nowhere in particular. The function there needs a frame.
 static void land(const Registers* registers, Addr target)
 {
-   Edge* edge = edge_from(code_whole_site(stack.top->edge->callee), target, registers);
+   Edge* edge = edge_from(code_whole_spot(stack.top->edge->callee), target, registers);
    ULong calls = edge->calls;
    if (edge->callee != stack.top->edge->callee)
       tail_call(edge, registers);
@@ -138,33 +138,33 @@ void frames_return_elsewhere(const Registers* registers, Addr target)
    land(registers, target);
 }
 
-void frames_call(const Registers* registers, Site* site, Addr target)
+void frames_call(const Registers* registers, Spot* spot, Addr target)
 {
    Addr sp = registers->guest_RSP;
    if (UNLIKELY(frames_are_stale(sp))) {
       while (frames_are_stale(sp))
          frames_unwind_top();
       // The caller's own frame is stale too if it has popped its return address.
-      if (site->address)
-         land(registers, site->address);
+      if (spot->address)
+         land(registers, spot->address);
    }
-   push(edge_from(site, target, registers), sp, 0, registers);
+   push(edge_from(spot, target, registers), sp, 0, registers);
 }
 
-void frames_jump(const Registers* registers, Site* site, Addr target)
+void frames_jump(const Registers* registers, Spot* spot, Addr target)
 {
-   tail_call(edge_from(site, target, registers), registers);
+   tail_call(edge_from(spot, target, registers), registers);
 }
 
-void frames_jump_off(const Registers* registers, Site* site, Addr target)
+void frames_jump_off(const Registers* registers, Spot* spot, Addr target)
 {
    if (unwind_to(registers->guest_RSP))
       land(registers, target);
-   else if (!range_contains(site->function_range, target))
-      frames_jump(registers, site, target);
+   else if (!range_contains(spot->function_range, target))
+      frames_jump(registers, spot, target);
 }
 
-ALWAYS_INLINE Edge* onward_edge(Site* origin, Addr target, const Registers* registers)
+ALWAYS_INLINE Edge* onward_edge(Spot* origin, Addr target, const Registers* registers)
 {
    return edge_find(&origin->recent_onward_edge, origin, target, counters.role, registers);
 }
@@ -174,16 +174,16 @@ static Bool has_top_frame(const Function* function)
    return stack.top->edge->callee == function && stack.top != stack.segment->frames;
 }
 
-void frames_glue_jump(const Registers* registers, Site* site, Addr target)
+void frames_glue_jump(const Registers* registers, Spot* spot, Addr target)
 {
-   if (range_contains(site->function_range, target))
+   if (range_contains(spot->function_range, target))
       return;
-   if (!has_top_frame(site->function)) {
-      frames_jump_off(registers, site, target);
+   if (!has_top_frame(spot->function)) {
+      frames_jump_off(registers, spot, target);
       return;
    }
    Addr sp = stack.top->sp;
-   Site* origin = stack.top->edge->site;
+   Spot* origin = stack.top->edge->spot;
    UInt flags = pop(NULL);
    Edge* edge = onward_edge(origin, target, registers);
    if (flags & FRAME_TAIL)
@@ -192,13 +192,13 @@ void frames_glue_jump(const Registers* registers, Site* site, Addr target)
       push(edge, sp, flags & FRAME_VIA_GLUE, registers);
 }
 
-void frames_glue_call(const Registers* registers, Site* site, Addr target)
+void frames_glue_call(const Registers* registers, Spot* spot, Addr target)
 {
-   if (!has_top_frame(site->function)) {
-      frames_call(registers, site, target);
+   if (!has_top_frame(spot->function)) {
+      frames_call(registers, spot, target);
       return;
    }
-   Edge* edge = onward_edge(stack.top->edge->site, target, registers);
+   Edge* edge = onward_edge(stack.top->edge->spot, target, registers);
    stop_top();
    frame_pause_glue();
    push(edge, registers->guest_RSP, FRAME_VIA_GLUE, registers);

@@ -13,19 +13,19 @@
 
 #include "engine/stacks/stack.h"
 
-void frames_call(const Registers* registers, Site* site, Addr target);
-void frames_jump(const Registers* registers, Site* site, Addr target);
+void frames_call(const Registers* registers, Spot* spot, Addr target);
+void frames_jump(const Registers* registers, Spot* spot, Addr target);
 
 // An indirect jump with the stack pointer away from the top frame's: perhaps a raise.
-void frames_jump_off(const Registers* registers, Site* site, Addr target);
+void frames_jump_off(const Registers* registers, Spot* spot, Addr target);
 
 // Ends the top frame and those that jumped to it.
 void frames_end_call(const Registers* registers);
 void frames_return_elsewhere(const Registers* registers, Addr target);
 
 // The callee takes over the glue's frame, or runs above it while it is paused.
-void frames_glue_jump(const Registers* registers, Site* site, Addr target);
-void frames_glue_call(const Registers* registers, Site* site, Addr target);
+void frames_glue_jump(const Registers* registers, Spot* spot, Addr target);
+void frames_glue_call(const Registers* registers, Spot* spot, Addr target);
 
 // Gives an empty strand its first frame.
 void frames_begin(const Registers* registers);
@@ -41,7 +41,7 @@ void frames_unwind_top(void);
 // Pushing has counted a call, but a jump into the middle of a function is none.
 ALWAYS_INLINE void frames_discount_unless_entry(Edge* edge)
 {
-   edge->calls += edge->is_entry ? 0 : counters.collecting;
+   edge->calls += edge->is_entry ? 0 : counters.counting;
 }
 
 // Ends every frame of the top segment.
@@ -85,7 +85,7 @@ ALWAYS_INLINE UInt pop_quickly(UInt n_ticks)
    const Frame* frame = stack.top--;
    UInt flags = frame->flags;
    frame_stop_plain(frame, n_ticks);
-   frame->edge->callee->holder = frame->outer_holder;
+   frame->edge->callee->active_in = frame->was_active_in;
    if (flags & FRAME_PART)
       counters_set_role(frame->edge->outer_role, n_ticks);
    return flags;

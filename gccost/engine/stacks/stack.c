@@ -20,7 +20,7 @@ Segment* segment_new(void)
    segment->capacity = 8;
    segment->frames = VG_(malloc)("gccost.frames", segment->capacity * sizeof(Frame));
    segment->frames[0] =
-      (Frame){.sp = BOTTOM_SP, .edge = &root_edge, .user_site = code_whole_site(function_root())};
+      (Frame){.sp = BOTTOM_SP, .edge = &root_edge, .user_spot = code_whole_spot(function_root())};
    return segment;
 }
 
@@ -36,7 +36,7 @@ static void load(Segment* segment)
    stack.segment = segment;
    if (!segment)
       return;
-   stack.holder = segment->id;
+   stack.segment_id = segment->id;
    stack.top = stack.last_watched = segment->frames + segment->depth;
    stack.last_slot = segment->frames + segment->capacity - 1;
    counters_total();
@@ -88,11 +88,11 @@ void stack_watch_new_frames(void)
 {
    const Cost* total = counters_total();
    for (const Frame* frame = stack.last_watched + 1; frame <= stack.top; frame++) {
-      if (frame->outer_holder == stack.holder)
+      if (frame->was_active_in == stack.segment_id)
          continue;
       add_activation(stack.segment, frame);
       frame_stop_plain(frame, N_TICKS);
-      if (frame->outer_holder == 0)
+      if (frame->was_active_in == 0)
          cost_subtract_total(edge_watched_cost(frame->edge), total);
    }
    stack.last_watched = stack.top;
@@ -101,12 +101,12 @@ void stack_watch_new_frames(void)
 void stack_unwatch_top(void)
 {
    const Frame* frame = stack.last_watched--;
-   if (frame->outer_holder == stack.holder)
+   if (frame->was_active_in == stack.segment_id)
       return;
    Segment* segment = stack.segment;
    segment->n_activations--;
    segment->n_contexts = VG_MIN(segment->n_contexts, segment->n_activations);
-   if (frame->outer_holder == 0)
+   if (frame->was_active_in == 0)
       cost_add_total(frame->edge->watched_cost, counters_total());
 }
 
@@ -119,15 +119,15 @@ void stack_attach(Segment* segment)
    for (UInt i = 1; partition_is_on && i <= segment->depth; i++)
       partition_use_edge(segment->frames[i].edge);
    const Cost* total = counters_total();
-   Bool toggles = segment->toggles_collection;
+   Bool toggles = segment->toggles_counting;
    for (UInt i = 0; i < segment->n_activations; i++) {
       Frame* frame = &segment->frames[segment->activations[i].index];
       Function* callee = frame->edge->callee;
-      frame->outer_holder = callee->holder;
-      callee->holder = segment->id;
-      if (frame->outer_holder == 0) {
+      frame->was_active_in = callee->active_in;
+      callee->active_in = segment->id;
+      if (frame->was_active_in == 0) {
          cost_subtract_total(edge_watched_cost(frame->edge), total);
-         toggles ^= frame->edge->toggles_collection;
+         toggles ^= frame->edge->toggles_counting;
       }
    }
    if (toggles)
@@ -140,13 +140,13 @@ Segment* stack_detach(void)
    Segment* segment = stack.segment;
    save();
    const Cost* total = counters_total();
-   Bool toggles = segment->toggles_collection;
+   Bool toggles = segment->toggles_counting;
    for (UInt i = 0; i < segment->n_activations; i++) {
       const Frame* frame = &segment->frames[segment->activations[i].index];
-      frame->edge->callee->holder = frame->outer_holder;
-      if (frame->outer_holder == 0) {
+      frame->edge->callee->active_in = frame->was_active_in;
+      if (frame->was_active_in == 0) {
          cost_add_total(frame->edge->watched_cost, total);
-         toggles ^= frame->edge->toggles_collection;
+         toggles ^= frame->edge->toggles_counting;
       }
    }
    if (toggles)

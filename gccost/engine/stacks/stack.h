@@ -20,8 +20,8 @@
 typedef struct {
    Addr sp; // where the return address is
    Edge* edge;
-   Site* user_site;   // the nearest call from outside library code, or the root's
-   UInt outer_holder; // the callee's holder before this frame; 0 makes it the outermost
+   Spot* user_spot;    // the nearest call from outside library code, or the root's
+   UInt was_active_in; // the callee's active_in before this frame; 0 makes it the outermost
    UInt flags;
 } Frame;
 
@@ -38,10 +38,10 @@ typedef struct Segment {
    struct Segment* below;
    UInt id;
    Bool is_attached;
-   Bool toggles_collection; // for switches.c
-   Role role;               // while another segment is on top
-   Frame* frames;           // frames[0] stands for the caller, and is never popped
-   UInt depth;              // while another segment is on top
+   Bool toggles_counting; // for switches.c
+   Role role;             // while another segment is on top
+   Frame* frames;         // frames[0] stands for the caller, and is never popped
+   UInt depth;            // while another segment is on top
    UInt capacity;
    Activation* activations;
    UInt n_activations, activation_capacity;
@@ -52,7 +52,7 @@ typedef struct {
    Frame* top;
    Frame* last_watched;
    Frame* last_slot;
-   UInt holder; // segment->id
+   UInt segment_id;
    Segment* segment;
    ThreadId thread;
    Range own_stack, signal_stack; // of that thread
@@ -100,7 +100,7 @@ ALWAYS_INLINE void stack_set_role(Role role)
 // Counts an event once. If it is a first-level miss, it may be one in the last level too.
 ALWAYS_INLINE void stack_count_event(Instruction* instruction, Event event, Bool misses_ll)
 {
-   if (UNLIKELY(!counters.collecting))
+   if (UNLIKELY(!counters.counting))
       return;
    stack_watch();
    Tally* tally = code_tally(instruction, counters.role, counters.lane);
@@ -113,18 +113,18 @@ ALWAYS_INLINE void stack_count_event(Instruction* instruction, Event event, Bool
 }
 
 // The call in the user's own code that the running library code works for.
-static inline Site* stack_user_site(void)
+static inline Spot* stack_user_spot(void)
 {
-   return stack.top->user_site;
+   return stack.top->user_spot;
 }
 
 // `n_ticks` is a constant: 1 leaves out Dr and Dw, which are 0 without the cache simulation.
 ALWAYS_INLINE void frame_start(Frame* frame, Edge* edge, UInt n_ticks)
 {
    Function* callee = edge->callee;
-   UInt outer_holder = frame->outer_holder = callee->holder;
-   callee->holder = stack.holder;
-   if (outer_holder == 0) {
+   UInt was_active_in = frame->was_active_in = callee->active_in;
+   callee->active_in = stack.segment_id;
+   if (was_active_in == 0) {
       const volatile ULong* ticks = counters.plane;
 #pragma GCC unroll 4
       for (UInt tick = 0; tick < n_ticks; tick++)
@@ -134,7 +134,7 @@ ALWAYS_INLINE void frame_start(Frame* frame, Edge* edge, UInt n_ticks)
 
 ALWAYS_INLINE void frame_stop_plain(const Frame* frame, UInt n_ticks)
 {
-   if (frame->outer_holder == 0) {
+   if (frame->was_active_in == 0) {
       const volatile ULong* ticks = counters.plane;
       Edge* edge = frame->edge;
 #pragma GCC unroll 4
@@ -148,9 +148,9 @@ ALWAYS_INLINE void frame_push(Edge* edge, Addr sp, UInt flags, UInt n_ticks)
    Frame* frame = ++stack.top;
    frame->sp = sp;
    frame->edge = edge;
-   frame->user_site = edge->user_site ? edge->user_site : frame[-1].user_site;
+   frame->user_spot = edge->user_spot ? edge->user_spot : frame[-1].user_spot;
    frame->flags = flags | edge->frame_flags;
-   edge->calls -= counters.collecting;
+   edge->calls -= counters.counting;
    frame_start(frame, edge, n_ticks);
 }
 
@@ -158,8 +158,8 @@ ALWAYS_INLINE void frame_push(Edge* edge, Addr sp, UInt flags, UInt n_ticks)
 // nothing.
 ALWAYS_INLINE void frame_pause_glue(void)
 {
-   stack.top->edge->callee->holder = stack.top->outer_holder;
-   stack.top->outer_holder = stack.holder;
+   stack.top->edge->callee->active_in = stack.top->was_active_in;
+   stack.top->was_active_in = stack.segment_id;
 }
 
 ALWAYS_INLINE void frame_resume_glue(UInt n_ticks)

@@ -6,17 +6,17 @@
 #include "engine/stacks/fiber.h"
 #include "engine/stacks/frames.h"
 
-ALWAYS_INLINE void on_call(const Registers* registers, Site* site, Addr target, UInt n_ticks)
+ALWAYS_INLINE void on_call(const Registers* registers, Spot* spot, Addr target, UInt n_ticks)
 {
    Addr sp = registers->guest_RSP;
-   Edge* edge = edge_recall(&site->recent_edge, site, target, counters.role);
+   Edge* edge = edge_recall(&spot->recent_edge, spot, target, counters.role);
    if (LIKELY(can_push_quickly(edge) && !frames_are_stale(sp)))
       push_quickly(edge, sp, 0, n_ticks);
    else
-      frames_call(registers, site, target);
+      frames_call(registers, spot, target);
 }
 
-ALWAYS_INLINE void on_return(const Registers* registers, Site* site, Addr target, UInt n_ticks)
+ALWAYS_INLINE void on_return(const Registers* registers, Spot* spot, Addr target, UInt n_ticks)
 {
    if (UNLIKELY(stack.top->sp + sizeof(Addr) != registers->guest_RSP)) {
       frames_return_elsewhere(registers, target);
@@ -34,57 +34,57 @@ ALWAYS_INLINE void on_return(const Registers* registers, Site* site, Addr target
       frame_resume_glue(n_ticks);
 }
 
-ALWAYS_INLINE void on_jump(const Registers* registers, Site* site, Addr target, UInt n_ticks)
+ALWAYS_INLINE void on_jump(const Registers* registers, Spot* spot, Addr target, UInt n_ticks)
 {
-   Edge* edge = edge_recall(&site->recent_edge, site, target, counters.role);
-   if (LIKELY(can_push_quickly(edge) && edge->callee->holder != stack.holder))
+   Edge* edge = edge_recall(&spot->recent_edge, spot, target, counters.role);
+   if (LIKELY(can_push_quickly(edge) && edge->callee->active_in != stack.segment_id))
       push_quickly(edge, stack.top->sp, FRAME_TAIL, n_ticks);
    else
-      frames_jump(registers, site, target);
+      frames_jump(registers, spot, target);
 }
 
 // A switch statement, a tail call, or a raise.
-ALWAYS_INLINE void on_indirect_jump(const Registers* registers, Site* site, Addr target,
+ALWAYS_INLINE void on_indirect_jump(const Registers* registers, Spot* spot, Addr target,
                                     UInt n_ticks)
 {
    Addr sp = registers->guest_RSP;
-   if (range_contains(site->function_range, target) && sp <= stack.top->sp)
+   if (range_contains(spot->function_range, target) && sp <= stack.top->sp)
       return;
    if (LIKELY(sp == stack.top->sp))
-      on_jump(registers, site, target, n_ticks);
+      on_jump(registers, spot, target, n_ticks);
    else
-      frames_jump_off(registers, site, target);
+      frames_jump_off(registers, spot, target);
 }
 
 ALWAYS_INLINE Edge* recall_onward_edge(Addr target)
 {
-   Site* origin = stack.top->edge->site;
+   Spot* origin = stack.top->edge->spot;
    return edge_recall(&origin->recent_onward_edge, origin, target, counters.role);
 }
 
-ALWAYS_INLINE Bool is_plain_glue(const Site* site)
+ALWAYS_INLINE Bool is_plain_glue(const Spot* spot)
 {
-   return stack.top != stack.last_watched && stack.top->edge->callee == site->function;
+   return stack.top != stack.last_watched && stack.top->edge->callee == spot->function;
 }
 
-ALWAYS_INLINE void on_glue_jump(const Registers* registers, Site* site, Addr target, UInt n_ticks)
+ALWAYS_INLINE void on_glue_jump(const Registers* registers, Spot* spot, Addr target, UInt n_ticks)
 {
-   Bool is_simple = is_plain_glue(site) && !(stack.top->flags & (FRAME_PART | FRAME_SPECIAL));
+   Bool is_simple = is_plain_glue(spot) && !(stack.top->flags & (FRAME_PART | FRAME_SPECIAL));
    Edge* edge = is_simple ? recall_onward_edge(target) : NULL;
    if (UNLIKELY(!can_push_quickly(edge) ||
-                ((stack.top->flags & FRAME_TAIL) && edge->callee->holder == stack.holder))) {
-      frames_glue_jump(registers, site, target);
+                ((stack.top->flags & FRAME_TAIL) && edge->callee->active_in == stack.segment_id))) {
+      frames_glue_jump(registers, spot, target);
       return;
    }
    Addr sp = stack.top->sp;
    push_quickly(edge, sp, pop_quickly(n_ticks), n_ticks);
 }
 
-ALWAYS_INLINE void on_glue_call(const Registers* registers, Site* site, Addr target, UInt n_ticks)
+ALWAYS_INLINE void on_glue_call(const Registers* registers, Spot* spot, Addr target, UInt n_ticks)
 {
-   Edge* edge = is_plain_glue(site) ? recall_onward_edge(target) : NULL;
+   Edge* edge = is_plain_glue(spot) ? recall_onward_edge(target) : NULL;
    if (UNLIKELY(!can_push_quickly(edge))) {
-      frames_glue_call(registers, site, target);
+      frames_glue_call(registers, spot, target);
       return;
    }
    frame_stop_plain(stack.top, n_ticks);
@@ -92,46 +92,46 @@ ALWAYS_INLINE void on_glue_call(const Registers* registers, Site* site, Addr tar
    push_quickly(edge, registers->guest_RSP, FRAME_VIA_GLUE, n_ticks);
 }
 
-void transfer_to_resolver(const Registers* registers, Site* site, Addr target)
+void transfer_to_resolver(const Registers* registers, Spot* spot, Addr target)
 {
    function_at(target).function->glue = GLUE_JUMPS;
-   frames_glue_jump(registers, site, target);
+   frames_glue_jump(registers, spot, target);
 }
 
 // After a switch of stacks, the caller is whichever function is on top of the new one.
-static Site* follow_switch(const Registers* registers, Site* site)
+static Spot* follow_switch(const Registers* registers, Spot* spot)
 {
    fiber_follow_switch(registers);
    Function* top = stack.top->edge->callee;
-   return top == site->function ? site : code_whole_site(top);
+   return top == spot->function ? spot : code_whole_spot(top);
 }
 
-static void call_after_switch(const Registers* registers, Site* site, Addr target)
+static void call_after_switch(const Registers* registers, Spot* spot, Addr target)
 {
    fiber_follow_switch(registers);
-   frames_reenter(registers, site->function, site->address);
-   frames_call(registers, site, target);
+   frames_reenter(registers, spot->function, spot->address);
+   frames_call(registers, spot, target);
 }
 
-static void jump_after_switch(const Registers* registers, Site* site, Addr target)
+static void jump_after_switch(const Registers* registers, Spot* spot, Addr target)
 {
-   if (!range_contains(site->function_range, target))
-      frames_jump(registers, follow_switch(registers, site), target);
+   if (!range_contains(spot->function_range, target))
+      frames_jump(registers, follow_switch(registers, spot), target);
 }
 
-static void return_after_switch(const Registers* registers, Site* site, Addr target)
+static void return_after_switch(const Registers* registers, Spot* spot, Addr target)
 {
-   on_return(registers, follow_switch(registers, site), target, N_TICKS);
+   on_return(registers, follow_switch(registers, spot), target, N_TICKS);
 }
 
 #define SPECIALISE(helper)                                                                         \
-   static void helper##_ir(const Registers* registers, Site* site, Addr target)                    \
+   static void helper##_ir(const Registers* registers, Spot* spot, Addr target)                    \
    {                                                                                               \
-      helper(registers, site, target, 1);                                                          \
+      helper(registers, spot, target, 1);                                                          \
    }                                                                                               \
-   static void helper##_all(const Registers* registers, Site* site, Addr target)                   \
+   static void helper##_all(const Registers* registers, Spot* spot, Addr target)                   \
    {                                                                                               \
-      helper(registers, site, target, N_TICKS);                                                    \
+      helper(registers, spot, target, N_TICKS);                                                    \
    }
 
 SPECIALISE(on_call)

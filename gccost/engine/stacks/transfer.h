@@ -7,7 +7,7 @@
 
 // Generated code calls one of these as the last act of a block, after the instruction has moved
 // the stack pointer.
-typedef void (*TransferHelper)(const Registers* registers, Site* site, Addr target);
+typedef void (*TransferHelper)(const Registers* registers, Spot* spot, Addr target);
 
 typedef struct {
    TransferHelper call, jump, indirect_jump, return_;
@@ -22,6 +22,6 @@ typedef struct JumpHelpers {
 const TransferHelpers* transfer_helpers(const Function* function, Bool counts_accesses);
 
 // For the jump that enters the dynamic linker when a function is first called.
-void transfer_to_resolver(const Registers* registers, Site* site, Addr target);
+void transfer_to_resolver(const Registers* registers, Spot* spot, Addr target);
 
 #endif

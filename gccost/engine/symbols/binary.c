@@ -8,15 +8,15 @@
 #include "pub_tool_tooliface.h"
 #include "pub_tool_vki.h"
 
-static XArray* objects;  // Object*
+static XArray* binaries; // Binary*
 static XArray* mappings; // Mapping: those in which code has been looked up
 static XArray *load_observers, *unload_observers;
-static Object* no_file;
+static Binary* no_file;
 
-static void notify(const XArray* observers, Object* object)
+static void notify(const XArray* observers, Binary* binary)
 {
-   FOR_EACH (const ObjectObserver, observer, observers)
-      (*observer)(object);
+   FOR_EACH (const BinaryObserver, observer, observers)
+      (*observer)(binary);
 }
 
 static Bool read_file(void* handle, void* buffer, SizeT size, ULong offset)
@@ -24,60 +24,60 @@ static Bool read_file(void* handle, void* buffer, SizeT size, ULong offset)
    return core_read_at(*(Int*)handle, buffer, size, offset);
 }
 
-static Object* new_object(const HChar* path, Int fd, const struct vg_stat* status)
+static Binary* new_binary(const HChar* path, Int fd, const struct vg_stat* status)
 {
-   Object* object = NEW(Object);
-   object->path = path ? VG_(strdup)("gccost.path", path) : NULL;
-   object->id = 1 + (UInt)VG_(addToXA)(objects, &object);
-   object->file_size = status->size;
-   object->file_time = status->mtime * 1000000000 + status->mtime_nsec;
-   elf_read(&object->image, &(ElfSource){read_file, &fd, status->size});
-   return object;
+   Binary* binary = NEW(Binary);
+   binary->path = path ? VG_(strdup)("gccost.path", path) : NULL;
+   binary->id = 1 + (UInt)VG_(addToXA)(binaries, &binary);
+   binary->file_size = status->size;
+   binary->file_time = status->mtime * 1000000000 + status->mtime_nsec;
+   elf_read(&binary->image, &(ElfInput){read_file, &fd, status->size});
+   return binary;
 }
 
-static Object* known_object(const HChar* path, const struct vg_stat* status)
+static Binary* known_binary(const HChar* path, const struct vg_stat* status)
 {
-   FOR_EACH (Object*, known, objects)
+   FOR_EACH (Binary*, known, binaries)
       if (VG_STREQ((*known)->path, path) && (*known)->file_size == (ULong)status->size &&
           (*known)->file_time == status->mtime * 1000000000 + status->mtime_nsec)
          return *known;
    return NULL;
 }
 
-// A file that cannot be opened any more is an object without symbols.
-static Object* object_for_file(const HChar* path)
+// A file that cannot be opened any more is a binary without symbols.
+static Binary* binary_for_file(const HChar* path)
 {
    struct vg_stat status = {0};
    Int fd = VG_(fd_open)(path, VKI_O_RDONLY, 0);
    if (fd >= 0)
       VG_(fstat)(fd, &status);
-   Object* object = known_object(path, &status);
-   if (!object)
-      object = new_object(path, fd, &status);
+   Binary* binary = known_binary(path, &status);
+   if (!binary)
+      binary = new_binary(path, fd, &status);
    if (fd >= 0)
       VG_(close)(fd);
-   return object;
+   return binary;
 }
 
-// Without a program header to go by, the addresses of an object are offsets in its file.
-static Addr bias_of(const Object* object, const NSegment* segment)
+// Without a program header to go by, the addresses of a binary are offsets in its file.
+static Addr bias_of(const Binary* binary, const NSegment* segment)
 {
    ULong first = segment->offset, last = first + (segment->end - segment->start);
-   FOR_EACH (const CodeSegment, code, object->image.segments)
+   FOR_EACH (const CodeSegment, code, binary->image.segments)
       if (code->offset <= last && first < code->offset + code->size)
          return segment->start - first + code->offset - code->address;
    return segment->start - first;
 }
 
-static Bool is_mapped(const Object* object)
+static Bool is_mapped(const Binary* binary)
 {
    FOR_EACH (const Mapping, mapping, mappings)
-      if (mapping->object == object)
+      if (mapping->binary == binary)
          return True;
    return False;
 }
 
-Mapping object_mapping_at(Addr address)
+Mapping binary_mapping_at(Addr address)
 {
    FOR_EACH (const Mapping, mapping, mappings)
       if (range_contains(mapping->range, address))
@@ -92,13 +92,13 @@ Mapping object_mapping_at(Addr address)
    }
 
    NSegment place = *segment; // allocating can move the core's table of segments
-   Object* object = object_for_file(path);
-   Mapping mapping = {{place.start, place.end + 1}, bias_of(object, &place), object};
-   Bool is_new = !is_mapped(object);
+   Binary* binary = binary_for_file(path);
+   Mapping mapping = {{place.start, place.end + 1}, bias_of(binary, &place), binary};
+   Bool is_new = !is_mapped(binary);
    VG_(addToXA)(mappings, &mapping);
    if (is_new) {
-      object->bias = mapping.bias;
-      notify(load_observers, object);
+      binary->bias = mapping.bias;
+      notify(load_observers, binary);
    }
    return mapping;
 }
@@ -110,8 +110,8 @@ static void on_unmap(Addr start, SizeT size)
       if (mapping.range.start >= start + size || start >= mapping.range.end)
          continue;
       VG_(removeIndexXA)(mappings, i);
-      if (!is_mapped(mapping.object))
-         notify(unload_observers, mapping.object);
+      if (!is_mapped(mapping.binary))
+         notify(unload_observers, mapping.binary);
    }
 }
 
@@ -121,37 +121,37 @@ static void on_map(Addr start, SizeT size, Bool readable, Bool writable, Bool ex
    on_unmap(start, size);
 }
 
-void objects_init(void)
+void binaries_init(void)
 {
-   objects = NEW_ARRAY(Object*);
+   binaries = NEW_ARRAY(Binary*);
    mappings = NEW_ARRAY(Mapping);
-   load_observers = NEW_ARRAY(ObjectObserver);
-   unload_observers = NEW_ARRAY(ObjectObserver);
-   no_file = new_object(NULL, -1, &(struct vg_stat){0});
+   load_observers = NEW_ARRAY(BinaryObserver);
+   unload_observers = NEW_ARRAY(BinaryObserver);
+   no_file = new_binary(NULL, -1, &(struct vg_stat){0});
    VG_(track_new_mem_mmap)(on_map);
    VG_(track_die_mem_munmap)(on_unmap);
 }
 
-void objects_observe_load(ObjectObserver observer)
+void binaries_observe_load(BinaryObserver observer)
 {
    VG_(addToXA)(load_observers, &observer);
 }
 
-void objects_observe_unload(ObjectObserver observer)
+void binaries_observe_unload(BinaryObserver observer)
 {
    VG_(addToXA)(unload_observers, &observer);
 }
 
-void objects_visit_loaded(void (*visit)(const Object* object))
+void binaries_visit_loaded(void (*visit)(const Binary* binary))
 {
    FOR_EACH (const Mapping, mapping, mappings)
-      visit(mapping->object);
+      visit(mapping->binary);
 }
 
-Bool object_read_debug_symbols(Object* object)
+Bool binary_read_debug_symbols(Binary* binary)
 {
-   ElfImage *own = &object->image, debug;
-   if (!own->is_stripped || !own->build_id || object->layout)
+   ElfImage *own = &binary->image, debug;
+   if (!own->is_stripped || !own->build_id || binary->table)
       return False;
    const HChar* id = own->build_id;
    HChar* path = text_format("/usr/lib/debug/.build-id/%c%c/%s.debug", id[0], id[1], id + 2);
@@ -161,7 +161,7 @@ Bool object_read_debug_symbols(Object* object)
       return False;
    struct vg_stat status = {0};
    VG_(fstat)(fd, &status);
-   elf_read(&debug, &(ElfSource){read_file, &fd, status.size});
+   elf_read(&debug, &(ElfInput){read_file, &fd, status.size});
    VG_(close)(fd);
 
    Bool has_more = VG_(sizeXA)(debug.symbols) > VG_(sizeXA)(own->symbols);
@@ -179,40 +179,40 @@ Bool object_read_debug_symbols(Object* object)
    return has_more;
 }
 
-void object_retire_variable(Object* object, const Symbol* variable)
+void binary_retire_variable(Binary* binary, const Symbol* variable)
 {
-   FOR_EACH (Range, data, object->image.data) {
+   FOR_EACH (Range, data, binary->image.data) {
       Range rest = {variable->address + variable->size, data->end};
       if (range_contains(*data, variable->address) && rest.start <= rest.end) {
          data->end = variable->address;
-         VG_(addToXA)(object->image.data, &rest);
+         VG_(addToXA)(binary->image.data, &rest);
          return;
       }
    }
 }
 
-const Symbol* object_find_symbol(const Object* object, const HChar* name)
+const Symbol* binary_find_symbol(const Binary* binary, const HChar* name)
 {
-   FOR_EACH (const Symbol, symbol, object->image.symbols)
+   FOR_EACH (const Symbol, symbol, binary->image.symbols)
       if (text_equals(symbol->name, name))
          return symbol;
    return NULL;
 }
 
-Addr object_address_of(const Object* object, const HChar* name)
+Addr binary_address_of(const Binary* binary, const HChar* name)
 {
-   const Symbol* symbol = object_find_symbol(object, name);
-   return symbol ? symbol->address + object->bias : 0;
+   const Symbol* symbol = binary_find_symbol(binary, name);
+   return symbol ? symbol->address + binary->bias : 0;
 }
 
-const Symbol* object_symbols_end(const Object* object)
+const Symbol* binary_symbols_end(const Binary* binary)
 {
-   return (const Symbol*)array_begin(object->image.symbols) + VG_(sizeXA)(object->image.symbols);
+   return (const Symbol*)array_begin(binary->image.symbols) + VG_(sizeXA)(binary->image.symbols);
 }
 
-const Symbol* object_symbols_from(const Object* object, Addr linked)
+const Symbol* binary_symbols_from(const Binary* binary, Addr linked)
 {
-   const Symbol *low = array_begin(object->image.symbols), *high = object_symbols_end(object);
+   const Symbol *low = array_begin(binary->image.symbols), *high = binary_symbols_end(binary);
    while (low < high) {
       const Symbol* middle = low + (high - low) / 2;
       if (middle->address < linked)
@@ -223,8 +223,8 @@ const Symbol* object_symbols_from(const Object* object, Addr linked)
    return low;
 }
 
-const HChar* object_base_name(const Object* object)
+const HChar* binary_base_name(const Binary* binary)
 {
-   const HChar* slash = object->path ? VG_(strrchr)(object->path, '/') : NULL;
+   const HChar* slash = binary->path ? VG_(strrchr)(binary->path, '/') : NULL;
    return slash ? slash + 1 : "???";
 }

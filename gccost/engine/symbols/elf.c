@@ -4,7 +4,7 @@
 #include <elf.h>
 
 typedef struct {
-   const ElfSource* source;
+   const ElfInput* input;
    Elf64_Shdr* sections;
    UInt n_sections;
    HChar* section_names;
@@ -12,13 +12,13 @@ typedef struct {
 } Reader;
 
 // A copy of part of the file, with a NUL after it, or NULL.
-static void* read_part(const ElfSource* source, ULong offset, ULong size)
+static void* read_part(const ElfInput* input, ULong offset, ULong size)
 {
-   if (offset > source->size || size > source->size - offset)
+   if (offset > input->size || size > input->size - offset)
       return NULL;
    HChar* bytes = VG_(malloc)("gccost.elf", size + 1);
    bytes[size] = '\0';
-   if (source->read(source->handle, bytes, size, offset))
+   if (input->read(input->handle, bytes, size, offset))
       return bytes;
    VG_(free)(bytes);
    return NULL;
@@ -28,7 +28,7 @@ static void* read_section(const Reader* reader, const Elf64_Shdr* section)
 {
    if (!section || section->sh_type == SHT_NOBITS)
       return NULL;
-   return read_part(reader->source, section->sh_offset, section->sh_size);
+   return read_part(reader->input, section->sh_offset, section->sh_size);
 }
 
 static const HChar* section_name(const Reader* reader, const Elf64_Shdr* section)
@@ -45,9 +45,9 @@ static const Elf64_Shdr* find_section(const Reader* reader, const HChar* name)
    return NULL;
 }
 
-static void read_segments(ElfImage* image, const ElfSource* source, const Elf64_Ehdr* header)
+static void read_segments(ElfImage* image, const ElfInput* input, const Elf64_Ehdr* header)
 {
-   Elf64_Phdr* table = read_part(source, header->e_phoff, header->e_phnum * sizeof *table);
+   Elf64_Phdr* table = read_part(input, header->e_phoff, header->e_phnum * sizeof *table);
    if (!table)
       return;
    for (const Elf64_Phdr* entry = table; entry < table + header->e_phnum; entry++) {
@@ -208,7 +208,7 @@ static void read_build_id(ElfImage* image, const Reader* reader)
    VG_(free)(note);
 }
 
-void elf_read(ElfImage* image, const ElfSource* source)
+void elf_read(ElfImage* image, const ElfInput* input)
 {
    *image = (ElfImage){.symbols = NEW_ARRAY(Symbol),
                        .unwind_ranges = NEW_ARRAY(Range),
@@ -218,13 +218,13 @@ void elf_read(ElfImage* image, const ElfSource* source)
                        .data = NEW_ARRAY(Range),
                        .thread_locals = NEW_ARRAY(Symbol)};
    Elf64_Ehdr header;
-   if (source->size < sizeof header || !source->read(source->handle, &header, sizeof header, 0) ||
+   if (input->size < sizeof header || !input->read(input->handle, &header, sizeof header, 0) ||
        VG_(memcmp)(header.e_ident, ELFMAG, SELFMAG) != 0 || header.e_ident[EI_CLASS] != ELFCLASS64)
       return;
-   Reader reader = {.source = source, .n_sections = header.e_shnum};
+   Reader reader = {.input = input, .n_sections = header.e_shnum};
    image->is_executable = header.e_type == ET_EXEC;
-   read_segments(image, source, &header);
-   reader.sections = read_part(source, header.e_shoff, header.e_shnum * sizeof(Elf64_Shdr));
+   read_segments(image, input, &header);
+   reader.sections = read_part(input, header.e_shoff, header.e_shnum * sizeof(Elf64_Shdr));
    if (!reader.sections)
       return;
    if (header.e_shstrndx < reader.n_sections) {

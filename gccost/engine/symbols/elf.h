@@ -52,10 +52,10 @@ typedef struct {
    Bool (*read)(void* handle, void* buffer, SizeT size, ULong offset);
    void* handle;
    ULong size;
-} ElfSource;
+} ElfInput;
 
 // Whatever is missing or malformed is left empty.
-void elf_read(ElfImage* image, const ElfSource* source);
+void elf_read(ElfImage* image, const ElfInput* input);
 void elf_release(ElfImage* image);
 
 #endif

@@ -6,12 +6,12 @@
 #include "pub_tool_debuginfo.h"
 #include "pub_tool_options.h"
 
-// Function i of an object spans bounds[i] to bounds[i + 1].
-typedef struct Layout {
+// Function i of a binary spans bounds[i] to bounds[i + 1].
+typedef struct FunctionTable {
    Addr* bounds;
    Function** functions; // made on first use
    Word n_functions;
-} Layout;
+} FunctionTable;
 
 static XArray* functions; // Function*, by id
 static XArray* observers;
@@ -42,15 +42,15 @@ static void add_range(XArray* bounds, Range range)
    VG_(addToXA)(bounds, &range.end);
 }
 
-static Bool is_inner_label(const Object* object, const Symbol* symbol)
+static Bool is_inner_label(const Binary* binary, const Symbol* symbol)
 {
-   return object->has_inner_labels && symbol->is_private && !symbol->is_typed && symbol->size == 0;
+   return binary->has_inner_labels && symbol->is_private && !symbol->is_typed && symbol->size == 0;
 }
 
 // Labels and unwinding ranges divide only the code that no sized symbol covers.
-static XArray* sorted_bounds(const Object* object)
+static XArray* sorted_bounds(const Binary* binary)
 {
-   const ElfImage* image = &object->image;
+   const ElfImage* image = &binary->image;
    XArray* weak = NEW_ARRAY(Addr);
    XArray* sized = NEW_ARRAY(Range);
    XArray* bounds = NEW_ARRAY(Addr);
@@ -64,7 +64,7 @@ static XArray* sorted_bounds(const Object* object)
       if (symbol->is_code && symbol->size > 0) {
          VG_(addToXA)(sized, &range);
          add_range(bounds, range);
-      } else if (symbol->is_code && !is_inner_label(object, symbol)) {
+      } else if (symbol->is_code && !is_inner_label(binary, symbol)) {
          VG_(addToXA)(weak, &range.start);
       }
    }
@@ -86,20 +86,20 @@ static XArray* sorted_bounds(const Object* object)
    return bounds;
 }
 
-static Layout* new_layout(const Object* object)
+static FunctionTable* new_table(const Binary* binary)
 {
-   XArray* sorted = sorted_bounds(object);
-   Range plt = plt_range(&object->image);
-   Layout* layout = NEW(Layout);
-   layout->bounds = VG_(calloc)("gccost.bounds", VG_(sizeXA)(sorted), sizeof(Addr));
+   XArray* sorted = sorted_bounds(binary);
+   Range plt = plt_range(&binary->image);
+   FunctionTable* table = NEW(FunctionTable);
+   table->bounds = VG_(calloc)("gccost.bounds", VG_(sizeXA)(sorted), sizeof(Addr));
    FOR_EACH (const Addr, bound, sorted) {
       Bool is_inside_plt = plt.start < *bound && *bound < plt.end;
-      if (*bound != layout->bounds[layout->n_functions] && !is_inside_plt)
-         layout->bounds[++layout->n_functions] = *bound;
+      if (*bound != table->bounds[table->n_functions] && !is_inside_plt)
+         table->bounds[++table->n_functions] = *bound;
    }
-   layout->functions = VG_(calloc)("gccost.layout", layout->n_functions, sizeof(Function*));
+   table->functions = VG_(calloc)("gccost.layout", table->n_functions, sizeof(Function*));
    VG_(deleteXA)(sorted);
-   return layout;
+   return table;
 }
 
 // Prefers malloc to __libc_malloc, and a function to a label that marks the same place.
@@ -115,12 +115,12 @@ static Bool is_better_name(const Symbol* a, const Symbol* b)
    return (order != 0 ? order : VG_(strcmp)(a->name, b->name)) < 0;
 }
 
-const Symbol* function_symbol_at(const Object* object, Addr linked)
+const Symbol* function_symbol_at(const Binary* binary, Addr linked)
 {
-   const Symbol *best = NULL, *end = object_symbols_end(object);
-   for (const Symbol* s = object_symbols_from(object, linked); s != end && s->address == linked;
+   const Symbol *best = NULL, *end = binary_symbols_end(binary);
+   for (const Symbol* s = binary_symbols_from(binary, linked); s != end && s->address == linked;
         s++)
-      if (s->is_code && !is_inner_label(object, s) && (!best || is_better_name(s, best)))
+      if (s->is_code && !is_inner_label(binary, s) && (!best || is_better_name(s, best)))
          best = s;
    return best;
 }
@@ -131,7 +131,7 @@ static const HChar* find_name(const Function* function, Addr start)
    const HChar* own = function->symbol ? function->symbol->name : NULL;
    Bool is_mangled = own && (text_starts_with(own, "_Z") || text_starts_with(own, "_R"));
    if (function->is_plt)
-      return text_format("(PLT of %s)", object_base_name(function->object));
+      return text_format("(PLT of %s)", binary_base_name(function->binary));
    if (own && !is_mangled)
       return own;
    const HChar* name;
@@ -142,11 +142,11 @@ static const HChar* find_name(const Function* function, Addr start)
    return is_found ? VG_(strdup)("gccost.name", name) : own;
 }
 
-static Function* new_function(Object* object, Range linked)
+static Function* new_function(Binary* binary, Range linked)
 {
    Function* function = arena_allocate(sizeof(Function), sizeof(UWord));
    function->id = (UInt)VG_(addToXA)(functions, &function);
-   function->object = object;
+   function->binary = binary;
    function->linked = linked;
    function->is_library = True;
    function->position = (Position){UNKNOWN_FILE, 0};
@@ -155,48 +155,48 @@ static Function* new_function(Object* object, Range linked)
 
 static void describe(Function* function, Addr start)
 {
-   FOR_EACH (const CodeSection, section, function->object->image.sections)
+   FOR_EACH (const CodeSection, section, function->binary->image.sections)
       if (section->is_plt && section->range.start == function->linked.start)
          function->is_plt = True;
    function->glue = function->is_plt ? GLUE_JUMPS : GLUE_NONE;
-   function->symbol = function_symbol_at(function->object, function->linked.start);
+   function->symbol = function_symbol_at(function->binary, function->linked.start);
    function->name = find_name(function, start);
-   function->position = source_position_of(start);
+   function->position = position_of(start);
    FOR_EACH (const FunctionObserver, observer, observers)
       (*observer)(function);
 }
 
 Placement function_at(Addr address)
 {
-   Mapping mapping = object_mapping_at(address);
-   Object* object = mapping.object;
-   if (!object->layout)
-      object->layout = new_layout(object);
-   const Layout* layout = object->layout;
+   Mapping mapping = binary_mapping_at(address);
+   Binary* binary = mapping.binary;
+   if (!binary->table)
+      binary->table = new_table(binary);
+   const FunctionTable* table = binary->table;
 
-   Word low = 0, high = layout->n_functions;
+   Word low = 0, high = table->n_functions;
    while (high - low > 1) {
       Word middle = low + (high - low) / 2;
-      if (layout->bounds[middle] <= address - mapping.bias)
+      if (table->bounds[middle] <= address - mapping.bias)
          low = middle;
       else
          high = middle;
    }
-   Range linked = {layout->bounds[low], layout->bounds[low + 1]};
-   if (!layout->functions[low]) {
-      layout->functions[low] = new_function(object, linked);
-      describe(layout->functions[low], linked.start + mapping.bias);
+   Range linked = {table->bounds[low], table->bounds[low + 1]};
+   if (!table->functions[low]) {
+      table->functions[low] = new_function(binary, linked);
+      describe(table->functions[low], linked.start + mapping.bias);
    }
    Range loaded = {VG_MAX(linked.start, mapping.range.start - mapping.bias) + mapping.bias,
                    VG_MIN(linked.end, mapping.range.end - mapping.bias) + mapping.bias};
-   return (Placement){layout->functions[low], loaded};
+   return (Placement){table->functions[low], loaded};
 }
 
 void functions_init(void)
 {
    functions = NEW_ARRAY(Function*);
    observers = NEW_ARRAY(FunctionObserver);
-   root = new_function(object_mapping_at(0).object, (Range){0, 0});
+   root = new_function(binary_mapping_at(0).binary, (Range){0, 0});
    root->name = "(root)";
 }
 

@@ -16,7 +16,7 @@ typedef enum __attribute__((packed)) {
 } Glue;
 
 typedef struct Function {
-   UInt holder; // the stack segment with its innermost frame, or 0 if it has none
+   UInt active_in; // the stack segment with its innermost frame, or 0 if it has none
 
    // Observers may set these four.
    Glue glue;
@@ -27,7 +27,7 @@ typedef struct Function {
    Bool is_always_listed; // in snapshots, even with no cost, because records name it
    Bool is_plt;
    UInt id; // dense, from 0
-   Object* object;
+   Binary* binary;
    Range linked;
    const Symbol* symbol; // the best of its aliases, or NULL
    const HChar* name;    // not yet readable or unique (naming.h); NULL if nothing names it
@@ -35,7 +35,7 @@ typedef struct Function {
 
    // What has been recorded in it.
    struct Run* runs;
-   struct Site *sites, *whole_site;
+   struct Spot *spots, *whole_spot;
 } Function;
 
 // A function where it is loaded.
@@ -60,11 +60,11 @@ UInt function_count(void);
 Function* function_with_id(UInt id);
 
 // The best name among the symbols that start a function at a linked address, or NULL.
-const Symbol* function_symbol_at(const Object* object, Addr linked);
+const Symbol* function_symbol_at(const Binary* binary, Addr linked);
 
 #define FOR_EACH_ALIAS(alias, function)                                                            \
-   for (const Symbol* alias = object_symbols_from((function)->object, (function)->linked.start);   \
-        alias != object_symbols_end((function)->object) &&                                         \
+   for (const Symbol* alias = binary_symbols_from((function)->binary, (function)->linked.start);   \
+        alias != binary_symbols_end((function)->binary) &&                                         \
         alias->address == (function)->linked.start;                                                \
         alias++)
 

@@ -107,26 +107,26 @@ static void show_needed_ordinals(const XArray* candidates, Name* names)
 
 static HChar* name_by_address(const Function* function)
 {
-   if (!function->object->path)
+   if (!function->binary->path)
       return text_format("(generated code)");
-   const HChar* file = object_base_name(function->object);
+   const HChar* file = binary_base_name(function->binary);
    return text_make_printable(text_format("%s+0x%lx", file, function->linked.start));
 }
 
-static void name_object(const Object* object, Name* names, const Bool* wanted, NameDecoder decode)
+static void name_binary(const Binary* binary, Name* names, const Bool* wanted, NameDecoder decode)
 {
    XArray* candidates = NEW_ARRAY(Candidate);
    for (UInt id = 0; id < function_count(); id++) {
       const Function* function = function_with_id(id);
-      if (!wanted[id] || function->object != object)
+      if (!wanted[id] || function->binary != binary)
          continue;
       if (function->name)
          VG_(addToXA)(candidates, &(Candidate){function->linked.start, function->name, function});
       else
          names[id].text = name_by_address(function);
    }
-   FOR_EACH (const Symbol, symbol, object->image.symbols)
-      if (symbol->is_code && symbol == function_symbol_at(object, symbol->address))
+   FOR_EACH (const Symbol, symbol, binary->image.symbols)
+      if (symbol->is_code && symbol == function_symbol_at(binary, symbol->address))
          VG_(addToXA)(candidates, &(Candidate){symbol->address, symbol->name, NULL});
    VG_(setCmpFnXA)(candidates, compare_candidates);
    VG_(sortXA)(candidates);
@@ -142,7 +142,7 @@ static void name_object(const Object* object, Name* names, const Bool* wanted, N
 
 // Some readers know a function by its name and source file alone. The one that ran last keeps the
 // plain name, since the first is in the dynamic linker, which has private copies of libc's.
-static void separate_objects(Name* names)
+static void separate_binaries(Name* names)
 {
    WordFM* counts = new_name_counts();
    for (UInt id = function_count(); id-- > 0;) {
@@ -153,7 +153,7 @@ static void separate_objects(Name* names)
       HChar* key = text_format("%u:%s", function->position.file, name->text);
       if (claim(counts, key) > 1) {
          add_ordinal(name, name->hidden_ordinal);
-         HChar* longer = text_format("%s (%s)", name->text, object_base_name(function->object));
+         HChar* longer = text_format("%s (%s)", name->text, binary_base_name(function->binary));
          VG_(free)(name->text);
          name->text = text_make_printable(longer);
          add_ordinal(name, claim(counts, name->text));
@@ -167,6 +167,6 @@ void names_assign(Name* names, const Bool* wanted, NameDecoder decode)
 {
    for (UInt id = 0; id < function_count(); id++)
       if (wanted[id] && !names[id].text)
-         name_object(function_with_id(id)->object, names, wanted, decode);
-   separate_objects(names);
+         name_binary(function_with_id(id)->binary, names, wanted, decode);
+   separate_binaries(names);
 }

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 // Readable names that tell every function from every other.
 //
-// Functions of one object that read the same are namesakes, numbered from 1 by address. The numbers
+// Functions of one binary that read the same are namesakes, numbered from 1 by address. The numbers
 // cover the whole symbol table, so they are the same in every run. A name shows its number, as in
 // "loop#2", only where a namesake also ran.
 #ifndef GCCOST_NAMING_H

@@ -15,7 +15,7 @@ static struct {
    UInt file;
 } recent;
 
-UInt source_file_id(const HChar* path)
+UInt position_file_id(const HChar* path)
 {
    UWord id;
    if (!VG_(lookupFM)(ids, NULL, &id, (UWord)path)) {
@@ -26,20 +26,20 @@ UInt source_file_id(const HChar* path)
    return (UInt)id;
 }
 
-static void forget_recent(Object* unloaded)
+static void forget_recent(Binary* unloaded)
 {
    recent.name = NULL;
 }
 
-void source_init(void)
+void positions_init(void)
 {
    paths = NEW_ARRAY(HChar*);
    ids = VG_(newFM)(VG_(malloc), "gccost.paths", VG_(free), compare_text_keys);
-   source_file_id("???");
-   objects_observe_unload(forget_recent);
+   position_file_id("???");
+   binaries_observe_unload(forget_recent);
 }
 
-Position source_position_of(Addr address)
+Position position_of(Addr address)
 {
    const HChar *name, *directory;
    UInt line;
@@ -49,7 +49,7 @@ Position source_position_of(Addr address)
    if (name != recent.name || directory != recent.directory) {
       Bool is_whole = *name == '/' || !*directory;
       HChar* path = is_whole ? text_format("%s", name) : text_format("%s/%s", directory, name);
-      recent.file = source_file_id(text_make_printable(path));
+      recent.file = position_file_id(text_make_printable(path));
       recent.name = name;
       recent.directory = directory;
       VG_(free)(path);
@@ -57,7 +57,7 @@ Position source_position_of(Addr address)
    return (Position){recent.file, line};
 }
 
-const HChar* source_file_name(UInt file)
+const HChar* position_file_name(UInt file)
 {
    return *(const HChar**)VG_(indexXA)(paths, file - UNKNOWN_FILE);
 }

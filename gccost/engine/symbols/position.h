@@ -12,12 +12,12 @@ typedef struct {
    UInt file, line;
 } Position;
 
-void source_init(void);
+void positions_init(void);
 
 // The code must be loaded.
-Position source_position_of(Addr address);
+Position position_of(Addr address);
 
-UInt source_file_id(const HChar* path);
-const HChar* source_file_name(UInt file);
+UInt position_file_id(const HChar* path);
+const HChar* position_file_name(UInt file);
 
 #endif

@@ -179,11 +179,11 @@ static IRExpr* emit_add(IRSB* out, IRExpr* base, UWord index, UWord amount, IREx
 // Gives the clock.
 static IRExpr* emit_count(IRSB* out, const Run* run)
 {
-   IRExpr* uncollected = ir_pointer(&counters.uncollected_instructions);
+   IRExpr* uncounted = ir_pointer(&counters.uncounted_instructions);
    UWord instructions = ticks_in(run, EVENT_IR);
    if (!switches.is_instrumenting)
-      return emit_add(out, uncollected, 0, instructions, NULL);
-   IRExpr* mask = switches.may_toggle ? ir_load(out, ir_pointer(&counters.collecting)) : NULL;
+      return emit_add(out, uncounted, 0, instructions, NULL);
+   IRExpr* mask = switches.may_toggle ? ir_load(out, ir_pointer(&counters.counting)) : NULL;
    IRExpr* plane = ir_load(out, ir_pointer(&counters.plane));
    emit_add(out, plane, run->slot, 1, mask);
    for (Event tick = EVENT_DR; tick < N_TICKS; tick++)
@@ -192,8 +192,7 @@ static IRExpr* emit_count(IRSB* out, const Run* run)
    IRExpr* now = emit_add(out, plane, EVENT_IR, instructions, mask);
    if (mask) {
       IRExpr* other_mask = ir_assign(out, Ity_I64, IRExpr_Unop(Iop_Not64, mask));
-      now =
-         ir_compute(out, Iop_Add64, now, emit_add(out, uncollected, 0, instructions, other_mask));
+      now = ir_compute(out, Iop_Add64, now, emit_add(out, uncounted, 0, instructions, other_mask));
    }
    return now;
 }
@@ -232,12 +231,12 @@ static void emit_transfer(const Translation* translation, IRJumpKind kind, IRExp
       helper = enters_resolver(translation) ? transfer_to_resolver : helpers->indirect_jump;
    }
 
-   Site* site = kind == Ijk_Ret && !function->switches_stack
+   Spot* spot = kind == Ijk_Ret && !function->switches_stack
                    ? NULL
-                   : code_site(translation->place, translation->instruction->address,
+                   : code_spot(translation->place, translation->instruction->address,
                                translation->instruction->size);
    ir_call(translation->out, guard, helper,
-           mkIRExprVec_3(IRExpr_GSPTR(), ir_pointer(site), target));
+           mkIRExprVec_3(IRExpr_GSPTR(), ir_pointer(spot), target));
 }
 
 static void emit_instruction(Translation* translation, Instruction* instruction)

@@ -4,7 +4,7 @@
 #include "engine/translate/rewrite.h"
 
 typedef struct {
-   const Object* object;
+   const Binary* binary;
    const Probe* probe;
    ProbeHook hook;
    void* context;
@@ -14,26 +14,26 @@ static XArray* hooked; // HookedProbe
 
 static void raise_semaphore(const HookedProbe* entry)
 {
-   Addr address = entry->probe->semaphore + entry->object->bias;
+   Addr address = entry->probe->semaphore + entry->binary->bias;
    if (entry->probe->semaphore &&
        VG_(am_is_valid_for_client)(address, sizeof(UShort), VKI_PROT_READ | VKI_PROT_WRITE) &&
        *(UShort*)address == 0)
       *(UShort*)address = 1;
 }
 
-static void on_load(Object* object)
+static void on_load(Binary* binary)
 {
    FOR_EACH (const HookedProbe, entry, hooked)
-      if (entry->object == object)
+      if (entry->binary == binary)
          raise_semaphore(entry);
 }
 
-static const HookedProbe* probe_at(const Object* object, const IRStmt* statement)
+static const HookedProbe* probe_at(const Binary* binary, const IRStmt* statement)
 {
    if (statement->tag == Ist_IMark)
       FOR_EACH (const HookedProbe, entry, hooked)
-         if (entry->object == object &&
-             entry->probe->address + object->bias == statement->Ist.IMark.addr)
+         if (entry->binary == binary &&
+             entry->probe->address + binary->bias == statement->Ist.IMark.addr)
             return entry;
    return NULL;
 }
@@ -41,10 +41,10 @@ static const HookedProbe* probe_at(const Object* object, const IRStmt* statement
 // A probe is a `nop`, so its hook can come straight after it.
 static IRSB* add_hooks(IRSB* in, Placement place)
 {
-   const Object* object = place.function->object;
+   const Binary* binary = place.function->binary;
    Bool has_probe = False;
    for (Int i = 0; i < in->stmts_used; i++)
-      has_probe |= probe_at(object, in->stmts[i]) != NULL;
+      has_probe |= probe_at(binary, in->stmts[i]) != NULL;
    IRSB* out = has_probe ? rewrite_demand_registers(in) : in;
    if (out)
       return out;
@@ -53,7 +53,7 @@ static IRSB* add_hooks(IRSB* in, Placement place)
    for (Int i = 0; i < in->stmts_used; i++) {
       IRStmt* statement = in->stmts[i];
       addStmtToIRSB(out, statement);
-      const HookedProbe* entry = probe_at(object, statement);
+      const HookedProbe* entry = probe_at(binary, statement);
       if (entry) {
          ir_call(out, NULL, entry->hook, mkIRExprVec_2(IRExpr_GSPTR(), ir_pointer(entry->context)));
          rewrite_end_run(out, statement->Ist.IMark.addr + statement->Ist.IMark.len);
@@ -65,14 +65,14 @@ static IRSB* add_hooks(IRSB* in, Placement place)
 void probes_init(void)
 {
    hooked = NEW_ARRAY(HookedProbe);
-   objects_observe_load(on_load);
+   binaries_observe_load(on_load);
 }
 
-void probes_hook(const Object* object, const Probe* probe, ProbeHook hook, void* context)
+void probes_hook(const Binary* binary, const Probe* probe, ProbeHook hook, void* context)
 {
    if (VG_(sizeXA)(hooked) == 0)
       rewrite_add(add_hooks);
-   VG_(addToXA)(hooked, &(HookedProbe){object, probe, hook, context});
+   VG_(addToXA)(hooked, &(HookedProbe){binary, probe, hook, context});
    raise_semaphore(array_last(hooked));
 }
 
@@ -91,12 +91,12 @@ Bool probe_is_named(const Probe* probe, const HChar* name)
    return *own == '\0';
 }
 
-Bool probe_argument_find(const Object* object, const Probe* probe, UInt index,
+Bool probe_argument_find(const Binary* binary, const Probe* probe, UInt index,
                          ProbeArgument* argument)
 {
    if (!probe_argument_parse(probe->arguments, index, argument))
       return False;
-   const Symbol* symbol = argument->symbol[0] ? object_find_symbol(object, argument->symbol) : NULL;
+   const Symbol* symbol = argument->symbol[0] ? binary_find_symbol(binary, argument->symbol) : NULL;
    if (symbol)
       argument->offset += (Long)symbol->address;
    return symbol || !argument->symbol[0];
@@ -108,12 +108,12 @@ static UWord register_value(const Registers* registers, Int number)
    return number == NO_REGISTER ? 0 : ((const UWord*)first)[number];
 }
 
-Bool probe_argument_read(const Object* object, const ProbeArgument* argument,
+Bool probe_argument_read(const Binary* binary, const ProbeArgument* argument,
                          const Registers* registers, Long* value)
 {
    UWord word = register_value(registers, argument->base) +
                 register_value(registers, argument->index) * (UWord)argument->scale +
-                (UWord)argument->offset + (argument->symbol[0] ? object->bias : 0);
+                (UWord)argument->offset + (argument->symbol[0] ? binary->bias : 0);
    if (argument->is_in_memory)
       return guest_read_integer(word, argument->size, value);
    *value = integer_of_size(word, argument->size);

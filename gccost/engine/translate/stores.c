@@ -31,8 +31,8 @@ static IRExpr* widen(IRSB* block, IRExpr* value)
 static void test_store(IRSB* out, const Function* function, IRExpr* address, IRExpr* data)
 {
    FOR_EACH (const StoreHook, hook, hooks) {
-      Addr wanted = hook->linked + hook->object->bias;
-      Bool may_match = hook->object == function->object &&
+      Addr wanted = hook->linked + hook->binary->bias;
+      Bool may_match = hook->binary == function->binary &&
                        (address->tag == Iex_Const ? address->Iex.Const.con->Ico.U64 == wanted
                                                   : hook->may_compute_address(function));
       IRExpr* value = may_match ? widen(out, data) : NULL;

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
-// Hooks on the stores that an object's code makes to one of its variables.
+// Hooks on the stores that a binary's code makes to one of its variables.
 //
 // A store that names the variable is always seen. Testing every computed address would be slow, so
 // those are tested only in the functions that the caller picks.
@@ -9,7 +9,7 @@
 #include "engine/symbols/function.h"
 
 typedef struct {
-   const Object* object;
+   const Binary* binary;
    Addr linked;
    Bool (*may_compute_address)(const Function* function);
    // Runs at the end of the store's run of instructions, and may change the role. The value is

@@ -53,7 +53,7 @@ static void on_entry(const Edge* edge, const Registers* registers)
 
 Bool collections_edge_is_call(const Edge* edge)
 {
-   const Function* caller = edge->site->function;
+   const Function* caller = edge->spot->function;
    Bool is_own_copy = caller != edge->callee && caller->name && edge->callee->name &&
                       text_starts_with(edge->callee->name, caller->name) &&
                       edge->callee->name[VG_(strlen)(caller->name)] == '.';
@@ -69,25 +69,25 @@ static void on_edge(Edge* edge, const Registers* registers)
       edge_add_hook(edge, &hook);
 }
 
-static void on_unload(Object* object)
+static void on_unload(Binary* binary)
 {
    FOR_EACH (const Runtime*, runtime, runtimes_all())
-      (*runtime)->tallies->is_unloaded |= (*runtime)->object == object;
+      (*runtime)->tallies->is_unloaded |= (*runtime)->binary == binary;
 }
 
 // An executable that names a library's variable has a copy of it, which both then use.
-static void on_load(Object* object)
+static void on_load(Binary* binary)
 {
-   if (!object->image.is_executable)
+   if (!binary->image.is_executable)
       return;
    FOR_EACH (const Runtime*, runtime, runtimes_all()) {
       for (Collection kind = 0; kind < N_COLLECTIONS; kind++) {
          Counter* counter = &(*runtime)->tallies->kinds[kind];
          const Symbol* copy = counter->symbol && !counter->symbol->is_local
-                                 ? object_find_symbol(object, counter->symbol->name)
+                                 ? binary_find_symbol(binary, counter->symbol->name)
                                  : NULL;
          if (copy && !copy->is_local)
-            counter->variable = copy->address + object->bias;
+            counter->variable = copy->address + binary->bias;
       }
    }
 }
@@ -95,8 +95,8 @@ static void on_load(Object* object)
 void collections_init(void)
 {
    counted = NEW_ARRAY(Counted);
-   objects_observe_load(on_load);
-   objects_observe_unload(on_unload);
+   binaries_observe_load(on_load);
+   binaries_observe_unload(on_unload);
 }
 
 void collections_adopt(Runtime* runtime)
@@ -107,10 +107,10 @@ void collections_adopt(Runtime* runtime)
          continue;
       Counter* counter = &runtime->tallies->kinds[rule->collection];
       if (rule->kind == RULE_COUNT) {
-         counter->is_known |= lookup_has_function(runtime->object, rule->symbol);
+         counter->is_known |= lookup_has_function(runtime->binary, rule->symbol);
       } else if (!counter->symbol &&
-                 (counter->symbol = lookup_integer(runtime->object, rule->symbol))) {
-         counter->variable = counter->symbol->address + runtime->object->bias;
+                 (counter->symbol = lookup_integer(runtime->binary, rule->symbol))) {
+         counter->variable = counter->symbol->address + runtime->binary->bias;
          counter->is_known = True;
       }
    }
@@ -170,7 +170,7 @@ void collections_begin_generation(const Runtime* runtime, Long generation)
    settle_generation(tallies);
    tallies->knows_generations &= generation >= 0 && generation < N_GENERATIONS;
    tallies->latest = tallies->knows_generations ? &tallies->generations[generation] : NULL;
-   if (tallies->latest && counters.collecting)
+   if (tallies->latest && counters.counting)
       tallies->latest->collections++;
 }
 

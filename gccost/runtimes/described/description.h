@@ -68,7 +68,7 @@ typedef struct {
 
 typedef struct {
    const HChar *name, *title;
-   XArray* required;         // const HChar*: symbols that one object must have
+   XArray* required;         // const HChar*: symbols that one binary must have
    XArray* stripped;         // const HChar*: those that it has even when it is stripped
    XArray *versions, *modes; // Variant
    XArray* rules;            // Rule

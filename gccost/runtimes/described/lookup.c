@@ -21,18 +21,18 @@ Bool lookup_function_matches(const Function* function, const HChar* wanted)
    return function->name && names_match(function->name, wanted);
 }
 
-Bool lookup_has_function(const Object* object, const HChar* wanted)
+Bool lookup_has_function(const Binary* binary, const HChar* wanted)
 {
-   FOR_EACH (const Symbol, symbol, object->image.symbols)
+   FOR_EACH (const Symbol, symbol, binary->image.symbols)
       if (symbol->name[0] == wanted[0] && symbol->is_code && names_match(symbol->name, wanted))
          return True;
    return False;
 }
 
 // Link-time optimisation only renames.
-Bool lookup_keeps_arguments(const Object* object, const HChar* wanted)
+Bool lookup_keeps_arguments(const Binary* binary, const HChar* wanted)
 {
-   FOR_EACH (const Symbol, symbol, object->image.symbols)
+   FOR_EACH (const Symbol, symbol, binary->image.symbols)
       if (names_match(symbol->name, wanted) &&
           (VG_(strstr)(symbol->name, ".constprop.") || VG_(strstr)(symbol->name, ".isra.") ||
            VG_(strstr)(symbol->name, ".part.")))
@@ -40,28 +40,28 @@ Bool lookup_keeps_arguments(const Object* object, const HChar* wanted)
    return True;
 }
 
-Bool lookup_has(const Object* object, const HChar* wanted)
+Bool lookup_has(const Binary* binary, const HChar* wanted)
 {
-   FOR_EACH (const Symbol, symbol, object->image.symbols)
+   FOR_EACH (const Symbol, symbol, binary->image.symbols)
       if (symbol->name[0] == wanted[0] && names_match(symbol->name, wanted))
          return True;
-   FOR_EACH (const Probe, probe, object->image.probes)
+   FOR_EACH (const Probe, probe, binary->image.probes)
       if (probe_is_named(probe, wanted))
          return True;
    return False;
 }
 
-HChar* lookup_why_not(const Object* object, const HChar* wanted, const HChar* kind)
+HChar* lookup_why_not(const Binary* binary, const HChar* wanted, const HChar* kind)
 {
-   return lookup_has(object, wanted) ? text_format("%s is not %s", wanted, kind)
+   return lookup_has(binary, wanted) ? text_format("%s is not %s", wanted, kind)
                                      : text_format("%s never appeared", wanted);
 }
 
-const Symbol* lookup_variable(const Object* object, const HChar* wanted)
+const Symbol* lookup_variable(const Binary* binary, const HChar* wanted)
 {
    const Symbol* fallback = NULL;
    SizeT length = VG_(strlen)(wanted);
-   FOR_EACH (const Symbol, symbol, object->image.symbols) {
+   FOR_EACH (const Symbol, symbol, binary->image.symbols) {
       if (symbol->is_code || !text_starts_with(symbol->name, wanted))
          continue;
       if (symbol->name[length] == '\0' && !symbol->is_private)
@@ -72,9 +72,9 @@ const Symbol* lookup_variable(const Object* object, const HChar* wanted)
    return fallback;
 }
 
-const Symbol* lookup_integer(const Object* object, const HChar* wanted)
+const Symbol* lookup_integer(const Binary* binary, const HChar* wanted)
 {
-   const Symbol* symbol = lookup_variable(object, wanted);
+   const Symbol* symbol = lookup_variable(binary, wanted);
    Bool fits = symbol && symbol->size <= sizeof(Long) && __builtin_popcount(symbol->size) == 1;
    return fits ? symbol : NULL;
 }
@@ -109,20 +109,20 @@ static Bool read_accessor(const HChar* code, UWord* offset)
    return displacement >= 0 && (!has_frame || text_starts_with(code + 1 + size, pop_and_return));
 }
 
-Bool lookup_offset(const Object* object, const HChar* field, UWord* offset)
+Bool lookup_offset(const Binary* binary, const HChar* field, UWord* offset)
 {
    if (!VG_(isdigit)(field[0]))
-      return read_accessor((const HChar*)object_address_of(object, field), offset);
+      return read_accessor((const HChar*)binary_address_of(binary, field), offset);
    *offset = (UWord)(text_starts_with(field, "0x") ? VG_(strtoll16)(field, NULL)
                                                    : VG_(strtoll10)(field, NULL));
    return True;
 }
 
-Bool lookup_has_text(const Object* object, const HChar* text)
+Bool lookup_has_text(const Binary* binary, const HChar* text)
 {
-   Range constants = object->image.constants;
+   Range constants = binary->image.constants;
    SizeT size = constants.end - constants.start, length = VG_(strlen)(text);
-   const HChar* bytes = (const HChar*)(constants.start + object->bias);
+   const HChar* bytes = (const HChar*)(constants.start + binary->bias);
    if (!guest_is_readable((Addr)bytes, size))
       return False;
    for (SizeT at = 0; at + length <= size; at++)

@@ -46,13 +46,13 @@ static void describe_own(XArray* notes, const Runtime* runtime)
       return;
    }
    add(notes, text_format("%s has no symbols for the collector of %s.",
-                          object_base_name(runtime->object), runtime->description->title));
+                          binary_base_name(runtime->binary), runtime->description->title));
    add_remedy(notes, runtime);
 }
 
 static void describe_other(XArray* notes, const Runtime* runtime, const Runtime* own)
 {
-   const HChar *title = runtime->description->title, *file = object_base_name(runtime->object);
+   const HChar *title = runtime->description->title, *file = binary_base_name(runtime->binary);
    ULong count;
    Bool is_counted = count_all(runtime, &count);
    if (!runtime->is_measured && !(is_counted && count == 0)) {
@@ -76,13 +76,13 @@ static void describe_other(XArray* notes, const Runtime* runtime, const Runtime*
 }
 
 // A demangled name, or one from a debug file, is known only once its function has run.
-static Bool is_function(const Object* object, const HChar* name)
+static Bool is_function(const Binary* binary, const HChar* name)
 {
    for (UInt id = 0; id < function_count(); id++)
-      if (function_with_id(id)->object == object &&
+      if (function_with_id(id)->binary == binary &&
           lookup_function_matches(function_with_id(id), name))
          return True;
-   return lookup_has_function(object, name);
+   return lookup_has_function(binary, name);
 }
 
 static Bool gives_role(const Rule* rule)
@@ -92,14 +92,14 @@ static Bool gives_role(const Rule* rule)
 }
 
 // NULL, or a new string that says why the rule does nothing.
-static HChar* rule_obstacle(const Rule* rule, const Description* description, const Object* object)
+static HChar* rule_obstacle(const Rule* rule, const Description* description, const Binary* binary)
 {
    if (rule->kind == RULE_COUNTER)
-      return lookup_integer(object, rule->symbol)
+      return lookup_integer(binary, rule->symbol)
                 ? NULL
-                : lookup_why_not(object, rule->symbol, "an integer variable");
-   if (!is_function(object, rule->symbol))
-      return lookup_why_not(object, rule->symbol, "a function");
+                : lookup_why_not(binary, rule->symbol, "an integer variable");
+   if (!is_function(binary, rule->symbol))
+      return lookup_why_not(binary, rule->symbol, "a function");
    FOR_EACH (const Rule, later, description->rules)
       if (later->line > rule->line && gives_role(rule) && gives_role(later) &&
           text_equals(later->symbol, rule->symbol))
@@ -108,36 +108,36 @@ static HChar* rule_obstacle(const Rule* rule, const Description* description, co
 }
 
 // Takes over the string, which may be NULL.
-static void add_obstacle(XArray* notes, UInt line, HChar* obstacle, const Object* object)
+static void add_obstacle(XArray* notes, UInt line, HChar* obstacle, const Binary* binary)
 {
    if (obstacle)
       add(notes,
-          text_format("--runtime: line %u: %s in %s.", line, obstacle, object_base_name(object)));
+          text_format("--runtime: line %u: %s in %s.", line, obstacle, binary_base_name(binary)));
    VG_(free)(obstacle);
 }
 
-static void check_lines(XArray* notes, const Description* description, const Object* object)
+static void check_lines(XArray* notes, const Description* description, const Binary* binary)
 {
    FOR_EACH (const Rule, rule, description->rules)
-      add_obstacle(notes, rule->line, rule_obstacle(rule, description, object), object);
+      add_obstacle(notes, rule->line, rule_obstacle(rule, description, binary), binary);
    FOR_EACH (const Reaction, reaction, description->reactions)
-      add_obstacle(notes, reaction->line, reaction_obstacle(reaction, object), object);
+      add_obstacle(notes, reaction->line, reaction_obstacle(reaction, binary), binary);
 }
 
 static void check_users_description(XArray* notes)
 {
-   const Object* closest;
+   const Binary* closest;
    const Description* description = runtime_users_description(&closest);
    const Runtime* runtime = runtime_found();
    if (description && runtime && runtime->is_measured)
-      check_lines(notes, description, runtime->object);
+      check_lines(notes, description, runtime->binary);
    if (!description || runtime)
       return;
    FOR_EACH (const HChar*, name, description->required)
       if (!closest || !lookup_has(closest, *name))
          add(notes, text_format("--runtime: %s requires %s, which never appeared in %s.",
                                 description->title, *name,
-                                closest ? object_base_name(closest) : "the program"));
+                                closest ? binary_base_name(closest) : "the program"));
 }
 
 void notes_visit(void (*visit)(const HChar* sentence, void* context), void* context)

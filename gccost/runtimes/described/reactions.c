@@ -13,7 +13,7 @@
 // Beside the bit for each kind of collection.
 enum { COUNTS_GENERATIONS = 1 << N_COLLECTIONS };
 
-// An operand, as found in one object. A variable is a probe's argument in all but name.
+// An operand, as found in one binary. A variable is a probe's argument in all but name.
 typedef struct {
    Operand operand;
    Bool is_placed;
@@ -39,9 +39,9 @@ static XArray* points;      // Point*
 static XArray* call_points; // Point*, by function id
 static Role* interrupted;   // by thread: the part of the mutator that a reaction last left
 
-static Bool find_variable(const Object* object, const HChar* name, ProbeArgument* place)
+static Bool find_variable(const Binary* binary, const HChar* name, ProbeArgument* place)
 {
-   const Symbol* symbol = lookup_integer(object, name);
+   const Symbol* symbol = lookup_integer(binary, name);
    if (!symbol)
       return False;
    *place = (ProbeArgument){-(Int)symbol->size, True, NO_REGISTER, NO_REGISTER,
@@ -51,79 +51,79 @@ static Bool find_variable(const Object* object, const HChar* name, ProbeArgument
 }
 
 // `probe` is NULL for other events.
-static Bool find_reading(const Object* object, const Probe* probe, Operand operand,
+static Bool find_reading(const Binary* binary, const Probe* probe, Operand operand,
                          Reading* reading)
 {
    *reading = (Reading){operand, True};
    if (operand.kind == OPERAND_VARIABLE)
-      return find_variable(object, operand.variable, &reading->place);
+      return find_variable(binary, operand.variable, &reading->place);
    if (operand.kind == OPERAND_ARGUMENT && probe)
-      return probe_argument_find(object, probe, operand.argument, &reading->place);
+      return probe_argument_find(binary, probe, operand.argument, &reading->place);
    reading->is_placed = False;
    return True;
 }
 
-static Bool find_choice(const Object* object, const Probe* probe, const Reaction* reaction,
+static Bool find_choice(const Binary* binary, const Probe* probe, const Reaction* reaction,
                         Choice* choice)
 {
    choice->reaction = reaction;
-   return find_reading(object, probe, reaction->tested, &choice->tested) &&
-          find_reading(object, probe, reaction->generation, &choice->generation);
+   return find_reading(binary, probe, reaction->tested, &choice->tested) &&
+          find_reading(binary, probe, reaction->generation, &choice->generation);
 }
 
-static Bool find_stored_variable(const Object* object, const Reaction* reaction, Addr* linked)
+static Bool find_stored_variable(const Binary* binary, const Reaction* reaction, Addr* linked)
 {
-   const Symbol* variable = lookup_variable(object, reaction->subject);
+   const Symbol* variable = lookup_variable(binary, reaction->subject);
    UWord offset = 0;
-   if (!variable || (reaction->field && !lookup_offset(object, reaction->field, &offset)))
+   if (!variable || (reaction->field && !lookup_offset(binary, reaction->field, &offset)))
       return False;
    *linked = variable->address + offset;
    return True;
 }
 
-HChar* reaction_obstacle(const Reaction* reaction, const Object* object)
+HChar* reaction_obstacle(const Reaction* reaction, const Binary* binary)
 {
    Choice choice;
    Addr linked;
    const HChar* subject = reaction->subject;
-   if (reaction->kind == ON_CALL && !lookup_has_function(object, subject))
-      return lookup_why_not(object, subject, "a function");
-   if (reaction->kind == ON_PROBE && !lookup_has(object, subject))
-      return lookup_why_not(object, subject, "a probe");
-   if (reaction->kind == ON_STORE && !lookup_variable(object, subject))
-      return lookup_why_not(object, subject, "a variable");
-   if (reaction->caller && !lookup_has_function(object, reaction->caller))
-      return lookup_why_not(object, reaction->caller, "a function");
-   if (reaction->kind == ON_STORE && !find_stored_variable(object, reaction, &linked))
+   if (reaction->kind == ON_CALL && !lookup_has_function(binary, subject))
+      return lookup_why_not(binary, subject, "a function");
+   if (reaction->kind == ON_PROBE && !lookup_has(binary, subject))
+      return lookup_why_not(binary, subject, "a probe");
+   if (reaction->kind == ON_STORE && !lookup_variable(binary, subject))
+      return lookup_why_not(binary, subject, "a variable");
+   if (reaction->caller && !lookup_has_function(binary, reaction->caller))
+      return lookup_why_not(binary, reaction->caller, "a function");
+   if (reaction->kind == ON_STORE && !find_stored_variable(binary, reaction, &linked))
       return text_format("%s is not an accessor of a field", reaction->field);
-   if (!find_reading(object, NULL, reaction->tested, &choice.tested))
-      return lookup_why_not(object, reaction->tested.variable, "an integer variable");
-   if (!find_reading(object, NULL, reaction->generation, &choice.generation))
-      return lookup_why_not(object, reaction->generation.variable, "an integer variable");
+   if (!find_reading(binary, NULL, reaction->tested, &choice.tested))
+      return lookup_why_not(binary, reaction->tested.variable, "an integer variable");
+   if (!find_reading(binary, NULL, reaction->generation, &choice.generation))
+      return lookup_why_not(binary, reaction->generation.variable, "an integer variable");
 
    Bool reads_arguments =
       reaction->tested.kind == OPERAND_ARGUMENT || reaction->generation.kind == OPERAND_ARGUMENT;
-   if (reaction->kind == ON_CALL && reads_arguments && !lookup_keeps_arguments(object, subject))
+   if (reaction->kind == ON_CALL && reads_arguments && !lookup_keeps_arguments(binary, subject))
       return text_format("the compiler has changed the arguments of %s", subject);
-   FOR_EACH (const Probe, probe, object->image.probes)
-      if (probe_is_named(probe, subject) && !find_choice(object, probe, reaction, &choice))
+   FOR_EACH (const Probe, probe, binary->image.probes)
+      if (probe_is_named(probe, subject) && !find_choice(binary, probe, reaction, &choice))
          return text_format("that argument of %s cannot be read", subject);
    return NULL;
 }
 
-static Bool is_usable(const Reaction* reaction, const Object* object)
+static Bool is_usable(const Reaction* reaction, const Binary* binary)
 {
-   HChar* obstacle = reaction_obstacle(reaction, object);
+   HChar* obstacle = reaction_obstacle(reaction, binary);
    Bool is_clear = !obstacle;
    VG_(free)(obstacle);
    return is_clear;
 }
 
-Bool reactions_probes_suffice(const Description* description, const Object* object)
+Bool reactions_probes_suffice(const Description* description, const Binary* binary)
 {
    Bool opens_phase = False;
    FOR_EACH (const Reaction, reaction, description->reactions) {
-      if (reaction->kind == ON_PROBE && !is_usable(reaction, object))
+      if (reaction->kind == ON_PROBE && !is_usable(reaction, binary))
          return False;
       opens_phase |= reaction->kind == ON_PROBE && reaction_opens_phase(reaction);
    }
@@ -141,7 +141,7 @@ static Bool read_operand(const Point* point, const Reading* reading, const Occur
                          Long* value)
 {
    if (reading->is_placed)
-      return probe_argument_read(point->runtime->object, &reading->place, occurrence->registers,
+      return probe_argument_read(point->runtime->binary, &reading->place, occurrence->registers,
                                  value);
    *value = reading->operand.kind == OPERAND_STORED
                ? occurrence->stored
@@ -215,13 +215,13 @@ static void on_store(void* point, Long value)
 static void on_call(const Edge* edge, const Registers* registers)
 {
    fire(*ARRAY_SLOT(Point*, call_points, edge->callee->id),
-        (Occurrence){registers, edge->site->function});
+        (Occurrence){registers, edge->spot->function});
 }
 
 static void on_function(Function* function)
 {
    FOR_EACH (Point*, point, points)
-      if ((*point)->kind == ON_CALL && (*point)->runtime->object == function->object &&
+      if ((*point)->kind == ON_CALL && (*point)->runtime->binary == function->binary &&
           lookup_function_matches(function, (*point)->function))
          *ARRAY_SLOT(Point*, call_points, function->id) = *point;
 }
@@ -243,16 +243,16 @@ static Point* point_for(Runtime* runtime, const Reaction* reaction, const void* 
    *point = (Point){runtime, reaction->kind, place, reaction->subject, NEW_ARRAY(Choice)};
    VG_(addToXA)(points, &point);
    if (reaction->kind == ON_PROBE)
-      probes_hook(runtime->object, place, on_probe, point);
+      probes_hook(runtime->binary, place, on_probe, point);
    else if (reaction->kind == ON_STORE)
-      stores_hook(&(StoreHook){runtime->object, (Addr)place, rules_open_phase, on_store, point});
+      stores_hook(&(StoreHook){runtime->binary, (Addr)place, rules_open_phase, on_store, point});
    return point;
 }
 
 static void add_choice(Runtime* runtime, const Reaction* reaction, const void* place, UInt counts)
 {
    Choice choice = {.counts = counts};
-   find_choice(runtime->object, reaction->kind == ON_PROBE ? place : NULL, reaction, &choice);
+   find_choice(runtime->binary, reaction->kind == ON_PROBE ? place : NULL, reaction, &choice);
    VG_(addToXA)(point_for(runtime, reaction, place)->choices, &choice);
 }
 
@@ -260,11 +260,11 @@ static void place_reaction(Runtime* runtime, const Reaction* reaction, UInt coun
 {
    Addr linked = 0;
    if (reaction->kind == ON_PROBE) {
-      FOR_EACH (const Probe, probe, runtime->object->image.probes)
+      FOR_EACH (const Probe, probe, runtime->binary->image.probes)
          if (probe_is_named(probe, reaction->subject))
             add_choice(runtime, reaction, probe, counts);
    } else if (reaction->kind == ON_CALL ||
-              find_stored_variable(runtime->object, reaction, &linked)) {
+              find_stored_variable(runtime->binary, reaction, &linked)) {
       add_choice(runtime, reaction, (const void*)linked, counts);
    }
    if (reaction_opens_phase(reaction))
@@ -282,9 +282,9 @@ static Bool applies(const Reaction* reaction, const Runtime* runtime)
    if (reaction->kind == ON_PROBE && reaction_opens_phase(reaction))
       FOR_EACH (const Reaction, other, runtime->description->reactions)
          if (other->kind == ON_PROBE && other->role == ROLE_PROGRAM &&
-             !is_usable(other, runtime->object))
+             !is_usable(other, runtime->binary))
             return False;
-   return is_usable(reaction, runtime->object);
+   return is_usable(reaction, runtime->binary);
 }
 
 // What the probes can count in full, or else what the calls and stores can.

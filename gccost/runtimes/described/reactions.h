@@ -5,14 +5,14 @@
 
 #include "runtimes/described/runtime.h"
 
-// A kind of collection is counted by probes if the object has all that count it, and otherwise by
+// A kind of collection is counted by probes if the binary has all that count it, and otherwise by
 // calls and stores if it has all of those. Some of them would give too few.
 void reactions_adopt(Runtime* runtime);
 
-// NULL if the reaction can be used in the object. Otherwise a new string that says why not.
-HChar* reaction_obstacle(const Reaction* reaction, const Object* object);
+// NULL if the reaction can be used in the binary. Otherwise a new string that says why not.
+HChar* reaction_obstacle(const Reaction* reaction, const Binary* binary);
 
-// Whether a probe opens a phase, and the object has every probe that the description names.
-Bool reactions_probes_suffice(const Description* description, const Object* object);
+// Whether a probe opens a phase, and the binary has every probe that the description names.
+Bool reactions_probes_suffice(const Description* description, const Binary* binary);
 
 #endif

@@ -64,8 +64,8 @@ static void apply_gc_functions(const Function* function)
 
 static Bool contains_symbol(const Function* function, const HChar* wanted)
 {
-   const Symbol* end = object_symbols_end(function->object);
-   for (const Symbol* symbol = object_symbols_from(function->object, function->linked.start);
+   const Symbol* end = binary_symbols_end(function->binary);
+   for (const Symbol* symbol = binary_symbols_from(function->binary, function->linked.start);
         symbol != end && symbol->address < function->linked.end; symbol++)
       if (text_equals(symbol->name, wanted))
          return True;
@@ -99,16 +99,16 @@ static void apply_rules(const Adopted* adopted, Function* function)
 static void on_function(Function* function)
 {
    FOR_EACH (const Adopted, adopted, adoptions)
-      if (adopted->runtime->object == function->object)
+      if (adopted->runtime->binary == function->binary)
          apply_rules(adopted, function);
    apply_gc_functions(function);
 }
 
 // A function that exists and never runs has a known cost: 0.
-static void on_load(Object* object)
+static void on_load(Binary* binary)
 {
    FOR_EACH (GcFunction, gc_function, gc_functions)
-      if (!gc_function->was_found && lookup_has_function(object, gc_function->symbol))
+      if (!gc_function->was_found && lookup_has_function(binary, gc_function->symbol))
          mark_found(gc_function);
 }
 
@@ -128,12 +128,12 @@ static void on_work_entry(const Edge* edge, const Registers* registers)
    stack_set_role(phase_under_way);
 }
 
-// A worker's calls to other objects are for locks and the like.
+// A worker's calls to other binaries are for locks and the like.
 static Bool is_work(const Edge* edge)
 {
-   const Function* caller = edge->site->function;
+   const Function* caller = edge->spot->function;
    return edge->outer_role == ROLE_WAIT && opening_of(caller)->kind == RULE_WORKER &&
-          edge->callee->object == caller->object && edge->callee->glue == GLUE_NONE;
+          edge->callee->binary == caller->binary && edge->callee->glue == GLUE_NONE;
 }
 
 // To one runtime, the mutator of another that it calls is all foreign code.
@@ -169,7 +169,7 @@ void rules_init(void)
    openings = NEW_ARRAY(Opening);
    in_background = NEW_ARRAY(Bool);
    adoptions = NEW_ARRAY(Adopted);
-   objects_observe_load(on_load);
+   binaries_observe_load(on_load);
    functions_observe(on_function);
    edges_observe(on_edge);
 }
@@ -193,12 +193,12 @@ void rules_adopt(Runtime* runtime)
    const Description* description = runtime->description;
    // A link that hides every symbol leaves nothing for stripping to agree with.
    const HChar* const* required = array_begin(description->required);
-   const Symbol* first = object_find_symbol(runtime->object, required[0]);
+   const Symbol* first = binary_find_symbol(runtime->binary, required[0]);
    Adopted adopted = {runtime, .ignores_local_symbols = first && !first->is_local};
    FOR_EACH (const Rule, rule, description->rules) {
       adopted.has_workers |= rule->kind == RULE_WORKER;
       if (runtime->is_measured && !is_measured[rule->role] &&
-          lookup_has_function(runtime->object, rule->symbol))
+          lookup_has_function(runtime->binary, rule->symbol))
          is_measured[rule->role] = True;
    }
    VG_(addToXA)(adoptions, &adopted);

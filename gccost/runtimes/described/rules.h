@@ -8,13 +8,13 @@
 
 void rules_init(void);
 
-// Calls to `symbol`, in any object, are collector work.
+// Calls to `symbol`, in any binary, are collector work.
 void rules_add_gc_function(const HChar* symbol, Role phase);
 
-// The symbols given to rules_add_gc_function that no object has had. The caller deletes the array.
+// The symbols given to rules_add_gc_function that no binary has had. The caller deletes the array.
 XArray* rules_missing_gc_functions(void);
 
-// Applies a description to the object in which it was recognised.
+// Applies a description to the binary in which it was recognised.
 void rules_adopt(Runtime* runtime);
 
 // Whether a `phase` or an `inner` rule names the function.

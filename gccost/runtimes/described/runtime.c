@@ -23,7 +23,7 @@ static const HChar* const built_in[] = {
 
 static XArray* candidates; // Description
 static Bool is_from_file;
-static const Object* closest;
+static const Binary* closest;
 static XArray* runtimes; // Runtime*
 static const Runtime* own;
 static Bool has_haskell; // whose symbols a C function's could be mistaken for
@@ -76,33 +76,33 @@ HChar* runtime_choose(const HChar* choice)
    return is_from_file ? add_file(choice) : NULL;
 }
 
-static UInt count_present(const XArray* names, const Object* object)
+static UInt count_present(const XArray* names, const Binary* binary)
 {
    UInt count = 0;
    FOR_EACH (const HChar*, name, names)
-      count += lookup_has(object, *name);
+      count += lookup_has(binary, *name);
    return count;
 }
 
-static Bool has_all(const XArray* names, const Object* object)
+static Bool has_all(const XArray* names, const Binary* binary)
 {
    FOR_EACH (const HChar*, name, names)
-      if (!lookup_has(object, *name))
+      if (!lookup_has(binary, *name))
          return False;
    return VG_(sizeXA)(names) > 0;
 }
 
-static Bool is_stripped_form(const Description* description, const Object* object)
+static Bool is_stripped_form(const Description* description, const Binary* binary)
 {
-   return has_all(description->stripped, object) ||
-          (description->signature && object->image.is_executable && object->image.is_stripped &&
-           lookup_has_text(object, description->signature));
+   return has_all(description->stripped, binary) ||
+          (description->signature && binary->image.is_executable && binary->image.is_stripped &&
+           lookup_has_text(binary, description->signature));
 }
 
-static const HChar* first_variant(const XArray* variants, const Object* object)
+static const HChar* first_variant(const XArray* variants, const Binary* binary)
 {
    FOR_EACH (const Variant, variant, variants)
-      if (object_find_symbol(object, variant->symbol))
+      if (binary_find_symbol(binary, variant->symbol))
          return variant->label;
    return NULL;
 }
@@ -111,7 +111,7 @@ static const HChar* first_variant(const XArray* variants, const Object* object)
 // well be collecting unseen.
 static UInt rank(const Runtime* runtime)
 {
-   Bool is_executable = runtime->object->image.is_executable;
+   Bool is_executable = runtime->binary->image.is_executable;
    Bool is_in_use = runtime->has_collected || (is_executable && !runtime->is_measured);
    return runtime->has_code << 3 | is_in_use << 2 | is_executable << 1 | runtime->is_measured;
 }
@@ -142,16 +142,16 @@ static void set_others_aside(void)
 }
 
 // The audit follows one runtime's values, so a program can have only one with code of its own.
-static void adopt(const Description* description, Object* object, Bool has_symbols)
+static void adopt(const Description* description, Binary* binary, Bool has_symbols)
 {
    Bool is_ocaml = text_equals(description->name, "ocaml");
    Bool needs_code = has_symbols && (is_ocaml || text_equals(description->name, "mlton"));
    Runtime* runtime = NEW(Runtime);
-   *runtime = (Runtime){description, first_variant(description->versions, object),
-                        first_variant(description->modes, object), object};
+   *runtime = (Runtime){description, first_variant(description->versions, binary),
+                        first_variant(description->modes, binary), binary};
    runtime->has_code = needs_code && !(own && own->has_code);
    runtime->is_measured =
-      needs_code ? runtime->has_code : has_symbols || reactions_probes_suffice(description, object);
+      needs_code ? runtime->has_code : has_symbols || reactions_probes_suffice(description, binary);
    VG_(addToXA)(runtimes, &runtime);
    consider_as_own(runtime);
    has_haskell |= text_equals(description->name, "ghc");
@@ -161,43 +161,43 @@ static void adopt(const Description* description, Object* object, Bool has_symbo
    if (runtime->is_measured)
       reactions_adopt(runtime);
    if (runtime->has_code && is_ocaml)
-      ocaml_attach(object, runtime->version);
+      ocaml_attach(binary, runtime->version);
    else if (runtime->has_code)
-      mlton_attach(object);
+      mlton_attach(binary);
    if (own->has_code && text_equals(own->description->name, "ocaml"))
       set_others_aside();
 }
 
 // Descriptions with one name are alternatives.
-static Bool is_adopted(const Description* description, const Object* object)
+static Bool is_adopted(const Description* description, const Binary* binary)
 {
    FOR_EACH (const Runtime*, runtime, runtimes)
-      if ((*runtime)->object == object &&
+      if ((*runtime)->binary == binary &&
           text_equals((*runtime)->description->name, description->name))
          return True;
    return False;
 }
 
-static void on_load(Object* object)
+static void on_load(Binary* binary)
 {
    const Description* first = array_begin(candidates);
    Bool is_stripped[VG_(sizeXA)(candidates) + 1];
    VG_(memset)(is_stripped, False, sizeof is_stripped);
    FOR_EACH (const Description, description, candidates) {
-      is_stripped[description - first] = is_stripped_form(description, object);
-      if (is_stripped[description - first] && !has_all(description->required, object))
-         object_read_debug_symbols(object);
+      is_stripped[description - first] = is_stripped_form(description, binary);
+      if (is_stripped[description - first] && !has_all(description->required, binary))
+         binary_read_debug_symbols(binary);
    }
    FOR_EACH (const Description, description, candidates)
-      if (!is_adopted(description, object) && has_all(description->required, object))
-         adopt(description, object, True);
+      if (!is_adopted(description, binary) && has_all(description->required, binary))
+         adopt(description, binary, True);
    FOR_EACH (const Description, description, candidates)
-      if (!is_adopted(description, object) && is_stripped[description - first])
-         adopt(description, object, False);
+      if (!is_adopted(description, binary) && is_stripped[description - first])
+         adopt(description, binary, False);
 
-   if (is_from_file && count_present(first->required, object) >
+   if (is_from_file && count_present(first->required, binary) >
                           (closest ? count_present(first->required, closest) : 0))
-      closest = object;
+      closest = binary;
 }
 
 void runtime_init(void)
@@ -206,7 +206,7 @@ void runtime_init(void)
    probes_init();
    collections_init();
    rules_init();
-   objects_observe_load(on_load);
+   binaries_observe_load(on_load);
 }
 
 const Runtime* runtime_found(void)
@@ -219,9 +219,9 @@ const XArray* runtimes_all(void)
    return runtimes;
 }
 
-const Description* runtime_users_description(const Object** closest_object)
+const Description* runtime_users_description(const Binary** closest_binary)
 {
-   *closest_object = closest;
+   *closest_binary = closest;
    return is_from_file ? array_begin(candidates) : NULL;
 }
 

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
-// Chooses descriptions, and recognises the program's runtimes as its objects load.
+// Chooses descriptions, and recognises the program's runtimes as its binaries load.
 //
 // A program may hold several collectors. One of them is the program's own: it gives the profile its
 // name and its counts of collections. The GC's cost is that of all that are not set aside.
@@ -12,7 +12,7 @@
 typedef struct {
    const Description* description;
    const HChar *version, *mode; // NULL if unknown
-   Object* object;
+   Binary* binary;
    Bool is_measured;        // if not, it is stripped, or is a second copy of one with `has_code`
    Bool has_code;           // of its own in the tool, beyond its description
    Bool is_set_aside;       // its collector is counted, but opens no phases
@@ -33,9 +33,9 @@ const XArray* runtimes_all(void);
 
 void runtime_note_collecting(Runtime* runtime);
 
-// The description that came from a file, or NULL. `closest` is the object that has had the most of
+// The description that came from a file, or NULL. `closest` is the binary that has had the most of
 // what it requires, and is NULL if none has had any.
-const Description* runtime_users_description(const Object** closest);
+const Description* runtime_users_description(const Binary** closest);
 
 // A NameDecoder for every built-in runtime's symbols.
 HChar* runtime_decode_name(const HChar* symbol);

@@ -18,13 +18,13 @@ MltonOrigin mlton_origin(const Function* function)
 
 static Addr linked_address(const HChar* name)
 {
-   const Symbol* symbol = object_find_symbol(mlton_layout.runtime, name);
+   const Symbol* symbol = binary_find_symbol(mlton_layout.runtime, name);
    return symbol ? symbol->address : 0;
 }
 
 static Bool is_at(const Function* function, Addr linked)
 {
-   return function->object == mlton_layout.runtime && function->linked.start == linked;
+   return function->binary == mlton_layout.runtime && function->linked.start == linked;
 }
 
 static Bool has_prefix(const HChar* name, const HChar* const* prefixes)
@@ -61,7 +61,7 @@ static Bool is_gate(const Function* function)
 {
    enum { CALL = 0xe8, CALL_SIZE = 5, LARGEST_GATE = 4096 };
    SizeT size = function->linked.end - function->linked.start;
-   const UChar* code = (const UChar*)(function->linked.start + function->object->bias);
+   const UChar* code = (const UChar*)(function->linked.start + function->binary->bias);
    if (size > LARGEST_GATE || !guest_is_readable((Addr)code, size))
       return False;
    for (SizeT at = 0; at + CALL_SIZE <= size; at++) {
@@ -77,7 +77,7 @@ static Bool is_gate(const Function* function)
 
 static MltonOrigin classify(const Function* function)
 {
-   if (function->object != mlton_layout.runtime || !function->symbol)
+   if (function->binary != mlton_layout.runtime || !function->symbol)
       return MLTON_FOREIGN;
    return is_ml(function->symbol)        ? MLTON_ML
           : is_gate(function)            ? MLTON_GATE
@@ -88,14 +88,14 @@ static MltonOrigin classify(const Function* function)
 static void on_function(Function* function)
 {
    MltonOrigin origin = *ARRAY_SLOT(MltonOrigin, origins, function->id) = classify(function);
-   const HChar* file = object_base_name(function->object);
+   const HChar* file = binary_base_name(function->binary);
    function->is_library = origin == MLTON_RUNTIME || function->glue != GLUE_NONE ||
                           text_starts_with(file, "libc.") || text_starts_with(file, "ld-linux");
 }
 
 Bool mlton_is_stub_call(const Edge* edge)
 {
-   return mlton_origin(edge->site->function) == MLTON_ML && edge->is_entry &&
+   return mlton_origin(edge->spot->function) == MLTON_ML && edge->is_entry &&
           edge->callee->glue == GLUE_NONE && mlton_origin(edge->callee) == MLTON_FOREIGN;
 }
 
@@ -139,7 +139,7 @@ static IRSB* mark_glue(IRSB* in, Placement place)
 // All that shows of a stack's growth is performGC copying one stack to another.
 static Bool grows_stack(const Edge* edge, const Registers* registers)
 {
-   return is_at(edge->site->function, perform_gc) && mlton_layout.is_known &&
+   return is_at(edge->spot->function, perform_gc) && mlton_layout.is_known &&
           edge->role == edge->outer_role && mlton_is_stack_bottom(guest_argument(registers, 0)) &&
           mlton_is_stack_bottom(guest_argument(registers, 1));
 }
@@ -151,7 +151,7 @@ static void on_edge(Edge* edge, const Registers* registers)
    MltonOrigin callee = mlton_origin(edge->callee);
    if (grows_stack(edge, registers))
       edge->role = ROLE_STACK;
-   else if (is_at(edge->callee, collect) && mlton_origin(edge->site->function) == MLTON_ML)
+   else if (is_at(edge->callee, collect) && mlton_origin(edge->spot->function) == MLTON_ML)
       edge_add_hook(edge, &glue);
    else if (callee == MLTON_GATE)
       edge->role = mlton_layout.is_native ? ROLE_PROGRAM : ROLE_TRAMPOLINE;

@@ -42,12 +42,12 @@ static void loop_back(const Function* callee, Addr sp)
       pop();
 }
 
-static void call(const Registers* registers, Site* site, Addr target)
+static void call(const Registers* registers, Spot* spot, Addr target)
 {
-   Edge* edge = edge_find(&site->recent_edge, site, target, counters.role, registers);
+   Edge* edge = edge_find(&spot->recent_edge, spot, target, counters.role, registers);
    Addr sp = sp_of(registers->guest_RBP);
-   if (edge->callee->holder) {
-      edge->calls -= counters.collecting;
+   if (edge->callee->active_in) {
+      edge->calls -= counters.counting;
       loop_back(edge->callee, sp);
    } else if (LIKELY(can_push_quickly(edge))) {
       push_quickly(edge, sp, 0, N_TICKS);
@@ -59,10 +59,10 @@ static void call(const Registers* registers, Site* site, Addr target)
 static void enter_unseen(const Registers* registers, Addr address, Addr sp)
 {
    Function* function = function_at(address).function;
-   if (function->holder)
+   if (function->active_in)
       return;
-   Site* site = code_whole_site(stack.top->edge->callee);
-   Edge* edge = edge_find(&site->recent_edge, site, address, counters.role, registers);
+   Spot* spot = code_whole_spot(stack.top->edge->callee);
+   Edge* edge = edge_find(&spot->recent_edge, spot, address, counters.role, registers);
    frames_push(edge, sp, 0, registers);
    frames_discount_unless_entry(edge);
 }
@@ -114,21 +114,21 @@ static const Function* function_of(Addr target)
 }
 
 // A return, a raise, a `case`, or a switch of threads.
-static void jump_indirectly(const Registers* registers, Site* site, Addr target)
+static void jump_indirectly(const Registers* registers, Spot* spot, Addr target)
 {
    Addr sp = sp_of(registers->guest_RBP);
    const Function* function =
-      range_contains(site->function_range, target) ? site->function : function_of(target);
+      range_contains(spot->function_range, target) ? spot->function : function_of(target);
    while (stack.top->sp <= sp && is_ml_frame(stack.top) && stack.top->edge->callee != function)
       pop();
-   if (UNLIKELY(!function->holder))
+   if (UNLIKELY(!function->active_in))
       rebuild(registers, target);
 }
 
-static void count_own_call(const Registers* registers, Site* site)
+static void count_own_call(const Registers* registers, Spot* spot)
 {
-   edge_find(&site->recent_edge, site, site->function_range.start, counters.role, registers)
-      ->calls -= counters.collecting;
+   edge_find(&spot->recent_edge, spot, spot->function_range.start, counters.role, registers)
+      ->calls -= counters.counting;
 }
 
 // The engine takes a jump within a function for a loop. One to the function's start is a call if
@@ -150,8 +150,8 @@ static IRSB* notice_own_call(IRSB* block, Placement place)
                        range_contains(place.range, stored->Iex.Const.con->Ico.U64);
    }
    if (stores_return && jump) {
-      Site* site = code_site(place, jump->Ist.IMark.addr, jump->Ist.IMark.len);
-      ir_call(block, NULL, count_own_call, mkIRExprVec_2(IRExpr_GSPTR(), ir_pointer(site)));
+      Spot* spot = code_spot(place, jump->Ist.IMark.addr, jump->Ist.IMark.len);
+      ir_call(block, NULL, count_own_call, mkIRExprVec_2(IRExpr_GSPTR(), ir_pointer(spot)));
    }
    return block;
 }
@@ -163,9 +163,9 @@ static void on_function(Function* function)
       function->jumps = mlton_layout.is_known ? &helpers : &flat_jumps;
 }
 
-static void on_unload(Object* object)
+static void on_unload(Binary* binary)
 {
-   if (object != mlton_layout.runtime)
+   if (binary != mlton_layout.runtime)
       return;
    stack_bottom = &no_bottom;
    VG_(memset)(recent_targets, 0, sizeof recent_targets);
@@ -174,6 +174,6 @@ static void on_unload(Object* object)
 void mlton_jumps_init(void)
 {
    functions_observe(on_function);
-   objects_observe_unload(on_unload);
+   binaries_observe_unload(on_unload);
    rewrite_add(notice_own_call);
 }

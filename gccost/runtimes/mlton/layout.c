@@ -15,7 +15,7 @@ typedef struct {
    UInt kind;
    Addr offsets; // their number, and then each
    UShort size;
-   UInt sources;
+   UInt sites;
 } FrameEntry;
 
 typedef struct {
@@ -38,13 +38,13 @@ static Bool tables_look_right(void)
           mlton_layout.frames->size % sizeof(FrameEntry) == 0;
 }
 
-void mlton_layout_init(Object* runtime)
+void mlton_layout_init(Binary* runtime)
 {
    static const HChar* const accessors[MLTON_THREAD_ROOTS] = {
       "GC_getCurrentThread", "GC_getSavedThread", "GC_getCallFromCHandlerThread",
       "GC_setSignalHandlerThread"};
    MltonLayout* layout = &mlton_layout;
-   *layout = (MltonLayout){runtime, object_find_symbol(runtime, "MLton_jumpToSML") != NULL,
+   *layout = (MltonLayout){runtime, binary_find_symbol(runtime, "MLton_jumpToSML") != NULL,
                            .state = lookup_variable(runtime, "gcState"),
                            .types = lookup_variable(runtime, "objectTypes"),
                            .frames = lookup_variable(runtime, "frameInfos")};

@@ -14,7 +14,7 @@
 enum { MLTON_THREAD_ROOTS = 4 };
 
 typedef struct {
-   Object* runtime;
+   Binary* runtime;
    Bool is_native;
    Bool is_known; // if not, the rest is not to be used
    const Symbol *state, *types, *frames;
@@ -23,7 +23,7 @@ typedef struct {
 
 extern MltonLayout mlton_layout;
 
-void mlton_layout_init(Object* runtime);
+void mlton_layout_init(Binary* runtime);
 
 // Where one of the runtime's variables is loaded.
 static inline Range mlton_variable(const Symbol* symbol)

@@ -8,12 +8,12 @@
 #include "runtimes/stub_events.h"
 
 // In this order, since each part's observers read what the earlier ones decided.
-void mlton_attach(Object* runtime)
+void mlton_attach(Binary* runtime)
 {
    mlton_layout_init(runtime);
    mlton_code_init();
    if (mlton_layout.is_native)
       mlton_jumps_init();
-   if (foreign_listener)
-      mlton_foreign_init();
+   if (stub_listener)
+      mlton_stub_events_init();
 }

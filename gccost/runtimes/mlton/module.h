@@ -5,6 +5,6 @@
 
 #include "engine/symbols/binary.h"
 
-void mlton_attach(Object* runtime);
+void mlton_attach(Binary* runtime);
 
 #endif

@@ -56,15 +56,15 @@ static Range contents_of(UWord argument)
 // object of a block that C keeps to itself, and that is never taken for a leak unless it is one.
 static void offer_carriers(const Edge* edge, const Call* call, UWord result)
 {
-   Carrier carrier = {call->id, foreign_listener->place(edge, NULL),
+   Carrier carrier = {call->id, stub_listener->place(edge, NULL),
                       (Range){(Addr)&result, (Addr)(&result + 1)}, .is_bare = True,
                       .stale = &result}; // so that a pointer into a block counts too
-   has_any_crossed |= foreign_listener->carrier(&carrier);
-   for (UInt i = 0; i < ARGUMENTS && foreign_listener->has_loose_blocks(call->id); i++) {
+   has_any_crossed |= stub_listener->carrier(&carrier);
+   for (UInt i = 0; i < ARGUMENTS && stub_listener->has_loose_blocks(call->id); i++) {
       carrier.contents = contents_of(call->arguments[i]);
-      has_any_crossed |= foreign_listener->carrier(&carrier);
+      has_any_crossed |= stub_listener->carrier(&carrier);
    }
-   foreign_listener->carriers_end(call->id, counters_clock() - call->began);
+   stub_listener->carriers_end(call->id, counters_clock() - call->began);
 }
 
 static void on_stub_return(const Edge* edge, const Registers* registers)
@@ -72,7 +72,7 @@ static void on_stub_return(const Edge* edge, const Registers* registers)
    XArray* calls = open_calls[thread_running()];
    Call call = *(Call*)array_last(calls);
    VG_(dropTailXA)(calls, 1);
-   if (registers && foreign_listener->has_loose_blocks(call.id))
+   if (registers && stub_listener->has_loose_blocks(call.id))
       offer_carriers(edge, &call, guest_result(registers));
 }
 
@@ -93,11 +93,11 @@ static void on_edge(Edge* edge, const Registers* registers)
 {
    static const Hook stub = {on_stub_entry, on_stub_return}, shutdown = {on_shutdown, NULL};
    if (mlton_is_stub_call(edge)) {
-      if (!edge->site->source)
-         source_assign(edge->site, NULL, edge->site->position, source_context_now());
-      foreign_listener->stub_edge(edge, edge->site->source);
+      if (!edge->spot->site)
+         site_assign(edge->spot, NULL, edge->spot->position, site_context_now());
+      stub_listener->stub_edge(edge, edge->spot->site);
       add_outermost_hook(edge, &stub);
-   } else if (edge->callee->object == mlton_layout.runtime && mlton_layout.is_known &&
+   } else if (edge->callee->binary == mlton_layout.runtime && mlton_layout.is_known &&
               function_is_named(edge->callee, "GC_done")) {
       edge_add_hook(edge, &shutdown);
    }
@@ -117,20 +117,20 @@ static void ignore_root(Addr cell)
 {
 }
 
-void mlton_foreign_init(void)
+void mlton_stub_events_init(void)
 {
-   static ForeignControl control = {.allows_naked_pointers = True,
-                                    .flush = do_nothing,
-                                    .is_own_allocation = is_own_allocation,
-                                    .current_call = current_call,
-                                    .trace = mlton_trace,
-                                    .trace_from_root = ignore_root,
-                                    .trace_finalisable = do_nothing,
-                                    .trace_release = do_nothing};
+   static StubControl control = {.allows_naked_pointers = True,
+                                 .flush = do_nothing,
+                                 .is_own_allocation = is_own_allocation,
+                                 .current_call = current_call,
+                                 .trace = mlton_trace,
+                                 .trace_from_root = ignore_root,
+                                 .trace_finalisable = do_nothing,
+                                 .trace_release = do_nothing};
    control.sees_heap = mlton_layout.is_known;
-   foreign_control = &control;
+   stub_control = &control;
    open_calls = VG_(calloc)("gccost.calls", VG_N_THREADS, sizeof(XArray*));
-   mutable_statics = object_find_symbol(mlton_layout.runtime, "staticHeapM");
-   sources_init();
+   mutable_statics = binary_find_symbol(mlton_layout.runtime, "staticHeapM");
+   sites_init();
    edges_observe(on_edge);
 }

@@ -7,6 +7,6 @@
 #ifndef GCCOST_MLTON_STUB_EVENTS_H
 #define GCCOST_MLTON_STUB_EVENTS_H
 
-void mlton_foreign_init(void);
+void mlton_stub_events_init(void);
 
 #endif

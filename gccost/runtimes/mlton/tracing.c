@@ -148,7 +148,7 @@ static void visit_scratch_variables(void (*visit)(const Symbol* variable))
       "localCPointer", "localWord64", "localInt64",        "localObjptr",        "spill",
       "cReturnTemp",   "raTemp1",     "applyFFTempRegArg", "applyFFTempStackArg"};
    for (UInt i = 0; mlton_layout.is_native && i < COUNT_OF(names); i++) {
-      const Symbol* variable = object_find_symbol(mlton_layout.runtime, names[i]);
+      const Symbol* variable = binary_find_symbol(mlton_layout.runtime, names[i]);
       if (variable)
          visit(variable);
    }
@@ -162,7 +162,7 @@ static void follow_variable(const Symbol* variable)
 
 static void retire_variable(const Symbol* variable)
 {
-   object_retire_variable(mlton_layout.runtime, variable);
+   binary_retire_variable(mlton_layout.runtime, variable);
 }
 
 static void trace_heap(void)
@@ -173,9 +173,9 @@ static void trace_heap(void)
    is_complete = heap.end != 0;
    for (UInt i = 0; i < MLTON_THREAD_ROOTS; i++)
       follow(mlton_word_at(mlton_variable(mlton_layout.state).start + mlton_layout.threads[i]));
-   follow_variable(object_find_symbol(mlton_layout.runtime, "globalObjptr"));
-   follow_variable(object_find_symbol(mlton_layout.runtime, "staticHeapR"));
-   follow_variable(object_find_symbol(mlton_layout.runtime, "staticHeapM"));
+   follow_variable(binary_find_symbol(mlton_layout.runtime, "globalObjptr"));
+   follow_variable(binary_find_symbol(mlton_layout.runtime, "staticHeapR"));
+   follow_variable(binary_find_symbol(mlton_layout.runtime, "staticHeapM"));
    if (!has_shut_down) {
       visit_scratch_variables(follow_variable);
       threads_visit_segments(follow_machine_stack);
@@ -209,7 +209,7 @@ void mlton_trace_before_shutdown(Bool is_needed)
 // program that uses ML as a library.
 static void visit_users_c(ThreadId tid, const Segment* segment, Bool is_top)
 {
-   Bool is_host = tid != 1 || !object_find_symbol(mlton_layout.runtime, "MLton_main");
+   Bool is_host = tid != 1 || !binary_find_symbol(mlton_layout.runtime, "MLton_main");
    Registers registers;
    thread_registers(tid, &registers);
    for (UInt i = 1; i <= segment->depth; i++) {

@@ -12,7 +12,7 @@
 // GC_done is about to unmap the heap. If `is_needed`, what it holds is kept for later traces.
 void mlton_trace_before_shutdown(Bool is_needed);
 
-// As ForeignControl's `trace`.
+// As StubControl's `trace`.
 Bool mlton_trace(const TraceVisitor* visitor);
 
 #endif

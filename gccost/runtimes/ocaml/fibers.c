@@ -68,7 +68,7 @@ static void on_edge(Edge* edge, const Registers* registers)
 {
    static const Hook enter_ocaml = {on_enter_ocaml, NULL}, growth = {before_growth, after_growth},
                      release = {on_free, NULL};
-   if (ocaml_runtime_function_is(edge->site->function, "caml_start_program"))
+   if (ocaml_runtime_function_is(edge->spot->function, "caml_start_program"))
       edge_add_hook(edge, &enter_ocaml);
    else if (edge->is_entry && ocaml_runtime_function_is(edge->callee, "caml_try_realloc_stack"))
       edge_add_hook(edge, &growth);
@@ -83,12 +83,12 @@ static void on_function(Function* function)
                                ocaml_runtime_function_is(function, "caml_resume");
 }
 
-void ocaml_fibers_init(const Object* runtime)
+void ocaml_fibers_init(const Binary* runtime)
 {
    static const FiberModel model = {running_fiber, ocaml_fiber_parent};
-   if (!object_find_symbol(runtime, "caml_runstack"))
+   if (!binary_find_symbol(runtime, "caml_runstack"))
       return;
-   Bool is_5_0 = !object_find_symbol(runtime, "caml_minor_collections_count");
+   Bool is_5_0 = !binary_find_symbol(runtime, "caml_minor_collections_count");
    state_current_stack = is_5_0 ? 32 : 40;
    notes = VG_(calloc)("gccost.fibers", VG_N_THREADS, sizeof(ThreadNotes));
    fibers_use_model(&model);

@@ -33,14 +33,14 @@ static void take_census(Bool may_trace)
       return;
    // OCaml 5 tells the size of its heap only when it collects.
    UWord size = ocaml_layout.is_5 ? 0 : ocaml_heap_words();
-   Census census = {True, may_trace && ocaml_trace(NULL), size, NEW_ARRAY(SourceCensus)};
-   ocaml_minor_heap_census(census.sources, census.knows_live ? ocaml_is_reachable : NULL);
+   Census census = {True, may_trace && ocaml_trace(NULL), size, NEW_ARRAY(SiteCensus)};
+   ocaml_minor_heap_census(census.sites, census.knows_live ? ocaml_is_reachable : NULL);
    if (census.knows_live) {
-      ocaml_major_heap_census(census.sources, ocaml_is_reachable);
+      ocaml_major_heap_census(census.sites, ocaml_is_reachable);
       ocaml_trace_release();
    }
    heap_listener->census(&census);
-   VG_(deleteXA)(census.sources);
+   VG_(deleteXA)(census.sites);
 }
 
 static void flush(Bool may_trace)
@@ -74,7 +74,7 @@ static void on_edge(Edge* edge, const Registers* registers)
       edge_add_hook(edge, &hook);
 }
 
-void ocaml_heap_init(void)
+void ocaml_heap_events_init(void)
 {
    static const HeapControl control = {flush, forget, heap_words};
    is_followed = True;
@@ -84,7 +84,7 @@ void ocaml_heap_init(void)
    ocaml_tagging_init();
    ocaml_minor_heap_init();
    ocaml_major_heap_init();
-   ocaml_roots_init();
+   ocaml_root_cost_init();
    ocaml_pressure_init();
    ocaml_requests_init();
    ocaml_activities_init();

@@ -6,7 +6,7 @@
 
 #include "engine/symbols/binary.h"
 
-void ocaml_heap_init(void);
+void ocaml_heap_events_init(void);
 
 Bool ocaml_heap_is_followed(void);
 void ocaml_heap_give_up(const HChar* why);

@@ -15,26 +15,26 @@
 #include "runtimes/stub_events.h"
 
 // In this order, since each part's observers read what the earlier ones decided.
-void ocaml_attach(Object* runtime, const HChar* version)
+void ocaml_attach(Binary* runtime, const HChar* version)
 {
    ocaml_origins_init(runtime);
    ocaml_phases_init(runtime);
    ocaml_fibers_init(runtime);
-   if (!heap_listener && !foreign_listener)
+   if (!heap_listener && !stub_listener)
       return;
 
    const HChar* unknown_layout = ocaml_layout_init(runtime, version);
-   sources_init();
+   sites_init();
    ocaml_sites_init();
    if (!unknown_layout) {
       ocaml_heap_map_init();
       ocaml_domains_init();
       ocaml_tracing_init();
    }
-   if (foreign_listener)
-      ocaml_foreign_init(!unknown_layout);
+   if (stub_listener)
+      ocaml_stub_events_init(!unknown_layout);
    if (heap_listener && unknown_layout)
       heap_listener->give_up(unknown_layout);
    else if (heap_listener)
-      ocaml_heap_init();
+      ocaml_heap_events_init();
 }

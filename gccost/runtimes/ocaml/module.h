@@ -5,7 +5,7 @@
 
 #include "engine/symbols/binary.h"
 
-// `runtime` is the object that holds the collector.
-void ocaml_attach(Object* runtime, const HChar* version);
+// `runtime` is the binary that holds the collector.
+void ocaml_attach(Binary* runtime, const HChar* version);
 
 #endif

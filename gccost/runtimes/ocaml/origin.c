@@ -6,10 +6,10 @@
 #include "runtimes/described/rules.h"
 #include "runtimes/ocaml/abi/names.h"
 
-static const Object* runtime;
+static const Binary* runtime;
 static Addr runtime_start, runtime_last, primitive_table; // as linked
 enum { NO_TABLE = 1 };
-static XArray* segment_tables; // Addr, by object id
+static XArray* segment_tables; // Addr, by binary id
 static Addr primitives_end;    // as linked
 static XArray* origins;        // Origin, by function id
 
@@ -46,13 +46,13 @@ Origin ocaml_origin(const Function* function)
 
 Bool ocaml_runtime_function_is(const Function* function, const HChar* name)
 {
-   return function->object == runtime && function->symbol &&
+   return function->binary == runtime && function->symbol &&
           text_equals(function->symbol->name, name);
 }
 
 Bool ocaml_runtime_function_among(const Function* function, const HChar* const* names)
 {
-   return function->object == runtime && function->symbol &&
+   return function->binary == runtime && function->symbol &&
           text_is_among(function->symbol->name, names);
 }
 
@@ -60,12 +60,12 @@ Bool ocaml_runtime_function_among(const Function* function, const HChar* const* 
 // runtime's own table of where their code is must stay.
 static Bool is_in_code_segment(const Function* function)
 {
-   Addr* table = ARRAY_SLOT(Addr, segment_tables, function->object->id);
+   Addr* table = ARRAY_SLOT(Addr, segment_tables, function->binary->id);
    if (!*table) {
-      const Symbol* symbol = object_find_symbol(function->object, "caml_code_segments");
+      const Symbol* symbol = binary_find_symbol(function->binary, "caml_code_segments");
       *table = symbol ? symbol->address : NO_TABLE;
    }
-   Addr bias = function->object->bias;
+   Addr bias = function->binary->bias;
    for (Addr at = *table + bias; *table != NO_TABLE && guest_pointer_at(at); at += sizeof(Range))
       if (range_contains((Range){guest_pointer_at(at), guest_pointer_at(at + sizeof(Addr))},
                          function->linked.start + bias))
@@ -77,9 +77,9 @@ static Origin classify(const Function* function, const HChar* name)
 {
    if (ocaml_is_function_symbol(name) || ocaml_is_apply_symbol(name) ||
        text_equals(name, "caml_program") ||
-       (!function->symbol && function->object != runtime && is_in_code_segment(function)))
+       (!function->symbol && function->binary != runtime && is_in_code_segment(function)))
       return ORIGIN_OCAML;
-   if (function->object != runtime || function->linked.start < runtime_start ||
+   if (function->binary != runtime || function->linked.start < runtime_start ||
        !text_starts_with(name, "caml_"))
       return ORIGIN_FOREIGN;
    if (text_equals(name, "caml_interprete") || text_equals(name, "caml_bytecode_interpreter"))
@@ -112,10 +112,10 @@ static Bool is_in_primitive_table(Addr target)
 }
 
 // The interpreter's other calls are its own work. An entry may lead through a PLT, so any of the
-// site's edges will do.
-static Bool calls_primitives(const Site* site)
+// spot's edges will do.
+static Bool calls_primitives(const Spot* spot)
 {
-   for (const Edge* edge = site->edges; edge; edge = edge->next_in_site)
+   for (const Edge* edge = spot->edges; edge; edge = edge->next_in_spot)
       if (is_in_primitive_table(edge->target))
          return True;
    return False;
@@ -123,11 +123,11 @@ static Bool calls_primitives(const Site* site)
 
 Bool ocaml_is_external_call(const Edge* edge)
 {
-   Origin caller = ocaml_origin(edge->site->function);
+   Origin caller = ocaml_origin(edge->spot->function);
    return edge->is_entry && edge->callee->glue == GLUE_NONE &&
           ocaml_origin(edge->callee) != ORIGIN_OCAML &&
           (caller == ORIGIN_OCAML ||
-           (caller == ORIGIN_INTERPRETER && calls_primitives(edge->site)));
+           (caller == ORIGIN_INTERPRETER && calls_primitives(edge->spot)));
 }
 
 Bool ocaml_is_stub_call(const Edge* edge)
@@ -137,7 +137,7 @@ Bool ocaml_is_stub_call(const Edge* edge)
 
 static void on_edge(Edge* edge, const Registers* registers)
 {
-   if (ocaml_is_external_call(edge) && edge->callee->object == runtime &&
+   if (ocaml_is_external_call(edge) && edge->callee->binary == runtime &&
        edge->callee->linked.start >= primitives_end) {
       *ARRAY_SLOT(Origin, origins, edge->callee->id) = ORIGIN_FOREIGN;
       edge->callee->is_library = False;
@@ -150,7 +150,7 @@ Bool ocaml_is_in_runtime(const Function* function)
 {
    Bool is_late_stub = ocaml_origin(function) == ORIGIN_FOREIGN && function->symbol &&
                        !function->symbol->is_local && function->linked.start >= primitives_end;
-   return !is_late_stub && function->object == runtime && function->linked.start >= runtime_start &&
+   return !is_late_stub && function->binary == runtime && function->linked.start >= runtime_start &&
           function->linked.start <= runtime_last;
 }
 
@@ -169,7 +169,7 @@ Bool ocaml_frees_heap(const Edge* edge)
 {
    static const HChar* const freeing[] = {"caml_finalise_heap", "caml_domain_terminate",
                                           "caml_stat_destroy_pool", NULL};
-   return ocaml_runtime_function_is(edge->site->function, "caml_shutdown") &&
+   return ocaml_runtime_function_is(edge->spot->function, "caml_shutdown") &&
           ocaml_runtime_function_among(edge->callee, freeing);
 }
 
@@ -179,7 +179,7 @@ RootCall ocaml_root_call(const Edge* edge)
                                            "caml_remove_generational_global_root", NULL};
    // Changing a generational root's value may register or remove it internally.
    if (!edge->is_entry ||
-       ocaml_runtime_function_is(edge->site->function, "caml_modify_generational_global_root"))
+       ocaml_runtime_function_is(edge->spot->function, "caml_modify_generational_global_root"))
       return NO_ROOT_CALL;
    if (ocaml_runtime_function_is(edge->callee, "caml_register_global_root"))
       return ADDS_PLAIN_ROOT;
@@ -188,17 +188,17 @@ RootCall ocaml_root_call(const Edge* edge)
    return ocaml_runtime_function_among(edge->callee, removing) ? REMOVES_ROOT : NO_ROOT_CALL;
 }
 
-void ocaml_origins_init(const Object* object)
+void ocaml_origins_init(const Binary* binary)
 {
-   runtime = object;
+   runtime = binary;
    runtime_start = find_runtime_start();
-   FOR_EACH (const Symbol, symbol, object->image.symbols)
+   FOR_EACH (const Symbol, symbol, binary->image.symbols)
       if (symbol->is_code && text_starts_with(symbol->name, "caml_"))
          runtime_last = symbol->address;
-   const Symbol* table = object_find_symbol(object, "caml_prim_table");
+   const Symbol* table = binary_find_symbol(binary, "caml_prim_table");
    primitive_table = table ? table->address : 0;
    // The assembly is the runtime's last file. After it come files that only other files need.
-   const Symbol* assembly_end = object_find_symbol(object, "caml_system__code_end");
+   const Symbol* assembly_end = binary_find_symbol(binary, "caml_system__code_end");
    primitives_end = assembly_end ? assembly_end->address : ~(Addr)0;
    segment_tables = NEW_ARRAY(Addr);
    origins = NEW_ARRAY(Origin);

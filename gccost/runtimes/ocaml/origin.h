@@ -7,7 +7,7 @@
 
 typedef enum { ORIGIN_FOREIGN, ORIGIN_OCAML, ORIGIN_RUNTIME, ORIGIN_INTERPRETER } Origin;
 
-void ocaml_origins_init(const Object* runtime);
+void ocaml_origins_init(const Binary* runtime);
 
 // The runtime's static functions count as foreign, but OCaml code never calls those.
 Origin ocaml_origin(const Function* function);

@@ -7,13 +7,13 @@
 #include "runtimes/ocaml/abi/value.h"
 #include "runtimes/ocaml/origin.h"
 
-static const Object* runtime;
+static const Binary* runtime;
 
 // A C finaliser is whatever the runtime calls with a custom block that names it as such.
 // OCaml 5 also sweeps, and so finalises, while it allocates.
 static void notice_finaliser(Edge* edge, const Registers* registers)
 {
-   if (edge->site->function->object == runtime &&
+   if (edge->spot->function->binary == runtime &&
        (role_is_phase(edge->outer_role) || edge->outer_role == ROLE_ALLOC) &&
        custom_finaliser(guest_argument(registers, 0)) == edge->target)
       edge->role = ROLE_FINALISE;
@@ -56,10 +56,10 @@ static Bool drives_major_collector(const Function* function)
 static void notice_major_driver(Edge* edge, const Registers* registers)
 {
    static const Hook on_entry = {follow_phase, NULL}, on_return = {NULL, follow_phase};
-   Bool inherits = drives_major_collector(edge->site->function) && edge->role == edge->outer_role;
+   Bool inherits = drives_major_collector(edge->spot->function) && edge->role == edge->outer_role;
    if (drives_major_collector(edge->callee) || inherits)
       edge_add_hook(edge, &on_entry);
-   if (drives_major_collector(edge->site->function))
+   if (drives_major_collector(edge->spot->function))
       edge_add_hook(edge, &on_return);
 }
 
@@ -72,9 +72,9 @@ static void on_stop_request(const Edge* edge, const Registers* registers)
 {
    Bool has_mode_argument =
       ocaml_runtime_function_is(edge->callee, "caml_try_run_on_all_domains_with_spin_work") &&
-      object_mapping_at(guest_argument(registers, 0)).object != runtime;
+      binary_mapping_at(guest_argument(registers, 0)).binary != runtime;
    Addr handler = guest_argument(registers, has_mode_argument ? 1 : 0);
-   if (edge->outer_role == ROLE_WAIT || object_mapping_at(handler).object != runtime)
+   if (edge->outer_role == ROLE_WAIT || binary_mapping_at(handler).binary != runtime)
       return;
    rules_set_phase(function_at(handler).function, edge->outer_role);
    if (guest_pointer_at(domain_count_variable + runtime->bias) > 1)
@@ -92,16 +92,16 @@ static void notice_stop_request(Edge* edge, const Registers* registers)
       edge_add_hook(edge, &hook);
 }
 
-void ocaml_phases_init(const Object* object)
+void ocaml_phases_init(const Binary* binary)
 {
-   runtime = object;
+   runtime = binary;
    edges_observe(notice_finaliser);
-   const Symbol* domain_count = object_find_symbol(object, "caml_num_domains_running");
-   const Symbol* phase = object_find_symbol(object, "caml_gc_phase");
+   const Symbol* domain_count = binary_find_symbol(binary, "caml_num_domains_running");
+   const Symbol* phase = binary_find_symbol(binary, "caml_gc_phase");
    if (domain_count) {
       domain_count_variable = domain_count->address;
       edges_observe(notice_stop_request);
-   } else if (phase && object_find_symbol(object, "caml_gc_dispatch")) {
+   } else if (phase && binary_find_symbol(binary, "caml_gc_dispatch")) {
       phase_variable = phase->address;
       rules_declare_measured(ROLE_MARK);
       rules_declare_measured(ROLE_WEAK);

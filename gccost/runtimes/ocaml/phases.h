@@ -5,7 +5,7 @@
 
 #include "engine/symbols/binary.h"
 
-void ocaml_phases_init(const Object* runtime);
+void ocaml_phases_init(const Binary* runtime);
 
 // OCaml 4 calls the observer when a cycle is about to start sweeping.
 void ocaml4_observe_marking_end(void (*observer)(void));

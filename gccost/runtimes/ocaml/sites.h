@@ -8,17 +8,17 @@
 
 void ocaml_sites_init(void);
 
-// The site of an inline allocation's first block, chained to those of the others.
-Site* ocaml_allocation_site(Placement place, Addr address, const Descriptor* descriptor);
+// The spot of an inline allocation's first block, chained to those of the others.
+Spot* ocaml_allocation_spot(Placement place, Addr address, const Descriptor* descriptor);
 
-// Gives a call site its source, if it has none yet.
-void ocaml_resolve_site(Site* site, const Context* context);
+// Gives the spot of a call its site, if it has none yet.
+void ocaml_resolve_spot(Spot* spot, const Context* context);
 
-ALWAYS_INLINE Source* ocaml_source_of(Site* site)
+ALWAYS_INLINE Site* ocaml_site_of(Spot* spot)
 {
-   if (UNLIKELY(!site->source))
-      ocaml_resolve_site(site, NULL);
-   return site->source;
+   if (UNLIKELY(!spot->site))
+      ocaml_resolve_spot(spot, NULL);
+   return spot->site;
 }
 
 // The user's code that the running library code works for.

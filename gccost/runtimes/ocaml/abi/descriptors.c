@@ -8,7 +8,7 @@ typedef struct {
    UInt return_address, descriptor;
 } Entry;
 
-static XArray* indexes; // XArray* of Entry, by object id
+static XArray* indexes; // XArray* of Entry, by binary id
 
 static Bool is_unit_table(const HChar* symbol, const HChar* kind)
 {
@@ -19,16 +19,16 @@ static Bool is_unit_table(const HChar* symbol, const HChar* kind)
    return text_equals(end, kind) && (end[-1] == '.' || (end[-1] == '_' && end[-2] == '_'));
 }
 
-XArray* ocaml_unit_tables(const Object* object, const HChar* list, const HChar* kind)
+XArray* ocaml_unit_tables(const Binary* binary, const HChar* list, const HChar* kind)
 {
    XArray* tables = NEW_ARRAY(Addr);
-   Addr at = object_address_of(object, list);
+   Addr at = binary_address_of(binary, list);
    for (Addr table; (table = guest_pointer_at(at)); at += sizeof(Addr))
       VG_(addToXA)(tables, &table);
    if (VG_(sizeXA)(tables) == 0)
-      FOR_EACH (const Symbol, symbol, object->image.symbols)
+      FOR_EACH (const Symbol, symbol, binary->image.symbols)
          if (!symbol->is_code && is_unit_table(symbol->name, kind))
-            *ARRAY_SLOT(Addr, tables, VG_(sizeXA)(tables)) = symbol->address + object->bias;
+            *ARRAY_SLOT(Addr, tables, VG_(sizeXA)(tables)) = symbol->address + binary->bias;
    return tables;
 }
 
@@ -56,11 +56,11 @@ static const XArray* index_of(Mapping mapping)
 {
    if (!indexes)
       indexes = NEW_ARRAY(XArray*);
-   XArray** index = ARRAY_SLOT(XArray*, indexes, mapping.object->id);
+   XArray** index = ARRAY_SLOT(XArray*, indexes, mapping.binary->id);
    if (*index != NULL)
       return *index;
    *index = NEW_ARRAY(Entry);
-   XArray* tables = ocaml_unit_tables(mapping.object, "caml_frametable", "frametable");
+   XArray* tables = ocaml_unit_tables(mapping.binary, "caml_frametable", "frametable");
    FOR_EACH (const Addr, table, tables)
       add_table(*index, *table, mapping.bias);
    VG_(deleteXA)(tables);
@@ -73,7 +73,7 @@ Bool ocaml_descriptor_in(Range range, Descriptor* descriptor)
 {
    if (!ocaml_layout.has_frame_tables)
       return False;
-   Mapping mapping = object_mapping_at(range.start);
+   Mapping mapping = binary_mapping_at(range.start);
    const XArray* index = index_of(mapping);
    const Entry *low = array_begin(index), *end = low + VG_(sizeXA)(index);
    for (const Entry* high = end; low < high;) {

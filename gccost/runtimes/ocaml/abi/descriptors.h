@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
-// Finds frame descriptors by return address, in whichever object holds the code.
+// Finds frame descriptors by return address, in whichever binary holds the code.
 #ifndef GCCOST_OCAML_DESCRIPTORS_H
 #define GCCOST_OCAML_DESCRIPTORS_H
 
@@ -16,6 +16,6 @@ static inline Bool ocaml_descriptor_at(Addr return_address, Descriptor* descript
 
 // A new array with the address of each compilation unit's table of one kind. A program has a
 // symbol for a list of them; a plugin has only a symbol for each.
-XArray* ocaml_unit_tables(const Object* object, const HChar* list, const HChar* kind);
+XArray* ocaml_unit_tables(const Binary* binary, const HChar* list, const HChar* kind);
 
 #endif

@@ -13,10 +13,10 @@ static Addr state_variable, state_thread_offset;
 
 Addr ocaml_variable(const HChar* name)
 {
-   return object_address_of(ocaml_layout.runtime, name);
+   return binary_address_of(ocaml_layout.runtime, name);
 }
 
-const HChar* ocaml_layout_init(const Object* runtime, const HChar* version)
+const HChar* ocaml_layout_init(const Binary* runtime, const HChar* version)
 {
    ocaml_layout.runtime = runtime;
    if (VG_STREQ(version, "4.13"))
@@ -38,7 +38,7 @@ const HChar* ocaml_layout_init(const Object* runtime, const HChar* version)
       if (text_equals(symbol->name, "caml_state"))
          state_thread_offset = symbol->address;
    // A library's thread-local variables are wherever the dynamic linker put them.
-   Bool is_executable = object_find_symbol(runtime, "_start") != NULL;
+   Bool is_executable = binary_find_symbol(runtime, "_start") != NULL;
    return state_thread_offset && is_executable ? NULL : "OCaml 5's runtime is in a shared library";
 }
 

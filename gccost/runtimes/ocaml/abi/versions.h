@@ -11,7 +11,7 @@
 enum { STATE_YOUNG_PTR = 8 };
 
 typedef struct {
-   const Object* runtime;
+   const Binary* runtime;
    Bool is_5, is_native;
    UInt young_start, young_end; // offsets in the domain state
    UInt chunk_size;             // OCaml 4: how far before a chunk of the major heap its size is
@@ -21,7 +21,7 @@ typedef struct {
 extern Layout ocaml_layout;
 
 // Returns NULL, or why the layout is not known.
-const HChar* ocaml_layout_init(const Object* runtime, const HChar* version);
+const HChar* ocaml_layout_init(const Binary* runtime, const HChar* version);
 
 // The address of one of the runtime's variables, or 0. It is slow, so keep the result.
 Addr ocaml_variable(const HChar* name);

@@ -20,7 +20,7 @@ static Addr* last_states; // by thread
 
 static SizeT tags_size(Tags tags)
 {
-   return tags.mask + sizeof(Site*);
+   return tags.mask + sizeof(Spot*);
 }
 
 // A heap changes size only while it is empty, so no tags are lost.
@@ -33,7 +33,7 @@ static void fit_tags(Domain* domain)
       return;
    if (domain->tags.slots)
       core_unmap(domain->tags.slots, tags_size(domain->tags));
-   domain->tags = (Tags){core_map_zeroed(size), size - sizeof(Site*)};
+   domain->tags = (Tags){core_map_zeroed(size), size - sizeof(Spot*)};
 }
 
 static Domain* domain_with_state(Addr state)
@@ -138,7 +138,7 @@ static void on_edge(Edge* edge, const Registers* registers)
       edge_add_hook(edge, &resize);
    else if (ocaml_origin(edge->callee) == ORIGIN_INTERPRETER)
       edge_add_hook(edge, &enter_bytecode);
-   else if (ocaml_runtime_function_is(edge->site->function, "caml_start_program"))
+   else if (ocaml_runtime_function_is(edge->spot->function, "caml_start_program"))
       edge_add_hook(edge, &enter_ocaml);
    else if (ocaml_runtime_function_is(edge->callee, "caml_heap_size"))
       edge_add_hook(edge, &heap_size);

@@ -10,29 +10,29 @@
 
 UChar ocaml_heap_pages[HEAP_PAGES];
 
-static OSet* parts; // Range
+static OSet* chunks; // Range
 static Range recent[2];
 static SizeT* requested; // by thread
 
-static Word compare_parts(const void* key, const void* element)
+static Word compare_chunks(const void* key, const void* element)
 {
    const Range *a = key, *b = element;
    return a->end <= b->start ? -1 : b->end <= a->start;
 }
 
-static void count_pages(Range part, Int change)
+static void count_pages(Range chunk, Int change)
 {
-   for (Addr page = part.start >> HEAP_PAGE_BITS; page << HEAP_PAGE_BITS < part.end; page++)
+   for (Addr page = chunk.start >> HEAP_PAGE_BITS; page << HEAP_PAGE_BITS < chunk.end; page++)
       ocaml_heap_pages[page % HEAP_PAGES] += change;
 }
 
 static Bool remove_overlap(Range range)
 {
-   Range* part = VG_(OSetGen_Remove)(parts, &range);
-   if (!part)
+   Range* chunk = VG_(OSetGen_Remove)(chunks, &range);
+   if (!chunk)
       return False;
-   count_pages(*part, -1);
-   VG_(OSetGen_FreeNode)(parts, part);
+   count_pages(*chunk, -1);
+   VG_(OSetGen_FreeNode)(chunks, chunk);
    recent[0] = recent[1] = (Range){0};
    return True;
 }
@@ -44,9 +44,9 @@ void ocaml_heap_map_add(Range range)
       return;
    while (remove_overlap(range))
       continue;
-   Range* part = VG_(OSetGen_AllocNode)(parts, sizeof(Range));
-   *part = range;
-   VG_(OSetGen_Insert)(parts, part);
+   Range* chunk = VG_(OSetGen_AllocNode)(chunks, sizeof(Range));
+   *chunk = range;
+   VG_(OSetGen_Insert)(chunks, chunk);
    count_pages(range, 1);
 }
 
@@ -61,12 +61,12 @@ Bool ocaml_heap_holds(Addr start, SizeT size)
    if (!ocaml_heap_pages[(start >> HEAP_PAGE_BITS) % HEAP_PAGES])
       return False;
    if (!range_contains(recent[0], start)) {
-      const Range* part = range_contains(recent[1], start)
-                             ? &recent[1]
-                             : VG_(OSetGen_Lookup)(parts, &(Range){start, start + 1});
-      if (!part)
+      const Range* chunk = range_contains(recent[1], start)
+                              ? &recent[1]
+                              : VG_(OSetGen_Lookup)(chunks, &(Range){start, start + 1});
+      if (!chunk)
          return False;
-      Range found = *part;
+      Range found = *chunk;
       recent[1] = recent[0];
       recent[0] = found;
    }
@@ -96,7 +96,7 @@ static void before_shrinking(const Edge* edge, const Registers* registers)
 // OCaml 5 takes each large block from malloc. For all else it goes through caml_stat_alloc.
 static Bool handles_large_block(const Edge* edge, const HChar* name)
 {
-   const Function* caller = edge->site->function;
+   const Function* caller = edge->spot->function;
    return ocaml_layout.is_5 &&
           (edge->outer_role == ROLE_ALLOC || role_is_phase(edge->outer_role)) &&
           ocaml_is_in_runtime(caller) &&
@@ -120,7 +120,7 @@ static void on_edge(Edge* edge, const Registers* registers)
 
 void ocaml_heap_map_init(void)
 {
-   parts = VG_(OSetGen_Create)(0, compare_parts, VG_(malloc), "gccost.heap_map", VG_(free));
+   chunks = VG_(OSetGen_Create)(0, compare_chunks, VG_(malloc), "gccost.heap_map", VG_(free));
    requested = VG_(calloc)("gccost.heap_map", VG_N_THREADS, sizeof(SizeT));
    edges_observe(on_edge);
 }

@@ -8,14 +8,14 @@
 // Valgrind keeps the program below 128 GiB.
 enum { HEAP_PAGE_BITS = 12, HEAP_PAGES = 1 << 25 };
 
-// For each page, how many parts of the heap overlap it. Generated code uses it as a first test.
+// For each page, how many chunks of the heap overlap it. Generated code uses it as a first test.
 extern UChar ocaml_heap_pages[HEAP_PAGES];
 
 void ocaml_heap_map_init(void);
-void ocaml_heap_map_add(Range part);
+void ocaml_heap_map_add(Range chunk);
 void ocaml_heap_map_remove(Addr start);
 
-// Whether all of the bytes are in one part.
+// Whether all of the bytes are in one chunk.
 Bool ocaml_heap_holds(Addr start, SizeT size);
 
 #endif

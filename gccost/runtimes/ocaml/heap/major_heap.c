@@ -14,7 +14,7 @@
 typedef struct {
    Addr header_address;
    UInt words;
-   UInt source : 30, is_direct : 1, is_counted : 1;
+   UInt site : 30, is_direct : 1, is_counted : 1;
 } Record;
 
 // Records lie in pages, so that growing never holds two copies.
@@ -36,10 +36,10 @@ static void append(Record record)
    *record_at(n_records++) = record;
 }
 
-void ocaml_major_heap_add(Addr header_address, UWord words, const Source* source, Bool is_direct,
+void ocaml_major_heap_add(Addr header_address, UWord words, const Site* site, Bool is_direct,
                           Bool is_counted)
 {
-   append((Record){header_address, (UInt)words, source->id, is_direct, is_counted});
+   append((Record){header_address, (UInt)words, site->id, is_direct, is_counted});
 }
 
 // The unmarshaller allocates one block and cuts it up. Returns False if the record is no block.
@@ -51,30 +51,30 @@ ALWAYS_INLINE Bool read_header(Record* record, GuestWindow* window, UWord* heade
    UWord words = header_words_with_header(*header);
    if (UNLIKELY(words < record->words)) {
       append((Record){record->header_address + words * sizeof(UWord), record->words - (UInt)words,
-                      record->source, record->is_direct, record->is_counted});
+                      record->site, record->is_direct, record->is_counted});
       record->words = (UInt)words;
    }
    return words == record->words;
 }
 
-ALWAYS_INLINE void add_to_census(SourceCensus* sources, const Record* record, Bool is_live)
+ALWAYS_INLINE void add_to_census(SiteCensus* sites, const Record* record, Bool is_live)
 {
-   SourceCensus* source = &sources[record->source];
+   SiteCensus* site = &sites[record->site];
    if (is_live)
-      source->live += record->words;
+      site->live += record->words;
    else if (record->is_counted)
-      *(record->is_direct ? &source->dead_direct : &source->dead_promoted) += record->words;
+      *(record->is_direct ? &site->dead_direct : &site->dead_promoted) += record->words;
 }
 
-static SourceCensus* with_every_source(XArray* sources)
+static SiteCensus* with_every_site(XArray* sites)
 {
-   ARRAY_SLOT(SourceCensus, sources, source_count() - 1);
-   return array_begin(sources);
+   ARRAY_SLOT(SiteCensus, sites, site_count() - 1);
+   return array_begin(sites);
 }
 
-void ocaml_major_heap_census(XArray* sources, Bool (*is_live)(Addr header_address))
+void ocaml_major_heap_census(XArray* sites, Bool (*is_live)(Addr header_address))
 {
-   SourceCensus* census = with_every_source(sources);
+   SiteCensus* census = with_every_site(sites);
    GuestWindow window = {0};
    UWord header;
    for (UWord i = 0; i < n_records; i++)
@@ -88,15 +88,15 @@ static void after_marking(UWord dead_colour)
    enum { LOOKAHEAD = 16 };
    if (!ocaml_heap_is_followed())
       return;
-   Census census = {False, True, ocaml_heap_words(), NEW_ARRAY(SourceCensus)};
-   SourceCensus* sources = with_every_source(census.sources);
+   Census census = {False, True, ocaml_heap_words(), NEW_ARRAY(SiteCensus)};
+   SiteCensus* sites = with_every_site(census.sites);
    GuestWindow window = {0};
    UWord n_kept = 0, header, i;
    for (i = 0; i < n_records && read_header(record_at(i), &window, &header); i++) {
       if (i + LOOKAHEAD < n_records)
          __builtin_prefetch((const void*)record_at(i + LOOKAHEAD)->header_address);
       Bool is_live = (header & COLOUR_BITS) != dead_colour;
-      add_to_census(sources, record_at(i), is_live);
+      add_to_census(sites, record_at(i), is_live);
       if (is_live)
          *record_at(n_kept++) = *record_at(i);
    }
@@ -105,7 +105,7 @@ static void after_marking(UWord dead_colour)
    else
       heap_listener->census(&census);
    n_records = n_kept;
-   VG_(deleteXA)(census.sources);
+   VG_(deleteXA)(census.sites);
 }
 
 static void after_ocaml4_marking(void)
@@ -130,15 +130,14 @@ static void after_allocation(const Edge* edge, const Registers* registers)
    if (!result || !guest_read_word(header_address, &header))
       return;
    UWord words = header_words_with_header(header);
-   Site* site = edge->user_site ? edge->user_site : stack_user_site();
-   ocaml_major_heap_add(header_address, words, ocaml_source_of(site), True,
-                        counters.collecting != 0);
-   heap_listener->major_allocation(site->source, words);
+   Spot* spot = edge->user_spot ? edge->user_spot : stack_user_spot();
+   ocaml_major_heap_add(header_address, words, ocaml_site_of(spot), True, counters.counting != 0);
+   heap_listener->major_allocation(spot->site, words);
    words_until_sample -= (Long)words;
    if (words_until_sample < 0) {
-      ULong weight = source_take_sample();
-      if (site->function != function_root())
-         heap_listener->sample((Culprit){site, source_context_now()}, weight, True);
+      ULong weight = site_take_sample();
+      if (spot->function != function_root())
+         heap_listener->sample((Culprit){spot, site_context_now()}, weight, True);
    }
 }
 
@@ -186,7 +185,7 @@ static Bool allocates_directly(const Edge* edge)
    if (ocaml_layout.is_5)
       return ocaml_runtime_function_is(edge->callee, "caml_shared_try_alloc");
    return ocaml_runtime_function_among(edge->callee, ocaml4) &&
-          !ocaml_runtime_function_among(edge->site->function, ocaml4);
+          !ocaml_runtime_function_among(edge->spot->function, ocaml4);
 }
 
 static void on_edge(Edge* edge, const Registers* registers)
@@ -204,7 +203,7 @@ static void on_edge(Edge* edge, const Registers* registers)
    else if (ocaml_runtime_function_is(edge->callee, "caml_compact_heap") ||
             ocaml_runtime_function_is(edge->callee, "caml_final_invert_finalisable_values"))
       edge_add_hook(edge, &compaction);
-   else if (edge->role == ROLE_COMPACT && ocaml_is_in_runtime(edge->site->function) &&
+   else if (edge->role == ROLE_COMPACT && ocaml_is_in_runtime(edge->spot->function) &&
             !ocaml_is_in_runtime(edge->callee) && edge->callee->glue == GLUE_NONE)
       edge_add_hook(edge, &copy);
 }

@@ -12,7 +12,7 @@
 typedef struct {
    Addr at, end;
    Tags tags;
-   Site* site;
+   Spot* spot;
    Bool is_counted;
    GuestWindow copies;
 } Walk;
@@ -21,15 +21,15 @@ typedef struct {
    Addr header_address;
    Addr copy; // its header's address in the major heap, or 0
    UWord words;
-   Site* site;
+   Spot* spot;
 } YoungBlock;
 
-static XArray* touched; // Source*
+static XArray* touched; // Site*
 
 static Bool begin_walk(Walk* walk, const Domain* domain, Addr young_ptr)
 {
    Addr end = domain->inherited_from ? domain->inherited_from : domain->minor_heap.end;
-   *walk = (Walk){young_ptr, end, domain->tags, code_whole_site(function_root()), True};
+   *walk = (Walk){young_ptr, end, domain->tags, code_whole_spot(function_root()), True};
    return young_ptr % sizeof(UWord) == 0 && domain->minor_heap.start <= young_ptr &&
           young_ptr <= end && guest_is_readable(young_ptr, end - young_ptr);
 }
@@ -53,12 +53,12 @@ ALWAYS_INLINE Bool next_block(Walk* walk, YoungBlock* block)
 
    UWord tag = *tags_slot(walk->tags, walk->at);
    if (tag) {
-      walk->site = (Site*)(tag & ~(UWord)TAG_UNCOUNTED);
+      walk->spot = (Spot*)(tag & ~(UWord)TAG_UNCOUNTED);
       walk->is_counted = !(tag & TAG_UNCOUNTED);
-   } else if (walk->site->next_block) {
-      walk->site = walk->site->next_block;
+   } else if (walk->spot->next_block) {
+      walk->spot = walk->spot->next_block;
    }
-   block->site = walk->site;
+   block->spot = walk->spot;
    block->header_address = walk->at;
    block->words = header_words_with_header(header);
    walk->at += block->words * sizeof(UWord);
@@ -72,24 +72,23 @@ static void report_samples(Domain* domain)
       YoungBlock block;
       Bool is_young =
          sample->address >= domain->young_ptr && begin_walk(&walk, domain, sample->address);
-      for (Site* site = sample->culprit.site; is_young && site && next_block(&walk, &block);
-           site = site->next_block) {
-         ocaml_resolve_site(site, sample->culprit.context);
-         heap_listener->sample((Culprit){site, sample->culprit.context}, sample->words,
+      for (Spot* spot = sample->culprit.spot; is_young && spot && next_block(&walk, &block);
+           spot = spot->next_block) {
+         ocaml_resolve_spot(spot, sample->culprit.context);
+         heap_listener->sample((Culprit){spot, sample->culprit.context}, sample->words,
                                block.copy != 0);
       }
    }
    array_clear(domain->samples);
 }
 
-static void take_sums(Source* source, XArray* young)
+static void take_sums(Site* site, XArray* young)
 {
-   YoungWords words = {source, source->young_words - source->uncounted_young_words,
-                       source->promoted_words - source->uncounted_promoted_words,
-                       source->promoted_words};
+   YoungWords words = {site, site->young_words - site->uncounted_young_words,
+                       site->promoted_words - site->uncounted_promoted_words, site->promoted_words};
    VG_(addToXA)(young, &words);
-   source->young_words = source->uncounted_young_words = 0;
-   source->promoted_words = source->uncounted_promoted_words = 0;
+   site->young_words = site->uncounted_young_words = 0;
+   site->promoted_words = site->uncounted_promoted_words = 0;
 }
 
 void ocaml_minor_heap_collected(Domain* domain, XArray* young)
@@ -101,23 +100,23 @@ void ocaml_minor_heap_collected(Domain* domain, XArray* young)
    Bool is_sound = begin_walk(&walk, domain, domain->young_ptr);
    while (is_sound && next_block(&walk, &block)) {
       *tags_slot(walk.tags, block.header_address) = 0;
-      Source* source = ocaml_source_of(block.site);
-      if (UNLIKELY(source->young_words == 0))
-         VG_(addToXA)(touched, &source);
-      source->young_words += block.words;
+      Site* site = ocaml_site_of(block.spot);
+      if (UNLIKELY(site->young_words == 0))
+         VG_(addToXA)(touched, &site);
+      site->young_words += block.words;
       if (block.copy) {
-         source->promoted_words += block.words;
-         ocaml_major_heap_add(block.copy, block.words, source, False, walk.is_counted);
+         site->promoted_words += block.words;
+         ocaml_major_heap_add(block.copy, block.words, site, False, walk.is_counted);
       }
       if (UNLIKELY(!walk.is_counted)) {
-         source->uncounted_young_words += block.words;
-         source->uncounted_promoted_words += block.copy ? block.words : 0;
+         site->uncounted_young_words += block.words;
+         site->uncounted_promoted_words += block.copy ? block.words : 0;
       }
    }
    domain->inherited_from = 0;
 
-   FOR_EACH (Source*, source, touched)
-      take_sums(*source, young);
+   FOR_EACH (Site*, site, touched)
+      take_sums(*site, young);
    array_clear(touched);
    if (!is_sound || walk.at != walk.end)
       ocaml_heap_give_up("the minor heap did not look as expected");
@@ -150,7 +149,7 @@ static void notice_unsaved_blocks(ThreadId tid, const Segment* segment, Bool is_
    }
 }
 
-void ocaml_minor_heap_census(XArray* sources, Bool (*is_live)(Addr header_address))
+void ocaml_minor_heap_census(XArray* sites, Bool (*is_live)(Addr header_address))
 {
    FOR_EACH (Domain*, domain, ocaml_domains())
       (*domain)->newest = guest_pointer_at((*domain)->state + STATE_YOUNG_PTR);
@@ -163,13 +162,13 @@ void ocaml_minor_heap_census(XArray* sources, Bool (*is_live)(Addr header_addres
       YoungBlock block;
       for (Bool goes_on = begin_walk(&walk, domain, domain->newest);
            goes_on && next_block(&walk, &block);) {
-         SourceCensus* source = ARRAY_SLOT(SourceCensus, sources, ocaml_source_of(block.site)->id);
+         SiteCensus* site = ARRAY_SLOT(SiteCensus, sites, ocaml_site_of(block.spot)->id);
          UWord counted = walk.is_counted ? block.words : 0;
-         source->young += counted;
+         site->young += counted;
          if (is_live && is_live(block.header_address))
-            source->live += block.words;
+            site->live += block.words;
          else if (is_live)
-            source->dead_young += counted;
+            site->dead_young += counted;
       }
    }
 }
@@ -178,7 +177,7 @@ void ocaml_minor_heap_forget(void)
 {
    FOR_EACH (Domain*, domain, ocaml_domains()) {
       (*domain)->inherited_from = guest_pointer_at((*domain)->state + STATE_YOUNG_PTR);
-      VG_(memset)((*domain)->tags.slots, 0, (*domain)->tags.mask + sizeof(Site*));
+      VG_(memset)((*domain)->tags.slots, 0, (*domain)->tags.mask + sizeof(Spot*));
       if ((*domain)->samples)
          array_clear((*domain)->samples);
    }
@@ -186,5 +185,5 @@ void ocaml_minor_heap_forget(void)
 
 void ocaml_minor_heap_init(void)
 {
-   touched = NEW_ARRAY(Source*);
+   touched = NEW_ARRAY(Site*);
 }

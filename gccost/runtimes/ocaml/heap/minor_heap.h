@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
-// Tags each young block with its site, and sums the minor heap by source when it is collected.
+// Tags each young block with its spot, and sums the minor heap by site when it is collected.
 //
 // Summing afterwards is exact, and cheaper than counting each allocation. A block without a tag
 // was allocated with the one below it: by the same instruction, or by the unmarshaller.
@@ -14,9 +14,9 @@ void ocaml_minor_heap_init(void);
 // Call it once promotion is over. Fills `young` with YoungWords.
 void ocaml_minor_heap_collected(Domain* domain, XArray* young);
 
-// Adds the blocks now in every minor heap to an array of SourceCensus. `is_live` is NULL if that is
+// Adds the blocks now in every minor heap to an array of SiteCensus. `is_live` is NULL if that is
 // unknown.
-void ocaml_minor_heap_census(XArray* sources, Bool (*is_live)(Addr header_address));
+void ocaml_minor_heap_census(XArray* sites, Bool (*is_live)(Addr header_address));
 
 void ocaml_minor_heap_forget(void);
 

@@ -14,15 +14,15 @@
 
 static Range assembly; // as linked: the runtime's glue, which only saves the young pointer
 
-static void on_sample(Addr address, Site* site)
+static void on_sample(Addr address, Spot* spot)
 {
-   ULong words = source_take_sample();
-   if (!ocaml_heap_is_followed() || site->function == function_root())
+   ULong words = site_take_sample();
+   if (!ocaml_heap_is_followed() || spot->function == function_root())
       return;
    if (!running_domain->samples)
       running_domain->samples = NEW_ARRAY(YoungSample);
    VG_(addToXA)
-   (running_domain->samples, &(YoungSample){address, {site, source_context_now()}, words});
+   (running_domain->samples, &(YoungSample){address, {spot, site_context_now()}, words});
 }
 
 // Native code lowers r15, and calls the collector if it must: out of line after a `jb`, or within
@@ -47,18 +47,18 @@ static Bool find_allocation(Addr address, UInt size, Descriptor* descriptor)
    return False;
 }
 
-static IRExpr* emit_user_site(IRSB* block)
+static IRExpr* emit_user_spot(IRSB* block)
 {
    IRExpr* top = ir_load(block, ir_pointer(&stack.top));
-   return ir_load(block, ir_offset(block, top, offsetof(Frame, user_site)));
+   return ir_load(block, ir_offset(block, top, offsetof(Frame, user_spot)));
 }
 
-static IRExpr* emit_tag(IRSB* block, IRExpr* site)
+static IRExpr* emit_tag(IRSB* block, IRExpr* spot)
 {
    if (switches.is_instrumenting && !switches.may_toggle)
-      return site;
-   IRExpr* uncounted = ir_offset(block, site, TAG_UNCOUNTED);
-   return ir_compute(block, Iop_Add64, uncounted, ir_load(block, ir_pointer(&counters.collecting)));
+      return spot;
+   IRExpr* uncounted = ir_offset(block, spot, TAG_UNCOUNTED);
+   return ir_compute(block, Iop_Add64, uncounted, ir_load(block, ir_pointer(&counters.counting)));
 }
 
 static void before_instruction(IRSB* block, Placement place, const Instruction* instruction)
@@ -67,15 +67,15 @@ static void before_instruction(IRSB* block, Placement place, const Instruction* 
    if (ocaml_origin(place.function) != ORIGIN_OCAML ||
        !find_allocation(instruction->address, instruction->size, &descriptor))
       return;
-   IRExpr* site = place.function->is_library
-                     ? emit_user_site(block)
-                     : ir_pointer(ocaml_allocation_site(place, instruction->address, &descriptor));
+   IRExpr* spot = place.function->is_library
+                     ? emit_user_spot(block)
+                     : ir_pointer(ocaml_allocation_spot(place, instruction->address, &descriptor));
    IRExpr* young_ptr = ir_register(block, offsetof(Registers, guest_R15));
    IRExpr* half = ir_compute(block, Iop_Shr64, young_ptr, IRExpr_Const(IRConst_U8(1)));
    IRExpr* offset =
       ir_compute(block, Iop_And64, half, ir_load(block, ir_pointer(&running_tags.mask)));
    IRExpr* slots = ir_load(block, ir_pointer(&running_tags.slots));
-   ir_store(block, ir_compute(block, Iop_Add64, slots, offset), emit_tag(block, site));
+   ir_store(block, ir_compute(block, Iop_Add64, slots, offset), emit_tag(block, spot));
 
    UWord words = 0;
    for (UInt i = 0; i < descriptor.n_blocks; i++)
@@ -83,11 +83,11 @@ static void before_instruction(IRSB* block, Placement place, const Instruction* 
    IRExpr* left = ir_offset(block, ir_load(block, ir_pointer(&words_until_sample)), -words);
    ir_store(block, ir_pointer(&words_until_sample), left);
    ir_call(block, ir_compare(block, Iop_CmpLT64S, left, ir_word(0)), on_sample,
-           mkIRExprVec_2(young_ptr, site));
+           mkIRExprVec_2(young_ptr, spot));
 }
 
 // C code allocates by lowering the young pointer in the domain state.
-static void on_young_ptr_store(const Addr* young_ptr, Addr value, Site* site)
+static void on_young_ptr_store(const Addr* young_ptr, Addr value, Spot* spot)
 {
    Addr state = (Addr)young_ptr - STATE_YOUNG_PTR;
    if (UNLIKELY(state != running_domain->state ||
@@ -98,10 +98,10 @@ static void on_young_ptr_store(const Addr* young_ptr, Addr value, Site* site)
    }
    if (value >= *young_ptr)
       return;
-   *tags_slot(running_tags, value) = (UWord)site + (counters.collecting ? 0 : TAG_UNCOUNTED);
+   *tags_slot(running_tags, value) = (UWord)spot + (counters.counting ? 0 : TAG_UNCOUNTED);
    words_until_sample -= (Long)((*young_ptr - value) / sizeof(UWord));
    if (words_until_sample < 0)
-      on_sample(value, site);
+      on_sample(value, spot);
 }
 
 static Bool is_at_young_ptr_offset(const IRSB* block, const IRExpr* address)
@@ -122,17 +122,17 @@ static void before_access(IRSB* block, Placement place, const Instruction* instr
        !is_at_young_ptr_offset(block, access->address))
       return;
    IRExpr* young_ptr = ir_offset(block, ocaml_emit_state(block), STATE_YOUNG_PTR);
-   IRExpr* site =
-      function->is_library ? emit_user_site(block) : ir_pointer(code_whole_site(function));
+   IRExpr* spot =
+      function->is_library ? emit_user_spot(block) : ir_pointer(code_whole_spot(function));
    ir_call(block, ir_compare(block, Iop_CmpEQ64, access->address, young_ptr), on_young_ptr_store,
-           mkIRExprVec_3(access->address, access->stored, site));
+           mkIRExprVec_3(access->address, access->stored, spot));
 }
 
 void ocaml_tagging_init(void)
 {
    static const Instrumenter instrumenter = {before_instruction, before_access};
-   const Symbol* start = object_find_symbol(ocaml_layout.runtime, "caml_system__code_begin");
-   const Symbol* end = object_find_symbol(ocaml_layout.runtime, "caml_system__code_end");
+   const Symbol* start = binary_find_symbol(ocaml_layout.runtime, "caml_system__code_begin");
+   const Symbol* end = binary_find_symbol(ocaml_layout.runtime, "caml_system__code_end");
    if (start && end)
       assembly = (Range){start->address, end->address};
    instrument_add(&instrumenter);

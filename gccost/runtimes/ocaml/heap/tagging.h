@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
-// Instruments allocation in the minor heap, to tag each block with its site (minor_heap.h).
+// Instruments allocation in the minor heap, to tag each block with its spot (minor_heap.h).
 #ifndef GCCOST_OCAML_TAGGING_H
 #define GCCOST_OCAML_TAGGING_H
 

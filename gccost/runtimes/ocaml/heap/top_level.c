@@ -50,7 +50,7 @@ static void on_edge(Edge* edge, const Registers* registers)
    static const Hook hook = {NULL, after_program};
    static const HChar* const starters[] = {"caml_main", "caml_startup_code_exn", NULL};
    if (ocaml_origin(edge->callee) == ORIGIN_INTERPRETER &&
-       ocaml_runtime_function_among(edge->site->function, starters))
+       ocaml_runtime_function_among(edge->spot->function, starters))
       edge_add_hook(edge, &hook);
 }
 

@@ -109,9 +109,9 @@ static void drain(void)
 }
 
 // Each unit lists its static blocks, whose fields are roots.
-static void visit_units(const Object* object)
+static void visit_units(const Binary* binary)
 {
-   XArray* tables = ocaml_unit_tables(object, "caml_globals", "gc_roots");
+   XArray* tables = ocaml_unit_tables(binary, "caml_globals", "gc_roots");
    FOR_EACH (const Addr, table, tables)
       for (Addr at = *table; guest_pointer_at(at); at += sizeof(Addr))
          scan(guest_pointer_at(at) - sizeof(UWord));
@@ -140,7 +140,7 @@ Bool ocaml_trace(const TraceVisitor* new_visitor)
       ocaml_trace_release();
       return False;
    }
-   objects_visit_loaded(visit_units);
+   binaries_visit_loaded(visit_units);
    visit_registered_roots("caml_global_roots");
    visit_registered_roots("caml_global_roots_young");
    visit_registered_roots("caml_global_roots_old");
@@ -207,9 +207,9 @@ static void after_table_call(const Edge* edge, const Registers* registers)
 // The caller may be a static helper, whose name was stripped.
 static Bool is_called_for_finalisers(const Edge* edge)
 {
-   const Function* caller = edge->site->function;
+   const Function* caller = edge->spot->function;
    if (!caller->symbol || caller->symbol->is_local)
-      caller = stack.top->edge->site ? stack.top->edge->site->function : caller;
+      caller = stack.top->edge->spot ? stack.top->edge->spot->function : caller;
    return caller->name && (text_starts_with(caller->name, "caml_final_") ||
                            text_equals(caller->name, "caml_orphan_finalisers"));
 }
@@ -230,9 +230,9 @@ static void on_edge(Edge* edge, const Registers* registers)
       edge_add_hook(edge, &shutdown);
 }
 
-static void on_unload(Object* object)
+static void on_unload(Binary* binary)
 {
-   has_shut_down |= object == ocaml_layout.runtime;
+   has_shut_down |= binary == ocaml_layout.runtime;
 }
 
 void ocaml_tracing_init(void)
@@ -244,5 +244,5 @@ void ocaml_tracing_init(void)
    ocaml_stack_roots_init();
    ocaml_top_level_init();
    edges_observe(on_edge);
-   objects_observe_unload(on_unload);
+   binaries_observe_unload(on_unload);
 }

@@ -43,7 +43,7 @@ typedef struct {
    ULong checked_cycles; // ended by compaction checks within it
    Bool has_compacted;
    Bool is_interrupt, is_in_check;
-   Culprit caller;  // of the explicit collection that it is part of; else it has no site
+   Culprit caller;  // of the explicit collection that it is part of; else it has no spot
    Request request; // a minor collection's; has no reason until promotion starts
    XArray* young;   // YoungWords
 } Activity;
@@ -107,7 +107,7 @@ static void begin(Kind kind)
    if (kind == EXPLICIT_CALL) {
       activity.caller = open_explicit_call = ocaml_culprit_now();
       n_open_explicit_calls++;
-   } else if (kind == INTERRUPT && !activity.caller.site && n_open_explicit_calls > 0) {
+   } else if (kind == INTERRUPT && !activity.caller.spot && n_open_explicit_calls > 0) {
       activity.caller = open_explicit_call;
    }
    VG_(addToXA)(stack_of(metered_thread), &activity);
@@ -131,7 +131,7 @@ static void merge(const Activity* activity, Activity* outer)
 
 static void end_glue(const Activity* activity)
 {
-   if (activity->caller.site)
+   if (activity->caller.spot)
       heap_listener->direct(activity->caller, CAUSE_EXPLICIT, activity->work);
    else
       heap_listener->overhead(activity->work);
@@ -142,7 +142,7 @@ static void end_glue(const Activity* activity)
 static void end_minor(Activity* activity)
 {
    Request request = activity->request;
-   Bool is_explicit = activity->caller.site != NULL;
+   Bool is_explicit = activity->caller.spot != NULL;
    // Every domain takes part in a collection, but only the one that asked for it counts it.
    if (!activity->is_interrupt)
       take_count(activity, COLLECTION_MINOR);
@@ -162,16 +162,16 @@ static void end_minor(Activity* activity)
 
 static void report_major_cause(const Activity* activity)
 {
-   if (activity->caller.site)
+   if (activity->caller.spot)
       heap_listener->direct(activity->caller, CAUSE_EXPLICIT, activity->work);
-   heap_listener->major(activity->caller.site ? no_work : activity->work, ocaml_cycles_per_word());
+   heap_listener->major(activity->caller.spot ? no_work : activity->work, ocaml_cycles_per_word());
 }
 
 static void end_major(Activity* activity, Activity* outer)
 {
    take_count(activity, COLLECTION_MAJOR);
    ULong cycles = activity->counts[COLLECTION_MAJOR];
-   if (activity->kind == COMPACTION_CHECK && cycles > 0 && !activity->caller.site) {
+   if (activity->kind == COMPACTION_CHECK && cycles > 0 && !activity->caller.spot) {
       report_major_cause(activity);
       const HChar* reason =
          activity->has_compacted ? "compaction check" : "compaction check, abandoned";
@@ -181,7 +181,7 @@ static void end_major(Activity* activity, Activity* outer)
       merge(activity, outer);
    } else {
       report_major_cause(activity);
-      heap_listener->reason(COLLECTION_MAJOR, activity->caller.site ? REASON_EXPLICIT : NULL,
+      heap_listener->reason(COLLECTION_MAJOR, activity->caller.spot ? REASON_EXPLICIT : NULL,
                             cycles, all_work(activity));
       if (cycles + activity->checked_cycles > 0)
          heap_listener->cycles_ended(cycles + activity->checked_cycles);
@@ -193,15 +193,15 @@ static void end_compaction(Activity* activity, Activity* outer)
    take_count(activity, COLLECTION_COMPACTION);
    report_major_cause(activity);
    heap_listener->reason(COLLECTION_COMPACTION,
-                         activity->caller.site ? REASON_EXPLICIT : "fragmentation",
+                         activity->caller.spot ? REASON_EXPLICIT : "fragmentation",
                          activity->counts[COLLECTION_COMPACTION], all_work(activity));
    outer->has_compacted = True;
 }
 
-static void end_part(Activity* activity, Activity* outer, const Edge* edge)
+static void end_scan_or_finaliser(Activity* activity, Activity* outer, const Edge* edge)
 {
    Bool is_minor = ocaml_runtime_function_is(edge->callee, "caml_scan_global_young_roots");
-   if (activity->caller.site) {
+   if (activity->caller.spot) {
       // All of an explicit collection is its caller's.
    } else if (activity->kind == FINALISER) {
       heap_listener->finaliser(edge->target, activity->work);
@@ -237,7 +237,7 @@ static void on_end(const Edge* edge, const Registers* registers)
    case ROOT_SCAN:
    case GLOBAL_ROOT_SCAN:
    case FINALISER:
-      end_part(&activity, outer, edge);
+      end_scan_or_finaliser(&activity, outer, edge);
       break;
    case HEAP_GROWTH:
       heap_listener->direct(ocaml_culprit_now(), CAUSE_MAJOR_ALLOCATION, activity.work);
@@ -363,7 +363,7 @@ static void report_unfinished(const Activity* activity)
 {
    if (is_major(activity->kind) || activity->kind == COMPACTION) {
       report_major_cause(activity);
-      heap_listener->reason(COLLECTION_MAJOR, activity->caller.site ? REASON_EXPLICIT : NULL, 0,
+      heap_listener->reason(COLLECTION_MAJOR, activity->caller.spot ? REASON_EXPLICIT : NULL, 0,
                             all_work(activity));
    } else {
       end_glue(activity);

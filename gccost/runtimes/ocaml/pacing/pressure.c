@@ -16,7 +16,7 @@
 
 typedef struct {
    Addr value;
-   const Source* source;
+   const Site* site;
 } YoungCustom;
 
 static Addr space_overhead, custom_major_ratio; // the runtime's variables
@@ -41,23 +41,23 @@ static void after_allocation(const Edge* edge, const Registers* registers)
    if (!registers || !ocaml_heap_is_followed())
       return;
    Addr value = guest_result(registers), finaliser = custom_finaliser(value);
-   const Source* source = ocaml_source_of(edge->user_site ? edge->user_site : stack_user_site());
+   const Site* site = ocaml_site_of(edge->user_spot ? edge->user_spot : stack_user_spot());
    if (finaliser)
-      heap_listener->finalisable(source, finaliser);
+      heap_listener->finalisable(site, finaliser);
    if (!is_declaring[thread_running()] || !range_contains(running_domain->minor_heap, value))
       return;
    if (!running_domain->customs)
       running_domain->customs = NEW_ARRAY(YoungCustom);
-   VG_(addToXA)(running_domain->customs, &(YoungCustom){value, source});
+   VG_(addToXA)(running_domain->customs, &(YoungCustom){value, site});
 }
 
 // NULL for a block whose own allocation caused this collection, and so has not returned yet.
-static const Source* next_survivor(Domain* domain)
+static const Site* next_survivor(Domain* domain)
 {
    while (domain->customs && domain->next_custom < VG_(sizeXA)(domain->customs)) {
       const YoungCustom* custom = VG_(indexXA)(domain->customs, domain->next_custom++);
       if (value_after_minor(custom->value) != custom->value)
-         return custom->source;
+         return custom->site;
    }
    return NULL;
 }
@@ -72,8 +72,8 @@ static void on_pressure(const Edge* edge, const Registers* registers)
       most = (double)(running_domain->heap_words * sizeof(UWord) *
                       guest_pointer_at(custom_major_ratio)) /
              150;
-   const Source* source = edge->outer_role == ROLE_MINOR ? next_survivor(running_domain) : NULL;
-   heap_listener->pressure(source ? source : ocaml_source_of(stack_user_site()),
+   const Site* site = edge->outer_role == ROLE_MINOR ? next_survivor(running_domain) : NULL;
+   heap_listener->pressure(site ? site : ocaml_site_of(stack_user_spot()),
                            amount < most ? amount / most : 1);
 }
 
@@ -91,7 +91,7 @@ static void on_edge(Edge* edge, const Registers* registers)
    if (edge->is_entry && ocaml_runtime_function_is(edge->callee, "caml_adjust_gc_speed"))
       edge_add_hook(edge, &pressure);
    else if (edge->is_entry && ocaml_runtime_function_among(edge->callee, allocators) &&
-            !ocaml_runtime_function_among(edge->site->function, allocators))
+            !ocaml_runtime_function_among(edge->spot->function, allocators))
       edge_add_hook(edge, &allocation);
 }
 

@@ -9,7 +9,7 @@
 
 void ocaml_requests_init(void);
 
-// Why the collection that is starting happens. The culprit has no site unless one forced it.
+// Why the collection that is starting happens. The culprit has no spot unless one forced it.
 Request ocaml_take_request(Domain* domain);
 
 #endif

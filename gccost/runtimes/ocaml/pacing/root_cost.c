@@ -25,7 +25,7 @@ typedef struct {
 } Root;
 
 static XArray* registrars;        // Registrar
-static XArray* registrar_indexes; // UInt, by source id: an index plus 1
+static XArray* registrar_indexes; // UInt, by site id: an index plus 1
 static VgHashTable* roots;
 static PoolAlloc* root_pool;
 
@@ -43,7 +43,7 @@ static void on_removal(const Edge* edge, const Registers* registers)
 static void on_registration(const Edge* edge, const Registers* registers)
 {
    on_removal(edge, registers);
-   UInt* index = ARRAY_SLOT(UInt, registrar_indexes, ocaml_source_of(stack_user_site())->id);
+   UInt* index = ARRAY_SLOT(UInt, registrar_indexes, ocaml_site_of(stack_user_spot())->id);
    if (!*index)
       *index = 1 + (UInt)VG_(addToXA)(registrars, &(Registrar){ocaml_culprit_now()});
    Root* root = VG_(allocEltPA)(root_pool);
@@ -107,9 +107,9 @@ Work ocaml_charge_stack(Work* scan)
    Work left = taken;
    const Context* whole = context_current();
    for (Word i = 0; i < STACK_SAMPLES; i++) {
-      Site* site = stack.segment->frames[(2 * i + 1) * depth / (2 * STACK_SAMPLES)].user_site;
-      Culprit culprit = {site, context_ending_in(whole, site->function)};
-      ocaml_resolve_site(site, culprit.context);
+      Spot* spot = stack.segment->frames[(2 * i + 1) * depth / (2 * STACK_SAMPLES)].user_spot;
+      Culprit culprit = {spot, context_ending_in(whole, spot->function)};
+      ocaml_resolve_spot(spot, culprit.context);
       heap_listener->direct(culprit, CAUSE_STACK, work_take(&left, 1, (double)(STACK_SAMPLES - i)));
    }
    return taken;
@@ -123,7 +123,7 @@ static void on_edge(Edge* edge, const Registers* registers)
       edge_add_hook(edge, call == REMOVES_ROOT ? &removal : &registration);
 }
 
-void ocaml_roots_init(void)
+void ocaml_root_cost_init(void)
 {
    registrars = NEW_ARRAY(Registrar);
    registrar_indexes = NEW_ARRAY(UInt);

@@ -8,7 +8,7 @@
 
 #include "engine/costs/cost.h"
 
-void ocaml_roots_init(void);
+void ocaml_root_cost_init(void);
 
 // To the code that registered global roots. A minor collection skips old generational ones.
 Work ocaml_charge_global_roots(Work* scan, Bool is_minor);

@@ -17,7 +17,7 @@ enum { OVER_READ = 128 };
 
 static void report(Fault fault, const Instruction* instruction, const HChar* detail)
 {
-   foreign_listener->fault(fault, foreign_listener->place(NULL, instruction), detail);
+   stub_listener->fault(fault, stub_listener->place(NULL, instruction), detail);
 }
 
 static void check_access(Addr address, PackedAccess packed, Bool is_write)
@@ -127,7 +127,7 @@ static void before_kernel_write(CorePart part, ThreadId tid, const HChar* what, 
 void ocaml_check_result(const Edge* edge, const Registers* registers)
 {
    if (UNLIKELY(ocaml_value_is_stale(guest_result(registers))) && ocaml_returns_value(edge))
-      foreign_listener->fault(FAULT_STALE_VALUE, foreign_listener->place(edge, NULL), "returns");
+      stub_listener->fault(FAULT_STALE_VALUE, stub_listener->place(edge, NULL), "returns");
 }
 
 // The runtime's functions that take values, with a bit for each such argument.
@@ -193,14 +193,14 @@ static void on_edge(Edge* edge, const Registers* registers)
 {
    static const Hook release = {NULL, on_release}, acquire = {on_acquire, NULL},
                      arguments = {check_arguments, NULL}, lock = {check_lock, NULL};
-   if (edge->outer_role == ROLE_FOREIGN && !ocaml_is_in_runtime(edge->site->function) &&
+   if (edge->outer_role == ROLE_FOREIGN && !ocaml_is_in_runtime(edge->spot->function) &&
        needs_runtime(edge->callee))
       edge_add_hook(edge, &lock);
    if (ocaml_releases_runtime(edge))
       edge_add_hook(edge, &release);
    else if (ocaml_acquires_runtime(edge))
       edge_add_hook(edge, &acquire);
-   else if (edge->outer_role == ROLE_FOREIGN && !ocaml_is_in_runtime(edge->site->function) &&
+   else if (edge->outer_role == ROLE_FOREIGN && !ocaml_is_in_runtime(edge->spot->function) &&
             (edge->value_arguments = (UChar)value_arguments_of(edge->callee)))
       edge_add_hook(edge, &arguments);
 }

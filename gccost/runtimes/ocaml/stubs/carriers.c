@@ -77,7 +77,7 @@ static void offer(Pending* pending)
        custom_operations(value) != pending->header_and_kind[1])
       return; // it died, and its place was used again
    pending->carrier.stale = pending->stale;
-   if (describe(value, header, &pending->carrier) && foreign_listener->carrier(&pending->carrier))
+   if (describe(value, header, &pending->carrier) && stub_listener->carrier(&pending->carrier))
       pending->value = 0;
 }
 
@@ -89,7 +89,7 @@ static void offer_from(const ThreadCalls* thread, UInt first)
 
 static void end_batch(const Call* call)
 {
-   foreign_listener->carriers_end(call->id, counters_clock() - call->began);
+   stub_listener->carriers_end(call->id, counters_clock() - call->began);
 }
 
 static UInt pending_in_call(void)
@@ -119,12 +119,12 @@ static void offer_word(const Edge* edge, UWord word, Bool is_naked)
    const UWord forms[] = {word & ~(UWord)1, word >> 1};
    for (UInt i = 0; i < (word & 1 ? 2U : 1U); i++) {
       Carrier carrier = {running_call->id,
-                         foreign_listener->place(edge, NULL),
+                         stub_listener->place(edge, NULL),
                          {(Addr)&forms[i], (Addr)&forms[i + 1]},
                          .is_bare = True,
                          .is_naked = is_naked && !(word & 1),
                          .declaration = DECLARES_BYTES};
-      if (foreign_listener->carrier(&carrier))
+      if (stub_listener->carrier(&carrier))
          return;
    }
 }
@@ -140,11 +140,11 @@ static void search(const Edge* edge, UWord root, ULong budget)
    for (Word next = 0; next < VG_(sizeXA)(queue); next++) {
       UWord header;
       Addr value = *(Addr*)VG_(indexXA)(queue, next);
-      Carrier carrier = {running_call->id, foreign_listener->place(edge, NULL)};
+      Carrier carrier = {running_call->id, stub_listener->place(edge, NULL)};
       if (!value_header(value, &header) || !describe(value, header, &carrier))
          continue;
       if (header_tag(header) == CUSTOM_TAG || header_tag(header) == ABSTRACT_TAG) {
-         foreign_listener->carrier(&carrier);
+         stub_listener->carrier(&carrier);
          continue;
       }
       UWord size = header_tag(header) < CONTINUATION_TAG ? header_words(header) : 0;
@@ -163,7 +163,7 @@ void ocaml_carriers_after_call(const Edge* edge, const Registers* registers)
    Bool had_pending = pending_in_call() > 0;
    if (had_pending)
       settle();
-   Bool searches = sees_heap && foreign_listener->has_loose_blocks(running_call->id);
+   Bool searches = sees_heap && stub_listener->has_loose_blocks(running_call->id);
    if (searches) {
       UWord result = registers ? guest_result(registers) : 1;
       if (value_is_in_heap(result))
@@ -192,8 +192,8 @@ static void before_custom(const Edge* edge, const Registers* registers)
    call->declaration = is_ratio ? DECLARES_RATIO : DECLARES_BYTES;
    call->declared_bytes = is_ratio ? 0 : amount;
    if (amount != 0)
-      foreign_listener->declared(call->id.stub, call->declaration, call->declared_bytes,
-                                 is_ratio ? (double)VG_MIN(amount, most) / (double)most : 0);
+      stub_listener->declared(call->id.stub, call->declaration, call->declared_bytes,
+                              is_ratio ? (double)VG_MIN(amount, most) / (double)most : 0);
 }
 
 static Pending* new_pending(void)
@@ -223,7 +223,7 @@ static void add_pending(const Edge* edge, Addr value, UWord header)
    pending->header_and_kind[0] = header & ~(UWord)COLOUR_BITS;
    pending->header_and_kind[1] = custom_operations(value);
    pending->carrier =
-      (Carrier){call->id, foreign_listener->place(edge, NULL), .declaration = call->declaration,
+      (Carrier){call->id, stub_listener->place(edge, NULL), .declaration = call->declaration,
                 .declared_bytes = call->declared_bytes, .n_stale = n_stale};
    for (UInt i = 0; i < n_stale; i++)
       pending->stale[i] = ((const UWord*)value)[first + i];

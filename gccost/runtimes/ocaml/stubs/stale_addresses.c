@@ -91,7 +91,7 @@ static void acquit_roots(void)
       return;
    }
    ocaml_visit_local_roots(frames, acquit_all);
-   foreign_listener->visit_roots(acquit_all);
+   stub_listener->visit_roots(acquit_all);
 }
 
 void ocaml_stale_note_read(Addr address, SizeT size)
@@ -214,7 +214,7 @@ static void on_edge(Edge* edge, const Registers* registers)
                      refill = {NULL, after_inline_allocation};
    if (edge->role != edge->outer_role && edge->role == ROLE_MINOR)
       edge_add_hook(edge, &minor);
-   if (edge->outer_role == ROLE_FOREIGN && !ocaml_is_in_runtime(edge->site->function) &&
+   if (edge->outer_role == ROLE_FOREIGN && !ocaml_is_in_runtime(edge->spot->function) &&
        ocaml_is_in_runtime(edge->callee))
       edge_add_hook(edge, ocaml_runtime_function_is(edge->callee, "caml_alloc_small_dispatch")
                              ? &refill

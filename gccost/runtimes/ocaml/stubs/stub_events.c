@@ -12,7 +12,7 @@
 #include "runtimes/ocaml/stubs/accesses.h"
 #include "runtimes/ocaml/stubs/carriers.h"
 
-static ForeignControl control;
+static StubControl control;
 
 static void on_stub_entry(const Edge* edge, const Registers* registers)
 {
@@ -32,7 +32,7 @@ static void on_stub_return(const Edge* edge, const Registers* registers)
       ocaml_check_result(edge, registers);
    ocaml_carriers_after_call(edge, registers);
    if (running_call->bytes_in | running_call->bytes_out)
-      foreign_listener->copied(edge->callee, running_call->bytes_in, running_call->bytes_out);
+      stub_listener->copied(edge->callee, running_call->bytes_in, running_call->bytes_out);
    ocaml_call_end();
 }
 
@@ -58,25 +58,25 @@ static void on_finaliser(const Edge* edge, const Registers* registers)
    if (!is_minor)
       collections_count(COLLECTION_MAJOR, &collection);
    Range contents = {value + sizeof(Addr), value + size};
-   foreign_listener->finaliser_begins(
+   stub_listener->finaliser_begins(
       size > 0 && guest_is_readable(value, size) ? contents : (Range){0}, is_minor, collection);
 }
 
 static void on_finaliser_return(const Edge* edge, const Registers* registers)
 {
-   foreign_listener->finaliser_ends();
+   stub_listener->finaliser_ends();
 }
 
 static void on_root_added(const Edge* edge, const Registers* registers)
 {
    if (running_call->id.stub)
-      foreign_listener->root_added(running_call->id.stub, guest_argument(registers, 0),
-                                   ocaml_root_call(edge) == ADDS_PLAIN_ROOT);
+      stub_listener->root_added(running_call->id.stub, guest_argument(registers, 0),
+                                ocaml_root_call(edge) == ADDS_PLAIN_ROOT);
 }
 
 static void on_root_removed(const Edge* edge, const Registers* registers)
 {
-   foreign_listener->root_removed(guest_argument(registers, 0));
+   stub_listener->root_removed(guest_argument(registers, 0));
 }
 
 // Of the runtime's primitives, only this one gives the program C memory to use as its own.
@@ -93,9 +93,9 @@ static void on_edge(Edge* edge, const Registers* registers)
                      root_added = {on_root_added, NULL}, root_removed = {on_root_removed, NULL};
    RootCall root_call = ocaml_root_call(edge);
    if (ocaml_is_stub_call(edge) || creates_bigarray(edge)) {
-      Site* caller = edge->user_site ? edge->user_site : stack_user_site();
-      ocaml_resolve_site(caller, source_context_now());
-      foreign_listener->stub_edge(edge, caller->source);
+      Spot* caller = edge->user_spot ? edge->user_spot : stack_user_spot();
+      ocaml_resolve_spot(caller, site_context_now());
+      stub_listener->stub_edge(edge, caller->site);
       edge_add_hook(edge, &stub);
    } else if (edge->role == ROLE_PROGRAM && edge->outer_role != ROLE_PROGRAM) {
       edge_add_hook(edge, &callback);
@@ -111,12 +111,12 @@ static void on_edge(Edge* edge, const Registers* registers)
 static Bool is_own_allocation(const Edge* edge)
 {
    enum { DEEPEST = 4 };
-   const Function* outermost = edge->site->function;
+   const Function* outermost = edge->spot->function;
    if (!ocaml_is_in_runtime(outermost))
       return False;
    const Frame* frame = stack.top;
    for (; frame > stack.segment->frames && stack.top - frame < DEEPEST; frame--) {
-      const Function* caller = frame->edge->site->function;
+      const Function* caller = frame->edge->spot->function;
       if (!ocaml_is_in_runtime(caller) || ocaml_origin(caller) == ORIGIN_INTERPRETER) {
          const HChar* name = frame->edge->callee->name ? frame->edge->callee->name : "";
          return !text_starts_with(name, "caml_ba_") &&
@@ -131,19 +131,19 @@ static StubCall current_call(void)
    return running_call->id;
 }
 
-void ocaml_foreign_init(Bool sees_heap)
+void ocaml_stub_events_init(Bool sees_heap)
 {
-   control = (ForeignControl){ocaml_variable("caml_gc_dispatch") != 0,
-                              sees_heap,
-                              ocaml_carriers_flush,
-                              is_own_allocation,
-                              current_call,
-                              ocaml_trace,
-                              ocaml_trace_from_root,
-                              ocaml_trace_finalisable,
-                              ocaml_trace_release,
-                              ocaml_trace_from_data};
-   foreign_control = &control;
+   control = (StubControl){ocaml_variable("caml_gc_dispatch") != 0,
+                           sees_heap,
+                           ocaml_carriers_flush,
+                           is_own_allocation,
+                           current_call,
+                           ocaml_trace,
+                           ocaml_trace_from_root,
+                           ocaml_trace_finalisable,
+                           ocaml_trace_release,
+                           ocaml_trace_from_data};
+   stub_control = &control;
    ocaml_calls_init();
    // The arguments of a callback are checked while the stub is still the innermost call.
    if (sees_heap)

@@ -6,6 +6,6 @@
 #include "base/support.h"
 
 // Where the heap's layout is not known, there are only the counts of what crosses.
-void ocaml_foreign_init(Bool sees_heap);
+void ocaml_stub_events_init(Bool sees_heap);
 
 #endif

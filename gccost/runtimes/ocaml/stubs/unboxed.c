@@ -26,11 +26,11 @@ static Bool refers_to(Range code, const HChar* const* names)
 }
 
 // Native code lists the address of every external that it declares.
-static Bool is_listed_in_data(const Object* object, Addr function)
+static Bool is_listed_in_data(const Binary* binary, Addr function)
 {
-   FOR_EACH (const Range, linked, object->image.data) {
-      Addr start = VG_ROUNDUP(linked->start + object->bias, sizeof(Addr)),
-           end = linked->end + object->bias;
+   FOR_EACH (const Range, linked, binary->image.data) {
+      Addr start = VG_ROUNDUP(linked->start + binary->bias, sizeof(Addr)),
+           end = linked->end + binary->bias;
       if (start > end || !guest_is_readable(start, end - start))
          continue;
       for (Addr at = start; at + sizeof(Addr) <= end; at += sizeof(Addr))
@@ -45,17 +45,17 @@ static Bool has_bytecode_twin(const Function* stub)
 {
    static const HChar* const boxing[] = {"caml_copy_nativeint", "caml_copy_int64",
                                          "caml_copy_int32", "caml_copy_double", NULL};
-   const Object* object = stub->object;
-   const Symbol* own = object_symbols_from(object, stub->linked.start);
+   const Binary* binary = stub->binary;
+   const Symbol* own = binary_symbols_from(binary, stub->linked.start);
    const Symbol* first =
-      own - VG_MIN(NEIGHBOURS, own - (const Symbol*)array_begin(object->image.symbols));
+      own - VG_MIN(NEIGHBOURS, own - (const Symbol*)array_begin(binary->image.symbols));
    for (const Symbol* other = first;
-        other < object_symbols_end(object) && other <= own + NEIGHBOURS; other++) {
-      Addr start = other->address + object->bias;
+        other < binary_symbols_end(binary) && other <= own + NEIGHBOURS; other++) {
+      Addr start = other->address + binary->bias;
       if (other->is_typed && !other->is_local && other->address != stub->linked.start &&
           !text_starts_with(other->name, "caml_copy_") && other->size <= LARGEST_TWIN &&
           refers_to((Range){start, start + other->size}, boxing) &&
-          !is_listed_in_data(object, start))
+          !is_listed_in_data(binary, start))
          return True;
    }
    return False;
@@ -65,7 +65,7 @@ static Bool decide(const Edge* edge)
 {
    static const HChar* const boxes[] = {"caml_nativeint_ops", "caml_int64_ops", "caml_int32_ops",
                                         NULL};
-   Addr next = edge->site->address + edge->site->size;
+   Addr next = edge->spot->address + edge->spot->size;
    Descriptor descriptor;
    Bool may_allocate = ocaml_descriptor_at(next, &descriptor); // most unboxed stubs are noalloc
    return may_allocate && !refers_to((Range){next, next + BOXING_BYTES}, boxes) &&
