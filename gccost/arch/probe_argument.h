@@ -12,7 +12,7 @@ enum { NO_REGISTER = -1, LONGEST_OPERAND_SYMBOL = 127 };
 typedef struct {
    Int size;
    Bool is_in_memory;
-   Int base, index; // in the processor's order, from rax
+   Int base, index; // indexes in guest_general_registers
    Int scale;
    Long offset;
    HChar symbol[LONGEST_OPERAND_SYMBOL + 1]; // may be empty

@@ -1,16 +1,12 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
-// Looking at the profiled program. Its memory is never trusted, and only probes.h writes to it.
+// Reading the profiled program's memory. It is never trusted, and only probes.h writes to it.
 #ifndef GCCOST_GUEST_H
 #define GCCOST_GUEST_H
 
 #include "base/support.h"
 
-#include "libvex_guest_amd64.h"
 #include "pub_tool_aspacemgr.h"
 #include "pub_tool_vki.h"
-
-// Up to date only between blocks, which is where calls, jumps and returns are seen.
-typedef VexGuestAMD64State Registers;
 
 // Mappings do not change while translated code runs, so for that long the last byte of each page
 // that was found readable is remembered.
@@ -75,19 +71,6 @@ ALWAYS_INLINE Bool guest_window_covers(GuestWindow* window, Addr start, SizeT si
    if (segment)
       *window = (Range){segment->start, segment->end + 1};
    return segment != NULL;
-}
-
-// The C calling convention's integer arguments, counted from 0.
-static inline UWord guest_argument(const Registers* registers, UInt index)
-{
-   const UWord arguments[] = {registers->guest_RDI, registers->guest_RSI, registers->guest_RDX,
-                              registers->guest_RCX, registers->guest_R8,  registers->guest_R9};
-   return arguments[index];
-}
-
-static inline UWord guest_result(const Registers* registers)
-{
-   return registers->guest_RAX;
 }
 
 #endif

@@ -149,13 +149,10 @@ static void visit_globals(const Binary* binary)
    thread_local_size += binary->image.thread_local_size;
 }
 
-// Static thread-local storage ends at the thread pointer, and the thread's own record follows it.
 static void visit_thread_locals(ThreadId tid, const Segment* segment, Bool is_top)
 {
-   enum { THREAD_RECORD = 2304, SPARE = 2048 };
-   Addr pointer = thread_pointer(tid);
-   if (is_top && pointer > thread_local_size + SPARE)
-      visit_readable((Range){pointer - thread_local_size - SPARE, pointer + THREAD_RECORD}, NULL);
+   if (is_top)
+      visit_readable(thread_local_memory(thread_pointer(tid), thread_local_size), NULL);
 }
 
 // A block that has been reached makes the roots in it count. They are in order of address.

@@ -1,7 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 #include "arch/pruning.h"
-
-#include "base/guest.h"
+#include "arch/registers.h"
 
 // VEX keeps the flags as an operation and three operands. These are the first numbers of its
 // operations, each of which has four sizes: add and subtract, then with carry, then logic.

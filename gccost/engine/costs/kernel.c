@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 #include "engine/costs/kernel.h"
 
+#include "arch/machine_code.h"
 #include "engine/stacks/context.h"
 #include "engine/stacks/thread.h"
 
@@ -58,15 +59,15 @@ void kernel_init(ULong nanoseconds_per_unit)
 
 void kernel_before_syscall(ThreadId tid, UInt number, const UWord* arguments)
 {
-   enum { SYSCALL_SIZE = 2 };
+
    Syscall* call = &syscalls[tid];
    threads_resume(tid);
    *call = (Syscall){counters.counting != 0, counters.role, kind_of(number, arguments)};
    if (!call->is_counted)
       return;
    if (unit) {
-      Addr address = VG_(get_IP)(tid) - SYSCALL_SIZE;
-      call->spot = code_spot(function_at(address), address, SYSCALL_SIZE);
+      Addr next = VG_(get_IP)(tid), address = machine_code_system_call(next);
+      call->spot = code_spot(function_at(address), address, (UInt)(next - address));
       call->context = context_current();
       call->began = nanoseconds(VKI_CLOCK_MONOTONIC);
    }

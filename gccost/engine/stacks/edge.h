@@ -4,6 +4,7 @@
 #ifndef GCCOST_EDGE_H
 #define GCCOST_EDGE_H
 
+#include "arch/registers.h"
 #include "base/guest.h"
 #include "engine/costs/code.h"
 

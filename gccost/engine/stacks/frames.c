@@ -123,7 +123,7 @@ static void land(const Registers* registers, Addr target)
 
 void frames_begin(const Registers* registers)
 {
-   land(registers, registers->guest_RIP);
+   land(registers, guest_instruction_pointer(registers));
 }
 
 void frames_reenter(const Registers* registers, const Function* function, Addr target)
@@ -134,13 +134,13 @@ void frames_reenter(const Registers* registers, const Function* function, Addr t
 
 void frames_return_elsewhere(const Registers* registers, Addr target)
 {
-   unwind_to(registers->guest_RSP);
+   unwind_to(guest_stack_pointer(registers));
    land(registers, target);
 }
 
 void frames_call(const Registers* registers, Spot* spot, Addr target)
 {
-   Addr sp = registers->guest_RSP;
+   Addr sp = guest_stack_pointer(registers);
    if (UNLIKELY(frames_are_stale(sp))) {
       while (frames_are_stale(sp))
          frames_unwind_top();
@@ -158,7 +158,7 @@ void frames_jump(const Registers* registers, Spot* spot, Addr target)
 
 void frames_jump_off(const Registers* registers, Spot* spot, Addr target)
 {
-   if (unwind_to(registers->guest_RSP))
+   if (unwind_to(guest_stack_pointer(registers)))
       land(registers, target);
    else if (!range_contains(spot->function_range, target))
       frames_jump(registers, spot, target);
@@ -201,5 +201,5 @@ void frames_glue_call(const Registers* registers, Spot* spot, Addr target)
    Edge* edge = onward_edge(stack.top->edge->spot, target, registers);
    stop_top();
    frame_pause_glue();
-   push(edge, registers->guest_RSP, FRAME_VIA_GLUE, registers);
+   push(edge, guest_stack_pointer(registers), FRAME_VIA_GLUE, registers);
 }

@@ -135,25 +135,10 @@ Addr thread_pointer(ThreadId tid)
 {
    Addr pointer;
    if (endings[tid].killed)
-      return endings[tid].killed->guest_FS_CONST;
-   Int offset = offsetof(Registers, guest_FS_CONST);
-   VG_(get_shadow_regs_area)(tid, (UChar*)&pointer, 0, offset, sizeof pointer);
+      return guest_thread_pointer(endings[tid].killed);
+
+   VG_(get_shadow_regs_area)(tid, (UChar*)&pointer, 0, OFFSET_THREAD_POINTER, sizeof pointer);
    return pointer;
-}
-
-static Bool is_code_at(Addr address, const HChar* code)
-{
-   SizeT size = VG_(strlen)(code);
-   return guest_is_readable(address, size) && VG_(memcmp)((const void*)address, code, size) == 0;
-}
-
-// A system call that is to be restarted is still ahead.
-Bool thread_has_yielded(const Registers* registers)
-{
-   const HChar *system_call = "\x0f\x05", *client_request = "\x48\x87\xdb";
-   Addr next = registers->guest_RIP;
-   return is_code_at(next - 2, system_call) || is_code_at(next, system_call) ||
-          is_code_at(next - 3, client_request);
 }
 
 void thread_will_exit(ThreadId tid)

@@ -20,9 +20,6 @@ UInt thread_handler_depth(void);
 void thread_registers(ThreadId tid, Registers* registers);
 Addr thread_pointer(ThreadId tid);
 
-// Whether a thread has stopped of its own accord, at a system call or a request to Valgrind.
-Bool thread_has_yielded(const Registers* registers);
-
 // The thread is about to end while the process goes on.
 void thread_will_exit(ThreadId tid);
 

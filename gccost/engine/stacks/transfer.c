@@ -8,7 +8,7 @@
 
 ALWAYS_INLINE void on_call(const Registers* registers, Spot* spot, Addr target, UInt n_ticks)
 {
-   Addr sp = registers->guest_RSP;
+   Addr sp = guest_stack_pointer(registers);
    Edge* edge = edge_recall(&spot->recent_edge, spot, target, counters.role);
    if (LIKELY(can_push_quickly(edge) && !frames_are_stale(sp)))
       push_quickly(edge, sp, 0, n_ticks);
@@ -18,7 +18,7 @@ ALWAYS_INLINE void on_call(const Registers* registers, Spot* spot, Addr target, 
 
 ALWAYS_INLINE void on_return(const Registers* registers, Spot* spot, Addr target, UInt n_ticks)
 {
-   if (UNLIKELY(stack.top->sp + sizeof(Addr) != registers->guest_RSP)) {
+   if (UNLIKELY(stack.top->sp + sizeof(Addr) != guest_stack_pointer(registers))) {
       frames_return_elsewhere(registers, target);
       return;
    }
@@ -47,7 +47,7 @@ ALWAYS_INLINE void on_jump(const Registers* registers, Spot* spot, Addr target, 
 ALWAYS_INLINE void on_indirect_jump(const Registers* registers, Spot* spot, Addr target,
                                     UInt n_ticks)
 {
-   Addr sp = registers->guest_RSP;
+   Addr sp = guest_stack_pointer(registers);
    if (range_contains(spot->function_range, target) && sp <= stack.top->sp)
       return;
    if (LIKELY(sp == stack.top->sp))
@@ -89,7 +89,7 @@ ALWAYS_INLINE void on_glue_call(const Registers* registers, Spot* spot, Addr tar
    }
    frame_stop_plain(stack.top, n_ticks);
    frame_pause_glue();
-   push_quickly(edge, registers->guest_RSP, FRAME_VIA_GLUE, n_ticks);
+   push_quickly(edge, guest_stack_pointer(registers), FRAME_VIA_GLUE, n_ticks);
 }
 
 void transfer_to_resolver(const Registers* registers, Spot* spot, Addr target)

@@ -1,6 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 #include "engine/symbols/elf.h"
 
+#include "arch/registers.h"
+
 #include <elf.h>
 
 typedef struct {
@@ -121,7 +123,7 @@ static void read_symbols(ElfImage* image, const Reader* reader)
       symbol.is_private =
          symbol.is_local && is_in_file && ELF64_ST_VISIBILITY(entry->st_other) == STV_DEFAULT;
       if (type == STT_TLS)
-         symbol.address -= image->thread_local_size;
+         symbol.address = thread_local_offset(symbol.address, image->thread_local_size);
       VG_(addToXA)(type == STT_TLS ? image->thread_locals : image->symbols, &symbol);
    }
    VG_(free)(table);

@@ -3,6 +3,7 @@
 #ifndef GCCOST_IR_H
 #define GCCOST_IR_H
 
+#include "arch/registers.h"
 #include "base/guest.h"
 
 #include "libvex_ir.h"
@@ -99,8 +100,8 @@ static inline void ir_call(IRSB* block, IRExpr* guard, void* helper, IRExpr** ar
    if (arguments[0] && arguments[0]->tag == Iex_GSPTR) {
       call->nFxState = 1;
       call->fxState[0].fx = Ifx_Read;
-      call->fxState[0].offset = offsetof(Registers, guest_RAX);
-      call->fxState[0].size = offsetof(Registers, guest_CC_OP) - offsetof(Registers, guest_RAX);
+      call->fxState[0].offset = OFFSET_GENERAL_REGISTERS;
+      call->fxState[0].size = OFFSET_GENERAL_REGISTERS_END - OFFSET_GENERAL_REGISTERS;
       call->fxState[0].nRepeats = call->fxState[0].repeatLen = 0;
    }
    addStmtToIRSB(block, IRStmt_Dirty(call));

@@ -104,7 +104,7 @@ Bool probe_argument_find(const Binary* binary, const Probe* probe, UInt index,
 
 static UWord register_value(const Registers* registers, Int number)
 {
-   Addr first = (Addr)registers + offsetof(Registers, guest_RAX);
+   Addr first = guest_general_registers(registers).start;
    return number == NO_REGISTER ? 0 : ((const UWord*)first)[number];
 }
 

@@ -4,6 +4,7 @@
 #define GCCOST_PROBES_H
 
 #include "arch/probe_argument.h"
+#include "arch/registers.h"
 #include "base/guest.h"
 #include "engine/symbols/binary.h"
 

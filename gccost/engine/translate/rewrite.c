@@ -52,8 +52,8 @@ IRSB* rewrite_demand_registers(const IRSB* block)
    usual_updates = VG_(clo_px_file_backed);
    VG_(clo_px_file_backed) = VexRegUpdAllregsAtEachInsn;
    IRSB* stand_in = deepCopyIRSBExceptStmts(block);
-   addStmtToIRSB(stand_in, IRStmt_Put(offsetof(Registers, guest_CMSTART), ir_word(start)));
-   addStmtToIRSB(stand_in, IRStmt_Put(offsetof(Registers, guest_CMLEN), ir_word(1)));
+   addStmtToIRSB(stand_in, IRStmt_Put(OFFSET_DISCARD_START, ir_word(start)));
+   addStmtToIRSB(stand_in, IRStmt_Put(OFFSET_DISCARD_LENGTH, ir_word(1)));
    stand_in->next = ir_word(start);
    stand_in->jumpkind = Ijk_InvalICache;
    return stand_in;

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 #include "runtimes/described/lookup.h"
 
+#include "arch/machine_code.h"
 #include "engine/symbols/naming.h"
 #include "engine/translate/probes.h"
 
@@ -79,40 +80,10 @@ const Symbol* lookup_integer(const Binary* binary, const HChar* wanted)
    return fits ? symbol : NULL;
 }
 
-static Bool skip_code(const HChar** code, const HChar* expected)
-{
-   Bool is_there = text_starts_with(*code, expected);
-   *code += is_there ? VG_(strlen)(expected) : 0;
-   return is_there;
-}
-
-// Without optimisation, the argument goes to %rax by way of the frame, and the fields of a larger
-// function are loaded in no particular order.
-static Bool read_accessor(const HChar* code, UWord* offset)
-{
-   static const HChar endbr64[] = "\xf3\x0f\x1e\xfa", pop_and_return[] = "\x5d\xc3";
-   static const HChar through_frame[] = "\x55\x48\x89\xe5\x48\x89\x7d\xf8\x48\x8b\x45\xf8";
-   enum { LOOKED_AT = 32, RAX = 0, RDI = 7, BYTE_OFFSET = 1, WORD_OFFSET = 2 };
-   if (!guest_is_readable((Addr)code, LOOKED_AT))
-      return False;
-   skip_code(&code, endbr64);
-   Bool has_frame = skip_code(&code, through_frame);
-   if (!skip_code(&code, "\x48\x8b") && !skip_code(&code, "\x48\x89")) // a load, or a store
-      return False;
-   UInt form = (UChar)*code >> 6, base = (UChar)*code % 8;
-   Int size = form == BYTE_OFFSET ? 1 : 4;
-   Long displacement;
-   if (base != (has_frame ? RAX : RDI) || (form != BYTE_OFFSET && form != WORD_OFFSET) ||
-       !guest_read_integer((Addr)code + 1, -size, &displacement))
-      return False;
-   *offset = (UWord)displacement;
-   return displacement >= 0 && (!has_frame || text_starts_with(code + 1 + size, pop_and_return));
-}
-
 Bool lookup_offset(const Binary* binary, const HChar* field, UWord* offset)
 {
    if (!VG_(isdigit)(field[0]))
-      return read_accessor((const HChar*)binary_address_of(binary, field), offset);
+      return machine_code_read_accessor(binary_address_of(binary, field), offset);
    *offset = (UWord)(text_starts_with(field, "0x") ? VG_(strtoll16)(field, NULL)
                                                    : VG_(strtoll10)(field, NULL));
    return True;

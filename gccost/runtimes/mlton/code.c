@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 #include "runtimes/mlton/code.h"
 
+#include "arch/machine_code.h"
 #include "engine/stacks/stack.h"
 #include "engine/translate/rewrite.h"
 #include "runtimes/described/rules.h"
@@ -59,20 +60,12 @@ static Bool is_runtime(const Symbol* symbol)
 // A gate has the user's choice of name, and is known by what it calls.
 static Bool is_gate(const Function* function)
 {
-   enum { CALL = 0xe8, CALL_SIZE = 5, LARGEST_GATE = 4096 };
-   SizeT size = function->linked.end - function->linked.start;
-   const UChar* code = (const UChar*)(function->linked.start + function->binary->bias);
-   if (size > LARGEST_GATE || !guest_is_readable((Addr)code, size))
-      return False;
-   for (SizeT at = 0; at + CALL_SIZE <= size; at++) {
-      Long distance;
-      if (code[at] != CALL || !guest_read_integer((Addr)&code[at + 1], -4, &distance))
-         continue;
-      Addr target = function->linked.start + at + CALL_SIZE + (Addr)distance;
-      if (target == start_runtime || target == find_callback_thread)
-         return True;
-   }
-   return False;
+   enum { LARGEST_GATE = 4096 };
+   Addr bias = function->binary->bias;
+   Range code = {function->linked.start + bias, function->linked.end + bias};
+   return code.end - code.start <= LARGEST_GATE &&
+          (machine_code_calls(code, start_runtime + bias) ||
+           machine_code_calls(code, find_callback_thread + bias));
 }
 
 static MltonOrigin classify(const Function* function)

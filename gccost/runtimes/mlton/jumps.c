@@ -4,6 +4,7 @@
 #include "engine/stacks/flat.h"
 #include "engine/stacks/frames.h"
 #include "engine/translate/rewrite.h"
+#include "runtimes/mlton/amd64.h"
 #include "runtimes/mlton/code.h"
 #include "runtimes/mlton/layout.h"
 
@@ -45,7 +46,7 @@ static void loop_back(const Function* callee, Addr sp)
 static void call(const Registers* registers, Spot* spot, Addr target)
 {
    Edge* edge = edge_find(&spot->recent_edge, spot, target, counters.role, registers);
-   Addr sp = sp_of(registers->guest_RBP);
+   Addr sp = sp_of(mlton_stack_top(registers));
    if (edge->callee->active_in) {
       edge->calls -= counters.counting;
       loop_back(edge->callee, sp);
@@ -90,12 +91,12 @@ static NOINLINE void rebuild(const Registers* registers, Addr target)
    while (is_ml_frame(stack.top))
       pop();
    UInt count = 0;
-   for (Addr top = registers->guest_RBP;
+   for (Addr top = mlton_stack_top(registers);
         count < DEEPEST && mlton_frame_below(top, *stack_bottom, &found[count]); count++)
       top = found[count].bottom;
    while (count-- > 0)
       enter_unseen(registers, found[count].return_address, sp_of(found[count].bottom));
-   enter_unseen(registers, target, sp_of(registers->guest_RBP));
+   enter_unseen(registers, target, sp_of(mlton_stack_top(registers)));
 }
 
 static struct {
@@ -116,7 +117,7 @@ static const Function* function_of(Addr target)
 // A return, a raise, a `case`, or a switch of threads.
 static void jump_indirectly(const Registers* registers, Spot* spot, Addr target)
 {
-   Addr sp = sp_of(registers->guest_RBP);
+   Addr sp = sp_of(mlton_stack_top(registers));
    const Function* function =
       range_contains(spot->function_range, target) ? spot->function : function_of(target);
    while (stack.top->sp <= sp && is_ml_frame(stack.top) && stack.top->edge->callee != function)

@@ -6,7 +6,7 @@
 
 #include "pub_tool_hashtable.h"
 
-enum { ALIGNMENT = 4, MARKED_SPAN = 1 << 16, RED_ZONE = 128 };
+enum { ALIGNMENT = 4, MARKED_SPAN = 1 << 16 };
 
 typedef struct {
    VgHashNode node;
@@ -111,14 +111,9 @@ static void scan_object(Addr object)
 // The frames of a thread's own stack, from `frame` on.
 static Range c_stack_from(const Frame* frame, const Registers* registers)
 {
-   Addr low = VG_ROUNDDN(registers->guest_RSP - RED_ZONE, sizeof(Addr));
+   Addr low = VG_ROUNDDN(guest_stack_pointer(registers) - RED_ZONE, sizeof(Addr));
    return low < frame->sp && guest_is_readable(low, frame->sp - low) ? (Range){low, frame->sp}
                                                                      : (Range){0};
-}
-
-static Range general_registers(const Registers* registers)
-{
-   return (Range){(Addr)&registers->guest_RAX, (Addr)&registers->guest_CC_OP};
 }
 
 // ML values are in registers, and in the frames of chunks and of whatever those have called.
@@ -127,7 +122,7 @@ static void follow_machine_stack(ThreadId tid, const Segment* segment, Bool is_t
    Registers registers;
    thread_registers(tid, &registers);
    is_complete &= !role_is_phase(segment->role);
-   Range general = general_registers(&registers);
+   Range general = guest_general_registers(&registers);
    for (const UWord* word = (const UWord*)general.start; word < (const UWord*)general.end; word++) {
       hold(*word);
       if (range_contains(heap, *word))
@@ -216,7 +211,7 @@ static void visit_users_c(ThreadId tid, const Segment* segment, Bool is_top)
       const Edge* edge = segment->frames[i].edge;
       if (edge->role == ROLE_FOREIGN || (is_host && !edge->callee->is_library && i > 1)) {
          c_visitor->words(c_stack_from(&segment->frames[i], &registers));
-         c_visitor->words(general_registers(&registers));
+         c_visitor->words(guest_general_registers(&registers));
          return;
       }
    }

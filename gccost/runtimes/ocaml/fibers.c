@@ -5,6 +5,7 @@
 
 #include "engine/stacks/fiber.h"
 #include "engine/stacks/thread.h"
+#include "runtimes/ocaml/abi/amd64.h"
 #include "runtimes/ocaml/origin.h"
 
 #include "pub_tool_threadstate.h"
@@ -12,7 +13,7 @@
 enum { INFO_HANDLER = 16, HANDLER_PARENT = 24 };
 
 typedef struct {
-   Addr domain_state; // C code keeps it in thread-local storage, and OCaml code in r14
+   Addr domain_state; // C code keeps it in thread-local storage, and OCaml code in a register
    Range growing;     // the fiber that caml_try_realloc_stack is replacing
 } ThreadNotes;
 
@@ -21,7 +22,7 @@ static UInt state_current_stack; // offset in the domain state
 
 static UWord running_fiber(const Registers* registers)
 {
-   return guest_pointer_at(registers->guest_R14 + state_current_stack);
+   return guest_pointer_at(ocaml_state_in(registers) + state_current_stack);
 }
 
 UWord ocaml_fiber_parent(UWord fiber)
@@ -42,7 +43,7 @@ static Range running_place(const ThreadNotes* thread)
 
 static void on_enter_ocaml(const Edge* edge, const Registers* registers)
 {
-   notes[thread_running()].domain_state = registers->guest_R14;
+   notes[thread_running()].domain_state = ocaml_state_in(registers);
 }
 
 static void before_growth(const Edge* edge, const Registers* registers)

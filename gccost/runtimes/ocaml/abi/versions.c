@@ -54,7 +54,7 @@ IRExpr* ocaml_emit_state(IRSB* block)
 {
    if (!ocaml_layout.is_5)
       return ir_load(block, ir_word(state_variable));
-   IRExpr* base = ir_register(block, offsetof(Registers, guest_FS_CONST));
+   IRExpr* base = ir_register(block, OFFSET_THREAD_POINTER);
    return ir_load(block, ir_offset(block, base, state_thread_offset));
 }
 

@@ -3,6 +3,7 @@
 
 #include "base/core.h"
 #include "engine/stacks/thread.h"
+#include "runtimes/ocaml/abi/amd64.h"
 #include "runtimes/ocaml/abi/versions.h"
 #include "runtimes/ocaml/heap/heap_map.h"
 #include "runtimes/ocaml/origin.h"
@@ -86,7 +87,7 @@ static void refresh_hook(const Edge* edge, const Registers* registers)
 // A thread that has just been given a domain may allocate first in OCaml code.
 static void on_enter_ocaml(const Edge* edge, const Registers* registers)
 {
-   if (registers->guest_R14 != running_domain->state ||
+   if (ocaml_state_in(registers) != running_domain->state ||
        running_domain->minor_heap.start == running_domain->minor_heap.end)
       ocaml_domain_refresh();
    running_domain->has_ended = False;

@@ -2,6 +2,7 @@
 #include "runtimes/ocaml/heap/minor_heap.h"
 
 #include "engine/stacks/thread.h"
+#include "runtimes/ocaml/abi/amd64.h"
 #include "runtimes/ocaml/abi/value.h"
 #include "runtimes/ocaml/abi/versions.h"
 #include "runtimes/ocaml/heap/major_heap.h"
@@ -131,15 +132,15 @@ static Bool leads_to(const Domain* domain, Addr first, Addr last)
    return walk.at == last;
 }
 
-// Native code keeps the young pointer in r15, and may be in the middle of an allocation. The newest
-// whole block is the first with a tag.
+// Native code keeps the young pointer in a register, and may be in the middle of an allocation. The
+// newest whole block is the first with a tag.
 static void notice_unsaved_blocks(ThreadId tid, const Segment* segment, Bool is_top)
 {
    Registers registers;
    thread_registers(tid, &registers);
    FOR_EACH (Domain*, known, ocaml_domains()) {
       Domain* domain = *known;
-      Addr at = registers.guest_R15, last = at + (MAX_YOUNG_WORDS + 1) * sizeof(UWord);
+      Addr at = ocaml_young_ptr_in(&registers), last = at + (MAX_YOUNG_WORDS + 1) * sizeof(UWord);
       if (!is_top || !range_contains((Range){domain->minor_heap.start, domain->newest}, at))
          continue;
       while (at <= last && !(*tags_slot(domain->tags, at) && leads_to(domain, at, domain->newest)))

@@ -1,9 +1,11 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 #include "runtimes/ocaml/heap/stack_roots.h"
 
+#include "arch/machine_code.h"
 #include "engine/stacks/fiber.h"
 #include "engine/stacks/frames.h"
 #include "engine/stacks/thread.h"
+#include "runtimes/ocaml/abi/amd64.h"
 #include "runtimes/ocaml/abi/descriptors.h"
 #include "runtimes/ocaml/abi/versions.h"
 #include "runtimes/ocaml/fibers.h"
@@ -12,7 +14,7 @@
 
 #include "pub_tool_threadstate.h"
 
-enum { RED_ZONE = 128, LARGEST_FRAME = 1 << 24 };
+enum { LARGEST_FRAME = 1 << 24 };
 
 // Registers that caml_call_gc has saved for a frame that is still open.
 typedef struct {
@@ -109,14 +111,14 @@ static void visit_frame(const Frame* frame, Addr low, Bool is_above_users_c)
 static void visit_stopped_frame(const Registers* registers, const Frame* frame,
                                 Bool is_above_users_c)
 {
-   Range general = {(Addr)&registers->guest_RAX, (Addr)&registers->guest_CC_OP};
-   Range vector = {(Addr)&registers->guest_YMM0, (Addr)&registers->guest_YMM16};
+   Range general = guest_general_registers(registers);
+   Range vector = guest_vector_registers(registers);
    Origin origin = ocaml_origin(frame->edge->callee);
-   Addr sp = registers->guest_RSP;
+   Addr sp = guest_stack_pointer(registers);
    visit_frame(frame, sp - (is_above_users_c ? RED_ZONE : 0), is_above_users_c);
    if (is_above_users_c)
       visitor->c_words(general);
-   if (origin == ORIGIN_OCAML || !thread_has_yielded(registers)) {
+   if (origin == ORIGIN_OCAML || !machine_code_has_yielded(registers)) {
       visitor->maybe_values(general);
       visitor->maybe_values(vector);
       if (frame->sp - sp <= LARGEST_FRAME)
@@ -152,7 +154,7 @@ static void visit_segment(ThreadId tid, const Segment* segment, Bool is_top)
    if (is_top) {
       Registers registers;
       thread_registers(tid, &registers);
-      if (!thread_has_yielded(&registers))
+      if (!machine_code_has_yielded(&registers))
          visit_interrupted_calls(segment);
       visit_stopped_frame(&registers, &segment->frames[segment->depth], is_above_users_c);
       is_complete &= !role_is_phase(segment->role);
@@ -201,8 +203,8 @@ static void on_collection_entry(const Edge* edge, const Registers* registers)
    ThreadRoots* thread = &threads[thread_running()];
    if (!thread->saved)
       thread->saved = NEW_ARRAY(SavedRegisters);
-   Addr place =
-      ocaml_layout.is_5 ? registers->guest_R15 : ocaml4_saved_registers(running_domain->state);
+   Addr place = ocaml_layout.is_5 ? ocaml5_saved_registers(registers)
+                                  : ocaml4_saved_registers(running_domain->state);
    VG_(addToXA)
    (thread->saved, &(SavedRegisters){place, stack.segment, stack.top - stack.segment->frames});
 }

@@ -5,6 +5,7 @@
 #include "engine/stacks/stack.h"
 #include "engine/translate/instrument.h"
 #include "engine/translate/ir.h"
+#include "runtimes/ocaml/abi/amd64.h"
 #include "runtimes/ocaml/abi/descriptors.h"
 #include "runtimes/ocaml/abi/versions.h"
 #include "runtimes/ocaml/heap/domain.h"
@@ -25,24 +26,12 @@ static void on_sample(Addr address, Spot* spot)
    (running_domain->samples, &(YoungSample){address, {spot, site_context_now()}, words});
 }
 
-// Native code lowers r15, and calls the collector if it must: out of line after a `jb`, or within
-// a call of caml_allocN. Either way it goes on at `lea 8(%r15), REG`, with the room allocated.
-static Bool find_allocation(Addr address, UInt size, Descriptor* descriptor)
+static Bool find_allocation(const Instruction* instruction, Descriptor* descriptor)
 {
-   enum { CALL_SIZE = 5, LONG_JUMP_SIZE = 6 };
-   const UChar* code = (const UChar*)address;
-   if (size != 4 || (code[0] & 0xfb) != 0x49 || code[1] != 0x8d || (code[2] & 0xc7) != 0x47 ||
-       code[3] != 8 || !guest_is_readable(address - LONG_JUMP_SIZE, LONG_JUMP_SIZE))
-      return False;
-   Int long_distance;
-   VG_(memcpy)(&long_distance, code - sizeof long_distance, sizeof long_distance);
-   const Addr return_addresses[] = {
-      code[-2] == 0x72 ? address + (Addr)(Long)(Char)code[-1] + CALL_SIZE : 0,
-      code[-6] == 0x0f && code[-5] == 0x82 ? address + (Addr)(Long)long_distance + CALL_SIZE : 0,
-      address};
-   for (UInt i = 0; i < COUNT_OF(return_addresses); i++)
-      if (return_addresses[i] && ocaml_descriptor_at(return_addresses[i], descriptor) &&
-          descriptor->n_blocks > 0)
+   Addr returns[MAX_ALLOCATION_RETURNS];
+   UInt count = ocaml_allocation_returns(instruction->address, instruction->size, returns);
+   for (UInt i = 0; i < count; i++)
+      if (ocaml_descriptor_at(returns[i], descriptor) && descriptor->n_blocks > 0)
          return True;
    return False;
 }
@@ -64,13 +53,12 @@ static IRExpr* emit_tag(IRSB* block, IRExpr* spot)
 static void before_instruction(IRSB* block, Placement place, const Instruction* instruction)
 {
    Descriptor descriptor;
-   if (ocaml_origin(place.function) != ORIGIN_OCAML ||
-       !find_allocation(instruction->address, instruction->size, &descriptor))
+   if (ocaml_origin(place.function) != ORIGIN_OCAML || !find_allocation(instruction, &descriptor))
       return;
    IRExpr* spot = place.function->is_library
                      ? emit_user_spot(block)
                      : ir_pointer(ocaml_allocation_spot(place, instruction->address, &descriptor));
-   IRExpr* young_ptr = ir_register(block, offsetof(Registers, guest_R15));
+   IRExpr* young_ptr = ir_register(block, OFFSET_YOUNG_PTR);
    IRExpr* half = ir_compute(block, Iop_Shr64, young_ptr, IRExpr_Const(IRConst_U8(1)));
    IRExpr* offset =
       ir_compute(block, Iop_And64, half, ir_load(block, ir_pointer(&running_tags.mask)));

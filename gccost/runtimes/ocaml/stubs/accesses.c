@@ -68,7 +68,7 @@ static Bool is_on_stack_or_static(const IRSB* block, const IRExpr* address)
    Long offset;
    const IRExpr* base = ir_definition(block, ir_base(block, address, &offset));
    return base->tag == Iex_Const ||
-          (base->tag == Iex_Get && base->Iex.Get.offset == offsetof(Registers, guest_RSP));
+          (base->tag == Iex_Get && base->Iex.Get.offset == OFFSET_STACK_POINTER);
 }
 
 static void before_access(IRSB* block, Placement place, const Instruction* instruction,

@@ -14,7 +14,7 @@
 
 // Suspects are sought this near to the frames of this many of the innermost calls.
 enum { SEARCHED_BYTES = 1024, SEARCHED_CALLS = 4 };
-enum { RED_ZONE = 128, DEEPEST_STUB = 1 << 16 };
+enum { DEEPEST_STUB = 1 << 16 };
 
 static Bool has_collected_in_call(void)
 {
@@ -158,18 +158,17 @@ static void suspect(Call* call, UWord value)
 
 static void before_minor_collection(const Edge* edge, const Registers* registers)
 {
-   const UWord kept_by_callees[] = {registers->guest_RBX, registers->guest_RBP,
-                                    registers->guest_R12, registers->guest_R13,
-                                    registers->guest_R14, registers->guest_R15};
+
    if (ocaml_has_private_roots())
       return;
    Call* end = running_calls->calls + running_calls->n_calls;
    for (Call* call = end - VG_MIN(running_calls->n_calls, SEARCHED_CALLS); call < end; call++) {
       if (!call->id.stub)
          continue;
-      for (UInt i = 0; i < COUNT_OF(kept_by_callees); i++)
-         suspect(call, kept_by_callees[i]);
-      for (Addr at = call->sp; at > VG_MAX(call->sp - SEARCHED_BYTES, registers->guest_RSP);
+      for (UInt i = 0; i < N_CALLEE_SAVED_REGISTERS; i++)
+         suspect(call, guest_callee_saved(registers, i));
+      for (Addr at = call->sp;
+           at > VG_MAX(call->sp - SEARCHED_BYTES, guest_stack_pointer(registers));
            at -= sizeof(UWord))
          suspect(call, guest_pointer_at(at));
       call->result = call->young_ptr_at_result = 0;

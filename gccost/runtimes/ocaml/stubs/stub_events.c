@@ -3,6 +3,7 @@
 
 #include "engine/stacks/stack.h"
 #include "runtimes/described/collections.h"
+#include "runtimes/ocaml/abi/amd64.h"
 #include "runtimes/ocaml/abi/value.h"
 #include "runtimes/ocaml/abi/versions.h"
 #include "runtimes/ocaml/heap/domain.h"
@@ -20,9 +21,9 @@ static void on_stub_entry(const Edge* edge, const Registers* registers)
 #pragma GCC unroll 6
    for (UInt i = 0; i < CALL_ARGUMENTS; i++)
       call->arguments[i] = guest_argument(registers, i);
-   call->sp = registers->guest_RSP;
+   call->sp = guest_stack_pointer(registers);
    if (ocaml_layout.is_native)
-      call->young_ptr = registers->guest_R15;
+      call->young_ptr = ocaml_young_ptr_in(registers);
    running_calls->has_released_runtime = False;
 }
 

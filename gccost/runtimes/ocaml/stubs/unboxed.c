@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 #include "runtimes/ocaml/stubs/unboxed.h"
 
+#include "arch/machine_code.h"
 #include "runtimes/ocaml/abi/descriptors.h"
 #include "runtimes/ocaml/abi/versions.h"
 
@@ -8,19 +9,13 @@
 
 enum { NEIGHBOURS = 6, BOXING_BYTES = 96, LARGEST_TWIN = 1024 };
 
-// Whether the code holds a 32-bit operand, relative or absolute, for one of the runtime's symbols.
+// `names` are symbols of the runtime.
 static Bool refers_to(Range code, const HChar* const* names)
 {
-   if (!guest_is_readable(code.start, code.end - code.start))
-      return False;
    for (; *names; names++) {
       Addr target = ocaml_variable(*names);
-      for (Addr at = code.start; target && at + sizeof(Int) <= code.end; at++) {
-         Int operand;
-         VG_(memcpy)(&operand, (const void*)at, sizeof operand);
-         if (at + sizeof(Int) + (Addr)(Long)operand == target || (Addr)(Long)operand == target)
-            return True;
-      }
+      if (target && machine_code_refers_to(code, target))
+         return True;
    }
    return False;
 }
