@@ -95,7 +95,7 @@ SANITIZERS = -fsanitize=address,undefined -fno-sanitize-recover=all
 check_PROGRAMS = unit-tests enginetest-amd64-linux
 TESTS = unit-tests
 PARSER_FILES = tests/unit/core_shim.c gccost/engine/symbols/elf.c gccost/arch/amd64/probe_argument.c \
-  gccost/engine/costs/role.c gccost/base/support.c gccost/runtimes/described/description.c \
+  gccost/engine/costs/role.c gccost/base/support.c gccost/runtimes/described/description.c gccost/runtimes/collection.c \
   gccost/runtimes/ghc/names.c gccost/runtimes/ocaml/abi/names.c
 unit_tests_SOURCES = $(PARSER_FILES) gccost/causes/ledger.c gccost/engine/cache/cache.c \
   gccost/engine/cache/first_level.c gccost/timeline/history.c tests/unit/unit.c tests/unit/unit.h \

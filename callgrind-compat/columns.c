@@ -54,13 +54,11 @@ static Bool is_among(const ColumnInfo* info, Columns columns)
    return (info->needs & ~columns) == 0;
 }
 
-Columns columns_of(const Results* results, const Dump* dump)
+Columns columns_for(Bool knows_collector, Bool has_caused_cost)
 {
    const TimeUnit* systime = callgrind_options.systime;
-   return (engine_simulates_caches() ? NEEDS_CACHES : 0) |
-          (results->knows_collector ? NEEDS_COLLECTOR : 0) |
-          (results->causes.sites && !dump->is_shared ? NEEDS_SITES : 0) |
-          (systime ? NEEDS_SYSCALLS : 0) |
+   return (engine_simulates_caches() ? NEEDS_CACHES : 0) | (knows_collector ? NEEDS_COLLECTOR : 0) |
+          (has_caused_cost ? NEEDS_SITES : 0) | (systime ? NEEDS_SYSCALLS : 0) |
           (systime && systime->nanoseconds == 1 ? NEEDS_NANOSECONDS : 0);
 }
 

@@ -3,12 +3,13 @@
 #ifndef GCCOST_CALLGRIND_COLUMNS_H
 #define GCCOST_CALLGRIND_COLUMNS_H
 
-#include "output/records.h"
+#include "base/stream.h"
+#include "engine/costs/cost.h"
 
 // A bit for each kind of measurement that the file has.
 typedef UInt Columns;
 
-Columns columns_of(const Results* results, const Dump* dump);
+Columns columns_for(Bool knows_collector, Bool has_caused_cost);
 
 // The lines `event:` and `events:`.
 void columns_write_names(Stream* out, Columns columns);

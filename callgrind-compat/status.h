@@ -10,9 +10,9 @@ void status_init(void);
 // For one thread, or for ALL_THREADS.
 void status_zero(ThreadId thread);
 
-void status_print(void);
+void status_print(UInt n_dumps);
 
 // The lines that callgrind_control reads. Costs and calls are those since the last zeroing.
-void status_print_internal(ThreadId current);
+void status_print_internal(ThreadId current, UInt n_dumps);
 
 #endif

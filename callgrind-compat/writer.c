@@ -1,7 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 #include "callgrind-compat/writer.h"
 
-#include "callgrind-compat/columns.h"
 #include "callgrind-compat/options.h"
 #include "engine/engine.h"
 
@@ -34,25 +33,24 @@ static void put_text(const Writer* writer, const HChar* text)
    VG_(free)(printable);
 }
 
-static void write_header(const Writer* writer, const Dump* dump)
+static void write_header(const Writer* writer, const CallgrindFile* file)
 {
    Stream* out = writer->out;
-   stream_print(out, "# callgrind format\nversion: 1\ncreator: gccost-" PACKAGE_VERSION "\n");
-   records_write_format(out);
+
    stream_print(out, "pid: %d\ncmd:", VG_(getpid)());
    put_text(writer, VG_(args_the_exename));
    FOR_EACH (const HChar*, argument, VG_(args_for_client))
       put_text(writer, *argument);
-   stream_print(out, "\npart: %u\n", dump->number);
-   if (dump->thread != VG_INVALID_THREADID)
-      stream_print(out, "thread: %u\n", dump->thread);
+   stream_print(out, "\npart: %u\n", file->part);
+   if (file->thread != VG_INVALID_THREADID)
+      stream_print(out, "thread: %u\n", file->thread);
    for (CacheLevel level = 0; engine_simulates_caches() && level < N_CACHES; level++) {
       CacheShape shape = hierarchy_shape(level);
       stream_print(out, "desc: %s cache: %u B, %u B, %u-way associative\n", hierarchy_name(level),
                    shape.size, shape.line_size, shape.ways);
    }
    stream_print(out, "desc: Trigger:");
-   put_text(writer, dump->trigger);
+   put_text(writer, file->trigger);
    stream_print(out, "\npositions:%s%s\n", callgrind_options.dump_instr ? " instr" : "",
                 callgrind_options.dump_line ? " line" : "");
    columns_write_names(out, writer->columns);
@@ -206,27 +204,35 @@ static void shield_files(const Writer* writer)
    }
 }
 
-void callgrind_write(Stream* out, const Results* results, const Dump* dump)
+void callgrind_write_start(Stream* out)
+{
+   stream_print(out, "# callgrind format\nversion: 1\ncreator: gccost-" PACKAGE_VERSION "\n");
+}
+
+void callgrind_write_costs(Stream* out, const CallgrindFile* file)
 {
    Writer writer = {out,
-                    results->costs,
-                    columns_of(results, dump),
+                    file->costs,
+                    file->columns,
                     NEW_ARRAY(Bool),
                     NEW_ARRAY(Bool),
                     NEW_ARRAY(Bool),
                     NEW_ARRAY(Bool)};
    shield_files(&writer);
-   write_header(&writer, dump);
+   write_header(&writer, file);
    for (UInt id = 0; id < writer.costs->n_functions; id++)
       if (writer.costs->functions[id].number)
          write_function(&writer, &writer.costs->functions[id]);
    stream_put(out, '\n');
-   records_write(out, results, dump);
-   stream_print(out, "totals:");
-   put_cost(&writer, &writer.costs->total);
 
    XArray* arrays[] = {writer.binaries_named, writer.files_named, writer.functions_named,
                        writer.files_shielded};
    for (UInt i = 0; i < COUNT_OF(arrays); i++)
       VG_(deleteXA)(arrays[i]);
+}
+
+void callgrind_write_end(Stream* out, const CallgrindFile* file)
+{
+   stream_print(out, "totals:");
+   columns_write_cost(out, file->columns, &file->costs->total);
 }

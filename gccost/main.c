@@ -4,23 +4,51 @@
 #include "base/core.h"
 #include "callgrind-compat/options.h"
 #include "callgrind-compat/status.h"
+#include "causes/causes.h"
+#include "causes/report.h"
 #include "engine/costs/kernel.h"
 #include "engine/engine.h"
 #include "engine/stacks/thread.h"
+#include "engine/statistics.h"
 #include "engine/translate/instrument.h"
+#include "ffi/errors.h"
+#include "ffi/report.h"
+#include "heap/roots.h"
 #include "options.h"
 #include "output/counts.h"
 #include "output/destination.h"
 #include "output/dumps.h"
+#include "output/gathering.h"
+#include "output/records.h"
 #include "output/requests.h"
-#include "output/results.h"
 #include "output/triggers.h"
+#include "output/verbose.h"
+#include "runtimes/described/recognition.h"
 #include "runtimes/described/rules.h"
+#include "runtimes/ghc/module.h"
+#include "runtimes/mlton/module.h"
+#include "runtimes/ocaml/module.h"
 #include "timeline/pauses.h"
+#include "timeline/report.h"
 
 #include "pub_tool_libcfile.h"
 #include "pub_tool_libcproc.h"
+#include "pub_tool_options.h"
 #include "pub_tool_vkiscnums.h"
+
+static const RuntimeModule* const modules[] = {&ocaml_module, &mlton_module, &ghc_module, NULL};
+
+// They are gathered, written and zeroed in this order. Sites come before pauses, to which they give
+// the reasons for collections that are still under way.
+static const struct {
+   const Analysis* analysis;
+   const Bool* is_wanted; // NULL for always
+} analyses[] = {
+   {&sites_analysis, &options.alloc_sites},
+   {&audit_analysis, &options.ffi_audit},
+   {&pauses_analysis, NULL},
+   {&kernel_analysis, NULL},
+};
 
 static void on_exit(Int status)
 {
@@ -28,6 +56,10 @@ static void on_exit(Int status)
    if (destination_is_first_process())
       triggers_report_unmatched();
    dumps_write_last(False);
+   if (VG_(clo_verbosity) > 1)
+      verbose_print();
+   if (VG_(clo_stats))
+      statistics_print();
 }
 
 static void on_fork_in_child(ThreadId tid)
@@ -67,23 +99,27 @@ static void after_syscall(ThreadId tid, UInt number, UWord* arguments, UInt n_ar
 static void after_options(void)
 {
    compatibility_check();
+   if (options.lists_ids) {
+      records_print_ids();
+      VG_(exit)(0);
+   }
    destination_init(options.out_file, options.lineage);
    if (options.check_only)
       VG_(exit)(0);
    engine_init(options.cache_sim ? options.caches : NULL);
    kernel_init(callgrind_options.systime ? callgrind_options.systime->nanoseconds : 0);
    counts_init();
-   pauses_init();
+   roots_init();
    dumps_init(options.list_file);
    status_init();
-   triggers_init(); // before the runtime, so that its hooks are outermost
-   runtime_init();
+   triggers_init();
+   recognition_init(modules);
    FOR_EACH (const GcFunctionOption, function, options.gc_functions)
       rules_add_gc_function(function->symbol, function->phase);
-   if (options.alloc_sites)
-      causes_init();
-   if (options.ffi_audit)
-      audit_init();
+   for (UInt i = 0; i < COUNT_OF(analyses); i++)
+      if (analyses[i].analysis->init && (!analyses[i].is_wanted || *analyses[i].is_wanted))
+         analyses[i].analysis->init();
+   causes_observe_reasons(pauses_explain);
    VG_(atfork)(NULL, NULL, on_fork_in_child);
 }
 
@@ -98,8 +134,12 @@ static void before_options(void)
    VG_(basic_tool_funcs)(after_options, instrument_block, on_exit);
    VG_(needs_syscall_wrapper)(before_syscall, after_syscall);
    VG_(needs_client_requests)(requests_handle);
+   VG_(needs_sanity_checks)(stack_is_sound, stack_is_sound);
+   VG_(needs_print_stats)(statistics_print);
    engine_set_defaults();
-   errors_register();
+   for (UInt i = 0; i < COUNT_OF(analyses); i++)
+      analyses_add(analyses[i].analysis);
+   errors_register(modules);
    options_register();
 }
 

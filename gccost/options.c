@@ -4,7 +4,7 @@
 #include "callgrind-compat/options.h"
 #include "heap/sites.h"
 #include "output/destination.h"
-#include "runtimes/described/runtime.h"
+#include "runtimes/described/recognition.h"
 
 #include "pub_tool_options.h"
 #include "pub_tool_tooliface.h"
@@ -71,7 +71,7 @@ static Bool parse_option(const HChar* argument)
    } else if (VG_STR_CLO(argument, "--library", value)) {
       parse_libraries(argument, value);
    } else if (VG_STR_CLO(argument, "--runtime", value)) {
-      const HChar* problem = runtime_choose(value);
+      const HChar* problem = recognition_choose(value);
       if (problem)
          refuse(argument, "%s\n", problem);
    } else {
@@ -80,6 +80,7 @@ static Bool parse_option(const HChar* argument)
              VG_BOOL_CLO(argument, "--alloc-sites", options.alloc_sites) ||
              VG_BOOL_CLO(argument, "--ffi-audit", options.ffi_audit) ||
              VG_BOOL_CLO(argument, "--gccost-check-only", options.check_only) ||
+             VG_BOOL_CLO(argument, "--gccost-list-ids", options.lists_ids) ||
              VG_STR_CLO(argument, "--gccost-list-file", options.list_file) ||
              VG_STR_CLO(argument, LINEAGE_OPTION, options.lineage) ||
              callgrind_parse_option(argument);
@@ -113,6 +114,7 @@ static void print_debug_usage(void)
    static const HChar usage[] =
       "    --gccost-check-only=yes|no  stop after checking the options, for 'gccost run' [no]\n"
       "    --gccost-list-file=<file>   note each profile written in <file>, for 'gccost run'\n"
+      "    --gccost-list-ids=yes|no    print the ids that records can hold, and stop [no]\n"
       "    " LINEAGE_OPTION
       "=<pid>,<n>  set by the tool for a program that it traces across exec\n";
    VG_(printf)("%s", usage);
@@ -121,6 +123,6 @@ static void print_debug_usage(void)
 void options_register(void)
 {
    options.gc_functions = NEW_ARRAY(GcFunctionOption);
-   runtime_choose("auto");
+   recognition_choose("auto");
    VG_(needs_command_line_options)(parse_option, print_usage, print_debug_usage);
 }

@@ -16,7 +16,7 @@ typedef struct {
    CacheShape caches[N_CACHES]; // of size 0 unless given
    XArray* gc_functions;        // GcFunctionOption
    const HChar *lineage, *list_file;
-   Bool check_only;
+   Bool check_only, lists_ids;
 } Options;
 
 extern Options options;

@@ -87,6 +87,11 @@ static inline Bool text_is_among(const HChar* text, const HChar* const* list)
    return *list != NULL;
 }
 
+static inline const HChar* text_plural(ULong count)
+{
+   return count == 1 ? "" : "s";
+}
+
 // Formats into a new string, which the caller frees.
 HChar* text_format(const HChar* format, ...) PRINTF_CHECK(1, 2);
 

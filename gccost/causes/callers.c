@@ -29,7 +29,7 @@ static Share* share_of(Culprit culprit)
    Share* share = VG_(HT_gen_lookup)(shares, &query, share_differs);
    if (share)
       return share;
-   Share** first = ARRAY_SLOT(Share*, by_site, culprit.spot->site->id);
+   Share** first = ARRAY_SLOT(Share*, by_site, spot_site(culprit.spot)->id);
    query.next_in_site = *first;
    *first = share = NEW(Share);
    *share = query;

@@ -1,13 +1,14 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 #include "causes/causes.h"
 
+#include "base/observers.h"
 #include "causes/callers.h"
 #include "causes/ledger.h"
 #include "causes/reasons.h"
 #include "engine/costs/counters.h"
-#include "timeline/pauses.h"
 
-// Promotion costs about half this for each word. The rest of a minor collection is its fixed cost.
+// Promoting a word takes about 50 instructions, so the promoted words are charged with at most 100
+// each. The rest of a minor collection would be there even if nothing survived it.
 enum { MOST_PER_PROMOTED_WORD = 100 };
 
 typedef struct {
@@ -35,9 +36,10 @@ static Bool is_on;
 static XArray* accounts;   // Account, by site id
 static XArray* finalisers; // Finaliser
 static Ledger ledger;
-static Work overhead;   // to be divided by words allocated
-static Work major_work; // of the cycle in progress
-static Reason paced;    // the same, with what was charged directly within it
+static OBSERVERS(Collection kind, Reason reason) reason_observers;
+static Work overhead;      // to be divided by words allocated
+static Work major_work;    // of the cycle in progress
+static ReasonTotals paced; // the same, with what was charged directly within it
 
 static Account* account_of(UInt site)
 {
@@ -46,7 +48,7 @@ static Account* account_of(UInt site)
 
 static void on_direct(Culprit culprit, Cause cause, Work work)
 {
-   Account* account = account_of(culprit.spot->site->id);
+   Account* account = account_of(spot_site(culprit.spot)->id);
    work_add(&account->direct, work);
    account->by_cause[cause] += work.of[WORK_IR];
    callers_add_direct(culprit, work);
@@ -107,11 +109,11 @@ static void on_pressure(const Site* site, double cycles)
    ledger_borrow_cycles(&ledger, site->id, cycles);
 }
 
-static const HChar* reason_for_pacing(void)
+static Reason reason_for_pacing(void)
 {
-   static const HChar* const texts[N_DEBTS] = {"promotion", "direct major allocation",
-                                               "custom-block pressure"};
-   return texts[ledger_largest_debt(&ledger)];
+   static const Reason reasons[N_DEBTS] = {REASON_PROMOTION, REASON_MAJOR_ALLOCATION,
+                                           REASON_CUSTOM_PRESSURE};
+   return reasons[ledger_largest_debt(&ledger)];
 }
 
 static void settle_major_work(void)
@@ -119,7 +121,7 @@ static void settle_major_work(void)
    ledger_divide(&ledger, major_work, charge_shared);
    reasons_add(COLLECTION_MAJOR, reason_for_pacing(), paced.count, paced.work);
    major_work = (Work){0};
-   paced = (Reason){0};
+   paced = (ReasonTotals){0};
 }
 
 static void on_cycles_ended(ULong cycles)
@@ -128,12 +130,12 @@ static void on_cycles_ended(ULong cycles)
    ledger_pay_off(&ledger, cycles);
 }
 
-static void on_reason(Collection kind, const HChar* reason, ULong count, Work work)
+static void on_reason(Collection kind, Reason reason, ULong count, Work work)
 {
    if (!counters.counting && work.of[WORK_IR] == 0)
       return;
    if (kind != COLLECTION_NONE)
-      pauses_explain(kind, reason ? reason : reason_for_pacing());
+      NOTIFY(reason_observers, kind, reason ? reason : reason_for_pacing());
    if (reason) {
       reasons_add(kind, reason, count, work);
    } else {
@@ -312,10 +314,11 @@ void causes_forget(void)
    ledger_init(&ledger);
 }
 
-static void on_begin(Bool has_lines)
+static void on_begin(const HChar* why_no_lines)
 {
    is_on = True;
-   state.has_lines = has_lines;
+   state.has_lines = !why_no_lines;
+   state.why_no_lines = why_no_lines;
    accounts = NEW_ARRAY(Account);
    finalisers = NEW_ARRAY(Finaliser);
    ledger_init(&ledger);
@@ -323,10 +326,16 @@ static void on_begin(Bool has_lines)
    census_init();
 }
 
-static void on_give_up(const HChar* why)
+static void on_give_up(Obstacle obstacle, const HChar* why)
 {
+   state.obstacle = obstacle;
    is_on = False;
    state.why_off = why;
+}
+
+void causes_observe_reasons(void (*observer)(Collection kind, Reason reason))
+{
+   OBSERVE(reason_observers, observer);
 }
 
 void causes_init(void)

@@ -4,7 +4,7 @@
 #ifndef GCCOST_CAUSES_H
 #define GCCOST_CAUSES_H
 
-#include "heap/census.h"
+#include "runtimes/heap_events.h"
 
 typedef struct {
    const Site* site;
@@ -16,7 +16,9 @@ typedef struct {
 
 typedef struct {
    const HChar* why_off; // NULL unless a runtime was found and cannot be followed
+   Obstacle obstacle;    // if there is a `why_off`
    Bool has_lines;
+   const HChar* why_no_lines; // NULL unless sites have begun without them
    Bool knows_deaths;
    XArray* sites; // SiteTotals; NULL if sites are off
 } Causes;
@@ -27,6 +29,9 @@ typedef struct {
 } Lifetime;
 
 void causes_init(void);
+
+// Observers are told why the running thread has just done a collection, or a slice of one.
+void causes_observe_reasons(void (*observer)(Collection kind, Reason reason));
 
 // Also brings the engine's caused costs up to date, so it comes before a snapshot. Until the end,
 // words count as dead only once the collector has found them so.

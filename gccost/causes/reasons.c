@@ -6,21 +6,22 @@ static XArray* reasons;
 const XArray* reasons_all(void)
 {
    if (!reasons)
-      reasons = NEW_ARRAY(Reason);
+      reasons = NEW_ARRAY(ReasonTotals);
    return reasons;
 }
 
-void reasons_add(Collection kind, const HChar* text, ULong count, Work work)
+void reasons_add(Collection kind, Reason reason, ULong count, Work work)
 {
-   FOR_EACH (Reason, reason, reasons_all()) {
-      if (reason->kind == kind && (reason->text == text || text_equals(reason->text, text))) {
-         reason->count += count;
-         work_add(&reason->work, work);
+   tl_assert(reason_labels[reason].id);
+   FOR_EACH (ReasonTotals, totals, reasons_all()) {
+      if (totals->kind == kind && totals->reason == reason) {
+         totals->count += count;
+         work_add(&totals->work, work);
          return;
       }
    }
    if (count > 0 || work.of[WORK_IR] > 0)
-      VG_(addToXA)(reasons, &(Reason){kind, text, count, work});
+      VG_(addToXA)(reasons, &(ReasonTotals){kind, reason, count, work});
 }
 
 void reasons_zero(void)

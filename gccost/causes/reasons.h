@@ -4,19 +4,18 @@
 #define GCCOST_REASONS_H
 
 #include "engine/costs/cost.h"
-#include "runtimes/described/description.h"
+#include "runtimes/collection.h"
 
 typedef struct {
    Collection kind; // or COLLECTION_NONE
-   const HChar* text;
+   Reason reason;
    ULong count;
    Work work;
-} Reason;
+} ReasonTotals;
 
-// `text` must stay valid.
-void reasons_add(Collection kind, const HChar* text, ULong count, Work work);
+void reasons_add(Collection kind, Reason reason, ULong count, Work work);
 
-// Reason
+// ReasonTotals, in the order that they first came up.
 const XArray* reasons_all(void);
 
 void reasons_zero(void);

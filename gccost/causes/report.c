@@ -1,9 +1,40 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 #include "causes/report.h"
 
+#include "causes/causes.h"
 #include "causes/reasons.h"
 #include "engine/engine.h"
-#include "output/json.h"
+#include "output/summary.h"
+
+static const HChar* const cause_ids[N_CAUSES] = {
+   [CAUSE_PROMOTION] = "promotion",
+   [CAUSE_MAJOR_ALLOCATION] = "major_allocation",
+   [CAUSE_PRESSURE] = "pressure",
+   [CAUSE_FINALISERS] = "finalisers",
+   [CAUSE_PLAIN_ROOTS] = "plain_roots",
+   [CAUSE_GENERATIONAL_ROOTS] = "generational_roots",
+   [CAUSE_STACK] = "stack",
+   [CAUSE_FORCED_MINOR] = "forced_minor",
+   [CAUSE_REMEMBERED_SET] = "remembered_set",
+   [CAUSE_EXPLICIT] = "explicit",
+   [CAUSE_ALLOCATION] = "allocation",
+};
+
+static const HChar* const obstacle_ids[N_OBSTACLES] = {
+   [OBSTACLE_UNKNOWN_LAYOUT] = "unknown-layout",
+   [OBSTACLE_UNEXPECTED_HEAP] = "unexpected-heap",
+   [OBSTACLE_OTHER_COLLECTOR] = "other-collector",
+};
+
+static Causes gathered;
+
+static void gather(Results* results, Occasion occasion)
+{
+   if (gathered.sites)
+      VG_(deleteXA)(gathered.sites);
+   gathered = causes_gather(occasion != OCCASION_GLANCE, occasion == OCCASION_END);
+   results->has_caused_cost = gathered.sites != NULL;
+}
 
 static void add_work(Json* json, const HChar* key, Work work)
 {
@@ -18,14 +49,11 @@ static void add_work(Json* json, const HChar* key, Work work)
 
 static void add_causes(Json* json, const SiteTotals* totals)
 {
-   static const HChar* const names[N_CAUSES] = {
-      "promotion",      "major_allocation",   "pressure",  "finalisers",
-      "plain_roots",    "generational_roots", "stack",     "forced_minor",
-      "remembered_set", "explicit",           "allocation"};
+
    json_open(json, "causes", '{');
    for (Cause cause = 0; cause < N_CAUSES; cause++)
       if (totals->by_cause[cause] > 0)
-         json_number(json, names[cause], totals->by_cause[cause]);
+         json_number(json, cause_ids[cause], totals->by_cause[cause]);
    json_close(json, '}');
 }
 
@@ -48,25 +76,26 @@ static void write_site(Stream* out, const Results* results, const SiteTotals* to
    if (site->id == 0 || site->name)
       json_text(&json, "name", results_site_name(results, site));
    else
-      json_number(&json, "function", results->costs->functions[site->function->id].number);
+      json_number(&json, "function", results_function_number(results, site->function));
    json_position(&json, site->position);
    json_number(&json, "allocated", totals->allocated_words);
    json_number(&json, "promoted", totals->promoted_words);
    json_number(&json, "major", totals->major_words);
    add_work(&json, "caused", totals->caused);
    add_causes(&json, totals);
-   add_life(&json, totals, results->causes.knows_deaths);
-   if (site->stub && results->costs->functions[site->stub->id].number)
-      json_number(&json, "stub", results->costs->functions[site->stub->id].number);
+   add_life(&json, totals, gathered.knows_deaths);
+   if (site->stub && results_function_number(results, site->stub))
+      json_number(&json, "stub", results_function_number(results, site->stub));
    json_end_record(&json);
 }
 
-static void write_reason(Stream* out, const Reason* reason)
+static void write_reason(Stream* out, const ReasonTotals* reason)
 {
    static const HChar* const kinds[] = {"minor", "major", "compaction", [COLLECTION_NONE] = NULL};
    Json json = json_begin_record(out, "reason");
    json_text(&json, "collection", kinds[reason->kind]);
-   json_text(&json, "reason", reason->text);
+   json_text(&json, "id", reason_labels[reason->reason].id);
+   json_text(&json, "reason", reason_labels[reason->reason].text);
    json_number(&json, "count", reason->count);
    add_work(&json, "cost", reason->work);
    json_end_record(&json);
@@ -90,23 +119,129 @@ static void write_point(Stream* out, const HeapPoint* point)
    json_end_record(&json);
 }
 
-void heap_records_write(Stream* out, const Results* results)
+static void write_records(Stream* out, const Results* results)
 {
-   const Causes* causes = &results->causes;
-   if (!causes->sites && !causes->why_off)
+
+   if (!gathered.sites && !gathered.why_off)
       return;
    Json json = json_begin_record(out, "sites");
-   json_text(&json, "off", causes->why_off);
-   json_number(&json, "has_lines", causes->has_lines);
+   json_text(&json, "off", gathered.why_off);
+   json_text(&json, "off_id", gathered.why_off ? obstacle_ids[gathered.obstacle] : NULL);
+   json_number(&json, "has_lines", gathered.has_lines);
    json_end_record(&json);
-   if (!causes->sites)
+   if (!gathered.sites)
       return;
-   FOR_EACH (const SiteTotals, totals, causes->sites)
+   FOR_EACH (const SiteTotals, totals, gathered.sites)
       write_site(out, results, totals);
-   FOR_EACH (const Reason, reason, reasons_all())
+   FOR_EACH (const ReasonTotals, reason, reasons_all())
       write_reason(out, reason);
    FOR_EACH (const HeapPoint, point, census_history())
       write_point(out, point);
    if (census_flush_point())
       write_point(out, census_flush_point());
 }
+
+static void print_top_cause(const Results* results)
+{
+   const SiteTotals* top = NULL;
+   FOR_EACH (const SiteTotals, totals, gathered.sites)
+      if (totals->site->id != 0 && totals->caused.of[WORK_IR] > (top ? top->caused.of[WORK_IR] : 0))
+         top = totals;
+   if (!top)
+      return;
+   Position position = top->site->position;
+   const HChar *path = position_file_name(position.file), *slash = VG_(strrchr)(path, '/');
+   HChar share[16];
+   summary_format_share(share, top->caused.of[WORK_IR], results->costs->total.of[COLUMN_GC_IR]);
+   VG_(umsg)("Top cause: %s", results_site_name(results, top->site));
+   if (position.line > 0)
+      VG_(umsg)(" (%s:%u)", slash ? slash + 1 : path, position.line);
+   VG_(umsg)
+   (", %s of the GC's cost%s%s\n", share, gathered.has_lines ? "" : "; ",
+    gathered.has_lines ? "" : gathered.why_no_lines);
+}
+
+static void print_summary(const Results* results, Bool is_partial)
+{
+   if (gathered.sites && !is_partial)
+      print_top_cause(results);
+   else if (gathered.why_off)
+      VG_(umsg)("Allocation sites are off: %s.\n", gathered.why_off);
+}
+
+static void add_lifetime_causes(Json* json)
+{
+   Bool* is_cause = VG_(calloc)("gccost.totals", function_count(), sizeof(Bool));
+   Name* names = VG_(calloc)("gccost.totals", function_count(), sizeof(Name));
+   for (UInt id = 0; id < site_count(); id++)
+      is_cause[site_with_id(id)->function->id] |= causes_lifetime(id).caused_instructions > 0;
+   names_assign(names, is_cause, runtime_decode_name);
+
+   json_open(json, "causes", '[');
+   for (UInt id = 0; id < site_count(); id++) {
+      if (causes_lifetime(id).caused_instructions == 0)
+         continue;
+      json_open(json, NULL, '{');
+      json_number(json, "id", id);
+      json_text(json, "function", site_name(site_with_id(id), names));
+      json_position(json, site_with_id(id)->position);
+      json_number(json, "caused_Ir", causes_lifetime(id).caused_instructions);
+      json_close(json, '}');
+   }
+   json_close(json, ']');
+
+   for (UInt id = 0; id < function_count(); id++)
+      VG_(free)(names[id].text);
+   VG_(free)(names);
+   VG_(free)(is_cause);
+}
+
+static void add_totals(Json* json)
+{
+   XArray* sites = causes_gather(False, False).sites;
+   Lifetime sum = {0};
+   for (UInt id = 0; sites && id < site_count(); id++) {
+      sum.allocated_words += causes_lifetime(id).allocated_words;
+      sum.promoted_words += causes_lifetime(id).promoted_words;
+   }
+   json_number_if(sites != NULL, json, "allocated_words", sum.allocated_words);
+   json_number_if(sites != NULL, json, "promoted_words", sum.promoted_words);
+   UWord heap_words = heap_control ? heap_control->heap_words() : 0;
+   json_number_if(heap_words > 0, json, "heap_words", heap_words);
+   if (sites) {
+      add_lifetime_causes(json);
+      VG_(deleteXA)(sites);
+   } else {
+      json_text(json, "causes", NULL);
+   }
+}
+
+static const HChar* why_off(void)
+{
+   if (gathered.sites || gathered.why_off)
+      return gathered.why_off;
+   return heap_listener ? "no runtime reports its heap" : "--alloc-sites=no";
+}
+
+static void list_ids(void (*list)(const HChar* family, const HChar* id))
+{
+   for (Cause cause = 0; cause < N_CAUSES; cause++)
+      list("cause", cause_ids[cause]);
+   for (Reason reason = REASON_UNKNOWN + 1; reason < N_REASONS; reason++)
+      list("reason", reason_labels[reason].id);
+   for (Obstacle obstacle = 0; obstacle < N_OBSTACLES; obstacle++)
+      list("sites-off", obstacle_ids[obstacle]);
+}
+
+const Analysis sites_analysis = {
+   .name = "sites",
+   .init = causes_init,
+   .why_off = why_off,
+   .gather = gather,
+   .write_records = write_records,
+   .print_summary = print_summary,
+   .add_totals = add_totals,
+   .zero = causes_zero,
+   .forget = causes_forget,
+   .list_ids = list_ids,
+};

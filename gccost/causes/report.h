@@ -1,11 +1,10 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
-// The records of allocation sites, reasons and the heap's history.
+// The analysis of sites, as the profile, the summary and the monitor show it.
 #ifndef GCCOST_CAUSES_REPORT_H
 #define GCCOST_CAUSES_REPORT_H
 
-#include "base/stream.h"
-#include "output/results.h"
+#include "output/analysis.h"
 
-void heap_records_write(Stream* out, const Results* results);
+extern const Analysis sites_analysis;
 
 #endif

@@ -1,12 +1,11 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 #include "ffi/allocator.h"
 
-#include "engine/stacks/stack.h"
+#include "base/per_thread.h"
+#include "engine/stacks/backtrace.h"
 #include "engine/stacks/thread.h"
 #include "ffi/errors.h"
 #include "ffi/objects.h"
-
-#include "pub_tool_threadstate.h"
 
 enum { NONE = -1 };
 typedef enum { RETURNS_BLOCK, STORES_BLOCK, MAPS_BLOCK, UNMAPS_BLOCK, RETURNS_NOTHING } Style;
@@ -61,20 +60,20 @@ static Bool is_emptying_cache(const Edge* edge)
    const HChar* caller = edge->spot->function->name;
    if (caller && (VG_(strstr)(caller, "thread_freeres") || VG_(strstr)(caller, "tcache_thread")))
       return True;
-   for (const Frame* frame = stack.top; frame > stack.segment->frames; frame--)
-      if (!text_starts_with(binary_base_name(frame->edge->callee->binary), "libc."))
+   FOR_EACH_FRAME (frame, segment_running())
+      if (!text_starts_with(binary_base_name(frame.edge->callee->binary), "libc."))
          return False;
    return True;
 }
 
-static void on_entry(const Edge* edge, const Registers* registers)
+static void on_entry(const Edge* edge, const Registers* registers, const void* data)
 {
    Request* request = &requests[thread_running()];
    if (request->depth++ > 0)
       return;
-   const Signature* signature = *(const Signature**)VG_(indexXA)(signature_index, edge->callee->id);
+   const Signature* signature = data;
    *request = (Request){1, signature, .first_argument = guest_argument(registers, 0)};
-   Block* old = signature->old_block == NONE ? NULL : block_record_at(request->first_argument);
+   Block* old = signature->old_block == NONE ? NULL : block_or_freed_at(request->first_argument);
    if (old && old->is_freed) {
       if (signature->style != UNMAPS_BLOCK && !is_emptying_cache(edge))
          errors_report_double_free(old->first_freer, place_now(NULL, NULL));
@@ -100,18 +99,19 @@ static Addr result_of(const Request* request, const Registers* registers)
    return start >> 47 || request->size >> 47 ? 0 : start;
 }
 
-static void on_return(const Edge* edge, const Registers* registers)
+static void on_return(const Edge* edge, const Registers* registers, const void* data)
 {
    Request* request = &requests[thread_running()];
+   tl_assert(request->depth > 0);
    if (--request->depth > 0 || request->signature->size == NONE)
       return;
    Addr start = result_of(request, registers);
-   Block *block = request->resizing, *earlier = block_record_at(start);
+   Block *block = request->resizing, *earlier = block_or_freed_at(start);
    if (earlier)
       release(earlier, False); // it was freed, perhaps by means that are not watched
    if (block) {
       SizeT old_size = block->size;
-      if (start && start != block->start && block->is_primary && !block_record_at(block->start))
+      if (start && start != block->start && block->is_primary && !block_or_freed_at(block->start))
          block_keep_as_freed(block_add(block->start, 0), place_now(edge, NULL), FREED_PLAINLY);
       block_put_back(block, start ? start : block->start, start ? request->size : old_size);
       if (block->owner)
@@ -149,16 +149,16 @@ static void on_function(Function* function)
 // libc maps memory for itself too: stacks, libraries, and what malloc divides up.
 static void on_edge(Edge* edge, const Registers* registers)
 {
-   static const Hook hook = {on_entry, on_return};
+   static const Hook hook = {"C allocator", HOOK_ALLOCATOR, on_entry, on_return};
    const Signature* signature = *ARRAY_SLOT(const Signature*, signature_index, edge->callee->id);
    if (signature && edge->is_entry && (signature->style != MAPS_BLOCK || edge->user_spot))
-      edge_add_hook(edge, &hook);
+      edge_add_hook(edge, &hook, signature);
 }
 
 void allocator_init(void)
 {
-   requests = VG_(calloc)("gccost.requests", VG_N_THREADS, sizeof(Request));
+   requests = NEW_PER_THREAD(Request);
    signature_index = NEW_ARRAY(const Signature*);
-   functions_observe(on_function);
-   edges_observe(on_edge);
+   functions_observe(STAGE_READ, on_function);
+   edges_observe(STAGE_READ, on_edge);
 }

@@ -35,15 +35,12 @@ void audit_init(void)
                                          .carriers_end = objects_end_carriers,
                                          .finaliser_begins = objects_begin_finaliser,
                                          .finaliser_ends = objects_end_finaliser,
-                                         .root_added = registry_add,
-                                         .root_removed = registry_remove,
-                                         .visit_roots = registry_visit,
-                                         .fault = errors_report};
+                                         .broken = errors_report};
    stub_listener = &listener;
    blocks_init();
    stubs_init();
    objects_init();
-   registry_init();
+   stub_roots_init();
    allocator_init();
 }
 
@@ -77,7 +74,7 @@ void audit_zero(void)
       return;
    stub_control->flush();
    stubs_zero();
-   errors_zero(N_FAULTS);
+   errors_zero(NULL);
 }
 
 void audit_forget(void)
@@ -86,8 +83,8 @@ void audit_forget(void)
       return;
    audit_zero();
    stubs_forget();
-   objects_zero();
-   registry_zero();
+   objects_forget();
+   stub_roots_forget();
 }
 
 Bool audit_live_bytes(ULong* bytes)

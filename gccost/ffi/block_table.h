@@ -5,7 +5,7 @@
 #ifndef GCCOST_BLOCK_TABLE_H
 #define GCCOST_BLOCK_TABLE_H
 
-#include "ffi/blocks.h"
+#include "ffi/block.h"
 
 typedef struct {
    Block** chains;

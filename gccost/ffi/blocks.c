@@ -35,7 +35,7 @@ void blocks_init(void)
    pool = VG_(newPA)(sizeof(Block), 1024, VG_(malloc), "gccost.blocks", VG_(free));
 }
 
-Block* block_record_at(Addr start)
+Block* block_or_freed_at(Addr start)
 {
    return start < lowest || start > highest || start % sizeof(Addr)
              ? NULL
@@ -61,7 +61,7 @@ void block_put_back(Block* block, Addr start, SizeT size)
    block_table_add(&table, block);
    lowest = VG_MIN(lowest, start);
    highest = VG_MAX(highest, start);
-   StubCall call = stub_control ? stub_control->current_call() : (StubCall){NULL};
+   StubCall call = stub_call_current();
    if (!block->owner)
       block->call = call.number;
    if (call.stub) {

@@ -4,27 +4,8 @@
 #define GCCOST_BLOCKS_H
 
 #include "base/guest.h"
+#include "ffi/block.h"
 #include "runtimes/stub_events.h"
-
-enum { LEFTOVER_BITS = 11, VISIT_BITS = 32 - LEFTOVER_BITS };
-
-typedef struct Block {
-   struct Block* next_in_table;
-   Addr start;
-   SizeT size : 48;
-   Bool is_primary : 1;             // a carrier points to it, rather than to a block that holds it
-   Bool is_file : 1;                // mapped from one, and so not safe to read
-   Bool is_freed : 1;               // kept only to catch a second free
-   UChar reach : 2;                 // a Reach
-   UShort leftover : LEFTOVER_BITS; // part of the first word, as the allocator left it
-   UInt call;               // the number of the stub's call that made it, or of the last before it
-   UInt visit : VISIT_BITS; // for objects.c
-   UInt second_leftover : LEFTOVER_BITS;
-   union {
-      struct Object* owner;            // NULL until it crosses
-      const struct Place* first_freer; // once it is freed
-   };
-} Block;
 
 void blocks_init(void);
 
@@ -32,11 +13,11 @@ void blocks_init(void);
 Block* block_add(Addr start, SizeT size);
 
 // The live block or the freed one at `start`, or NULL.
-Block* block_record_at(Addr start);
+Block* block_or_freed_at(Addr start);
 
 static inline Block* block_at(Addr start)
 {
-   Block* block = block_record_at(start);
+   Block* block = block_or_freed_at(start);
    return block && !block->is_freed ? block : NULL;
 }
 

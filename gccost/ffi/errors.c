@@ -2,6 +2,7 @@
 #include "ffi/errors.h"
 
 #include "engine/stacks/thread.h"
+#include "ffi/rules.h"
 
 #include "pub_tool_errormgr.h"
 #include "pub_tool_hashtable.h"
@@ -9,36 +10,27 @@
 #include "pub_tool_threadstate.h"
 #include "pub_tool_tooliface.h"
 
+static XArray* rules; // const FfiRule*; the index is Valgrind's kind of error
 static VgHashTable* table;
 static XArray* breaches; // Breach*, in the order that they were first seen
 
-const HChar* fault_name(Fault fault)
+const XArray* errors_rules(void)
 {
-   static const HChar* const names[N_FAULTS] = {"leak",          "double-free", "root-leak",
-                                                "naked-pointer", "stale-value", "unlocked-access"};
-   return names[fault];
+   return rules;
 }
 
-// Completes "FUNCTION ...", in a new string.
-static HChar* breach_sentence(const Breach* breach)
+static const FfiRule* rule_of_kind(Int kind)
 {
-   const HChar* plural = breach->count == 1 ? "" : "s";
-   switch (breach->fault) {
-   case FAULT_LEAK:
-      return text_format("leaks %'llu C block%s of %'llu bytes in all: %s", breach->count, plural,
-                         breach->bytes, breach->detail);
-   case FAULT_DOUBLE_FREE:
-      return text_format("frees a C block that the program still points to, and it is freed again");
-   case FAULT_ROOT_LEAK:
-      return text_format("leaks %'llu registered root%s: %s", breach->count, plural,
-                         breach->detail);
-   case FAULT_NAKED_POINTER:
-      return text_format("passes off a pointer to the C heap as an OCaml value");
-   case FAULT_STALE_VALUE:
-      return text_format("%s a value's old address, after a collection", breach->detail);
-   default:
-      return text_format("%s the OCaml heap while it has released the runtime", breach->detail);
-   }
+   return *(const FfiRule**)VG_(indexXA)(rules, kind);
+}
+
+static Int kind_of(const FfiRule* rule)
+{
+   Int kind = 0;
+   while (kind < VG_(sizeXA)(rules) && rule_of_kind(kind) != rule)
+      kind++;
+   tl_assert2(kind < VG_(sizeXA)(rules), "no table of rules has %s", rule->kind);
+   return kind;
 }
 
 static const Breach* breach_of(const Error* error)
@@ -49,8 +41,8 @@ static const Breach* breach_of(const Error* error)
 static void print_error(const Error* error)
 {
    const Breach* breach = breach_of(error);
-   const HChar* kind = fault_name(breach->fault);
-   HChar* sentence = breach_sentence(breach);
+   const HChar* kind = breach->rule->kind;
+   HChar* sentence = breach->rule->describe(breach->detail->text, breach->count, breach->bytes);
    HChar* text =
       text_format("%s %s", breach->function->name ? breach->function->name : "???", sentence);
    text_make_printable(text);
@@ -74,8 +66,8 @@ static void submit(Breach* breach, Bool is_aloud)
 {
    ThreadId tid = thread_running() == VG_INVALID_THREADID ? 1 : thread_running();
    breach->is_suppressed =
-      VG_(unique_error)(tid, breach->fault, 0, NULL, &breach, breach->place->calls, is_aloud,
-                        is_aloud, is_aloud && !breach->is_warning);
+      VG_(unique_error)(tid, kind_of(breach->rule), 0, NULL, &breach, breach->place->calls,
+                        is_aloud, is_aloud, is_aloud && !breach->is_warning);
 }
 
 static void announce(Breach* breach)
@@ -89,18 +81,26 @@ static void announce(Breach* breach)
 static Word breach_differs(const void* a, const void* b)
 {
    const Breach *x = a, *y = b;
-   return x->fault != y->fault || x->detail != y->detail || x->function != y->function;
+   return x->detail != y->detail || x->function != y->function;
 }
 
-Breach* errors_count(Fault fault, const Place* place, const HChar* detail, const Function* function,
+Breach* errors_count(const FfiRule* rule, UInt detail, const Place* place, const Function* function,
                      ULong bytes)
 {
-   Breach query = {NULL, (UWord)place, fault, detail, place, NULL, function_with_id(function->id)};
+   Breach query = {NULL,
+                   (UWord)place,
+                   rule,
+                   &rule->details[detail],
+                   place,
+                   NULL,
+                   function_with_id(function->id)};
    Breach* breach = VG_(HT_gen_lookup)(table, &query, breach_differs);
    if (!breach) {
+      for (UInt i = 0; i <= detail; i++)
+         tl_assert(rule->details[i].id);
       breach = NEW(Breach);
       *breach = query;
-      breach->is_warning = fault == FAULT_NAKED_POINTER && stub_control->allows_naked_pointers;
+      breach->is_warning = rule->is_warning && rule->is_warning();
       VG_(HT_add_node)(table, breach);
       VG_(addToXA)(breaches, &breach);
    }
@@ -115,22 +115,22 @@ void errors_announce(void)
       announce(*breach);
 }
 
-void errors_report(Fault fault, const Place* place, const HChar* detail)
+void errors_report(const FfiRule* rule, UInt detail, const Place* place)
 {
-   announce(errors_count(fault, place, detail, place->function, 0));
+   announce(errors_count(rule, detail, place, place->function, 0));
 }
 
 void errors_report_double_free(const Place* first, const Place* second)
 {
-   Breach* breach = errors_count(FAULT_DOUBLE_FREE, first, "", first->function, 0);
+   Breach* breach = errors_count(&double_free_rule, FREED_AGAIN, first, first->function, 0);
    breach->second = second;
    announce(breach);
 }
 
-void errors_zero(Fault fault)
+void errors_zero(const FfiRule* rule)
 {
    FOR_EACH (Breach*, breach, breaches)
-      if (fault == N_FAULTS || (*breach)->fault == fault)
+      if (!rule || (*breach)->rule == rule)
          (*breach)->count = (*breach)->bytes = 0;
 }
 
@@ -164,9 +164,9 @@ static UInt extra_size(const Error* error)
 
 static Bool recognise_suppression(const HChar* name, Supp* suppression)
 {
-   for (Fault fault = 0; fault < N_FAULTS; fault++) {
-      if (VG_(strcasecmp)(name, fault_name(fault)) == 0) {
-         VG_(set_supp_kind)(suppression, fault);
+   for (Int kind = 0; kind < VG_(sizeXA)(rules); kind++) {
+      if (VG_(strcasecmp)(name, rule_of_kind(kind)->kind) == 0) {
+         VG_(set_supp_kind)(suppression, kind);
          return True;
       }
    }
@@ -185,7 +185,7 @@ static Bool matches_suppression(const Error* error, const Supp* suppression)
 
 static const HChar* error_name(const Error* error)
 {
-   return fault_name(VG_(get_error_kind)(error));
+   return rule_of_kind(VG_(get_error_kind)(error))->kind;
 }
 
 static SizeT print_no_extra(const Error* error, HChar* buffer, Int size)
@@ -203,8 +203,18 @@ static void count_no_use(const Error* error, const Supp* suppression)
 {
 }
 
-void errors_register(void)
+static void add_rules(const FfiRule* const* list)
 {
+   for (; list && *list; list++)
+      VG_(addToXA)(rules, list);
+}
+
+void errors_register(const RuntimeModule* const* modules)
+{
+   rules = NEW_ARRAY(const FfiRule*);
+   add_rules(common_ffi_rules);
+   for (; *modules; modules++)
+      add_rules((*modules)->ffi_rules);
    table = VG_(HT_construct)("gccost.errors");
    breaches = NEW_ARRAY(Breach*);
    VG_(needs_xml_output)();

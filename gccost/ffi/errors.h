@@ -1,17 +1,18 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 // Broken rules. They go through Valgrind's error manager, so its suppressions, --error-exitcode and
 // --xml apply. Repeats at one place are folded.
-#ifndef GCCOST_ERRORS_H
-#define GCCOST_ERRORS_H
+#ifndef GCCOST_FFI_ERRORS_H
+#define GCCOST_FFI_ERRORS_H
 
 #include "ffi/places.h"
-#include "runtimes/stub_events.h"
+#include "runtimes/module.h"
 
+// All the times that one rule was broken in one way at one place.
 typedef struct Breach {
    struct Breach* next_in_table;
    UWord key;
-   Fault fault;
-   const HChar* detail;
+   const FfiRule* rule;
+   const Label* detail;
    const Place* place;
    const Place* second; // where a block was freed again
    Function* function;  // the one to change
@@ -19,24 +20,25 @@ typedef struct Breach {
    Bool is_warning, is_announced, is_suppressed;
 } Breach;
 
-// Before options are parsed.
-void errors_register(void);
+// Before options are parsed, since a suppression may name the rule of any module.
+void errors_register(const RuntimeModule* const* modules);
 
-// Says nothing yet, so that all at one place can be counted first.
-Breach* errors_count(Fault fault, const Place* place, const HChar* detail, const Function* function,
+// const FfiRule*: the common ones, and those of every module.
+const XArray* errors_rules(void);
+
+// Says nothing yet, so that all at one place can be counted first. `detail` indexes rule->details.
+Breach* errors_count(const FfiRule* rule, UInt detail, const Place* place, const Function* function,
                      ULong bytes);
 void errors_announce(void);
 
 // These two announce at once, since the program may be about to crash.
-void errors_report(Fault fault, const Place* place, const HChar* detail);
+void errors_report(const FfiRule* rule, UInt detail, const Place* place);
 void errors_report_double_free(const Place* first, const Place* second);
 
-// Sets the counts of one kind to 0, before they are counted again; of every kind for N_FAULTS.
-void errors_zero(Fault fault);
+// Sets the counts of one rule to 0, before they are counted again; of every rule for NULL.
+void errors_zero(const FfiRule* rule);
 
 // A new array of const Breach*: those that have a count and are not suppressed.
 XArray* errors_found(void);
-
-const HChar* fault_name(Fault fault);
 
 #endif

@@ -5,6 +5,7 @@
 #include "ffi/errors.h"
 #include "ffi/objects.h"
 #include "ffi/reach.h"
+#include "ffi/rules.h"
 #include "ffi/stubs.h"
 
 static Block** blocks; // by address
@@ -32,13 +33,13 @@ static void adopt_lost_blocks(void)
    VG_(deleteXA)(unscanned);
 }
 
-static const HChar* reason_for_leak(const Object* owner)
+static UInt detail_of_leak(const Object* owner)
 {
    if (owner->was_finalised)
-      return "its finaliser does not free them";
+      return LEAK_FINALISER_MISSES;
    if (owner->n_primary == 0)
-      return "the block that led to them was freed";
-   return owner->is_bare ? "the GC knows nothing of the pointer" : "the value has no finaliser";
+      return LEAK_OUTER_FREED;
+   return owner->is_bare ? LEAK_BARE_POINTER : LEAK_NO_FINALISER;
 }
 
 static void report_leaks(void)
@@ -53,7 +54,7 @@ static void report_leaks(void)
       else if (block->is_primary && owner->fate != FATE_LEAKED && owner->fate != FATE_LIVE)
          owner->fate = block->reach == LIVE ? FATE_LIVE : FATE_AWAITING_GC;
       if (block->reach == UNREACHED && object_is_counted(owner))
-         errors_count(FAULT_LEAK, owner->place, reason_for_leak(owner),
+         errors_count(&leak_rule, detail_of_leak(owner), owner->place,
                       function_with_id(owner->stub), block->size);
    }
 }
@@ -88,8 +89,8 @@ Bool fates_decide(XArray* stubs, Bool is_at_end)
    XArray* sorted = blocks_sorted();
    blocks = array_begin(sorted);
    n_blocks = VG_(sizeXA)(sorted);
-   errors_zero(FAULT_LEAK);
-   errors_zero(FAULT_ROOT_LEAK);
+   errors_zero(&leak_rule);
+   errors_zero(&root_leak_rule);
    Bool is_known = reach_decide(sorted, is_at_end);
    if (is_known) {
       adopt_lost_blocks();

@@ -1,13 +1,13 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 #include "ffi/objects.h"
 
+#include "base/per_thread.h"
 #include "engine/costs/counters.h"
 #include "engine/stacks/thread.h"
 #include "ffi/errors.h"
 #include "ffi/stubs.h"
 
 #include "pub_tool_poolalloc.h"
-#include "pub_tool_threadstate.h"
 
 // A search for nested blocks reads this many words, plus some for each instruction of the call,
 // and no more than this from one block. So a large buffer costs no more than the work done on it.
@@ -83,7 +83,7 @@ static void search_later(Block* block)
 // A block from a call that is still open may be about to cross by itself.
 static Bool has_grown(const Block* outer, const Block* inner)
 {
-   StubCall open = stub_control->current_call();
+   StubCall open = stub_call_current();
    return block_was_made_in(inner, (StubCall){NULL, outer->call}) &&
           !(open.stub && block_was_made_in(inner, open));
 }
@@ -161,8 +161,8 @@ static Object* new_owner(const Carrier* carrier)
 
 void object_is_naked(Object* owner)
 {
-   if (!owner->is_naked && object_is_counted(owner))
-      errors_report(FAULT_NAKED_POINTER, owner->place, "");
+   if (!owner->is_naked && object_is_counted(owner) && stub_control->naked_pointer_rule)
+      errors_report(stub_control->naked_pointer_rule, 0, owner->place);
    owner->is_naked = True;
 }
 
@@ -250,11 +250,11 @@ void objects_init(void)
 {
    owners = VG_(newPA)(sizeof(Object), 1024, VG_(malloc), "gccost.owners", VG_(free));
    unsearched = NEW_ARRAY(Block*);
-   finalisers = VG_(calloc)("gccost.finalisers", VG_N_THREADS, sizeof(Finaliser));
+   finalisers = NEW_PER_THREAD(Finaliser);
    visit = 1;
 }
 
-void objects_zero(void)
+void objects_forget(void)
 {
    epoch++;
 }

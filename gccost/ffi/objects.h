@@ -14,14 +14,14 @@ typedef struct Object {
    UInt stub; // function id
    UInt n_blocks, n_primary;
    UInt finalisers_to_run;
-   UShort epoch; // an object from before the last zeroing is in no totals
+   UShort epoch; // an object that a forked child has inherited is in none of its totals
    Release release : 2;
    Bool is_bare : 1, is_naked : 1, was_finalised : 1;
    UChar fate : 3; // for fates.c
 } Object;
 
 void objects_init(void);
-void objects_zero(void);
+void objects_forget(void);
 
 Bool object_is_counted(const Object* owner);
 

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 #include "ffi/places.h"
 
-#include "engine/stacks/stack.h"
+#include "engine/stacks/backtrace.h"
 
 #include "pub_tool_hashtable.h"
 #include "pub_tool_options.h"
@@ -45,18 +45,17 @@ ALWAYS_INLINE void walk_stack(Walk* walk, const Edge* returned, const Instructio
 {
    enum { MOST_FRAMES = 256 };
    if (instruction)
-      add(walk, stack.top->edge->callee, instruction->address, instruction->position);
+      add(walk, frame_innermost().edge->callee, instruction->address, instruction->position);
    if (returned) {
       add(walk, returned->callee, returned->target, returned->callee->position);
       add_caller(walk, returned);
    }
    UInt budget = MOST_FRAMES;
-   for (const Segment* segment = stack.segment; segment; segment = segment->below) {
-      const Frame* frame = segment == stack.segment ? stack.top : &segment->frames[segment->depth];
-      for (; frame > segment->frames; frame--) {
+   for (const Segment* segment = segment_running(); segment; segment = segment_caller(segment)) {
+      FOR_EACH_FRAME (frame, segment) {
          if (walk->length == walk->limit || budget-- == 0)
             return;
-         add_caller(walk, frame->edge);
+         add_caller(walk, frame.edge);
       }
    }
 }

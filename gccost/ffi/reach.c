@@ -5,6 +5,7 @@
 #include "ffi/errors.h"
 #include "ffi/objects.h"
 #include "ffi/roots.h"
+#include "ffi/rules.h"
 #include "ffi/stubs.h"
 
 static Block** blocks; // by address
@@ -126,7 +127,7 @@ static void visit_readable(Range range, const Object* owner)
 
 static Bool defers_root(Addr cell)
 {
-   return registry_find(cell) && block_containing(cell);
+   return stub_roots_include(cell) && block_containing(cell);
 }
 
 static Range allocator_data_in(const Binary* binary)
@@ -231,8 +232,7 @@ static void reach_awaiting(Block* block, Root** roots, UInt n_roots)
    if (is_cycle) {
       block->owner->fate = FATE_LEAKED;
       FOR_EACH (Root*, root, probed_roots)
-         errors_count(FAULT_ROOT_LEAK, (*root)->place,
-                      "it keeps alive the value whose finaliser would remove it", (*root)->stub, 0);
+         errors_count(&root_leak_rule, ROOT_IN_CYCLE, (*root)->place, (*root)->stub, 0);
    }
    array_clear(probed_roots);
    probed = NULL;
@@ -244,17 +244,10 @@ static void check_roots(Root** roots, UInt n_roots)
       const Root* root = roots[i];
       const Block* first = root->block ? block_at(root->block) : NULL;
       if (root->block && (!first || first->call != root->block_call))
-         errors_count(FAULT_ROOT_LEAK, root->place, "the block that holds it has been freed",
-                      root->stub, 0);
+         errors_count(&root_leak_rule, ROOT_IN_FREED_BLOCK, root->place, root->stub, 0);
       else if (!root->is_traced)
-         errors_count(FAULT_ROOT_LEAK, root->place, "no code can reach it to remove it", root->stub,
-                      0);
+         errors_count(&root_leak_rule, ROOT_UNREACHABLE, root->place, root->stub, 0);
    }
-}
-
-static Int compare_roots(const void* a, const void* b)
-{
-   return compare_words((*(Root* const*)a)->node.key, (*(Root* const*)b)->node.key);
 }
 
 static void prepare(Root** roots, UInt n_roots)
@@ -267,7 +260,7 @@ static void prepare(Root** roots, UInt n_roots)
          n_undecided++;
       }
    }
-   VG_(ssort)(roots, n_roots, sizeof(Root*), compare_roots);
+
    for (UInt i = 0; i < n_roots; i++) {
       roots[i]->is_traced = !block_containing(roots[i]->node.key);
       n_undecided += !roots[i]->is_traced;
@@ -309,8 +302,9 @@ static Bool trace(Root** roots, UInt n_roots)
 
 Bool reach_decide(XArray* sorted_blocks, Bool is_at_end)
 {
-   UInt n_roots;
-   Root** roots = registry_all(&n_roots);
+   XArray* sorted_roots = stub_roots_sorted();
+   Root** roots = array_begin(sorted_roots);
+   UInt n_roots = (UInt)VG_(sizeXA)(sorted_roots);
    trusts_fields = is_at_end;
    blocks = array_begin(sorted_blocks);
    n_blocks = VG_(sizeXA)(sorted_blocks);
@@ -327,6 +321,6 @@ Bool reach_decide(XArray* sorted_blocks, Bool is_at_end)
    VG_(deleteXA)(unscanned);
    VG_(deleteXA)(doubtful);
    VG_(deleteXA)(probed_roots);
-   VG_(free)(roots);
+   VG_(deleteXA)(sorted_roots);
    return is_known;
 }

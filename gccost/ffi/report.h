@@ -1,11 +1,10 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
-// The records of the FFI audit.
+// The FFI audit, as the profile, the summary and the monitor show it.
 #ifndef GCCOST_FFI_REPORT_H
 #define GCCOST_FFI_REPORT_H
 
-#include "base/stream.h"
-#include "output/results.h"
+#include "output/analysis.h"
 
-void audit_records_write(Stream* out, const Results* results);
+extern const Analysis audit_analysis;
 
 #endif

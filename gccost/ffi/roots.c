@@ -2,27 +2,8 @@
 #include "ffi/roots.h"
 
 #include "ffi/blocks.h"
+#include "ffi/places.h"
 #include "ffi/stubs.h"
-
-#include "pub_tool_poolalloc.h"
-
-static VgHashTable* roots;
-static PoolAlloc* pool;
-
-void registry_init(void)
-{
-   roots = VG_(HT_construct)("gccost.registry");
-   pool = VG_(newPA)(sizeof(Root), 1024, VG_(malloc), "gccost.registry", VG_(free));
-}
-
-void registry_zero(void)
-{
-   VG_(HT_ResetIter)(roots);
-   for (Root* root; (root = VG_(HT_Next)(roots));) {
-      VG_(HT_remove_at_Iter)(roots);
-      VG_(freeEltPA)(pool, root);
-   }
-}
 
 // A cell is nearly always near the start of its block.
 static const Block* block_holding(Addr cell)
@@ -36,38 +17,57 @@ static const Block* block_holding(Addr cell)
    return NULL;
 }
 
-void registry_add(const Function* stub, Addr cell, Bool is_plain)
+static void on_added(Root* root)
 {
+   const Function* stub = stub_call_current().stub;
+   if (!stub)
+      return;
    StubTotals* totals = stub_totals(stub->id);
-   (*(is_plain ? &totals->plain_roots : &totals->generational_roots))++;
-   registry_remove(cell);
-   const Block* block = block_holding(cell);
-   Root* root = VG_(allocEltPA)(pool);
-   *root = (Root){
-      {NULL, cell}, place_now(NULL, NULL), stub, block ? block->start : 0, block ? block->call : 0};
-   VG_(HT_add_node)(roots, root);
+   (*(root->is_plain ? &totals->plain_roots : &totals->generational_roots))++;
+   const Block* block = block_holding(root->node.key);
+   root->stub = stub;
+   root->place = place_now(NULL, NULL);
+   root->block = block ? block->start : 0;
+   root->block_call = block ? block->call : 0;
 }
 
-void registry_remove(Addr cell)
+void stub_roots_init(void)
 {
-   Root* root = VG_(HT_remove)(roots, cell);
-   if (root)
-      VG_(freeEltPA)(pool, root);
+   roots_observe_added(on_added);
 }
 
-Root* registry_find(Addr cell)
+static void disown(Root* root, void* context)
 {
-   return VG_(HT_lookup)(roots, cell);
+   root->stub = NULL;
 }
 
-void registry_visit(void (*visit)(Range cell))
+void stub_roots_forget(void)
 {
-   VG_(HT_ResetIter)(roots);
-   for (const Root* root; (root = VG_(HT_Next)(roots));)
-      visit((Range){root->node.key, root->node.key + sizeof(Addr)});
+   roots_visit(disown, NULL);
 }
 
-Root** registry_all(UInt* count)
+Bool stub_roots_include(Addr cell)
 {
-   return (Root**)VG_(HT_to_array)(roots, count);
+   const Root* root = roots_find(cell);
+   return root && root->stub;
+}
+
+static void add_if_stubs(Root* root, void* array)
+{
+   if (root->stub)
+      VG_(addToXA)(array, &root);
+}
+
+static Int compare_roots(const void* a, const void* b)
+{
+   return compare_words((*(Root* const*)a)->node.key, (*(Root* const*)b)->node.key);
+}
+
+XArray* stub_roots_sorted(void)
+{
+   XArray* sorted = NEW_ARRAY(Root*);
+   roots_visit(add_if_stubs, sorted);
+   VG_(setCmpFnXA)(sorted, compare_roots);
+   VG_(sortXA)(sorted);
+   return sorted;
 }

@@ -1,31 +1,19 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
-// The roots that stubs have registered with the runtime and not removed.
+// The audit's view of registered roots (heap/roots.h): those that a stub of this process
+// registered.
 #ifndef GCCOST_FFI_ROOTS_H
 #define GCCOST_FFI_ROOTS_H
 
-#include "ffi/places.h"
+#include "heap/roots.h"
 
-#include "pub_tool_hashtable.h"
+void stub_roots_init(void);
 
-typedef struct {
-   VgHashNode node; // by the cell's address
-   const Place* place;
-   const Function* stub;
-   Addr block;      // the C block that held the cell when it was registered, if one was found
-   UInt block_call; // tells that block from a later one at its address
-   Bool is_traced;  // for reach.c
-} Root;
+// In a forked child.
+void stub_roots_forget(void);
 
-void registry_init(void);
-void registry_zero(void);
+Bool stub_roots_include(Addr cell);
 
-void registry_add(const Function* stub, Addr cell, Bool is_plain);
-void registry_remove(Addr cell);
-
-Root* registry_find(Addr cell);
-void registry_visit(void (*visit)(Range cell));
-
-// Root*, in a block that the caller frees. It is NULL if there are none.
-Root** registry_all(UInt* count);
+// A new array of Root*, by the cell's address.
+XArray* stub_roots_sorted(void);
 
 #endif

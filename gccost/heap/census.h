@@ -4,7 +4,20 @@
 #ifndef GCCOST_HEAP_CENSUS_H
 #define GCCOST_HEAP_CENSUS_H
 
-#include "runtimes/heap_events.h"
+#include "heap/sites.h"
+
+// One site's words. The dead are those found since the last cycle's census.
+typedef struct {
+   ULong live, dead_promoted, dead_direct;
+   ULong young, dead_young; // at a flush only: what the minor heap holds
+} SiteCensus;
+
+typedef struct {
+   Bool is_at_flush;
+   Bool knows_live;  // if not, only `young` is filled
+   ULong heap_words; // 0 if unknown
+   XArray* sites;    // SiteCensus, by id
+} Census;
 
 typedef struct {
    ULong peak;         // its own largest

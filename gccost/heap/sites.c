@@ -3,6 +3,8 @@
 
 #include "pub_tool_hashtable.h"
 
+#include "base/arena.h"
+
 enum { FIRST_SAMPLE_PERIOD = 1024, SAMPLES_PER_DOUBLING = 8192 };
 
 Long words_until_sample;
@@ -35,15 +37,22 @@ void site_assign(Spot* spot, const HChar* name, Position position, const Context
                  .name = name,
                  .position = position,
                  .first = {spot, context}};
-   spot->site = VG_(HT_gen_lookup)(table, &query, site_differs);
-   if (spot->site)
+   tl_assert(!spot->data);
+   SpotData* data = spot->data = arena_allocate(sizeof(SpotData), sizeof(UWord));
+   data->site = VG_(HT_gen_lookup)(table, &query, site_differs);
+   if (data->site)
       return;
-   Site* site = spot->site = VG_(perm_malloc)(sizeof(Site), sizeof(UWord));
+   Site* site = data->site = VG_(perm_malloc)(sizeof(Site), sizeof(UWord));
    *site = query;
    site->name = name ? VG_(strdup)("gccost.sites", name) : NULL;
    site->stub = stub_in(context);
    site->id = (UInt)VG_(addToXA)(sites, &site);
    VG_(HT_add_node)(table, site);
+}
+
+Spot* spot_add_next_block(Spot* spot, Position position)
+{
+   return ((SpotData*)spot->data)->next_block = code_new_spot(spot->function, position);
 }
 
 void sites_init(void)

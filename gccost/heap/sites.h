@@ -26,6 +26,27 @@ typedef struct Site {
    ULong young_words, promoted_words, uncounted_young_words, uncounted_promoted_words;
 } Site;
 
+// What is kept in Spot.data. ocamlopt makes `Some (x, y)` with one allocation of two blocks, and
+// each may come from a line of its own, so the spots of the later blocks are chained to the first.
+typedef struct {
+   Site* site;
+   Spot* next_block;
+} SpotData;
+
+// NULL until one is assigned.
+ALWAYS_INLINE Site* spot_site(const Spot* spot)
+{
+   return spot->data ? ((const SpotData*)spot->data)->site : NULL;
+}
+
+ALWAYS_INLINE Spot* spot_next_block(const Spot* spot)
+{
+   return spot->data ? ((const SpotData*)spot->data)->next_block : NULL;
+}
+
+// Makes a spot for the next block of the same allocation. `spot` has its site.
+Spot* spot_add_next_block(Spot* spot, Position position);
+
 void sites_init(void);
 
 // Gives `spot` the site with this name and position. `name` is copied.

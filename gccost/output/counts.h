@@ -3,7 +3,7 @@
 #ifndef GCCOST_COUNTS_H
 #define GCCOST_COUNTS_H
 
-#include "runtimes/described/description.h"
+#include "runtimes/collection.h"
 
 void counts_init(void);
 

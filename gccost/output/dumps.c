@@ -7,6 +7,8 @@
 #include "callgrind-compat/writer.h"
 #include "engine/costs/partition.h"
 #include "output/destination.h"
+#include "output/gathering.h"
+#include "output/records.h"
 #include "output/summary.h"
 
 #include "pub_tool_libcproc.h"
@@ -62,7 +64,15 @@ static Bool write_file(const Results* results, const Dump* dump)
 {
    HChar* path = path_of(dump);
    Stream* out = stream_open(path);
-   callgrind_write(out, results, dump);
+   CallgrindFile file = {
+      results->costs,
+      columns_for(results->knows_collector, results->has_caused_cost && !dump->is_shared),
+      dump->number, dump->thread, dump->trigger};
+   callgrind_write_start(out);
+   records_write_format(out);
+   callgrind_write_costs(out, &file);
+   records_write(out, results, dump);
+   callgrind_write_end(out, &file);
    UWord error = stream_close(out);
    if (error) {
       const HChar* cause = core_error_text(error);
@@ -129,7 +139,6 @@ void dumps_write(const HChar* trigger, ThreadId thread)
    results_release(&results);
 }
 
-// Sites and stubs are left out of a sum of dumps, since they are those of the last alone.
 static void print_summary(Results results, const Sum* sum, Bool is_of_dumps, const HChar* path)
 {
    if (!results.costs)
@@ -137,11 +146,7 @@ static void print_summary(Results results, const Sum* sum, Bool is_of_dumps, con
    results.costs->total = sum->total;
    VG_(memcpy)(results.costs->roles, sum->roles, sizeof sum->roles);
    VG_(memcpy)(results.collections, sum->collections, sizeof sum->collections);
-   if (is_of_dumps) {
-      results.causes.sites = NULL;
-      results.audit.stubs = NULL;
-   }
-   summary_print(&results, path, sum->n_files);
+   summary_print(&results, is_of_dumps, path, sum->n_files);
 }
 
 void dumps_write_last(Bool is_exec)

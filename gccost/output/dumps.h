@@ -1,15 +1,11 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
-// Writes the profile, in dumps if it is asked to. Each dump is a whole profile of its interval.
+// Writes the profile, in several dumps if it is asked to. Each is a whole profile of its interval.
 //
 // As in Callgrind, dump N goes to PATH.N and the last to PATH. Separate threads add "-TID".
 #ifndef GCCOST_DUMPS_H
 #define GCCOST_DUMPS_H
 
-#include "base/support.h"
-
-#include "pub_tool_threadstate.h"
-
-#define ALL_THREADS VG_INVALID_THREADID
+#include "base/per_thread.h"
 
 // `list_file` may be NULL.
 void dumps_init(const HChar* list_file);

@@ -59,9 +59,9 @@ Bool monitor_run(ThreadId tid, const HChar* command)
    else if (verb == ZERO)
       dumps_zero(ALL_THREADS);
    else if (verb == STATUS && VG_STREQ(argument, "internal"))
-      status_print_internal(tid);
+      status_print_internal(tid, dumps_written());
    else if (verb == STATUS)
-      status_print();
+      status_print(dumps_written());
    else if (verb == INSTRUMENTATION)
       run_instrumentation(argument);
    else if (verb == SUMMARY)

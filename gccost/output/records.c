@@ -1,17 +1,19 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 #include "output/records.h"
 
-#include "causes/report.h"
 #include "engine/costs/switches.h"
 #include "engine/engine.h"
-#include "ffi/report.h"
+#include "output/analysis.h"
 #include "output/json.h"
 #include "output/runtime_records.h"
-#include "timeline/report.h"
 
+#include "pub_tool_libcfile.h"
 #include "pub_tool_libcproc.h"
 
 enum { FORMAT_VERSION = 1 };
+
+static const HChar* const measure_ids[N_MEASURES] = {
+   [MEASURES_SITES] = "sites", [MEASURES_STUBS] = "stubs", [MEASURES_STUB_HEAP] = "stub-heap"};
 
 void records_write_format(Stream* out)
 {
@@ -27,6 +29,11 @@ static void write_runtime(Stream* out, const Results* results)
    json_text(&json, "title", results->runtime->description->title);
    json_text(&json, "version", results->runtime->version);
    json_text(&json, "mode", results->runtime->mode);
+   json_open(&json, "can_measure", '[');
+   for (Measure measure = 0; measure < N_MEASURES; measure++)
+      if (runtime_can_measure(results->runtime, measure))
+         json_text(&json, NULL, measure_ids[measure]);
+   json_close(&json, ']');
    json_end_record(&json);
 }
 
@@ -146,7 +153,21 @@ void records_write(Stream* out, const Results* results, const Dump* dump)
    if (results->runtime)
       write_collections(out, results);
    runtime_records_write(out);
-   time_records_write(out, results);
-   heap_records_write(out, results);
-   audit_records_write(out, results);
+   EACH_ANALYSIS(write_records, out, results);
+}
+
+static void print_id(const HChar* family, const HChar* id)
+{
+   HChar* line = text_format("%s %s\n", family, id);
+   VG_(write)(1, line, (Int)VG_(strlen)(line));
+   VG_(free)(line);
+}
+
+void records_print_ids(void)
+{
+   for (Measure measure = 0; measure < N_MEASURES; measure++)
+      print_id("can-measure", measure_ids[measure]);
+   for (Role role = 0; role < N_ROLES; role++)
+      print_id(role_is_phase(role) ? "phase" : "part", role_name(role));
+   EACH_ANALYSIS(list_ids, print_id);
 }

@@ -21,4 +21,8 @@ typedef struct {
 
 void records_write(Stream* out, const Results* results, const Dump* dump);
 
+// Prints "FAMILY ID" on standard output for each id that a record can hold. A test compares these
+// with the ids that the gccost command knows.
+void records_print_ids(void);
+
 #endif

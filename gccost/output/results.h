@@ -1,11 +1,10 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
-// Everything that has been measured, gathered for the profile and the summary.
+// What has been measured at one moment, apart from what each analysis keeps for itself.
 #ifndef GCCOST_RESULTS_H
 #define GCCOST_RESULTS_H
 
-#include "causes/causes.h"
 #include "engine/costs/snapshot.h"
-#include "ffi/audit.h"
+#include "heap/sites.h"
 #include "runtimes/described/runtime.h"
 
 typedef enum {
@@ -22,25 +21,19 @@ typedef struct {
    Bool knows_collections[N_COLLECTIONS];
    ULong collections[N_COLLECTIONS];
    XArray* missing_gc_functions; // const HChar*
-   Audit audit;
-   Causes causes;
+   Bool has_caused_cost;         // an analysis has charged the collector's work to lines
    Bool ends_in_untraced_exec;
 } Results;
 
-void results_gather(Results* results, Occasion occasion);
+// As the profile numbers it; 0 if it is not listed there.
+static inline UInt results_function_number(const Results* results, const Function* function)
+{
+   return results->costs->functions[function->id].number;
+}
 
-// Replaces the costs. The arguments are as for snapshot_take.
-void results_take_costs(Results* results, ThreadId thread, Bool by_instruction);
-
-void results_release(Results* results);
-
-const HChar* results_site_name(const Results* results, const Site* site);
-
-// Starts the measurements of the whole process again, and the costs of one thread or, for
-// VG_INVALID_THREADID, of all. What is in the heaps is still followed.
-void results_zero(ThreadId thread);
-
-// In a forked child: as well as zeroing, disowns what the parent made.
-void results_forget(ThreadId survivor);
+static inline const HChar* results_site_name(const Results* results, const Site* site)
+{
+   return site_name(site, results->costs->names);
+}
 
 #endif

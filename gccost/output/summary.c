@@ -2,6 +2,7 @@
 #include "output/summary.h"
 
 #include "engine/engine.h"
+#include "output/analysis.h"
 #include "runtimes/described/notes.h"
 
 #include "pub_tool_libcfile.h"
@@ -10,7 +11,7 @@
 
 enum { MAX_PHASE_ROWS = 4 };
 
-static void format_share(HChar share[16], ULong part, ULong whole)
+void summary_format_share(HChar share[16], ULong part, ULong whole)
 {
    UInt tenths = (UInt)((double)part * 1000 / (double)VG_MAX(whole, 1) + 0.5);
    if (tenths == 0 && part > 0)
@@ -25,7 +26,7 @@ static void print_row(const HChar* indent, const HChar* label, const Cost* cost,
 {
    HChar name[32], share[16];
    VG_(sprintf)(name, "%s%s", indent, label);
-   format_share(share, cost->of[EVENT_IR], total->of[EVENT_IR]);
+   summary_format_share(share, cost->of[EVENT_IR], total->of[EVENT_IR]);
    say("%-12s %7s %'17llu", name, share, cost->of[EVENT_IR]);
    if (engine_simulates_caches())
       say(" %'14llu %'13llu", cost_l1_misses(cost), cost_ll_misses(cost));
@@ -109,55 +110,6 @@ static void print_note(const HChar* sentence, void* context)
    say("%s\n", sentence);
 }
 
-static void print_top_cause(const Results* results)
-{
-   const SiteTotals* top = NULL;
-   FOR_EACH (const SiteTotals, totals, results->causes.sites)
-      if (totals->site->id != 0 && totals->caused.of[WORK_IR] > (top ? top->caused.of[WORK_IR] : 0))
-         top = totals;
-   if (!top)
-      return;
-   Position position = top->site->position;
-   const HChar *path = position_file_name(position.file), *slash = VG_(strrchr)(path, '/');
-   HChar share[16];
-   format_share(share, top->caused.of[WORK_IR], results->costs->total.of[COLUMN_GC_IR]);
-   say("Top cause: %s", results_site_name(results, top->site));
-   if (position.line > 0)
-      say(" (%s:%u)", slash ? slash + 1 : path, position.line);
-   say(", %s of the GC's cost%s\n", share,
-       results->causes.has_lines ? "" : "; OCaml lines need native code");
-}
-
-static const HChar* plural(ULong count)
-{
-   return count == 1 ? "" : "s";
-}
-
-static void print_stubs(const Audit* audit)
-{
-   StubTotals sum = {0};
-   FOR_EACH (const StubTotals, stub, audit->stubs) {
-      sum.calls += stub->calls;
-      sum.objects += stub->objects;
-      sum.owned_bytes += stub->owned_bytes;
-      for (Fate fate = 0; fate < N_FATES; fate++)
-         sum.fates[fate] += stub->fates[fate];
-   }
-   ULong n_stubs = VG_(sizeXA)(audit->stubs);
-   if (n_stubs == 0) {
-      say("FFI: no calls to C stubs\n");
-      return;
-   }
-   say("FFI: %'llu call%s to %'llu C stub%s; %'llu C object%s handed over", sum.calls,
-       plural(sum.calls), n_stubs, plural(n_stubs), sum.objects, plural(sum.objects));
-   if (sum.objects > 0)
-      say(", with %'llu bytes:\n     %'llu freed", sum.owned_bytes, sum.fates[FATE_FREED]);
-   if (sum.objects > 0 && audit->knows_fates)
-      say(", %'llu live, %'llu awaiting GC, %'llu leaked", sum.fates[FATE_LIVE],
-          sum.fates[FATE_AWAITING_GC], sum.fates[FATE_LEAKED]);
-   say("\n");
-}
-
 // Short where the profile is in the starting folder, and quoted where a shell needs it.
 static void print_shell_path(const HChar* path)
 {
@@ -176,19 +128,14 @@ static void print_shell_path(const HChar* path)
    VG_(free)(printable);
 }
 
-void summary_print(const Results* results, const HChar* path, UInt n_files)
+void summary_print(const Results* results, Bool is_of_dumps, const HChar* path, UInt n_files)
 {
    if (results->ends_in_untraced_exec)
       say("This profile ends at an exec. To follow it, add --trace-children=yes.\n");
    print_runtime(results);
    print_costs(results);
    print_collections(results);
-   if (results->causes.sites)
-      print_top_cause(results);
-   else if (results->causes.why_off)
-      say("Allocation sites are off: %s.\n", results->causes.why_off);
-   if (results->audit.stubs)
-      print_stubs(&results->audit);
+   EACH_ANALYSIS(print_summary, results, is_of_dumps);
    notes_visit(print_note, NULL);
    if (path) {
       if (n_files > 1)

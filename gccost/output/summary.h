@@ -6,6 +6,9 @@
 #include "output/results.h"
 
 // `path` is NULL if no profile was written. Of several files, it is the last.
-void summary_print(const Results* results, const HChar* path, UInt n_files);
+void summary_print(const Results* results, Bool is_of_dumps, const HChar* path, UInt n_files);
+
+// A percentage, which is never rounded to 0 or to 100.
+void summary_format_share(HChar share[16], ULong part, ULong whole);
 
 #endif

@@ -3,6 +3,7 @@
 
 #include "callgrind-compat/options.h"
 #include "engine/costs/switches.h"
+#include "engine/stacks/backtrace.h"
 #include "engine/stacks/thread.h"
 #include "engine/translate/instrument.h"
 #include "output/dumps.h"
@@ -13,11 +14,11 @@
 typedef struct {
    ThreadId thread;
    const Function* function;
-} OpenCall;
+} Unfinished;
 
 static XArray* actions;    // UInt, by function id
 static XArray* is_matched; // Bool, by trigger
-static XArray* open_calls; // OpenCall
+static XArray* unfinished; // Unfinished
 static ULong blocks_run;   // since the last periodic dump
 
 static UInt actions_of(const Function* function)
@@ -56,20 +57,21 @@ static void dump_at(const HChar* option, const Function* function, ThreadId thre
    VG_(free)(trigger);
 }
 
-// The call itself belongs to the new interval.
-static void on_entry(const Edge* edge, const Registers* registers)
+// The call has been counted by now, but belongs to the new interval.
+static void on_entry(const Edge* edge, const Registers* registers, const void* data)
 {
-   if (stack.top->was_active_in != 0 || !switches.is_instrumenting)
+   FrameView frame = frame_innermost();
+   if (!frame.is_outermost || !switches.is_instrumenting)
       return;
-   stack.top->edge->calls += counters.counting;
+   edge_uncount_call(frame.edge);
    if (actions_of(edge->callee) & DUMPS_BEFORE)
       dump_at("--dump-before", edge->callee, thread_running());
    else
       dumps_zero(thread_running());
-   stack.top->edge->calls -= counters.counting;
+   edge_count_call(frame.edge);
 }
 
-static void on_return(const Edge* edge, const Registers* registers)
+static void on_return(const Edge* edge, const Registers* registers, const void* data)
 {
    if (edge->callee->active_in == 0 && switches.is_instrumenting)
       dump_at("--dump-after", edge->callee, thread_running());
@@ -87,16 +89,17 @@ static void ignore_toggling_glue(const Function* function)
 
 static void on_edge(Edge* edge, const Registers* registers)
 {
-   static const Hook before = {on_entry, NULL}, after = {NULL, on_return};
+   static const Hook before = {"dump or zero before", HOOK_CONTROL, on_entry, NULL};
+   static const Hook after = {"dump after", HOOK_CONTROL, NULL, on_return};
    ignore_toggling_glue(edge->callee);
    UInt action = actions_of(edge->callee);
    edge->outlasts_loops = action != 0;
    if (action & (DUMPS_BEFORE | ZEROES_BEFORE))
-      edge_add_hook(edge, &before);
+      edge_add_hook(edge, &before, NULL);
    if (action & TOGGLES)
       switches_add_toggling_edge(edge);
    if (action & DUMPS_AFTER)
-      edge_add_hook(edge, &after);
+      edge_add_hook(edge, &after, NULL);
 }
 
 // Callgrind looks as seldom, and so the two make as many dumps.
@@ -115,12 +118,12 @@ static void on_timeslice(ULong scheduler_blocks)
    VG_(free)(trigger);
 }
 
-static void note_open_calls(ThreadId tid, const Segment* segment, Bool is_top)
+static void note_unfinished(ThreadId tid, const Segment* segment, Bool is_top)
 {
-   for (UInt i = 0; i < segment->n_activations; i++) {
-      const Frame* frame = &segment->frames[segment->activations[i].index];
-      if (frame->was_active_in == 0 && (actions_of(frame->edge->callee) & DUMPS_AFTER))
-         VG_(addToXA)(open_calls, &(OpenCall){tid, frame->edge->callee});
+   for (UInt depth = 1; depth <= segment_depth(segment); depth++) {
+      FrameView frame = frame_at(segment, depth);
+      if (frame.is_outermost && (actions_of(frame.edge->callee) & DUMPS_AFTER))
+         VG_(addToXA)(unfinished, &(Unfinished){tid, frame.edge->callee});
    }
 }
 
@@ -128,9 +131,9 @@ void triggers_leave_open_functions(void)
 {
    if (!callgrind_options.triggers || !switches.is_instrumenting)
       return;
-   threads_visit_segments(note_open_calls);
-   for (; VG_(sizeXA)(open_calls) > 0; VG_(dropTailXA)(open_calls, 1)) {
-      const OpenCall* call = array_last(open_calls);
+   threads_visit_segments(note_unfinished);
+   for (; VG_(sizeXA)(unfinished) > 0; VG_(dropTailXA)(unfinished, 1)) {
+      const Unfinished* call = array_last(unfinished);
       dump_at("--dump-after", call->function, call->thread);
    }
 }
@@ -162,9 +165,9 @@ void triggers_init(void)
    if (callgrind_options.triggers) {
       actions = NEW_ARRAY(UInt);
       is_matched = NEW_ARRAY(Bool);
-      open_calls = NEW_ARRAY(OpenCall);
-      functions_observe(on_function);
-      edges_observe(on_edge);
+      unfinished = NEW_ARRAY(Unfinished);
+      functions_observe(STAGE_READ, on_function);
+      edges_observe(STAGE_READ, on_edge);
       FOR_EACH (const Trigger, trigger, callgrind_options.triggers)
          has_toggles |= trigger->action == TOGGLES;
    }

@@ -4,11 +4,17 @@
 #ifndef GCCOST_HEAP_EVENTS_H
 #define GCCOST_HEAP_EVENTS_H
 
+#include "heap/census.h"
 #include "heap/sites.h"
-#include "runtimes/described/description.h"
+#include "runtimes/collection.h"
 
-// The kind of a reason for work that is part of no collection.
-#define COLLECTION_NONE N_COLLECTIONS
+// Why sites can be off although they are wanted.
+typedef enum {
+   OBSTACLE_UNKNOWN_LAYOUT,  // the tool cannot read this runtime's heap
+   OBSTACLE_UNEXPECTED_HEAP, // it could, until it found something that is no block
+   OBSTACLE_OTHER_COLLECTOR, // some of the GC's cost is not this runtime's
+   N_OBSTACLES
+} Obstacle;
 
 // How a site made work for the collector.
 typedef enum {
@@ -32,22 +38,10 @@ typedef struct {
    ULong allocated, promoted, copied;
 } YoungWords;
 
-// One site's words. The dead are those found since the last cycle's census.
 typedef struct {
-   ULong live, dead_promoted, dead_direct;
-   ULong young, dead_young; // at a flush only: what the minor heap holds
-} SiteCensus;
-
-typedef struct {
-   Bool is_at_flush;
-   Bool knows_live;  // if not, only `young` is filled
-   ULong heap_words; // 0 if unknown
-   XArray* sites;    // SiteCensus, by id
-} Census;
-
-typedef struct {
-   void (*begin)(Bool has_lines);
-   void (*give_up)(const HChar* why);
+   // Both texts are for people, and must stay valid. The first is NULL if sites have lines.
+   void (*begin)(const HChar* why_no_lines);
+   void (*give_up)(Obstacle obstacle, const HChar* why);
 
    // Causes. `young` holds YoungWords, and `forcer` may have no spot.
    void (*minor)(const XArray* young, Work work, Culprit forcer, Cause forcing);
@@ -62,8 +56,10 @@ typedef struct {
    void (*cycles_ended)(ULong cycles);
    void (*finalisable)(const Site* site, Addr finaliser);
 
-   // A NULL reason for major work stands for the runtime's pacing, and comes before cycles_ended.
-   void (*reason)(Collection kind, const HChar* reason, ULong count, Work work);
+   // Major work of unknown reason is the runtime's own pacing, which the ledger then explains. It
+   // is
+   // reported before cycles_ended.
+   void (*reason)(Collection kind, Reason reason, ULong count, Work work);
 
    void (*sample)(Culprit culprit, ULong words, Bool reached_major_heap);
    void (*census)(const Census* census);

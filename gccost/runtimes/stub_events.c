@@ -1,9 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 #include "runtimes/stub_events.h"
 
-#include "runtimes/heap_events.h"
-
-const HeapListener* heap_listener;
-const HeapControl* heap_control;
 const StubListener* stub_listener;
 const StubControl* stub_control;

@@ -4,12 +4,8 @@
 #define GCCOST_STUB_EVENTS_H
 
 #include "heap/sites.h"
-
-// One call of a stub. Numbers rise with time, over all threads.
-typedef struct {
-   const Function* stub;
-   UInt number;
-} StubCall;
+#include "runtimes/ffi_rule.h"
+#include "runtimes/stub_calls.h"
 
 typedef enum {
    DECLARES_UNKNOWN, // the value was made by an earlier call
@@ -36,16 +32,6 @@ typedef struct {
    const UWord* stale; // what the first n_stale words held before the stub could write them
    UInt n_stale;
 } Carrier;
-
-typedef enum {
-   FAULT_LEAK,
-   FAULT_DOUBLE_FREE,
-   FAULT_ROOT_LEAK,
-   FAULT_NAKED_POINTER,
-   FAULT_STALE_VALUE,
-   FAULT_UNLOCKED_ACCESS,
-   N_FAULTS
-} Fault;
 
 // Told of all that a trace of the managed heap and of the stacks comes across.
 typedef struct {
@@ -76,26 +62,20 @@ typedef struct {
    void (*finaliser_begins)(Range contents, Bool is_minor, ULong collection);
    void (*finaliser_ends)(void);
 
-   void (*root_added)(const Function* stub, Addr cell, Bool is_plain);
-   void (*root_removed)(Addr cell);
-   void (*visit_roots)(void (*visit)(Range cell));
-
-   // `detail` must stay valid.
-   void (*fault)(Fault fault, const struct Place* place, const HChar* detail);
+   // The rule has been broken, in the way that `detail` indexes among its `details`.
+   void (*broken)(const FfiRule* rule, UInt detail, const struct Place* place);
 } StubListener;
 
 // NULL unless the FFI is audited. A runtime does no work for a listener that is not there.
 extern const StubListener* stub_listener;
 
 typedef struct {
-   Bool allows_naked_pointers;
-   Bool sees_heap; // if not, there is no tracing, and no count of bytes copied
+   const FfiRule* naked_pointer_rule; // NULL where a bare C pointer is a proper value
+   Bool sees_heap;                    // if not, there is no tracing, and no count of bytes copied
    // Tells of the carriers in calls that have not returned.
    void (*flush)(void);
    // Whether this call of an allocator, which has just returned, was for the runtime's own use.
    Bool (*is_own_allocation)(const Edge* edge);
-   // The innermost call of a stub on this thread; has no stub outside one.
-   StubCall (*current_call)(void);
 
    // A trace starts from the runtime's roots, and fails in the middle of a collection.
    Bool (*trace)(const TraceVisitor* visitor);

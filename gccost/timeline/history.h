@@ -6,7 +6,8 @@
 #ifndef GCCOST_HISTORY_H
 #define GCCOST_HISTORY_H
 
-#include "runtimes/described/description.h"
+#include "engine/costs/role.h"
+#include "runtimes/collection.h"
 
 enum { MAX_SPANS_KEPT = 20000, MAX_SPANS_IN_PAUSE = 32, LONGEST_PAUSES_KEPT = 250 };
 
@@ -16,11 +17,11 @@ enum { SPAN_OTHER = N_COLLECTIONS, N_SPAN_KINDS };
 // One collection, or one slice of one.
 typedef struct {
    UInt kind;
-   Role phase;          // the one that took longest
-   ULong start;         // by counters_clock
-   ULong length;        // the thread's own instructions
-   const HChar* reason; // NULL if unknown
-   ULong heap_words;    // at its end; 0 if unknown
+   Role phase;   // the one that took longest
+   ULong start;  // by counters_clock
+   ULong length; // the thread's own instructions
+   Reason reason;
+   ULong heap_words; // at its end; 0 if unknown
 } Span;
 
 // Spans with none of the program between them.

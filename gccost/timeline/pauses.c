@@ -1,12 +1,12 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 #include "timeline/pauses.h"
 
+#include "base/per_thread.h"
+#include "engine/costs/meter.h"
 #include "engine/stacks/thread.h"
 #include "runtimes/described/collections.h"
 #include "runtimes/described/rules.h"
 #include "runtimes/heap_events.h"
-
-#include "pub_tool_threadstate.h"
 
 enum { NO_KIND = N_SPAN_KINDS };
 
@@ -22,22 +22,23 @@ typedef struct {
    UInt n_spans;
    Span open;
    ULong open_phases[N_ROLES];
-   ULong minors_seen;
+   ULong minors_seen, metered;
 } Thread;
 
 static Thread** threads;
-static ThreadId metered_thread;
-static UInt handler_depth; // its own, now
-static ULong metered, phase_totals[N_ROLES];
+
+static UInt handler_depth; // the running thread's, now
+static ULong phase_totals[N_ROLES];
 static History history;
 
-static Thread* meter(void)
+// Gives the thread's instructions since the last call to the role that it was in.
+static Thread* catch_up(ThreadId tid)
 {
-   if (UNLIKELY(!threads[metered_thread]))
-      threads[metered_thread] = NEW(Thread);
-   Thread* thread = threads[metered_thread];
-   ULong instructions = counters_counted() - metered;
-   metered += instructions;
+   if (UNLIKELY(!threads[tid]))
+      threads[tid] = NEW(Thread);
+   Thread* thread = threads[tid];
+   ULong instructions = meter_instructions(tid) - thread->metered;
+   thread->metered += instructions;
    if (!role_is_phase(thread->running_role))
       return thread;
    phase_totals[thread->running_role] += instructions;
@@ -126,7 +127,7 @@ static void begin_pause(Thread* thread, ThreadId tid)
 
 static void follow_role(void)
 {
-   Thread* thread = meter();
+   Thread* thread = catch_up(meter_thread());
    Role previous = thread->role;
    thread->running_role = counters.role;
    if (role_is_phase(previous) && handler_depth > thread->handler_depth)
@@ -139,7 +140,7 @@ static void follow_role(void)
       return;
    }
    if (!role_is_phase(previous))
-      begin_pause(thread, metered_thread);
+      begin_pause(thread, meter_thread());
    UInt kind = kind_opened(thread->role, previous);
    if (kind == NO_KIND || kind == thread->open.kind)
       return;
@@ -150,34 +151,34 @@ static void follow_role(void)
 
 static void on_thread(ThreadId tid)
 {
-   meter();
-   metered_thread = tid;
+
    handler_depth = thread_handler_depth();
    follow_role();
 }
 
-static void on_background(const Edge* edge, const Registers* registers)
+static void on_background(const Edge* edge, const Registers* registers, const void* data)
 {
-   meter()->background_depth++;
+   catch_up(meter_thread())->background_depth++;
    follow_role();
 }
 
-static void on_background_return(const Edge* edge, const Registers* registers)
+static void on_background_return(const Edge* edge, const Registers* registers, const void* data)
 {
-   meter()->background_depth--;
+   catch_up(meter_thread())->background_depth--;
    follow_role();
 }
 
 static void on_edge(Edge* edge, const Registers* registers)
 {
-   static const Hook background = {on_background, on_background_return};
+   static const Hook background = {"background work", HOOK_ROLE, on_background,
+                                   on_background_return};
    if (rules_is_background(edge->callee))
-      edge_add_hook(edge, &background);
+      edge_add_hook(edge, &background, NULL);
 }
 
-void pauses_explain(Collection kind, const HChar* reason)
+void pauses_explain(Collection kind, Reason reason)
 {
-   Thread* thread = meter();
+   Thread* thread = catch_up(meter_thread());
    if (role_is_phase(thread->role) && thread->open.kind == kind && !thread->open.reason)
       thread->open.reason = reason;
    for (Span* span = thread->spans; span != thread->spans + thread->n_spans; span++)
@@ -187,11 +188,10 @@ void pauses_explain(Collection kind, const HChar* reason)
 
 const History* pauses_gather(void)
 {
-   meter();
-   for (ThreadId tid = 1; tid < VG_N_THREADS; tid++) {
-      Thread* thread = threads[tid];
-      if (!thread)
+   FOR_EACH_THREAD (tid) {
+      if (!threads[tid])
          continue;
+      Thread* thread = catch_up(tid);
       UInt kind = thread->open.kind;
       if (role_is_phase(thread->role))
          close_span(thread);
@@ -211,15 +211,17 @@ void pauses_zero(void)
 
 ULong pauses_instructions_in(Role phase)
 {
-   meter();
+   FOR_EACH_THREAD (tid)
+      if (threads[tid])
+         catch_up(tid);
    return phase_totals[phase];
 }
 
 void pauses_init(void)
 {
-   threads = VG_(calloc)("gccost.pauses", VG_N_THREADS, sizeof(Thread*));
+   threads = NEW_PER_THREAD(Thread*);
    history_init(&history);
    stack_observe_phases(follow_role);
    threads_observe(on_thread);
-   edges_observe(on_edge);
+   edges_observe(STAGE_READ, on_edge);
 }

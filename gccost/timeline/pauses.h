@@ -12,8 +12,8 @@
 
 void pauses_init(void);
 
-// Gives a reason to the running thread's latest spans of this kind. `reason` must stay valid.
-void pauses_explain(Collection kind, const HChar* reason);
+// Gives a reason to the running thread's latest spans of this kind.
+void pauses_explain(Collection kind, Reason reason);
 
 // All pauses since the last zeroing. One that is going on is cut in two.
 const History* pauses_gather(void);

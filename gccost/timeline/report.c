@@ -3,7 +3,7 @@
 
 #include "engine/costs/counters.h"
 #include "engine/costs/kernel.h"
-#include "output/json.h"
+#include "runtimes/described/rules.h"
 #include "timeline/pauses.h"
 
 static const HChar* const span_names[N_SPAN_KINDS] = {"minor", "major", "compaction", "other"};
@@ -26,7 +26,7 @@ static void add_pause(Json* json, const Pause* pause)
       json_text(json, NULL, role_name(span->phase));
       json_number(json, NULL, span->start);
       json_number(json, NULL, span->length);
-      json_text(json, NULL, span->reason);
+      json_text(json, NULL, reason_labels[span->reason].text);
       json_number_if(span->heap_words > 0, json, NULL, span->heap_words);
       json_close(json, ']');
    }
@@ -57,9 +57,51 @@ static void write_timeline(Stream* out, const History* history)
    json_end_record(&json);
 }
 
-static void write_kernel_work(Stream* out)
+static void write_pauses(Stream* out, const Results* results)
 {
-   static const HChar* const kinds[N_SYSCALL_KINDS] = {"memory", "mapping", "waiting", "other"};
+   if (results->knows_collector)
+      write_timeline(out, pauses_gather());
+}
+
+static void add_phases(Json* json)
+{
+   if (!rules_measure_collector()) {
+      json_text(json, "phases", NULL);
+      return;
+   }
+   json_open(json, "phases", '{');
+   for (Role phase = FIRST_PHASE; phase < N_ROLES; phase++)
+      if (rules_measure(phase) || pauses_instructions_in(phase) > 0)
+         json_number(json, role_name(phase), pauses_instructions_in(phase));
+   json_close(json, '}');
+}
+
+static const HChar* why_no_pauses(void)
+{
+   return rules_measure_collector() ? NULL : "no collector is measured";
+}
+
+static void list_span_ids(void (*list)(const HChar* family, const HChar* id))
+{
+   for (UInt kind = 0; kind < N_SPAN_KINDS; kind++)
+      list("span", span_names[kind]);
+}
+
+const Analysis pauses_analysis = {
+   .name = "pauses",
+   .init = pauses_init,
+   .why_off = why_no_pauses,
+   .write_records = write_pauses,
+   .add_totals = add_phases,
+   .zero = pauses_zero,
+   .list_ids = list_span_ids,
+};
+
+static const HChar* const syscall_names[N_SYSCALL_KINDS] = {"memory", "mapping", "waiting",
+                                                            "other"};
+
+static void write_kernel_work(Stream* out, const Results* results)
+{
    Json json = json_begin_record(out, "kernel");
    json_open(&json, "work", '[');
    for (Role role = 0; role < N_ROLES; role++) {
@@ -69,7 +111,7 @@ static void write_kernel_work(Stream* out)
             continue;
          json_open(&json, NULL, '{');
          json_text(&json, "role", role_name(role));
-         json_text(&json, "kind", kinds[kind]);
+         json_text(&json, "kind", syscall_names[kind]);
          json_number(&json, "calls", work.calls);
          json_number_if(kind != SYSCALL_MAPPING, &json, "cpu_ns", work.cpu_nanoseconds);
          json_close(&json, '}');
@@ -79,9 +121,15 @@ static void write_kernel_work(Stream* out)
    json_end_record(&json);
 }
 
-void time_records_write(Stream* out, const Results* results)
+static void list_syscall_ids(void (*list)(const HChar* family, const HChar* id))
 {
-   if (results->knows_collector)
-      write_timeline(out, pauses_gather());
-   write_kernel_work(out);
+   for (SyscallKind kind = 0; kind < N_SYSCALL_KINDS; kind++)
+      list("syscall", syscall_names[kind]);
 }
+
+const Analysis kernel_analysis = {
+   .name = "system calls",
+   .write_records = write_kernel_work,
+   .zero = kernel_zero,
+   .list_ids = list_syscall_ids,
+};

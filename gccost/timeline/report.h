@@ -1,11 +1,10 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
-// The records of pauses and of system calls.
+// Pauses and system calls, as the profile and the monitor show them.
 #ifndef GCCOST_TIMELINE_REPORT_H
 #define GCCOST_TIMELINE_REPORT_H
 
-#include "base/stream.h"
-#include "output/results.h"
+#include "output/analysis.h"
 
-void time_records_write(Stream* out, const Results* results);
+extern const Analysis pauses_analysis, kernel_analysis;
 
 #endif

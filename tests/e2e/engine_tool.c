@@ -3,8 +3,8 @@
 // It runs on programs/c/engine_subject.c and prints what it saw as "name value" lines.
 #include "engine/costs/snapshot.h"
 #include "engine/engine.h"
+#include "engine/stacks/backtrace.h"
 #include "engine/stacks/context.h"
-#include "engine/stacks/stack.h"
 #include "engine/translate/instrument.h"
 #include "engine/translate/ir.h"
 
@@ -45,7 +45,7 @@ static void before_access(IRSB* block, Placement place, const Instruction* instr
       ir_call(block, NULL, on_write, mkIRExprVec_1(access->address));
 }
 
-static void on_leaf_entry(const Edge* edge, const Registers* registers)
+static void on_leaf_entry(const Edge* edge, const Registers* registers, const void* data)
 {
    argument_sum += guest_argument(registers, 0);
    calls_for_user += function_is_named(stack_user_spot()->function, "user");
@@ -54,23 +54,24 @@ static void on_leaf_entry(const Edge* edge, const Registers* registers)
                   &(Cost){{[COLUMN_CAUSED_IR] = 10}});
 }
 
-static void on_leaf_return(const Edge* edge, const Registers* registers)
+static void on_leaf_return(const Edge* edge, const Registers* registers, const void* data)
 {
    result_sum += guest_result(registers);
 }
 
-static void on_zero(const Edge* edge, const Registers* registers)
+static void on_zero(const Edge* edge, const Registers* registers, const void* data)
 {
    snapshot_zero_costs(VG_INVALID_THREADID);
 }
 
 static void on_edge(Edge* edge, const Registers* registers)
 {
-   static const Hook leaf = {on_leaf_entry, on_leaf_return}, zero = {on_zero, NULL};
+   static const Hook leaf = {"leaf", HOOK_STATE, on_leaf_entry, on_leaf_return};
+   static const Hook zero = {"zero", HOOK_CONTROL, on_zero, NULL};
    if (function_is_named(edge->callee, "leaf"))
-      edge_add_hook(edge, &leaf);
+      edge_add_hook(edge, &leaf, NULL);
    if (function_is_named(edge->callee, "zero_here"))
-      edge_add_hook(edge, &zero);
+      edge_add_hook(edge, &zero, NULL);
 }
 
 static HChar* decode_nothing(const HChar* symbol)
@@ -105,8 +106,8 @@ static void after_options(void)
    engine_init(NULL);
    contexts = VG_(newFM)(VG_(malloc), "test", VG_(free), NULL);
    binaries_observe_load(on_load);
-   functions_observe(on_function);
-   edges_observe(on_edge);
+   functions_observe(STAGE_REFINE, on_function);
+   edges_observe(STAGE_READ, on_edge);
    instrument_add(&instrumenter);
 }
 

@@ -18,7 +18,6 @@ enum { SMALLEST_LINE = 32 }; // the widest access
 typedef Int Tags4 __attribute__((vector_size(16)));
 
 typedef struct {
-   CacheShape shape;
    UInt line_bits;
    UWord set_mask, vectors_per_set;
    Tags4 last_ways; // all ones for the ways that exist in a set's last vector

@@ -43,6 +43,7 @@ Run* code_run(Function* function, const Instruction* instructions, UInt n_instru
    if (run)
       return run;
 
+   tl_assert(n_instructions <= 256); // so that n_after fits; VEX stops at 100
    run = arena_allocate(sizeof(Run) + n_instructions * sizeof(Instruction), sizeof(UWord));
    run->key = query.node.key;
    run->function = function;

@@ -48,9 +48,7 @@ typedef struct Spot {
    Position position;
    UInt size;       // of the instruction
    Cost* late_cost; // NULL until something is charged to it
-   // For spots that allocate; the engine only carries them.
-   struct Site* site;
-   struct Spot* next_block; // where one allocation makes several blocks
+   void* data;      // the engine only carries it; see heap/sites.h
 } Spot;
 
 void code_init(void);

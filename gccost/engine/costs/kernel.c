@@ -2,12 +2,12 @@
 #include "engine/costs/kernel.h"
 
 #include "arch/machine_code.h"
+#include "base/per_thread.h"
 #include "engine/stacks/context.h"
 #include "engine/stacks/thread.h"
 
 #include "pub_tool_libcproc.h"
 #include "pub_tool_machine.h"
-#include "pub_tool_threadstate.h"
 #include "pub_tool_vkiscnums.h"
 
 typedef struct {
@@ -54,7 +54,7 @@ static SyscallKind kind_of(UInt number, const UWord* arguments)
 void kernel_init(ULong nanoseconds_per_unit)
 {
    unit = nanoseconds_per_unit;
-   syscalls = VG_(calloc)("gccost.syscalls", VG_N_THREADS, sizeof(Syscall));
+   syscalls = NEW_PER_THREAD(Syscall);
 }
 
 void kernel_before_syscall(ThreadId tid, UInt number, const UWord* arguments)

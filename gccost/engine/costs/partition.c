@@ -1,10 +1,10 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 #include "engine/costs/partition.h"
 
+#include "base/per_thread.h"
 #include "engine/costs/counters.h"
 
 #include "pub_tool_hashtable.h"
-#include "pub_tool_threadstate.h"
 
 typedef struct {
    VgHashNode node;
@@ -21,7 +21,7 @@ static XArray* open_entries; // Entry*
 void partition_turn_on(void)
 {
    partition_is_on = True;
-   entries = VG_(calloc)("gccost.partition", VG_N_THREADS, sizeof(VgHashTable*));
+   entries = NEW_PER_THREAD(VgHashTable*);
    open_entries = NEW_ARRAY(Entry*);
 }
 
@@ -104,7 +104,7 @@ Bool partition_has_several_threads(void)
 
 void partition_keep_only(ThreadId survivor)
 {
-   for (ThreadId tid = 1; tid < VG_N_THREADS; tid++) {
+   FOR_EACH_THREAD (tid) {
       if (tid != survivor && partition_has_thread(tid)) {
          VG_(HT_destruct)(entries[tid], VG_(free));
          entries[tid] = NULL;

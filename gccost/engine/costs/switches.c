@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 #include "engine/costs/switches.h"
 
+#include "base/observers.h"
 #include "engine/engine.h"
 #include "engine/stacks/thread.h"
 
@@ -9,7 +10,7 @@
 Switches switches = {.is_instrumenting = True};
 
 static Bool is_counting = True;
-static void (*observer)(void);
+static OBSERVERS(void) observers;
 
 static void update(void)
 {
@@ -18,8 +19,7 @@ static void update(void)
       return;
    counters.counting = counting;
    switches.has_been_off = True;
-   if (observer)
-      observer();
+   NOTIFY(observers);
 }
 
 void switches_init(Bool instruments, Bool counts, Bool has_toggling_functions)
@@ -30,9 +30,9 @@ void switches_init(Bool instruments, Bool counts, Bool has_toggling_functions)
    update();
 }
 
-void switches_observe(void (*new_observer)(void))
+void switches_observe(void (*observer)(void))
 {
-   observer = new_observer;
+   OBSERVE(observers, observer);
 }
 
 void switches_toggle(void)
@@ -42,15 +42,15 @@ void switches_toggle(void)
 }
 
 // The call that turns counting on is counted.
-static void on_entry(const Edge* edge, const Registers* registers)
+static void on_entry(const Edge* edge, const Registers* registers, const void* data)
 {
    if (stack.top->was_active_in == 0) {
       switches_toggle();
-      stack.top->edge->calls -= counters.counting;
+      edge_count_call(stack.top->edge);
    }
 }
 
-static void on_return(const Edge* edge, const Registers* registers)
+static void on_return(const Edge* edge, const Registers* registers, const void* data)
 {
    if (edge->callee->active_in == 0)
       switches_toggle();
@@ -58,9 +58,9 @@ static void on_return(const Edge* edge, const Registers* registers)
 
 void switches_add_toggling_edge(Edge* edge)
 {
-   static const Hook hook = {on_entry, on_return};
+   static const Hook hook = {"toggle counting", HOOK_CONTROL, on_entry, on_return};
    edge->toggles_counting = True;
-   edge_add_hook(edge, &hook);
+   edge_add_hook(edge, &hook, NULL);
 }
 
 static void translate_again(void)

@@ -22,7 +22,7 @@ extern Switches switches;
 // Call it before the program starts, if either is to start off or any function is to toggle.
 void switches_init(Bool instruments, Bool counts, Bool has_toggling_functions);
 
-// The observer is told after each change of counters.counting.
+// Observers are told after each change of counters.counting.
 void switches_observe(void (*observer)(void));
 
 // For edge observers: the callee's outermost activation inverts counting.

@@ -2,6 +2,8 @@
 #include "engine/stacks/edge.h"
 
 #include "base/arena.h"
+#include "base/observers.h"
+#include "engine/bindings.h"
 #include "engine/costs/partition.h"
 
 #include "pub_tool_hashtable.h"
@@ -15,7 +17,8 @@ typedef struct {
 Edge* recent_edges[1 << RECENT_EDGE_BITS];
 
 static VgHashTable* entries;
-static XArray* observers;
+static OBSERVERS(Edge* edge, const Registers* registers) observers[N_STAGES];
+static const Edge* observed; // the edge that they are being shown
 
 // Other code may be loaded at the same address. The edges wait in case it is the same code.
 static void on_unload(Binary* binary)
@@ -29,19 +32,25 @@ static void on_unload(Binary* binary)
 void edges_init(void)
 {
    entries = VG_(HT_construct)("gccost.edges");
-   observers = NEW_ARRAY(EdgeObserver);
+
    binaries_observe_unload(on_unload);
 }
 
-void edges_observe(EdgeObserver observer)
+void edges_observe(Stage stage, EdgeObserver observer)
 {
-   VG_(addToXA)(observers, &observer);
+   OBSERVE(observers[stage], observer);
 }
 
-void edge_add_hook(Edge* edge, const Hook* hook)
+void edge_add_hook(Edge* edge, const Hook* hook, const void* data)
 {
-   edge->hooks = VG_(realloc)("gccost.hooks", edge->hooks, (edge->n_hooks + 1) * sizeof(Hook*));
-   edge->hooks[edge->n_hooks++] = hook;
+   // A hook that came later could see a return without its entry.
+   tl_assert(edge == observed && hook->stage < N_HOOK_STAGES && edge->n_hooks < 255);
+   edge->hooks = VG_(realloc)("gccost.hooks", edge->hooks, (edge->n_hooks + 1) * sizeof(BoundHook));
+   BoundHook* place = &edge->hooks[edge->n_hooks++];
+   for (; place != edge->hooks && place[-1].stage > hook->stage; place--)
+      *place = place[-1];
+   *place = (BoundHook){hook->on_entry, hook->on_return, data, hook->stage};
+   bindings_note(hook->name, edge->callee->name ? edge->callee->name : "(no name)");
 }
 
 // A query without a callee asks for the edge whose callee is loaded.
@@ -79,8 +88,10 @@ static Edge* find_or_make(Spot* spot, Addr target, Role role, const Registers* r
    *entry = (Entry){query.node, edge, target};
    VG_(HT_add_node)(entries, entry);
 
-   FOR_EACH (const EdgeObserver, observer, observers)
-      (*observer)(edge, registers);
+   observed = edge;
+   for (Stage stage = 0; stage < N_STAGES; stage++)
+      NOTIFY(observers[stage], edge, registers);
+   observed = NULL;
    if (edge->n_hooks > 0 ||
        (edge->role != role && (role_is_phase(role) || role_is_phase(edge->role))))
       edge->frame_flags = FRAME_SPECIAL;

@@ -7,15 +7,28 @@
 #include "arch/registers.h"
 #include "base/guest.h"
 #include "engine/costs/code.h"
+#include "engine/costs/counters.h"
+#include "engine/stages.h"
 
 typedef struct Edge Edge;
+
+// `data` is what edge_add_hook was given, so that a hook need not decide again on each call what
+// was already known when its edge was made.
+typedef void HookFunction(const Edge* edge, const Registers* registers, const void* data);
 
 // Either function may be NULL. on_entry runs in the callee's frame, and on_return after it has
 // gone; `registers` is NULL if the frame was unwound instead of returning.
 typedef struct {
-   void (*on_entry)(const Edge* edge, const Registers* registers);
-   void (*on_return)(const Edge* edge, const Registers* registers);
+   const HChar* name; // for -v
+   HookStage stage;
+   HookFunction *on_entry, *on_return;
 } Hook;
+
+typedef struct {
+   HookFunction *on_entry, *on_return;
+   const void* data;
+   HookStage stage;
+} BoundHook;
 
 enum {
    FRAME_TAIL = 1,     // entered by a jump, so it ends with the frame below
@@ -38,11 +51,10 @@ struct Edge {
    UChar frame_flags; // FRAME_PART, FRAME_SPECIAL or 0
    Bool is_entry;     // leads to the callee's first instruction
    UChar n_hooks;
-   UChar activity, takes_ratio, value_arguments; // for the runtime's hooks
 
    Spot* spot;
    Cost* watched_cost;
-   const Hook** hooks;
+   BoundHook* hooks; // by stage
    Edge* next_in_spot;
    Bool toggles_counting; // see switches.h
    Bool outlasts_loops;   // no loop of tail calls ends its outermost frame (frames.h)
@@ -52,10 +64,22 @@ struct Edge {
 typedef void (*EdgeObserver)(Edge* edge, const Registers* registers);
 
 void edges_init(void);
-void edges_observe(EdgeObserver observer);
+void edges_observe(Stage stage, EdgeObserver observer);
 
-// For observers only.
-void edge_add_hook(Edge* edge, const Hook* hook);
+// For observers only. Hooks that one observer adds at one stage run in the order that it adds them.
+void edge_add_hook(Edge* edge, const Hook* hook, const void* data);
+
+// These do nothing while counting is off. counters.counting is then 0, and is otherwise all ones,
+// which is -1: subtracting it adds one call, with no branch.
+ALWAYS_INLINE void edge_count_call(Edge* edge)
+{
+   edge->calls -= counters.counting;
+}
+
+ALWAYS_INLINE void edge_uncount_call(Edge* edge)
+{
+   edge->calls += counters.counting;
+}
 
 Edge* edge_lookup(Spot* spot, Addr target, Role role, const Registers* registers);
 

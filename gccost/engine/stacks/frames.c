@@ -10,8 +10,8 @@ ALWAYS_INLINE void push(Edge* edge, Addr sp, UInt flags, const Registers* regist
    stack_set_role(edge->role);
    frame_push(edge, sp, flags, N_TICKS);
    for (UInt i = 0; i < edge->n_hooks; i++)
-      if (edge->hooks[i]->on_entry)
-         edge->hooks[i]->on_entry(edge, registers);
+      if (edge->hooks[i].on_entry)
+         edge->hooks[i].on_entry(edge, registers, edge->hooks[i].data);
 }
 
 ALWAYS_INLINE void stop_top(void)
@@ -33,8 +33,8 @@ ALWAYS_INLINE UInt pop(const Registers* registers)
    if (flags & (FRAME_PART | FRAME_SPECIAL)) {
       stack_set_role(edge->outer_role);
       for (UInt i = edge->n_hooks; i-- > 0;)
-         if (edge->hooks[i]->on_return)
-            edge->hooks[i]->on_return(edge, registers);
+         if (edge->hooks[i].on_return)
+            edge->hooks[i].on_return(edge, registers, edge->hooks[i].data);
    }
    return flags;
 }
@@ -95,7 +95,8 @@ static Bool loop_back(Edge* edge)
    }
    while (stack.top != frame)
       frames_unwind_top();
-   edge->calls -= edge->is_entry ? counters.counting : 0;
+   if (edge->is_entry)
+      edge_count_call(edge);
    return True;
 }
 

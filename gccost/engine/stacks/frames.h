@@ -41,7 +41,8 @@ void frames_unwind_top(void);
 // Pushing has counted a call, but a jump into the middle of a function is none.
 ALWAYS_INLINE void frames_discount_unless_entry(Edge* edge)
 {
-   edge->calls += edge->is_entry ? 0 : counters.counting;
+   if (!edge->is_entry)
+      edge_uncount_call(edge);
 }
 
 // Ends every frame of the top segment.

@@ -1,13 +1,14 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 #include "engine/stacks/stack.h"
 
+#include "base/observers.h"
 #include "engine/costs/partition.h"
 #include "engine/costs/switches.h"
 
 Stack stack;
 
 static UInt last_segment_id;
-static void (*phase_observer)(void);
+static OBSERVERS(void) phase_observers;
 
 Segment* segment_new(void)
 {
@@ -26,6 +27,7 @@ Segment* segment_new(void)
 
 void segment_free(Segment* segment)
 {
+   tl_assert(!segment->is_attached);
    VG_(free)(segment->frames);
    VG_(free)(segment->activations);
    VG_(free)(segment);
@@ -45,7 +47,7 @@ static void load(Segment* segment)
 
 void stack_observe_phases(void (*observer)(void))
 {
-   phase_observer = observer;
+   OBSERVE(phase_observers, observer);
 }
 
 void stack_change_phase(Role role)
@@ -53,8 +55,7 @@ void stack_change_phase(Role role)
    stack_watch();
    counters_total();
    counters_set_role(role, N_TICKS);
-   if (phase_observer)
-      phase_observer();
+   NOTIFY(phase_observers);
 }
 
 static void save(void)
@@ -104,6 +105,7 @@ void stack_unwatch_top(void)
    if (frame->was_active_in == stack.segment_id)
       return;
    Segment* segment = stack.segment;
+   tl_assert(segment->n_activations > 0);
    segment->n_activations--;
    segment->n_contexts = VG_MIN(segment->n_contexts, segment->n_activations);
    if (frame->was_active_in == 0)
@@ -175,4 +177,14 @@ void stack_resume(Segment* chain)
       chain = segment->below;
       stack_attach(segment);
    }
+}
+
+Bool stack_is_sound(void)
+{
+   const Segment* segment = stack.segment;
+   return !segment || (segment->is_attached && segment->id == stack.segment_id &&
+                       segment->frames <= stack.last_watched && stack.last_watched <= stack.top &&
+                       stack.top <= stack.last_slot && segment->frames[0].sp == BOTTOM_SP &&
+                       segment->n_contexts <= segment->n_activations &&
+                       segment->n_activations <= stack.last_watched - segment->frames);
 }

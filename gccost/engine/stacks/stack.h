@@ -5,9 +5,12 @@
 // then one for each fiber attached to it. Only the running strand's frames accumulate cost.
 //
 // Only a function's outermost frame adds inclusive cost to its edge, which keeps recursion within
-// 100%. Most frames end before anything happens but ticks in one role, so a frame starts *plain*
-// and tracks only ticks. Before a cache miss or a change of phase, every plain frame becomes
-// *watched*, and tracks every column from then on. Watched frames are always the lowest.
+// 100%. That cost is a difference of running totals, taken as the frame opens and closes. Most
+// frames see nothing but ticks (Ir, Dr and Dw) in one role, so a frame starts *plain*, and takes
+// only those three totals. Before a cache miss or a change of phase, every plain frame becomes
+// *watched*, and takes every column from then on. Watched frames are always the lowest.
+//
+// Outside the engine, read the stack through backtrace.h.
 #ifndef GCCOST_STACK_H
 #define GCCOST_STACK_H
 
@@ -21,7 +24,7 @@ typedef struct {
    Addr sp; // where the return address is
    Edge* edge;
    Spot* user_spot;    // the nearest call from outside library code, or the root's
-   UInt was_active_in; // the callee's active_in before this frame; 0 makes it the outermost
+   UInt was_active_in; // the callee's active_in before this frame; 0 if this is its outermost
    UInt flags;
 } Frame;
 
@@ -72,6 +75,9 @@ Segment* stack_detach(void);
 Segment* stack_suspend(void);
 void stack_resume(Segment* chain);
 
+// For Valgrind's sanity checks. No guest, however wrong, can make it False.
+Bool stack_is_sound(void);
+
 void stack_grow(void);
 void stack_watch_new_frames(void);
 void stack_unwatch_top(void);
@@ -82,7 +88,7 @@ ALWAYS_INLINE void stack_watch(void)
       stack_watch_new_frames();
 }
 
-// The observer is told of each change of role to or from a phase, other than by a change of thread.
+// Observers are told of each change of role to or from a phase, other than by a change of thread.
 void stack_observe_phases(void (*observer)(void));
 void stack_change_phase(Role role);
 
@@ -150,7 +156,7 @@ ALWAYS_INLINE void frame_push(Edge* edge, Addr sp, UInt flags, UInt n_ticks)
    frame->edge = edge;
    frame->user_spot = edge->user_spot ? edge->user_spot : frame[-1].user_spot;
    frame->flags = flags | edge->frame_flags;
-   edge->calls -= counters.counting;
+   edge_count_call(edge);
    frame_start(frame, edge, n_ticks);
 }
 

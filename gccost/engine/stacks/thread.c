@@ -1,12 +1,14 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 #include "engine/stacks/thread.h"
 
+#include "base/observers.h"
+#include "base/per_thread.h"
+#include "engine/costs/meter.h"
 #include "engine/costs/partition.h"
 #include "engine/stacks/fiber.h"
 #include "engine/stacks/frames.h"
 
 #include "pub_tool_machine.h"
-#include "pub_tool_threadstate.h"
 #include "pub_tool_tooliface.h"
 
 typedef struct Strand {
@@ -24,8 +26,8 @@ typedef struct {
 
 static Strand** strands; // by thread: the innermost
 static Ending* endings;  // by thread
-static XArray* observers;
-static TimesliceObserver timeslice_observer;
+static OBSERVERS(ThreadId tid) observers;
+static OBSERVERS(ULong scheduler_blocks) timeslice_observers;
 
 UInt thread_handler_depth(void)
 {
@@ -51,13 +53,13 @@ void threads_resume(ThreadId tid)
       return;
    threads_suspend();
    stack.thread = tid;
+   meter_switch(tid);
    if (partition_is_on)
       partition_select(tid);
    stack.own_stack = strands[tid]->own_stack;
    stack.signal_stack = strands[tid]->signal_stack;
    stack_resume(strands[tid]->chain);
-   FOR_EACH (const ThreadObserver, observer, observers)
-      (*observer)(tid);
+   NOTIFY(observers, tid);
 }
 
 static void push_strand(ThreadId tid)
@@ -104,8 +106,7 @@ static void on_stop(ThreadId tid, ULong blocks_run)
 
 static void on_run(ThreadId tid, ULong blocks_done)
 {
-   if (timeslice_observer)
-      timeslice_observer(blocks_done);
+   NOTIFY(timeslice_observers, blocks_done);
    guest_set_running(True);
    if (!strands[tid])
       push_strand(tid);
@@ -196,18 +197,18 @@ Bool thread_leave_abandoned_handlers(Addr sp)
 
 void threads_observe(ThreadObserver observer)
 {
-   VG_(addToXA)(observers, &observer);
+   OBSERVE(observers, observer);
 }
 
 void threads_observe_timeslices(TimesliceObserver observer)
 {
-   timeslice_observer = observer;
+   OBSERVE(timeslice_observers, observer);
 }
 
 void threads_visit_segments(void (*visit)(ThreadId tid, const Segment* segment, Bool is_top))
 {
    ThreadId suspended = threads_suspend();
-   for (ThreadId tid = 1; tid < VG_N_THREADS; tid++)
+   FOR_EACH_THREAD (tid)
       for (const Strand* strand = strands[tid]; strand; strand = strand->interrupted)
          for (const Segment* segment = strand->chain; segment; segment = segment->below)
             visit(tid, segment, !segment->below);
@@ -216,16 +217,16 @@ void threads_visit_segments(void (*visit)(ThreadId tid, const Segment* segment, 
 
 void threads_keep_only(ThreadId survivor)
 {
-   for (ThreadId tid = 1; tid < VG_N_THREADS; tid++)
+   FOR_EACH_THREAD (tid)
       if (tid != survivor)
          forget(tid);
 }
 
 void threads_init(void)
 {
-   strands = VG_(calloc)("gccost.strands", VG_N_THREADS, sizeof(Strand*));
-   endings = VG_(calloc)("gccost.endings", VG_N_THREADS, sizeof(Ending));
-   observers = NEW_ARRAY(ThreadObserver);
+   strands = NEW_PER_THREAD(Strand*);
+   endings = NEW_PER_THREAD(Ending);
+   meter_init();
    VG_(track_start_client_code)(on_run);
    VG_(track_stop_client_code)(on_stop);
    VG_(track_pre_thread_ll_exit)(on_thread_exit);

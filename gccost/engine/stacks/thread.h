@@ -30,15 +30,16 @@ Bool thread_leave_abandoned_handlers(Addr sp);
 ThreadId threads_suspend(void);
 void threads_resume(ThreadId tid);
 
-// The observer is told whenever a thread's frames have been put on the shadow stack.
+// Observers are told whenever a thread's frames have been put on the shadow stack.
 typedef void (*ThreadObserver)(ThreadId tid);
 void threads_observe(ThreadObserver observer);
 
-// This one is told just before the scheduler runs a thread, even the same one again.
+// These are told just before the scheduler runs a thread, even the same one again.
 typedef void (*TimesliceObserver)(ULong scheduler_blocks);
 void threads_observe_timeslices(TimesliceObserver observer);
 
-// Visits every segment of every thread and signal handler, while they are suspended.
+// Visits every segment of every thread and signal handler, while they are suspended. `is_top` marks
+// the innermost segment of each, which is the one that its registers belong to.
 void threads_visit_segments(void (*visit)(ThreadId tid, const Segment* segment, Bool is_top));
 
 // In a forked child, only `survivor` exists.

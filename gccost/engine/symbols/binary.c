@@ -2,6 +2,7 @@
 #include "engine/symbols/binary.h"
 
 #include "base/core.h"
+#include "base/observers.h"
 
 #include "pub_tool_aspacemgr.h"
 #include "pub_tool_libcfile.h"
@@ -10,14 +11,8 @@
 
 static XArray* binaries; // Binary*
 static XArray* mappings; // Mapping: those in which code has been looked up
-static XArray *load_observers, *unload_observers;
+static OBSERVERS(Binary* binary) load_observers, unload_observers;
 static Binary* no_file;
-
-static void notify(const XArray* observers, Binary* binary)
-{
-   FOR_EACH (const BinaryObserver, observer, observers)
-      (*observer)(binary);
-}
 
 static Bool read_file(void* handle, void* buffer, SizeT size, ULong offset)
 {
@@ -98,7 +93,7 @@ Mapping binary_mapping_at(Addr address)
    VG_(addToXA)(mappings, &mapping);
    if (is_new) {
       binary->bias = mapping.bias;
-      notify(load_observers, binary);
+      NOTIFY(load_observers, binary);
    }
    return mapping;
 }
@@ -111,7 +106,7 @@ static void on_unmap(Addr start, SizeT size)
          continue;
       VG_(removeIndexXA)(mappings, i);
       if (!is_mapped(mapping.binary))
-         notify(unload_observers, mapping.binary);
+         NOTIFY(unload_observers, mapping.binary);
    }
 }
 
@@ -125,8 +120,7 @@ void binaries_init(void)
 {
    binaries = NEW_ARRAY(Binary*);
    mappings = NEW_ARRAY(Mapping);
-   load_observers = NEW_ARRAY(BinaryObserver);
-   unload_observers = NEW_ARRAY(BinaryObserver);
+
    no_file = new_binary(NULL, -1, &(struct vg_stat){0});
    VG_(track_new_mem_mmap)(on_map);
    VG_(track_die_mem_munmap)(on_unmap);
@@ -134,12 +128,12 @@ void binaries_init(void)
 
 void binaries_observe_load(BinaryObserver observer)
 {
-   VG_(addToXA)(load_observers, &observer);
+   OBSERVE(load_observers, observer);
 }
 
 void binaries_observe_unload(BinaryObserver observer)
 {
-   VG_(addToXA)(unload_observers, &observer);
+   OBSERVE(unload_observers, observer);
 }
 
 void binaries_visit_loaded(void (*visit)(const Binary* binary))

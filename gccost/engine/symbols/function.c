@@ -2,6 +2,7 @@
 #include "engine/symbols/function.h"
 
 #include "base/arena.h"
+#include "base/observers.h"
 
 #include "pub_tool_debuginfo.h"
 #include "pub_tool_options.h"
@@ -14,7 +15,7 @@ typedef struct FunctionTable {
 } FunctionTable;
 
 static XArray* functions; // Function*, by id
-static XArray* observers;
+static OBSERVERS(Function* function) observers[N_STAGES];
 static Function* root;
 
 static Int compare_addresses(const void* a, const void* b)
@@ -162,8 +163,8 @@ static void describe(Function* function, Addr start)
    function->symbol = function_symbol_at(function->binary, function->linked.start);
    function->name = find_name(function, start);
    function->position = position_of(start);
-   FOR_EACH (const FunctionObserver, observer, observers)
-      (*observer)(function);
+   for (Stage stage = 0; stage < N_STAGES; stage++)
+      NOTIFY(observers[stage], function);
 }
 
 Placement function_at(Addr address)
@@ -195,14 +196,14 @@ Placement function_at(Addr address)
 void functions_init(void)
 {
    functions = NEW_ARRAY(Function*);
-   observers = NEW_ARRAY(FunctionObserver);
+
    root = new_function(binary_mapping_at(0).binary, (Range){0, 0});
    root->name = "(root)";
 }
 
-void functions_observe(FunctionObserver observer)
+void functions_observe(Stage stage, FunctionObserver observer)
 {
-   VG_(addToXA)(observers, &observer);
+   OBSERVE(observers[stage], observer);
 }
 
 Function* function_root(void)

@@ -4,6 +4,7 @@
 #ifndef GCCOST_FUNCTION_H
 #define GCCOST_FUNCTION_H
 
+#include "engine/stages.h"
 #include "engine/symbols/binary.h"
 #include "engine/symbols/position.h"
 
@@ -16,7 +17,7 @@ typedef enum __attribute__((packed)) {
 } Glue;
 
 typedef struct Function {
-   UInt active_in; // the stack segment with its innermost frame, or 0 if it has none
+   UInt active_in; // the id of the stack segment with its innermost frame; 0 if it has no frame
 
    // Observers may set these four.
    Glue glue;
@@ -49,7 +50,7 @@ typedef void (*FunctionObserver)(Function* function);
 void functions_init(void);
 
 // Observers see a function once, before any of its code is translated.
-void functions_observe(FunctionObserver observer);
+void functions_observe(Stage stage, FunctionObserver observer);
 
 Placement function_at(Addr address);
 

@@ -37,14 +37,14 @@ static void read_variable(const Tallies* tallies, Counter* counter)
 }
 
 // The runtime may be in a library that is closed before the program ends.
-static void after_collection(const Edge* edge, const Registers* registers)
+static void after_collection(const Edge* edge, const Registers* registers, const void* data)
 {
    FOR_EACH (const Runtime*, runtime, runtimes_all())
       for (Collection kind = 0; kind < N_COLLECTIONS; kind++)
          read_variable((*runtime)->tallies, &(*runtime)->tallies->kinds[kind]);
 }
 
-static void on_entry(const Edge* edge, const Registers* registers)
+static void on_entry(const Edge* edge, const Registers* registers, const void* data)
 {
    Counted call = *ARRAY_SLOT(Counted, counted, edge->callee->id);
    for (Collection kind = 0; kind < N_COLLECTIONS; kind++)
@@ -62,11 +62,12 @@ Bool collections_edge_is_call(const Edge* edge)
 
 static void on_edge(Edge* edge, const Registers* registers)
 {
-   static const Hook hook = {on_entry, NULL}, after = {NULL, after_collection};
+   static const Hook hook = {"count collection", HOOK_COUNT, on_entry, NULL};
+   static const Hook after = {"read counters", HOOK_COUNT, NULL, after_collection};
    if (role_is_phase(edge->role) && !role_is_phase(edge->outer_role) && edge->role != ROLE_FINALISE)
-      edge_add_hook(edge, &after);
+      edge_add_hook(edge, &after, NULL);
    if (ARRAY_SLOT(Counted, counted, edge->callee->id)->kinds && collections_edge_is_call(edge))
-      edge_add_hook(edge, &hook);
+      edge_add_hook(edge, &hook, NULL);
 }
 
 static void on_unload(Binary* binary)
@@ -115,7 +116,7 @@ void collections_adopt(Runtime* runtime)
       }
    }
    if (VG_(sizeXA)(runtimes_all()) == 1)
-      edges_observe(on_edge);
+      edges_observe(STAGE_READ, on_edge);
 }
 
 void collections_offer_function(const Runtime* runtime, const Rule* rule, const Function* function)

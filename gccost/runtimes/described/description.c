@@ -13,12 +13,6 @@ typedef struct {
    const HChar* title;
 } Parser;
 
-const HChar* collection_name(Collection collection)
-{
-   static const HChar* const names[N_COLLECTIONS] = {"minor", "major", "compactions"};
-   return names[collection];
-}
-
 static HChar* next_word(Parser* parser)
 {
    HChar* word = parser->rest + VG_(strspn)(parser->rest, " \t");

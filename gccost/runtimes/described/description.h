@@ -5,15 +5,9 @@
 #define GCCOST_DESCRIPTION_H
 
 #include "engine/costs/role.h"
+#include "runtimes/collection.h"
 
 enum { DESCRIPTION_FORMAT = 1, MAX_DESCRIPTION_SIZE = 1 << 16, N_GENERATIONS = 16 };
-
-typedef enum {
-   COLLECTION_MINOR,
-   COLLECTION_MAJOR,
-   COLLECTION_COMPACTION,
-   N_COLLECTIONS
-} Collection;
 
 typedef enum {
    RULE_NONE,
@@ -80,8 +74,6 @@ typedef struct {
    Bool exported_only;
    HChar* text; // what the strings point into
 } Description;
-
-const HChar* collection_name(Collection collection);
 
 static inline Bool reaction_opens_phase(const Reaction* reaction)
 {

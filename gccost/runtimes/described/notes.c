@@ -4,6 +4,7 @@
 #include "runtimes/described/collections.h"
 #include "runtimes/described/lookup.h"
 #include "runtimes/described/reactions.h"
+#include "runtimes/described/recognition.h"
 
 // Takes over the string.
 static void add(XArray* notes, HChar* sentence)
@@ -65,9 +66,8 @@ static void describe_other(XArray* notes, const Runtime* runtime, const Runtime*
                              "--runtime=%s measures it.",
                              file, title, runtime->description->name));
    } else if (runtime->has_collected) {
-      HChar* counted = is_counted
-                          ? text_format(" (%'llu collection%s)", count, count == 1 ? "" : "s")
-                          : text_format("%s", "");
+      HChar* counted = is_counted ? text_format(" (%'llu collection%s)", count, text_plural(count))
+                                  : text_format("%s", "");
       add(notes, text_format(
                     "The GC's cost includes that of %s in %s%s; the counts are those of %s alone.",
                     title, file, counted, own->description->title));
@@ -127,7 +127,7 @@ static void check_lines(XArray* notes, const Description* description, const Bin
 static void check_users_description(XArray* notes)
 {
    const Binary* closest;
-   const Description* description = runtime_users_description(&closest);
+   const Description* description = recognition_users_description(&closest);
    const Runtime* runtime = runtime_found();
    if (description && runtime && runtime->is_measured)
       check_lines(notes, description, runtime->binary);

@@ -1,14 +1,14 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 #include "runtimes/described/reactions.h"
 
+#include "base/per_thread.h"
+#include "engine/bindings.h"
 #include "engine/stacks/thread.h"
 #include "engine/translate/probes.h"
 #include "engine/translate/stores.h"
 #include "runtimes/described/collections.h"
 #include "runtimes/described/lookup.h"
 #include "runtimes/described/rules.h"
-
-#include "pub_tool_threadstate.h"
 
 // Beside the bit for each kind of collection.
 enum { COUNTS_GENERATIONS = 1 << N_COLLECTIONS };
@@ -212,10 +212,9 @@ static void on_store(void* point, Long value)
    fire(point, (Occurrence){.stored = value});
 }
 
-static void on_call(const Edge* edge, const Registers* registers)
+static void on_call(const Edge* edge, const Registers* registers, const void* data)
 {
-   fire(*ARRAY_SLOT(Point*, call_points, edge->callee->id),
-        (Occurrence){registers, edge->spot->function});
+   fire(data, (Occurrence){registers, edge->spot->function});
 }
 
 static void on_function(Function* function)
@@ -228,9 +227,10 @@ static void on_function(Function* function)
 
 static void on_edge(Edge* edge, const Registers* registers)
 {
-   static const Hook hook = {on_call, NULL};
-   if (*ARRAY_SLOT(Point*, call_points, edge->callee->id) && collections_edge_is_call(edge))
-      edge_add_hook(edge, &hook);
+   static const Hook hook = {"call reaction", HOOK_ROLE, on_call, NULL};
+   const Point* point = *ARRAY_SLOT(Point*, call_points, edge->callee->id);
+   if (point && collections_edge_is_call(edge))
+      edge_add_hook(edge, &hook, point);
 }
 
 static Point* point_for(Runtime* runtime, const Reaction* reaction, const void* place)
@@ -242,6 +242,9 @@ static Point* point_for(Runtime* runtime, const Reaction* reaction, const void* 
    Point* point = NEW(Point);
    *point = (Point){runtime, reaction->kind, place, reaction->subject, NEW_ARRAY(Choice)};
    VG_(addToXA)(points, &point);
+   if (reaction->kind != ON_CALL)
+      bindings_note(reaction->kind == ON_PROBE ? "probe reaction" : "store reaction",
+                    reaction->subject);
    if (reaction->kind == ON_PROBE)
       probes_hook(runtime->binary, place, on_probe, point);
    else if (reaction->kind == ON_STORE)
@@ -307,9 +310,9 @@ void reactions_adopt(Runtime* runtime)
    if (!points) {
       points = NEW_ARRAY(Point*);
       call_points = NEW_ARRAY(Point*);
-      interrupted = VG_(calloc)("gccost.reactions", VG_N_THREADS, sizeof(Role));
-      functions_observe(on_function);
-      edges_observe(on_edge);
+      interrupted = NEW_PER_THREAD(Role);
+      functions_observe(STAGE_READ, on_function);
+      edges_observe(STAGE_READ, on_edge);
    }
    UInt by_probes = complete_counts(runtime, True);
    UInt by_others = complete_counts(runtime, False) & ~by_probes;

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 #include "runtimes/described/rules.h"
 
+#include "engine/bindings.h"
 #include "engine/stacks/flat.h"
 #include "runtimes/described/collections.h"
 #include "runtimes/described/lookup.h"
@@ -102,6 +103,11 @@ static void on_function(Function* function)
       if (adopted->runtime->binary == function->binary)
          apply_rules(adopted, function);
    apply_gc_functions(function);
+   if (opening_of(function)->kind != RULE_NONE) {
+      HChar* role = text_format("role %s", role_name(opening_of(function)->role));
+      bindings_note(role, function->name ? function->name : "(no name)");
+      VG_(free)(role);
+   }
 }
 
 // A function that exists and never runs has a known cost: 0.
@@ -118,12 +124,12 @@ void rules_note_phase(Role phase)
       phase_under_way = phase;
 }
 
-static void on_phase_entry(const Edge* edge, const Registers* registers)
+static void on_phase_entry(const Edge* edge, const Registers* registers, const void* data)
 {
    rules_note_phase(edge->role);
 }
 
-static void on_work_entry(const Edge* edge, const Registers* registers)
+static void on_work_entry(const Edge* edge, const Registers* registers, const void* data)
 {
    stack_set_role(phase_under_way);
 }
@@ -151,16 +157,17 @@ static Bool opens_role(const Opening* opening, Role outer)
 
 static void on_edge(Edge* edge, const Registers* registers)
 {
-   static const Hook phase = {on_phase_entry, NULL}, work = {on_work_entry, NULL};
+   static const Hook phase = {"lead workers", HOOK_ROLE, on_phase_entry, NULL};
+   static const Hook work = {"worker joins phase", HOOK_ROLE, on_work_entry, NULL};
    Opening opening = *opening_of(edge->callee);
    if (opens_role(&opening, edge->outer_role))
       edge->role = opening.role;
    else if (is_work(edge))
-      edge_add_hook(edge, &work);
+      edge_add_hook(edge, &work, NULL);
    if (opening.kind == RULE_PHASE && opening.runtime)
       runtime_note_collecting(opening.runtime);
    if (opening.kind == RULE_PHASE && opening.leads_workers)
-      edge_add_hook(edge, &phase);
+      edge_add_hook(edge, &phase, NULL);
 }
 
 void rules_init(void)
@@ -170,8 +177,8 @@ void rules_init(void)
    in_background = NEW_ARRAY(Bool);
    adoptions = NEW_ARRAY(Adopted);
    binaries_observe_load(on_load);
-   functions_observe(on_function);
-   edges_observe(on_edge);
+   functions_observe(STAGE_DESCRIPTION, on_function);
+   edges_observe(STAGE_DESCRIPTION, on_edge);
 }
 
 void rules_add_gc_function(const HChar* symbol, Role phase)

@@ -1,119 +1,32 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 #include "runtimes/described/runtime.h"
 
-#include "base/core.h"
-#include "engine/translate/probes.h"
-#include "runtimes/described/collections.h"
-#include "runtimes/described/lookup.h"
-#include "runtimes/described/reactions.h"
-#include "runtimes/described/rules.h"
-#include "runtimes/ghc/names.h"
-#include "runtimes/heap_events.h"
-#include "runtimes/mlton/module.h"
-#include "runtimes/ocaml/abi/names.h"
-#include "runtimes/ocaml/module.h"
-
-#include "pub_tool_libcfile.h"
-#include "pub_tool_vki.h"
-
-// The build makes a string of each .runtime file.
-static const HChar* const built_in[] = {
-#include "descriptions.inc"
-};
-
-static XArray* candidates; // Description
-static Bool is_from_file;
-static const Binary* closest;
+static const RuntimeModule* const* modules;
 static XArray* runtimes; // Runtime*
 static const Runtime* own;
-static Bool has_haskell; // whose symbols a C function's could be mistaken for
 
-static void add_built_in(const HChar* choice)
+void runtimes_init(const RuntimeModule* const* table)
 {
-   for (UInt i = 0; i < COUNT_OF(built_in); i++) {
-      Description description;
-      HChar* problem = description_parse(&description, built_in[i], VG_(strlen)(built_in[i]));
-      tl_assert2(!problem, "built-in description %u: %s", i, problem);
-      if (VG_(strcasecmp)(choice, "auto") == 0 || VG_(strcasecmp)(choice, description.name) == 0)
-         VG_(addToXA)(candidates, &description);
-      else
-         description_release(&description);
-   }
+   modules = table;
+   runtimes = NEW_ARRAY(Runtime*);
 }
 
-static HChar* add_file(const HChar* path)
+const RuntimeModule* runtime_module_for(const Description* description)
 {
-   SysRes opened = VG_(open)(path, VKI_O_RDONLY, 0);
-   if (sr_isError(opened))
-      return text_format("Give auto, none, ocaml, mlton, ghc, cpython, polyml, libgc, lua, or the "
-                         "path of a runtime description (%s).",
-                         core_error_text(sr_Err(opened)));
-   HChar* text = VG_(malloc)("gccost.description", MAX_DESCRIPTION_SIZE + 1);
-   Int size = 0, count;
-   while ((count = VG_(read)((Int)sr_Res(opened), text + size, MAX_DESCRIPTION_SIZE + 1 - size)) >
-          0)
-      size += count;
-   VG_(close)((Int)sr_Res(opened));
-
-   Description description;
-   HChar* problem = count < 0 ? text_format("%s", core_error_text(-count))
-                              : description_parse(&description, text, size);
-   VG_(free)(text);
-   if (problem)
-      return text_format("The runtime description cannot be used: %s.", problem);
-   VG_(addToXA)(candidates, &description);
-   return NULL;
+   const RuntimeModule* const* module = modules;
+   while (*module && !text_equals((*module)->name, description->name))
+      module++;
+   return *module;
 }
 
-HChar* runtime_choose(const HChar* choice)
-{
-   candidates = NEW_ARRAY(Description);
-   is_from_file = False;
-   if (VG_(strcasecmp)(choice, "none") == 0)
-      return NULL;
-   add_built_in(choice);
-   is_from_file = VG_(sizeXA)(candidates) == 0;
-   return is_from_file ? add_file(choice) : NULL;
-}
-
-static UInt count_present(const XArray* names, const Binary* binary)
-{
-   UInt count = 0;
-   FOR_EACH (const HChar*, name, names)
-      count += lookup_has(binary, *name);
-   return count;
-}
-
-static Bool has_all(const XArray* names, const Binary* binary)
-{
-   FOR_EACH (const HChar*, name, names)
-      if (!lookup_has(binary, *name))
-         return False;
-   return VG_(sizeXA)(names) > 0;
-}
-
-static Bool is_stripped_form(const Description* description, const Binary* binary)
-{
-   return has_all(description->stripped, binary) ||
-          (description->signature && binary->image.is_executable && binary->image.is_stripped &&
-           lookup_has_text(binary, description->signature));
-}
-
-static const HChar* first_variant(const XArray* variants, const Binary* binary)
-{
-   FOR_EACH (const Variant, variant, variants)
-      if (binary_find_symbol(binary, variant->symbol))
-         return variant->label;
-   return NULL;
-}
-
-// A library that is merely linked must not give the program its name. A stripped executable may
-// well be collecting unseen.
+// The highest is the program's own. A C program that links libgc but never collects should not be
+// called a libgc program ahead of one that does, and so use ranks above place. A stripped
+// executable counts as in use, since its collections cannot be seen.
 static UInt rank(const Runtime* runtime)
 {
    Bool is_executable = runtime->binary->image.is_executable;
    Bool is_in_use = runtime->has_collected || (is_executable && !runtime->is_measured);
-   return runtime->has_code << 3 | is_in_use << 2 | is_executable << 1 | runtime->is_measured;
+   return runtime->is_attached << 3 | is_in_use << 2 | is_executable << 1 | runtime->is_measured;
 }
 
 static void consider_as_own(const Runtime* runtime)
@@ -128,87 +41,6 @@ void runtime_note_collecting(Runtime* runtime)
    consider_as_own(runtime);
 }
 
-// OCaml's lines are charged with all of the GC's cost, so that must be OCaml's alone. It is too
-// late for that if another collector has already run.
-static void set_others_aside(void)
-{
-   FOR_EACH (Runtime*, other, runtimes) {
-      if (*other == own || (*other)->is_set_aside)
-         continue;
-      (*other)->is_set_aside = !(*other)->has_collected;
-      if ((*other)->has_collected && heap_listener)
-         heap_listener->give_up("another collector ran first; add --runtime=ocaml");
-   }
-}
-
-// The audit follows one runtime's values, so a program can have only one with code of its own.
-static void adopt(const Description* description, Binary* binary, Bool has_symbols)
-{
-   Bool is_ocaml = text_equals(description->name, "ocaml");
-   Bool needs_code = has_symbols && (is_ocaml || text_equals(description->name, "mlton"));
-   Runtime* runtime = NEW(Runtime);
-   *runtime = (Runtime){description, first_variant(description->versions, binary),
-                        first_variant(description->modes, binary), binary};
-   runtime->has_code = needs_code && !(own && own->has_code);
-   runtime->is_measured =
-      needs_code ? runtime->has_code : has_symbols || reactions_probes_suffice(description, binary);
-   VG_(addToXA)(runtimes, &runtime);
-   consider_as_own(runtime);
-   has_haskell |= text_equals(description->name, "ghc");
-
-   collections_adopt(runtime);
-   rules_adopt(runtime);
-   if (runtime->is_measured)
-      reactions_adopt(runtime);
-   if (runtime->has_code && is_ocaml)
-      ocaml_attach(binary, runtime->version);
-   else if (runtime->has_code)
-      mlton_attach(binary);
-   if (own->has_code && text_equals(own->description->name, "ocaml"))
-      set_others_aside();
-}
-
-// Descriptions with one name are alternatives.
-static Bool is_adopted(const Description* description, const Binary* binary)
-{
-   FOR_EACH (const Runtime*, runtime, runtimes)
-      if ((*runtime)->binary == binary &&
-          text_equals((*runtime)->description->name, description->name))
-         return True;
-   return False;
-}
-
-static void on_load(Binary* binary)
-{
-   const Description* first = array_begin(candidates);
-   Bool is_stripped[VG_(sizeXA)(candidates) + 1];
-   VG_(memset)(is_stripped, False, sizeof is_stripped);
-   FOR_EACH (const Description, description, candidates) {
-      is_stripped[description - first] = is_stripped_form(description, binary);
-      if (is_stripped[description - first] && !has_all(description->required, binary))
-         binary_read_debug_symbols(binary);
-   }
-   FOR_EACH (const Description, description, candidates)
-      if (!is_adopted(description, binary) && has_all(description->required, binary))
-         adopt(description, binary, True);
-   FOR_EACH (const Description, description, candidates)
-      if (!is_adopted(description, binary) && is_stripped[description - first])
-         adopt(description, binary, False);
-
-   if (is_from_file && count_present(first->required, binary) >
-                          (closest ? count_present(first->required, closest) : 0))
-      closest = binary;
-}
-
-void runtime_init(void)
-{
-   runtimes = NEW_ARRAY(Runtime*);
-   probes_init();
-   collections_init();
-   rules_init();
-   binaries_observe_load(on_load);
-}
-
 const Runtime* runtime_found(void)
 {
    return own;
@@ -219,14 +51,30 @@ const XArray* runtimes_all(void)
    return runtimes;
 }
 
-const Description* runtime_users_description(const Binary** closest_binary)
+void runtimes_add(Runtime* runtime)
 {
-   *closest_binary = closest;
-   return is_from_file ? array_begin(candidates) : NULL;
+   VG_(addToXA)(runtimes, &runtime);
+   consider_as_own(runtime);
+}
+
+Bool runtime_can_measure(const Runtime* runtime, Measure measure)
+{
+   return runtime && runtime->module && runtime->module->can_measure[measure];
+}
+
+static Bool is_recognised(const RuntimeModule* module)
+{
+   FOR_EACH (const Runtime*, runtime, runtimes)
+      if ((*runtime)->module == module)
+         return True;
+   return False;
 }
 
 HChar* runtime_decode_name(const HChar* symbol)
 {
-   HChar* name = ocaml_readable_name(symbol);
-   return name || !has_haskell ? name : ghc_readable_name(symbol);
+   HChar* name = NULL;
+   for (const RuntimeModule* const* module = modules; *module && !name; module++)
+      if ((*module)->decode_name && ((*module)->has_unmistakable_names || is_recognised(*module)))
+         name = (*module)->decode_name(symbol);
+   return name;
 }

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
-// Chooses descriptions, and recognises the program's runtimes as its binaries load.
+// The runtimes that have been recognised in the program (recognition.h).
 //
 // A program may hold several collectors. One of them is the program's own: it gives the profile its
 // name and its counts of collections. The GC's cost is that of all that are not set aside.
@@ -8,22 +8,29 @@
 
 #include "engine/symbols/binary.h"
 #include "runtimes/described/description.h"
+#include "runtimes/module.h"
 
 typedef struct {
    const Description* description;
    const HChar *version, *mode; // NULL if unknown
    Binary* binary;
-   Bool is_measured;        // if not, it is stripped, or is a second copy of one with `has_code`
-   Bool has_code;           // of its own in the tool, beyond its description
-   Bool is_set_aside;       // its collector is counted, but opens no phases
-   Bool has_collected;      // or at least entered its collector
-   struct Tallies* tallies; // owned by collections.c
+   const RuntimeModule* module; // NULL if it has only a description
+   Bool is_measured;            // if not, it is stripped, or its module could not be attached
+   Bool is_attached;            // its module's code is running
+   Bool is_set_aside;           // its collector is counted, but opens no phases
+   Bool has_collected;          // or at least entered its collector
+   struct Tallies* tallies;     // owned by collections.c
 } Runtime;
 
-// Takes the value of --runtime. Returns NULL, or a new string that says what is wrong.
-HChar* runtime_choose(const HChar* choice);
+// `modules` ends with NULL.
+void runtimes_init(const RuntimeModule* const* modules);
+void runtimes_add(Runtime* runtime);
 
-void runtime_init(void);
+// The module with the same name, or NULL.
+const RuntimeModule* runtime_module_for(const Description* description);
+
+// `runtime` may be NULL.
+Bool runtime_can_measure(const Runtime* runtime, Measure measure);
 
 // The program's own runtime, as far as is known by now, or NULL.
 const Runtime* runtime_found(void);
@@ -33,11 +40,7 @@ const XArray* runtimes_all(void);
 
 void runtime_note_collecting(Runtime* runtime);
 
-// The description that came from a file, or NULL. `closest` is the binary that has had the most of
-// what it requires, and is NULL if none has had any.
-const Description* runtime_users_description(const Binary** closest);
-
-// A NameDecoder for every built-in runtime's symbols.
+// A NameDecoder that tries each module's.
 HChar* runtime_decode_name(const HChar* symbol);
 
 #endif

@@ -2,7 +2,7 @@
 #include "runtimes/mlton/code.h"
 
 #include "arch/machine_code.h"
-#include "engine/stacks/stack.h"
+#include "engine/stacks/backtrace.h"
 #include "engine/translate/rewrite.h"
 #include "runtimes/described/rules.h"
 #include "runtimes/mlton/layout.h"
@@ -100,7 +100,7 @@ static void begin_glue(void)
    stack_set_role(ROLE_ENTRY);
 }
 
-static void end_glue(const Edge* edge, const Registers* registers)
+static void end_glue(const Edge* edge, const Registers* registers, const void* data)
 {
    stack_set_role(ROLE_PROGRAM);
 }
@@ -140,12 +140,12 @@ static Bool grows_stack(const Edge* edge, const Registers* registers)
 // With the C generator, a gate is little but the loop that calls one chunk after another.
 static void on_edge(Edge* edge, const Registers* registers)
 {
-   static const Hook glue = {NULL, end_glue};
+   static const Hook glue = {"leave collector", HOOK_ROLE, NULL, end_glue};
    MltonOrigin callee = mlton_origin(edge->callee);
    if (grows_stack(edge, registers))
       edge->role = ROLE_STACK;
    else if (is_at(edge->callee, collect) && mlton_origin(edge->spot->function) == MLTON_ML)
-      edge_add_hook(edge, &glue);
+      edge_add_hook(edge, &glue, NULL);
    else if (callee == MLTON_GATE)
       edge->role = mlton_layout.is_native ? ROLE_PROGRAM : ROLE_TRAMPOLINE;
    else if (edge->role == ROLE_TRAMPOLINE)
@@ -167,7 +167,7 @@ void mlton_code_init(void)
       rules_declare_measured(ROLE_STACK);
    if (!mlton_layout.is_native)
       rules_declare_measured(ROLE_TRAMPOLINE);
-   functions_observe(on_function);
-   edges_observe(on_edge);
+   functions_observe(STAGE_ORIGIN, on_function);
+   edges_observe(STAGE_ORIGIN, on_edge);
    rewrite_add(mark_glue);
 }

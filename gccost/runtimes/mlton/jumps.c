@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 #include "runtimes/mlton/jumps.h"
 
+#include "engine/stacks/backtrace.h"
 #include "engine/stacks/flat.h"
 #include "engine/stacks/frames.h"
 #include "engine/translate/rewrite.h"
@@ -20,9 +21,9 @@ ALWAYS_INLINE Addr sp_of(Addr frame_bottom)
    return FIRST_ML_SP - ((frame_bottom - *stack_bottom) % (LAST_ML_SP / 2));
 }
 
-ALWAYS_INLINE Bool is_ml_frame(const Frame* frame)
+ALWAYS_INLINE Bool is_ml_frame(FrameView frame)
 {
-   return frame->sp >= LAST_ML_SP && frame->sp != BOTTOM_SP;
+   return frame.sp >= LAST_ML_SP && frame.sp != BOTTOM_SP;
 }
 
 ALWAYS_INLINE void pop(void)
@@ -36,10 +37,10 @@ ALWAYS_INLINE void pop(void)
 // Ends the frames that have made tail calls since the callee's own did.
 static void loop_back(const Function* callee, Addr sp)
 {
-   const Frame* frame = stack.top;
-   while (frame->sp == sp && frame->edge->callee != callee)
-      frame--;
-   while (frame->sp == sp && stack.top != frame)
+   FrameView frame = frame_innermost();
+   while (frame.sp == sp && frame.edge->callee != callee)
+      frame = frame_at(segment_running(), frame.depth - 1);
+   while (frame.sp == sp && frame_innermost().depth != frame.depth)
       pop();
 }
 
@@ -48,7 +49,7 @@ static void call(const Registers* registers, Spot* spot, Addr target)
    Edge* edge = edge_find(&spot->recent_edge, spot, target, counters.role, registers);
    Addr sp = sp_of(mlton_stack_top(registers));
    if (edge->callee->active_in) {
-      edge->calls -= counters.counting;
+      edge_count_call(edge);
       loop_back(edge->callee, sp);
    } else if (LIKELY(can_push_quickly(edge))) {
       push_quickly(edge, sp, 0, N_TICKS);
@@ -62,7 +63,7 @@ static void enter_unseen(const Registers* registers, Addr address, Addr sp)
    Function* function = function_at(address).function;
    if (function->active_in)
       return;
-   Spot* spot = code_whole_spot(stack.top->edge->callee);
+   Spot* spot = code_whole_spot(frame_innermost().edge->callee);
    Edge* edge = edge_find(&spot->recent_edge, spot, address, counters.role, registers);
    frames_push(edge, sp, 0, registers);
    frames_discount_unless_entry(edge);
@@ -88,7 +89,7 @@ static NOINLINE void rebuild(const Registers* registers, Addr target)
    static MltonFrame found[DEEPEST];
    if (stack_bottom == &no_bottom)
       find_stack_bottom();
-   while (is_ml_frame(stack.top))
+   while (is_ml_frame(frame_innermost()))
       pop();
    UInt count = 0;
    for (Addr top = mlton_stack_top(registers);
@@ -120,7 +121,8 @@ static void jump_indirectly(const Registers* registers, Spot* spot, Addr target)
    Addr sp = sp_of(mlton_stack_top(registers));
    const Function* function =
       range_contains(spot->function_range, target) ? spot->function : function_of(target);
-   while (stack.top->sp <= sp && is_ml_frame(stack.top) && stack.top->edge->callee != function)
+   while (frame_innermost().sp <= sp && is_ml_frame(frame_innermost()) &&
+          frame_innermost().edge->callee != function)
       pop();
    if (UNLIKELY(!function->active_in))
       rebuild(registers, target);
@@ -128,8 +130,8 @@ static void jump_indirectly(const Registers* registers, Spot* spot, Addr target)
 
 static void count_own_call(const Registers* registers, Spot* spot)
 {
-   edge_find(&spot->recent_edge, spot, spot->function_range.start, counters.role, registers)
-      ->calls -= counters.counting;
+   edge_count_call(
+      edge_find(&spot->recent_edge, spot, spot->function_range.start, counters.role, registers));
 }
 
 // The engine takes a jump within a function for a loop. One to the function's start is a call if
@@ -174,7 +176,7 @@ static void on_unload(Binary* binary)
 
 void mlton_jumps_init(void)
 {
-   functions_observe(on_function);
+   functions_observe(STAGE_REFINE, on_function);
    binaries_observe_unload(on_unload);
    rewrite_add(notice_own_call);
 }

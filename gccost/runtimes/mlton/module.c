@@ -7,8 +7,7 @@
 #include "runtimes/mlton/stub_events.h"
 #include "runtimes/stub_events.h"
 
-// In this order, since each part's observers read what the earlier ones decided.
-void mlton_attach(Binary* runtime)
+static void attach(Binary* runtime, const HChar* version)
 {
    mlton_layout_init(runtime);
    mlton_code_init();
@@ -17,3 +16,5 @@ void mlton_attach(Binary* runtime)
    if (stub_listener)
       mlton_stub_events_init();
 }
+
+const RuntimeModule mlton_module = {"mlton", {[MEASURES_STUBS] = True}, attach};

@@ -3,8 +3,8 @@
 #ifndef GCCOST_MLTON_MODULE_H
 #define GCCOST_MLTON_MODULE_H
 
-#include "engine/symbols/binary.h"
+#include "runtimes/module.h"
 
-void mlton_attach(Binary* runtime);
+extern const RuntimeModule mlton_module;
 
 #endif

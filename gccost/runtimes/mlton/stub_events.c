@@ -1,43 +1,17 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 #include "runtimes/mlton/stub_events.h"
 
-#include "engine/stacks/thread.h"
 #include "runtimes/mlton/code.h"
 #include "runtimes/mlton/layout.h"
 #include "runtimes/mlton/tracing.h"
 #include "runtimes/stub_events.h"
 
-#include "pub_tool_threadstate.h"
-
-enum { ARGUMENTS = 6 };
-
-typedef struct {
-   StubCall id;
-   ULong began; // by counters_clock
-   UWord arguments[ARGUMENTS];
-} Call;
-
-static XArray** open_calls; // Call, by thread; they nest through callbacks
 static const Symbol* mutable_statics;
 static Bool has_any_crossed;
 
-static StubCall current_call(void)
+static void on_stub_entry(const Edge* edge, const Registers* registers, const void* data)
 {
-   const XArray* calls = open_calls[thread_running()];
-   const Call* call = calls ? array_last(calls) : NULL;
-   return call ? call->id : (StubCall){NULL};
-}
-
-static void on_stub_entry(const Edge* edge, const Registers* registers)
-{
-   static UInt last_number;
-   XArray** calls = &open_calls[thread_running()];
-   if (!*calls)
-      *calls = NEW_ARRAY(Call);
-   Call call = {{edge->callee, ++last_number}, counters_clock()};
-   for (UInt i = 0; i < ARGUMENTS; i++)
-      call.arguments[i] = guest_argument(registers, i);
-   VG_(addToXA)(*calls, &call);
+   stub_call_begin(edge->callee, registers);
 }
 
 // The plain words of an argument that is an ML object, or none.
@@ -54,52 +28,44 @@ static Range contents_of(UWord argument)
 
 // The result's type is not known, and nor is the number of arguments. A wrong guess only makes an
 // object of a block that C keeps to itself, and that is never taken for a leak unless it is one.
-static void offer_carriers(const Edge* edge, const Call* call, UWord result)
+static void offer_carriers(const Edge* edge, const OpenCall* call, UWord result)
 {
    Carrier carrier = {call->id, stub_listener->place(edge, NULL),
                       (Range){(Addr)&result, (Addr)(&result + 1)}, .is_bare = True,
                       .stale = &result}; // so that a pointer into a block counts too
    has_any_crossed |= stub_listener->carrier(&carrier);
-   for (UInt i = 0; i < ARGUMENTS && stub_listener->has_loose_blocks(call->id); i++) {
+   for (UInt i = 0; i < N_ARGUMENT_REGISTERS && stub_listener->has_loose_blocks(call->id); i++) {
       carrier.contents = contents_of(call->arguments[i]);
       has_any_crossed |= stub_listener->carrier(&carrier);
    }
    stub_listener->carriers_end(call->id, counters_clock() - call->began);
 }
 
-static void on_stub_return(const Edge* edge, const Registers* registers)
+static void on_stub_return(const Edge* edge, const Registers* registers, const void* data)
 {
-   XArray* calls = open_calls[thread_running()];
-   Call call = *(Call*)array_last(calls);
-   VG_(dropTailXA)(calls, 1);
+   OpenCall call = *stub_calls.innermost;
+   stub_call_end();
    if (registers && stub_listener->has_loose_blocks(call.id))
       offer_carriers(edge, &call, guest_result(registers));
 }
 
-static void on_shutdown(const Edge* edge, const Registers* registers)
+static void on_shutdown(const Edge* edge, const Registers* registers, const void* data)
 {
    mlton_trace_before_shutdown(has_any_crossed);
 }
 
-// A stub may be malloc itself, whose block must be known by the time that the stub returns.
-static void add_outermost_hook(Edge* edge, const Hook* hook)
-{
-   edge_add_hook(edge, hook);
-   VG_(memmove)(edge->hooks + 1, edge->hooks, (edge->n_hooks - 1) * sizeof(Hook*));
-   edge->hooks[0] = hook;
-}
-
 static void on_edge(Edge* edge, const Registers* registers)
 {
-   static const Hook stub = {on_stub_entry, on_stub_return}, shutdown = {on_shutdown, NULL};
+   static const Hook stub = {"stub", HOOK_IMPORT, on_stub_entry, on_stub_return};
+   static const Hook shutdown = {"shutdown", HOOK_STATE, on_shutdown, NULL};
    if (mlton_is_stub_call(edge)) {
-      if (!edge->spot->site)
+      if (!spot_site(edge->spot))
          site_assign(edge->spot, NULL, edge->spot->position, site_context_now());
-      stub_listener->stub_edge(edge, edge->spot->site);
-      add_outermost_hook(edge, &stub);
+      stub_listener->stub_edge(edge, spot_site(edge->spot));
+      edge_add_hook(edge, &stub, NULL);
    } else if (edge->callee->binary == mlton_layout.runtime && mlton_layout.is_known &&
               function_is_named(edge->callee, "GC_done")) {
-      edge_add_hook(edge, &shutdown);
+      edge_add_hook(edge, &shutdown, NULL);
    }
 }
 
@@ -119,18 +85,17 @@ static void ignore_root(Addr cell)
 
 void mlton_stub_events_init(void)
 {
-   static StubControl control = {.allows_naked_pointers = True,
-                                 .flush = do_nothing,
+   static StubControl control = {.flush = do_nothing,
                                  .is_own_allocation = is_own_allocation,
-                                 .current_call = current_call,
+
                                  .trace = mlton_trace,
                                  .trace_from_root = ignore_root,
                                  .trace_finalisable = do_nothing,
                                  .trace_release = do_nothing};
    control.sees_heap = mlton_layout.is_known;
    stub_control = &control;
-   open_calls = VG_(calloc)("gccost.calls", VG_N_THREADS, sizeof(XArray*));
+   stub_calls_init(sizeof(OpenCall), 0);
    mutable_statics = binary_find_symbol(mlton_layout.runtime, "staticHeapM");
    sites_init();
-   edges_observe(on_edge);
+   edges_observe(STAGE_READ, on_edge);
 }

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 #include "runtimes/mlton/tracing.h"
 
+#include "engine/stacks/backtrace.h"
 #include "engine/stacks/thread.h"
 #include "runtimes/mlton/layout.h"
 
@@ -108,12 +109,12 @@ static void scan_object(Addr object)
    }
 }
 
-// The frames of a thread's own stack, from `frame` on.
-static Range c_stack_from(const Frame* frame, const Registers* registers)
+// A thread's own stack, from its innermost frame out to this one.
+static Range c_stack_from(FrameView frame, const Registers* registers)
 {
    Addr low = VG_ROUNDDN(guest_stack_pointer(registers) - RED_ZONE, sizeof(Addr));
-   return low < frame->sp && guest_is_readable(low, frame->sp - low) ? (Range){low, frame->sp}
-                                                                     : (Range){0};
+   return low < frame.sp && guest_is_readable(low, frame.sp - low) ? (Range){low, frame.sp}
+                                                                   : (Range){0};
 }
 
 // ML values are in registers, and in the frames of chunks and of whatever those have called.
@@ -121,15 +122,15 @@ static void follow_machine_stack(ThreadId tid, const Segment* segment, Bool is_t
 {
    Registers registers;
    thread_registers(tid, &registers);
-   is_complete &= !role_is_phase(segment->role);
+   is_complete &= !role_is_phase(segment_role(segment));
    Range general = guest_general_registers(&registers);
    for (const UWord* word = (const UWord*)general.start; word < (const UWord*)general.end; word++) {
       hold(*word);
       if (range_contains(heap, *word))
          follow(*word);
    }
-   for (UInt i = 1; i <= segment->depth; i++) {
-      Range frames = c_stack_from(&segment->frames[i], &registers);
+   for (UInt i = 1; i <= segment_depth(segment); i++) {
+      Range frames = c_stack_from(frame_at(segment, i), &registers);
       if (frames.end) {
          follow_possible(frames);
          return;
@@ -207,10 +208,10 @@ static void visit_users_c(ThreadId tid, const Segment* segment, Bool is_top)
    Bool is_host = tid != 1 || !binary_find_symbol(mlton_layout.runtime, "MLton_main");
    Registers registers;
    thread_registers(tid, &registers);
-   for (UInt i = 1; i <= segment->depth; i++) {
-      const Edge* edge = segment->frames[i].edge;
+   for (UInt i = 1; i <= segment_depth(segment); i++) {
+      const Edge* edge = frame_at(segment, i).edge;
       if (edge->role == ROLE_FOREIGN || (is_host && !edge->callee->is_library && i > 1)) {
-         c_visitor->words(c_stack_from(&segment->frames[i], &registers));
+         c_visitor->words(c_stack_from(frame_at(segment, i), &registers));
          c_visitor->words(guest_general_registers(&registers));
          return;
       }

@@ -3,14 +3,12 @@
 // struct stack_handler, which names the parent.
 #include "runtimes/ocaml/fibers.h"
 
+#include "base/per_thread.h"
 #include "engine/stacks/fiber.h"
 #include "engine/stacks/thread.h"
 #include "runtimes/ocaml/abi/amd64.h"
+#include "runtimes/ocaml/abi/versions.h"
 #include "runtimes/ocaml/origin.h"
-
-#include "pub_tool_threadstate.h"
-
-enum { INFO_HANDLER = 16, HANDLER_PARENT = 24 };
 
 typedef struct {
    Addr domain_state; // C code keeps it in thread-local storage, and OCaml code in a register
@@ -27,32 +25,33 @@ static UWord running_fiber(const Registers* registers)
 
 UWord ocaml_fiber_parent(UWord fiber)
 {
-   return guest_pointer_at(guest_pointer_at(fiber + INFO_HANDLER) + HANDLER_PARENT);
+   return guest_pointer_at(guest_pointer_at(fiber + STACK_INFO_HANDLER) + STACK_HANDLER_PARENT);
 }
 
 Range ocaml_fiber_contents(UWord fiber)
 {
-   return (Range){guest_pointer_at(fiber), guest_pointer_at(fiber + INFO_HANDLER) + HANDLER_PARENT};
+   return (Range){guest_pointer_at(fiber),
+                  guest_pointer_at(fiber + STACK_INFO_HANDLER) + STACK_HANDLER_PARENT};
 }
 
 static Range running_place(const ThreadNotes* thread)
 {
    Addr fiber = guest_pointer_at(thread->domain_state + state_current_stack);
-   return (Range){fiber, guest_pointer_at(fiber + INFO_HANDLER)};
+   return (Range){fiber, guest_pointer_at(fiber + STACK_INFO_HANDLER)};
 }
 
-static void on_enter_ocaml(const Edge* edge, const Registers* registers)
+static void on_enter_ocaml(const Edge* edge, const Registers* registers, const void* data)
 {
    notes[thread_running()].domain_state = ocaml_state_in(registers);
 }
 
-static void before_growth(const Edge* edge, const Registers* registers)
+static void before_growth(const Edge* edge, const Registers* registers, const void* data)
 {
    ThreadNotes* thread = &notes[thread_running()];
    thread->growing = running_place(thread);
 }
 
-static void after_growth(const Edge* edge, const Registers* registers)
+static void after_growth(const Edge* edge, const Registers* registers, const void* data)
 {
    const ThreadNotes* thread = &notes[thread_running()];
    Range place = running_place(thread);
@@ -60,21 +59,22 @@ static void after_growth(const Edge* edge, const Registers* registers)
       fiber_move_running(place.start, thread->growing, place.end - thread->growing.end);
 }
 
-static void on_free(const Edge* edge, const Registers* registers)
+static void on_free(const Edge* edge, const Registers* registers, const void* data)
 {
    fiber_forget(guest_argument(registers, 0));
 }
 
 static void on_edge(Edge* edge, const Registers* registers)
 {
-   static const Hook enter_ocaml = {on_enter_ocaml, NULL}, growth = {before_growth, after_growth},
-                     release = {on_free, NULL};
+   static const Hook enter_ocaml = {"find fibers", HOOK_STATE, on_enter_ocaml, NULL};
+   static const Hook growth = {"fiber grows", HOOK_STATE, before_growth, after_growth};
+   static const Hook release = {"fiber is freed", HOOK_STATE, on_free, NULL};
    if (ocaml_runtime_function_is(edge->spot->function, "caml_start_program"))
-      edge_add_hook(edge, &enter_ocaml);
+      edge_add_hook(edge, &enter_ocaml, NULL);
    else if (edge->is_entry && ocaml_runtime_function_is(edge->callee, "caml_try_realloc_stack"))
-      edge_add_hook(edge, &growth);
+      edge_add_hook(edge, &growth, NULL);
    else if (edge->is_entry && ocaml_runtime_function_is(edge->callee, "caml_free_stack"))
-      edge_add_hook(edge, &release);
+      edge_add_hook(edge, &release, NULL);
 }
 
 static void on_function(Function* function)
@@ -84,15 +84,14 @@ static void on_function(Function* function)
                                ocaml_runtime_function_is(function, "caml_resume");
 }
 
-void ocaml_fibers_init(const Binary* runtime)
+void ocaml_fibers_init(const Binary* runtime, const HChar* version)
 {
    static const FiberModel model = {running_fiber, ocaml_fiber_parent};
    if (!binary_find_symbol(runtime, "caml_runstack"))
       return;
-   Bool is_5_0 = !binary_find_symbol(runtime, "caml_minor_collections_count");
-   state_current_stack = is_5_0 ? 32 : 40;
-   notes = VG_(calloc)("gccost.fibers", VG_N_THREADS, sizeof(ThreadNotes));
+   state_current_stack = ocaml5_current_stack_offset(version);
+   notes = NEW_PER_THREAD(ThreadNotes);
    fibers_use_model(&model);
-   functions_observe(on_function);
-   edges_observe(on_edge);
+   functions_observe(STAGE_ORIGIN, on_function);
+   edges_observe(STAGE_READ, on_edge);
 }

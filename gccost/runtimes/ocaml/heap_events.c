@@ -2,6 +2,7 @@
 #include "runtimes/ocaml/heap_events.h"
 
 #include "runtimes/ocaml/abi/versions.h"
+#include "runtimes/ocaml/heap/following.h"
 #include "runtimes/ocaml/heap/major_heap.h"
 #include "runtimes/ocaml/heap/minor_heap.h"
 #include "runtimes/ocaml/heap/tagging.h"
@@ -12,27 +13,12 @@
 #include "runtimes/ocaml/pacing/requests.h"
 #include "runtimes/ocaml/pacing/root_cost.h"
 
-static Bool is_followed;
-static Bool has_shut_down;
-
-Bool ocaml_heap_is_followed(void)
-{
-   return is_followed && !has_shut_down;
-}
-
-void ocaml_heap_give_up(const HChar* why)
-{
-   if (is_followed)
-      heap_listener->give_up(why);
-   is_followed = False;
-}
-
 static void take_census(Bool may_trace)
 {
    if (!ocaml_heap_is_followed())
       return;
    // OCaml 5 tells the size of its heap only when it collects.
-   UWord size = ocaml_layout.is_5 ? 0 : ocaml_heap_words();
+   UWord size = ocaml_abi.is_5 ? 0 : ocaml_heap_words();
    Census census = {True, may_trace && ocaml_trace(NULL), size, NEW_ARRAY(SiteCensus)};
    ocaml_minor_heap_census(census.sites, census.knows_live ? ocaml_is_reachable : NULL);
    if (census.knows_live) {
@@ -61,26 +47,26 @@ static UWord heap_words(void)
 }
 
 // Shutting down runs the program's exit handlers and then frees the heap.
-static void before_heap_is_freed(const Edge* edge, const Registers* registers)
+static void before_heap_is_freed(const Edge* edge, const Registers* registers, const void* data)
 {
    take_census(True);
-   has_shut_down = True;
+   ocaml_heap_stop_following();
 }
 
 static void on_edge(Edge* edge, const Registers* registers)
 {
-   static const Hook hook = {before_heap_is_freed, NULL};
+   static const Hook hook = {"last census", HOOK_HEAP, before_heap_is_freed, NULL};
    if (ocaml_frees_heap(edge))
-      edge_add_hook(edge, &hook);
+      edge_add_hook(edge, &hook, NULL);
 }
 
 void ocaml_heap_events_init(void)
 {
    static const HeapControl control = {flush, forget, heap_words};
-   is_followed = True;
+   ocaml_heap_start_following();
    heap_control = &control;
-   heap_listener->begin(ocaml_layout.is_native);
-   edges_observe(on_edge);
+   heap_listener->begin(ocaml_abi.is_native ? NULL : "OCaml lines need native code");
+   edges_observe(STAGE_READ, on_edge);
    ocaml_tagging_init();
    ocaml_minor_heap_init();
    ocaml_major_heap_init();

@@ -4,11 +4,6 @@
 #ifndef GCCOST_OCAML_HEAP_EVENTS_H
 #define GCCOST_OCAML_HEAP_EVENTS_H
 
-#include "engine/symbols/binary.h"
-
 void ocaml_heap_events_init(void);
-
-Bool ocaml_heap_is_followed(void);
-void ocaml_heap_give_up(const HChar* why);
 
 #endif

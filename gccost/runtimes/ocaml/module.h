@@ -3,9 +3,8 @@
 #ifndef GCCOST_OCAML_MODULE_H
 #define GCCOST_OCAML_MODULE_H
 
-#include "engine/symbols/binary.h"
+#include "runtimes/module.h"
 
-// `runtime` is the binary that holds the collector.
-void ocaml_attach(Binary* runtime, const HChar* version);
+extern const RuntimeModule ocaml_module;
 
 #endif

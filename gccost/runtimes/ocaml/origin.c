@@ -12,8 +12,10 @@ enum { NO_TABLE = 1 };
 static XArray* segment_tables; // Addr, by binary id
 static Addr primitives_end;    // as linked
 static XArray* origins;        // Origin, by function id
+static XArray* api_functions;  // const ApiFunction*, by function id
 
-// The linker takes only the files that it needs. Each of these opens one that may come first.
+// libasmrun.a is laid out in the order that the linker needs its files, which differs from program
+// to program. Each landmark is near the start of a file that can come first.
 static Addr find_runtime_start(void)
 {
    static const HChar* const landmarks[] = {"caml_main",
@@ -135,6 +137,11 @@ Bool ocaml_is_stub_call(const Edge* edge)
    return ocaml_is_external_call(edge) && ocaml_origin(edge->callee) == ORIGIN_FOREIGN;
 }
 
+Bool ocaml_is_called_by_stub(const Edge* edge)
+{
+   return edge->outer_role == ROLE_FOREIGN && !ocaml_is_in_runtime(edge->spot->function);
+}
+
 static void on_edge(Edge* edge, const Registers* registers)
 {
    if (ocaml_is_external_call(edge) && edge->callee->binary == runtime &&
@@ -154,15 +161,15 @@ Bool ocaml_is_in_runtime(const Function* function)
           function->linked.start <= runtime_last;
 }
 
-Bool ocaml_releases_runtime(const Edge* edge)
+// A stub may have a name such as caml_alloc_widget, and be in the same executable as the runtime.
+const ApiFunction* ocaml_api_of(const Function* function)
 {
-   return ocaml_runtime_function_is(edge->callee, "caml_enter_blocking_section") ||
-          ocaml_runtime_function_is(edge->callee, "caml_enter_blocking_section_no_pending");
-}
-
-Bool ocaml_acquires_runtime(const Edge* edge)
-{
-   return ocaml_runtime_function_is(edge->callee, "caml_leave_blocking_section");
+   const ApiFunction** known = ARRAY_SLOT(const ApiFunction*, api_functions, function->id);
+   if (!*known)
+      *known = ocaml_api_named(
+         function->binary == runtime && function->symbol ? function->symbol->name : "");
+   Bool is_by_pattern = (*known)->name && VG_(strchr)((*known)->name, '*');
+   return is_by_pattern && !ocaml_is_in_runtime(function) ? ocaml_api_named("") : *known;
 }
 
 Bool ocaml_frees_heap(const Edge* edge)
@@ -171,21 +178,6 @@ Bool ocaml_frees_heap(const Edge* edge)
                                           "caml_stat_destroy_pool", NULL};
    return ocaml_runtime_function_is(edge->spot->function, "caml_shutdown") &&
           ocaml_runtime_function_among(edge->callee, freeing);
-}
-
-RootCall ocaml_root_call(const Edge* edge)
-{
-   static const HChar* const removing[] = {"caml_remove_global_root",
-                                           "caml_remove_generational_global_root", NULL};
-   // Changing a generational root's value may register or remove it internally.
-   if (!edge->is_entry ||
-       ocaml_runtime_function_is(edge->spot->function, "caml_modify_generational_global_root"))
-      return NO_ROOT_CALL;
-   if (ocaml_runtime_function_is(edge->callee, "caml_register_global_root"))
-      return ADDS_PLAIN_ROOT;
-   if (ocaml_runtime_function_is(edge->callee, "caml_register_generational_global_root"))
-      return ADDS_GENERATIONAL_ROOT;
-   return ocaml_runtime_function_among(edge->callee, removing) ? REMOVES_ROOT : NO_ROOT_CALL;
 }
 
 void ocaml_origins_init(const Binary* binary)
@@ -202,7 +194,8 @@ void ocaml_origins_init(const Binary* binary)
    primitives_end = assembly_end ? assembly_end->address : ~(Addr)0;
    segment_tables = NEW_ARRAY(Addr);
    origins = NEW_ARRAY(Origin);
+   api_functions = NEW_ARRAY(const ApiFunction*);
    rules_declare_measured(ROLE_FOREIGN);
-   functions_observe(on_function);
-   edges_observe(on_edge);
+   functions_observe(STAGE_ORIGIN, on_function);
+   edges_observe(STAGE_ORIGIN, on_edge);
 }

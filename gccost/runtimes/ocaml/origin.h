@@ -4,6 +4,7 @@
 #define GCCOST_OCAML_ORIGIN_H
 
 #include "engine/stacks/edge.h"
+#include "runtimes/ocaml/abi/api.h"
 
 typedef enum { ORIGIN_FOREIGN, ORIGIN_OCAML, ORIGIN_RUNTIME, ORIGIN_INTERPRETER } Origin;
 
@@ -25,15 +26,19 @@ Bool ocaml_runtime_function_is(const Function* function, const HChar* name);
 Bool ocaml_is_external_call(const Edge* edge);
 Bool ocaml_is_stub_call(const Edge* edge);
 
-// The two ends of a blocking section.
-Bool ocaml_releases_runtime(const Edge* edge);
-Bool ocaml_acquires_runtime(const Edge* edge);
+// Whether the caller is a stub, or C code beneath one that is not the runtime's.
+Bool ocaml_is_called_by_stub(const Edge* edge);
+
+// The function's row in the table of the C API, which is empty unless it is the runtime's own.
+const ApiFunction* ocaml_api_of(const Function* function);
+
+static inline Bool ocaml_api_has(const Function* function, UInt any_of_flags)
+{
+   return (ocaml_api_of(function)->flags & any_of_flags) != 0;
+}
 
 // With OCAMLRUNPARAM=c, or at a C program's request, the runtime shuts down before the process
 // ends.
 Bool ocaml_frees_heap(const Edge* edge);
-
-typedef enum { NO_ROOT_CALL, ADDS_PLAIN_ROOT, ADDS_GENERATIONAL_ROOT, REMOVES_ROOT } RootCall;
-RootCall ocaml_root_call(const Edge* edge);
 
 #endif

@@ -1,7 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 #include "runtimes/ocaml/phases.h"
 
-#include "engine/stacks/stack.h"
+#include "base/observers.h"
+#include "engine/stacks/backtrace.h"
 #include "runtimes/described/collections.h"
 #include "runtimes/described/rules.h"
 #include "runtimes/ocaml/abi/value.h"
@@ -23,14 +24,14 @@ static void notice_finaliser(Edge* edge, const Registers* registers)
 // The work is in their callees, so it is read on entry, and before and after each call.
 
 static Addr phase_variable; // as linked
-static void (*marking_end_observer)(void);
+static OBSERVERS(void) marking_end_observers;
 
 void ocaml4_observe_marking_end(void (*observer)(void))
 {
-   marking_end_observer = observer;
+   OBSERVE(marking_end_observers, observer);
 }
 
-static void follow_phase(const Edge* edge, const Registers* registers)
+static void follow_phase(const Edge* edge, const Registers* registers, const void* data)
 {
    enum { PHASE_SWEEP = 2, PHASE_IDLE = 3 };
    static UInt previous = PHASE_IDLE;
@@ -41,8 +42,8 @@ static void follow_phase(const Edge* edge, const Registers* registers)
       return;
    if (phase != previous && phase == PHASE_IDLE)
       collections_add(COLLECTION_MAJOR);
-   if (phase != previous && phase == PHASE_SWEEP && marking_end_observer)
-      marking_end_observer();
+   if (phase != previous && phase == PHASE_SWEEP)
+      NOTIFY(marking_end_observers);
    previous = phase;
    stack_set_role(roles[phase]);
 }
@@ -55,12 +56,13 @@ static Bool drives_major_collector(const Function* function)
 
 static void notice_major_driver(Edge* edge, const Registers* registers)
 {
-   static const Hook on_entry = {follow_phase, NULL}, on_return = {NULL, follow_phase};
+   static const Hook on_entry = {"read caml_gc_phase", HOOK_ROLE, follow_phase, NULL};
+   static const Hook on_return = {"read caml_gc_phase", HOOK_ROLE, NULL, follow_phase};
    Bool inherits = drives_major_collector(edge->spot->function) && edge->role == edge->outer_role;
    if (drives_major_collector(edge->callee) || inherits)
-      edge_add_hook(edge, &on_entry);
+      edge_add_hook(edge, &on_entry, NULL);
    if (drives_major_collector(edge->spot->function))
-      edge_add_hook(edge, &on_return);
+      edge_add_hook(edge, &on_return, NULL);
 }
 
 // OCaml 5: one domain asks all to run a static function. That function does the work of the phase
@@ -68,7 +70,7 @@ static void notice_major_driver(Edge* edge, const Registers* registers)
 
 static Addr domain_count_variable; // as linked
 
-static void on_stop_request(const Edge* edge, const Registers* registers)
+static void on_stop_request(const Edge* edge, const Registers* registers, const void* data)
 {
    Bool has_mode_argument =
       ocaml_runtime_function_is(edge->callee, "caml_try_run_on_all_domains_with_spin_work") &&
@@ -83,30 +85,30 @@ static void on_stop_request(const Edge* edge, const Registers* registers)
 
 static void notice_stop_request(Edge* edge, const Registers* registers)
 {
-   static const Hook hook = {on_stop_request, NULL};
+   static const Hook hook = {"stop the world", HOOK_ROLE, on_stop_request, NULL};
    const Function* callee = edge->callee;
    if (role_is_phase(edge->outer_role) && edge->is_entry &&
        (ocaml_runtime_function_is(callee, "caml_try_run_on_all_domains") ||
         ocaml_runtime_function_is(callee, "caml_try_run_on_all_domains_async") ||
         ocaml_runtime_function_is(callee, "caml_try_run_on_all_domains_with_spin_work")))
-      edge_add_hook(edge, &hook);
+      edge_add_hook(edge, &hook, NULL);
 }
 
 void ocaml_phases_init(const Binary* binary)
 {
    runtime = binary;
-   edges_observe(notice_finaliser);
+   edges_observe(STAGE_ORIGIN, notice_finaliser);
    const Symbol* domain_count = binary_find_symbol(binary, "caml_num_domains_running");
    const Symbol* phase = binary_find_symbol(binary, "caml_gc_phase");
    if (domain_count) {
       domain_count_variable = domain_count->address;
-      edges_observe(notice_stop_request);
+      edges_observe(STAGE_READ, notice_stop_request);
    } else if (phase && binary_find_symbol(binary, "caml_gc_dispatch")) {
       phase_variable = phase->address;
       rules_declare_measured(ROLE_MARK);
       rules_declare_measured(ROLE_WEAK);
       rules_declare_measured(ROLE_SWEEP);
       collections_declare_counted(COLLECTION_MAJOR);
-      edges_observe(notice_major_driver);
+      edges_observe(STAGE_READ, notice_major_driver);
    }
 }

@@ -7,7 +7,7 @@
 
 void ocaml_phases_init(const Binary* runtime);
 
-// OCaml 4 calls the observer when a cycle is about to start sweeping.
+// OCaml 4 calls observers when a cycle is about to start sweeping.
 void ocaml4_observe_marking_end(void (*observer)(void));
 
 #endif

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 #include "runtimes/ocaml/sites.h"
 
-#include "engine/stacks/stack.h"
+#include "engine/stacks/backtrace.h"
 #include "runtimes/ocaml/abi/descriptors.h"
 #include "runtimes/ocaml/abi/names.h"
 #include "runtimes/ocaml/abi/versions.h"
@@ -19,7 +19,7 @@ static Bool is_start_up_code(const Function* function)
    const HChar* file = binary_base_name(function->binary);
    return text_starts_with(file, "libc.") || text_starts_with(file, "ld-linux") ||
           text_starts_with(file, "libpthread.") || VG_STREQ(function->name, "main") ||
-          (function->name && function->name[0] == '_' && function->binary == ocaml_layout.runtime &&
+          (function->name && function->name[0] == '_' && function->binary == ocaml_abi.runtime &&
            (text_equals(function->name, "_start") || text_starts_with(function->name, "__libc_")));
 }
 
@@ -53,7 +53,7 @@ static UInt file_id(const HChar* path, const Spot* spot)
 static Bool assign_from_location(Spot* spot, Addr address, const Context* context)
 {
    Location location;
-   for (; address && frametable_read_location(address, ocaml_layout.is_5, &location);
+   for (; address && frametable_read_location(address, ocaml_abi.is_5, &location);
         address = location.outer) {
       HChar* name = readable_definition(location.function);
       Bool is_users = !is_library_name(name);
@@ -75,7 +75,7 @@ static Bool find_own_location(Range function, Location* location)
    Descriptor descriptor;
    Addr address =
       ocaml_descriptor_in(function, &descriptor) ? frametable_location(&descriptor, 0) : 0;
-   for (; address && frametable_read_location(address, ocaml_layout.is_5, location);
+   for (; address && frametable_read_location(address, ocaml_abi.is_5, location);
         address = location->outer)
       if (!location->outer)
          return True;
@@ -109,7 +109,7 @@ static void on_function(Function* function)
 
 void ocaml_resolve_spot(Spot* spot, const Context* context)
 {
-   if (spot->site)
+   if (spot_site(spot))
       return;
    Origin origin = ocaml_origin(spot->function);
    Descriptor descriptor;
@@ -133,7 +133,7 @@ void ocaml_resolve_spot(Spot* spot, const Context* context)
 Spot* ocaml_allocation_spot(Placement place, Addr address, const Descriptor* descriptor)
 {
    Spot* first = code_spot(place, address, 0);
-   if (first->site)
+   if (spot_site(first))
       return first;
    // Code is translated just before it runs, so this is the stack that it first runs on.
    const Context* context = site_context_now();
@@ -141,7 +141,7 @@ Spot* ocaml_allocation_spot(Placement place, Addr address, const Descriptor* des
    Spot* spot = first;
    for (UInt i = 0; i < descriptor->n_blocks; i++) {
       if (i > 0)
-         spot = spot->next_block = code_new_spot(place.function, position);
+         spot = spot_add_next_block(spot, position);
       if (!assign_from_location(spot, frametable_location(descriptor, i), context))
          site_assign(spot, NULL, position, context);
    }
@@ -162,12 +162,12 @@ static void on_edge(Edge* edge, const Registers* registers)
 {
    if (edge->user_spot && ocaml_origin(edge->spot->function) == ORIGIN_INTERPRETER)
       edge->user_spot = code_whole_spot(edge->spot->function);
-   if (edge->user_spot && !edge->user_spot->site && edge->callee->is_library)
+   if (edge->user_spot && !spot_site(edge->user_spot) && edge->callee->is_library)
       ocaml_resolve_spot(edge->user_spot, site_context_now());
 }
 
 void ocaml_sites_init(void)
 {
-   functions_observe(on_function);
-   edges_observe(on_edge);
+   functions_observe(STAGE_REFINE, on_function);
+   edges_observe(STAGE_REFINE, on_edge);
 }

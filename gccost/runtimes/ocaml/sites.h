@@ -16,9 +16,9 @@ void ocaml_resolve_spot(Spot* spot, const Context* context);
 
 ALWAYS_INLINE Site* ocaml_site_of(Spot* spot)
 {
-   if (UNLIKELY(!spot->site))
+   if (UNLIKELY(!spot_site(spot)))
       ocaml_resolve_spot(spot, NULL);
-   return spot->site;
+   return spot_site(spot);
 }
 
 // The user's code that the running library code works for.

@@ -71,7 +71,7 @@ static const XArray* index_of(Mapping mapping)
 
 Bool ocaml_descriptor_in(Range range, Descriptor* descriptor)
 {
-   if (!ocaml_layout.has_frame_tables)
+   if (!ocaml_abi.version)
       return False;
    Mapping mapping = binary_mapping_at(range.start);
    const XArray* index = index_of(mapping);

@@ -4,7 +4,6 @@
 #define GCCOST_OCAML_VALUE_H
 
 #include "base/guest.h"
-#include "runtimes/ocaml/heap/heap_map.h"
 
 enum {
    CONTINUATION_TAG = 245,
@@ -15,11 +14,6 @@ enum {
    CUSTOM_TAG = 255
 };
 enum { COLOUR_BITS = 3 << 8, FREE_IN_OCAML_4 = 2 << 8, MAX_YOUNG_WORDS = 256 };
-
-static inline Bool value_is_in_heap(UWord value)
-{
-   return value % sizeof(UWord) == 0 && ocaml_heap_holds(value - sizeof(UWord), sizeof(UWord));
-}
 
 static inline Bool value_header(Addr value, UWord* header)
 {

@@ -1,32 +1,66 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
-// Where the runtime keeps what the heap analyses read. All that differs between versions is here.
+// The versions of OCaml whose heaps can be read, and where each keeps what the analyses need.
+//
+// A row holds the offsets and names that differ within a major version, or would be easy to get
+// wrong. Where OCaml 4 and 5 work differently, the code asks `is_5`. Other versions have only what
+// their description gives (*.runtime): roles and counts.
 #ifndef GCCOST_OCAML_VERSIONS_H
 #define GCCOST_OCAML_VERSIONS_H
 
+#include "arch/registers.h"
 #include "base/guest.h"
 #include "engine/symbols/binary.h"
 
 #include "libvex_ir.h"
 
-enum { STATE_YOUNG_PTR = 8 };
+// Offsets in caml_domain_state. The field on line N of caml/domain_state.tbl, from 0, is at 8 * N.
+typedef struct {
+   UShort young_start, young_end; // the minor heap
+   UShort current_stack;          // OCaml 5: the running fiber
+   UShort stack_high, extern_sp;  // OCaml 4: the bytecode interpreter's stack
+   UShort gc_regs;                // OCaml 4: where caml_call_gc has saved the registers
+   UShort stat_heap_wsz;          // OCaml 4: the words of the major heap
+} StateOffsets;
 
 typedef struct {
+   const HChar* label; // as in the description's `version` line
+   Bool is_5;
+   StateOffsets state;
+   UShort chunk_size; // OCaml 4: how far before a chunk of the major heap its `size` field is
+   // Each minor collection calls the first before it has changed young_ptr, and the second once it
+   // has promoted all that it will.
+   const HChar *promotion_begins, *promotion_ends;
+} OcamlVersion;
+
+// These offsets are the same in every row's version that has the structure.
+enum {
+   STATE_YOUNG_PTR = 8,       // caml_domain_state.young_ptr
+   STACK_INFO_HANDLER = 16,   // struct stack_info, in caml/fiber.h
+   STACK_HANDLER_PARENT = 24, // struct stack_handler, after its three closures
+   HEAP_STATS_POOL_WORDS = 0, // struct heap_stats, in caml/gc_stats.h
+   HEAP_STATS_LARGE_WORDS = 40,
+   SKIPCELL_FORWARD = 16, // struct skipcell, in caml/skiplist.h, after its key and its data
+};
+
+// The program's own.
+typedef struct {
    const Binary* runtime;
-   Bool is_5, is_native;
-   UInt young_start, young_end; // offsets in the domain state
-   UInt chunk_size;             // OCaml 4: how far before a chunk of the major heap its size is
-   Bool has_frame_tables;       // in a known format
-} Layout;
+   const OcamlVersion* version; // NULL if it has no row
+   Bool is_5, is_native;        // False without a row
+} Abi;
 
-extern Layout ocaml_layout;
+extern Abi ocaml_abi;
 
-// Returns NULL, or why the layout is not known.
-const HChar* ocaml_layout_init(const Binary* runtime, const HChar* version);
+// Returns NULL, or why the heap cannot be read.
+const HChar* ocaml_abi_init(const Binary* runtime, const HChar* version);
+
+// Fibers are followed on every OCaml 5, with or without a row.
+UInt ocaml5_current_stack_offset(const HChar* version);
 
 // The address of one of the runtime's variables, or 0. It is slow, so keep the result.
 Addr ocaml_variable(const HChar* name);
 
-// A thread's domain state, or 0 if it has none.
+// A thread's Caml_state, or 0 if it has none.
 Addr ocaml_state_of(ThreadId tid);
 IRExpr* ocaml_emit_state(IRSB* block);
 

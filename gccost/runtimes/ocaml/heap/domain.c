@@ -2,13 +2,12 @@
 #include "runtimes/ocaml/heap/domain.h"
 
 #include "base/core.h"
+#include "base/per_thread.h"
 #include "engine/stacks/thread.h"
 #include "runtimes/ocaml/abi/amd64.h"
 #include "runtimes/ocaml/abi/versions.h"
 #include "runtimes/ocaml/heap/heap_map.h"
 #include "runtimes/ocaml/origin.h"
-
-#include "pub_tool_threadstate.h"
 
 // Larger than any minor heap that fits under Valgrind.
 #define LARGEST_MINOR_HEAP (64UL << 30)
@@ -79,13 +78,13 @@ static void on_thread(ThreadId tid)
    ocaml_domain_refresh();
 }
 
-static void refresh_hook(const Edge* edge, const Registers* registers)
+static void refresh_hook(const Edge* edge, const Registers* registers, const void* data)
 {
    ocaml_domain_refresh();
 }
 
 // A thread that has just been given a domain may allocate first in OCaml code.
-static void on_enter_ocaml(const Edge* edge, const Registers* registers)
+static void on_enter_ocaml(const Edge* edge, const Registers* registers, const void* data)
 {
    if (ocaml_state_in(registers) != running_domain->state ||
        running_domain->minor_heap.start == running_domain->minor_heap.end)
@@ -93,34 +92,34 @@ static void on_enter_ocaml(const Edge* edge, const Registers* registers)
    running_domain->has_ended = False;
 }
 
-static void on_enter_bytecode(const Edge* edge, const Registers* registers)
+static void on_enter_bytecode(const Edge* edge, const Registers* registers, const void* data)
 {
    ocaml_domain_refresh();
    running_domain->has_ended = False;
 }
 
-static void on_heap_size(const Edge* edge, const Registers* registers)
+static void on_heap_size(const Edge* edge, const Registers* registers, const void* data)
 {
    if (registers)
       running_domain->heap_words = guest_result(registers) / sizeof(UWord);
 }
 
 // Each domain publishes its statistics at the end of every minor collection.
-static void before_statistics(const Edge* edge, const Registers* registers)
+static void before_statistics(const Edge* edge, const Registers* registers, const void* data)
 {
    running_domain->statistics = guest_argument(registers, 1);
 }
 
-static void after_statistics(const Edge* edge, const Registers* registers)
+static void after_statistics(const Edge* edge, const Registers* registers, const void* data)
 {
-   enum { POOL_WORDS = 0, LARGE_WORDS = 40 };
+
    Addr statistics = running_domain->statistics;
-   running_domain->heap_words =
-      guest_pointer_at(statistics + POOL_WORDS) + guest_pointer_at(statistics + LARGE_WORDS);
+   running_domain->heap_words = guest_pointer_at(statistics + HEAP_STATS_POOL_WORDS) +
+                                guest_pointer_at(statistics + HEAP_STATS_LARGE_WORDS);
 }
 
 // Other domains will adopt its part of the heap.
-static void on_domain_end(const Edge* edge, const Registers* registers)
+static void on_domain_end(const Edge* edge, const Registers* registers, const void* data)
 {
    running_domain->heap_words = 0;
    running_domain->has_ended = True;
@@ -128,34 +127,36 @@ static void on_domain_end(const Edge* edge, const Registers* registers)
 
 static void on_edge(Edge* edge, const Registers* registers)
 {
-   static const Hook resize = {NULL, refresh_hook}, enter_bytecode = {on_enter_bytecode, NULL},
-                     enter_ocaml = {on_enter_ocaml, NULL}, heap_size = {NULL, on_heap_size},
-                     statistics = {before_statistics, after_statistics},
-                     end = {on_domain_end, NULL};
+   static const Hook resize = {"refit minor heap", HOOK_STATE, NULL, refresh_hook};
+   static const Hook enter_bytecode = {"find domain", HOOK_STATE, on_enter_bytecode, NULL};
+   static const Hook enter_ocaml = {"find domain", HOOK_STATE, on_enter_ocaml, NULL};
+   static const Hook heap_size = {"heap size", HOOK_STATE, NULL, on_heap_size};
+   static const Hook statistics = {"heap size", HOOK_STATE, before_statistics, after_statistics};
+   static const Hook end = {"domain ends", HOOK_STATE, on_domain_end, NULL};
    static const HChar* const endings[] = {"caml_teardown_shared_heap", "caml_orphan_shared_heap",
                                           NULL};
    if (ocaml_runtime_function_is(edge->callee, "caml_set_minor_heap_size") ||
        (edge->role == ROLE_MINOR && edge->outer_role != ROLE_MINOR))
-      edge_add_hook(edge, &resize);
+      edge_add_hook(edge, &resize, NULL);
    else if (ocaml_origin(edge->callee) == ORIGIN_INTERPRETER)
-      edge_add_hook(edge, &enter_bytecode);
+      edge_add_hook(edge, &enter_bytecode, NULL);
    else if (ocaml_runtime_function_is(edge->spot->function, "caml_start_program"))
-      edge_add_hook(edge, &enter_ocaml);
+      edge_add_hook(edge, &enter_ocaml, NULL);
    else if (ocaml_runtime_function_is(edge->callee, "caml_heap_size"))
-      edge_add_hook(edge, &heap_size);
+      edge_add_hook(edge, &heap_size, NULL);
    else if (ocaml_runtime_function_is(edge->callee, "caml_collect_heap_stats_sample"))
-      edge_add_hook(edge, &statistics);
+      edge_add_hook(edge, &statistics, NULL);
    else if (ocaml_runtime_function_among(edge->callee, endings))
-      edge_add_hook(edge, &end);
+      edge_add_hook(edge, &end, NULL);
 }
 
 void ocaml_domains_init(void)
 {
    domains = NEW_ARRAY(Domain*);
-   last_states = VG_(calloc)("gccost.domains", VG_N_THREADS, sizeof(Addr));
+   last_states = NEW_PER_THREAD(Addr);
    select_domain(0);
    threads_observe(on_thread);
-   edges_observe(on_edge);
+   edges_observe(STAGE_READ, on_edge);
 }
 
 const XArray* ocaml_domains(void)
@@ -167,6 +168,6 @@ UWord ocaml_heap_words(void)
 {
    UWord words = 0;
    FOR_EACH (Domain*, domain, domains)
-      words += ocaml_layout.is_5 ? (*domain)->heap_words : ocaml4_heap_words((*domain)->state);
+      words += ocaml_abi.is_5 ? (*domain)->heap_words : ocaml4_heap_words((*domain)->state);
    return words;
 }

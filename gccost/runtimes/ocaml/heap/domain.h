@@ -14,7 +14,7 @@ typedef struct {
 } Tags;
 
 typedef struct {
-   const HChar* reason; // NULL if no collection has been asked for
+   Reason reason; // REASON_UNKNOWN if no collection has been asked for
    Cause cause;
    Culprit culprit;
 } Request;

@@ -1,12 +1,12 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 #include "runtimes/ocaml/heap/heap_map.h"
 
+#include "base/per_thread.h"
 #include "engine/stacks/thread.h"
 #include "runtimes/ocaml/abi/versions.h"
 #include "runtimes/ocaml/origin.h"
 
 #include "pub_tool_oset.h"
-#include "pub_tool_threadstate.h"
 
 UChar ocaml_heap_pages[HEAP_PAGES];
 
@@ -73,22 +73,22 @@ Bool ocaml_heap_holds(Addr start, SizeT size)
    return size <= recent[0].end - start;
 }
 
-static void before_growth(const Edge* edge, const Registers* registers)
+static void before_growth(const Edge* edge, const Registers* registers, const void* data)
 {
    Bool only_reserves = ocaml_runtime_function_is(edge->callee, "caml_mem_map") &&
                         (UInt)guest_argument(registers, 1) != 0;
    requested[thread_running()] = only_reserves ? 0 : guest_argument(registers, 0);
 }
 
-static void after_growth(const Edge* edge, const Registers* registers)
+static void after_growth(const Edge* edge, const Registers* registers, const void* data)
 {
    Addr start = registers ? guest_result(registers) : 0;
-   SizeT size = ocaml_layout.is_5 ? requested[thread_running()]
-                                  : guest_pointer_at(start - ocaml_layout.chunk_size);
+   SizeT size = ocaml_abi.is_5 ? requested[thread_running()]
+                               : guest_pointer_at(start - ocaml_abi.version->chunk_size);
    ocaml_heap_map_add((Range){start, start + size});
 }
 
-static void before_shrinking(const Edge* edge, const Registers* registers)
+static void before_shrinking(const Edge* edge, const Registers* registers, const void* data)
 {
    ocaml_heap_map_remove(guest_argument(registers, 0));
 }
@@ -97,8 +97,7 @@ static void before_shrinking(const Edge* edge, const Registers* registers)
 static Bool handles_large_block(const Edge* edge, const HChar* name)
 {
    const Function* caller = edge->spot->function;
-   return ocaml_layout.is_5 &&
-          (edge->outer_role == ROLE_ALLOC || role_is_phase(edge->outer_role)) &&
+   return ocaml_abi.is_5 && (edge->outer_role == ROLE_ALLOC || role_is_phase(edge->outer_role)) &&
           ocaml_is_in_runtime(caller) &&
           !(caller->name && text_starts_with(caller->name, "caml_stat_")) &&
           function_is_named(edge->callee, name);
@@ -106,21 +105,22 @@ static Bool handles_large_block(const Edge* edge, const HChar* name)
 
 static void on_edge(Edge* edge, const Registers* registers)
 {
-   static const Hook growth = {before_growth, after_growth}, shrinking = {before_shrinking, NULL};
+   static const Hook growth = {"heap grows", HOOK_STATE, before_growth, after_growth};
+   static const Hook shrinking = {"heap shrinks", HOOK_STATE, before_shrinking, NULL};
    static const HChar* const growing[] = {"caml_alloc_for_heap", "caml_mem_map", NULL};
    static const HChar* const freeing[] = {"caml_free_for_heap", "caml_mem_unmap", NULL};
    if (!edge->is_entry)
       return;
    if (ocaml_runtime_function_among(edge->callee, growing) || handles_large_block(edge, "malloc"))
-      edge_add_hook(edge, &growth);
+      edge_add_hook(edge, &growth, NULL);
    else if (ocaml_runtime_function_among(edge->callee, freeing) ||
             handles_large_block(edge, "free"))
-      edge_add_hook(edge, &shrinking);
+      edge_add_hook(edge, &shrinking, NULL);
 }
 
 void ocaml_heap_map_init(void)
 {
    chunks = VG_(OSetGen_Create)(0, compare_chunks, VG_(malloc), "gccost.heap_map", VG_(free));
-   requested = VG_(calloc)("gccost.heap_map", VG_N_THREADS, sizeof(SizeT));
-   edges_observe(on_edge);
+   requested = NEW_PER_THREAD(SizeT);
+   edges_observe(STAGE_READ, on_edge);
 }

@@ -18,4 +18,9 @@ void ocaml_heap_map_remove(Addr start);
 // Whether all of the bytes are in one chunk.
 Bool ocaml_heap_holds(Addr start, SizeT size);
 
+static inline Bool value_is_in_heap(UWord value)
+{
+   return value % sizeof(UWord) == 0 && ocaml_heap_holds(value - sizeof(UWord), sizeof(UWord));
+}
+
 #endif

@@ -1,63 +1,41 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 #include "runtimes/ocaml/heap/major_heap.h"
 
-#include "base/core.h"
-#include "engine/stacks/stack.h"
+#include "engine/stacks/backtrace.h"
+#include "heap/block_records.h"
 #include "runtimes/ocaml/abi/value.h"
 #include "runtimes/ocaml/abi/versions.h"
 #include "runtimes/ocaml/heap/domain.h"
-#include "runtimes/ocaml/heap_events.h"
+#include "runtimes/ocaml/heap/following.h"
 #include "runtimes/ocaml/origin.h"
 #include "runtimes/ocaml/phases.h"
 #include "runtimes/ocaml/sites.h"
 
-typedef struct {
-   Addr header_address;
-   UInt words;
-   UInt site : 30, is_direct : 1, is_counted : 1;
-} Record;
-
-// Records lie in pages, so that growing never holds two copies.
-enum { PAGE_BITS = 16, PAGE_RECORDS = 1 << PAGE_BITS };
-static Record** pages;
-static UWord n_records, n_pages;
-
-ALWAYS_INLINE Record* record_at(UWord index)
-{
-   return &pages[index >> PAGE_BITS][index % PAGE_RECORDS];
-}
-
-static void append(Record record)
-{
-   if (UNLIKELY(n_records == n_pages * PAGE_RECORDS)) {
-      pages = VG_(realloc)("gccost.pages", pages, (n_pages + 1) * sizeof(Record*));
-      pages[n_pages++] = core_map_zeroed(PAGE_RECORDS * sizeof(Record));
-   }
-   *record_at(n_records++) = record;
-}
-
 void ocaml_major_heap_add(Addr header_address, UWord words, const Site* site, Bool is_direct,
                           Bool is_counted)
 {
-   append((Record){header_address, (UInt)words, site->id, is_direct, is_counted});
+   block_records_add((BlockRecord){header_address, (UInt)words, site->id, is_direct, is_counted});
 }
 
-// The unmarshaller allocates one block and cuts it up. Returns False if the record is no block.
-ALWAYS_INLINE Bool read_header(Record* record, GuestWindow* window, UWord* header)
+// Marshal.from_string and its kin allocate one large block, and cut it up into the blocks that they
+// read. So where a header is smaller than its record, the rest becomes a record of its own.
+// Returns False if the record is no block.
+ALWAYS_INLINE Bool read_header(BlockRecord* record, GuestWindow* window, UWord* header)
 {
    if (!guest_window_covers(window, record->header_address, sizeof(UWord)))
       return False;
    *header = *(const UWord*)record->header_address;
    UWord words = header_words_with_header(*header);
    if (UNLIKELY(words < record->words)) {
-      append((Record){record->header_address + words * sizeof(UWord), record->words - (UInt)words,
-                      record->site, record->is_direct, record->is_counted});
+      block_records_add((BlockRecord){record->header_address + words * sizeof(UWord),
+                                      record->words - (UInt)words, record->site, record->is_direct,
+                                      record->is_counted});
       record->words = (UInt)words;
    }
    return words == record->words;
 }
 
-ALWAYS_INLINE void add_to_census(SiteCensus* sites, const Record* record, Bool is_live)
+ALWAYS_INLINE void add_to_census(SiteCensus* sites, const BlockRecord* record, Bool is_live)
 {
    SiteCensus* site = &sites[record->site];
    if (is_live)
@@ -77,9 +55,9 @@ void ocaml_major_heap_census(XArray* sites, Bool (*is_live)(Addr header_address)
    SiteCensus* census = with_every_site(sites);
    GuestWindow window = {0};
    UWord header;
-   for (UWord i = 0; i < n_records; i++)
-      if (read_header(record_at(i), &window, &header))
-         add_to_census(census, record_at(i), is_live(record_at(i)->header_address));
+   for (UWord i = 0; i < block_records.count; i++)
+      if (read_header(block_record(i), &window, &header))
+         add_to_census(census, block_record(i), is_live(block_record(i)->header_address));
 }
 
 // Marking is over and nothing that it left unmarked has been swept.
@@ -92,19 +70,19 @@ static void after_marking(UWord dead_colour)
    SiteCensus* sites = with_every_site(census.sites);
    GuestWindow window = {0};
    UWord n_kept = 0, header, i;
-   for (i = 0; i < n_records && read_header(record_at(i), &window, &header); i++) {
-      if (i + LOOKAHEAD < n_records)
-         __builtin_prefetch((const void*)record_at(i + LOOKAHEAD)->header_address);
+   for (i = 0; i < block_records.count && read_header(block_record(i), &window, &header); i++) {
+      if (i + LOOKAHEAD < block_records.count)
+         __builtin_prefetch((const void*)block_record(i + LOOKAHEAD)->header_address);
       Bool is_live = (header & COLOUR_BITS) != dead_colour;
-      add_to_census(sites, record_at(i), is_live);
+      add_to_census(sites, block_record(i), is_live);
       if (is_live)
-         *record_at(n_kept++) = *record_at(i);
+         *block_record(n_kept++) = *block_record(i);
    }
-   if (i < n_records)
+   if (i < block_records.count)
       ocaml_heap_give_up("the major heap did not look as expected");
    else
       heap_listener->census(&census);
-   n_records = n_kept;
+   block_records.count = n_kept;
    VG_(deleteXA)(census.sites);
 }
 
@@ -117,22 +95,22 @@ static void after_ocaml4_marking(void)
 // OCaml 5 rotates the meanings of its colours between cycles.
 static Addr colours; // marked, unmarked, garbage
 
-static void before_ocaml5_rotation(const Edge* edge, const Registers* registers)
+static void before_ocaml5_rotation(const Edge* edge, const Registers* registers, const void* data)
 {
    after_marking(guest_pointer_at(colours + sizeof(UWord)));
 }
 
-static void after_allocation(const Edge* edge, const Registers* registers)
+static void after_allocation(const Edge* edge, const Registers* registers, const void* data)
 {
    UWord header;
    Addr result = registers && ocaml_heap_is_followed() ? guest_result(registers) : 0;
-   Addr header_address = ocaml_layout.is_5 ? result : result - sizeof(UWord);
+   Addr header_address = ocaml_abi.is_5 ? result : result - sizeof(UWord);
    if (!result || !guest_read_word(header_address, &header))
       return;
    UWord words = header_words_with_header(header);
    Spot* spot = edge->user_spot ? edge->user_spot : stack_user_spot();
    ocaml_major_heap_add(header_address, words, ocaml_site_of(spot), True, counters.counting != 0);
-   heap_listener->major_allocation(spot->site, words);
+   heap_listener->major_allocation(spot_site(spot), words);
    words_until_sample -= (Long)words;
    if (words_until_sample < 0) {
       ULong weight = site_take_sample();
@@ -141,39 +119,17 @@ static void after_allocation(const Edge* edge, const Registers* registers)
    }
 }
 
-// Compaction moves each block with one call of memmove or memcpy. While it runs, an open-addressed
-// table finds records by address.
-static UWord* moves; // a record's index plus 1
-static UInt moves_bits;
-
-static UWord* slot_for(Addr header_address)
+static void around_compaction(const Edge* edge, const Registers* registers, const void* data)
 {
-   UWord mask = (1UL << moves_bits) - 1;
-   UWord i = header_address * 0x9e3779b97f4a7c15UL >> (64 - moves_bits);
-   while (moves[i] && record_at(moves[i] - 1)->header_address != header_address)
-      i = (i + 1) & mask;
-   return &moves[i];
+   block_records_drop_index();
 }
 
-static void drop_moves(const Edge* edge, const Registers* registers)
+// Compaction moves each block with one call of memmove or memcpy: (to, from, size).
+static void on_copy(const Edge* edge, const Registers* registers, const void* data)
 {
-   if (moves)
-      core_unmap(moves, sizeof(UWord) << moves_bits);
-   moves = NULL;
-}
-
-static void on_copy(const Edge* edge, const Registers* registers)
-{
-   if (!moves) {
-      for (moves_bits = 10; 1UL << moves_bits < n_records + n_records / 2;)
-         moves_bits++;
-      moves = core_map_zeroed(sizeof(UWord) << moves_bits);
-      for (UWord i = 0; i < n_records; i++)
-         *slot_for(record_at(i)->header_address) = i + 1;
-   }
-   UWord found = *slot_for(guest_argument(registers, 1));
-   if (found && record_at(found - 1)->words * sizeof(UWord) == guest_argument(registers, 2))
-      record_at(found - 1)->header_address = guest_argument(registers, 0);
+   BlockRecord* record = block_records_find(guest_argument(registers, 1));
+   if (record && record->words * sizeof(UWord) == guest_argument(registers, 2))
+      record->header_address = guest_argument(registers, 0);
 }
 
 static Bool allocates_directly(const Edge* edge)
@@ -182,7 +138,7 @@ static Bool allocates_directly(const Edge* edge)
                                          "caml_alloc_shr_no_track_noexc", NULL};
    if (role_is_phase(edge->outer_role) && edge->outer_role != ROLE_FINALISE)
       return False;
-   if (ocaml_layout.is_5)
+   if (ocaml_abi.is_5)
       return ocaml_runtime_function_is(edge->callee, "caml_shared_try_alloc");
    return ocaml_runtime_function_among(edge->callee, ocaml4) &&
           !ocaml_runtime_function_among(edge->spot->function, ocaml4);
@@ -190,32 +146,33 @@ static Bool allocates_directly(const Edge* edge)
 
 static void on_edge(Edge* edge, const Registers* registers)
 {
-   static const Hook allocation = {NULL, after_allocation}, copy = {on_copy, NULL},
-                     rotation = {before_ocaml5_rotation, NULL},
-                     compaction = {drop_moves, drop_moves};
+   static const Hook allocation = {"major allocation", HOOK_HEAP, NULL, after_allocation};
+   static const Hook copy = {"block moves", HOOK_HEAP, on_copy, NULL};
+   static const Hook rotation = {"marking ends", HOOK_HEAP, before_ocaml5_rotation, NULL};
+   static const Hook compaction = {"compaction", HOOK_HEAP, around_compaction, around_compaction};
    if (!edge->is_entry)
       return;
    if (allocates_directly(edge))
-      edge_add_hook(edge, &allocation);
+      edge_add_hook(edge, &allocation, NULL);
    else if (ocaml_runtime_function_is(edge->callee, "caml_cycle_heap_from_stw_single"))
-      edge_add_hook(edge, &rotation);
+      edge_add_hook(edge, &rotation, NULL);
    // OCaml 4 may compact twice in one call, and calls the second function before each.
    else if (ocaml_runtime_function_is(edge->callee, "caml_compact_heap") ||
             ocaml_runtime_function_is(edge->callee, "caml_final_invert_finalisable_values"))
-      edge_add_hook(edge, &compaction);
+      edge_add_hook(edge, &compaction, NULL);
    else if (edge->role == ROLE_COMPACT && ocaml_is_in_runtime(edge->spot->function) &&
             !ocaml_is_in_runtime(edge->callee) && edge->callee->glue == GLUE_NONE)
-      edge_add_hook(edge, &copy);
+      edge_add_hook(edge, &copy, NULL);
 }
 
 void ocaml_major_heap_forget(void)
 {
-   n_records = 0;
+   block_records.count = 0;
 }
 
 void ocaml_major_heap_init(void)
 {
    colours = ocaml_variable("caml_global_heap_state");
    ocaml4_observe_marking_end(after_ocaml4_marking);
-   edges_observe(on_edge);
+   edges_observe(STAGE_READ, on_edge);
 }

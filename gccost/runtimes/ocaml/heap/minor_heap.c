@@ -5,9 +5,9 @@
 #include "runtimes/ocaml/abi/amd64.h"
 #include "runtimes/ocaml/abi/value.h"
 #include "runtimes/ocaml/abi/versions.h"
+#include "runtimes/ocaml/heap/following.h"
 #include "runtimes/ocaml/heap/major_heap.h"
 #include "runtimes/ocaml/heap/tagging.h"
-#include "runtimes/ocaml/heap_events.h"
 #include "runtimes/ocaml/sites.h"
 
 typedef struct {
@@ -56,8 +56,8 @@ ALWAYS_INLINE Bool next_block(Walk* walk, YoungBlock* block)
    if (tag) {
       walk->spot = (Spot*)(tag & ~(UWord)TAG_UNCOUNTED);
       walk->is_counted = !(tag & TAG_UNCOUNTED);
-   } else if (walk->spot->next_block) {
-      walk->spot = walk->spot->next_block;
+   } else if (spot_next_block(walk->spot)) {
+      walk->spot = spot_next_block(walk->spot);
    }
    block->spot = walk->spot;
    block->header_address = walk->at;
@@ -74,7 +74,7 @@ static void report_samples(Domain* domain)
       Bool is_young =
          sample->address >= domain->young_ptr && begin_walk(&walk, domain, sample->address);
       for (Spot* spot = sample->culprit.spot; is_young && spot && next_block(&walk, &block);
-           spot = spot->next_block) {
+           spot = spot_next_block(spot)) {
          ocaml_resolve_spot(spot, sample->culprit.context);
          heap_listener->sample((Culprit){spot, sample->culprit.context}, sample->words,
                                block.copy != 0);

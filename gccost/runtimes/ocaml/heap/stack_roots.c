@@ -2,8 +2,9 @@
 #include "runtimes/ocaml/heap/stack_roots.h"
 
 #include "arch/machine_code.h"
+#include "base/per_thread.h"
+#include "engine/stacks/backtrace.h"
 #include "engine/stacks/fiber.h"
-#include "engine/stacks/frames.h"
 #include "engine/stacks/thread.h"
 #include "runtimes/ocaml/abi/amd64.h"
 #include "runtimes/ocaml/abi/descriptors.h"
@@ -12,15 +13,13 @@
 #include "runtimes/ocaml/heap/domain.h"
 #include "runtimes/ocaml/origin.h"
 
-#include "pub_tool_threadstate.h"
-
 enum { LARGEST_FRAME = 1 << 24 };
 
 // Registers that caml_call_gc has saved for a frame that is still open.
 typedef struct {
    Addr registers;
    const Segment* segment;
-   Word frame_index; // of caml_garbage_collection
+   UInt depth; // of caml_garbage_collection
 } SavedRegisters;
 
 typedef struct {
@@ -61,19 +60,19 @@ static void visit_local_roots(Range frame)
    ocaml_visit_local_roots(frame, visitor->maybe_values);
 }
 
-static Addr registers_saved_at(ThreadId tid, const Segment* segment, Word call_index)
+static Addr registers_saved_at(ThreadId tid, const Segment* segment, UInt call_depth)
 {
    if (threads[tid].saved)
       FOR_EACH (const SavedRegisters, entry, threads[tid].saved)
-         if (entry->segment == segment && entry->frame_index > call_index)
+         if (entry->segment == segment && entry->depth > call_depth)
             return entry->registers;
    return 0;
 }
 
 // A call's return address describes the roots in the caller's part of the stack.
-static Bool visit_described(ThreadId tid, const Segment* segment, Word call_index)
+static Bool visit_described(ThreadId tid, const Segment* segment, UInt call_depth)
 {
-   Addr sp = segment->frames[call_index].sp;
+   Addr sp = frame_at(segment, call_depth).sp;
    Descriptor descriptor;
    if (!ocaml_descriptor_at(guest_pointer_at(sp), &descriptor))
       return False;
@@ -81,7 +80,7 @@ static Bool visit_described(ThreadId tid, const Segment* segment, Word call_inde
       UShort place = descriptor.live[n];
       visitor->value(guest_pointer_at(place % 2 == 0
                                          ? sp + sizeof(Addr) + place
-                                         : registers_saved_at(tid, segment, call_index) +
+                                         : registers_saved_at(tid, segment, call_depth) +
                                               place / 2 * sizeof(UWord)));
    }
    return True;
@@ -94,11 +93,11 @@ static Bool is_users_c(const Function* function)
 
 // The frames of libc and the runtime hold stale pointers, so they count only above the user's C,
 // whose registers they may have saved.
-static void visit_frame(const Frame* frame, Addr low, Bool is_above_users_c)
+static void visit_frame(FrameView frame, Addr low, Bool is_above_users_c)
 {
-   Range extent = {low, frame->sp};
-   const Function* function = frame->edge->callee;
-   if (frame->sp - low > LARGEST_FRAME)
+   Range extent = {low, frame.sp};
+   const Function* function = frame.edge->callee;
+   if (frame.sp - low > LARGEST_FRAME)
       return; // it called onto another stack, and has nothing there
    if (is_above_users_c || ocaml_origin(function) == ORIGIN_OCAML ||
        VG_STREQ(function->name, "main"))
@@ -108,12 +107,11 @@ static void visit_frame(const Frame* frame, Addr low, Bool is_above_users_c)
 }
 
 // A thread that was interrupted may hold a value anywhere.
-static void visit_stopped_frame(const Registers* registers, const Frame* frame,
-                                Bool is_above_users_c)
+static void visit_stopped_frame(const Registers* registers, FrameView frame, Bool is_above_users_c)
 {
    Range general = guest_general_registers(registers);
    Range vector = guest_vector_registers(registers);
-   Origin origin = ocaml_origin(frame->edge->callee);
+   Origin origin = ocaml_origin(frame.edge->callee);
    Addr sp = guest_stack_pointer(registers);
    visit_frame(frame, sp - (is_above_users_c ? RED_ZONE : 0), is_above_users_c);
    if (is_above_users_c)
@@ -121,9 +119,9 @@ static void visit_stopped_frame(const Registers* registers, const Frame* frame,
    if (origin == ORIGIN_OCAML || !machine_code_has_yielded(registers)) {
       visitor->maybe_values(general);
       visitor->maybe_values(vector);
-      if (frame->sp - sp <= LARGEST_FRAME)
+      if (frame.sp - sp <= LARGEST_FRAME)
          visit_range(visitor->maybe_values,
-                     (Range){sp - (origin == ORIGIN_OCAML ? 0 : RED_ZONE), frame->sp});
+                     (Range){sp - (origin == ORIGIN_OCAML ? 0 : RED_ZONE), frame.sp});
    }
    is_complete &= origin != ORIGIN_INTERPRETER;
 }
@@ -131,33 +129,37 @@ static void visit_stopped_frame(const Registers* registers, const Frame* frame,
 // The C functions that were running, down to the OCaml code that called them.
 static void visit_interrupted_calls(const Segment* segment)
 {
-   for (const Frame* frame = &segment->frames[segment->depth - 1];
-        frame > segment->frames && ocaml_origin(frame->edge->callee) != ORIGIN_OCAML; frame--)
-      if (frame->sp - frame[1].sp <= LARGEST_FRAME)
-         visit_range(visitor->maybe_values, (Range){frame[1].sp, frame->sp});
+   Addr callee_sp = 0;
+   FOR_EACH_FRAME (frame, segment) {
+      if (callee_sp && ocaml_origin(frame.edge->callee) == ORIGIN_OCAML)
+         return;
+      if (callee_sp && frame.sp - callee_sp <= LARGEST_FRAME)
+         visit_range(visitor->maybe_values, (Range){callee_sp, frame.sp});
+      callee_sp = frame.sp;
+   }
 }
 
 static void visit_segment(ThreadId tid, const Segment* segment, Bool is_top)
 {
    Bool is_above_users_c = False;
-   for (Word i = 1; i <= segment->depth; i++) {
-      const Frame* frame = &segment->frames[i];
-      is_above_users_c |= is_users_c(frame->edge->callee);
-      if (i == segment->depth || (frame[1].flags & FRAME_TAIL))
+   UInt depth = segment_depth(segment);
+   for (UInt i = 1; i <= depth; i++) {
+      FrameView frame = frame_at(segment, i);
+      is_above_users_c |= is_users_c(frame.edge->callee);
+      if (i == depth || frame_at(segment, i + 1).is_tail_call)
          continue;
-      visit_frame(frame, frame[1].sp + sizeof(Addr), is_above_users_c);
+      visit_frame(frame, frame_at(segment, i + 1).sp + sizeof(Addr), is_above_users_c);
       // A call that cannot collect has no descriptor.
-      if (ocaml_origin(frame->edge->callee) == ORIGIN_OCAML &&
-          !visit_described(tid, segment, i + 1))
-         visit_range(visitor->maybe_values, (Range){frame->sp - 32 * sizeof(UWord), frame->sp});
+      if (ocaml_origin(frame.edge->callee) == ORIGIN_OCAML && !visit_described(tid, segment, i + 1))
+         visit_range(visitor->maybe_values, (Range){frame.sp - 32 * sizeof(UWord), frame.sp});
    }
    if (is_top) {
       Registers registers;
       thread_registers(tid, &registers);
       if (!machine_code_has_yielded(&registers))
          visit_interrupted_calls(segment);
-      visit_stopped_frame(&registers, &segment->frames[segment->depth], is_above_users_c);
-      is_complete &= !role_is_phase(segment->role);
+      visit_stopped_frame(&registers, frame_at(segment, depth), is_above_users_c);
+      is_complete &= !role_is_phase(segment_role(segment));
       visit_range(visitor->maybe_values, threads[tid].parked_stack);
       ocaml_visit_fibers(threads[tid].parked_fiber, visitor);
    }
@@ -173,7 +175,7 @@ void ocaml_visit_fibers(UWord fiber, const StackVisitor* new_visitor)
       if ((n & (n - 1)) == 0)
          noted = fiber;
       Range contents = ocaml_fiber_contents(fiber);
-      if (ocaml_layout.is_native) {
+      if (ocaml_abi.is_native) {
          contents.start = contents.end - HANDLERS * sizeof(UWord);
          if (fiber_detached(fiber))
             visit_segment(VG_INVALID_THREADID, fiber_detached(fiber), False);
@@ -190,40 +192,40 @@ Bool ocaml_visit_stacks(const StackVisitor* new_visitor)
    FOR_EACH (Domain*, domain, ocaml_domains()) {
       if ((*domain)->has_ended)
          continue;
-      if (ocaml_layout.is_5)
+      if (ocaml_abi.is_5)
          ocaml_visit_fibers(ocaml5_running_fiber((*domain)->state), visitor);
-      else if (!ocaml_layout.is_native)
+      else if (!ocaml_abi.is_native)
          visit_range(visitor->maybe_values, ocaml4_bytecode_stack((*domain)->state));
    }
    return is_complete;
 }
 
-static void on_collection_entry(const Edge* edge, const Registers* registers)
+static void on_collection_entry(const Edge* edge, const Registers* registers, const void* data)
 {
    ThreadRoots* thread = &threads[thread_running()];
    if (!thread->saved)
       thread->saved = NEW_ARRAY(SavedRegisters);
-   Addr place = ocaml_layout.is_5 ? ocaml5_saved_registers(registers)
-                                  : ocaml4_saved_registers(running_domain->state);
+   Addr place = ocaml_abi.is_5 ? ocaml5_saved_registers(registers)
+                               : ocaml4_saved_registers(running_domain->state);
    VG_(addToXA)
-   (thread->saved, &(SavedRegisters){place, stack.segment, stack.top - stack.segment->frames});
+   (thread->saved, &(SavedRegisters){place, segment_running(), frame_innermost().depth});
 }
 
-static void on_collection_return(const Edge* edge, const Registers* registers)
+static void on_collection_return(const Edge* edge, const Registers* registers, const void* data)
 {
    VG_(dropTailXA)(threads[thread_running()].saved, 1);
 }
 
-static void on_park(const Edge* edge, const Registers* registers)
+static void on_park(const Edge* edge, const Registers* registers, const void* data)
 {
    ThreadRoots* thread = &threads[thread_running()];
-   if (ocaml_layout.is_5)
+   if (ocaml_abi.is_5)
       thread->parked_fiber = ocaml5_running_fiber(running_domain->state);
    else
       thread->parked_stack = ocaml4_bytecode_stack(running_domain->state);
 }
 
-static void on_unpark(const Edge* edge, const Registers* registers)
+static void on_unpark(const Edge* edge, const Registers* registers, const void* data)
 {
    threads[thread_running()].parked_fiber = 0;
    threads[thread_running()].parked_stack = (Range){0};
@@ -231,27 +233,29 @@ static void on_unpark(const Edge* edge, const Registers* registers)
 
 static void on_edge(Edge* edge, const Registers* registers)
 {
-   static const Hook collection = {on_collection_entry, on_collection_return},
-                     park = {on_park, NULL}, unpark = {NULL, on_unpark},
-                     yield = {on_park, on_unpark};
+   static const Hook collection = {"saved registers", HOOK_STATE, on_collection_entry,
+                                   on_collection_return};
+   static const Hook park = {"park stack", HOOK_STATE, on_park, NULL};
+   static const Hook unpark = {"unpark stack", HOOK_STATE, NULL, on_unpark};
+   static const Hook yield = {"park stack", HOOK_STATE, on_park, on_unpark};
    static const HChar* const yielding[] = {"caml_process_external_interrupt", NULL};
    if (!edge->is_entry)
       return;
    if (ocaml_runtime_function_is(edge->callee, "caml_garbage_collection"))
-      edge_add_hook(edge, &collection);
-   if (ocaml_layout.is_native)
+      edge_add_hook(edge, &collection, NULL);
+   if (ocaml_abi.is_native)
       return;
-   if (ocaml_releases_runtime(edge))
-      edge_add_hook(edge, &park);
-   else if (ocaml_acquires_runtime(edge))
-      edge_add_hook(edge, &unpark);
+   if (ocaml_api_has(edge->callee, API_RELEASES_LOCK))
+      edge_add_hook(edge, &park, NULL);
+   else if (ocaml_api_has(edge->callee, API_ACQUIRES_LOCK))
+      edge_add_hook(edge, &unpark, NULL);
    else if (ocaml_runtime_function_among(edge->callee, yielding) ||
             VG_STREQ(edge->callee->name, "caml_thread_yield"))
-      edge_add_hook(edge, &yield);
+      edge_add_hook(edge, &yield, NULL);
 }
 
 void ocaml_stack_roots_init(void)
 {
-   threads = VG_(calloc)("gccost.stack_roots", VG_N_THREADS, sizeof(ThreadRoots));
-   edges_observe(on_edge);
+   threads = NEW_PER_THREAD(ThreadRoots);
+   edges_observe(STAGE_READ, on_edge);
 }

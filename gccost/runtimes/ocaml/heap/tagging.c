@@ -2,14 +2,14 @@
 #include "runtimes/ocaml/heap/tagging.h"
 
 #include "engine/costs/switches.h"
-#include "engine/stacks/stack.h"
+#include "engine/stacks/backtrace.h"
 #include "engine/translate/instrument.h"
 #include "engine/translate/ir.h"
 #include "runtimes/ocaml/abi/amd64.h"
 #include "runtimes/ocaml/abi/descriptors.h"
 #include "runtimes/ocaml/abi/versions.h"
 #include "runtimes/ocaml/heap/domain.h"
-#include "runtimes/ocaml/heap_events.h"
+#include "runtimes/ocaml/heap/following.h"
 #include "runtimes/ocaml/origin.h"
 #include "runtimes/ocaml/sites.h"
 
@@ -36,12 +36,6 @@ static Bool find_allocation(const Instruction* instruction, Descriptor* descript
    return False;
 }
 
-static IRExpr* emit_user_spot(IRSB* block)
-{
-   IRExpr* top = ir_load(block, ir_pointer(&stack.top));
-   return ir_load(block, ir_offset(block, top, offsetof(Frame, user_spot)));
-}
-
 static IRExpr* emit_tag(IRSB* block, IRExpr* spot)
 {
    if (switches.is_instrumenting && !switches.may_toggle)
@@ -56,7 +50,7 @@ static void before_instruction(IRSB* block, Placement place, const Instruction* 
    if (ocaml_origin(place.function) != ORIGIN_OCAML || !find_allocation(instruction, &descriptor))
       return;
    IRExpr* spot = place.function->is_library
-                     ? emit_user_spot(block)
+                     ? backtrace_emit_user_spot(block)
                      : ir_pointer(ocaml_allocation_spot(place, instruction->address, &descriptor));
    IRExpr* young_ptr = ir_register(block, OFFSET_YOUNG_PTR);
    IRExpr* half = ir_compute(block, Iop_Shr64, young_ptr, IRExpr_Const(IRConst_U8(1)));
@@ -110,8 +104,8 @@ static void before_access(IRSB* block, Placement place, const Instruction* instr
        !is_at_young_ptr_offset(block, access->address))
       return;
    IRExpr* young_ptr = ir_offset(block, ocaml_emit_state(block), STATE_YOUNG_PTR);
-   IRExpr* spot =
-      function->is_library ? emit_user_spot(block) : ir_pointer(code_whole_spot(function));
+   IRExpr* spot = function->is_library ? backtrace_emit_user_spot(block)
+                                       : ir_pointer(code_whole_spot(function));
    ir_call(block, ir_compare(block, Iop_CmpEQ64, access->address, young_ptr), on_young_ptr_store,
            mkIRExprVec_3(access->address, access->stored, spot));
 }
@@ -119,8 +113,8 @@ static void before_access(IRSB* block, Placement place, const Instruction* instr
 void ocaml_tagging_init(void)
 {
    static const Instrumenter instrumenter = {before_instruction, before_access};
-   const Symbol* start = binary_find_symbol(ocaml_layout.runtime, "caml_system__code_begin");
-   const Symbol* end = binary_find_symbol(ocaml_layout.runtime, "caml_system__code_end");
+   const Symbol* start = binary_find_symbol(ocaml_abi.runtime, "caml_system__code_begin");
+   const Symbol* end = binary_find_symbol(ocaml_abi.runtime, "caml_system__code_end");
    if (start && end)
       assembly = (Range){start->address, end->address};
    instrument_add(&instrumenter);

@@ -22,13 +22,13 @@ static ULong moves_so_far(void)
 static Addr stack_base(void)
 {
    Addr state = running_domain->state;
-   return ocaml_layout.is_5 ? ocaml_fiber_contents(ocaml5_running_fiber(state)).end
-                            : ocaml4_bytecode_stack(state).end;
+   return ocaml_abi.is_5 ? ocaml_fiber_contents(ocaml5_running_fiber(state)).end
+                         : ocaml4_bytecode_stack(state).end;
 }
 
 // Unwinding has overwritten nothing. The top level's part of the stack ends at the first return
 // address or handler.
-static void after_program(const Edge* edge, const Registers* registers)
+static void after_program(const Edge* edge, const Registers* registers, const void* data)
 {
    enum { RESULT_BITS = 3, EXCEPTION = 2, MOST_VALUES = 1 << 16 };
    if (!registers || (guest_result(registers) & RESULT_BITS) != EXCEPTION)
@@ -47,17 +47,17 @@ static void after_program(const Edge* edge, const Registers* registers)
 
 static void on_edge(Edge* edge, const Registers* registers)
 {
-   static const Hook hook = {NULL, after_program};
+   static const Hook hook = {"top level ends", HOOK_STATE, NULL, after_program};
    static const HChar* const starters[] = {"caml_main", "caml_startup_code_exn", NULL};
    if (ocaml_origin(edge->callee) == ORIGIN_INTERPRETER &&
        ocaml_runtime_function_among(edge->spot->function, starters))
-      edge_add_hook(edge, &hook);
+      edge_add_hook(edge, &hook, NULL);
 }
 
 void ocaml_top_level_init(void)
 {
-   if (!ocaml_layout.is_native)
-      edges_observe(on_edge);
+   if (!ocaml_abi.is_native)
+      edges_observe(STAGE_READ, on_edge);
 }
 
 Bool ocaml_visit_dropped_top_level(void (*visit)(Range maybe_values))

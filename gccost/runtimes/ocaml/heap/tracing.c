@@ -1,6 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 #include "runtimes/ocaml/heap/tracing.h"
 
+#include "base/per_thread.h"
+#include "engine/stacks/backtrace.h"
 #include "engine/stacks/thread.h"
 #include "runtimes/ocaml/abi/descriptors.h"
 #include "runtimes/ocaml/abi/value.h"
@@ -10,8 +12,6 @@
 #include "runtimes/ocaml/heap/stack_roots.h"
 #include "runtimes/ocaml/heap/top_level.h"
 #include "runtimes/ocaml/origin.h"
-
-#include "pub_tool_threadstate.h"
 
 static const TraceVisitor* visitor;
 static XArray* unscanned; // Addr: headers
@@ -30,7 +30,7 @@ static Bool mark(UWord value)
        !guest_window_covers(&window, address, sizeof(UWord)))
       return False;
    UWord header = *(const UWord*)address;
-   if (!ocaml_layout.is_5 && (header & COLOUR_BITS) == FREE_IN_OCAML_4)
+   if (!ocaml_abi.is_5 && (header & COLOUR_BITS) == FREE_IN_OCAML_4)
       return True; // as the allocator's own lists lead to
    if (header_tag(header) == INFIX_TAG)
       address -= header_words(header) * sizeof(UWord);
@@ -91,7 +91,7 @@ static void scan(Addr header_address)
       mark(fields[1]); // an ephemeron's data, which is live for as long as its keys are
    if (tag == CUSTOM_TAG && visitor && custom_finaliser((Addr)fields))
       visitor->finalisable((Range){(Addr)(fields + 1), (Addr)(fields + size)});
-   if (ocaml_layout.is_5 && tag == CONTINUATION_TAG)
+   if (ocaml_abi.is_5 && tag == CONTINUATION_TAG)
       ocaml_visit_fibers(fields[0] - 1, &stack_visitor);
    else if (tag >= NO_SCAN_TAG)
       visit_c_words((Range){(Addr)fields, (Addr)(fields + size)});
@@ -118,11 +118,13 @@ static void visit_units(const Binary* binary)
    VG_(deleteXA)(tables);
 }
 
-// A skip list starts with its first cell. A cell is {root's address, unused, next cell}.
+// The runtime keeps registered roots in skip lists. A list starts with a pointer to its first cell,
+// and a cell with its key, the root's address. Keys rise, so a corrupt list cannot loop.
 static void visit_registered_roots(const HChar* list)
 {
    Addr cell = guest_pointer_at(ocaml_variable(list));
-   for (Addr root = 0; guest_pointer_at(cell) > root; cell = guest_pointer_at(cell + 16)) {
+   for (Addr root = 0; guest_pointer_at(cell) > root;
+        cell = guest_pointer_at(cell + SKIPCELL_FORWARD)) {
       root = guest_pointer_at(cell);
       if (!visitor || !visitor->defers_root(root))
          visit_value(guest_pointer_at(root));
@@ -185,7 +187,7 @@ static void forget_table(Addr start)
          VG_(removeIndexXA)(finaliser_tables, i);
 }
 
-static void before_table_call(const Edge* edge, const Registers* registers)
+static void before_table_call(const Edge* edge, const Registers* registers, const void* data)
 {
    Bool is_new = text_starts_with(edge->callee->name, "caml_stat_alloc");
    if (!is_new)
@@ -194,7 +196,7 @@ static void before_table_call(const Edge* edge, const Registers* registers)
    requested[thread_running()] = is_free ? 0 : guest_argument(registers, is_new ? 0 : 1);
 }
 
-static void after_table_call(const Edge* edge, const Registers* registers)
+static void after_table_call(const Edge* edge, const Registers* registers, const void* data)
 {
    Addr start = registers ? guest_result(registers) : 0;
    SizeT size = requested[thread_running()];
@@ -208,41 +210,43 @@ static void after_table_call(const Edge* edge, const Registers* registers)
 static Bool is_called_for_finalisers(const Edge* edge)
 {
    const Function* caller = edge->spot->function;
-   if (!caller->symbol || caller->symbol->is_local)
-      caller = stack.top->edge->spot ? stack.top->edge->spot->function : caller;
+   const Spot* helpers_call = frame_innermost().edge->spot;
+   if ((!caller->symbol || caller->symbol->is_local) && helpers_call)
+      caller = helpers_call->function;
    return caller->name && (text_starts_with(caller->name, "caml_final_") ||
                            text_equals(caller->name, "caml_orphan_finalisers"));
 }
 
-static void on_shutdown(const Edge* edge, const Registers* registers)
+static void on_shutdown(const Edge* edge, const Registers* registers, const void* data)
 {
    has_shut_down = True;
 }
 
 static void on_edge(Edge* edge, const Registers* registers)
 {
-   static const Hook table = {before_table_call, after_table_call}, shutdown = {NULL, on_shutdown};
+   static const Hook table = {"finaliser table", HOOK_STATE, before_table_call, after_table_call};
+   static const Hook shutdown = {"shutdown", HOOK_STATE, NULL, on_shutdown};
    static const HChar* const allocators[] = {"caml_stat_alloc", "caml_stat_alloc_noexc",
                                              "caml_stat_resize", "caml_stat_free", NULL};
    if (ocaml_runtime_function_among(edge->callee, allocators) && is_called_for_finalisers(edge))
-      edge_add_hook(edge, &table);
+      edge_add_hook(edge, &table, NULL);
    if (ocaml_frees_heap(edge))
-      edge_add_hook(edge, &shutdown);
+      edge_add_hook(edge, &shutdown, NULL);
 }
 
 static void on_unload(Binary* binary)
 {
-   has_shut_down |= binary == ocaml_layout.runtime;
+   has_shut_down |= binary == ocaml_abi.runtime;
 }
 
 void ocaml_tracing_init(void)
 {
    unscanned = NEW_ARRAY(Addr);
    finaliser_tables = NEW_ARRAY(Range);
-   requested = VG_(calloc)("gccost.tracing", VG_N_THREADS, sizeof(SizeT));
+   requested = NEW_PER_THREAD(SizeT);
    ocaml_private_roots_init();
    ocaml_stack_roots_init();
    ocaml_top_level_init();
-   edges_observe(on_edge);
+   edges_observe(STAGE_READ, on_edge);
    binaries_observe_unload(on_unload);
 }

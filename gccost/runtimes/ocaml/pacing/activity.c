@@ -1,22 +1,19 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 #include "runtimes/ocaml/pacing/activity.h"
 
-#include "engine/stacks/thread.h"
+#include "base/per_thread.h"
+#include "engine/costs/meter.h"
+#include "engine/stacks/edge.h"
 #include "runtimes/described/collections.h"
 #include "runtimes/ocaml/abi/value.h"
 #include "runtimes/ocaml/abi/versions.h"
+#include "runtimes/ocaml/heap/following.h"
 #include "runtimes/ocaml/heap/minor_heap.h"
-#include "runtimes/ocaml/heap_events.h"
 #include "runtimes/ocaml/origin.h"
 #include "runtimes/ocaml/pacing/pressure.h"
 #include "runtimes/ocaml/pacing/requests.h"
 #include "runtimes/ocaml/pacing/root_cost.h"
 #include "runtimes/ocaml/sites.h"
-
-#include "pub_tool_threadstate.h"
-
-#define REASON_EXPLICIT "explicit call"
-#define REASON_GLUE "polling and glue"
 
 static const Work no_work = {0};
 
@@ -48,33 +45,37 @@ typedef struct {
    XArray* young;   // YoungWords
 } Activity;
 
-static XArray** stacks; // Activity, by thread
-static ThreadId metered_thread;
-static Work metered;
+typedef struct {
+   XArray* activities; // Activity, the innermost last
+   Work metered;
+} Thread;
+
+static Thread* threads;
 static ULong counted[N_COLLECTIONS];
 static Culprit open_explicit_call; // on any thread
 static UInt n_open_explicit_calls;
 
 static XArray* stack_of(ThreadId tid)
 {
-   if (UNLIKELY(!stacks[tid])) {
-      stacks[tid] = NEW_ARRAY(Activity);
-      VG_(addToXA)(stacks[tid], &(Activity){PROGRAM});
+   if (UNLIKELY(!threads[tid].activities)) {
+      threads[tid].activities = NEW_ARRAY(Activity);
+      VG_(addToXA)(threads[tid].activities, &(Activity){PROGRAM});
    }
-   return stacks[tid];
+   return threads[tid].activities;
 }
 
 static Activity* innermost(void)
 {
-   return array_last(stack_of(metered_thread));
+   return array_last(stack_of(meter_thread()));
 }
 
-static Activity* meter(void)
+// Gives the thread's work since the last call to its innermost activity, and returns that.
+static Activity* catch_up(ThreadId tid)
 {
-   Activity* activity = innermost();
-   Work now = cost_gc_work(counters_total());
-   work_add(&activity->work, work_minus(now, metered));
-   metered = now;
+   Activity* activity = array_last(stack_of(tid));
+   Work now = meter_gc_work(tid);
+   work_add(&activity->work, work_minus(now, threads[tid].metered));
+   threads[tid].metered = now;
    return activity;
 }
 
@@ -95,7 +96,7 @@ static Bool is_major(Kind kind)
 
 static void begin(Kind kind)
 {
-   Activity* outer = meter();
+   Activity* outer = catch_up(meter_thread());
    if (is_major(outer->kind) && is_major(kind))
       take_count(outer, COLLECTION_MAJOR);
    Activity activity = {kind};
@@ -110,7 +111,7 @@ static void begin(Kind kind)
    } else if (kind == INTERRUPT && !activity.caller.spot && n_open_explicit_calls > 0) {
       activity.caller = open_explicit_call;
    }
-   VG_(addToXA)(stack_of(metered_thread), &activity);
+   VG_(addToXA)(stack_of(meter_thread()), &activity);
 }
 
 static Work all_work(const Activity* activity)
@@ -135,7 +136,7 @@ static void end_glue(const Activity* activity)
       heap_listener->direct(activity->caller, CAUSE_EXPLICIT, activity->work);
    else
       heap_listener->overhead(activity->work);
-   const HChar* reason = activity->is_interrupt ? "waiting for other domains" : REASON_GLUE;
+   Reason reason = activity->is_interrupt ? REASON_WAITING : REASON_GLUE;
    heap_listener->reason(COLLECTION_NONE, reason, 0, all_work(activity));
 }
 
@@ -146,10 +147,10 @@ static void end_minor(Activity* activity)
    // Every domain takes part in a collection, but only the one that asked for it counts it.
    if (!activity->is_interrupt)
       take_count(activity, COLLECTION_MINOR);
-   const HChar* reason = is_explicit                               ? REASON_EXPLICIT
-                         : activity->counts[COLLECTION_MINOR] == 0 ? "another domain"
-                         : activity->is_in_check                   ? "compaction check"
-                                                                   : request.reason;
+   Reason reason = is_explicit                               ? REASON_EXPLICIT
+                   : activity->counts[COLLECTION_MINOR] == 0 ? REASON_OTHER_DOMAIN
+                   : activity->is_in_check                   ? REASON_COMPACTION_CHECK
+                                                             : request.reason;
    if (is_explicit)
       heap_listener->direct(activity->caller, CAUSE_EXPLICIT, activity->work);
    heap_listener->minor(activity->young, is_explicit ? no_work : activity->work, request.culprit,
@@ -173,16 +174,17 @@ static void end_major(Activity* activity, Activity* outer)
    ULong cycles = activity->counts[COLLECTION_MAJOR];
    if (activity->kind == COMPACTION_CHECK && cycles > 0 && !activity->caller.spot) {
       report_major_cause(activity);
-      const HChar* reason =
-         activity->has_compacted ? "compaction check" : "compaction check, abandoned";
+      Reason reason =
+         activity->has_compacted ? REASON_COMPACTION_CHECK : REASON_COMPACTION_ABANDONED;
       heap_listener->reason(COLLECTION_MAJOR, reason, cycles, all_work(activity));
       outer->checked_cycles += cycles;
    } else if (is_major(outer->kind)) {
       merge(activity, outer);
    } else {
       report_major_cause(activity);
-      heap_listener->reason(COLLECTION_MAJOR, activity->caller.spot ? REASON_EXPLICIT : NULL,
-                            cycles, all_work(activity));
+      heap_listener->reason(COLLECTION_MAJOR,
+                            activity->caller.spot ? REASON_EXPLICIT : REASON_UNKNOWN, cycles,
+                            all_work(activity));
       if (cycles + activity->checked_cycles > 0)
          heap_listener->cycles_ended(cycles + activity->checked_cycles);
    }
@@ -193,7 +195,7 @@ static void end_compaction(Activity* activity, Activity* outer)
    take_count(activity, COLLECTION_COMPACTION);
    report_major_cause(activity);
    heap_listener->reason(COLLECTION_COMPACTION,
-                         activity->caller.spot ? REASON_EXPLICIT : "fragmentation",
+                         activity->caller.spot ? REASON_EXPLICIT : REASON_FRAGMENTATION,
                          activity->counts[COLLECTION_COMPACTION], all_work(activity));
    outer->has_compacted = True;
 }
@@ -215,11 +217,12 @@ static void end_scan_or_finaliser(Activity* activity, Activity* outer, const Edg
    merge(activity, outer);
 }
 
-static void on_end(const Edge* edge, const Registers* registers)
+static void on_end(const Edge* edge, const Registers* registers, const void* data)
 {
-   Activity activity = *meter();
-   VG_(dropTailXA)(stack_of(metered_thread), 1);
+   Activity activity = *catch_up(meter_thread());
+   VG_(dropTailXA)(stack_of(meter_thread()), 1);
    Activity* outer = innermost();
+   tl_assert(outer); // every return follows its entry
    switch (activity.kind) {
    case MINOR:
       if (activity.young)
@@ -241,7 +244,7 @@ static void on_end(const Edge* edge, const Registers* registers)
       break;
    case HEAP_GROWTH:
       heap_listener->direct(ocaml_culprit_now(), CAUSE_MAJOR_ALLOCATION, activity.work);
-      heap_listener->reason(COLLECTION_NONE, "growing the heap", 0, all_work(&activity));
+      heap_listener->reason(COLLECTION_NONE, REASON_HEAP_GROWTH, 0, all_work(&activity));
       break;
    case EXPLICIT_CALL:
       n_open_explicit_calls--;
@@ -255,14 +258,14 @@ static void on_end(const Edge* edge, const Registers* registers)
 
 static Activity* enclosing_minor(void)
 {
-   const XArray* activities = stack_of(metered_thread);
+   const XArray* activities = stack_of(meter_thread());
    for (Word i = VG_(sizeXA)(activities) - 1; i > 0; i--)
       if (((Activity*)VG_(indexXA)(activities, i))->kind == MINOR)
          return VG_(indexXA)(activities, i);
    return NULL;
 }
 
-static void before_promotion(const Edge* edge, const Registers* registers)
+static void before_promotion(const Edge* edge, const Registers* registers, const void* data)
 {
    Activity* minor = enclosing_minor();
    if (!minor)
@@ -272,7 +275,7 @@ static void before_promotion(const Edge* edge, const Registers* registers)
    minor->request = ocaml_take_request(running_domain);
 }
 
-static void after_promotion(const Edge* edge, const Registers* registers)
+static void after_promotion(const Edge* edge, const Registers* registers, const void* data)
 {
    Activity* minor = enclosing_minor();
    if (!minor || !minor->request.reason)
@@ -329,33 +332,24 @@ static Bool kind_of(const Edge* edge, const Registers* registers, Kind* kind)
    return True;
 }
 
-static void on_begin(const Edge* edge, const Registers* registers)
+static void on_begin(const Edge* edge, const Registers* registers, const void* data)
 {
-   begin(edge->activity);
+   begin((Kind)(UWord)data);
 }
 
 static void on_edge(Edge* edge, const Registers* registers)
 {
-   static const Hook activity = {on_begin, on_end}, before = {before_promotion, NULL},
-                     after = {after_promotion, NULL};
+   static const Hook activity = {"activity", HOOK_METER, on_begin, on_end};
+   static const Hook before = {"promotion begins", HOOK_METER, before_promotion, NULL};
+   static const Hook after = {"promotion ends", HOOK_METER, after_promotion, NULL};
    Kind kind;
-   if (kind_of(edge, registers, &kind)) {
-      edge->activity = kind;
-      edge_add_hook(edge, &activity);
-   }
-   Bool is_5 = ocaml_layout.is_5;
-   if (ocaml_runtime_function_is(edge->callee,
-                                 is_5 ? "caml_final_do_young_roots" : "caml_oldify_local_roots"))
-      edge_add_hook(edge, &before);
-   if (ocaml_runtime_function_is(edge->callee, is_5 ? "caml_final_update_last_minor"
-                                                    : "caml_final_update_minor_roots"))
-      edge_add_hook(edge, &after);
-}
+   if (kind_of(edge, registers, &kind))
+      edge_add_hook(edge, &activity, (const void*)(UWord)kind);
 
-static void on_thread(ThreadId tid)
-{
-   meter();
-   metered_thread = tid;
+   if (ocaml_runtime_function_is(edge->callee, ocaml_abi.version->promotion_begins))
+      edge_add_hook(edge, &before, NULL);
+   if (ocaml_runtime_function_is(edge->callee, ocaml_abi.version->promotion_ends))
+      edge_add_hook(edge, &after, NULL);
 }
 
 // What a minor collection has promoted is not known until it ends, so its work so far is overhead.
@@ -363,7 +357,8 @@ static void report_unfinished(const Activity* activity)
 {
    if (is_major(activity->kind) || activity->kind == COMPACTION) {
       report_major_cause(activity);
-      heap_listener->reason(COLLECTION_MAJOR, activity->caller.spot ? REASON_EXPLICIT : NULL, 0,
+      heap_listener->reason(COLLECTION_MAJOR,
+                            activity->caller.spot ? REASON_EXPLICIT : REASON_UNKNOWN, 0,
                             all_work(activity));
    } else {
       end_glue(activity);
@@ -372,11 +367,11 @@ static void report_unfinished(const Activity* activity)
 
 void ocaml_activities_flush(void)
 {
-   meter();
-   for (ThreadId tid = 0; tid < VG_N_THREADS; tid++) {
-      if (!stacks[tid])
+   FOR_EACH_THREAD (tid) {
+      if (meter_instructions(tid) == 0 && !threads[tid].activities)
          continue;
-      FOR_EACH (Activity, activity, stacks[tid]) {
+      catch_up(tid);
+      FOR_EACH (Activity, activity, stack_of(tid)) {
          report_unfinished(activity);
          activity->work = activity->charged = (Work){0};
       }
@@ -385,8 +380,6 @@ void ocaml_activities_flush(void)
 
 void ocaml_activities_init(void)
 {
-   stacks = VG_(calloc)("gccost.activities", VG_N_THREADS, sizeof(XArray*));
-   metered_thread = thread_running();
-   threads_observe(on_thread);
-   edges_observe(on_edge);
+   threads = NEW_PER_THREAD(Thread);
+   edges_observe(STAGE_READ, on_edge);
 }

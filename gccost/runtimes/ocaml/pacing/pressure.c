@@ -3,16 +3,15 @@
 // promoted, and is then declared in the order of allocation.
 #include "runtimes/ocaml/pacing/pressure.h"
 
-#include "engine/stacks/stack.h"
+#include "base/per_thread.h"
+#include "engine/stacks/backtrace.h"
 #include "engine/stacks/thread.h"
 #include "runtimes/heap_events.h"
 #include "runtimes/ocaml/abi/value.h"
 #include "runtimes/ocaml/abi/versions.h"
-#include "runtimes/ocaml/heap_events.h"
+#include "runtimes/ocaml/heap/following.h"
 #include "runtimes/ocaml/origin.h"
 #include "runtimes/ocaml/sites.h"
-
-#include "pub_tool_threadstate.h"
 
 typedef struct {
    Addr value;
@@ -22,21 +21,20 @@ typedef struct {
 static Addr space_overhead, custom_major_ratio; // the runtime's variables
 static Bool* is_declaring;                      // by thread: its allocation declares outside memory
 
-static const HChar* const allocators[] = {"caml_alloc_custom", "caml_alloc_custom_mem",
-                                          "caml_alloc_final", NULL};
-
+// As caml_major_collection_slice paces itself, where `overhead` is the space_overhead of
+// Gc.control.
 double ocaml_cycles_per_word(void)
 {
    double overhead = (double)VG_MAX(guest_pointer_at(space_overhead), 1);
    return 3 * (100 + overhead) / (2 * overhead * (double)VG_MAX(ocaml_heap_words(), 1));
 }
 
-static void before_allocation(const Edge* edge, const Registers* registers)
+static void before_allocation(const Edge* edge, const Registers* registers, const void* data)
 {
    is_declaring[thread_running()] = guest_argument(registers, 2) != 0;
 }
 
-static void after_allocation(const Edge* edge, const Registers* registers)
+static void after_allocation(const Edge* edge, const Registers* registers, const void* data)
 {
    if (!registers || !ocaml_heap_is_followed())
       return;
@@ -62,13 +60,14 @@ static const Site* next_survivor(Domain* domain)
    return NULL;
 }
 
-static void on_pressure(const Edge* edge, const Registers* registers)
+static void on_pressure(const Edge* edge, const Registers* registers, const void* data)
 {
    double amount = (double)guest_argument(registers, 0),
           most = (double)guest_argument(registers, 1);
    if (amount == 0 || !ocaml_heap_is_followed())
       return;
-   if (most == 0 && ocaml_layout.is_5)
+   if (most == 0 && ocaml_abi.is_5) // as caml_custom_get_max_major
+
       most = (double)(running_domain->heap_words * sizeof(UWord) *
                       guest_pointer_at(custom_major_ratio)) /
              150;
@@ -86,19 +85,20 @@ void ocaml_pressure_forget_young(Domain* domain)
 
 static void on_edge(Edge* edge, const Registers* registers)
 {
-   static const Hook allocation = {before_allocation, after_allocation},
-                     pressure = {on_pressure, NULL};
+   static const Hook allocation = {"custom block's site", HOOK_HEAP, before_allocation,
+                                   after_allocation};
+   static const Hook pressure = {"pressure", HOOK_HEAP, on_pressure, NULL};
    if (edge->is_entry && ocaml_runtime_function_is(edge->callee, "caml_adjust_gc_speed"))
-      edge_add_hook(edge, &pressure);
-   else if (edge->is_entry && ocaml_runtime_function_among(edge->callee, allocators) &&
-            !ocaml_runtime_function_among(edge->spot->function, allocators))
-      edge_add_hook(edge, &allocation);
+      edge_add_hook(edge, &pressure, NULL);
+   else if (edge->is_entry && ocaml_api_has(edge->callee, API_MAKES_CUSTOM) &&
+            !ocaml_api_has(edge->spot->function, API_MAKES_CUSTOM))
+      edge_add_hook(edge, &allocation, NULL);
 }
 
 void ocaml_pressure_init(void)
 {
    space_overhead = ocaml_variable("caml_percent_free");
    custom_major_ratio = ocaml_variable("caml_custom_major_ratio");
-   is_declaring = VG_(calloc)("gccost.pressure", VG_N_THREADS, sizeof(Bool));
-   edges_observe(on_edge);
+   is_declaring = NEW_PER_THREAD(Bool);
+   edges_observe(STAGE_READ, on_edge);
 }

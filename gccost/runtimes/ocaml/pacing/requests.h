@@ -5,8 +5,6 @@
 
 #include "runtimes/ocaml/heap/domain.h"
 
-#define REASON_MAJOR_CYCLE "major cycle"
-
 void ocaml_requests_init(void);
 
 // Why the collection that is starting happens. The culprit has no spot unless one forced it.

@@ -1,55 +1,37 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 #include "runtimes/ocaml/pacing/root_cost.h"
 
-#include "engine/stacks/stack.h"
+#include "engine/stacks/backtrace.h"
+#include "heap/roots.h"
 #include "runtimes/heap_events.h"
-#include "runtimes/ocaml/origin.h"
 #include "runtimes/ocaml/sites.h"
-
-#include "pub_tool_hashtable.h"
-#include "pub_tool_poolalloc.h"
 
 // Generous bounds, in instructions. A new generational root is moved between two skip lists.
 enum { PER_ROOT = 200, PER_NEW_ROOT = 1500, PER_FRAME = 400 };
 enum { SHALLOW_FRAMES = 200, STACK_SAMPLES = 16 };
 
+// A site that has registered roots, and how many of them are left.
 typedef struct {
    Culprit culprit;
    ULong plain, generational, new_generational;
 } Registrar;
 
-typedef struct {
-   VgHashNode node; // by the root's address
-   UInt registrar;
-   Bool is_plain;
-} Root;
-
 static XArray* registrars;        // Registrar
 static XArray* registrar_indexes; // UInt, by site id: an index plus 1
-static VgHashTable* roots;
-static PoolAlloc* root_pool;
 
-static void on_removal(const Edge* edge, const Registers* registers)
+static void on_removal(Root* root)
 {
-   Root* root = VG_(HT_remove)(roots, guest_argument(registers, 0));
-   if (!root)
-      return;
    Registrar* registrar = VG_(indexXA)(registrars, root->registrar);
    (*(root->is_plain ? &registrar->plain : &registrar->generational))--;
    registrar->new_generational = VG_MIN(registrar->new_generational, registrar->generational);
-   VG_(freeEltPA)(root_pool, root);
 }
 
-static void on_registration(const Edge* edge, const Registers* registers)
+static void on_registration(Root* root)
 {
-   on_removal(edge, registers);
    UInt* index = ARRAY_SLOT(UInt, registrar_indexes, ocaml_site_of(stack_user_spot())->id);
    if (!*index)
       *index = 1 + (UInt)VG_(addToXA)(registrars, &(Registrar){ocaml_culprit_now()});
-   Root* root = VG_(allocEltPA)(root_pool);
-   *root = (Root){
-      {NULL, guest_argument(registers, 0)}, *index - 1, ocaml_root_call(edge) == ADDS_PLAIN_ROOT};
-   VG_(HT_add_node)(roots, root);
+   root->registrar = *index - 1;
    Registrar* registrar = VG_(indexXA)(registrars, root->registrar);
    registrar->plain += root->is_plain;
    registrar->generational += !root->is_plain;
@@ -100,14 +82,15 @@ static const Context* context_ending_in(const Context* context, const Function* 
 
 Work ocaml_charge_stack(Work* scan)
 {
-   Word depth = stack.top - stack.segment->frames;
+   Word depth = segment_depth(segment_running());
    if (depth <= SHALLOW_FRAMES)
       return (Work){0};
    Work taken = work_take(scan, (double)(depth * PER_FRAME), (double)scan->of[WORK_IR]);
    Work left = taken;
    const Context* whole = context_current();
    for (Word i = 0; i < STACK_SAMPLES; i++) {
-      Spot* spot = stack.segment->frames[(2 * i + 1) * depth / (2 * STACK_SAMPLES)].user_spot;
+      Spot* spot =
+         frame_at(segment_running(), (UInt)((2 * i + 1) * depth / (2 * STACK_SAMPLES))).user_spot;
       Culprit culprit = {spot, context_ending_in(whole, spot->function)};
       ocaml_resolve_spot(spot, culprit.context);
       heap_listener->direct(culprit, CAUSE_STACK, work_take(&left, 1, (double)(STACK_SAMPLES - i)));
@@ -115,19 +98,10 @@ Work ocaml_charge_stack(Work* scan)
    return taken;
 }
 
-static void on_edge(Edge* edge, const Registers* registers)
-{
-   static const Hook registration = {on_registration, NULL}, removal = {on_removal, NULL};
-   RootCall call = ocaml_root_call(edge);
-   if (call != NO_ROOT_CALL)
-      edge_add_hook(edge, call == REMOVES_ROOT ? &removal : &registration);
-}
-
 void ocaml_root_cost_init(void)
 {
    registrars = NEW_ARRAY(Registrar);
    registrar_indexes = NEW_ARRAY(UInt);
-   roots = VG_(HT_construct)("gccost.roots");
-   root_pool = VG_(newPA)(sizeof(Root), 1024, VG_(malloc), "gccost.roots", VG_(free));
-   edges_observe(on_edge);
+   roots_observe_added(on_registration);
+   roots_observe_removed(on_removal);
 }

@@ -1,35 +1,37 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 #include "runtimes/ocaml/stubs/calls.h"
 
-#include "engine/stacks/thread.h"
+#include "base/per_thread.h"
+#include "runtimes/ocaml/heap/heap_map.h"
+#include "runtimes/ocaml/origin.h"
 
-#include "pub_tool_threadstate.h"
-
-ThreadCalls *running_calls, *ocaml_calling_threads, *ocaml_calling_threads_end;
-Call* running_call;
-UWord in_stub_mask;
+CallingThread* ocaml_calling_threads;
 ULong ocaml_minors_done;
-UInt ocaml_last_call_number;
 
-void ocaml_calls_grow(void)
+// A signal handler that raises leaves caml_enter_blocking_section with the lock still held.
+static void after_release(const Edge* edge, const Registers* registers, const void* data)
 {
-   ThreadCalls* thread = running_calls;
-   thread->capacity = 2 * thread->capacity + 4;
-   thread->calls = VG_(realloc)("gccost.calls", thread->calls, thread->capacity * sizeof(Call));
+   calling_thread()->has_released_runtime = registers != NULL;
 }
 
-static void on_thread(ThreadId tid)
+static void before_acquiring(const Edge* edge, const Registers* registers, const void* data)
 {
-   running_calls = &ocaml_calling_threads[tid];
-   ocaml_calling_threads_end = VG_MAX(ocaml_calling_threads_end, running_calls + 1);
-   if (running_calls->n_calls == 0)
-      ocaml_call_begin(NULL);
-   ocaml_call_select(&running_calls->calls[running_calls->n_calls - 1]);
+   calling_thread()->has_released_runtime = False;
+}
+
+static void on_edge(Edge* edge, const Registers* registers)
+{
+   static const Hook release = {"lock is released", HOOK_STATE, NULL, after_release};
+   static const Hook acquire = {"lock is acquired", HOOK_STATE, before_acquiring, NULL};
+   if (ocaml_api_has(edge->callee, API_RELEASES_LOCK))
+      edge_add_hook(edge, &release, NULL);
+   else if (ocaml_api_has(edge->callee, API_ACQUIRES_LOCK))
+      edge_add_hook(edge, &acquire, NULL);
 }
 
 void ocaml_calls_init(void)
 {
-   ocaml_calling_threads = VG_(calloc)("gccost.calls", VG_N_THREADS, sizeof(ThreadCalls));
-   on_thread(thread_running());
-   threads_observe(on_thread);
+   ocaml_calling_threads = NEW_PER_THREAD(CallingThread);
+   stub_calls_init(sizeof(Call), HEAP_PAGES - 1); // accesses.c masks page numbers with this
+   edges_observe(STAGE_READ, on_edge);
 }

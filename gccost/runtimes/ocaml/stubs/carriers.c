@@ -19,8 +19,8 @@ enum { MAX_STALE_WORDS = 8 };
 enum { FIELDS_SEARCHED = 128, INSTRUCTIONS_PER_FIELD = 16 };
 
 typedef struct Pending {
-   Addr value; // 0 once the listener has taken it
-   UWord header_and_kind[2];
+   Addr value;               // 0 once the listener has taken it
+   UWord header, operations; // as allocated, to tell it from a later block at its address
    Carrier carrier;
    UWord stale[MAX_STALE_WORDS];
 } Pending;
@@ -73,15 +73,15 @@ static void offer(Pending* pending)
    UWord header;
    Addr value = pending->value ? value_after_minor(pending->value) : 0;
    if (!value || !value_header(value, &header) ||
-       (header & ~(UWord)COLOUR_BITS) != pending->header_and_kind[0] ||
-       custom_operations(value) != pending->header_and_kind[1])
+       (header & ~(UWord)COLOUR_BITS) != pending->header ||
+       custom_operations(value) != pending->operations)
       return; // it died, and its place was used again
    pending->carrier.stale = pending->stale;
    if (describe(value, header, &pending->carrier) && stub_listener->carrier(&pending->carrier))
       pending->value = 0;
 }
 
-static void offer_from(const ThreadCalls* thread, UInt first)
+static void offer_from(const CallingThread* thread, UInt first)
 {
    for (UInt i = first; i < thread->n_pending; i++)
       offer(&thread->pending[i]);
@@ -89,18 +89,18 @@ static void offer_from(const ThreadCalls* thread, UInt first)
 
 static void end_batch(const Call* call)
 {
-   stub_listener->carriers_end(call->id, counters_clock() - call->began);
+   stub_listener->carriers_end(call->open.id, counters_clock() - call->open.began);
 }
 
 static UInt pending_in_call(void)
 {
-   return running_calls->n_pending - running_call->first_pending;
+   return calling_thread()->n_pending - running_call()->first_pending;
 }
 
 static void settle(void)
 {
-   offer_from(running_calls, running_call->first_pending);
-   running_calls->n_pending = running_call->first_unoffered = running_call->first_pending;
+   offer_from(calling_thread(), running_call()->first_pending);
+   calling_thread()->n_pending = running_call()->first_unoffered = running_call()->first_pending;
 }
 
 // A block that OCaml is given now may be dead by the time that the stub returns.
@@ -108,9 +108,9 @@ void ocaml_carriers_before_callback(void)
 {
    if (pending_in_call() == 0)
       return;
-   offer_from(running_calls, running_call->first_unoffered);
-   running_call->first_unoffered = running_calls->n_pending;
-   end_batch(running_call);
+   offer_from(calling_thread(), running_call()->first_unoffered);
+   running_call()->first_unoffered = calling_thread()->n_pending;
+   end_batch(running_call());
 }
 
 static void offer_word(const Edge* edge, UWord word, Bool is_naked)
@@ -118,7 +118,7 @@ static void offer_word(const Edge* edge, UWord word, Bool is_naked)
    // An odd word is an integer: the pointer with its low bit set, or shifted as by Val_long.
    const UWord forms[] = {word & ~(UWord)1, word >> 1};
    for (UInt i = 0; i < (word & 1 ? 2U : 1U); i++) {
-      Carrier carrier = {running_call->id,
+      Carrier carrier = {running_call()->open.id,
                          stub_listener->place(edge, NULL),
                          {(Addr)&forms[i], (Addr)&forms[i + 1]},
                          .is_bare = True,
@@ -140,7 +140,7 @@ static void search(const Edge* edge, UWord root, ULong budget)
    for (Word next = 0; next < VG_(sizeXA)(queue); next++) {
       UWord header;
       Addr value = *(Addr*)VG_(indexXA)(queue, next);
-      Carrier carrier = {running_call->id, stub_listener->place(edge, NULL)};
+      Carrier carrier = {running_call()->open.id, stub_listener->place(edge, NULL)};
       if (!value_header(value, &header) || !describe(value, header, &carrier))
          continue;
       if (header_tag(header) == CUSTOM_TAG || header_tag(header) == ABSTRACT_TAG) {
@@ -163,45 +163,46 @@ void ocaml_carriers_after_call(const Edge* edge, const Registers* registers)
    Bool had_pending = pending_in_call() > 0;
    if (had_pending)
       settle();
-   Bool searches = sees_heap && stub_listener->has_loose_blocks(running_call->id);
+   Bool searches = sees_heap && stub_listener->has_loose_blocks(running_call()->open.id);
    if (searches) {
       UWord result = registers ? guest_result(registers) : 1;
       if (value_is_in_heap(result))
          search(edge, result,
                 FIELDS_SEARCHED +
-                   (counters_clock() - running_call->began) / INSTRUCTIONS_PER_FIELD);
+                   (counters_clock() - running_call()->open.began) / INSTRUCTIONS_PER_FIELD);
       else
          offer_word(edge, result, result % 2 == 0 && ocaml_returns_value(edge));
-      for (UInt i = 0; i < CALL_ARGUMENTS; i++)
-         if (value_is_in_heap(running_call->arguments[i]))
-            search(edge, running_call->arguments[i], FIELDS_SEARCHED);
+      for (UInt i = 0; i < N_ARGUMENT_REGISTERS; i++)
+         if (value_is_in_heap(running_call()->open.arguments[i]))
+            search(edge, running_call()->open.arguments[i], FIELDS_SEARCHED);
    }
    if (had_pending || searches)
-      end_batch(running_call);
+      end_batch(running_call());
 }
 
 // The third argument of every allocator is the amount declared. With a fourth it is a ratio, except
 // that an amount of 0 declares nothing, and that OCaml 5 takes a maximum of 0 to mean bytes.
-static void before_custom(const Edge* edge, const Registers* registers)
+static void before_custom(const Edge* edge, const Registers* registers, const void* data)
 {
-   Call* call = running_call;
-   if (call->allocation_depth++ > 0 || !call->id.stub)
+   const ApiFunction* api = data;
+   Call* call = running_call();
+   if (call->allocation_depth++ > 0 || !call->open.id.stub)
       return;
    UWord amount = guest_argument(registers, 2), most = guest_argument(registers, 3);
-   Bool is_ratio = amount != 0 && most != 0 && edge->takes_ratio;
+   Bool is_ratio = amount != 0 && most != 0 && (api->flags & API_TAKES_RATIO);
    call->declaration = is_ratio ? DECLARES_RATIO : DECLARES_BYTES;
    call->declared_bytes = is_ratio ? 0 : amount;
    if (amount != 0)
-      stub_listener->declared(call->id.stub, call->declaration, call->declared_bytes,
+      stub_listener->declared(call->open.id.stub, call->declaration, call->declared_bytes,
                               is_ratio ? (double)VG_MIN(amount, most) / (double)most : 0);
 }
 
 static Pending* new_pending(void)
 {
-   ThreadCalls* thread = running_calls;
+   CallingThread* thread = calling_thread();
    if (pending_in_call() == MAX_PENDING) {
       settle();
-      end_batch(running_call);
+      end_batch(running_call());
    }
    if (thread->n_pending == thread->pending_capacity) {
       thread->pending_capacity = 2 * thread->pending_capacity + 4;
@@ -213,93 +214,94 @@ static Pending* new_pending(void)
 
 static void add_pending(const Edge* edge, Addr value, UWord header)
 {
-   const Call* call = running_call;
+   const Call* call = running_call();
    UInt first = header_tag(header) == CUSTOM_TAG;
    UInt n_stale = (UInt)VG_MIN(header_words(header) - first, MAX_STALE_WORDS);
    if (!guest_is_readable(value, (first + n_stale) * sizeof(UWord)))
       return;
    Pending* pending = new_pending();
    pending->value = value;
-   pending->header_and_kind[0] = header & ~(UWord)COLOUR_BITS;
-   pending->header_and_kind[1] = custom_operations(value);
+   pending->header = header & ~(UWord)COLOUR_BITS;
+   pending->operations = custom_operations(value);
    pending->carrier =
-      (Carrier){call->id, stub_listener->place(edge, NULL), .declaration = call->declaration,
+      (Carrier){call->open.id, stub_listener->place(edge, NULL), .declaration = call->declaration,
                 .declared_bytes = call->declared_bytes, .n_stale = n_stale};
    for (UInt i = 0; i < n_stale; i++)
       pending->stale[i] = ((const UWord*)value)[first + i];
 }
 
-static void after_custom(const Edge* edge, const Registers* registers)
+static void after_custom(const Edge* edge, const Registers* registers, const void* data)
 {
    UWord header;
-   if (--running_call->allocation_depth == 0 && running_call->id.stub && registers &&
+   if (--running_call()->allocation_depth == 0 && running_call()->open.id.stub && registers &&
        value_header(guest_result(registers), &header) && header_words(header) > 1)
       add_pending(edge, guest_result(registers), header);
 }
 
-static void after_block(const Edge* edge, const Registers* registers)
+static void after_block(const Edge* edge, const Registers* registers, const void* data)
 {
    UWord header;
-   if (running_call->id.stub && registers && value_header(guest_result(registers), &header) &&
-       header_tag(header) == ABSTRACT_TAG && header_words(header) > 0) {
-      running_call->declaration = DECLARES_BYTES;
-      running_call->declared_bytes = 0;
+   if (running_call()->open.id.stub && registers &&
+       value_header(guest_result(registers), &header) && header_tag(header) == ABSTRACT_TAG &&
+       header_words(header) > 0) {
+      running_call()->declaration = DECLARES_BYTES;
+      running_call()->declared_bytes = 0;
       add_pending(edge, guest_result(registers), header);
    }
 }
 
-static void after_minor_collection(const Edge* edge, const Registers* registers)
+// Past the highest thread that has run.
+static const CallingThread* threads_end(void)
+{
+   return ocaml_calling_threads + (stub_calls.threads_end - stub_calls.threads);
+}
+
+static void after_minor_collection(const Edge* edge, const Registers* registers, const void* data)
 {
    ocaml_minors_done++;
-   FOR_EACH_CALLING_THREAD (thread) {
+   FOR_EACH_OPEN_CALL (call)
+      for (UInt i = 0; sees_heap && call->id.stub && i < N_ARGUMENT_REGISTERS; i++)
+         if (value_is_in_heap(call->arguments[i]))
+            call->arguments[i] = value_after_minor(call->arguments[i]);
+   for (const CallingThread* thread = ocaml_calling_threads; thread != threads_end(); thread++)
       for (Pending* pending = thread->pending; pending < thread->pending + thread->n_pending;
            pending++)
          pending->value = pending->value ? value_after_minor(pending->value) : 0;
-      for (Call* call = thread->calls; sees_heap && call < thread->calls + thread->n_calls; call++)
-         for (UInt i = 0; call->id.stub && i < CALL_ARGUMENTS; i++)
-            if (value_is_in_heap(call->arguments[i]))
-               call->arguments[i] = value_after_minor(call->arguments[i]);
-   }
 }
 
 void ocaml_carriers_flush(void)
 {
-   FOR_EACH_CALLING_THREAD (thread)
+   for (const CallingThread* thread = ocaml_calling_threads; thread != threads_end(); thread++)
       offer_from(thread, 0);
-   end_batch(running_call);
+   end_batch(running_call());
 }
 
-static void before_compaction(const Edge* edge, const Registers* registers)
+static void before_compaction(const Edge* edge, const Registers* registers, const void* data)
 {
    ocaml_carriers_flush();
-   FOR_EACH_CALLING_THREAD (thread)
-      for (Call* call = thread->calls; call < thread->calls + thread->n_calls; call++)
-         VG_(memset)(call->arguments, 0, sizeof call->arguments);
+   FOR_EACH_OPEN_CALL (call)
+      VG_(memset)(call->arguments, 0, sizeof call->arguments);
 }
 
 static void on_edge(Edge* edge, const Registers* registers)
 {
-   static const Hook custom = {before_custom, after_custom}, block = {NULL, after_block},
-                     minor = {NULL, after_minor_collection}, compaction = {before_compaction, NULL};
-   static const HChar* const by_ratio[] = {"caml_alloc_custom", "caml_alloc_final", NULL};
-   static const HChar* const by_tag[] = {"caml_alloc", "caml_alloc_small", "caml_alloc_shr", NULL};
-   Bool takes_ratio = ocaml_runtime_function_among(edge->callee, by_ratio);
-   if (edge->is_entry &&
-       (takes_ratio || ocaml_runtime_function_is(edge->callee, "caml_alloc_custom_mem"))) {
-      edge->takes_ratio = takes_ratio;
-      edge_add_hook(edge, &custom);
-   } else if (edge->outer_role == ROLE_FOREIGN &&
-              ocaml_runtime_function_among(edge->callee, by_tag)) {
-      edge_add_hook(edge, &block);
+   static const Hook custom = {"custom carrier", HOOK_STUB, before_custom, after_custom};
+   static const Hook block = {"abstract carrier", HOOK_STUB, NULL, after_block};
+   static const Hook minor = {"carriers move", HOOK_STUB, NULL, after_minor_collection};
+   static const Hook compaction = {"carriers move", HOOK_STUB, before_compaction, NULL};
+   if (edge->is_entry && ocaml_api_has(edge->callee, API_MAKES_CUSTOM)) {
+      edge_add_hook(edge, &custom, ocaml_api_of(edge->callee));
+   } else if (edge->outer_role == ROLE_FOREIGN && ocaml_api_has(edge->callee, API_MAKES_BLOCK)) {
+      edge_add_hook(edge, &block, NULL);
    } else if (edge->role != edge->outer_role && edge->role == ROLE_MINOR) {
-      edge_add_hook(edge, &minor);
+      edge_add_hook(edge, &minor, NULL);
    } else if (edge->role != edge->outer_role && edge->role == ROLE_COMPACT) {
-      edge_add_hook(edge, &compaction);
+      edge_add_hook(edge, &compaction, NULL);
    }
 }
 
 void ocaml_carriers_init(Bool can_see_heap)
 {
    sees_heap = can_see_heap;
-   edges_observe(on_edge);
+   edges_observe(STAGE_READ, on_edge);
 }

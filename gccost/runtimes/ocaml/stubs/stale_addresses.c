@@ -2,9 +2,11 @@
 #include "runtimes/ocaml/stubs/stale_addresses.h"
 
 #include "engine/stacks/thread.h"
+#include "heap/roots.h"
 #include "runtimes/ocaml/abi/value.h"
 #include "runtimes/ocaml/abi/versions.h"
 #include "runtimes/ocaml/heap/domain.h"
+#include "runtimes/ocaml/heap/heap_map.h"
 #include "runtimes/ocaml/heap/private_roots.h"
 #include "runtimes/ocaml/heap/stack_roots.h"
 #include "runtimes/ocaml/origin.h"
@@ -18,15 +20,16 @@ enum { DEEPEST_STUB = 1 << 16 };
 
 static Bool has_collected_in_call(void)
 {
-   return ocaml_minors_done != running_call->minors_before;
+   return ocaml_minors_done != running_call()->minors_before;
 }
 
-// A noalloc stub is called without the young pointer being saved.
+// caml_c_call saves young_ptr in Caml_state, but a [@@noalloc] stub is called without it. Then the
+// one that was in the register is newer, and so lower.
 static Addr young_ptr(void)
 {
    Addr saved = *(const Addr*)(running_domain->state + STATE_YOUNG_PTR);
-   return running_call->young_ptr && !has_collected_in_call()
-             ? VG_MIN(saved, running_call->young_ptr)
+   return running_call()->young_ptr && !has_collected_in_call()
+             ? VG_MIN(saved, running_call()->young_ptr)
              : saved;
 }
 
@@ -58,8 +61,8 @@ static Bool overlap(Range a, Range b)
 
 static Bool touches_suspect(Range range)
 {
-   for (UInt i = 0; i < running_call->n_suspects; i++)
-      if (overlap(running_call->suspects[i], range))
+   for (UInt i = 0; i < running_call()->n_suspects; i++)
+      if (overlap(running_call()->suspects[i], range))
          return True;
    return False;
 }
@@ -68,7 +71,7 @@ static Bool touches_suspect(Range range)
 static void acquit(UWord value)
 {
    Range block = young_block(value);
-   Call* call = running_call;
+   Call* call = running_call();
    for (UInt i = call->n_suspects; block.end && i-- > 0;)
       if (overlap(call->suspects[i], block))
          call->suspects[i] = call->suspects[--call->n_suspects];
@@ -81,17 +84,23 @@ static void acquit_all(Range values)
       acquit(guest_pointer_at(at));
 }
 
+static void acquit_registered(Root* root, void* context)
+{
+   if (root->stub)
+      acquit(guest_pointer_at(root->node.key));
+}
+
 static void acquit_roots(void)
 {
    Range frames = {VG_ROUNDDN(VG_(get_SP)(thread_running()) - RED_ZONE, sizeof(UWord)),
-                   running_call->sp};
+                   running_call()->open.sp};
    if (frames.end - frames.start > DEEPEST_STUB ||
        !guest_is_readable(frames.start, frames.end - frames.start)) {
-      running_call->n_suspects = 0;
+      running_call()->n_suspects = 0;
       return;
    }
    ocaml_visit_local_roots(frames, acquit_all);
-   stub_listener->visit_roots(acquit_all);
+   roots_visit(acquit_registered, NULL);
 }
 
 void ocaml_stale_note_read(Addr address, SizeT size)
@@ -102,8 +111,8 @@ void ocaml_stale_note_read(Addr address, SizeT size)
 static Bool is_guilty(Addr address)
 {
    Range byte = {address, address + 1};
-   if (!touches_suspect(byte) || young_ptr() != running_call->young_ptr_at_result ||
-       overlap(young_block(running_call->result), byte))
+   if (!touches_suspect(byte) || young_ptr() != running_call()->young_ptr_at_result ||
+       overlap(young_block(running_call()->result), byte))
       return False;
    acquit_roots();
    return touches_suspect(byte);
@@ -111,21 +120,25 @@ static Bool is_guilty(Addr address)
 
 static Bool starts_suspect(Addr address)
 {
-   for (UInt i = 0; i < running_call->n_suspects; i++)
-      if (running_call->suspects[i].start == address)
+   for (UInt i = 0; i < running_call()->n_suspects; i++)
+      if (running_call()->suspects[i].start == address)
          return True;
    return False;
 }
 
-// Of the reads with slack, only the first is surely within its own object. It is not rounded.
+// glibc's strlen and its kin read 32 bytes at a time, at aligned addresses, and so read parts of
+// the blocks around their argument. Such a read, which has `slack`, may touch a suspect innocently.
+// The exception is the first, which is at the argument itself: unaligned, and at a block's first
+// field.
 Bool ocaml_address_is_stale(Addr address, SizeT size, SizeT slack)
 {
    return ocaml_address_is_unallocated(address, size + slack) ||
-          (running_call->n_suspects > 0 &&
+          (running_call()->n_suspects > 0 &&
            (slack == 0 || (address % size != 0 && starts_suspect(address))) && is_guilty(address));
 }
 
-// An integer could have the same bits, but would hardly follow a header.
+// An unboxed integer may happen to equal an address in the minor heap. So in the unallocated part,
+// the word counts only if what lies before it is a header, or the 0 that promotion leaves there.
 Bool ocaml_value_is_stale(UWord value)
 {
    UWord header;
@@ -138,7 +151,8 @@ Bool ocaml_value_is_stale(UWord value)
                        : is_young_header(header) || touches_suspect((Range){value, value + 1}));
 }
 
-// Bytes that are copied into a string may look like a value.
+// memcpy into a fresh string may store eight bytes that look like a stale value. The tag is known
+// only for the newest block. Any other can have been given one only after a collection.
 Bool ocaml_may_be_field(Addr address)
 {
    UWord header = guest_pointer_at(young_ptr());
@@ -156,19 +170,21 @@ static void suspect(Call* call, UWord value)
       call->suspects[call->n_suspects++] = (Range){value, block.end};
 }
 
-static void before_minor_collection(const Edge* edge, const Registers* registers)
+static void before_minor_collection(const Edge* edge, const Registers* registers, const void* data)
 {
 
    if (ocaml_has_private_roots())
       return;
-   Call* end = running_calls->calls + running_calls->n_calls;
-   for (Call* call = end - VG_MIN(running_calls->n_calls, SEARCHED_CALLS); call < end; call++) {
-      if (!call->id.stub)
+   OpenCall* open = stub_calls.innermost;
+   for (UInt n = 0; n < SEARCHED_CALLS && open != stub_calls.running->bottom;
+        n++, open = stub_call_beyond(open, -1)) {
+      Call* call = (Call*)open;
+      if (!call->open.id.stub)
          continue;
       for (UInt i = 0; i < N_CALLEE_SAVED_REGISTERS; i++)
          suspect(call, guest_callee_saved(registers, i));
-      for (Addr at = call->sp;
-           at > VG_MAX(call->sp - SEARCHED_BYTES, guest_stack_pointer(registers));
+      for (Addr at = call->open.sp;
+           at > VG_MAX(call->open.sp - SEARCHED_BYTES, guest_stack_pointer(registers));
            at -= sizeof(UWord))
          suspect(call, guest_pointer_at(at));
       call->result = call->young_ptr_at_result = 0;
@@ -176,22 +192,23 @@ static void before_minor_collection(const Edge* edge, const Registers* registers
 }
 
 // A stub that allocates inline, with Alloc_small, comes by blocks that are no call's result.
-static void before_runtime_call(const Edge* edge, const Registers* registers)
+static void before_runtime_call(const Edge* edge, const Registers* registers, const void* data)
 {
-   if (running_call->n_suspects > 0 && young_ptr() != running_call->young_ptr_at_result)
-      running_call->n_suspects = 0;
+   if (running_call()->n_suspects > 0 && young_ptr() != running_call()->young_ptr_at_result)
+      running_call()->n_suspects = 0;
 }
 
-static void after_inline_allocation(const Edge* edge, const Registers* registers)
+static void after_inline_allocation(const Edge* edge, const Registers* registers, const void* data)
 {
-   running_call->n_suspects = 0;
+   running_call()->n_suspects = 0;
 }
 
-// A result needs no root until the next allocation.
-static void after_runtime_call(const Edge* edge, const Registers* registers)
+// `v = caml_alloc_tuple(2)` needs no root until the next allocation, so the latest result is proper
+// even if it lies where a suspect did. The result before it now counts only if it has a root.
+static void after_runtime_call(const Edge* edge, const Registers* registers, const void* data)
 {
    enum { EXCEPTION_BIT = 2 };
-   Call* call = running_call;
+   Call* call = running_call();
    if (call->n_suspects == 0 || !registers)
       return;
    UWord result = guest_result(registers) & ~(UWord)EXCEPTION_BIT;
@@ -208,19 +225,20 @@ static void after_runtime_call(const Edge* edge, const Registers* registers)
 
 static void on_edge(Edge* edge, const Registers* registers)
 {
-   static const Hook minor = {before_minor_collection, NULL},
-                     runtime = {before_runtime_call, after_runtime_call},
-                     refill = {NULL, after_inline_allocation};
+   static const Hook minor = {"note suspects", HOOK_STATE, before_minor_collection, NULL};
+   static const Hook runtime = {"acquit result", HOOK_STATE, before_runtime_call,
+                                after_runtime_call};
+   static const Hook refill = {"acquit result", HOOK_STATE, NULL, after_inline_allocation};
    if (edge->role != edge->outer_role && edge->role == ROLE_MINOR)
-      edge_add_hook(edge, &minor);
-   if (edge->outer_role == ROLE_FOREIGN && !ocaml_is_in_runtime(edge->spot->function) &&
-       ocaml_is_in_runtime(edge->callee))
-      edge_add_hook(edge, ocaml_runtime_function_is(edge->callee, "caml_alloc_small_dispatch")
-                             ? &refill
-                             : &runtime);
+      edge_add_hook(edge, &minor, NULL);
+   if (ocaml_is_called_by_stub(edge) && ocaml_is_in_runtime(edge->callee))
+      edge_add_hook(edge,
+                    ocaml_runtime_function_is(edge->callee, "caml_alloc_small_dispatch") ? &refill
+                                                                                         : &runtime,
+                    NULL);
 }
 
-void ocaml_stale_init(void)
+void ocaml_stale_addresses_init(void)
 {
-   edges_observe(on_edge);
+   edges_observe(STAGE_READ, on_edge);
 }

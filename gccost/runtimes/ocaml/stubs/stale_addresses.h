@@ -1,16 +1,21 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 // Tells an address that a minor collection has outdated from a good one.
 //
-// One in the unallocated part of the minor heap is surely stale. Where that space has been used
-// again, an address is stale if the stub held it during the collection, and has had no proper way
-// to come by the block that lies there now: as a result, from a root, or from a field. That is not
-// known of a stub that allocates inline, or where there are private roots.
+// Take a stub that keeps `String_val(s)` across caml_alloc, which collects and moves `s`.
+// - At first the old address is in the unallocated part of the minor heap, below young_ptr, and so
+//   is surely stale.
+// - Later a new block may lie there. So at each minor collection, the young blocks that the stub's
+//   registers and frames point to become *suspects*. A suspect is *acquitted* once the stub has had
+//   a proper way to get the new block at that address: as a call's result, from a root, or from a
+//   field. Using a suspect that has not been acquitted is stale.
+// There are no suspects where those ways cannot all be seen: in a stub that allocates inline, with
+// Alloc_small, or in a program with private roots (heap/private_roots.h).
 #ifndef GCCOST_OCAML_STALE_ADDRESSES_H
 #define GCCOST_OCAML_STALE_ADDRESSES_H
 
 #include "base/support.h"
 
-void ocaml_stale_init(void);
+void ocaml_stale_addresses_init(void);
 
 // These are about the running call of a stub. An access may be `slack` bytes from its true object.
 Bool ocaml_address_is_stale(Addr address, SizeT size, SizeT slack);

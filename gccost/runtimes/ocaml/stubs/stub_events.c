@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 #include "runtimes/ocaml/stubs/stub_events.h"
 
-#include "engine/stacks/stack.h"
+#include "engine/stacks/backtrace.h"
 #include "runtimes/described/collections.h"
 #include "runtimes/ocaml/abi/amd64.h"
 #include "runtimes/ocaml/abi/value.h"
@@ -12,43 +12,40 @@
 #include "runtimes/ocaml/sites.h"
 #include "runtimes/ocaml/stubs/accesses.h"
 #include "runtimes/ocaml/stubs/carriers.h"
+#include "runtimes/ocaml/stubs/rules.h"
 
 static StubControl control;
 
-static void on_stub_entry(const Edge* edge, const Registers* registers)
+static void on_stub_entry(const Edge* edge, const Registers* registers, const void* data)
 {
-   Call* call = ocaml_call_begin(edge->callee);
-#pragma GCC unroll 6
-   for (UInt i = 0; i < CALL_ARGUMENTS; i++)
-      call->arguments[i] = guest_argument(registers, i);
-   call->sp = guest_stack_pointer(registers);
-   if (ocaml_layout.is_native)
+   Call* call = ocaml_call_begin(edge->callee, registers);
+   if (ocaml_abi.is_native)
       call->young_ptr = ocaml_young_ptr_in(registers);
-   running_calls->has_released_runtime = False;
+   calling_thread()->has_released_runtime = False;
 }
 
-static void on_stub_return(const Edge* edge, const Registers* registers)
+static void on_stub_return(const Edge* edge, const Registers* registers, const void* data)
 {
-   if (registers && control.sees_heap)
-      ocaml_check_result(edge, registers);
+   if (registers)
+      ocaml_accesses_note_result(edge, registers);
    ocaml_carriers_after_call(edge, registers);
-   if (running_call->bytes_in | running_call->bytes_out)
-      stub_listener->copied(edge->callee, running_call->bytes_in, running_call->bytes_out);
-   ocaml_call_end();
+   if (running_call()->bytes_in | running_call()->bytes_out)
+      stub_listener->copied(edge->callee, running_call()->bytes_in, running_call()->bytes_out);
+   stub_call_end();
 }
 
-static void on_callback(const Edge* edge, const Registers* registers)
+static void on_callback(const Edge* edge, const Registers* registers, const void* data)
 {
    ocaml_carriers_before_callback();
-   ocaml_call_begin(NULL);
+   ocaml_call_begin(NULL, NULL);
 }
 
-static void on_callback_return(const Edge* edge, const Registers* registers)
+static void on_callback_return(const Edge* edge, const Registers* registers, const void* data)
 {
-   ocaml_call_end();
+   stub_call_end();
 }
 
-static void on_finaliser(const Edge* edge, const Registers* registers)
+static void on_finaliser(const Edge* edge, const Registers* registers, const void* data)
 {
    UWord header = 0;
    Addr value = guest_argument(registers, 0);
@@ -63,21 +60,9 @@ static void on_finaliser(const Edge* edge, const Registers* registers)
       size > 0 && guest_is_readable(value, size) ? contents : (Range){0}, is_minor, collection);
 }
 
-static void on_finaliser_return(const Edge* edge, const Registers* registers)
+static void on_finaliser_return(const Edge* edge, const Registers* registers, const void* data)
 {
    stub_listener->finaliser_ends();
-}
-
-static void on_root_added(const Edge* edge, const Registers* registers)
-{
-   if (running_call->id.stub)
-      stub_listener->root_added(running_call->id.stub, guest_argument(registers, 0),
-                                ocaml_root_call(edge) == ADDS_PLAIN_ROOT);
-}
-
-static void on_root_removed(const Edge* edge, const Registers* registers)
-{
-   stub_listener->root_removed(guest_argument(registers, 0));
 }
 
 // Of the runtime's primitives, only this one gives the program C memory to use as its own.
@@ -88,23 +73,20 @@ static Bool creates_bigarray(const Edge* edge)
 
 static void on_edge(Edge* edge, const Registers* registers)
 {
-   static const Hook stub = {on_stub_entry, on_stub_return},
-                     callback = {on_callback, on_callback_return},
-                     finaliser = {on_finaliser, on_finaliser_return},
-                     root_added = {on_root_added, NULL}, root_removed = {on_root_removed, NULL};
-   RootCall root_call = ocaml_root_call(edge);
+   static const Hook stub = {"stub", HOOK_STUB, on_stub_entry, on_stub_return};
+   static const Hook callback = {"callback", HOOK_STUB, on_callback, on_callback_return};
+   static const Hook finaliser = {"finaliser", HOOK_STUB, on_finaliser, on_finaliser_return};
+
    if (ocaml_is_stub_call(edge) || creates_bigarray(edge)) {
       Spot* caller = edge->user_spot ? edge->user_spot : stack_user_spot();
       ocaml_resolve_spot(caller, site_context_now());
-      stub_listener->stub_edge(edge, caller->site);
-      edge_add_hook(edge, &stub);
+      stub_listener->stub_edge(edge, spot_site(caller));
+      edge_add_hook(edge, &stub, NULL);
    } else if (edge->role == ROLE_PROGRAM && edge->outer_role != ROLE_PROGRAM) {
-      edge_add_hook(edge, &callback);
+      edge_add_hook(edge, &callback, NULL);
    } else if (edge->role == ROLE_FINALISE &&
               custom_finaliser(guest_argument(registers, 0)) == edge->target) {
-      edge_add_hook(edge, &finaliser);
-   } else if (root_call != NO_ROOT_CALL) {
-      edge_add_hook(edge, root_call == REMOVES_ROOT ? &root_removed : &root_added);
+      edge_add_hook(edge, &finaliser, NULL);
    }
 }
 
@@ -115,11 +97,12 @@ static Bool is_own_allocation(const Edge* edge)
    const Function* outermost = edge->spot->function;
    if (!ocaml_is_in_runtime(outermost))
       return False;
-   const Frame* frame = stack.top;
-   for (; frame > stack.segment->frames && stack.top - frame < DEEPEST; frame--) {
-      const Function* caller = frame->edge->spot->function;
+   FOR_EACH_FRAME (frame, segment_running()) {
+      if (frame_innermost().depth - frame.depth == DEEPEST)
+         break;
+      const Function* caller = frame.edge->spot->function;
       if (!ocaml_is_in_runtime(caller) || ocaml_origin(caller) == ORIGIN_INTERPRETER) {
-         const HChar* name = frame->edge->callee->name ? frame->edge->callee->name : "";
+         const HChar* name = frame.edge->callee->name ? frame.edge->callee->name : "";
          return !text_starts_with(name, "caml_ba_") &&
                 !(text_starts_with(name, "caml_stat_") && ocaml_origin(caller) == ORIGIN_FOREIGN);
       }
@@ -127,28 +110,25 @@ static Bool is_own_allocation(const Edge* edge)
    return True;
 }
 
-static StubCall current_call(void)
-{
-   return running_call->id;
-}
-
 void ocaml_stub_events_init(Bool sees_heap)
 {
-   control = (StubControl){ocaml_variable("caml_gc_dispatch") != 0,
-                           sees_heap,
-                           ocaml_carriers_flush,
-                           is_own_allocation,
-                           current_call,
-                           ocaml_trace,
-                           ocaml_trace_from_root,
-                           ocaml_trace_finalisable,
-                           ocaml_trace_release,
-                           ocaml_trace_from_data};
+   control = (StubControl){.naked_pointer_rule = &naked_pointer_rule,
+                           .sees_heap = sees_heap,
+                           .flush = ocaml_carriers_flush,
+                           .is_own_allocation = is_own_allocation,
+                           .trace = ocaml_trace,
+                           .trace_from_root = ocaml_trace_from_root,
+                           .trace_finalisable = ocaml_trace_finalisable,
+                           .trace_release = ocaml_trace_release,
+                           .trace_from_data = ocaml_trace_from_data};
    stub_control = &control;
    ocaml_calls_init();
-   // The arguments of a callback are checked while the stub is still the innermost call.
-   if (sees_heap)
+   if (sees_heap) {
       ocaml_accesses_init();
-   edges_observe(on_edge);
+      for (const FfiRule* const* rule = ocaml_ffi_rules; *rule; rule++)
+         if ((*rule)->init)
+            (*rule)->init();
+   }
+   edges_observe(STAGE_READ, on_edge);
    ocaml_carriers_init(sees_heap);
 }

@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
-// Reports OCaml's foreign calls to the FFI audit, and answers its questions (events.h).
+// Reports OCaml's foreign calls to the FFI audit, and answers its questions
+// (runtimes/stub_events.h).
 #ifndef GCCOST_OCAML_STUB_EVENTS_H
 #define GCCOST_OCAML_STUB_EVENTS_H
 

@@ -70,7 +70,7 @@ static Bool decide(const Edge* edge)
 Bool ocaml_returns_value(const Edge* edge)
 {
    static WordFM* decided;
-   if (!ocaml_layout.is_native)
+   if (!ocaml_abi.is_native)
       return True;
    if (!decided)
       decided = VG_(newFM)(VG_(malloc), "gccost.unboxed", VG_(free), NULL);

@@ -1,22 +1,18 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
-#include "output/results.h"
+#include "output/gathering.h"
 
-#include "engine/costs/kernel.h"
+#include "base/per_thread.h"
 #include "engine/costs/partition.h"
+#include "output/analysis.h"
 #include "output/counts.h"
 #include "runtimes/described/rules.h"
-#include "timeline/pauses.h"
 
 void results_gather(Results* results, Occasion occasion)
 {
-   Bool may_trace = occasion != OCCASION_GLANCE, is_at_end = occasion == OCCASION_END;
-   Causes causes = causes_gather(may_trace, is_at_end);
-   Audit audit = audit_gather(may_trace, is_at_end);
-   *results = (Results){.causes = causes,
-                        .runtime = runtime_found(),
+   *results = (Results){.runtime = runtime_found(),
                         .knows_collector = rules_measure_collector(),
-                        .missing_gc_functions = rules_missing_gc_functions(),
-                        .audit = audit};
+                        .missing_gc_functions = rules_missing_gc_functions()};
+   EACH_ANALYSIS(gather, results, occasion);
    for (Collection kind = 0; kind < N_COLLECTIONS; kind++)
       results->knows_collections[kind] = counts_of(kind, &results->collections[kind]);
 }
@@ -36,34 +32,22 @@ void results_release(Results* results)
    if (results->costs)
       snapshot_free(results->costs);
    VG_(deleteXA)(results->missing_gc_functions);
-   if (results->causes.sites)
-      VG_(deleteXA)(results->causes.sites);
-   audit_release(&results->audit);
-}
-
-const HChar* results_site_name(const Results* results, const Site* site)
-{
-   return site_name(site, results->costs->names);
 }
 
 void results_zero(ThreadId thread)
 {
-   causes_zero();
-   audit_zero();
+   EACH_ANALYSIS(zero);
    counts_zero();
-   pauses_zero();
-   kernel_zero();
    if (!partition_is_on)
-      snapshot_zero_costs(VG_INVALID_THREADID);
-   for (ThreadId tid = 1; tid < VG_N_THREADS; tid++)
-      if (partition_has_thread(tid) && (thread == tid || thread == VG_INVALID_THREADID))
+      snapshot_zero_costs(ALL_THREADS);
+   FOR_EACH_THREAD (tid)
+      if (partition_has_thread(tid) && (thread == tid || thread == ALL_THREADS))
          snapshot_zero_costs(tid);
 }
 
 void results_forget(ThreadId survivor)
 {
-   causes_forget();
-   audit_forget();
-   results_zero(VG_INVALID_THREADID);
+   EACH_ANALYSIS(forget);
+   results_zero(ALL_THREADS);
    partition_keep_only(survivor);
 }

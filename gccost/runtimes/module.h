@@ -1,0 +1,35 @@
+// SPDX-License-Identifier: GPL-2.0-or-later
+// A runtime module is the code for one runtime: what its description (*.runtime) cannot say.
+// main.c has the table. Most runtimes need only a description.
+#ifndef GCCOST_MODULE_H
+#define GCCOST_MODULE_H
+
+#include "engine/symbols/naming.h"
+#include "runtimes/ffi_rule.h"
+
+// What a module can report. The profile lists these, so that a reader can tell "off in this run"
+// from "not for this runtime".
+typedef enum {
+   MEASURES_SITES,     // heap_events.h
+   MEASURES_STUBS,     // stub_events.h: calls, objects and their fates
+   MEASURES_STUB_HEAP, // the rest of it: declarations, copies, roots and finalisers
+   N_MEASURES
+} Measure;
+
+typedef struct {
+   const HChar* name; // of its descriptions, in lower case
+   Bool can_measure[N_MEASURES];
+
+   // Called as `runtime`, the binary with the collector, is loaded. `version` may be NULL. Only one
+   // module in a program is attached, since the analyses follow one heap. May be NULL.
+   void (*attach)(Binary* runtime, const HChar* version);
+
+   // May be NULL. Unless no C function could have such a name, it is used only in a program where
+   // the runtime has been recognised.
+   NameDecoder decode_name;
+   Bool has_unmistakable_names;
+
+   const FfiRule* const* ffi_rules; // ends with NULL, or is NULL
+} RuntimeModule;
+
+#endif

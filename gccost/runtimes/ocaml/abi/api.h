@@ -1,0 +1,34 @@
+// SPDX-License-Identifier: GPL-2.0-or-later
+// What the functions of OCaml's C API do, as far as the analyses need to know.
+#ifndef GCCOST_OCAML_API_H
+#define GCCOST_OCAML_API_H
+
+#include "base/support.h"
+
+enum {
+   API_NEEDS_LOCK = 1 << 0,  // it is an error to call it with the runtime released
+   API_MAY_COLLECT = 1 << 1, // values that are not roots are invalid afterwards
+   API_MAY_RAISE = 1 << 2,
+   API_RELEASES_LOCK = 1 << 3,
+   API_ACQUIRES_LOCK = 1 << 4,
+   API_TAKES_FIELD = 1 << 5,  // its first "value" is the address of a field, as in caml_modify
+   API_MAKES_BLOCK = 1 << 6,  // of whichever tag it is given, so perhaps Abstract_tag
+   API_MAKES_CUSTOM = 1 << 7, // its third argument is the C memory that the block declares...
+   API_TAKES_RATIO = 1 << 8,  // ...and its fourth is how much of that is worth one major cycle
+   API_ADDS_PLAIN_ROOT = 1 << 9,
+   API_ADDS_GENERATIONAL_ROOT = 1 << 10,
+   API_REMOVES_ROOT = 1 << 11,
+   API_MODIFIES_ROOT = 1 << 12,
+};
+
+typedef struct {
+   const HChar* name;    // may end in *
+   UInt value_arguments; // bit N is set if argument N, from 0, is a `value`
+   UInt flags;
+} ApiFunction;
+
+// Never NULL: for a name that the table lacks, it is a row with no name, arguments or flags.
+// Only the runtime's own functions should be looked up, which ocaml_api_of (origin.h) sees to.
+const ApiFunction* ocaml_api_named(const HChar* name);
+
+#endif
