@@ -3,7 +3,8 @@
 
 #include "pub_tool_hashtable.h"
 
-// Roughly what a word that dies young costs, against one that reaches the major heap.
+// Roughly what a word that dies young costs the collector, if one that reaches the major heap costs
+// 1.
 #define YOUNG_WEIGHT 0.002
 
 typedef struct Share {

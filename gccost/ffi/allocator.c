@@ -146,7 +146,8 @@ static void on_function(Function* function)
          *ARRAY_SLOT(const Signature*, signature_index, function->id) = &signatures[i];
 }
 
-// libc maps memory for itself too: stacks, libraries, and what malloc divides up.
+// mmap counts only where the user's code calls it. libc maps memory for itself too: stacks,
+// libraries, and what malloc divides up.
 static void on_edge(Edge* edge, const Registers* registers)
 {
    static const Hook hook = {"C allocator", HOOK_ALLOCATOR, on_entry, on_return};

@@ -23,8 +23,10 @@ static inline Block* block_at(Addr start)
 
 void block_remove(Block* block);
 
-// A block is freed early if its finaliser is still to run. That finaliser may free whichever block
-// has the address by then, so the early freer is taken for the first.
+// A `close` stub may free a block and leave the pointer in a custom block whose finaliser is still
+// to run: that is freeing it early. malloc may reuse the address before the finaliser frees it
+// again, so the error would seem to start at the finaliser. The early freer is remembered, to be
+// named instead.
 typedef enum { FREED_EARLY, FREED_PLAINLY, FREED_IN_FINALISER } Freeing;
 void block_keep_as_freed(Block* block, const struct Place* freer, Freeing freeing);
 

@@ -9,8 +9,8 @@
 
 #include "pub_tool_poolalloc.h"
 
-// A search for nested blocks reads this many words, plus some for each instruction of the call,
-// and no more than this from one block. So a large buffer costs no more than the work done on it.
+// A search for nested blocks reads 2,048 words, and two more for each instruction of the stub's
+// call, but at most 8,192 from one block. So wrapping a large buffer costs the tool little.
 enum { SEARCH_WORDS = 2048, SEARCH_WORDS_PER_INSTRUCTION = 2, MOST_WORDS_PER_BLOCK = 8192 };
 
 typedef struct {
@@ -80,7 +80,9 @@ static void search_later(Block* block)
    block->visit = visit;
 }
 
-// A block from a call that is still open may be about to cross by itself.
+// Whether `inner` was added to `outer` later, as a parser adds to its buffers. A block that the
+// running stub has made does not count yet, since that stub may be about to wrap it in a value of
+// its own.
 static Bool has_grown(const Block* outer, const Block* inner)
 {
    StubCall open = stub_call_current();
@@ -88,8 +90,9 @@ static Bool has_grown(const Block* outer, const Block* inner)
           !(open.stub && block_was_made_in(inner, open));
 }
 
-// A new block holds the allocator's old pointers, so only one to a block's first byte counts, or to
-// just after the size that some allocators put there.
+// malloc leaves its own old pointers in a new block, so a pointer into the middle of another does
+// not count. The exception is 8 bytes in, since a wrapper such as sqlite3_malloc keeps the size in
+// the first word and returns what follows.
 static void search_block(const Block* block, UWord n_words, const StubCall* call)
 {
    for (const Addr* word = (const Addr*)block->start; word < (const Addr*)block->start + n_words;
@@ -120,7 +123,8 @@ static void search_nested(const StubCall* call, ULong budget)
    visit = visit % ((1 << VISIT_BITS) - 1) + 1;
 }
 
-// Nested blocks come last, so that a stale pointer cannot take a block from its own carrier.
+// Nested blocks are sought only once every carrier has claimed its own. Otherwise a pointer left
+// over in one new block could take another that has a custom block to itself.
 void objects_end_carriers(StubCall call, ULong instructions_in_call)
 {
    Bool is_needed = VG_(sizeXA)(unsearched) > 0 && blocks_are_loose_in_call(call);
@@ -128,9 +132,11 @@ void objects_end_carriers(StubCall call, ULong instructions_in_call)
       &call, is_needed ? SEARCH_WORDS + SEARCH_WORDS_PER_INSTRUCTION * instructions_in_call : 0);
 }
 
-// Heap addresses under Valgrind are small enough for integers to resemble them, and a carrier
-// starts out holding whatever was there before. So a block from before the call counts only by its
-// exact address, in a word that the stub has surely written.
+// The C block that one word of a carrier points to, or NULL. caml_alloc_custom does not clear its
+// data, and under Valgrind an integer can look like an address. So the exact address of a block
+// made in this call always counts. An older block, or a pointer into a new one, counts only in a
+// word that the stub has surely written: the first, or one that has changed since the carrier was
+// allocated. A number that the stub merely returns, with no block around it, is not enough.
 static Block* block_in_word(const Carrier* carrier, UInt index)
 {
    Addr pointer = ((const Addr*)carrier->contents.start)[index];

@@ -59,7 +59,8 @@ static void visit_field(UWord word)
    if (trusts_fields && block && block->start == word && block->owner && block->owner->is_bare &&
        stage == LIVE)
       object_is_naked(block->owner);
-   // An integer is far more likely to be just that than to point into the middle of a block.
+   // An odd word is an integer, unless a stub has disguised a pointer as `p | 1` or as Val_long(p).
+   // So it counts only for a block's start, or for a block that is known to have crossed bare.
    if (block &&
        (word % 2 == 0 || word - block->start == 1 || (block->owner && block->owner->is_bare)))
       reach(block);
@@ -67,9 +68,11 @@ static void visit_field(UWord word)
       reach(block_at(word >> 1));
 }
 
-// A block may be cut from several free chunks of glibc's. Each has left its size and then two
-// links, or four if it was large. They point to chunks, and so to the last word of the block
-// before.
+// Whether the word at `at` was left by glibc, rather than stored by the program. A free chunk holds
+// its size, then the pointers `fd` and `bk` to other free chunks, and if it is large two more.
+// malloc clears none of them, and may cut a block from several such chunks. A chunk starts 16 bytes
+// before its memory, so such a pointer falls in the last word of the block before, and would keep
+// that alive.
 static Bool is_old_link(Addr at, const Block* target)
 {
    enum { SMALLEST = 0x20, LARGE = 0x400, FLAGS_BUT_ARENA = 0xb };
@@ -86,8 +89,10 @@ static Bool is_old_link(Addr at, const Block* target)
           ((large_size & FLAGS_BUT_ARENA) == 1 && large_size >= LARGE);
 }
 
-// Heap addresses under Valgrind are small, so data is full of numbers that fall within some block.
-// The further into another object's block that one points, the less it is trusted.
+// Under Valgrind the C heap starts near 0x4000000, so ordinary numbers often fall within some
+// block. A pointer to a block's first word always counts. So does an aligned one into its first
+// KiB, which may be to a member of a struct. One further into another object's block is `doubtful`:
+// it is followed last, and so can only save the block from being called leaked.
 static void visit_data(Range range, const Object* owner)
 {
    enum { USUAL_STRUCTURE = 1024 };
@@ -178,8 +183,9 @@ static void trace_roots_in(const Block* block, Root** roots, UInt n_roots)
    }
 }
 
-// glibc leaves links in the first two words of a block that it gives out again. A scrambled one
-// points nowhere special, and a plain one to the last word of some block.
+// Whether one of a block's first two words is still as malloc gave it out, and is a link of the
+// free list that the block was on: `fd` or `bk`, or tcache's `next`, which glibc XORs with its own
+// address shifted by 12.
 static Bool is_leftover(Addr at, UShort as_allocated)
 {
    UWord word;

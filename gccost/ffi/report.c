@@ -116,8 +116,8 @@ static void print_stubs(const Audit* audit)
       VG_(umsg)(", with %'llu bytes:\n     %'llu freed", sum.owned_bytes, sum.fates[FATE_FREED]);
    if (sum.objects > 0 && audit->knows_fates)
       VG_(umsg)
-      (", %'llu live, %'llu awaiting GC, %'llu leaked", sum.fates[FATE_LIVE],
-       sum.fates[FATE_AWAITING_GC], sum.fates[FATE_LEAKED]);
+   (", %'llu live, %'llu awaiting GC, %'llu leaked", sum.fates[FATE_LIVE],
+    sum.fates[FATE_AWAITING_GC], sum.fates[FATE_LEAKED]);
    VG_(umsg)("\n");
 }
 

@@ -71,7 +71,9 @@ static UInt kind_opened(Role phase, Role previous)
    }
 }
 
-// The runtime's count of minor collections has the last word on whether the open span is one.
+// Roles can mislead: OCaml enters caml_empty_minor_heap with nothing to collect, and MLton copies
+// in the same code for both generations. So a span is minor if the runtime's own count of minor
+// collections rose during it.
 static UInt settled_kind(Thread* thread)
 {
    UInt kind = thread->open.kind;

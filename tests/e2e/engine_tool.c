@@ -74,6 +74,36 @@ static void on_edge(Edge* edge, const Registers* registers)
       edge_add_hook(edge, &zero, NULL);
 }
 
+// Observers and hooks are added in the wrong order on purpose. Each appends its digit.
+static ULong observer_order, hook_order;
+
+static void append_digit(const Edge* edge, const Registers* registers, const void* data)
+{
+   hook_order = 10 * hook_order + *(const UInt*)data;
+}
+
+static void observe_late(Edge* edge, const Registers* registers)
+{
+   static const Hook inner = {"inner", HOOK_METER, append_digit, append_digit};
+   static const Hook outer = {"outer", HOOK_COUNT, append_digit, append_digit};
+   static const UInt one = 1, three = 3;
+   if (function_is_named(edge->callee, "main")) {
+      observer_order = 10 * observer_order + 2;
+      edge_add_hook(edge, &inner, &three);
+      edge_add_hook(edge, &outer, &one);
+   }
+}
+
+static void observe_early(Edge* edge, const Registers* registers)
+{
+   static const Hook middle = {"middle", HOOK_STATE, append_digit, append_digit};
+   static const UInt two = 2;
+   if (function_is_named(edge->callee, "main")) {
+      observer_order = 10 * observer_order + 1;
+      edge_add_hook(edge, &middle, &two);
+   }
+}
+
 static HChar* decode_nothing(const HChar* symbol)
 {
    return NULL;
@@ -85,6 +115,7 @@ static void on_exit(Int status)
    VG_(printf)("marked %llu\nwrites %llu\n", marked_instructions, table_writes);
    VG_(printf)("arguments %llu\nresults %llu\n", argument_sum, result_sum);
    VG_(printf)("for_user %llu\ncontexts %lu\n", calls_for_user, VG_(sizeFM)(contexts));
+   VG_(printf)("observer_order %llu\nhook_order %llu\n", observer_order, hook_order);
    VG_(printf)("total %llu\n", snapshot->total.of[EVENT_IR]);
    for (UInt id = 0; id < snapshot->n_functions; id++) {
       const FunctionCost* function = &snapshot->functions[id];
@@ -108,6 +139,8 @@ static void after_options(void)
    binaries_observe_load(on_load);
    functions_observe(STAGE_REFINE, on_function);
    edges_observe(STAGE_READ, on_edge);
+   edges_observe(STAGE_READ, observe_late);
+   edges_observe(STAGE_DESCRIPTION, observe_early);
    instrument_add(&instrumenter);
 }
 

@@ -1,8 +1,9 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 // Keeps each thread's costs apart, at no cost to a run that does not ask for it.
 //
-// A thread counts in the lane of its own number (counters.h). Edges stay shared: each is noted at
-// its first use after a change of thread, and what it has gained by the next is that thread's.
+// With --separate-threads=yes, each thread counts in a lane of its own (counters.h). Edges stay
+// shared. An edge's cost is noted when a thread first uses it, and what the edge has gained by the
+// time that another thread runs is the first thread's portion.
 #ifndef GCCOST_PARTITION_H
 #define GCCOST_PARTITION_H
 

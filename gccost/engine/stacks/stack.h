@@ -160,8 +160,8 @@ ALWAYS_INLINE void frame_push(Edge* edge, Addr sp, UInt flags, UInt n_ticks)
    frame_start(frame, edge, n_ticks);
 }
 
-// The top frame has been stopped. Paused, it looks like an inner frame of a recursion, which tracks
-// nothing.
+// Glue such as caml_apply2 gets no cost while its callee runs. Its frame, whose cost has just been
+// settled, is made to look like an inner frame of a recursion, since those take no totals.
 ALWAYS_INLINE void frame_pause_glue(void)
 {
    stack.top->edge->callee->active_in = stack.top->was_active_in;

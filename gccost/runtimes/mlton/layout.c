@@ -35,7 +35,7 @@ static Bool tables_look_right(void)
    const TypeEntry* thread = table_entry(mlton_layout.types, THREAD_TYPE, sizeof(TypeEntry));
    return thread && thread[-1].tag == MLTON_STACK && thread->tag == MLTON_NORMAL &&
           thread->n_pointers == 1 && mlton_layout.types->size % sizeof(TypeEntry) == 0 &&
-          mlton_layout.frames->size % sizeof(FrameEntry) == 0;
+          mlton_layout.frame_infos->size % sizeof(FrameEntry) == 0;
 }
 
 void mlton_layout_init(Binary* runtime)
@@ -47,8 +47,8 @@ void mlton_layout_init(Binary* runtime)
    *layout = (MltonLayout){runtime, binary_find_symbol(runtime, "MLton_jumpToSML") != NULL,
                            .state = lookup_variable(runtime, "gcState"),
                            .types = lookup_variable(runtime, "objectTypes"),
-                           .frames = lookup_variable(runtime, "frameInfos")};
-   layout->is_known = layout->state && layout->types && layout->frames && tables_look_right();
+                           .frame_infos = lookup_variable(runtime, "frameInfos")};
+   layout->is_known = layout->state && layout->types && layout->frame_infos && tables_look_right();
    for (UInt i = 0; i < MLTON_THREAD_ROOTS; i++)
       layout->is_known &= lookup_offset(runtime, accessors[i], &layout->threads[i]);
 }
@@ -121,7 +121,8 @@ Bool mlton_frame_below(Addr top, Addr stack_bottom, MltonFrame* frame)
    if (top <= stack_bottom ||
        (mlton_layout.is_native && !guest_read_integer(return_address - 4, 4, &index)))
       return False;
-   const FrameEntry* entry = table_entry(mlton_layout.frames, (UWord)index, sizeof(FrameEntry));
+   const FrameEntry* entry =
+      table_entry(mlton_layout.frame_infos, (UWord)index, sizeof(FrameEntry));
    if (!entry || entry->size == 0 || entry->size > top - stack_bottom ||
        !guest_read_integer(entry->offsets, sizeof(UShort), &n_pointers) ||
        !guest_is_readable(entry->offsets, (SizeT)(n_pointers + 1) * sizeof(UShort)))

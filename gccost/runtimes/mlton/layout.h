@@ -17,7 +17,7 @@ typedef struct {
    Binary* runtime;
    Bool is_native;
    Bool is_known; // if not, the rest is not to be used
-   const Symbol *state, *types, *frames;
+   const Symbol *state, *types, *frame_infos;
    UWord threads[MLTON_THREAD_ROOTS]; // offsets in the state; the running thread's is first
 } MltonLayout;
 

@@ -93,7 +93,8 @@ static void before_shrinking(const Edge* edge, const Registers* registers, const
    ocaml_heap_map_remove(guest_argument(registers, 0));
 }
 
-// OCaml 5 takes each large block from malloc. For all else it goes through caml_stat_alloc.
+// OCaml 5 takes each block of over 128 words straight from malloc. All its other uses of malloc go
+// through caml_stat_alloc and its kin.
 static Bool handles_large_block(const Edge* edge, const HChar* name)
 {
    const Function* caller = edge->spot->function;

@@ -1,8 +1,9 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 // Tags each young block with its spot, and sums the minor heap by site when it is collected.
 //
-// Summing afterwards is exact, and cheaper than counting each allocation. A block without a tag
-// was allocated with the one below it: by the same instruction, or by the unmarshaller.
+// Summing afterwards is exact, and cheaper than counting each allocation. A block without a tag was
+// allocated together with the one below it: by one instruction, as for `Some (x, y)`, or by
+// Marshal.
 #ifndef GCCOST_OCAML_MINOR_HEAP_H
 #define GCCOST_OCAML_MINOR_HEAP_H
 

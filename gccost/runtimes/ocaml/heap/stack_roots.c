@@ -40,7 +40,9 @@ static void visit_range(void (*visit)(Range), Range range)
       visit(range);
 }
 
-// CAMLparam and CAMLlocal leave {next, tables, items, table...} in the frame, pointing into it.
+// CAMLparam and CAMLlocal each leave a struct caml__roots_block in the frame: {next, ntables,
+// nitems, tables[5]}. It is known by its shape: at most five tables, each of which points into the
+// same frame.
 void ocaml_visit_local_roots(Range frame, void (*visit)(Range values))
 {
    enum { MAX_TABLES = 5 };
@@ -91,8 +93,9 @@ static Bool is_users_c(const Function* function)
    return ocaml_origin(function) == ORIGIN_FOREIGN && !function->is_library;
 }
 
-// The frames of libc and the runtime hold stale pointers, so they count only above the user's C,
-// whose registers they may have saved.
+// The frames of libc and the runtime hold leftover pointers, which would hide leaks. They are
+// scanned only if the user's C called them, directly or not, since they may then have saved its
+// registers.
 static void visit_frame(FrameView frame, Addr low, Bool is_above_users_c)
 {
    Range extent = {low, frame.sp};
@@ -165,7 +168,8 @@ static void visit_segment(ThreadId tid, const Segment* segment, Bool is_top)
    }
 }
 
-// A dangling pointer may lead round in a circle, which comes back to a fiber noted on the way.
+// A freed fiber's `parent` may lead round in a circle. Noting the 1st, 2nd, 4th, 8th... fiber finds
+// that, since the walk then comes back to the one noted last.
 void ocaml_visit_fibers(UWord fiber, const StackVisitor* new_visitor)
 {
    enum { HANDLERS = 3 };

@@ -26,8 +26,9 @@ static Addr stack_base(void)
                          : ocaml4_bytecode_stack(state).end;
 }
 
-// Unwinding has overwritten nothing. The top level's part of the stack ends at the first return
-// address or handler.
+// The interpreter has returned an exception, and has only moved its stack pointer, so the values
+// are still there. The top level's run from the stack's base to the first word that points into the
+// bytecode, which is a return address or a handler.
 static void after_program(const Edge* edge, const Registers* registers, const void* data)
 {
    enum { RESULT_BITS = 3, EXCEPTION = 2, MOST_VALUES = 1 << 16 };

@@ -18,8 +18,9 @@ static XArray* unscanned; // Addr: headers
 static GuestWindow window;
 static Bool has_shut_down;
 
-// The runtime's tables of Gc.finalise are private. They are known by who allocates them, and are
-// scanned whole, stale entries too.
+// The tables behind Gc.finalise are static variables of finalise.c, with no symbols. So they are
+// noted as a caml_final_* function gets them from caml_stat_alloc, and are scanned whole, with any
+// entries that are no longer in use.
 static XArray* finaliser_tables; // Range
 static SizeT* requested;         // by thread
 

@@ -79,7 +79,8 @@ static Activity* catch_up(ThreadId tid)
    return activity;
 }
 
-// The first activity to see a counter move takes the count.
+// Activities nest, and all would see the runtime's count of collections rise. The first to look
+// takes the difference, so each collection gets one reason.
 static void take_count(Activity* activity, Collection kind)
 {
    ULong now;

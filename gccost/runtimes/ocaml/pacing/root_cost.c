@@ -6,7 +6,8 @@
 #include "runtimes/heap_events.h"
 #include "runtimes/ocaml/sites.h"
 
-// Generous bounds, in instructions. A new generational root is moved between two skip lists.
+// The most instructions that scanning one root or frame can account for. A new generational root
+// costs more, since the next minor collection moves it from the young skip list to the old.
 enum { PER_ROOT = 200, PER_NEW_ROOT = 1500, PER_FRAME = 400 };
 enum { SHALLOW_FRAMES = 200, STACK_SAMPLES = 16 };
 

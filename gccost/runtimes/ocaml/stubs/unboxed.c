@@ -35,7 +35,9 @@ static Bool is_listed_in_data(const Binary* binary, Addr function)
    return False;
 }
 
-// An unboxed external needs a second stub for bytecode, which boxes the result.
+// `external f : ... -> (int64 [@unboxed]) = "f_byte" "f"` needs a second stub, for bytecode. That
+// one is usually next to the first in the file, calls caml_copy_int64 or its kin, and is not an
+// external of the native program.
 static Bool has_bytecode_twin(const Function* stub)
 {
    static const HChar* const boxing[] = {"caml_copy_nativeint", "caml_copy_int64",
