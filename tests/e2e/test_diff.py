@@ -5,8 +5,8 @@ import json
 
 import pytest
 from cli.comparison.matching import match_functions
-from cli.profile.ids import FunctionId
 from cli.profile.model import Function, Profile
+from cli.profile.places import FunctionId
 from harness import CACHES, NO_CACHES, each_ocaml, execute, profile
 from hypothesis import given
 from hypothesis import strategies as st

@@ -16,7 +16,7 @@ from reference import cpu_time
 from reference.workloads import WORKLOADS
 from toolchains import BUILDS, ROOT, output_of
 
-REFERENCE = ROOT / "gccost/cli/findings/reference.json"
+REFERENCE = ROOT / "gccost/cli/findings/ocaml/reference.json"
 PAGE = ROOT / "docs/normal.md"
 TABLES = re.compile(r"(?<=<!-- measured -->\n).*(?=<!-- end -->)", re.DOTALL)
 # Some commands only start the real program. What runs through a shell is not OCaml: as, cpp.

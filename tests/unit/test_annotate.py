@@ -10,11 +10,11 @@ from pathlib import Path
 
 import pytest
 from cli.errors import UserError
+from cli.exports import report as as_json
 from cli.profile import reader
 from cli.profile.merge import merge
-from cli.reports import as_json
-from cli.reports.functions import Selection
-from cli.reports.terminal import print_report
+from cli.terminal.functions import Selection
+from cli.terminal.report import print_report
 from hypothesis import given
 from hypothesis import strategies as st
 from toolchains import BUILDS

@@ -9,15 +9,15 @@ import sys
 from pathlib import Path
 
 import pytest
+from bench.enlarge import enlarged
 from cli.comparison.changes import compare
+from cli.exports import report as as_json
 from cli.page.render import render
 from cli.profile import reader
-from cli.reports import as_json
-from cli.reports.diff import print_comparison
-from cli.reports.functions import Selection
-from cli.reports.source import whole_file
-from cli.reports.terminal import print_report
-from bench.enlarge import enlarged
+from cli.terminal.diff import print_comparison
+from cli.terminal.functions import Selection
+from cli.terminal.report import print_report
+from cli.terminal.source import whole_file
 from rich.cells import cell_len
 from toolchains import BUILDS
 

@@ -7,12 +7,12 @@ import pytest
 from cli.findings.rules import findings_in
 from cli.findings.verdict import rank, reference_shares, verdict_on
 from cli.profile.heap import LIFE_COUNTS, NO_OWNER, WORD_COUNTS, Heap, Reason, Site
-from cli.profile.ids import CallId, FunctionId, SiteId
 from cli.profile.library import guess_library
 from cli.profile.merge import merge
 from cli.profile.model import Function, Profile, Roles, Runtime
+from cli.profile.places import CallId, FunctionId, SiteId
 from cli.profile.stubs import STUB_COUNTS, Error, Stub
-from cli.reports.first_screen import first_screen
+from cli.terminal.first_screen import first_screen
 
 RUN = 10**9
 PERCENT = RUN // 100

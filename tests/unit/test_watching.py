@@ -6,11 +6,11 @@ from collections import Counter
 from types import SimpleNamespace
 
 import pytest
+from cli.exports.watch import JsonLines
 from cli.installation import Installation
-from cli.profile.ids import SiteId
-from cli.reports.watch_json import JsonLines
-from cli.reports.watch_lines import Lines
-from cli.reports.watch_view import chart
+from cli.profile.places import SiteId
+from cli.terminal.watch_lines import Lines
+from cli.terminal.watch_view import chart
 from cli.watching import descriptions
 from cli.watching.address_space import Frame
 from cli.watching.collector import plain_name

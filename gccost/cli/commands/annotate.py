@@ -6,11 +6,11 @@ import json
 import sys
 from pathlib import Path
 
-from ..reports import as_json
-from ..reports.functions import ORDERS, Selection
-from ..reports.layout import show
-from ..reports.source import whole_file
-from ..reports.terminal import print_report
+from ..exports import report as as_json
+from ..terminal.functions import ORDERS, Selection
+from ..terminal.layout import show
+from ..terminal.report import print_report
+from ..terminal.source import whole_file
 from . import files
 from .arguments import row_limit, share
 

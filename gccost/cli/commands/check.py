@@ -9,7 +9,7 @@ from ..comparison import limits
 from ..comparison.limits import Judgement, Outcome
 from ..errors import UserError
 from ..profile import search
-from ..reports.layout import WARNING, show, styled
+from ..terminal.layout import WARNING, show, styled
 from . import files
 from .arguments import increase, share
 

@@ -7,8 +7,8 @@ import sys
 from pathlib import Path
 
 from ..comparison.changes import compare
-from ..reports import diff_json
-from ..reports.diff import print_comparison
+from ..exports import diff as diff_json
+from ..terminal.diff import print_comparison
 from . import files
 from .arguments import row_limit
 

@@ -16,8 +16,8 @@ from ..errors import UserError
 from ..installation import Installation
 from ..profile import search
 from ..profile.merge import merge
-from ..reports.functions import Selection
-from ..reports.terminal import print_report
+from ..terminal.functions import Selection
+from ..terminal.report import print_report
 from ..text import count, printable
 from .arguments import program
 from .ending import end_with

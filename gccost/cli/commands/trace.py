@@ -5,7 +5,7 @@ import argparse
 import json
 
 from ..errors import UserError
-from ..reports.trace import trace
+from ..exports.trace import trace
 from . import files
 
 SUMMARY = "write the collections on a timeline, for Perfetto"

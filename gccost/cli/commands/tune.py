@@ -12,7 +12,7 @@ import sys
 import tempfile
 from typing import IO
 
-from ..reports.tuning import print_result, result_as_json
+from ..terminal.tuning import print_result, result_as_json
 from ..text import printable, size
 from ..tuning import other_runtimes, settings
 from ..tuning.runner import Run, Runner

@@ -13,9 +13,9 @@ from collections.abc import Callable
 from typing import TextIO
 
 from ..errors import UserError
-from ..reports.watch_json import JsonLines
-from ..reports.watch_lines import Lines
-from ..reports.watch_view import View
+from ..exports.watch import JsonLines
+from ..terminal.watch_lines import Lines
+from ..terminal.watch_view import View
 from ..text import printable
 from ..watching import descriptions, loop
 from ..watching.attaching import attach

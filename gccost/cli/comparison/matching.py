@@ -8,8 +8,8 @@ from typing import NamedTuple, TypeVar
 
 from ..findings.finding import Finding
 from ..profile.heap import Site
-from ..profile.ids import SiteId
 from ..profile.model import Function, Profile
+from ..profile.places import SiteId
 from .alignment import Pair, Traits, align
 
 # What tells namesakes apart: an ordinal, an object's name, or the suffix of a compiler's copy.

@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from typing import TypeVar
 
 from ..profile.heap import Site
-from ..profile.ids import SiteId
 from ..profile.model import Profile
+from ..profile.places import SiteId
 
 _LEAST_SHARE = 0.1  # of the run
 _LEAST_INSTRUCTIONS = 10_000_000  # a few milliseconds

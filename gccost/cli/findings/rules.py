@@ -2,8 +2,9 @@
 """Runs every rule."""
 
 from ..profile.model import Profile
-from . import allocation, boundary, errors, mutation, requests
+from . import ffi as errors
 from .finding import Finding
+from .ocaml import allocation, boundary, mutation, requests
 
 _RULES = (
     errors.broken_rules,

@@ -26,7 +26,9 @@ def _series(version: str) -> str:
 
 
 def reference_shares(series: str) -> list[float]:
-    workloads = json.loads(Path(__file__).with_name("reference.json").read_bytes())["workloads"]
+    workloads = json.loads(Path(__file__).parent.joinpath("ocaml/reference.json").read_bytes())[
+        "workloads"
+    ]
     return [each["gc_share"] for each in workloads if _series(each["ocaml"]) == series]
 
 

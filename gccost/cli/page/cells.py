@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from heapq import nlargest
 from typing import NamedTuple
 
-from ..profile.ids import SiteId
+from ..profile.places import SiteId
 from ..text import percent
 
 _FIRST_ROWS = 1000

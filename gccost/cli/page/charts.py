@@ -8,8 +8,8 @@ from itertools import count
 from typing import NamedTuple
 
 from ..profile.heap import WORD_BYTES, HeapPoint
-from ..profile.ids import SiteId
 from ..profile.model import Profile
+from ..profile.places import SiteId
 from ..text import abbreviated, size
 
 _MOST_STEPS = 5  # along an axis

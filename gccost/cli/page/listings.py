@@ -7,9 +7,9 @@ from pathlib import Path
 from typing import NamedTuple
 
 from ..findings.finding import Finding
-from ..profile.ids import SiteId
 from ..profile.model import Profile
-from ..reports.source import Source, caused_by_line, read_source
+from ..profile.places import SiteId
+from ..terminal.source import Source, caused_by_line, read_source
 from ..text import percent
 
 _MOST_FILES = 30  # besides those of findings

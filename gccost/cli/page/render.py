@@ -11,8 +11,8 @@ from markupsafe import Markup
 from ..findings.rules import findings_in
 from ..findings.verdict import verdict_on
 from ..profile.model import Profile
-from ..reports.findings import errors_first, title_of, weight_of
-from ..reports.pauses import longest_pauses, pause_lengths
+from ..terminal.findings import errors_first, title_of, weight_of
+from ..terminal.pauses import longest_pauses, pause_lengths
 from ..text import count, printable
 from . import charts, tables
 from .listings import annotated_source

@@ -3,13 +3,13 @@
 
 from typing import NamedTuple
 
-from ..findings.growth import growing_sites
+from ..profile import ordering
+from ..profile.growth import growing_sites
 from ..profile.heap import Site
-from ..profile.ids import FunctionId, SiteId
 from ..profile.model import L1_MISSES, LL_MISSES, Cost, Function, Profile
+from ..profile.places import FunctionId, SiteId
 from ..profile.stubs import FATES, Stub
-from ..reports import ordering
-from ..reports.stubs import absent_columns
+from ..terminal.stubs import absent_columns
 from .cells import Cell, Row, Table, number, share, table
 
 _SITE_WORDS = {

@@ -9,7 +9,7 @@ from dataclasses import dataclass, field
 from operator import add
 from typing import TypeVar
 
-from .ids import CallId, FunctionId
+from .places import CallId, FunctionId
 from .values import Record
 
 FORMAT_VERSION = 1

@@ -6,7 +6,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import cached_property
 
-from .ids import SiteId
+from .places import SiteId
 from .values import Record, number, number_or_none, sum_if_known, text_or_none
 
 # Instructions as "Ir", and with the caches, misses as "L1m" and "LLm".

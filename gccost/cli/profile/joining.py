@@ -7,9 +7,9 @@ from dataclasses import replace
 
 from .dump import Dump
 from .heap import Heap, HeapPoint
-from .ids import SiteId
 from .kernel import Kernel
 from .model import COLLECTION_KINDS, Profile
+from .places import SiteId
 from .stubs import Stub
 from .timeline import add_timelines
 

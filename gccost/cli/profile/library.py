@@ -5,8 +5,8 @@ from collections import Counter
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from .ids import FunctionId, SiteId
 from .model import Function, Profile
+from .places import FunctionId, SiteId
 
 _MOST_FRAMES = 16
 _LIBRARY_PREFIXES = "caml_", "Stdlib.", "Camlinternal"

@@ -8,11 +8,11 @@ from typing import TypeVar
 from ..text import count
 from .generations import add_generations
 from .heap import add_heaps
-from .ids import CallId
 from .joining import join_dumps
 from .kernel import add_kernels
 from .model import COLLECTION_KINDS, Cost, Function, Profile, Roles, Runtime, add_costs
 from .namesakes import tell_namesakes_apart
+from .places import CallId
 from .stubs import add_stubs
 from .timeline import add_timelines
 from .values import sum_if_known

@@ -7,8 +7,8 @@ from dataclasses import dataclass, field
 from .dump import Dump
 from .generations import Generation
 from .heap import Heap
-from .ids import CallId, FunctionId
 from .kernel import Kernel
+from .places import CallId, FunctionId
 from .stubs import Error, Stub
 from .timeline import Timeline
 

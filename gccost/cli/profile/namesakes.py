@@ -10,8 +10,8 @@ from dataclasses import replace
 from pathlib import PurePath
 
 from .heap import Heap
-from .ids import FunctionId, SiteId
 from .model import Function, Profile
+from .places import FunctionId, SiteId
 
 _Renaming = dict[FunctionId, FunctionId]
 

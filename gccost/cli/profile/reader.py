@@ -11,10 +11,10 @@ from .callgrind import Contents, FormatError
 from .dump import read_dump
 from .generations import read_generations
 from .heap import NO_OWNER, read_heap
-from .ids import FunctionId
 from .kernel import read_kernel
 from .library import guess_library
 from .model import COLLECTION_KINDS, Cost, Function, Profile, Roles, Runtime
+from .places import FunctionId
 from .stubs import read_error, read_stub
 from .timeline import read_timeline
 from .values import Record

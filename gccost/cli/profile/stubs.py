@@ -3,7 +3,7 @@
 
 from dataclasses import dataclass
 
-from .ids import FunctionId, SiteId
+from .places import FunctionId, SiteId
 from .values import Record, number, number_or_none, sum_if_known, text_or_none
 
 FATES = ("live", "awaiting_gc", "freed", "leaked")

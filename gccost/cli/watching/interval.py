@@ -6,8 +6,8 @@ from collections import Counter
 from dataclasses import dataclass, field, replace
 from typing import Self
 
-from ..profile.ids import SiteId
 from ..profile.model import Runtime
+from ..profile.places import SiteId
 from .roles import GENERATIONS, Role
 
 IDLE_BELOW = 0.01  # of one CPU, which leaves room for a runtime's timer thread

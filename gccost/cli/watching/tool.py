@@ -18,8 +18,8 @@ from dataclasses import replace
 from pathlib import Path
 
 from ..errors import UserError
-from ..profile.ids import SiteId
 from ..profile.model import Runtime
+from ..profile.places import SiteId
 from ..profile.values import Record, number, number_or_none, text_or_none
 from .interval import IDLE_BELOW, Counts, Interval
 from .process import DELETED, Process

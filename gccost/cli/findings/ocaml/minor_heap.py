@@ -1,8 +1,8 @@
 # SPDX-License-Identifier: GPL-2.0-or-later
 """Advice on the size of the minor heap, where that is what decides how often it is collected."""
 
-from ..profile.model import Profile
-from .finding import is_ocaml_5
+from ...profile.model import Profile
+from ..finding import is_ocaml_5
 from .reasons import FORCING, number_of, reasons_named
 
 _ADVISED_WORDS = 4 * 2**20

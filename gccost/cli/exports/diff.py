@@ -7,7 +7,7 @@ from typing import TypeVar
 from ..comparison.changes import Change, Comparison, FindingChange
 from ..profile.heap import Site
 from ..profile.model import Cost, Function, Profile
-from .as_json import FORMAT_VERSION, Json, finding_as_json, generations_as_json
+from .report import FORMAT_VERSION, Json, finding_as_json, generations_as_json
 
 _Item = TypeVar("_Item")
 

@@ -3,12 +3,12 @@
 
 from collections.abc import Iterator
 
-from ..profile.heap import Site
-from ..profile.library import users_of
-from ..profile.model import Profile
-from ..profile.values import sum_if_known
-from ..text import abbreviated, percent
-from .finding import (
+from ...profile.heap import Site
+from ...profile.library import users_of
+from ...profile.model import Profile
+from ...profile.values import sum_if_known
+from ...text import abbreviated, percent
+from ..finding import (
     HONEST_MARGIN,
     Finding,
     caused_by,

@@ -7,8 +7,8 @@ from dataclasses import asdict
 from typing import TextIO
 
 from ..profile.values import Record
+from ..terminal import watch_words
 from ..watching.interval import Counts, Interval, Samples
-from . import watch_words
 
 _COLLECTIONS = "minor", "major", "compactions"
 _WORDS = "allocated_words", "promoted_words"

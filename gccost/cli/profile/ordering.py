@@ -3,9 +3,9 @@
 
 from collections import Counter, defaultdict
 
-from ..profile.heap import Heap, Reason, Site
-from ..profile.model import Cost, Profile
-from ..profile.stubs import Stub
+from .heap import Heap, Reason, Site
+from .model import Cost, Profile
+from .stubs import Stub
 
 
 def roles_by_cost(roles: dict[str, Cost]) -> dict[str, Cost]:

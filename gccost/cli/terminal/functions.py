@@ -8,8 +8,8 @@ from pathlib import PurePath
 from rich.text import Text
 
 from ..errors import UserError
-from ..profile.ids import FunctionId
 from ..profile.model import Function, Profile
+from ..profile.places import FunctionId
 from ..text import count, percent
 from .layout import COLLECTOR, QUIET, Cell, styled, table
 

@@ -5,11 +5,11 @@ from typing import TextIO
 
 from rich.text import Text
 
+from ..exports.report import FORMAT_VERSION, Json
 from ..text import size
 from ..tuning.runner import assignment
 from ..tuning.search import Result, Trial
 from ..tuning.settings import VARIABLE
-from .as_json import FORMAT_VERSION, Json
 from .layout import HEADING, QUIET, Cell, show, styled, table
 
 _SHORT_SECONDS = 0.05

@@ -5,15 +5,21 @@ from dataclasses import asdict
 from typing import Any
 
 from ..findings.finding import Finding
-from ..findings.growth import growing_sites
 from ..findings.rules import findings_in
 from ..findings.verdict import verdict_on
+from ..profile.growth import growing_sites
 from ..profile.heap import Heap, HeapPoint
 from ..profile.kernel import Kernel
 from ..profile.model import Function, Profile
+from ..profile.ordering import (
+    reasons_by_cost,
+    roles_by_cost,
+    sites_by_cost,
+    stub_causes,
+    stubs_by_cost,
+)
 from ..profile.timeline import Timeline
-from .ordering import reasons_by_cost, roles_by_cost, sites_by_cost, stub_causes, stubs_by_cost
-from .pauses import PERCENTILES
+from ..terminal.pauses import PERCENTILES
 
 FORMAT_VERSION = 1
 _LONGEST_PAUSES = 10

@@ -4,10 +4,10 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 
-from ..profile.library import Use, uses_of
-from ..profile.model import Profile
-from ..text import abbreviated
-from .finding import (
+from ...profile.library import Use, uses_of
+from ...profile.model import Profile
+from ...text import abbreviated
+from ..finding import (
     HONEST_MARGIN,
     Finding,
     costly_functions,

@@ -6,13 +6,13 @@ from pathlib import PurePath
 
 from rich.text import Text
 
-from ..profile.ids import SiteId
 from ..profile.model import Profile
+from ..profile.ordering import stub_causes, stubs_by_cost
+from ..profile.places import SiteId
 from ..profile.stubs import FATES, Stub
 from ..text import abbreviated, count, percent
 from .causes import site_label
 from .layout import COLLECTOR, QUIET, WARNING, Cell, styled, table_without
-from .ordering import stub_causes, stubs_by_cost
 
 # The headings, here and on the page, of what is measured for OCaml alone.
 _OCAML_COLUMNS = frozenset(

@@ -5,9 +5,9 @@ from rich.text import Text
 
 from ..findings.verdict import verdict_on
 from ..profile.model import L1_MISSES, LL_MISSES, Cost, Profile
+from ..profile.ordering import roles_by_cost
 from ..text import abbreviated, count, percent
 from .layout import COLLECTOR, HEADING, QUIET, SCREEN_COLUMNS, WARNING, Cell, styled, table, wrapped
-from .ordering import roles_by_cost
 
 _MAIN_PHASES = 4
 _COMMAND_LINES = 5

@@ -13,9 +13,9 @@ from rich.text import Text
 
 from ..errors import UserError
 from ..profile.model import Profile
+from ..profile.ordering import sites_by_cost
 from ..text import percent, printable
 from .layout import COLLECTOR, HEADING, QUIET, Cell, styled, table
-from .ordering import sites_by_cost
 
 _EXCERPTS = 5
 _LEAST_SHARE = 0.02  # of the GC's cost, for an excerpt

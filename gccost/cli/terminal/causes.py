@@ -4,11 +4,11 @@
 from rich.text import Text
 
 from ..profile.heap import Heap, Site
-from ..profile.ids import SiteId
 from ..profile.model import Profile
+from ..profile.ordering import reasons_by_cost, sites_by_cost
+from ..profile.places import SiteId
 from ..text import abbreviated, count, percent
 from .layout import COLLECTOR, QUIET, Cell, styled, table
-from .ordering import reasons_by_cost, sites_by_cost
 
 _LEAST_SHARE = 0.001  # of the GC's cost, for a row that was not asked for
 

@@ -4,13 +4,13 @@
 from collections.abc import Iterator
 from statistics import median
 
-from ..profile.heap import WORD_BYTES, Site
-from ..profile.ids import SiteId
-from ..profile.library import users_of
-from ..profile.model import Profile
-from ..profile.stubs import Stub
-from ..text import count, size
-from .finding import HONEST_MARGIN, Finding, caused_by, costly_functions, matters, worst_place
+from ...profile.heap import WORD_BYTES, Site
+from ...profile.library import users_of
+from ...profile.model import Profile
+from ...profile.places import SiteId
+from ...profile.stubs import Stub
+from ...text import count, size
+from ..finding import HONEST_MARGIN, Finding, caused_by, costly_functions, matters, worst_place
 
 _FAR = 4  # times more or less than is owned
 _HEAP_PER_CYCLE = 44 / 150  # caml_alloc_custom_mem asks for a cycle per this much of the heap

@@ -3,11 +3,11 @@
 
 from collections.abc import Iterator
 
-from ..profile.heap import NO_OWNER
-from ..profile.ids import SiteId
-from ..profile.model import Profile
-from ..text import count
-from .finding import (
+from ...profile.heap import NO_OWNER
+from ...profile.model import Profile
+from ...profile.places import SiteId
+from ...text import count
+from ..finding import (
     HONEST_MARGIN,
     Finding,
     caused_by,

@@ -4,8 +4,8 @@
 from collections import defaultdict
 from collections.abc import Iterator
 
-from ..profile.ids import SiteId
 from ..profile.model import Profile
+from ..profile.places import SiteId
 from ..profile.stubs import Error
 from ..text import count, size
 from .finding import Finding, caused_by

@@ -5,7 +5,7 @@ from bisect import bisect_right
 
 from rich.text import Text
 
-from ..findings.growth import growing_sites
+from ..profile.growth import growing_sites
 from ..profile.heap import WORD_BYTES, Heap, Site
 from ..profile.model import Profile
 from ..text import abbreviated, count, percent

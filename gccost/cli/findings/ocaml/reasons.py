@@ -1,8 +1,8 @@
 # SPDX-License-Identifier: GPL-2.0-or-later
 """The tool's reasons for collections that the rules ask about."""
 
-from ..profile.heap import Reason
-from ..profile.model import Profile
+from ...profile.heap import Reason
+from ...profile.model import Profile
 
 LARGE_ARRAY = "large array of a young value"
 ASKED_BY_C = "asked for by C code"

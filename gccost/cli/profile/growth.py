@@ -3,8 +3,8 @@
 
 from itertools import pairwise
 
-from ..profile.heap import Heap, HeapPoint
-from ..profile.ids import SiteId
+from .heap import Heap, HeapPoint
+from .places import SiteId
 
 _POINTS = 4
 _LEAST_GAP = 0.12  # of the run, between two of the points

@@ -7,11 +7,11 @@ from ..findings.rules import findings_in
 from ..findings.verdict import verdict_on
 from ..profile.heap import NO_OWNER
 from ..profile.model import Profile
+from ..profile.ordering import sites_by_cost
 from ..profile.values import sum_if_known
 from ..text import count, percent
 from .findings import finding_entries
 from .layout import QUIET, styled, wrapped
-from .ordering import sites_by_cost
 from .overview import headline
 
 _SCREEN_LINES = 30
