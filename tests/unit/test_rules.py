@@ -10,7 +10,7 @@ from cli.profile.heap import LIFE_COUNTS, NO_OWNER, WORD_COUNTS, Heap, Reason, S
 from cli.profile.library import guess_library
 from cli.profile.merge import merge
 from cli.profile.model import Function, Profile, Roles, Runtime
-from cli.profile.places import CallId, FunctionId, SiteId
+from cli.profile.places import CallId, FunctionId, Place
 from cli.profile.stubs import STUB_COUNTS, Error, Stub
 from cli.terminal.first_screen import first_screen
 
@@ -25,7 +25,7 @@ def site(name, causes, line=7, stub=None, **words):
     """`causes` are in percent of the run."""
     costs = Counter({cause: int(share * PERCENT) for cause, share in causes.items()})
     words = dict.fromkeys(WORD_COUNTS + LIFE_COUNTS, 0) | words
-    return Site(SiteId(name, "m.ml", line), {"Ir": costs.total()}, words, costs, stub)
+    return Site(Place(name, "m.ml", line), {"Ir": costs.total()}, words, costs, stub)
 
 
 def reason(collection, text, count, share=0):
@@ -44,7 +44,7 @@ def function(name, *callers, calls=1):
 
 
 def stub(name="make", objects=1000, owned=0, **counts):
-    caller = SiteId("M.run", "m.ml", 3)
+    caller = Place("M.run", "m.ml", 3)
     counts = dict.fromkeys(STUB_COUNTS, 0) | counts
     return Stub(function_id(name), 5, caller, 1000, objects, owned * objects, counts)
 
@@ -259,7 +259,7 @@ def test_boundary_copy():
 
 def test_errors_of_a_kind_in_a_function_are_one():
     def leak(line, count, detail):
-        return Error("leak", "error", SiteId("make", "m.ml", line), count, 8 * count, detail)
+        return Error("leak", "error", Place("make", "m.ml", line), count, 8 * count, detail)
 
     finding = only("leak", stub(), leak(1, 2, "lost"), leak(2, 5, "the value has no finaliser"))
     assert (finding.place.line, finding.count, finding.caller.function) == (2, 7, "M.run")

@@ -8,7 +8,7 @@ from types import SimpleNamespace
 import pytest
 from cli.exports.watch import JsonLines
 from cli.installation import Installation
-from cli.profile.places import SiteId
+from cli.profile.places import Place
 from cli.terminal.watch_lines import Lines
 from cli.terminal.watch_view import chart
 from cli.watching import descriptions
@@ -114,7 +114,7 @@ def test_the_error_covers_the_truth_19_times_in_20(n, truth):
 
 
 def test_counts_subtract_but_levels_do_not():
-    old, renamed, new = (SiteId(name, "a.ml", 1) for name in ("f", "f#2", "g"))
+    old, renamed, new = (Place(name, "a.ml", 1) for name in ("f", "f#2", "g"))
     events = {"minor": 1, "major": None}
     earlier = Counts(5.0, 100, {"minor": 10}, events, {0: 10}, {0: old}, 7, None)
     causes, sites = {0: 4, 1: 56}, {0: renamed, 1: new}

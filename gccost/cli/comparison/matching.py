@@ -9,10 +9,10 @@ from typing import NamedTuple, TypeVar
 from ..findings.finding import Finding
 from ..profile.heap import Site
 from ..profile.model import Function, Profile
-from ..profile.places import SiteId
+from ..profile.places import Place
 from .alignment import Pair, Traits, align
 
-# What tells namesakes apart: an ordinal, an object's name, or the suffix of a compiler's copy.
+# What tells namesakes apart: an ordinal, a binary's name, or the suffix of a compiler's copy.
 _SUFFIXES = re.compile(r"(?:#\d+| \([^()]*\)|\.(?:constprop|isra|part|lto_priv)\.\d+)+$")
 _STAMP = re.compile(r"(?<=\.fun)_(\d{1,18})$")
 _ORDINAL = re.compile(r"#(\d{1,18})")
@@ -60,7 +60,7 @@ def match_functions(old: Profile, new: Profile) -> list[Pair[Function]]:
         before,
         after,
         [
-            lambda f: (f.stem, _base(f.function.id.file), _base(f.function.id.object)),
+            lambda f: (f.stem, _base(f.function.id.file), _base(f.function.id.binary)),
             lambda f: (f.stem, _base(f.function.id.file)),
             lambda f: (f.stem, None if f.stem in unplaced else _base(f.function.id.file)),
         ],
@@ -73,7 +73,7 @@ def _match_placed(
     old: list[_Placed],
     new: list[_Placed],
     functions: list[Pair[Function]],
-    describe: Callable[[_Placed], tuple[str, SiteId, tuple[int, ...]]],
+    describe: Callable[[_Placed], tuple[str, Place, tuple[int, ...]]],
 ) -> list[Pair[_Placed]]:
     """`describe` gives an item's kind, place and counts."""
     old_owners = {a.id.name: index for index, (a, _) in enumerate(functions) if a}
@@ -103,7 +103,7 @@ def _match_placed(
 def match_sites(
     old: list[Site], new: list[Site], functions: list[Pair[Function]]
 ) -> list[Pair[Site]]:
-    def describe(site: Site) -> tuple[str, SiteId, tuple[int, ...]]:
+    def describe(site: Site) -> tuple[str, Place, tuple[int, ...]]:
         return "", site.id, (site.words["allocated"] or 0, site.words["major"] or 0)
 
     return _match_placed(old, new, functions, describe)

@@ -64,7 +64,7 @@ def report(comparison: Comparison) -> Json:
 
     def function(each: Function) -> Json:
         costs = {"self": cost(each.self_cost), "inclusive": cost(each.inclusive_cost)}
-        return {**each.id._asdict(), "calls": each.calls, **costs}
+        return {**each.id.as_json(), "calls": each.calls, **costs}
 
     sites, findings = comparison.sites, comparison.findings
     return {

@@ -32,7 +32,7 @@ def _function(function: Function) -> Json:
         return {**cost, "GcIr": cost.get("GcIr")}
 
     return {
-        **function.id._asdict(),
+        **function.id.as_json(),
         "calls": function.calls,
         "self": with_gc(function.self_cost),
         "inclusive": with_gc(function.inclusive_cost),
@@ -155,7 +155,7 @@ def report(profile: Profile) -> Json:
         "heap": [_heap_point(point) for point in heap.history] if heap and heap.history else None,
         "pauses": profile.timeline and _pauses(profile.timeline),
         "kernel": profile.kernel and _kernel(profile.kernel),
-        "dump": dump and {key: getattr(dump, key) for key in ("part", "thread", "trigger")},
+        "dump": dump and {"part": dump.number, "thread": dump.thread, "trigger": dump.trigger},
         "stubs": None if profile.stubs is None else _stubs(profile),
         "findings": None if findings is None else list(map(finding_as_json, findings)),
         "notes": profile.notes,

@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 
 from ..profile.model import Profile
-from ..profile.places import SiteId
+from ..profile.places import Place
 from ..profile.stubs import Error
 from ..text import count, size
 from .finding import Finding, caused_by
@@ -59,7 +59,7 @@ def _message(kind: str, number: int, n_bytes: int, details: list[str]) -> str:
     return "; ".join(details)
 
 
-def _finding(group: list[Error], profile: Profile, callers: dict[str, SiteId | None]) -> Finding:
+def _finding(group: list[Error], profile: Profile, callers: dict[str, Place | None]) -> Finding:
     group = sorted(group, key=lambda error: -error.count)
     worst, number = group[0], sum(error.count for error in group)
     details = list(dict.fromkeys(error.detail for error in group))

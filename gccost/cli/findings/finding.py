@@ -7,7 +7,7 @@ from typing import TypeVar
 
 from ..profile.heap import Site
 from ..profile.model import Profile
-from ..profile.places import SiteId
+from ..profile.places import Place
 
 _LEAST_SHARE = 0.1  # of the run
 _LEAST_INSTRUCTIONS = 10_000_000  # a few milliseconds
@@ -19,13 +19,13 @@ _Item = TypeVar("_Item")
 @dataclass(frozen=True)
 class Finding:
     kind: str
-    place: SiteId  # what to change
+    place: Place  # what to change
     count: int | None
     cost: int | None  # instructions
     message: str
     advice: str
     severity: str = "cost"
-    caller: SiteId | None = None
+    caller: Place | None = None
 
 
 def matters(instructions: int, profile: Profile) -> bool:
@@ -50,7 +50,7 @@ def caused_by(sites: list[Site], *causes: str) -> int:
     return sum(site.causes[cause] for site in sites for cause in causes)
 
 
-def worst_place(sites: list[Site], *causes: str) -> SiteId:
+def worst_place(sites: list[Site], *causes: str) -> Place:
     return max(sites, key=lambda site: caused_by([site], *causes)).id
 
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from heapq import nlargest
 from typing import NamedTuple
 
-from ..profile.places import SiteId
+from ..profile.places import Place
 from ..text import percent
 
 _FIRST_ROWS = 1000
@@ -20,10 +20,10 @@ class Cell(NamedTuple):
 
 
 class Row(NamedTuple):
-    place: SiteId
+    place: Place
     cells: list[Cell]
     remark: str = ""
-    caller: SiteId | None = None
+    caller: Place | None = None
 
 
 @dataclass(frozen=True)

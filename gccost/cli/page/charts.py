@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from ..profile.heap import WORD_BYTES, HeapPoint
 from ..profile.model import Profile
-from ..profile.places import SiteId
+from ..profile.places import Place
 from ..text import abbreviated, size
 
 _MOST_STEPS = 5  # along an axis
@@ -72,8 +72,8 @@ def _chart(
     )
 
 
-def _largest_sites(history: list[HeapPoint]) -> list[SiteId]:
-    peaks: Counter[SiteId] = Counter()
+def _largest_sites(history: list[HeapPoint]) -> list[Place]:
+    peaks: Counter[Place] = Counter()
     for point in history:
         peaks |= point.sites
     least = _LEAST_SHARE * max(point.live_words for point in history)

@@ -8,8 +8,8 @@ from typing import NamedTuple
 
 from ..findings.finding import Finding
 from ..profile.model import Profile
-from ..profile.places import SiteId
-from ..terminal.source import Source, caused_by_line, read_source
+from ..profile.places import Place
+from ..terminal.source import SourceFile, caused_by_line, read_source
 from ..text import percent
 
 _MOST_FILES = 30  # besides those of findings
@@ -51,7 +51,7 @@ class AnnotatedSource:
     n_hidden: int = 0
     anchors: dict[tuple[str | None, int | None], str] = field(default_factory=dict)
 
-    def anchor_of(self, place: SiteId) -> str | None:
+    def anchor_of(self, place: Place) -> str | None:
         return self.anchors.get((place.file, place.line))
 
 
@@ -79,7 +79,7 @@ class _Costs:
         costly = [file for file, weight in weights.items() if weight >= _LEAST_SHARE]
         return list(dict.fromkeys([*self.marks, *sorted(costly, key=lambda f: -weights[f])]))
 
-    def listing(self, file: str, source: Source, name: str) -> Listing:
+    def listing(self, file: str, source: SourceFile, name: str) -> Listing:
         def line(n: int) -> Line:
             text = source.text_of(n)
             return Line(

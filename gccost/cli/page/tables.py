@@ -7,7 +7,7 @@ from ..profile import ordering
 from ..profile.growth import growing_sites
 from ..profile.heap import Site
 from ..profile.model import L1_MISSES, LL_MISSES, Cost, Function, Profile
-from ..profile.places import FunctionId, SiteId
+from ..profile.places import FunctionId, Place
 from ..profile.stubs import FATES, Stub
 from ..terminal.stubs import absent_columns
 from .cells import Cell, Row, Table, number, share, table
@@ -48,8 +48,8 @@ def _misses(cost: Cost, profile: Profile) -> list[Cell]:
     return [number(sum(cost[event] for event in events)) for events in columns]
 
 
-def _place(function: FunctionId, line: int | None = None) -> SiteId:
-    return SiteId(function.name, function.file or function.object, line if function.file else None)
+def _place(function: FunctionId, line: int | None = None) -> Place:
+    return Place(function.name, function.file or function.binary, line if function.file else None)
 
 
 def roles(profile: Profile) -> Roles | None:
@@ -71,7 +71,7 @@ def roles(profile: Profile) -> Roles | None:
 def generations(profile: Profile) -> Table | None:
     def row(age: int, collections: int, instructions: int | None) -> Row:
         cells = [number(collections), share(instructions, profile.total["Ir"], "gc")]
-        return Row(SiteId(str(age), None, None), [*cells, number(instructions)])
+        return Row(Place(str(age), None, None), [*cells, number(instructions)])
 
     if not profile.generations:
         return None
@@ -84,7 +84,7 @@ def reasons(profile: Profile) -> Table | None:
         return None
     rows = [
         Row(
-            SiteId(": ".join(filter(None, (reason.collection, reason.reason))), None, None),
+            Place(": ".join(filter(None, (reason.collection, reason.reason))), None, None),
             [
                 share(reason.cost["Ir"], profile.total["GcIr"], "gc"),
                 number(reason.count) if reason.collection else Cell(""),

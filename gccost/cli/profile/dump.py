@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: GPL-2.0-or-later
-"""Which piece of a run a file holds."""
+"""Which dump of a run, and which thread, a file holds."""
 
 from dataclasses import dataclass
 
@@ -10,7 +10,7 @@ from .values import Record, number, number_or_none
 @dataclass
 class Dump:
     pid: int
-    part: int
+    number: int  # from 1; the record and the JSON call it `part`
     is_last: bool
     trigger: str
     suffix: str  # what its file adds to the name of the run
@@ -21,20 +21,20 @@ class Dump:
 
     @property
     def note(self) -> str | None:
-        pieces = [] if self.is_last and self.part == 1 else [f"dump {self.part}"]
-        pieces += [] if self.thread is None else [f"thread {self.thread}"]
-        if not pieces:
+        names = [] if self.is_last and self.number == 1 else [f"dump {self.number}"]
+        names += [] if self.thread is None else [f"thread {self.thread}"]
+        if not names:
             return None
-        return f"This is {', '.join(pieces)} of a run. To add up all its files, give --whole-run."
+        return f"This is {', '.join(names)} of a run. To add up all its files, give --whole-run."
 
 
 def read_dump(record: Record, thread_header: str) -> Dump:
-    part, is_last = number(record["part"]), bool(record["is_last"])
-    suffix = "" if is_last else f".{part}"
+    ordinal, is_last = number(record["part"]), bool(record["is_last"])
+    suffix = "" if is_last else f".{ordinal}"
     suffix += f"-{int(thread_header):02}" if thread_header else ""
     return Dump(
         number(record["pid"]),
-        part,
+        ordinal,
         is_last,
         str(record["trigger"]),
         suffix,

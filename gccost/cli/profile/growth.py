@@ -4,7 +4,7 @@
 from itertools import pairwise
 
 from .heap import Heap, HeapPoint
-from .places import SiteId
+from .places import Place
 
 _POINTS = 4
 _LEAST_GAP = 0.12  # of the run, between two of the points
@@ -24,7 +24,7 @@ def _last_points(history: list[HeapPoint], instructions: int) -> list[HeapPoint]
     return chosen[_POINTS - 1 :: -1]
 
 
-def _growing_over(points: list[HeapPoint]) -> set[SiteId]:
+def _growing_over(points: list[HeapPoint]) -> set[Place]:
     return {
         site
         for site, words in (points[-1].sites.items() if points else ())
@@ -33,7 +33,7 @@ def _growing_over(points: list[HeapPoint]) -> set[SiteId]:
     }
 
 
-def growing_sites(heap: Heap, instructions: int) -> set[SiteId]:
+def growing_sites(heap: Heap, instructions: int) -> set[Place]:
     """A structure that is dropped just before exit has still grown, so exit may be left out."""
     cycles = [point for point in heap.history if point.cycle is not None]
     return set().union(

@@ -6,7 +6,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import cached_property
 
-from .places import SiteId
+from .places import Place
 from .values import Record, number, number_or_none, sum_if_known, text_or_none
 
 # Instructions as "Ir", and with the caches, misses as "L1m" and "LLm".
@@ -28,7 +28,7 @@ LIFE_COUNTS = (
 
 @dataclass
 class Site:
-    id: SiteId
+    id: Place
     caused: Work
     words: dict[str, int | None]  # by the names in WORD_COUNTS and LIFE_COUNTS
     causes: Counter[str]  # caused instructions, by what the site did
@@ -49,7 +49,7 @@ class HeapPoint:
     instructions: int
     heap_words: int | None
     live_words: int
-    sites: Counter[SiteId]  # those with at least a thousandth of the live words
+    sites: Counter[Place]  # those with at least a thousandth of the live words
 
 
 @dataclass
@@ -118,13 +118,13 @@ def _work(values: Record) -> Work:
 
 def read_heap(records: list[Record], name_of: Callable[[int], str]) -> Heap:
     heap = Heap()
-    ids: dict[int, SiteId] = {}
+    ids: dict[int, Place] = {}
     for record in records:
         match record["record"]:
             case "site":
                 name = str(record["name"]) if "name" in record else name_of(record["function"])
                 place = text_or_none(record["file"]), number_or_none(record["line"])
-                ids[record["id"]] = site_id = SiteId(name, *place)
+                ids[record["id"]] = site_id = Place(name, *place)
                 words = {key: number_or_none(record[key]) for key in LIFE_COUNTS}
                 words |= {key: number(record[key]) for key in WORD_COUNTS}
                 causes = Counter({key: number(n) for key, n in record.get("causes", {}).items()})
@@ -134,7 +134,7 @@ def read_heap(records: list[Record], name_of: Callable[[int], str]) -> Heap:
                 texts = text_or_none(record["collection"]), str(record["reason"])
                 heap.reasons.append(Reason(*texts, number(record["count"]), _work(record["cost"])))
             case "heap":
-                sites: Counter[SiteId] = Counter()
+                sites: Counter[Place] = Counter()
                 for site, live in record["sites"]:
                     sites[ids[site]] += number(live)
                 when = number_or_none(record["cycle"]), number(record["Ir"])

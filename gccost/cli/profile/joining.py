@@ -9,26 +9,26 @@ from .dump import Dump
 from .heap import Heap, HeapPoint
 from .kernel import Kernel
 from .model import COLLECTION_KINDS, Profile
-from .places import SiteId
+from .places import Place
 from .stubs import Stub
 from .timeline import add_timelines
 
 _LASTING_FATES = ("live", "awaiting_gc", "leaked")
 _LASTING_ERRORS = ("leak", "root-leak")
 
-Piece = tuple[Dump, Profile]
+Dumped = tuple[Dump, Profile]
 
 
-def _runs(profiles: list[Profile]) -> list[list[Piece]]:
-    """A piece that comes twice is of another run with the same process id."""
-    runs: dict[tuple[int, str, int], list[Piece]] = defaultdict(list)
+def _runs(profiles: list[Profile]) -> list[list[Dumped]]:
+    """A dump that comes twice is of another run with the same process id."""
+    runs: dict[tuple[int, str, int], list[Dumped]] = defaultdict(list)
     repeats: Counter[tuple[int, str, int, int | None]] = Counter()
     for profile in profiles:
         if dump := profile.dump:
-            piece = dump.pid, profile.commands[0], dump.part, dump.thread
-            runs[dump.pid, profile.commands[0], repeats[piece]].append((dump, profile))
-            repeats[piece] += 1
-    return [sorted(run, key=lambda piece: piece[0].part) for run in runs.values()]
+            identity = dump.pid, profile.commands[0], dump.number, dump.thread
+            runs[dump.pid, profile.commands[0], repeats[identity]].append((dump, profile))
+            repeats[identity] += 1
+    return [sorted(run, key=lambda each: each[0].number) for run in runs.values()]
 
 
 def _only_freed(stub: Stub) -> Stub:
@@ -63,16 +63,16 @@ def _only_costs(profile: Profile) -> Profile:
     )
 
 
-def _terms(run: list[Piece]) -> list[Profile]:
-    holders = [dump for dump, _ in run if dump.holds_process]
-    held_parts = {dump.part for dump in holders}
+def _terms(run: list[Dumped]) -> list[Profile]:
+    of_process = [dump for dump, _ in run if dump.holds_process]
+    with_process = {dump.number for dump in of_process}
     terms = []
     for dump, profile in run:
         notes = [note for note in profile.notes if note != dump.note]
         term = replace(profile, heap=profile.heap or dump.process_heap, notes=notes)
-        if dump.holds_process and dump is not holders[-1]:
+        if dump.holds_process and dump is not of_process[-1]:
             term = _without_state(term)
-        elif not dump.holds_process and dump.part in held_parts:
+        elif not dump.holds_process and dump.number in with_process:
             term = _only_costs(term)
         terms.append(term)
     return terms
@@ -97,7 +97,7 @@ def _restore_peaks(heap: Heap, terms: list[Profile]) -> None:
     heaps = [term.heap for term in terms if term.heap and term.heap.history]
     if not heaps:
         return
-    peaks: Counter[SiteId] = Counter()
+    peaks: Counter[Place] = Counter()
     for site in (site for each in heaps for site in each.sites):
         peaks[site.id] = max(peaks[site.id], site.words["peak_live"] or 0)
     fullest = max(heaps, key=lambda each: sum(s.words["live_at_peak"] or 0 for s in each.sites))
@@ -106,7 +106,7 @@ def _restore_peaks(heap: Heap, terms: list[Profile]) -> None:
         site.words |= {"peak_live": peaks[site.id], "live_at_peak": at_peak.get(site.id, 0)}
 
 
-def _join(run: list[Piece], add: Callable[[list[Profile]], Profile]) -> Profile:
+def _join(run: list[Dumped], add: Callable[[list[Profile]], Profile]) -> Profile:
     if len(run) == 1:
         return run[0][1]
     terms = _terms(run)

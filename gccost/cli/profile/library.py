@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 from .model import Function, Profile
-from .places import FunctionId, SiteId
+from .places import FunctionId, Place
 
 _MOST_FRAMES = 16
 _LIBRARY_PREFIXES = "caml_", "Stdlib.", "Camlinternal"
@@ -15,7 +15,7 @@ _LIBRARY_PREFIXES = "caml_", "Stdlib.", "Camlinternal"
 class Use(NamedTuple):
     """A line of the user's code, and the library function that it calls."""
 
-    place: SiteId
+    place: Place
     callee: str
 
 
@@ -28,26 +28,26 @@ def guess_library(profile: Profile) -> set[FunctionId]:
 def uses_of(profile: Profile, targets: Iterable[Function]) -> Counter[Use]:
     """Divides the targets' instructions among the user's lines that lead to them.
 
-    A library function passes its part to its callers in proportion to their inclusive cost.
+    A library function passes its portion to its callers in proportion to their inclusive cost.
     """
     library = {f.id: f for f in profile.functions if f.id in profile.library}
     uses: Counter[Use] = Counter()
-    parts = [(target, target.callers.total()) for target in targets]
+    portions = [(target, target.callers.total()) for target in targets]
     for _ in range(_MOST_FRAMES):
         passed: Counter[FunctionId] = Counter()
-        for callee, part in parts:
+        for callee, portion in portions:
             whole = callee.callers.total() or 1
             for (caller, file, line), instructions in callee.callers.items():
-                share = part * instructions // whole
+                share = portion * instructions // whole
                 if caller in library:
                     passed[caller] += share
                 else:
-                    uses[Use(SiteId(caller.name, file, line or None), callee.id.name)] += share
-        parts = [(library[function], part) for function, part in passed.items() if part]
+                    uses[Use(Place(caller.name, file, line or None), callee.id.name)] += share
+        portions = [(library[function], portion) for function, portion in passed.items() if portion]
     return uses
 
 
 def users_of(profile: Profile, *prefixes: str) -> set[str]:
     """The names of the user's functions that lead to a function with such a name."""
     targets = (function for function in profile.functions if function.id.name.startswith(prefixes))
-    return {use.place.function for use, part in uses_of(profile, targets).items() if part}
+    return {use.place.function for use, portion in uses_of(profile, targets).items() if portion}

@@ -1,7 +1,7 @@
 # SPDX-License-Identifier: GPL-2.0-or-later
 """Gives each function one name in all the profiles of a sum.
 
-A profile adds "#2" or " (OBJECT)" to a name only where a namesake also ran.
+A profile adds "#2" or " (BINARY)" to a name only where a namesake also ran.
 """
 
 import re
@@ -11,7 +11,7 @@ from pathlib import PurePath
 
 from .heap import Heap
 from .model import Function, Profile
-from .places import FunctionId, SiteId
+from .places import FunctionId, Place
 
 _Renaming = dict[FunctionId, FunctionId]
 
@@ -25,7 +25,7 @@ def _with_ids(function: Function, new: _Renaming) -> Function:
 
 
 def _with_names(heap: Heap, names: dict[str, str]) -> Heap:
-    def renamed(site: SiteId) -> SiteId:
+    def renamed(site: Place) -> Place:
         return site._replace(function=names.get(site.function, site.function))
 
     history = [
@@ -66,19 +66,19 @@ def _show_ordinals(profiles: list[Profile]) -> list[Profile]:
     ]
 
 
-def _with_object(function: FunctionId) -> FunctionId:
-    return function._replace(name=f"{function.name} ({PurePath(function.object or '???').name})")
+def _with_binary(function: FunctionId) -> FunctionId:
+    return function._replace(name=f"{function.name} ({PurePath(function.binary or '???').name})")
 
 
-def _show_objects(profiles: list[Profile]) -> list[Profile]:
+def _show_binaries(profiles: list[Profile]) -> list[Profile]:
     """As in the tool, the function of one process that began to run last keeps the plain name."""
     seen = dict.fromkeys(function.id for profile in profiles for function in profile.functions)
-    new = {function: _with_object(function) for function in seen if _with_object(function) in seen}
+    new = {function: _with_binary(function) for function in seen if _with_binary(function) in seen}
     if len({profile.dump and profile.dump.pid for profile in profiles}) == 1 and profiles[0].dump:
         keepers = {function[:2]: function for function in seen if function not in new}
-        new |= {f: _with_object(f) for f in seen if keepers.get(f[:2], f) != f}
+        new |= {f: _with_binary(f) for f in seen if keepers.get(f[:2], f) != f}
     return [_renamed(p, {f.id: new[f.id] for f in p.functions if f.id in new}) for p in profiles]
 
 
 def tell_namesakes_apart(profiles: list[Profile]) -> list[Profile]:
-    return _show_objects(_show_ordinals(profiles))
+    return _show_binaries(_show_ordinals(profiles))

@@ -8,7 +8,10 @@ from typing import NamedTuple
 class FunctionId(NamedTuple):
     name: str
     file: str | None
-    object: str | None
+    binary: str | None  # the executable or library
+
+    def as_json(self) -> dict[str, str | None]:
+        return {"name": self.name, "file": self.file, "object": self.binary}
 
 
 class CallId(NamedTuple):
@@ -17,7 +20,7 @@ class CallId(NamedTuple):
     line: int
 
 
-class SiteId(NamedTuple):
+class Place(NamedTuple):
     function: str
     file: str | None
     line: int | None

@@ -31,7 +31,7 @@ def _functions(contents: Contents, call_counts: list[int]) -> list[Function]:
     functions = []
     for number, function in contents.functions.items():
         own, inclusive = cost(contents.self_costs, number), cost(contents.inclusive_costs, number)
-        if (function.name, function.object) != (_ROOT, None):
+        if (function.name, function.binary) != (_ROOT, None):
             calls = values.number(call_counts[number - 1])
             functions.append(Function(function, calls, own, inclusive, contents.callers[number]))
         elif any(own.values()):

@@ -26,18 +26,20 @@ def whole_run(path: Path) -> dict[Path, Profile]:
     pattern = re.escape(path.name.removesuffix(given.dump.suffix)) + r"(\.\d+)?(-\d\d+)?"
     others = (each for each in path.parent.iterdir() if re.fullmatch(pattern, each.name))
     found = {each: reader.read(each) for each in others if each != path and reader.is_profile(each)}
-    pieces = [
+    dumps = [
         (each, profile, profile.dump)
         for each, profile in {path: given, **found}.items()
         if profile.dump and (profile.dump.pid, profile.commands) == (given.dump.pid, given.commands)
     ]
     # In a container, an earlier and longer run may have had the same process id.
-    first = given.dump.part
-    ends = [dump.part for _, _, dump in pieces if dump.is_last and dump.part >= first]
+    first = given.dump.number
+    ends = [dump.number for _, _, dump in dumps if dump.is_last and dump.number >= first]
     return {
         each: profile
-        for each, profile, dump in pieces
+        for each, profile, dump in dumps
         if (
-            dump.part == min(ends, default=0) if dump.is_last else not ends or dump.part < min(ends)
+            dump.number == min(ends, default=0)
+            if dump.is_last
+            else not ends or dump.number < min(ends)
         )
     }

@@ -3,7 +3,7 @@
 
 from dataclasses import dataclass
 
-from .places import FunctionId, SiteId
+from .places import FunctionId, Place
 from .values import Record, number, number_or_none, sum_if_known, text_or_none
 
 FATES = ("live", "awaiting_gc", "freed", "leaked")
@@ -29,7 +29,7 @@ STUB_COUNTS = (
 class Stub:
     function: FunctionId
     line: int | None
-    caller: SiteId | None  # of its most frequent call
+    caller: Place | None  # of its most frequent call
     calls: int
     objects: int
     owned_bytes: int
@@ -45,15 +45,15 @@ class Stub:
 class Error:
     kind: str
     severity: str
-    place: SiteId
+    place: Place
     count: int
     bytes: int
     detail: str
     runtime: str | None = None  # a sum of profiles may have several
 
 
-def _place(function: str, record: Record) -> SiteId:
-    return SiteId(function, text_or_none(record["file"]), number_or_none(record["line"]))
+def _place(function: str, record: Record) -> Place:
+    return Place(function, text_or_none(record["file"]), number_or_none(record["line"]))
 
 
 def read_stub(function: FunctionId, entry: Record, is_ocaml: bool) -> Stub:

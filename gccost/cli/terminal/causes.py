@@ -6,14 +6,14 @@ from rich.text import Text
 from ..profile.heap import Heap, Site
 from ..profile.model import Profile
 from ..profile.ordering import reasons_by_cost, sites_by_cost
-from ..profile.places import SiteId
+from ..profile.places import Place
 from ..text import abbreviated, count, percent
 from .layout import COLLECTOR, QUIET, Cell, styled, table
 
 _LEAST_SHARE = 0.001  # of the GC's cost, for a row that was not asked for
 
 
-def site_label(site: SiteId) -> Text:
+def place_label(site: Place) -> Text:
     return styled(site.function).append_text(styled(f"  {site.position}", QUIET))
 
 
@@ -21,7 +21,7 @@ def cause_table(profile: Profile, heap: Heap, top: int) -> list[Text]:
     def row(site: Site) -> list[Cell]:
         shares = [percent(site.caused[key], profile.total[f"Gc{key}"]) for key in events]
         words = [abbreviated(site.words[key]) for key in ("allocated", "promoted", "major")]
-        return [styled(shares[0], COLLECTOR), *shares[1:], *words, site_label(site.id)]
+        return [styled(shares[0], COLLECTOR), *shares[1:], *words, place_label(site.id)]
 
     events = {"Ir": "GC caused"}
     events |= {"L1m": "L1 misses", "LLm": "LL misses"} if profile.has_caches else {}

@@ -13,7 +13,7 @@ from ..profile.generations import UNCOLLECTED
 from ..profile.heap import Site
 from ..profile.model import COLLECTION_KINDS, L1_MISSES, LL_MISSES, Cost, Function, Profile
 from ..text import abbreviated, count, percent
-from .causes import site_label
+from .causes import place_label
 from .functions import label
 from .layout import COLLECTOR, HEADING, QUIET, WARNING, Cell, show, styled, table
 
@@ -107,7 +107,7 @@ def _findings(changes: list[FindingChange] | None) -> list[Text]:
             weight(change.new),
             _signed(change.instructions) if finding.severity == "cost" else "",
             finding.kind + ("" if finding.severity == "cost" else f" ({finding.severity})"),
-            site_label(finding.place),
+            place_label(finding.place),
         ]
 
     if not changes:
@@ -154,7 +154,7 @@ def _site_row(change: Change[Site]) -> list[Cell]:
     return [
         *_item_figures(change, lambda site: site.caused["Ir"]),
         " > ".join(words),
-        _was(site_label(place), change.old.id.function if change.old else None, place.function),
+        _was(place_label(place), change.old.id.function if change.old else None, place.function),
     ]
 
 

@@ -51,8 +51,8 @@ def _select(profile: Profile, selection: Selection, event: str) -> list[Function
 
 
 def label(function: FunctionId) -> Text:
-    """The name, then its source file, or else its object."""
-    place = PurePath(function.file or function.object or "").name
+    """The name, then its source file, or else its binary."""
+    place = PurePath(function.file or function.binary or "").name
     text = styled(function.name)
     if place not in function.name:
         text.append_text(styled(f"  {place}", QUIET))

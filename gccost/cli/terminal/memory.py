@@ -9,7 +9,7 @@ from ..profile.growth import growing_sites
 from ..profile.heap import WORD_BYTES, Heap, Site
 from ..profile.model import Profile
 from ..text import abbreviated, count, percent
-from .causes import site_label
+from .causes import place_label
 from .layout import QUIET, WARNING, Cell, styled, table
 
 _BARS = "▁▂▃▄▅▆▇█"
@@ -43,13 +43,13 @@ def heap_charts(profile: Profile, heap: Heap) -> list[Text]:
 def _fates(site: Site) -> list[Cell]:
     words = site.words
     total = (words["allocated"] or 0) + (words["major"] or 0)
-    parts = words["died_young"], words["died_promoted"], words["died_major"], words["live_at_exit"]
-    return ["?" if part is None else percent(part, total) for part in parts]
+    fates = words["died_young"], words["died_promoted"], words["died_major"], words["live_at_exit"]
+    return ["?" if n is None else percent(n, total) for n in fates]
 
 
 def live_table(profile: Profile, heap: Heap, top: int) -> list[Text]:
     def row(site: Site) -> list[Cell]:
-        label = site_label(site.id)
+        label = place_label(site.id)
         if site.id in growing:
             label.append_text(styled("  keeps growing", WARNING))
         words = (abbreviated(site.words[key]) for key in ("peak_live", "live_at_exit"))

@@ -24,7 +24,7 @@ _LARGEST_FILE = 64 << 20
 
 
 @dataclass(frozen=True)
-class Source:
+class SourceFile:
     lines: list[str]
     has_changed: bool  # since the profile was written
 
@@ -46,7 +46,7 @@ def _on_disk(path: Path) -> Path:
     )
 
 
-def read_source(profile: Profile, file: str, path: Path) -> Source | None:
+def read_source(profile: Profile, file: str, path: Path) -> SourceFile | None:
     """The text of the profile's `file`, taken from `path`, or None if that cannot be read."""
     try:
         path = _on_disk(path)
@@ -60,7 +60,7 @@ def read_source(profile: Profile, file: str, path: Path) -> Source | None:
     lines = text.removesuffix("\n").split("\n")
     # Copying a profile renews its time, so also look for costs past the end of the file.
     last_run = max(profile.line_instructions.get(file, ()), default=0)
-    return Source(lines, status.st_mtime > profile.written_at or last_run > len(lines) + 1)
+    return SourceFile(lines, status.st_mtime > profile.written_at or last_run > len(lines) + 1)
 
 
 def caused_by_line(profile: Profile) -> defaultdict[str, Counter[int]]:

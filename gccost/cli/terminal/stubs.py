@@ -8,10 +8,10 @@ from rich.text import Text
 
 from ..profile.model import Profile
 from ..profile.ordering import stub_causes, stubs_by_cost
-from ..profile.places import SiteId
+from ..profile.places import Place
 from ..profile.stubs import FATES, Stub
 from ..text import abbreviated, count, percent
-from .causes import site_label
+from .causes import place_label
 from .layout import COLLECTOR, QUIET, WARNING, Cell, styled, table_without
 
 # The headings, here and on the page, of what is measured for OCaml alone.
@@ -26,8 +26,8 @@ def absent_columns(profile: Profile) -> frozenset[str]:
 
 
 def _label(stub: Stub) -> Text:
-    name, file, home = stub.function
-    return site_label(SiteId(name, file or PurePath(home or "").name, stub.line))
+    name, file, binary = stub.function
+    return place_label(Place(name, file or PurePath(binary or "").name, stub.line))
 
 
 def _matters(stub: Stub) -> bool:
@@ -46,7 +46,7 @@ def stub_table(profile: Profile, top: int) -> list[Text]:
     def row(stub: Stub, cost: int) -> list[Cell]:
         label = _label(stub)
         if stub.caller:
-            label.append_text(styled("  from ", QUIET)).append_text(site_label(stub.caller))
+            label.append_text(styled("  from ", QUIET)).append_text(place_label(stub.caller))
         counts = ("bytes_to_ocaml", "bytes_from_ocaml", "plain_roots", "generational_roots")
         return [
             f"{stub.calls:,}",

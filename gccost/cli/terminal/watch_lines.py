@@ -9,7 +9,7 @@ from rich.text import Text
 from ..text import printable
 from ..watching.interval import Counts, Interval
 from . import watch_view, watch_words
-from .causes import site_label
+from .causes import place_label
 from .layout import show
 
 _UNKNOWN = "GC unknown"
@@ -31,7 +31,7 @@ def _line(interval: Interval) -> str:
     if isinstance(interval.work, Counts):
         phases = {name: watch_words.share(interval, n) for name, n in watch_words.phases(interval)}
         groups = [phases, facts]
-        groups += ({"top cause": site_label(s).plain} for s, _ in interval.work.top_causes(1))
+        groups += ({"top cause": place_label(s).plain} for s, _ in interval.work.top_causes(1))
     else:
         groups = [{short: facts[name] for name, short in _SAMPLED.items() if name in facts}]
     fields += (", ".join(map(" ".join, group.items())) for group in groups if group)

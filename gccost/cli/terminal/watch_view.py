@@ -12,7 +12,7 @@ from rich.text import Text
 from ..text import percent
 from ..watching.interval import Counts, Interval
 from . import watch_words
-from .causes import site_label
+from .causes import place_label
 from .layout import COLLECTOR, HEADING, QUIET, Cell, styled, table
 
 _BLOCKS = " ▁▂▃▄▅▆▇█"
@@ -67,7 +67,7 @@ def _cause_table(interval: Interval) -> list[Text]:
         return []
     whole = sum(n for _, n in causes)
     rows: list[list[Cell]] = [
-        [styled(percent(n, whole), COLLECTOR), site_label(site)]
+        [styled(percent(n, whole), COLLECTOR), place_label(site)]
         for site, n in causes[:_MOST_CAUSES]
     ]
     return table(["GC caused", "Site"], rows, left={1})

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field, replace
 from typing import Self
 
 from ..profile.model import Runtime
-from ..profile.places import SiteId
+from ..profile.places import Place
 from .roles import GENERATIONS, Role
 
 IDLE_BELOW = 0.01  # of one CPU, which leaves room for a runtime's timer thread
@@ -83,7 +83,7 @@ class Counts:
     phases: dict[str, int] | None
     events: dict[str, int | None]  # collections of each kind, and words
     causes: dict[int, int] | None  # by id; one falls if its cost is given to another
-    sites: dict[int, SiteId]
+    sites: dict[int, Place]
     heap_words: int | None  # this and the next are levels, at the end
     c_bytes: int | None
 
@@ -111,8 +111,8 @@ class Counts:
     def __sub__(self, earlier: Self) -> Self:
         return self._with(earlier, -1)
 
-    def top_causes(self, limit: int | None = None) -> list[tuple[SiteId, int]]:
-        by_site = Counter[SiteId]()
+    def top_causes(self, limit: int | None = None) -> list[tuple[Place, int]]:
+        by_site = Counter[Place]()
         for key, n in (self.causes or {}).items():
             by_site[self.sites[key]] += n
         return (+by_site).most_common(limit)

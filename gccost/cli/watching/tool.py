@@ -19,7 +19,7 @@ from pathlib import Path
 
 from ..errors import UserError
 from ..profile.model import Runtime
-from ..profile.places import SiteId
+from ..profile.places import Place
 from ..profile.values import Record, number, number_or_none, text_or_none
 from .interval import IDLE_BELOW, Counts, Interval
 from .process import DELETED, Process
@@ -43,7 +43,7 @@ def _counts(answer: Record, time: float) -> Counts:
     for cause in answer["causes"] or []:
         place = text_or_none(cause["file"]), number_or_none(cause["line"])
         causes[cause["id"]] = number(cause["caused_Ir"])
-        sites[cause["id"]] = SiteId(str(cause["function"]), *place)
+        sites[cause["id"]] = Place(str(cause["function"]), *place)
     events = (answer["collections"] or {}) | {
         key: answer[key] for key in ("allocated_words", "promoted_words")
     }

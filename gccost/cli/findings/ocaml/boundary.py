@@ -7,7 +7,7 @@ from statistics import median
 from ...profile.heap import WORD_BYTES, Site
 from ...profile.library import users_of
 from ...profile.model import Profile
-from ...profile.places import SiteId
+from ...profile.places import Place
 from ...profile.stubs import Stub
 from ...text import count, size
 from ..finding import HONEST_MARGIN, Finding, caused_by, costly_functions, matters, worst_place
@@ -53,8 +53,8 @@ def _honest_call(stub: Stub) -> str:
     return f"caml_alloc_custom_mem(&ops, size, {_owned_each(stub)})"
 
 
-def _place_of(stub: Stub) -> SiteId:
-    return SiteId(stub.function.name, stub.function.file, stub.line)
+def _place_of(stub: Stub) -> Place:
+    return Place(stub.function.name, stub.function.file, stub.line)
 
 
 def _stub_of(sites: list[Site], profile: Profile) -> Stub | None:
@@ -63,7 +63,7 @@ def _stub_of(sites: list[Site], profile: Profile) -> Stub | None:
     return next((s for s in profile.stubs or [] if site and s.function.name == site.stub), None)
 
 
-def _origin(stub: Stub, place: SiteId) -> str:
+def _origin(stub: Stub, place: Place) -> str:
     """Names the stub where the place is in a helper of its."""
     return "" if stub.function.name == place.function else f" of {stub.function.name}"
 
@@ -74,7 +74,7 @@ def _is_overstated(stub: Stub, profile: Profile) -> bool:
     return is_known and _declared_bytes(stub, _heap_bytes(profile)) > _FAR * stub.owned_bytes
 
 
-def _size_overstated(stub: Stub, place: SiteId, cost: int) -> Finding:
+def _size_overstated(stub: Stub, place: Place, cost: int) -> Finding:
     blocks = stub.counts["declarations"] or 0
     message = (
         f"{count(blocks, 'block')}{_origin(stub, place)} each declare {_declaration(stub)}, "
@@ -84,7 +84,7 @@ def _size_overstated(stub: Stub, place: SiteId, cost: int) -> Finding:
     return Finding("size-overstated", place, blocks, cost, message, advice, caller=stub.caller)
 
 
-def _custom_churn(stub: Stub | None, place: SiteId, cost: int, profile: Profile) -> Finding:
+def _custom_churn(stub: Stub | None, place: Place, cost: int, profile: Profile) -> Finding:
     blocks = stub.counts["declarations"] if stub else None
     subject = "The Bigarrays or other custom blocks made here"
     advice = "Use one again, or keep a pool."

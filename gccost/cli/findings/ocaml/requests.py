@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from ...profile.heap import NO_OWNER
 from ...profile.model import Profile
-from ...profile.places import SiteId
+from ...profile.places import Place
 from ...text import count
 from ..finding import (
     HONEST_MARGIN,
@@ -78,7 +78,7 @@ def compaction(profile: Profile) -> Iterator[Finding]:
         top = max(sites, key=lambda site: site.caused["Ir"], default=None)
         yield Finding(
             "compaction",
-            top.id if top else SiteId(NO_OWNER, None, None),
+            top.id if top else Place(NO_OWNER, None, None),
             max(cycles, done),
             cost,
             f"The runtime ran {count(cycles, 'extra major cycle')} to see whether to compact, "
