@@ -13,7 +13,7 @@ from cli.errors import UserError
 from cli.exports import report as as_json
 from cli.profile import reader
 from cli.profile.merge import merge
-from cli.terminal.functions import Selection
+from cli.tables.functions import Selection
 from cli.terminal.report import print_report
 from hypothesis import given
 from hypothesis import strategies as st

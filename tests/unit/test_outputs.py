@@ -14,8 +14,8 @@ from cli.comparison.changes import compare
 from cli.exports import report as as_json
 from cli.page.render import render
 from cli.profile import reader
+from cli.tables.functions import Selection
 from cli.terminal.diff import print_comparison
-from cli.terminal.functions import Selection
 from cli.terminal.report import print_report
 from cli.terminal.source import whole_file
 from rich.cells import cell_len
@@ -141,7 +141,7 @@ def lines_run(action):
 
     def trace(frame, event, argument):
         nonlocal steps
-        if not frame.f_globals.get("__name__", "").startswith("annotate."):
+        if not frame.f_globals.get("__name__", "").startswith("cli."):
             return None
         steps += 1
         return trace
@@ -168,4 +168,4 @@ def test_work_grows_linearly(tmp_path):
         return lines_run(reports) + lines_run(lambda: render(read(tmp_path, text)))
 
     small, medium, large = map(work, (30, 60, 120))
-    assert large - medium < 2.01 * (medium - small)
+    assert 0 < large - medium < 2.01 * (medium - small)

@@ -4,10 +4,13 @@
 from collections import Counter
 
 import pytest
+from cli.findings.ocaml.reference import reference_shares
+from cli.findings.ranking import rank
 from cli.findings.rules import findings_in
-from cli.findings.verdict import rank, reference_shares, verdict_on
+from cli.findings.runtimes import ADVISERS
+from cli.findings.verdict import verdict_on
+from cli.profile import ids
 from cli.profile.heap import LIFE_COUNTS, NO_OWNER, WORD_COUNTS, Heap, Reason, Site
-from cli.profile.library import guess_library
 from cli.profile.merge import merge
 from cli.profile.model import Function, Profile, Roles, Runtime
 from cli.profile.places import CallId, FunctionId, Place
@@ -17,7 +20,6 @@ from cli.terminal.first_screen import first_screen
 RUN = 10**9
 PERCENT = RUN // 100
 MIB = 2**20
-LARGE_ARRAY = "large array of a young value"
 CHURN = {"allocated": 2000, "promoted": 1000, "died_promoted": 1000, "peak_live": 100}
 
 
@@ -28,8 +30,8 @@ def site(name, causes, line=7, stub=None, **words):
     return Site(Place(name, "m.ml", line), {"Ir": costs.total()}, words, costs, stub)
 
 
-def reason(collection, text, count, share=0):
-    return Reason(collection, text, count, {"Ir": share * PERCENT})
+def reason(collection, reason_id, count, share=0):
+    return Reason(collection, reason_id, "words", count, {"Ir": share * PERCENT})
 
 
 def function_id(name):
@@ -49,7 +51,16 @@ def stub(name="make", objects=1000, owned=0, **counts):
     return Stub(function_id(name), 5, caller, 1000, objects, owned * objects, counts)
 
 
-def run(*facts, version="4.14", mode="native", minor=100, major=10, barrier=0, total=RUN):
+def run(
+    *facts,
+    runtime="ocaml",
+    version="4.14",
+    mode="native",
+    minor=100,
+    major=10,
+    barrier=0,
+    total=RUN,
+):
     def each(kind):
         return [fact for fact in facts if isinstance(fact, kind)]
 
@@ -59,14 +70,14 @@ def run(*facts, version="4.14", mode="native", minor=100, major=10, barrier=0, t
         ["Ir"],
         {"Ir": total, "GcIr": gc},
         each(Function),
-        Runtime("ocaml", "OCaml", version, mode),
+        Runtime(runtime, runtime, version, mode),
         Roles({"mark": {"Ir": gc}}, {"barrier": {"Ir": barrier * PERCENT}}),
         {"minor": minor, "major": major, "compactions": 0},
         each(Stub),
         each(Error),
         Heap(each(Site), each(Reason)),
     )
-    profile.library = guess_library(profile)
+    profile.library = {f.id for f in each(Function) if f.id.name.startswith(("caml_", "Stdlib."))}
     return profile
 
 
@@ -114,7 +125,7 @@ def test_a_larger_minor_heap_is_advised_where_it_can_help(cause):
 
     assert advice().endswith("s=4M takes 30 MiB more.")
     assert advice(version="5.3").endswith("30 MiB more for each domain.")
-    assert "s=4M" not in advice(reason("minor", LARGE_ARRAY, 90))
+    assert "s=4M" not in advice(reason("minor", "large-array", 90))
     assert "s=4M" not in advice(words=100 * 4 * MIB)
 
 
@@ -155,7 +166,9 @@ def test_the_librarys_stores_are_divided_among_its_callers():
 
 def test_a_stub_is_not_the_runtime_whatever_its_name():
     stores = function("caml_modify", ("caml_fill", 4, 30)), function("caml_fill", ("M.f", 1, 40))
-    assert found(*stores, stub("caml_fill"), barrier=30) == [("write-barrier", "caml_fill")]
+    profile = run(*stores, stub("caml_fill"), barrier=30)
+    profile.library.remove(function_id("caml_fill"))
+    assert [finding.place.function for finding in findings_in(profile)] == ["caml_fill"]
 
 
 def test_stores_add_up_over_profiles():
@@ -166,14 +179,14 @@ def test_stores_add_up_over_profiles():
 
 def test_forced_minor():
     rows = site("M.f", {"forced_minor": 12, "major_allocation": 30}, major=9, died_major=9)
-    forced = reason("minor", LARGE_ARRAY, 100)
+    forced = reason("minor", "large-array", 100)
     assert only("forced-minor", rows, forced).cost == 42 * PERCENT
     finding = only("forced-minor", rows, forced, version="5.3")
     assert (finding.count, finding.cost) == (100, 12 * PERCENT)
     assert not found(site("M.f", {"forced_minor": 9}), forced)
     in_c = (
         site("poke", {"forced_minor": 12}, stub="poke"),
-        reason("minor", "asked for by C code", 7),
+        reason("minor", "c-request", 7),
     )
     assert only("forced-minor", *in_c).message.endswith("forced by C code.")
 
@@ -183,9 +196,9 @@ def test_forced_minor():
 )
 def test_explicit_collection_counts_the_kind_that_costs(minor_share, compactions, count):
     reasons = (
-        reason("minor", "explicit call", 5000, minor_share),
-        reason("major", "explicit call", 6, 5),
-        reason("compaction", "explicit call", compactions),
+        reason("minor", "explicit", 5000, minor_share),
+        reason("major", "explicit", 6, 5),
+        reason("compaction", "explicit", compactions),
     )
     assert only("explicit-collection", site("M.f", {"explicit": 30}), *reasons).count == count
     assert not found(site("M.f", {"explicit": 9}), *reasons)
@@ -193,13 +206,13 @@ def test_explicit_collection_counts_the_kind_that_costs(minor_share, compactions
 
 def test_compaction():
     sites = [site(n, {"promotion": s}) for n, s in (("M.f", 5), ("M.g", 9), (NO_OWNER, 20))]
-    checks = reason("major", "compaction check, abandoned", 6, 15)
+    checks = reason("major", "compaction-abandoned", 6, 15)
     finding = only("compaction", *sites, checks, reason("compaction", "fragmentation", 2, 5))
     assert (finding.place.function, finding.count, finding.cost) == ("M.g", 6, 20 * PERCENT)
     assert "O=1000000" in finding.advice
     assert not found(*sites, checks)
-    assert not found(*sites, reason("major", "compaction check", 2, 30))
-    assert not found(*sites, reason("compaction", "explicit call", 6, 30))
+    assert not found(*sites, reason("major", "compaction-check", 2, 30))
+    assert not found(*sites, reason("compaction", "explicit", 6, 30))
 
 
 @pytest.mark.parametrize(
@@ -257,13 +270,44 @@ def test_boundary_copy():
     assert not found(*copying(8 * MIB, 0))  # into the caller's buffer
 
 
-def test_errors_of_a_kind_in_a_function_are_one():
-    def leak(line, count, detail):
-        return Error("leak", "error", Place("make", "m.ml", line), count, 8 * count, detail)
+def leak(line, count, detail_id, runtime="ocaml"):
+    place = Place("make", "m.ml", line)
+    return Error("leak", "error", place, count, 8 * count, detail_id, "words", runtime)
 
-    finding = only("leak", stub(), leak(1, 2, "lost"), leak(2, 5, "the value has no finaliser"))
+
+def test_errors_of_a_kind_in_a_function_are_one():
+    finding = only("leak", stub(), leak(1, 2, "bare-pointer"), leak(2, 5, "no-finaliser"))
     assert (finding.place.line, finding.count, finding.caller.function) == (2, 7, "M.run")
     assert "finalize function" in finding.advice
+
+
+@pytest.mark.parametrize("runtime", ["mlton", "toy"])
+def test_another_runtime_with_sites_gets_none_of_ocamls_advice(runtime):
+    facts = site("f", {"promotion": 60}, **CHURN), leak(1, 2, "no-finaliser", runtime)
+    finding = only("leak", *facts, runtime=runtime)
+    assert finding.advice.startswith("Free it on every path")
+    assert verdict_on(run(*facts, runtime=runtime)).kind is None
+
+
+def test_a_sum_of_two_runtimes_keeps_the_findings_of_each():
+    hides = run(stub(owned=MIB, peak_dead_bytes=16 * MIB))
+    leaks = run(leak(1, 2, "bare-pointer", "mlton"), runtime="mlton")
+    hidden, leaked = findings_in(merge([hides, leaks]))
+    assert hidden.kind == "size-hidden"
+    assert "MLton.Finalizable" in leaked.advice
+
+
+def test_the_ffi_rules_and_the_ids_agree():
+    rules = [each for adviser in ADVISERS.values() for each in adviser.ffi_rules.items()]
+    assert {kind for kind, _ in rules} == set(ids.ERRORS)
+    for kind, rule in rules:
+        assert set(rule.advice_by_detail) <= set(ids.ERRORS[kind])
+
+
+def test_a_rule_gives_way_only_to_kinds_that_exist():
+    for adviser in ADVISERS.values():
+        kinds = {rule.kind for rule in adviser.rules}
+        assert {kind for rule in adviser.rules for kind in rule.gives_way_to} <= kinds
 
 
 @pytest.mark.parametrize(

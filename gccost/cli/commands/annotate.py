@@ -7,7 +7,7 @@ import sys
 from pathlib import Path
 
 from ..exports import report as as_json
-from ..terminal.functions import ORDERS, Selection
+from ..tables.functions import ORDERS, Selection
 from ..terminal.layout import show
 from ..terminal.report import print_report
 from ..terminal.source import whole_file

@@ -59,8 +59,7 @@ def _execute(options: argparse.Namespace) -> int:
     has_failed = any(outcome is Outcome.FAILED for outcome, _ in judgements)
     unknown = [reason for outcome, reason in judgements if outcome is Outcome.UNKNOWN]
     if unknown and not has_failed:
-        help_offered = f". {' '.join(profile.notes)}" if profile.notes else ""
-        raise UserError(f"cannot judge {'; '.join(unknown)}{help_offered}")
+        raise UserError(profile.with_notes(f"cannot judge {'; '.join(unknown)}"))
     judgements += (Judgement(Outcome.SKIPPED, note) for note in profile.notes)
     lines = [
         styled(f"{outcome.value:4}  {reason}", WARNING if outcome is Outcome.FAILED else "")

@@ -16,7 +16,7 @@ from ..errors import UserError
 from ..installation import Installation
 from ..profile import search
 from ..profile.merge import merge
-from ..terminal.functions import Selection
+from ..tables.functions import Selection
 from ..terminal.report import print_report
 from ..text import count, printable
 from .arguments import program

@@ -23,14 +23,8 @@ def describe(parser: argparse.ArgumentParser) -> None:
 
 def _execute(options: argparse.Namespace) -> int:
     profile = files.read_profiles(options)
-    if profile.runtime and not profile.roles:
-        raise UserError(
-            " ".join(
-                ["there is no timeline, since the collector was not measured.", *profile.notes]
-            )
-        )
     if not profile.roles:
-        raise UserError("there is no timeline, since no garbage collector was recognised")
+        raise UserError(profile.with_notes(f"there is no timeline, since {profile.why_no_roles}"))
     if not profile.timeline:
         raise UserError(
             "there is no timeline in this profile; make it again, or for one thread's file, "

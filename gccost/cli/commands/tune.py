@@ -12,11 +12,13 @@ import sys
 import tempfile
 from typing import IO
 
-from ..terminal.tuning import print_result, result_as_json
+from ..exports.tuning import result_as_json
+from ..terminal.tuning import print_result
 from ..text import printable, size
 from ..tuning import other_runtimes, settings
 from ..tuning.runner import Run, Runner
 from ..tuning.search import FEWEST_REPEATS, tune
+from ..watching.descriptions import built_in
 from .arguments import byte_size, program
 
 SUMMARY = "find the GC settings that make a program fastest"
@@ -71,7 +73,7 @@ def _execute(options: argparse.Namespace) -> int:
         number = next(numbers)
         if number == 1:
             done, loaded = runner.run_and_list_files(setting)
-            other_runtimes.refuse_if_among(loaded, command[0], options.installation)
+            other_runtimes.refuse_if_among(loaded, command[0], descriptions)
         else:
             done = runner.run(setting)
         figures = f"{done.cpu_seconds:8.3f} s {size(done.peak_bytes):>11}"
@@ -79,9 +81,8 @@ def _execute(options: argparse.Namespace) -> int:
         return done
 
     command = program(options.command, "tune")
-    other_runtimes.refuse_if_among(
-        [shutil.which(command[0]) or ""], command[0], options.installation
-    )
+    descriptions = built_in(options.installation)
+    other_runtimes.refuse_if_among([shutil.which(command[0]) or ""], command[0], descriptions)
     default = settings.current(os.environ)
     numbers = itertools.count(1)
     _say(f"This reruns the program some 30 to 70 times, without its output: {shlex.join(command)}")

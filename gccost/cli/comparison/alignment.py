@@ -1,13 +1,18 @@
 # SPDX-License-Identifier: GPL-2.0-or-later
-"""Pairs the members of two lists whose numbers (stamps, ordinals or lines) may have moved."""
+"""Pairs the members of two lists whose numbers may have moved.
+
+After an edit, the closure Main.fun_120 may be Main.fun_131, the namesake f#2 may be f#3, and the
+site on line 40 may be on line 42. Their order and their counts still show which is which.
+"""
 
 from bisect import bisect
 from collections import Counter, defaultdict
 from collections.abc import Callable, Hashable, Iterable, Sequence
 from typing import NamedTuple, TypeVar
 
+from ..grouping import grouped
+
 _Item = TypeVar("_Item")
-_Key = TypeVar("_Key", bound=Hashable)
 Pair = tuple[_Item | None, _Item | None]
 
 _EQUAL_COUNTS_BONUS = 3
@@ -21,15 +26,8 @@ class Traits(NamedTuple):
     counts: tuple[int, ...]  # the same wherever the code and its input are
 
 
-def _grouped(items: Iterable[_Item], key: Callable[[_Item], _Key]) -> dict[_Key, list[_Item]]:
-    groups = defaultdict(list)
-    for item in items:
-        groups[key(item)].append(item)
-    return dict(groups)
-
-
 def _likeness(a: Traits, b: Traits, length: int) -> float:
-    """Numbers can agree by chance, so all that agree weigh no more than one more pair."""
+    """Equal numbers may be chance, so over a whole list they add no more than one pair does."""
     counts = zip(a.counts, b.counts, strict=True)
     ratios = (min(x, y) / max(x, y) if x != y else 1 for x, y in counts)
     bonus = _EQUAL_COUNTS_BONUS * (a.counts == b.counts) + (a.number == b.number) / length
@@ -58,12 +56,17 @@ def _in_order(old: list[Traits], new: list[Traits]) -> dict[int, int]:
 
 
 def _unique_counts(side: list[Traits]) -> set[Traits]:
-    groups = _grouped(side, lambda each: each.counts)
+    groups = grouped(side, lambda each: each.counts)
     return {group[0] for group in groups.values() if len(group) == 1}
 
 
 def _unmoved(old: list[Traits], new: list[Traits]) -> Iterable[Traits]:
-    """Those whose number agrees for a better reason than chance."""
+    """Those that have kept their number, and not by chance.
+
+    If lines 10, 12 and 14 become 12, 14 and 16, two numbers agree, but a shift of 2 explains three.
+    So equal numbers count only if they are twice as many as any one shift explains, or if an item's
+    counts are unique and equal too.
+    """
     before, after = {a.number for a in old}, {b.number for b in new}
     if before == after:
         return old
@@ -114,7 +117,7 @@ def align(
 
     pairs: list[Pair[_Item]] = []
     for key in keys:
-        olds, news = _grouped(in_order(old), key), _grouped(in_order(new), key)
+        olds, news = grouped(in_order(old), key), grouped(in_order(new), key)
         groups = [(olds.get(name, []), news.get(name, [])) for name in olds | news]
         described = [(list(map(traits, a)), list(map(traits, b))) for a, b in groups]
         # An edit moves all that follows it, so whatever precedes an unmoved item is unmoved too.

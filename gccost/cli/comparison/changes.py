@@ -7,6 +7,7 @@ from typing import Generic, TypeVar
 
 from ..findings.finding import Finding
 from ..findings.rules import findings_in
+from ..profile.analyses.table import evidence_in
 from ..profile.heap import Site
 from ..profile.model import Cost, Function, Profile
 from .alignment import Pair
@@ -70,10 +71,9 @@ def _role_changes(old: dict[str, Cost], new: dict[str, Cost]) -> dict[str, Chang
     return dict(sorted(changes.items(), key=lambda entry: -_size(entry[1])))
 
 
-def _saw_less(profile: Profile, other: Profile) -> bool:
-    return (profile.heap is None and other.heap is not None) or (
-        profile.stubs is None and other.stubs is not None
-    )
+def _lacking(profile: Profile, other: Profile) -> list[str]:
+    """The titles of the analyses whose findings only `other` can have."""
+    return [title for title in evidence_in(other) if title not in evidence_in(profile)]
 
 
 def _finding_changes(
@@ -83,9 +83,9 @@ def _finding_changes(
         if a and b:
             status = "kept"
         elif a:
-            status = "unknown" if after is None or _saw_less(new, old) else "gone"
+            status = "unknown" if after is None or _lacking(new, old) else "gone"
         else:
-            status = "unknown" if before is None or _saw_less(old, new) else "new"
+            status = "unknown" if before is None or _lacking(old, new) else "new"
         was, now = a.cost if a else 0, b.cost if b else 0
         if was is None or now is None or status == "unknown":
             return FindingChange(a, b, None, status)
@@ -104,10 +104,9 @@ def _notes(old: Profile, new: Profile) -> list[str]:
         lacks = {
             "collector": other.roles and not one.roles,
             "cache events": other.has_caches and not one.has_caches,
-            "allocation sites": other.heap and not one.heap,
-            "FFI audit": other.stubs is not None and one.stubs is None,
         }
-        if missing := [what for what, is_lacking in lacks.items() if is_lacking]:
+        missing = [what for what, is_lacking in lacks.items() if is_lacking] + _lacking(one, other)
+        if missing:
             notes.append(f"Not compared, since the {name} profile has none: {', '.join(missing)}.")
     if not old.roles and not new.roles:
         reasons = dict.fromkeys(profile.why_no_roles for profile in (old, new))

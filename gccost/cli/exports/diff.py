@@ -5,9 +5,12 @@ from collections.abc import Callable
 from typing import TypeVar
 
 from ..comparison.changes import Change, Comparison, FindingChange
+from ..profile.analyses.counts import COLLECTIONS, GENERATIONS
+from ..profile.analyses.heap import site_as_json
 from ..profile.heap import Site
 from ..profile.model import Cost, Function, Profile
-from .report import FORMAT_VERSION, Json, finding_as_json, generations_as_json
+from ..profile.values import Json
+from .report import FORMAT_VERSION, finding_as_json
 
 _Item = TypeVar("_Item")
 
@@ -21,26 +24,16 @@ def _sides(change: Change[_Item], describe: Callable[[_Item], Json]) -> Json:
 
 
 def _run(profile: Profile) -> Json:
-    runtime = profile.runtime
     return {
         "command": profile.commands[0],
-        "runtime": runtime
-        and {"name": runtime.name, "version": runtime.version, "mode": runtime.mode},
-        "collections": profile.collections,
-        "generations": generations_as_json(profile),
-    }
-
-
-def _site(site: Site) -> Json:
-    return {
-        **site.id._asdict(),
-        **{f"{name}_words": words for name, words in site.words.items()},
-        "caused_Ir": site.caused["Ir"],
+        "runtime": profile.runtime and profile.runtime.as_json(),
+        **COLLECTIONS.as_json(profile),
+        **GENERATIONS.as_json(profile),
     }
 
 
 def _site_change(change: Change[Site]) -> Json:
-    return {**change.latest.id._asdict(), **_sides(change, _site)}
+    return {**change.latest.id._asdict(), **_sides(change, site_as_json)}
 
 
 def _finding_change(change: FindingChange) -> Json:

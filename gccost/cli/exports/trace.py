@@ -2,19 +2,17 @@
 """The timeline in the JSON trace format that Perfetto opens."""
 
 from collections.abc import Iterator
-from typing import Any
 
 from ..profile.heap import WORD_BYTES
 from ..profile.timeline import Pause, Timeline
+from ..profile.values import Json
 from ..text import printable
 
 # The format has no other unit than time.
 CLOCK = "the clock is instructions: 1 us is 1 instruction"
 
-Event = dict[str, Any]
 
-
-def _names(timeline: Timeline, command: str) -> Iterator[Event]:
+def _names(timeline: Timeline, command: str) -> Iterator[Json]:
     kept, all_pauses = len(timeline.pauses), timeline.lengths.total()
     thinning = f"; {kept:,} of {all_pauses:,} pauses" if kept < all_pauses else ""
     threads = sorted({(pause.pid, pause.thread) for pause in timeline.pauses})
@@ -26,7 +24,7 @@ def _names(timeline: Timeline, command: str) -> Iterator[Event]:
         yield {"ph": "M", "name": "thread_name", "pid": pid, "tid": thread, "args": arguments}
 
 
-def _events(pause: Pause) -> Iterator[Event]:
+def _events(pause: Pause) -> Iterator[Json]:
     for span in pause.spans:
         details = {"phase": span.phase, "reason": span.reason, "heap_words": span.heap_words}
         yield {
@@ -49,7 +47,7 @@ def _events(pause: Pause) -> Iterator[Event]:
             }
 
 
-def trace(timeline: Timeline, command: str) -> Event:
+def trace(timeline: Timeline, command: str) -> Json:
     pauses = sorted(timeline.pauses, key=lambda pause: pause.spans[0].start)
     return {
         "traceEvents": [*_names(timeline, command), *(e for p in pauses for e in _events(p))],

@@ -6,22 +6,22 @@ import time
 from dataclasses import asdict
 from typing import TextIO
 
-from ..profile.values import Record
-from ..terminal import watch_words
+from ..profile.model import COLLECTION_KINDS
+from ..profile.values import Json
 from ..watching.interval import Counts, Interval, Samples
+from .report import FORMAT_VERSION
 
-_COLLECTIONS = "minor", "major", "compactions"
 _WORDS = "allocated_words", "promoted_words"
 _MOST_CAUSES = 10
 
 
-def _shares(interval: Interval, parts: dict[str, int] | None) -> Record | None:
+def _shares(interval: Interval, parts: dict[str, int] | None) -> Json | None:
     if parts is None or interval.gc_share is None:
         return None
     return {name: interval.share(n) for name, n in parts.items()}
 
 
-def _sampled(interval: Interval, samples: Samples) -> Record:
+def _sampled(interval: Interval, samples: Samples) -> Json:
     share, gc = interval.gc_share, interval.gc
     gc_kernel = None if gc is None else samples.in_kernel(collector_only=True)
     return {
@@ -38,14 +38,14 @@ def _sampled(interval: Interval, samples: Samples) -> Record:
     }
 
 
-def _counted(interval: Interval, counts: Counts | None) -> Record:
+def _counted(interval: Interval, counts: Counts | None) -> Json:
     causes = None
     if counts and counts.causes is not None and not interval.problem:
         causes = [site._asdict() | {"caused_Ir": n} for site, n in counts.top_causes(_MOST_CAUSES)]
     return {
         "Ir": counts and counts.total,
-        "collections": {kind: interval.number(kind) for kind in _COLLECTIONS},
-        "collections_per_second": {kind: interval.rate(kind) for kind in _COLLECTIONS},
+        "collections": {kind: interval.number(kind) for kind in COLLECTION_KINDS},
+        "collections_per_second": {kind: interval.rate(kind) for kind in COLLECTION_KINDS},
         **{words: interval.number(words) for words in _WORDS},
         **{f"{words}_per_second": interval.rate(words) for words in _WORDS},
         "heap_words": counts and counts.heap_words,
@@ -57,7 +57,7 @@ def _counted(interval: Interval, counts: Counts | None) -> Record:
 class JsonLines:
     def __init__(self, out: TextIO, pid: int, source: str, *, with_totals: bool) -> None:
         self._out, self._with_totals = out, with_totals
-        self._constants = {"format": 1, "source": source, "pid": pid}
+        self._constants = {"format": FORMAT_VERSION, "source": source, "pid": pid}
 
     def show(self, interval: Interval, total: Interval) -> None:
         work, is_measured = interval.work, interval.is_idle or interval.gc_share is not None
@@ -68,7 +68,7 @@ class JsonLines:
             "cpu_seconds": round(interval.cpu_seconds, 6),
             "idle": interval.is_idle,
             "runtime": interval.runtime and asdict(interval.runtime),
-            "problem": interval.problem if is_measured else watch_words.reason(interval),
+            "problem": interval.problem if is_measured else interval.why_unknown,
             "gc_share": interval.gc_share,
             "phases": _shares(interval, work.phases if work else None),
         }

@@ -1,64 +1,77 @@
 # SPDX-License-Identifier: GPL-2.0-or-later
-"""What every rule gives, and the test of whether a cost is worth a finding."""
+"""A finding, and the rules that give findings."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
-from typing import TypeVar
+from typing import NamedTuple
 
-from ..profile.heap import Site
+from ..profile.ids import Cause
 from ..profile.model import Profile
 from ..profile.places import Place
+from ..text import count, percent
 
-_LEAST_SHARE = 0.1  # of the run
-_LEAST_INSTRUCTIONS = 10_000_000  # a few milliseconds
-HONEST_MARGIN = 2  # what every program does must cost twice as much to matter
 
-_Item = TypeVar("_Item")
+class Diagnosis(NamedTuple):
+    """What a rule says of one place."""
+
+    place: Place  # what to change
+    number: int | None  # of whatever the message counts
+    cost: int | None  # instructions
+    message: str
+    advice: str
+    caller: Place | None = None
+
+
+class Rule(NamedTuple):
+    """A kind of finding that follows from what the tool measured."""
+
+    kind: str
+    title: str
+    diagnose: Callable[[Profile], Iterable[Diagnosis]]
+    gives_way_to: tuple[str, ...] = ()  # kinds that replace it where one function has both
+    severity: str = "cost"
+
+
+class Breaches(NamedTuple):
+    """The errors of one kind in one function."""
+
+    number: int
+    bytes: int
+    details: list[str]  # the tool's words for each way in which the rule was broken
+
+    @property
+    def times(self) -> str:
+        return "once" if self.number == 1 else count(self.number, "time")
+
+
+class FfiRule(NamedTuple):
+    """The words for a kind of error, which the tool itself finds."""
+
+    title: str
+    message: Callable[[Breaches], str]
+    advice: str
+    advice_by_detail: Mapping[str, str] = {}  # replaces `advice` for these ids
+    causes: tuple[Cause, ...] = ()  # those by which a stub that breaks it makes the collector work
 
 
 @dataclass(frozen=True)
 class Finding:
     kind: str
-    place: Place  # what to change
+    title: str
+    severity: str
+    place: Place
     count: int | None
-    cost: int | None  # instructions
+    cost: int | None
     message: str
     advice: str
-    severity: str = "cost"
-    caller: Place | None = None
+    caller: Place | None
+
+    def weight_in(self, profile: Profile) -> str:
+        """As in "Error" or "12.5% of the run"."""
+        if self.severity != "cost":
+            return self.severity.capitalize()
+        return f"{percent(self.cost, profile.total['Ir'])} of the run" if self.cost else "Memory"
 
 
-def matters(instructions: int, profile: Profile) -> bool:
-    return instructions >= max(_LEAST_INSTRUCTIONS, _LEAST_SHARE * profile.total["Ir"])
-
-
-def those_that_matter(
-    costs: Iterable[tuple[_Item, int]], profile: Profile, margin: int = 1
-) -> list[tuple[_Item, int]]:
-    """Those that reach half the threshold count too, if together they reach twice it."""
-    near = [(item, cost) for item, cost in costs if matters(2 * cost // margin, profile)]
-    if matters(sum(cost for _, cost in near) // (2 * margin), profile):
-        return near
-    return [(item, cost) for item, cost in near if matters(cost // margin, profile)]
-
-
-def sites_by_function(profile: Profile) -> list[list[Site]]:
-    return profile.heap.by_function if profile.heap else []
-
-
-def caused_by(sites: list[Site], *causes: str) -> int:
-    return sum(site.causes[cause] for site in sites for cause in causes)
-
-
-def worst_place(sites: list[Site], *causes: str) -> Place:
-    return max(sites, key=lambda site: caused_by([site], *causes)).id
-
-
-def costly_functions(profile: Profile, cause: str) -> list[tuple[list[Site], int]]:
-    """The sites and the cost of each function where this cause matters."""
-    costs = ((sites, caused_by(sites, cause)) for sites in sites_by_function(profile))
-    return those_that_matter(costs, profile)
-
-
-def is_ocaml_5(profile: Profile) -> bool:
-    return bool(profile.runtime and (profile.runtime.version or "").startswith("5"))
+def errors_first(findings: list[Finding]) -> list[Finding]:
+    return sorted(findings, key=lambda finding: finding.severity != "error")

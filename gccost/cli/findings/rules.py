@@ -1,38 +1,66 @@
 # SPDX-License-Identifier: GPL-2.0-or-later
-"""Runs every rule."""
+"""Applies the rules of a profile's runtime."""
 
+from collections.abc import Iterator
+
+from ..grouping import grouped
+from ..profile.analyses.table import evidence_in
 from ..profile.model import Profile
-from . import ffi as errors
-from .finding import Finding
-from .ocaml import allocation, boundary, mutation, requests
+from ..profile.places import Place
+from ..profile.stubs import Error
+from .costs import caused_by
+from .finding import Breaches, FfiRule, Finding, Rule
+from .runtimes import adviser_for
 
-_RULES = (
-    errors.broken_rules,
-    boundary.custom_pressure,
-    boundary.size_hidden,
-    boundary.plain_roots,
-    boundary.boundary_copy,
-    allocation.promotion,
-    allocation.major_allocation,
-    mutation.deep_stack,
-    mutation.write_barrier,
-    requests.forced_minor,
-    requests.explicit_collection,
-    requests.compaction,
-)
+
+def _ffi_rule(error: Error) -> FfiRule:
+    """A kind that only a newer tool knows is shown in that tool's words."""
+    unknown = FfiRule(error.kind, lambda breaches: "; ".join(breaches.details), "")
+    return adviser_for(error.runtime).ffi_rules.get(error.kind, unknown)
+
+
+def _finding_of(errors: list[Error], profile: Profile, callers: dict[str, Place | None]) -> Finding:
+    """The most frequent error gives the place and the advice."""
+    errors = sorted(errors, key=lambda error: -error.count)
+    worst, rule = errors[0], _ffi_rule(errors[0])
+    details = [same[0].detail for same in grouped(errors, lambda error: error.detail_id).values()]
+    breaches = Breaches(sum(e.count for e in errors), sum(e.bytes for e in errors), details)
+    cost = None
+    if rule.causes and profile.heap:
+        cost = caused_by(profile.heap.by_stub.get(worst.place.function, []), *rule.causes)
+    return Finding(
+        worst.kind,
+        rule.title,
+        worst.severity,
+        worst.place,
+        breaches.number,
+        cost,
+        rule.message(breaches),
+        rule.advice_by_detail.get(worst.detail_id, rule.advice),
+        callers.get(worst.place.function),
+    )
+
+
+def _from_errors(profile: Profile) -> Iterator[Finding]:
+    """The errors of one kind in one function are one finding."""
+    groups = grouped(profile.errors, lambda e: (e.kind, e.place.function, e.place.file))
+    callers = {stub.function.name: stub.caller for stub in profile.stubs or []}
+    return (_finding_of(errors, profile, callers) for errors in groups.values())
+
+
+def _from_rules(rules: tuple[Rule, ...], profile: Profile) -> Iterator[Finding]:
+    found = [(rule, diagnosis) for rule in rules for diagnosis in rule.diagnose(profile)]
+    named = {(rule.kind, diagnosis.place.function) for rule, diagnosis in found}
+    for rule, diagnosis in found:
+        if not any((kind, diagnosis.place.function) in named for kind in rule.gives_way_to):
+            yield Finding(rule.kind, rule.title, rule.severity, *diagnosis)
 
 
 def findings_in(profile: Profile) -> list[Finding] | None:
     """The costliest first, or None if the profile has nothing that a rule could judge."""
-    if profile.heap is None and profile.stubs is None and not profile.errors:
+    if not evidence_in(profile) and not profile.errors:
         return None
-    found = [finding for rule in _RULES for finding in rule(profile)]
-    # These have the cost of allocation in them, or are the thing to change first.
-    deeper = {f.place.function for f in found if f.kind in ("boundary-copy", "forced-minor")}
-    found = [
-        finding
-        for finding in found
-        if finding.kind not in ("promotion", "major-allocation")
-        or finding.place.function not in deeper
-    ]
+    found = list(_from_errors(profile))
+    for name in dict.fromkeys(runtime.name for runtime in profile.runtimes):
+        found += _from_rules(adviser_for(name).rules, profile)
     return sorted(found, key=lambda finding: (-(finding.cost or 0), -(finding.count or 0)))

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from ..findings.finding import Finding
 from ..profile.model import Profile
 from ..profile.places import Place
-from ..terminal.source import SourceFile, caused_by_line, read_source
+from ..profile.source import SourceFile, caused_by_line, read_source
 from ..text import percent
 
 _MOST_FILES = 30  # besides those of findings

@@ -8,15 +8,21 @@ from pathlib import Path
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from markupsafe import Markup
 
+from ..findings.finding import errors_first
 from ..findings.rules import findings_in
-from ..findings.verdict import verdict_on
+from ..findings.verdict import has_reference, verdict_on
+from ..profile.ids import Capability
 from ..profile.model import Profile
-from ..terminal.findings import errors_first, title_of, weight_of
-from ..terminal.pauses import longest_pauses, pause_lengths
+from ..tables.functions import Selection, function_table
+from ..tables.pauses import pause_lengths, pause_table
+from ..tables.roles import gc_shares, generation_table, role_table
+from ..tables.sites import reason_table, site_table
+from ..tables.stubs import object_table, stub_table
 from ..text import count, printable
-from . import charts, tables
+from . import charts
 from .listings import annotated_source
-from .overview import overview_of
+from .overview import facts_of
+from .tables import fixed, sortable
 
 _FOLDER = Path(__file__).parent
 
@@ -35,9 +41,7 @@ def _environment() -> Environment:
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    environment.globals.update(
-        count=count, pause_lengths=pause_lengths, title_of=title_of, weight_of=weight_of
-    )
+    environment.globals.update(count=count, pause_lengths=pause_lengths)
     return environment
 
 
@@ -48,17 +52,19 @@ def render(profile: Profile) -> str:
     template = _environment().get_template("page.html")
     return template.render(
         profile=profile,
-        overview=overview_of(profile),
-        verdict=verdict_on(profile),
+        can_have_sites=Capability.SITES in profile.can_measure,
+        facts=facts_of(profile),
+        gc_shares=gc_shares(profile),
+        verdict=verdict_on(profile) if has_reference(profile) else None,
         findings=None if findings is None else ordered,
-        roles=tables.roles(profile),
-        generations=tables.generations(profile),
-        pauses=longest_pauses(profile, profile.timeline) if profile.timeline else [],
-        reasons=tables.reasons(profile),
-        sites=tables.sites(profile),
-        functions=tables.functions(profile),
-        stubs=tables.stubs(profile),
-        objects=tables.objects(profile),
+        roles=profile.roles and fixed(role_table(profile)),
+        generations=fixed(generation_table(profile)),
+        pauses=fixed(pause_table(profile)),
+        reasons=profile.heap and sortable(reason_table(profile, profile.heap)),
+        sites=profile.heap and sortable(site_table(profile, profile.heap)),
+        functions=sortable(function_table(profile, Selection(top=0))),
+        stubs=None if profile.stubs is None else sortable(stub_table(profile)),
+        objects=sortable(object_table(profile)),
         heap_chart=charts.heap_size(profile),
         cycle_chart=charts.major_cycles(profile),
         source=annotated_source(profile, ordered),

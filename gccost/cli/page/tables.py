@@ -1,166 +1,87 @@
 # SPDX-License-Identifier: GPL-2.0-or-later
-"""The page's tables. Each is None where the profile does not measure its subject."""
+"""Makes the report's tables ready for the templates."""
 
-from typing import NamedTuple
+from heapq import nlargest
+from typing import NamedTuple, TypeVar
 
-from ..profile import ordering
-from ..profile.growth import growing_sites
-from ..profile.heap import Site
-from ..profile.model import L1_MISSES, LL_MISSES, Cost, Function, Profile
 from ..profile.places import FunctionId, Place
-from ..profile.stubs import FATES, Stub
-from ..terminal.stubs import absent_columns
-from .cells import Cell, Row, Table, number, share, table
+from ..tables.model import Bar, Cell, Column, Count, Label, Medium, Share, Table, Tone, Words
+from ..text import percent
 
-_SITE_WORDS = {
-    "allocated": "Words allocated",
-    "promoted": "Promoted",
-    "major": "Direct major",
-    "peak_live": "Peak live",
-    "live_at_exit": "Live at exit",
-}
-_STUB_COUNTS = {
-    "bytes_to_ocaml": "Bytes in",
-    "bytes_from_ocaml": "Bytes out",
-    "plain_roots": "Plain roots",
-    "generational_roots": "Generational roots",
-}
+_Item = TypeVar("_Item")
+
+_FIRST_ROWS = 1000
+_ROWS_PER_COLUMN = 300
+_CLASSES = {Tone.PLAIN: "", Tone.QUIET: "quiet", Tone.COLLECTOR: "gc", Tone.WARNING: "bad"}
 
 
-class Role(NamedTuple):
-    name: str
-    fraction: float  # of the run
-    cells: list[Cell]
+class PageCell(NamedTuple):
+    text: str = ""
+    style: str = ""
+    value: int | None = None  # what it is sorted by
+    bar: float | None = None  # its length, as a percentage
+    label: Label | None = None  # whose code is a Place
 
 
-class Roles(NamedTuple):
+class PageTable(NamedTuple):
     headings: list[str]
-    collector: list[Role]  # the sum comes first
-    mutator: list[Role]
+    has_subject: bool  # the first cell of each row names it
+    groups: list[list[list[PageCell]]]  # of rows; there are none if it is empty
+    n_hidden: int
 
 
-def _miss_columns(profile: Profile) -> dict[str, tuple[str, ...]]:
-    return {"L1 misses": L1_MISSES, "LL misses": LL_MISSES} if profile.has_caches else {}
+def _cell(cell: Cell) -> PageCell:
+    if isinstance(cell, Label):
+        if isinstance(code := cell.code, FunctionId):
+            cell = cell._replace(code=Place(code.name, code.file or code.binary, None))
+        return PageCell(label=cell)
+    style = _CLASSES[cell.tone]
+    if isinstance(cell, Words):
+        return PageCell(cell.text, style)
+    if isinstance(cell, Bar):
+        return PageCell(style=style, bar=round(100 * cell.fraction, 2))
+    if not cell.value:
+        return PageCell("?" if cell.value is None else "0", _CLASSES[Tone.QUIET], cell.value)
+    text = percent(cell.value, cell.whole) if isinstance(cell, Share) else f"{cell.value:,}"
+    return PageCell(text, style, cell.value)
 
 
-def _misses(cost: Cost, profile: Profile) -> list[Cell]:
-    columns = _miss_columns(profile).values()
-    return [number(sum(cost[event] for event in events)) for events in columns]
+def _value(cell: Cell) -> int:
+    return (cell.value or 0) if isinstance(cell, (Count, Share)) else 0
 
 
-def _place(function: FunctionId, line: int | None = None) -> Place:
-    return Place(function.name, function.file or function.binary, line if function.file else None)
+def _leading(rows: list[list[Cell]]) -> list[list[Cell]]:
+    """The first rows, and those that lead any column, so that every order starts right."""
+    if len(rows) <= _FIRST_ROWS:
+        return rows
+    kept = set(range(_FIRST_ROWS))
+    kept.update(n for n, (name, *_) in enumerate(rows) if isinstance(name, Label) and name.remark)
+    for column in zip(*rows, strict=True):
+        values = {n: value for n, value in enumerate(map(_value, column)) if value}
+        kept.update(nlargest(_ROWS_PER_COLUMN, values, key=values.__getitem__))
+    return [rows[n] for n in sorted(kept)]
 
 
-def roles(profile: Profile) -> Roles | None:
-    def role(name: str, cost: Cost) -> Role:
-        cells = [share(cost["Ir"], total), number(cost["Ir"]), *_misses(cost, profile)]
-        return Role(name, cost["Ir"] / max(total, 1), cells)
-
-    def side(title: str, costs: dict[str, Cost]) -> list[Role]:
-        each = [role(name, c) for name, c in ordering.roles_by_cost(costs).items() if c["Ir"]]
-        return [role(title, profile.sum_of(costs)), *each]
-
-    if not profile.roles:
-        return None
-    total = profile.total["Ir"]
-    headings = ["Share", "Instructions", *_miss_columns(profile)]
-    return Roles(headings, side("GC", profile.roles.phases), side("Mutator", profile.roles.parts))
+def _grid(table: Table[_Item]) -> tuple[list[Column[_Item]], list[list[Cell]]]:
+    columns = sorted(table.columns_for(Medium.PAGE), key=lambda column: not column.is_subject)
+    return columns, [[column.cell(item) for column in columns] for item in table.items]
 
 
-def generations(profile: Profile) -> Table | None:
-    def row(age: int, collections: int, instructions: int | None) -> Row:
-        cells = [number(collections), share(instructions, profile.total["Ir"], "gc")]
-        return Row(Place(str(age), None, None), [*cells, number(instructions)])
-
-    if not profile.generations:
-        return None
-    rows = (row(age, *generation) for age, generation in enumerate(profile.generations))
-    return table("Generation", ["Collections", "Share", "Instructions"], rows)
-
-
-def reasons(profile: Profile) -> Table | None:
-    if not profile.heap:
-        return None
-    rows = [
-        Row(
-            Place(": ".join(filter(None, (reason.collection, reason.reason))), None, None),
-            [
-                share(reason.cost["Ir"], profile.total["GcIr"], "gc"),
-                number(reason.count) if reason.collection else Cell(""),
-            ],
-        )
-        for reason in ordering.reasons_by_cost(profile.heap)
-        if reason.count or reason.cost["Ir"]
-    ]
-    return table("Reason", ["GC cost", "Collections"], rows)
+def fixed(table: Table[_Item]) -> PageTable:
+    """A short table, whose rows keep their order."""
+    columns, rows = _grid(table)
+    groups: list[list[list[PageCell]]] = []
+    for item, row in zip(table.items, rows, strict=True):
+        if not groups or (table.is_head and table.is_head(item)):
+            groups.append([])
+        groups[-1].append(list(map(_cell, row)))
+    return PageTable([column.heading for column in columns], columns[0].is_subject, groups, 0)
 
 
-def sites(profile: Profile) -> Table | None:
-    def row(site: Site) -> Row:
-        cells = [share(site.caused[key], profile.total[f"Gc{key}"], "gc") for key in events]
-        cells += [number(site.words[key]) for key in _SITE_WORDS]
-        return Row(site.id, cells, "keeps growing" if site.id in growing else "")
-
-    if not profile.heap:
-        return None
-    growing = growing_sites(profile.heap, profile.total["Ir"])
-    events = {"Ir": "GC caused"}
-    events |= {"L1m": "L1 misses", "LLm": "LL misses"} if profile.has_caches else {}
-    headings = [*events.values(), *_SITE_WORDS.values()]
-    return table("Site", headings, map(row, ordering.sites_by_cost(profile.heap)))
-
-
-def functions(profile: Profile) -> Table:
-    def row(function: Function) -> Row:
-        costs = function.self_cost, function.inclusive_cost
-        cells = [
-            number(function.self_cost["Ir"]),
-            *(share(cost["Ir"], total) for cost in costs),
-            *(share(cost["GcIr"], total, "gc") for cost in costs if profile.roles),
-            number(function.calls),
-            *_misses(function.self_cost, profile),
-        ]
-        return Row(_place(function.id), cells)
-
-    total = profile.total["Ir"]
-    gc_headings = ["GC self", "GC incl."] if profile.roles else []
-    headings = ["Self Ir", "Self", "Incl.", *gc_headings, "Calls", *_miss_columns(profile)]
-    ordered = sorted(profile.functions, key=lambda f: (-f.self_cost["Ir"], f.id.name))
-    return table("Function", headings, map(row, ordered))
-
-
-def stubs(profile: Profile) -> Table | None:
-    def row(stub: Stub, cost: int) -> Row:
-        caused = None if causes is None else causes[stub.function.name].total()
-        cells = [share(cost, total), share(caused, total, "gc"), number(stub.calls)]
-        cells += [number(stub.counts[name]) for name in _STUB_COUNTS]
-        return Row(_place(stub.function, stub.line), cells, caller=stub.caller)
-
-    if profile.stubs is None:
-        return None
-    total, causes = profile.total["Ir"], ordering.stub_causes(profile)
-    headings = ["Incl.", "GC caused", "Calls", *_STUB_COUNTS.values()]
-    rows = (row(*entry) for entry in ordering.stubs_by_cost(profile))
-    return table("Stub", headings, rows).without(absent_columns(profile))
-
-
-def objects(profile: Profile) -> Table | None:
-    def row(stub: Stub) -> Row:
-        declared = stub.counts["declared_bytes"]
-        cells = [
-            number(stub.objects),
-            *(number(stub.counts[fate], "bad" if fate == "leaked" else "") for fate in FATES),
-            number(stub.owned_bytes),
-            Cell("a ratio") if declared is None else number(declared),
-            number(stub.counts["peak_dead_bytes"]),
-            number(stub.counts["finaliser_Ir"]),
-        ]
-        return Row(_place(stub.function, stub.line), cells)
-
-    if profile.stubs is None:
-        return None
-    headings = ["C objects", "Live", "Awaiting GC", "Freed", "Leaked", "Bytes owned", "Declared"]
-    headings += ["Peak dead", "Finaliser Ir"]
-    makers = sorted((stub for stub in profile.stubs if stub.objects), key=lambda s: -s.objects)
-    return table("Stub", headings, map(row, makers)).without(absent_columns(profile))
+def sortable(table: Table[_Item]) -> PageTable:
+    """One that the reader can sort. It starts in descending order of its first figure."""
+    columns, rows = _grid(table)
+    rows.sort(key=lambda row: -_value(row[1]))
+    shown = [list(map(_cell, row)) for row in _leading(rows)]
+    headings = [column.heading for column in columns]
+    return PageTable(headings, True, [shown] if shown else [], len(rows) - len(shown))

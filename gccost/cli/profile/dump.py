@@ -1,9 +1,9 @@
 # SPDX-License-Identifier: GPL-2.0-or-later
 """Which dump of a run, and which thread, a file holds."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from typing import Any
 
-from .heap import Heap
 from .values import Record, number, number_or_none
 
 
@@ -16,8 +16,8 @@ class Dump:
     suffix: str  # what its file adds to the name of the run
     thread: int | None  # None unless other threads have files of their own
     holds_process: bool  # as well as costs, it has what belongs to no thread
-    # The sites of all threads, which add up only when their files do.
-    process_heap: Heap | None = None
+    # By the name of the analysis, its results for all threads, if this file has one thread's costs.
+    withheld: dict[str, Any] = field(default_factory=dict)
 
     @property
     def note(self) -> str | None:

@@ -14,7 +14,10 @@ _LEAST_WORDS = 10_000
 
 
 def _last_points(history: list[HeapPoint], instructions: int) -> list[HeapPoint]:
-    """The last few that are well apart, or none if they do not reach into the run's second half."""
+    """The last four measurements of the heap that are well apart.
+
+    There are none if the very last is in the first half of the run, where data is still loading.
+    """
     chosen: list[HeapPoint] = []
     for point in reversed(history):
         if not chosen or chosen[-1].instructions - point.instructions >= _LEAST_GAP * instructions:

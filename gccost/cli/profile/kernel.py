@@ -4,8 +4,6 @@
 from collections import Counter
 from dataclasses import dataclass, field
 
-from .values import Record, number
-
 
 @dataclass
 class Kernel:
@@ -13,21 +11,3 @@ class Kernel:
 
     calls: Counter[tuple[str, str]] = field(default_factory=Counter)
     nanoseconds: Counter[tuple[str, str]] = field(default_factory=Counter)
-
-
-def read_kernel(record: Record) -> Kernel:
-    kernel = Kernel()
-    for entry in record["work"]:
-        key = str(entry["role"]), str(entry["kind"])
-        kernel.calls[key] = number(entry["calls"])
-        if entry["cpu_ns"] is not None:
-            kernel.nanoseconds[key] = number(entry["cpu_ns"])
-    return kernel
-
-
-def add_kernels(kernels: list[Kernel]) -> Kernel:
-    total = Kernel()
-    for kernel in kernels:
-        total.calls.update(kernel.calls)
-        total.nanoseconds.update(kernel.nanoseconds)
-    return total

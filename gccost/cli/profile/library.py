@@ -9,7 +9,6 @@ from .model import Function, Profile
 from .places import FunctionId, Place
 
 _MOST_FRAMES = 16
-_LIBRARY_PREFIXES = "caml_", "Stdlib.", "Camlinternal"
 
 
 class Use(NamedTuple):
@@ -19,16 +18,12 @@ class Use(NamedTuple):
     callee: str
 
 
-def guess_library(profile: Profile) -> set[FunctionId]:
-    """For a profile with no `library` record. Many stubs are named like the runtime."""
-    named = {f.id for f in profile.functions if f.id.name.startswith(_LIBRARY_PREFIXES)}
-    return named - {stub.function for stub in profile.stubs or []}
-
-
 def uses_of(profile: Profile, targets: Iterable[Function]) -> Counter[Use]:
     """Divides the targets' instructions among the user's lines that lead to them.
 
     A library function passes its portion to its callers in proportion to their inclusive cost.
+    If the stores in Array.blit cost 30, and one line makes two thirds of the cost of all calls to
+    Array.blit, that line gets 20.
     """
     library = {f.id: f for f in profile.functions if f.id in profile.library}
     uses: Counter[Use] = Counter()

@@ -1,30 +1,18 @@
 # SPDX-License-Identifier: GPL-2.0-or-later
 """Adds up profiles. A sum is unknown wherever one of its terms is."""
 
-from collections import Counter, defaultdict
-from collections.abc import Callable, Hashable, Iterable
+from collections import Counter
 from typing import TypeVar
 
+from ..grouping import grouped
 from ..text import count
-from .generations import add_generations
-from .heap import add_heaps
+from .analyses.table import ANALYSES
 from .joining import join_dumps
-from .kernel import add_kernels
-from .model import COLLECTION_KINDS, Cost, Function, Profile, Roles, Runtime, add_costs
+from .model import Cost, Function, Profile, Roles, Runtime, add_costs
 from .namesakes import tell_namesakes_apart
 from .places import CallId
-from .stubs import add_stubs
-from .timeline import add_timelines
-from .values import sum_if_known
 
 _Item = TypeVar("_Item")
-
-
-def _grouped(items: Iterable[_Item], key: Callable[[_Item], Hashable]) -> Iterable[list[_Item]]:
-    groups = defaultdict(list)
-    for item in items:
-        groups[key(item)].append(item)
-    return groups.values()
 
 
 def _all_known(values: list[_Item | None]) -> list[_Item] | None:
@@ -45,8 +33,8 @@ def _runtime(runtimes: list[Runtime]) -> Runtime | None:
 
 
 def _roles(sides: list[dict[str, Cost]], events: list[str]) -> dict[str, Cost]:
-    groups = _grouped((role for side in sides for role in side.items()), lambda role: role[0])
-    return {group[0][0]: add_costs([cost for _, cost in group], events) for group in groups}
+    groups = grouped((role for side in sides for role in side.items()), lambda role: role[0])
+    return {name: add_costs([cost for _, cost in groups[name]], events) for name in groups}
 
 
 def _function(group: list[Function], events: list[str]) -> Function:
@@ -83,13 +71,13 @@ def _add(profiles: list[Profile]) -> Profile:
         return profiles[0]
     profiles = tell_namesakes_apart(profiles)
     events = [event for event in profiles[0].events if all(event in p.events for p in profiles)]
-    functions = _grouped((f for p in profiles for f in p.functions), lambda function: function.id)
+    functions = grouped((f for p in profiles for f in p.functions), lambda function: function.id)
     merged = Profile(
         [command for profile in profiles for command in profile.commands],
         events,
         add_costs([profile.total for profile in profiles], events),
-        [_function(group, events) for group in functions],
-        errors=[error for profile in profiles for error in profile.errors],
+        [_function(group, events) for group in functions.values()],
+        can_measure=frozenset.intersection(*(profile.can_measure for profile in profiles)),
         library={function for profile in profiles for function in profile.library},
         notes=_notes(profiles),
         written_at=min(profile.written_at for profile in profiles),
@@ -97,28 +85,18 @@ def _add(profiles: list[Profile]) -> Profile:
     for profile in profiles:
         for file, lines in profile.line_instructions.items():
             merged.line_instructions.setdefault(file, Counter()).update(lines)
-    if heaps := _all_known([profile.heap for profile in profiles]):
-        merged.heap = add_heaps(heaps)
-    if timelines := _all_known([profile.timeline for profile in profiles]):
-        merged.timeline = add_timelines(timelines)
-    if kernels := _all_known([profile.kernel for profile in profiles]):
-        merged.kernel = add_kernels(kernels)
     if runtimes := _all_known([profile.runtime for profile in profiles]):
         merged.runtime = _runtime(runtimes)
+    if not merged.runtime:
+        merged.mixed_runtimes = [runtime for profile in profiles for runtime in profile.runtimes]
     if roles := _all_known([profile.roles for profile in profiles]):
         merged.roles = Roles(
             _roles([each.phases for each in roles], merged.machine_events),
             _roles([each.parts for each in roles], merged.machine_events),
         )
-    if counts := _all_known([profile.collections for profile in profiles]):
-        merged.collections = {
-            kind: sum_if_known([each[kind] for each in counts]) for kind in COLLECTION_KINDS
-        }
-    if merged.runtime and (generations := _all_known([p.generations for p in profiles])):
-        merged.generations = add_generations(generations)
-    if stubs := _all_known([profile.stubs for profile in profiles]):
-        groups = _grouped((stub for each in stubs for stub in each), lambda stub: stub.function)
-        merged.stubs = [add_stubs(group) for group in groups]
+    for analysis in ANALYSES:
+        if terms := _all_known([getattr(profile, analysis.name) for profile in profiles]):
+            setattr(merged, analysis.name, analysis.add(terms, merged))
     return merged
 
 

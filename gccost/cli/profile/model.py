@@ -11,6 +11,7 @@ from .kernel import Kernel
 from .places import CallId, FunctionId
 from .stubs import Error, Stub
 from .timeline import Timeline
+from .values import Json, Record, text_or_none
 
 # From event name to count.
 Cost = dict[str, int]
@@ -46,6 +47,14 @@ class Runtime:
     def description(self) -> str:
         return " ".join(filter(None, (self.title, self.version, self.mode)))
 
+    def as_json(self) -> Json:
+        return {"name": self.name, "version": self.version, "mode": self.mode}
+
+
+def read_runtime(record: Record) -> Runtime:
+    version, mode = text_or_none(record["version"]), text_or_none(record["mode"])
+    return Runtime(str(record["name"]), str(record["title"]), version, mode)
+
 
 @dataclass
 class Roles:
@@ -63,6 +72,7 @@ class Profile:
     functions: list[Function]
     runtime: Runtime | None = None
     roles: Roles | None = None
+    # One field for each row of analyses/table.py.
     collections: dict[str, int | None] | None = None
     stubs: list[Stub] | None = None
     errors: list[Error] = field(default_factory=list)
@@ -70,6 +80,9 @@ class Profile:
     timeline: Timeline | None = None
     generations: list[Generation] | None = None
     kernel: Kernel | None = None
+
+    can_measure: frozenset[str] = frozenset()  # see ids.Capability
+    mixed_runtimes: list[Runtime] = field(default_factory=list)  # of a sum with no one `runtime`
     dump: Dump | None = None  # None for a sum
     line_instructions: dict[str, Counter[int]] = field(default_factory=dict)  # by file
     library: set[FunctionId] = field(default_factory=set)  # see library.py
@@ -87,15 +100,19 @@ class Profile:
         return set(MACHINE_EVENTS) <= set(self.events)
 
     @property
-    def is_ocaml(self) -> bool:
-        return self.runtime is not None and self.runtime.name == "ocaml"
+    def runtimes(self) -> list[Runtime]:
+        return [self.runtime] if self.runtime else self.mixed_runtimes
 
     @property
     def why_no_roles(self) -> str:
-        """A clause. The notes say what would help."""
+        """A clause."""
         if self.runtime:
             return f"the collector of {self.runtime.title} was not measured"
         return "no collector was recognised"
+
+    def with_notes(self, refusal: str) -> str:
+        """Ends a refusal with the notes, which say what would help."""
+        return f"{refusal}. {' '.join(self.notes)}" if self.notes else refusal
 
     def sum_of(self, roles: dict[str, Cost]) -> Cost:
         return add_costs(list(roles.values()), self.machine_events)

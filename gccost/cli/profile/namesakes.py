@@ -9,14 +9,12 @@ from collections import Counter, defaultdict
 from dataclasses import replace
 from pathlib import PurePath
 
-from .heap import Heap
+from .analyses.table import results_in
 from .model import Function, Profile
-from .places import FunctionId, Place
-
-_Renaming = dict[FunctionId, FunctionId]
+from .places import FunctionId, Renaming
 
 
-def _with_ids(function: Function, new: _Renaming) -> Function:
+def _with_ids(function: Function, new: Renaming) -> Function:
     callers = {
         call._replace(caller=new.get(call.caller, call.caller)): instructions
         for call, instructions in function.callers.items()
@@ -24,29 +22,14 @@ def _with_ids(function: Function, new: _Renaming) -> Function:
     return replace(function, id=new.get(function.id, function.id), callers=Counter(callers))
 
 
-def _with_names(heap: Heap, names: dict[str, str]) -> Heap:
-    def renamed(site: Place) -> Place:
-        return site._replace(function=names.get(site.function, site.function))
-
-    history = [
-        replace(point, sites=Counter({renamed(site): n for site, n in point.sites.items()}))
-        for point in heap.history
-    ]
-    return Heap([replace(site, id=renamed(site.id)) for site in heap.sites], heap.reasons, history)
-
-
-def _renamed(profile: Profile, new: _Renaming) -> Profile:
+def _renamed(profile: Profile, new: Renaming) -> Profile:
     if not new:
         return profile
-    stubs = profile.stubs and [
-        replace(stub, function=new.get(stub.function, stub.function)) for stub in profile.stubs
-    ]
     return replace(
         profile,
         functions=[_with_ids(function, new) for function in profile.functions],
         library={new.get(function, function) for function in profile.library},
-        stubs=stubs,
-        heap=profile.heap and _with_names(profile.heap, {f.name: new[f].name for f in new}),
+        **{a.name: a.renamed(results, new) for a, results in results_in(profile) if a.renamed},
     )
 
 
@@ -71,7 +54,11 @@ def _with_binary(function: FunctionId) -> FunctionId:
 
 
 def _show_binaries(profiles: list[Profile]) -> list[Profile]:
-    """As in the tool, the function of one process that began to run last keeps the plain name."""
+    """If one dump has `free` and `free (libc.so.6)`, libc's gets that name in the others too.
+
+    Two dumps of one process may each have a different `free`. As in the tool, the one that began to
+    run last keeps the plain name.
+    """
     seen = dict.fromkeys(function.id for profile in profiles for function in profile.functions)
     new = {function: _with_binary(function) for function in seen if _with_binary(function) in seen}
     if len({profile.dump and profile.dump.pid for profile in profiles}) == 1 and profiles[0].dump:

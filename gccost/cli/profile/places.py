@@ -4,14 +4,20 @@
 from pathlib import PurePath
 from typing import NamedTuple
 
+from .values import Json, Record, number_or_none, text_or_none
+
 
 class FunctionId(NamedTuple):
     name: str
     file: str | None
     binary: str | None  # the executable or library
 
-    def as_json(self) -> dict[str, str | None]:
+    def as_json(self) -> Json:
         return {"name": self.name, "file": self.file, "object": self.binary}
+
+
+# The new id of each function that has one.
+Renaming = dict[FunctionId, FunctionId]
 
 
 class CallId(NamedTuple):
@@ -21,6 +27,8 @@ class CallId(NamedTuple):
 
 
 class Place(NamedTuple):
+    """Where a site, a stub, a call or an error is."""
+
     function: str
     file: str | None
     line: int | None
@@ -33,3 +41,7 @@ class Place(NamedTuple):
     @property
     def located(self) -> str:
         return f"{self.function} ({self.position})" if self.position else self.function
+
+
+def read_place(function: str, record: Record) -> Place:
+    return Place(function, text_or_none(record["file"]), number_or_none(record["line"]))

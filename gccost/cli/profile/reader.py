@@ -2,25 +2,26 @@
 """Builds the model from a profile's file."""
 
 import os
+from collections.abc import Callable
 from pathlib import Path
 from typing import TextIO
 
 from ..errors import UserError
 from . import callgrind, values
+from .analyses.analysis import Reading
+from .analyses.table import ANALYSES, results_in
 from .callgrind import Contents, FormatError
 from .dump import read_dump
-from .generations import read_generations
-from .heap import NO_OWNER, read_heap
-from .kernel import read_kernel
-from .library import guess_library
-from .model import COLLECTION_KINDS, Cost, Function, Profile, Roles, Runtime
+from .heap import NO_OWNER
+from .migration import Migration
+from .model import Cost, Function, Profile, Roles, read_runtime
 from .places import FunctionId
-from .stubs import read_error, read_stub
-from .timeline import read_timeline
 from .values import Record
 
-_ROOT = "(root)"  # calls each thread's first function; its own cost is caused, with no owner
+# It calls each thread's first function. Its own cost is the GC's work that no line has caused.
+_ROOT = "(root)"
 _LONGEST_HEADER = 1024
+_ANALYSIS_OF_RECORD = {analysis.record: analysis for analysis in ANALYSES}
 
 
 def _functions(contents: Contents, call_counts: list[int]) -> list[Function]:
@@ -39,61 +40,35 @@ def _functions(contents: Contents, call_counts: list[int]) -> list[Function]:
     return functions
 
 
-def _apply(record: Record, profile: Profile, contents: Contents) -> None:
+def _apply(record: Record, reading: Reading) -> None:
     """A record of an unknown kind is skipped, so that adding one needs no new format."""
+    profile, contents = reading.profile, reading.contents
     match record["record"]:
+        case str(kind) if analysis := _ANALYSIS_OF_RECORD.get(kind):
+            setattr(profile, analysis.name, analysis.read(record, reading))
         case "dump":
             profile.dump = read_dump(record, contents.thread)
             profile.notes += filter(None, [profile.dump.note])
             if record["has_gaps"]:
                 profile.notes.append("Costs were counted for only part of the run.")
-        case "timeline" if profile.dump:
-            profile.timeline = read_timeline(record, profile.dump.pid)
-        case "kernel":
-            profile.kernel = read_kernel(record)
         case "runtime":
-            profile.runtime = Runtime(
-                str(record["name"]),
-                str(record["title"]),
-                values.text_or_none(record["version"]),
-                values.text_or_none(record["mode"]),
-            )
-        case "collections":
-            profile.collections = {
-                kind: values.number_or_none(record[kind]) for kind in COLLECTION_KINDS
-            }
-        case "generations":
-            profile.generations = read_generations(record)
+            profile.runtime = read_runtime(record)
+            capabilities = (reading.id("can-measure", each) for each in record["can_measure"])
+            profile.can_measure = frozenset(capabilities)
         case "note":
             profile.notes.append(str(record["text"]))
         case "phase" | "part" as side:
             profile.roles = profile.roles or Roles({}, {})
             roles = profile.roles.phases if side == "phase" else profile.roles.parts
             cost = {event: values.number(record["cost"][event]) for event in profile.machine_events}
-            roles[str(record["name"])] = cost
+            roles[reading.id(side, record["name"])] = cost
         case "calls":
             profile.functions = _functions(contents, record["counts"])
-        case "sites" if record["off"] is not None:
-            profile.notes.append(f"Allocation sites are off: {record['off']}.")
-        case "sites":
-            profile.heap = read_heap(contents.records, lambda n: contents.functions[n].name)
-            if not record["has_lines"]:
-                profile.notes.append("OCaml lines need native code; bytecode has only its C sites.")
         case "library":
-            profile.library = {contents.functions[number] for number in record["functions"]}
+            profile.library = set(map(reading.function, record["functions"]))
         case "namesakes":
             for number, ordinal in record["ordinals"]:
-                profile.hidden_ordinals[contents.functions[number]] = values.number(ordinal)
-        case "stubs":
-            profile.stubs = [
-                read_stub(contents.functions[entry["function"]], entry, profile.is_ocaml)
-                for entry in record["stubs"]
-            ]
-        case "error":
-            runtime = profile.runtime.name if profile.runtime else None
-            profile.errors.append(
-                read_error(contents.functions[record["function"]], record, runtime)
-            )
+                profile.hidden_ordinals[reading.function(number)] = values.number(ordinal)
         case "untraced_exec":
             profile.notes.append(
                 "A profile ends at an exec. To follow it, add --trace-children=yes."
@@ -105,32 +80,44 @@ def _apply(record: Record, profile: Profile, contents: Contents) -> None:
 def _is_whole(profile: Profile) -> bool:
     if profile.total["Ir"] > 0 and not profile.functions:
         return False
-    if profile.heap:
-        keys = ["Ir", "L1m", "LLm"] if profile.has_caches else ["Ir"]
-        for key in keys:
-            caused = sum(site.caused.get(key, -1) for site in profile.heap.sites)
-            if caused != profile.total.get(f"Gc{key}"):
-                return False
+    if not all(a.adds_up(results, profile) for a, results in results_in(profile) if a.adds_up):
+        return False
     if not profile.roles:
         return "GcIr" not in profile.events
     by_role = profile.sum_of(profile.roles.phases | profile.roles.parts)
     return "GcIr" in profile.events and by_role.items() <= profile.total.items()
 
 
+def _for_each(records: list[Record], action: Callable[[Record], None]) -> None:
+    for record in records:
+        try:
+            action(record)
+        except (ValueError, LookupError, TypeError, AttributeError) as error:
+            raise FormatError(f"is damaged in its '{record['record']}' record") from error
+
+
+def _withhold_what_needs_other_threads(profile: Profile) -> None:
+    if profile.dump and profile.dump.thread is not None:
+        for analysis, results in results_in(profile):
+            if analysis.adds_up:
+                profile.dump.withheld[analysis.name] = results
+                setattr(profile, analysis.name, None)
+
+
 def _build(contents: Contents) -> Profile:
     total = dict(zip(contents.events, contents.totals or [], strict=True))
     profile = Profile([contents.command], contents.events, total, [])
     profile.line_instructions = contents.line_instructions
-    for record in contents.records:
-        try:
-            _apply(record, profile, contents)
-        except (ValueError, LookupError, TypeError, AttributeError) as error:
-            raise FormatError(f"is damaged in its '{record['record']}' record") from error
-    if profile.dump and profile.dump.thread is not None:
-        profile.dump.process_heap, profile.heap = profile.heap, None
+    reading = Reading(contents, profile)
+    _for_each(contents.records, Migration().upgrade)
+    _for_each(contents.records, lambda record: _apply(record, reading))
+    _withhold_what_needs_other_threads(profile)
     if not _is_whole(profile):
         raise FormatError("is damaged: its records do not add up to its totals")
-    profile.library = profile.library or guess_library(profile)
+    if unknown := ", ".join(sorted(reading.unknown_ids)):
+        profile.notes.append(
+            f"A newer gccost may say more, since this one does not know: {unknown}."
+        )
     return profile
 
 

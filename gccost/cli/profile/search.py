@@ -31,7 +31,8 @@ def whole_run(path: Path) -> dict[Path, Profile]:
         for each, profile in {path: given, **found}.items()
         if profile.dump and (profile.dump.pid, profile.commands) == (given.dump.pid, given.commands)
     ]
-    # In a container, an earlier and longer run may have had the same process id.
+    # In a container, an earlier run may have had the same process id and left more dumps. So keep
+    # only those up to the first final dump at or after the given one.
     first = given.dump.number
     ends = [dump.number for _, _, dump in dumps if dump.is_last and dump.number >= first]
     return {

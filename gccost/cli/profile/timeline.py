@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from itertools import accumulate
 from typing import NamedTuple
 
-from .values import Record, number, number_or_none, text_or_none
+PERCENTILES = {"median": 50, "p90": 90, "p99": 99, "max": 100}
 
 
 class Span(NamedTuple):
@@ -16,7 +16,7 @@ class Span(NamedTuple):
     phase: str  # the one that took longest
     start: int  # counts all threads of the process
     length: int  # counts its own thread
-    reason: str | None
+    reason: str | None  # for display only
     heap_words: int | None
 
 
@@ -51,37 +51,3 @@ class Timeline:
         least = percent * self.lengths.total()
         found = next(n for n, rank in zip(lengths, ranks, strict=True) if 100 * rank >= least)
         return longest if percent == 100 else min(found, longest)
-
-
-def _pause(pid: int, thread: int, *rows: list[object]) -> Pause:
-    spans = [
-        Span(
-            str(kind), str(phase), number(start), number(n), text_or_none(why), number_or_none(heap)
-        )
-        for kind, phase, start, n, why, heap in rows
-    ]
-    if not spans:
-        raise ValueError("an empty pause")
-    return Pause(sum(span.length for span in spans), pid, number(thread), spans)
-
-
-def read_timeline(record: Record, pid: int) -> Timeline:
-    pauses = [_pause(pid, *row) for row in record["pauses"]]
-    lengths = Counter({number(length): number(n) for length, n in record.get("lengths", [])})
-    totals = record["totals"].items()
-    return Timeline(
-        pauses,
-        lengths or Counter(pause.length for pause in pauses),
-        Counter({kind: number(spans) for kind, (spans, _) in totals}),
-        Counter({kind: number(instructions) for kind, (_, instructions) in totals}),
-    )
-
-
-def add_timelines(timelines: list[Timeline]) -> Timeline:
-    total = Timeline([], Counter(), Counter(), Counter())
-    for timeline in timelines:
-        total.pauses += timeline.pauses
-        total.lengths.update(timeline.lengths)
-        total.span_counts.update(timeline.span_counts)
-        total.span_instructions.update(timeline.span_instructions)
-    return total

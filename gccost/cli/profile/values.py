@@ -4,6 +4,7 @@
 from typing import Any
 
 Record = dict[str, Any]
+Json = dict[str, Any]  # an object that a command prints
 
 
 def number(value: Any) -> int:

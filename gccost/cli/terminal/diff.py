@@ -13,9 +13,8 @@ from ..profile.generations import UNCOLLECTED
 from ..profile.heap import Site
 from ..profile.model import COLLECTION_KINDS, L1_MISSES, LL_MISSES, Cost, Function, Profile
 from ..text import abbreviated, count, percent
-from .causes import place_label
-from .functions import label
-from .layout import COLLECTOR, HEADING, QUIET, WARNING, Cell, show, styled, table
+from .layout import COLLECTOR, HEADING, QUIET, WARNING, Cell, aligned, show, styled
+from .table import function_label, place_label
 
 _Item = TypeVar("_Item")
 
@@ -88,7 +87,7 @@ def _totals(comparison: Comparison) -> list[Text]:
                 [f"Generation {age} collections", *_figures(was.collections, now.collections)]
             )
             rows.append(["  instructions", *_figures(was.instructions, now.instructions)])
-    return table(["", *_FIGURES], rows, left={0})
+    return aligned(["", *_FIGURES], rows, left={0})
 
 
 def _findings(changes: list[FindingChange] | None) -> list[Text]:
@@ -112,7 +111,7 @@ def _findings(changes: list[FindingChange] | None) -> list[Text]:
 
     if not changes:
         return [] if changes is None else [styled("Neither profile has a finding.")]
-    return table(["Finding", *_FIGURES[:3], "Kind", "Where"], map(row, changes), left={0, 4, 5})
+    return aligned(["Finding", *_FIGURES[:3], "Kind", "Where"], map(row, changes), left={0, 4, 5})
 
 
 def _changed(
@@ -126,7 +125,7 @@ def _changed(
     if not changed:
         return [styled(f"No {noun}'s cost changed.")]
     shown = changed[: top or None]
-    lines = table(headings, map(row, shown), left={len(headings) - 1})
+    lines = aligned(headings, map(row, shown), left={len(headings) - 1})
     if hidden := len(changed) - len(shown):
         lines.append(styled(f"{count(hidden, f'more {noun}')} changed; see --top", QUIET))
     return lines
@@ -162,7 +161,7 @@ def _function_row(change: Change[Function]) -> list[Cell]:
     function = change.latest.id
     return [
         *_item_figures(change, lambda each: each.self_cost["Ir"]),
-        _was(label(function), change.old.id.name if change.old else None, function.name),
+        _was(function_label(function), change.old.id.name if change.old else None, function.name),
     ]
 
 

@@ -7,9 +7,9 @@ from ..findings.rules import findings_in
 from ..findings.verdict import verdict_on
 from ..profile.heap import NO_OWNER
 from ..profile.model import Profile
-from ..profile.ordering import sites_by_cost
 from ..profile.values import sum_if_known
 from ..text import count, percent
+from ..tuning.settings import TUNABLE_RUNTIMES
 from .findings import finding_entries
 from .layout import QUIET, styled, wrapped
 from .overview import headline
@@ -35,7 +35,7 @@ def _lead(profile: Profile) -> str:
     """A high share with no known fault still leaves somewhere to start."""
     if not profile.heap or verdict_on(profile).kind not in ("high", "abnormal"):
         return ""
-    site = next((s for s in sites_by_cost(profile.heap) if s.id.function != NO_OWNER), None)
+    site = next((s for s in profile.heap.sites_by_cost() if s.id.function != NO_OWNER), None)
     if not site or not site.caused["Ir"]:
         return ""
     share = percent(site.caused["Ir"], profile.total["Ir"])
@@ -44,7 +44,8 @@ def _lead(profile: Profile) -> str:
 
 def _next_step(profile: Profile, later: int) -> Text:
     below = f"{count(later, 'more finding')} and the tables" if later else "the tables"
-    tune = "; 'gccost tune' for settings" if profile.is_ocaml else ""
+    is_tunable = profile.runtime and profile.runtime.name in TUNABLE_RUNTIMES
+    tune = "; 'gccost tune' for settings" if is_tunable else ""
     return styled(f"Next: {below} below; 'gccost html' for a page{tune}.", QUIET)
 
 

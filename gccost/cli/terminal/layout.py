@@ -1,7 +1,7 @@
 # SPDX-License-Identifier: GPL-2.0-or-later
-"""Lines and tables for a terminal or a pipe. Text is never read as markup, and never cut."""
+"""Lines and columns for a terminal or a pipe. Text is never read as markup, and never cut."""
 
-from collections.abc import Container, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from typing import TextIO
 
 from rich.cells import cell_len
@@ -25,7 +25,7 @@ def styled(text: str, style: str = "") -> Text:
     return Text(printable(text), style)
 
 
-def table(headings: Sequence[str], rows: Iterable[Sequence[Cell]], left: set[int]) -> list[Text]:
+def aligned(headings: Sequence[str], rows: Iterable[Sequence[Cell]], left: set[int]) -> list[Text]:
     """Aligns the columns numbered in `left` to the left, and the others to the right."""
     grid = [[styled(heading, HEADING) for heading in headings]]
     grid += [[styled(cell) if isinstance(cell, str) else cell for cell in row] for row in rows]
@@ -40,15 +40,6 @@ def table(headings: Sequence[str], rows: Iterable[Sequence[Cell]], left: set[int
         line.rstrip()
         lines.append(line)
     return lines
-
-
-def table_without(
-    absent: Container[str], headings: Sequence[str], rows: Iterable[Sequence[Cell]]
-) -> list[Text]:
-    """Leaves out the columns with those headings. The last is aligned to the left."""
-    kept = [index for index, heading in enumerate(headings) if heading not in absent]
-    cut = ([row[index] for index in kept] for row in rows)
-    return table([headings[index] for index in kept], cut, left={len(kept) - 1})
 
 
 def wrapped(text: Text, indent: str = "") -> list[Text]:

@@ -3,31 +3,53 @@
 
 from typing import TextIO
 
+from rich.text import Text
+
 from ..profile.model import Profile
-from . import causes, memory, overview, pauses, source
+from ..tables.functions import Selection, function_table
+from ..tables.pauses import pause_lengths, pause_table
+from ..tables.roles import generation_table, kernel_table, role_table
+from ..tables.sites import LEAST_SHARE, live_table, reason_table, site_table
+from ..tables.stubs import object_table, stub_table
+from ..text import count
 from .first_screen import first_screen
-from .functions import Selection, flat_profile
-from .layout import show
-from .stubs import object_table, stub_table
+from .layout import HEADING, QUIET, show, styled
+from .memory import heap_charts
+from .source import excerpts
+from .table import drawn, drawn_unless_empty
+
+
+def _pauses(profile: Profile) -> list[Text]:
+    timeline = profile.timeline
+    if not (timeline and timeline.pauses):
+        return []
+    title = f"{count(timeline.lengths.total(), 'pause')}, in instructions: "
+    return [
+        styled(title, HEADING).append_text(styled(pause_lengths(timeline), "not bold")),
+        *drawn(pause_table(profile)),
+        styled("'gccost trace' puts them on a timeline.", QUIET),
+    ]
 
 
 def print_report(profile: Profile, selection: Selection, out: TextIO) -> None:
-    sections = [*first_screen(profile), overview.roles(profile), overview.generations(profile)]
+    sections = [
+        *first_screen(profile),
+        drawn(role_table(profile)),
+        drawn_unless_empty(generation_table(profile)),
+    ]
     if heap := profile.heap:
         sections += [
-            causes.cause_table(profile, heap, selection.top),
-            *source.excerpts(profile),
-            causes.reason_table(profile, heap),
-            memory.heap_charts(profile, heap),
-            memory.live_table(profile, heap, selection.top),
+            drawn(site_table(profile, heap, selection.top)),
+            *excerpts(profile),
+            drawn(reason_table(profile, heap, least=LEAST_SHARE * profile.total["GcIr"])),
+            heap_charts(profile, heap),
+            drawn_unless_empty(live_table(profile, heap, selection.top)),
         ]
-    if profile.timeline:
-        sections.append(pauses.pause_table(profile, profile.timeline))
-    if profile.kernel:
-        sections.append(pauses.kernel_table(profile, profile.kernel))
     sections += [
-        flat_profile(profile, selection),
-        stub_table(profile, selection.top),
-        object_table(profile),
+        _pauses(profile),
+        drawn_unless_empty(kernel_table(profile, profile.kernel)) if profile.kernel else [],
+        drawn(function_table(profile, selection)),
+        drawn_unless_empty(stub_table(profile, selection.top)),
+        drawn_unless_empty(object_table(profile)),
     ]
     show(sections, out)

@@ -2,74 +2,21 @@
 """Source files, with the instructions that each line ran and the GC cost that it caused."""
 
 import os
-import re
-import stat
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Iterable
-from dataclasses import dataclass
 from pathlib import Path
 
 from rich.text import Text
 
 from ..errors import UserError
 from ..profile.model import Profile
-from ..profile.ordering import sites_by_cost
-from ..text import percent, printable
-from .layout import COLLECTOR, HEADING, QUIET, Cell, styled, table
+from ..profile.source import caused_by_line, read_source
+from ..text import percent
+from .layout import COLLECTOR, HEADING, QUIET, Cell, aligned, styled
 
 _EXCERPTS = 5
 _LEAST_SHARE = 0.02  # of the GC's cost, for an excerpt
 _CONTEXT_LINES = 1
-_LARGEST_FILE = 64 << 20
-
-
-@dataclass(frozen=True)
-class SourceFile:
-    lines: list[str]
-    has_changed: bool  # since the profile was written
-
-    def numbers_among(self, wanted: Iterable[int] | None) -> list[int]:
-        """The `wanted` line numbers that the file has, or all, in order."""
-        numbers = range(1, len(self.lines) + 1)
-        return list(numbers) if wanted is None else sorted(n for n in set(wanted) if n in numbers)
-
-    def text_of(self, number: int) -> str:
-        return printable(self.lines[number - 1].rstrip().expandtabs())
-
-
-def _on_disk(path: Path) -> Path:
-    """Restores the bytes that the profile's reader spelled out, since they are not UTF-8."""
-    if path.exists():
-        return path
-    return Path(
-        re.sub(r"\\x([89a-f][0-9a-f])", lambda m: os.fsdecode(bytes.fromhex(m[1])), str(path))
-    )
-
-
-def read_source(profile: Profile, file: str, path: Path) -> SourceFile | None:
-    """The text of the profile's `file`, taken from `path`, or None if that cannot be read."""
-    try:
-        path = _on_disk(path)
-        status = path.stat()
-        if not stat.S_ISREG(status.st_mode) or status.st_size > _LARGEST_FILE:
-            return None
-        text = path.read_bytes().decode("utf-8-sig", "backslashreplace")
-    except (OSError, ValueError):  # the latter for a name that no file can have
-        return None
-    # Compilers count only line feeds.
-    lines = text.removesuffix("\n").split("\n")
-    # Copying a profile renews its time, so also look for costs past the end of the file.
-    last_run = max(profile.line_instructions.get(file, ()), default=0)
-    return SourceFile(lines, status.st_mtime > profile.written_at or last_run > len(lines) + 1)
-
-
-def caused_by_line(profile: Profile) -> defaultdict[str, Counter[int]]:
-    """The collector's instructions that each line caused, by file."""
-    caused: defaultdict[str, Counter[int]] = defaultdict(Counter)
-    for site in profile.heap.sites if profile.heap else ():
-        if site.id.file:
-            caused[site.id.file][site.id.line or 0] += site.caused["Ir"]
-    return caused
 
 
 def _annotated(profile: Profile, file: str, path: Path, wanted: Iterable[int] | None) -> list[Text]:
@@ -89,7 +36,7 @@ def _annotated(profile: Profile, file: str, path: Path, wanted: Iterable[int] | 
         cause = percent(caused[n], profile.total["GcIr"]) if caused[n] else ""
         own = percent(ran[n], profile.total["Ir"]) if n in ran else ""
         rows.append([styled(cause, COLLECTOR), own, styled(str(n), QUIET), source.text_of(n)])
-    result = table(["GC caused" if profile.heap else "", "Self", "Line", file], rows, left={3})
+    result = aligned(["GC caused" if profile.heap else "", "Self", "Line", file], rows, left={3})
     if source.has_changed:
         result.append(styled("This file has changed since the profile was written.", HEADING))
     return result
@@ -98,7 +45,7 @@ def _annotated(profile: Profile, file: str, path: Path, wanted: Iterable[int] | 
 def excerpts(profile: Profile) -> list[list[Text]]:
     """The lines around the costliest sites."""
     wanted: dict[str, list[int]] = {}
-    for site in sites_by_cost(profile.heap)[:_EXCERPTS] if profile.heap else ():
+    for site in profile.heap.sites_by_cost()[:_EXCERPTS] if profile.heap else ():
         _, file, line = site.id
         if file and line and site.caused["Ir"] > _LEAST_SHARE * profile.total["GcIr"]:
             wanted.setdefault(file, []).extend(

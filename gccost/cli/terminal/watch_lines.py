@@ -9,8 +9,8 @@ from rich.text import Text
 from ..text import printable
 from ..watching.interval import Counts, Interval
 from . import watch_view, watch_words
-from .causes import place_label
 from .layout import show
+from .table import place_label
 
 _UNKNOWN = "GC unknown"
 _SAMPLED = {
@@ -25,7 +25,7 @@ def _line(interval: Interval) -> str:
     if interval.is_idle:
         return "idle"
     if interval.gc_share is None:
-        return f"{_UNKNOWN}: {watch_words.reason(interval)}"
+        return f"{_UNKNOWN}: {interval.why_unknown}"
     facts = watch_words.facts(interval)
     fields = [f"GC {watch_words.gc_share(interval)}", f"CPU {facts.pop('CPU')}"]
     if isinstance(interval.work, Counts):

@@ -12,8 +12,8 @@ from rich.text import Text
 from ..text import percent
 from ..watching.interval import Counts, Interval
 from . import watch_words
-from .causes import place_label
-from .layout import COLLECTOR, HEADING, QUIET, Cell, styled, table
+from .layout import COLLECTOR, HEADING, QUIET, Cell, aligned, styled
+from .table import place_label
 
 _BLOCKS = " ▁▂▃▄▅▆▇█"
 _ASCII_BLOCKS = " ...::###"
@@ -27,14 +27,12 @@ _MOST_CAUSES = 3
 def head(subject: str, interval: Interval) -> list[Text]:
     title = [styled(subject, HEADING)]  # last, since it may be long
     if runtime := interval.runtime:
-        title.insert(
-            0, styled(" ".join(filter(None, (runtime.title, runtime.version, runtime.mode))))
-        )
+        title.insert(0, styled(runtime.description))
     line = styled(f"GC {watch_words.gc_share(interval)}", f"{HEADING} {COLLECTOR}")
     if interval.is_idle:
         line = styled("Idle", HEADING)
     elif interval.gc_share is None:
-        line.append_text(styled(f": {watch_words.reason(interval)}"))
+        line.append_text(styled(f": {interval.why_unknown}"))
     else:
         line = Text.assemble(line, f" of {watch_words.whole(interval)}")
         if interval.is_total:
@@ -52,13 +50,13 @@ def _phase_table(columns: dict[str, Interval]) -> list[Text]:
     for name in list(names)[: None if len(columns) == 1 else _MOST_PHASES]:
         shares = (watch_words.share(i, dict(watch_words.phases(i)).get(name, 0)) for i in intervals)
         rows.append([f"  {name}", *shares])
-    return table(["Phase", *columns], rows, left={0})
+    return aligned(["Phase", *columns], rows, left={0})
 
 
 def _fact_table(columns: dict[str, Interval]) -> list[Text]:
     facts = [watch_words.facts(interval) for interval in columns.values()]
     rows = [[name, *(each.get(name, "-") for each in facts)] for name in facts[-1]]
-    return table(["", *columns], rows, left={0})
+    return aligned(["", *columns], rows, left={0})
 
 
 def _cause_table(interval: Interval) -> list[Text]:
@@ -70,7 +68,7 @@ def _cause_table(interval: Interval) -> list[Text]:
         [styled(percent(n, whole), COLLECTOR), place_label(site)]
         for site, n in causes[:_MOST_CAUSES]
     ]
-    return table(["GC caused", "Site"], rows, left={1})
+    return aligned(["GC caused", "Site"], rows, left={1})
 
 
 def tables(columns: dict[str, Interval]) -> list[list[Text]]:

@@ -29,11 +29,6 @@ def whole(interval: Interval) -> str:
     return "instructions"
 
 
-def reason(interval: Interval) -> str:
-    """Why the share is unknown."""
-    return interval.problem or "the process ran too little to measure"
-
-
 def phases(interval: Interval) -> list[tuple[str, int]]:
     """Those that ran, the largest first."""
     known = (interval.work.phases if interval.work else None) or {}

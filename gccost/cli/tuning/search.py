@@ -15,11 +15,12 @@ from .significance import chance_of_ranks
 
 _GAIN = 0.97  # of the other's time, at most
 _LEAST_SECONDS = 0.002
-# For each round of a race: a step that has lost one stays in only with a mean ratio below this.
+# A race has four rounds. A setting that has failed to gain 3% in any round stays in only while its
+# mean time, as a ratio of the leader's, is below that round's bar.
 _BARS = (1.1, 0.95, 0.9, 0.85)
 _CONFIRMATIONS = 3
 _MOST_CHANCE = 0.004  # for each, so that noise passes one about 1 time in 100
-FEWEST_REPEATS = 8  # winning 7 out of 7 is more likely than that
+FEWEST_REPEATS = 8  # noise alone wins 7 out of 7 with a chance of 0.008, which is above that
 
 
 def default_budget(peak_bytes: int) -> int:

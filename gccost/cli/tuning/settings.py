@@ -4,6 +4,7 @@
 from collections.abc import Mapping
 
 VARIABLE = "OCAMLRUNPARAM"
+TUNABLE_RUNTIMES = frozenset({"ocaml"})  # those that read it
 
 # Each ladder trades more and more memory for time.
 LADDERS = (

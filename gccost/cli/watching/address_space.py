@@ -104,9 +104,8 @@ class AddressSpace:
         # Valgrind maps the program, but runs only translations of it.
         self._is_under_valgrind |= valgrind_tool(mapping.path) is not None
         found = list(dict.fromkeys(self.collectors + (binary.collectors if binary else [])))
-        # As in the tool, a collector that an OCaml program calls is foreign code.
-        ocaml = [each for each in found if each.runtime.name == "ocaml"]
-        self.collectors = [] if self._is_under_valgrind else ocaml or found
+        hosts = [each for each in found if each.is_host]
+        self.collectors = [] if self._is_under_valgrind else hosts or found
         self.problem = _problem(self.collectors)
 
     def _describe(self, address: int) -> Frame:

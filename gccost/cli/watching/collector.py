@@ -12,6 +12,11 @@ from . import ocaml
 from .descriptions import MAJOR_PHASES, Description, Rule
 from .elf import Elf, Symbol
 
+# What sampling knows of a runtime beyond its description, by name.
+_EXTRA_RULES = {"ocaml": ocaml.extra_rules}
+# As in the tool, if one of these calls another runtime, such as CPython, that is foreign code.
+_HOSTS = {"ocaml"}
+
 _DECIDED_LATER = "minor", "entry", *MAJOR_PHASES
 _COPY = re.compile(r"\.(?:constprop|isra|part|lto_priv|cold)\b.*")
 _MANGLED = re.compile(r"_Z(N?)[KL]?(?=\d)")
@@ -51,8 +56,9 @@ class Collector:
         """`name` is the file's."""
         self.runtime = description.runtime(symbols)
         rules = description.rules if _has_all(symbols, description.required) else {}
-        if rules and self.runtime.name == "ocaml":
-            rules = rules | ocaml.extra_rules(symbols)
+        self.is_host = self.runtime.name in _HOSTS
+        if rules and (extra_rules := _EXTRA_RULES.get(self.runtime.name)):
+            rules = rules | extra_rules(symbols)
         present = {name: rule for name, rule in rules.items() if name in symbols}
         if description.hides_phases:
             present = {

@@ -154,10 +154,14 @@ def _read_users(path: str, names: list[str], installation: Installation) -> Desc
     return parse(data.decode("utf-8-sig", errors="surrogateescape"))
 
 
+def built_in(installation: Installation) -> list[Description]:
+    paths = sorted(Path(installation.descriptions_folder).glob("*/*.runtime"))
+    return [parse(path.read_text("utf-8")) for path in paths]
+
+
 def chosen(choice: str, installation: Installation) -> list[Description]:
     """`choice` is auto, the name of a built-in description, or a file."""
-    paths = sorted(Path(installation.descriptions_folder).glob("*/*.runtime"))
-    built_in = [parse(path.read_text("utf-8")) for path in paths]
-    names = sorted({each.name.lower() for each in built_in})
-    named = [each for each in built_in if choice.lower() in ("auto", each.name.lower())]
+    known = built_in(installation)
+    names = sorted({each.name.lower() for each in known})
+    named = [each for each in known if choice.lower() in ("auto", each.name.lower())]
     return named or [_read_users(choice, names, installation)]

@@ -82,13 +82,14 @@ class Counts:
     total: int  # instructions
     phases: dict[str, int] | None
     events: dict[str, int | None]  # collections of each kind, and words
-    causes: dict[int, int] | None  # by id; one falls if its cost is given to another
+    # Instructions, by the site's id. They can fall, if the tool gives a site's cost to another.
+    causes: dict[int, int] | None
     sites: dict[int, Place]
     heap_words: int | None  # this and the next are levels, at the end
     c_bytes: int | None
 
     def _with(self, earlier: Self, sign: int) -> Self:
-        """What was not yet recognised earlier had not happened."""
+        """A count that is None in `earlier`, before the runtime was recognised, is taken as 0."""
         phases, causes = Counter(self.phases or {}), Counter(self.causes or {})
         phases.update({name: sign * n for name, n in (earlier.phases or {}).items()})
         causes.update({key: sign * n for key, n in (earlier.causes or {}).items()})
@@ -158,6 +159,11 @@ class Interval:
     @property
     def gc_share(self) -> float | None:
         return self.share(self.gc)
+
+    @property
+    def why_unknown(self) -> str:
+        """For an interval that is not idle, and has no share."""
+        return self.problem or "the process ran too little to measure"
 
     def as_total(self) -> Self:
         return replace(self, is_total=True)

@@ -18,9 +18,9 @@ from dataclasses import replace
 from pathlib import Path
 
 from ..errors import UserError
-from ..profile.model import Runtime
-from ..profile.places import Place
-from ..profile.values import Record, number, number_or_none, text_or_none
+from ..profile.model import Runtime, read_runtime
+from ..profile.places import read_place
+from ..profile.values import Record, number, number_or_none
 from .interval import IDLE_BELOW, Counts, Interval
 from .process import DELETED, Process
 
@@ -41,9 +41,8 @@ def vgdb_prefix(process: Process) -> str | None:
 def _counts(answer: Record, time: float) -> Counts:
     phases, causes, sites = answer["phases"], {}, {}
     for cause in answer["causes"] or []:
-        place = text_or_none(cause["file"]), number_or_none(cause["line"])
         causes[cause["id"]] = number(cause["caused_Ir"])
-        sites[cause["id"]] = Place(str(cause["function"]), *place)
+        sites[cause["id"]] = read_place(str(cause["function"]), cause)
     events = (answer["collections"] or {}) | {
         key: answer[key] for key in ("allocated_words", "promoted_words")
     }
@@ -57,13 +56,6 @@ def _counts(answer: Record, time: float) -> Counts:
         number_or_none(answer["heap_words"]),
         number_or_none(answer["c_bytes"]),
     )
-
-
-def _runtime(record: Record | None) -> Runtime | None:
-    if record is None:
-        return None
-    version, mode = text_or_none(record["version"]), text_or_none(record["mode"])
-    return Runtime(str(record["name"]), str(record["title"]), version, mode)
 
 
 class _Question:
@@ -136,7 +128,8 @@ class Tool:
     def _take(self, line: str, time: float) -> None:
         try:
             answer = json.loads(line)
-            self._runtime, self._latest = _runtime(answer["runtime"]), _counts(answer, time)
+            self._runtime = None if answer["runtime"] is None else read_runtime(answer["runtime"])
+            self._latest = _counts(answer, time)
             is_instrumented, notes = answer["instrumented"], " ".join(answer["notes"])
         except (ValueError, KeyError, TypeError, AttributeError):
             raise UserError(

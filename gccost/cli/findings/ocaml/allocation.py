@@ -4,18 +4,19 @@
 from collections.abc import Iterator
 
 from ...profile.heap import Site
+from ...profile.ids import Cause
 from ...profile.library import users_of
 from ...profile.model import Profile
 from ...profile.values import sum_if_known
 from ...text import abbreviated, percent
-from ..finding import (
+from ..costs import (
     HONEST_MARGIN,
-    Finding,
     caused_by,
     sites_by_function,
     those_that_matter,
     worst_place,
 )
+from ..finding import Diagnosis
 from .minor_heap import larger_minor_heap
 
 # Data that is built once and dropped at the end has not churned, though all of it died.
@@ -27,7 +28,7 @@ def _words(sites: list[Site], name: str) -> int:
     return sum_if_known([site.words[name] for site in sites]) or 0
 
 
-def _churning(profile: Profile, cause: str, died: str) -> list[tuple[list[Site], int]]:
+def _churning(profile: Profile, cause: Cause, died: str) -> list[tuple[list[Site], int]]:
     """Each function whose dead words have cost much, with that cost."""
 
     def churns(site: Site) -> bool:
@@ -40,17 +41,16 @@ def _churning(profile: Profile, cause: str, died: str) -> list[tuple[list[Site],
     return those_that_matter(costs, profile, HONEST_MARGIN)
 
 
-def promotion(profile: Profile) -> Iterator[Finding]:
-    for sites, cost in _churning(profile, "promotion", "died_promoted"):
-        place, promoted = worst_place(sites, "promotion"), _words(sites, "promoted")
+def promotion(profile: Profile) -> Iterator[Diagnosis]:
+    for sites, cost in _churning(profile, Cause.PROMOTION, "died_promoted"):
+        place, promoted = worst_place(sites, Cause.PROMOTION), _words(sites, "promoted")
         advice = "Drop them before the next minor collection, or update old ones in place."
         if place.function in users_of(profile, "Stdlib.Queue.add"):
             advice += (
                 " In a Queue that is never empty, one promoted cell gets all later ones promoted;"
                 " use a ring in an array."
             )
-        yield Finding(
-            "promotion",
+        yield Diagnosis(
             place,
             promoted,
             cost,
@@ -60,12 +60,11 @@ def promotion(profile: Profile) -> Iterator[Finding]:
         )
 
 
-def major_allocation(profile: Profile) -> Iterator[Finding]:
-    for sites, cost in _churning(profile, "major_allocation", "died_major"):
+def major_allocation(profile: Profile) -> Iterator[Diagnosis]:
+    for sites, cost in _churning(profile, Cause.MAJOR_ALLOCATION, "died_major"):
         words = _words(sites, "major")
-        yield Finding(
-            "major-allocation",
-            worst_place(sites, "major_allocation"),
+        yield Diagnosis(
+            worst_place(sites, Cause.MAJOR_ALLOCATION),
             words,
             cost,
             f"{abbreviated(words)} words go straight to the major heap; "

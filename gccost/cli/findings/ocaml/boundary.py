@@ -5,19 +5,27 @@ from collections.abc import Iterator
 from statistics import median
 
 from ...profile.heap import WORD_BYTES, Site
+from ...profile.ids import Cause
 from ...profile.library import users_of
 from ...profile.model import Profile
 from ...profile.places import Place
 from ...profile.stubs import Stub
 from ...text import count, size
-from ..finding import HONEST_MARGIN, Finding, caused_by, costly_functions, matters, worst_place
+from ..costs import (
+    HONEST_MARGIN,
+    caused_by,
+    costly_functions,
+    matters,
+    worst_place,
+)
+from ..finding import Diagnosis
 
-_FAR = 4  # times more or less than is owned
+_FAR = 4  # a declared size is wrong if it is this many times more, or less, than the block owns
 _HEAP_PER_CYCLE = 44 / 150  # caml_alloc_custom_mem asks for a cycle per this much of the heap
 _SMALLEST_HEAP = 2**20
 _LEAST_DEAD_BYTES = 16 * 2**20
 _LEAST_BYTES_PER_COPY = 256
-_PRESSURE = "pressure", "finalisers"
+_PRESSURE = Cause.PRESSURE, Cause.FINALISERS
 
 
 def _heap_bytes(profile: Profile) -> float:
@@ -31,7 +39,11 @@ def _declared_cycles(stub: Stub) -> float:
 
 
 def _declared_bytes(stub: Stub, heap_bytes: float) -> float:
-    """A ratio counts as the size that would hurry the collector as much."""
+    """A ratio counts as the size that would hurry the collector as much.
+
+    caml_alloc_custom(&ops, size, 1, 500) asks for 1/500 of a major cycle. With a heap of 150 MB,
+    so does caml_alloc_custom_mem(&ops, size, 88000).
+    """
     as_size = _declared_cycles(stub) * _HEAP_PER_CYCLE * heap_bytes
     return (stub.counts["all_declared_bytes"] or 0) + as_size
 
@@ -58,33 +70,41 @@ def _place_of(stub: Stub) -> Place:
 
 
 def _stub_of(sites: list[Site], profile: Profile) -> Stub | None:
-    """That of the costliest site that is in one."""
+    """The stub in which the costliest of these sites allocates, if any is in a stub."""
     site = max((s for s in sites if s.stub), key=lambda s: s.caused["Ir"], default=None)
     return next((s for s in profile.stubs or [] if site and s.function.name == site.stub), None)
 
 
 def _origin(stub: Stub, place: Place) -> str:
-    """Names the stub where the place is in a helper of its."""
+    """As in " of handle_open", if the place is in a helper that this stub calls."""
     return "" if stub.function.name == place.function else f" of {stub.function.name}"
 
 
 def _is_overstated(stub: Stub, profile: Profile) -> bool:
-    """A size with nothing behind it may be that of memory that malloc does not give."""
+    """A block that declares a size and owns no malloc'd memory may own a mapping or a texture."""
     is_known = stub.owned_bytes > 0 or _declared_cycles(stub) > 0
     return is_known and _declared_bytes(stub, _heap_bytes(profile)) > _FAR * stub.owned_bytes
 
 
-def _size_overstated(stub: Stub, place: Place, cost: int) -> Finding:
-    blocks = stub.counts["declarations"] or 0
-    message = (
-        f"{count(blocks, 'block')}{_origin(stub, place)} each declare {_declaration(stub)}, "
-        f"and each own {size(_owned_each(stub))}."
-    )
-    advice = f"Call {_honest_call(stub)}. Heap settings only soften this."
-    return Finding("size-overstated", place, blocks, cost, message, advice, caller=stub.caller)
+def _under_pressure(profile: Profile) -> Iterator[tuple[Stub | None, Place, int]]:
+    """Each function whose custom blocks hurry the collector: its stub, its worst line, its cost."""
+    for sites, _ in costly_functions(profile, Cause.PRESSURE):
+        yield _stub_of(sites, profile), worst_place(sites, *_PRESSURE), caused_by(sites, *_PRESSURE)
 
 
-def _custom_churn(stub: Stub | None, place: Place, cost: int, profile: Profile) -> Finding:
+def size_overstated(profile: Profile) -> Iterator[Diagnosis]:
+    for stub, place, cost in _under_pressure(profile):
+        if stub and _is_overstated(stub, profile):
+            blocks = stub.counts["declarations"] or 0
+            message = (
+                f"{count(blocks, 'block')}{_origin(stub, place)} each declare "
+                f"{_declaration(stub)}, and each own {size(_owned_each(stub))}."
+            )
+            advice = f"Call {_honest_call(stub)}. Heap settings only soften this."
+            yield Diagnosis(place, blocks, cost, message, advice, caller=stub.caller)
+
+
+def _churn(stub: Stub | None, place: Place, cost: int, profile: Profile) -> Diagnosis:
     blocks = stub.counts["declarations"] if stub else None
     subject = "The Bigarrays or other custom blocks made here"
     advice = "Use one again, or keep a pool."
@@ -94,27 +114,24 @@ def _custom_churn(stub: Stub | None, place: Place, cost: int, profile: Profile) 
     elif place.function in users_of(profile, "caml_ml_open_descriptor_"):
         subject = "The channels opened here"
         advice = "Keep the channel open, or use Unix.read and Unix.write, which need none."
-    # M scales only what is declared as a size.
+    # OCAMLRUNPARAM=M (custom_major_ratio) has no effect on a ratio given to caml_alloc_custom.
     if not (stub and _declared_cycles(stub)):
         advice += (
             " Otherwise try OCAMLRUNPARAM=M=200, which lets dead ones hold about twice the "
             "size of the heap."
         )
     message, caller = f"{subject} hurry the major collector.", stub.caller if stub else None
-    return Finding("custom-churn", place, blocks, cost, message, advice, caller=caller)
+    return Diagnosis(place, blocks, cost, message, advice, caller=caller)
 
 
-def custom_pressure(profile: Profile) -> Iterator[Finding]:
-    for sites, _ in costly_functions(profile, "pressure"):
-        cost = caused_by(sites, *_PRESSURE)
-        stub, place = _stub_of(sites, profile), worst_place(sites, *_PRESSURE)
-        if stub and _is_overstated(stub, profile):
-            yield _size_overstated(stub, place, cost)
-        elif matters(cost // HONEST_MARGIN, profile):
-            yield _custom_churn(stub, place, cost, profile)
+def custom_churn(profile: Profile) -> Iterator[Diagnosis]:
+    for stub, place, cost in _under_pressure(profile):
+        is_honest = not (stub and _is_overstated(stub, profile))
+        if is_honest and matters(cost // HONEST_MARGIN, profile):
+            yield _churn(stub, place, cost, profile)
 
 
-def size_hidden(profile: Profile) -> Iterator[Finding]:
+def size_hidden(profile: Profile) -> Iterator[Diagnosis]:
     heap_bytes = _heap_bytes(profile)
     least = max(_LEAST_DEAD_BYTES, heap_bytes / 2)
     for stub in profile.stubs or []:
@@ -126,18 +143,15 @@ def size_hidden(profile: Profile) -> Iterator[Finding]:
             )
             advice = f"Call {_honest_call(stub)}, or free the memory by hand."
             place = _place_of(stub)
-            yield Finding(
-                "size-hidden", place, stub.new_objects, None, message, advice, caller=stub.caller
-            )
+            yield Diagnosis(place, stub.new_objects, None, message, advice, caller=stub.caller)
 
 
-def plain_roots(profile: Profile) -> Iterator[Finding]:
-    for sites, cost in costly_functions(profile, "plain_roots"):
+def plain_roots(profile: Profile) -> Iterator[Diagnosis]:
+    for sites, cost in costly_functions(profile, Cause.PLAIN_ROOTS):
         stub = _stub_of(sites, profile)
         roots = stub.counts["plain_roots"] if stub else None
-        yield Finding(
-            "plain-roots",
-            worst_place(sites, "plain_roots"),
+        yield Diagnosis(
+            worst_place(sites, Cause.PLAIN_ROOTS),
             roots,
             cost,
             f"Every minor collection scans the {count(roots, 'root') if roots else 'roots'} "
@@ -147,7 +161,7 @@ def plain_roots(profile: Profile) -> Iterator[Finding]:
         )
 
 
-def boundary_copy(profile: Profile) -> Iterator[Finding]:
+def boundary_copy(profile: Profile) -> Iterator[Diagnosis]:
     """Filling a buffer that OCaml already has costs the collector nothing, and is no finding."""
     inclusive = {
         function.id: function.inclusive_cost.get("MutIr", 0) for function in profile.functions
@@ -160,10 +174,9 @@ def boundary_copy(profile: Profile) -> Iterator[Finding]:
         words = sum((site.words["allocated"] or 0) + (site.words["major"] or 0) for site in sites)
         # No more than an instruction for each byte is put down to the copying itself.
         cost = min(copied, inclusive.get(stub.function, 0))
-        cost += caused_by(sites, "major_allocation", "promotion", "allocation")
+        cost += caused_by(sites, Cause.MAJOR_ALLOCATION, Cause.PROMOTION, Cause.ALLOCATION)
         if 2 * WORD_BYTES * words >= copied and matters(cost, profile):
-            yield Finding(
-                "boundary-copy",
+            yield Diagnosis(
                 max(sites, key=lambda site: site.caused["Ir"]).id,
                 stub.calls,
                 cost,

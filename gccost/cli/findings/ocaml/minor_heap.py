@@ -2,8 +2,8 @@
 """Advice on the size of the minor heap, where that is what decides how often it is collected."""
 
 from ...profile.model import Profile
-from ..finding import is_ocaml_5
-from .reasons import FORCING, number_of, reasons_named
+from .reasons import FORCING, number_of, reasons_among
+from .versions import is_ocaml_5
 
 _ADVISED_WORDS = 4 * 2**20
 
@@ -11,7 +11,7 @@ _ADVISED_WORDS = 4 * 2**20
 def larger_minor_heap(profile: Profile) -> str:
     """A sentence to add, unless most collections are forced or the heap is already large."""
     minors = (profile.collections or {}).get("minor") or 0
-    forced = number_of(reasons_named(profile, *FORCING), "minor")
+    forced = number_of(reasons_among(profile, *FORCING), "minor")
     words = sum(site.words["allocated"] or 0 for site in profile.heap.sites) if profile.heap else 0
     if minors and (2 * forced > minors or 2 * words > minors * _ADVISED_WORDS):
         return ""

@@ -4,27 +4,27 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 
+from ...profile.ids import Cause
 from ...profile.library import Use, uses_of
 from ...profile.model import Profile
 from ...text import abbreviated
-from ..finding import (
+from ..costs import (
     HONEST_MARGIN,
-    Finding,
     costly_functions,
     matters,
     those_that_matter,
     worst_place,
 )
+from ..finding import Diagnosis
 from .minor_heap import larger_minor_heap
 
 _BARRIERS = "caml_modify", "caml_initialize"
 
 
-def deep_stack(profile: Profile) -> Iterator[Finding]:
-    for sites, cost in costly_functions(profile, "stack"):
-        yield Finding(
-            "deep-stack",
-            worst_place(sites, "stack"),
+def deep_stack(profile: Profile) -> Iterator[Diagnosis]:
+    for sites, cost in costly_functions(profile, Cause.STACK):
+        yield Diagnosis(
+            worst_place(sites, Cause.STACK),
             None,
             cost,
             "Every collection scans the frames of its recursion, and they are many.",
@@ -47,14 +47,15 @@ def _barrier_advice(use: Use, profile: Profile) -> str:
     )
 
 
-def write_barrier(profile: Profile) -> Iterator[Finding]:
+def write_barrier(profile: Profile) -> Iterator[Diagnosis]:
     """In bytecode every store comes from the interpreter, so there is nobody to name."""
     total = profile.roles.parts.get("barrier", {}).get("Ir", 0) if profile.roles else 0
     if not (matters(total, profile) and profile.runtime and profile.runtime.mode == "native"):
         return
     barriers = [function for function in profile.functions if function.id.name in _BARRIERS]
     calls = sum(barrier.calls for barrier in barriers)
-    # The calls' inclusive cost holds the collections that a full remembered set brings on.
+    # caml_modify starts a minor collection when the remembered set is full, and its inclusive cost
+    # has that in it. So scale each caller's cost down to what the barrier itself ran.
     whole = max(total, sum(barrier.callers.total() for barrier in barriers))
     by_function: defaultdict[str, Counter[Use]] = defaultdict(Counter)
     for use, instructions in uses_of(profile, barriers).items():
@@ -68,8 +69,7 @@ def write_barrier(profile: Profile) -> Iterator[Finding]:
         ((worst, _),), cost = uses.most_common(1), uses.total()
         stores = calls * cost // total
         where = "" if worst.callee in _BARRIERS else f", mainly within {worst.callee}"
-        yield Finding(
-            "write-barrier",
+        yield Diagnosis(
             worst.place,
             stores,
             cost,

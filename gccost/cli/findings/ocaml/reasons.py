@@ -1,18 +1,17 @@
 # SPDX-License-Identifier: GPL-2.0-or-later
-"""The tool's reasons for collections that the rules ask about."""
+"""The reasons for collections that the rules ask about."""
 
 from ...profile.heap import Reason
+from ...profile.ids import ReasonId
 from ...profile.model import Profile
 
-LARGE_ARRAY = "large array of a young value"
-ASKED_BY_C = "asked for by C code"
-EXPLICIT = "explicit call"
-FORCING = LARGE_ARRAY, ASKED_BY_C, EXPLICIT, "custom-block pressure"
-COMPACTING = "compaction check", "compaction check, abandoned", "fragmentation"
+# For a minor collection before the minor heap is full.
+FORCING = ReasonId.LARGE_ARRAY, ReasonId.C_REQUEST, ReasonId.EXPLICIT, ReasonId.CUSTOM_PRESSURE
+COMPACTING = ReasonId.COMPACTION_CHECK, ReasonId.COMPACTION_ABANDONED, ReasonId.FRAGMENTATION
 
 
-def reasons_named(profile: Profile, *texts: str) -> list[Reason]:
-    return [r for r in profile.heap.reasons if r.reason in texts] if profile.heap else []
+def reasons_among(profile: Profile, *ids: ReasonId) -> list[Reason]:
+    return [r for r in profile.heap.reasons if r.id in ids] if profile.heap else []
 
 
 def number_of(reasons: list[Reason], collection: str) -> int:

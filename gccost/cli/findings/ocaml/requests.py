@@ -4,39 +4,49 @@
 from collections.abc import Iterator
 
 from ...profile.heap import NO_OWNER
+from ...profile.ids import Cause, ReasonId
 from ...profile.model import Profile
 from ...profile.places import Place
 from ...text import count
-from ..finding import (
+from ..costs import (
     HONEST_MARGIN,
-    Finding,
     caused_by,
     costly_functions,
-    is_ocaml_5,
     matters,
     sites_by_function,
     worst_place,
 )
-from .reasons import ASKED_BY_C, COMPACTING, EXPLICIT, LARGE_ARRAY, number_of, reasons_named
+from ..finding import Diagnosis
+from .reasons import COMPACTING, number_of, reasons_among
+from .versions import is_ocaml_5
 
 _FEWEST_FORCED = 100
 _MOSTLY = 0.9
-_FEWEST_CHECKS = 3  # one or two only stand in for cycles that a growing heap needs anyway
+# To see whether to compact, OCaml 4 finishes a major cycle at once. A growing heap would have
+# needed one or two of those cycles anyway.
+_FEWEST_CHECKS = 3
 
 
-def forced_minor(profile: Profile) -> Iterator[Finding]:
-    """OCaml 4 starts a major cycle only after a minor collection, so forcing those hurries it."""
+def forced_minor(profile: Profile) -> Iterator[Diagnosis]:
+    """Array.make 1000 x empties the minor heap first if x is in it, as caml_minor_collection does.
+
+    OCaml 4 starts a major cycle only after a minor collection. So where nearly all of those are
+    forced, the major cycles that collect the arrays are part of the cost.
+    """
     minors = (profile.collections or {}).get("minor") or 0
     for sites in sites_by_function(profile):
-        cost = caused_by(sites, "forced_minor")
+        cost = caused_by(sites, Cause.FORCED_MINOR)
         if cost == 0:
             continue
         is_in_stub = any(site.stub for site in sites)
         forced = number_of(
-            reasons_named(profile, ASKED_BY_C if is_in_stub else LARGE_ARRAY), "minor"
+            reasons_among(profile, ReasonId.C_REQUEST if is_in_stub else ReasonId.LARGE_ARRAY),
+            "minor",
         )
         if not is_ocaml_5(profile) and forced >= max(_FEWEST_FORCED, _MOSTLY * minors):
-            cost += caused_by([s for s in sites if s.causes["forced_minor"]], "major_allocation")
+            cost += caused_by(
+                [s for s in sites if s.causes[Cause.FORCED_MINOR]], Cause.MAJOR_ALLOCATION
+            )
         if not matters(cost, profile):
             continue
         why = "making an array of over 256 elements from a young value"
@@ -44,20 +54,17 @@ def forced_minor(profile: Profile) -> Iterator[Finding]:
         if is_in_stub:
             why, advice = "C code", "Do not ask for a collection; register values as roots."
         message = f"{count(forced, 'minor collection')} in this run were forced by {why}."
-        yield Finding(
-            "forced-minor", worst_place(sites, "forced_minor"), forced, cost, message, advice
-        )
+        yield Diagnosis(worst_place(sites, Cause.FORCED_MINOR), forced, cost, message, advice)
 
 
-def explicit_collection(profile: Profile) -> Iterator[Finding]:
-    reasons = reasons_named(profile, EXPLICIT)
+def explicit_collection(profile: Profile) -> Iterator[Diagnosis]:
+    reasons = reasons_among(profile, ReasonId.EXPLICIT)
     minors, cycles, compactions = (number_of(reasons, k) for k in ("minor", "major", "compaction"))
     costliest = max(reasons, key=lambda reason: reason.cost["Ir"], default=None)
     is_mainly_minor = costliest is not None and costliest.collection == "minor"
-    for sites, cost in costly_functions(profile, "explicit"):
-        yield Finding(
-            "explicit-collection",
-            worst_place(sites, "explicit"),
+    for sites, cost in costly_functions(profile, Cause.EXPLICIT):
+        yield Diagnosis(
+            worst_place(sites, Cause.EXPLICIT),
             minors if is_mainly_minor else compactions or cycles or minors,
             cost,
             f"Calls to Gc in this run made {count(cycles, 'major cycle')}, "
@@ -67,17 +74,16 @@ def explicit_collection(profile: Profile) -> Iterator[Finding]:
         )
 
 
-def compaction(profile: Profile) -> Iterator[Finding]:
+def compaction(profile: Profile) -> Iterator[Diagnosis]:
     """Any site can tip the runtime into it, so the finding names the one that causes most."""
-    reasons = reasons_named(profile, *COMPACTING)
+    reasons = reasons_among(profile, *COMPACTING)
     cost = sum(reason.cost["Ir"] for reason in reasons)
     cycles, done = number_of(reasons, "major"), number_of(reasons, "compaction")
     is_repeated = max(cycles, done) >= _FEWEST_CHECKS
     if profile.heap and is_repeated and matters(cost // HONEST_MARGIN, profile):
         sites = [site for site in profile.heap.sites if site.id.function != NO_OWNER]
         top = max(sites, key=lambda site: site.caused["Ir"], default=None)
-        yield Finding(
-            "compaction",
+        yield Diagnosis(
             top.id if top else Place(NO_OWNER, None, None),
             max(cycles, done),
             cost,

@@ -3,15 +3,12 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from pathlib import PurePath
-
-from rich.text import Text
 
 from ..errors import UserError
-from ..profile.model import Function, Profile
-from ..profile.places import FunctionId
-from ..text import count, percent
-from .layout import COLLECTOR, QUIET, Cell, styled, table
+from ..profile.model import Cost, Function, Profile
+from ..text import count
+from .model import Cell, Column, Count, Label, Medium, Share, Table, Tone
+from .roles import miss_events, misses
 
 ORDERS: dict[str, Callable[[Function, str], int]] = {
     "self": lambda function, event: function.self_cost[event],
@@ -50,36 +47,31 @@ def _select(profile: Profile, selection: Selection, event: str) -> list[Function
     return kept[: selection.top or None]
 
 
-def label(function: FunctionId) -> Text:
-    """The name, then its source file, or else its binary."""
-    place = PurePath(function.file or function.binary or "").name
-    text = styled(function.name)
-    if place not in function.name:
-        text.append_text(styled(f"  {place}", QUIET))
-    return text
+def function_table(profile: Profile, selection: Selection) -> Table[Function]:
+    def gc_share(cost: Cost) -> Cell:
+        gc = cost["GcIr"]
+        return Share(gc, profile.total["Ir"], Tone.COLLECTOR) if gc else Count(0, Tone.QUIET)
 
-
-def flat_profile(profile: Profile, selection: Selection) -> list[Text]:
-    def gc_share(instructions: int) -> Text:
-        share = percent(instructions, profile.total["Ir"])
-        return styled(share, COLLECTOR) if instructions else styled("0", QUIET)
-
-    def row(function: Function) -> list[Cell]:
-        costs = function.self_cost, function.inclusive_cost
-        return [
-            f"{function.self_cost[event]:,}",
-            *(percent(cost[event], profile.total[event]) for cost in costs),
-            *(gc_share(cost["GcIr"]) for cost in costs if profile.roles),
-            f"{function.calls:,}",
-            label(function.id),
-        ]
+    def miss_column(heading: str, events: tuple[str, ...]) -> Column[Function]:
+        return Column(heading, lambda f: Count(misses(f.self_cost, events)), Medium.PAGE)
 
     event = _resolve_event(profile, selection.event)
-    shown = _select(profile, selection, event)
-    gc_headings = ["GC self", "GC incl."] if profile.roles else []
-    headings = [f"Self {event}", "Self", "Incl.", *gc_headings, "Calls", "Function"]
-    lines = table(headings, map(row, shown), left={len(headings) - 1})
+    total = profile.total[event]
+    gc_columns: list[Column[Function]] = [
+        Column("GC self", lambda f: gc_share(f.self_cost)),
+        Column("GC incl.", lambda f: gc_share(f.inclusive_cost)),
+    ]
+    columns: list[Column[Function]] = [
+        Column(f"Self {event}", lambda f: Count(f.self_cost[event])),
+        Column("Self", lambda f: Share(f.self_cost[event], total)),
+        Column("Incl.", lambda f: Share(f.inclusive_cost[event], total)),
+        *(gc_columns if profile.roles else []),
+        Column("Calls", lambda f: Count(f.calls)),
+        *(miss_column(*each) for each in miss_events(profile).items()),
+        Column("Function", lambda f: Label(f.id), is_subject=True),
+    ]
+    shown, left_out = _select(profile, selection, event), ""
     if hidden := len(profile.functions) - len(shown):
         more = count(hidden, "more function")
-        lines.append(styled(f"{more}; see gccost annotate --top, --threshold and --sort", QUIET))
-    return lines
+        left_out = f"{more}; see gccost annotate --top, --threshold and --sort"
+    return Table(columns, shown, left_out)

@@ -1,0 +1,53 @@
+# SPDX-License-Identifier: GPL-2.0-or-later
+"""What sites cost, and whether a cost is worth a finding."""
+
+from collections.abc import Iterable
+from typing import TypeVar
+
+from ..profile.heap import Site
+from ..profile.ids import Cause
+from ..profile.model import Profile
+from ..profile.places import Place
+
+_LEAST_SHARE = 0.1  # of the run
+_LEAST_INSTRUCTIONS = 10_000_000  # a few milliseconds
+# What even good programs do, such as promoting, must cost twice as much to matter.
+HONEST_MARGIN = 2
+
+_Item = TypeVar("_Item")
+
+
+def matters(instructions: int, profile: Profile) -> bool:
+    return instructions >= max(_LEAST_INSTRUCTIONS, _LEAST_SHARE * profile.total["Ir"])
+
+
+def those_that_matter(
+    costs: Iterable[tuple[_Item, int]], profile: Profile, margin: int = 1
+) -> list[tuple[_Item, int]]:
+    """One fault may be spread over a few functions, each of which is under the threshold.
+
+    With a threshold of 10%, all that reach 5% count if together they reach 20%. So three functions
+    at 7% are all named; two at 7% are not, nor are nine at 4%. `margin` multiplies the threshold.
+    """
+    near = [(item, cost) for item, cost in costs if matters(2 * cost // margin, profile)]
+    if matters(sum(cost for _, cost in near) // (2 * margin), profile):
+        return near
+    return [(item, cost) for item, cost in near if matters(cost // margin, profile)]
+
+
+def sites_by_function(profile: Profile) -> list[list[Site]]:
+    return profile.heap.by_function if profile.heap else []
+
+
+def caused_by(sites: list[Site], *causes: Cause) -> int:
+    return sum(site.causes[cause] for site in sites for cause in causes)
+
+
+def worst_place(sites: list[Site], *causes: Cause) -> Place:
+    return max(sites, key=lambda site: caused_by([site], *causes)).id
+
+
+def costly_functions(profile: Profile, cause: Cause) -> list[tuple[list[Site], int]]:
+    """The sites and the cost of each function where this cause matters."""
+    costs = ((sites, caused_by(sites, cause)) for sites in sites_by_function(profile))
+    return those_that_matter(costs, profile)

@@ -1,0 +1,227 @@
+# SPDX-License-Identifier: GPL-2.0-or-later
+"""Sites, the reasons for collections, and the heap over time."""
+
+from collections import Counter
+from dataclasses import replace
+
+from ...grouping import grouped
+from ..growth import growing_sites
+from ..heap import LIFE_COUNTS, WORD_COUNTS, Heap, HeapPoint, Reason, Site, Work
+from ..model import Profile
+from ..places import Place, Renaming, read_place
+from ..values import Json, Record, number, number_or_none, sum_if_known, text_or_none
+from .analysis import Analysis, Reading
+
+_WORK_EVENTS = "Ir", "L1m", "LLm"
+
+
+def _read_work(values: Record) -> Work:
+    return {key: number(values[key]) for key in (_WORK_EVENTS if "L1m" in values else ["Ir"])}
+
+
+def _read_site(record: Record, reading: Reading) -> Site:
+    name = str(record["name"]) if "name" in record else reading.function(record["function"]).name
+    words = {key: number_or_none(record[key]) for key in LIFE_COUNTS}
+    words |= {key: number(record[key]) for key in WORD_COUNTS}
+    causes = {reading.id("cause", key): number(n) for key, n in record.get("causes", {}).items()}
+    stub = reading.function(record["stub"]).name if "stub" in record else None
+    caused = _read_work(record["caused"])
+    return Site(read_place(name, record), caused, words, Counter(causes), stub)
+
+
+def _read_reason(record: Record, reading: Reading) -> Reason:
+    return Reason(
+        text_or_none(record["collection"]),
+        reading.id("reason", record["id"]),
+        str(record["reason"]),
+        number(record["count"]),
+        _read_work(record["cost"]),
+    )
+
+
+def _read_point(record: Record, places: dict[int, Place]) -> HeapPoint:
+    sites: Counter[Place] = Counter()
+    for site, live in record["sites"]:
+        sites[places[site]] += number(live)
+    when = number_or_none(record["cycle"]), number(record["Ir"])
+    return HeapPoint(*when, number_or_none(record["heap"]), number(record["live"]), sites)
+
+
+def _read(opening: Record, reading: Reading) -> Heap | None:
+    """The `sites` record says whether there are `site`, `reason` and `heap` records."""
+    notes, runtime = reading.profile.notes, reading.profile.runtime
+    if opening["off_id"] is not None:
+        reading.id("sites-off", opening["off_id"])
+        notes.append(f"Allocation sites are off: {opening['off']}.")
+        return None
+    if not opening["has_lines"] and runtime and runtime.mode == "bytecode":
+        notes.append(f"{runtime.title} lines need native code; bytecode has only its C sites.")
+    heap = Heap()
+    places: dict[int, Place] = {}
+    for record in reading.contents.records:
+        match record["record"]:
+            case "site":
+                heap.sites.append(site := _read_site(record, reading))
+                places[record["id"]] = site.id
+            case "reason":
+                heap.reasons.append(_read_reason(record, reading))
+            case "heap":
+                heap.history.append(_read_point(record, places))
+    # A line is recorded once in its own function, and once more where that was inlined.
+    heap.sites = _add_sites(heap.sites)
+    return heap
+
+
+def _adds_up(heap: Heap, profile: Profile) -> bool:
+    return all(
+        sum(site.caused.get(key, -1) for site in heap.sites) == profile.total.get(f"Gc{key}")
+        for key in (_WORK_EVENTS if profile.has_caches else ["Ir"])
+    )
+
+
+def _add_work(terms: list[Work]) -> Work:
+    return {key: sum(t[key] for t in terms) for key in terms[0] if all(key in t for t in terms)}
+
+
+def _add_sites(sites: list[Site]) -> list[Site]:
+    return [
+        group[0]
+        if len(group) == 1
+        else Site(
+            place,
+            _add_work([site.caused for site in group]),
+            {key: sum_if_known([site.words[key] for site in group]) for key in group[0].words},
+            sum((site.causes for site in group), Counter()),
+            next((site.stub for site in group if site.stub), None),
+        )
+        for place, group in grouped(sites, lambda site: site.id).items()
+    ]
+
+
+def _add(heaps: list[Heap], _: Profile) -> Heap:
+    """Separate processes have no history in common."""
+    groups = grouped((r for heap in heaps for r in heap.reasons), lambda r: (r.collection, r.id))
+    reasons = [
+        replace(
+            group[0],
+            count=sum(reason.count for reason in group),
+            cost=_add_work([reason.cost for reason in group]),
+        )
+        for group in groups.values()
+    ]
+    return Heap(_add_sites([site for heap in heaps for site in heap.sites]), reasons)
+
+
+def _renamed(heap: Heap, new: Renaming) -> Heap:
+    def moved(site: Place) -> Place:
+        return site._replace(function=names.get(site.function, site.function))
+
+    names = {function.name: new[function].name for function in new}
+    history = [
+        replace(point, sites=Counter({moved(site): n for site, n in point.sites.items()}))
+        for point in heap.history
+    ]
+    return Heap([replace(site, id=moved(site.id)) for site in heap.sites], heap.reasons, history)
+
+
+def _without_state(heap: Heap) -> Heap:
+    sites = [replace(site, words=site.words | {"live_at_exit": 0}) for site in heap.sites]
+    return replace(heap, sites=sites)
+
+
+def _history(terms: list[Profile]) -> list[HeapPoint]:
+    """Each dump counts its instructions and its major cycles from 0."""
+    history, instructions, cycles = [], 0, 0
+    for term in terms:
+        points = term.heap.history if term.heap else []
+        history += [
+            replace(
+                p, cycle=p.cycle and p.cycle + cycles, instructions=p.instructions + instructions
+            )
+            for p in points
+        ]
+        instructions += term.total["Ir"]
+        cycles += max((point.cycle or 0 for point in points), default=0)
+    return history
+
+
+def _restore_peaks(heap: Heap, terms: list[Profile]) -> None:
+    """A site with peaks of 5 and 7 words in two dumps has a peak of 7, where their sum says 12."""
+    heaps = [term.heap for term in terms if term.heap and term.heap.history]
+    if not heaps:
+        return
+    peaks: Counter[Place] = Counter()
+    for site in (site for each in heaps for site in each.sites):
+        peaks[site.id] = max(peaks[site.id], site.words["peak_live"] or 0)
+    fullest = max(heaps, key=lambda each: sum(s.words["live_at_peak"] or 0 for s in each.sites))
+    at_peak = {site.id: site.words["live_at_peak"] for site in fullest.sites}
+    for site in heap.sites:
+        site.words |= {"peak_live": peaks[site.id], "live_at_peak": at_peak.get(site.id, 0)}
+
+
+def _after_joining(whole: Profile, terms: list[Profile]) -> None:
+    if not (heap := whole.heap):
+        return
+    if sum(site.caused["Ir"] for site in heap.sites) == whole.total["GcIr"]:
+        heap.history = _history(terms)
+        _restore_peaks(heap, terms)
+    else:
+        whole.heap = None
+        whole.notes.append("Allocation sites are left out, since they need every thread's file.")
+
+
+def site_as_json(site: Site) -> Json:
+    return {
+        **site.id._asdict(),
+        **{f"{name}_words": words for name, words in site.words.items()},
+        "caused_Ir": site.caused["Ir"],
+    }
+
+
+def _point_as_json(point: HeapPoint) -> Json:
+    return {
+        "cycle": point.cycle,
+        "Ir": point.instructions,
+        "heap_words": point.heap_words,
+        "live_words": point.live_words,
+        "sites": [
+            {**site._asdict(), "live_words": words} for site, words in point.sites.most_common()
+        ],
+    }
+
+
+def _as_json(profile: Profile) -> Json:
+    if not (heap := profile.heap):
+        return dict.fromkeys(("sites", "reasons", "heap"))
+    growing = growing_sites(heap, profile.total["Ir"])
+    sites = [
+        {
+            **site_as_json(site),
+            "caused_L1m": site.caused.get("L1m"),
+            "caused_LLm": site.caused.get("LLm"),
+            "causes": site.causes,
+            "growing": site.id in growing if heap.history else None,
+        }
+        for site in heap.sites_by_cost()
+    ]
+    reasons = [
+        {"collection": r.collection, "reason": r.text, "count": r.count, "cost": r.cost}
+        for r in heap.reasons_by_cost()
+    ]
+    history = list(map(_point_as_json, heap.history))
+    return {"sites": sites, "reasons": reasons, "heap": history or None}
+
+
+HEAP: Analysis[Heap] = Analysis(
+    name="heap",
+    record="sites",
+    read=_read,
+    add=_add,
+    nothing=Heap,
+    as_json=_as_json,
+    title="allocation sites",
+    adds_up=_adds_up,
+    renamed=_renamed,
+    without_state=_without_state,
+    after_joining=_after_joining,
+)

@@ -1,0 +1,89 @@
+# SPDX-License-Identifier: GPL-2.0-or-later
+"""Every id that the tool writes and this command knows. docs/format.md gives their meanings.
+
+Decisions rest on these, never on the sentence that a record has beside one. A newer tool may write
+others, so the model holds ids as plain text, and the reader makes a note of those not listed here.
+"""
+
+from collections.abc import Collection
+from enum import StrEnum
+
+
+class Capability(StrEnum):
+    """What the tool can measure for a runtime, whether or not that was on in a run."""
+
+    SITES = "sites"  # with the reasons for collections, and the heap's size and history
+    STUBS = "stubs"  # their calls, their objects and what became of those
+    STUB_HEAP = "stub-heap"  # declarations, copies, roots, finalisers and dead memory
+
+
+class Cause(StrEnum):
+    """What a site did that made the collector work."""
+
+    PROMOTION = "promotion"
+    MAJOR_ALLOCATION = "major_allocation"
+    PRESSURE = "pressure"
+    FINALISERS = "finalisers"
+    PLAIN_ROOTS = "plain_roots"
+    GENERATIONAL_ROOTS = "generational_roots"
+    STACK = "stack"
+    FORCED_MINOR = "forced_minor"
+    REMEMBERED_SET = "remembered_set"
+    EXPLICIT = "explicit"
+    ALLOCATION = "allocation"
+
+
+class ReasonId(StrEnum):
+    """Why a collection happened."""
+
+    PROMOTION = "promotion"
+    MAJOR_ALLOCATION = "major-allocation"
+    CUSTOM_PRESSURE = "custom-pressure"
+    EXPLICIT = "explicit"
+    GLUE = "glue"
+    WAITING = "waiting"
+    OTHER_DOMAIN = "other-domain"
+    COMPACTION_CHECK = "compaction-check"
+    COMPACTION_ABANDONED = "compaction-abandoned"
+    FRAGMENTATION = "fragmentation"
+    HEAP_GROWTH = "heap-growth"
+    LARGE_ARRAY = "large-array"
+    REMEMBERED_SET = "remembered-set"
+    C_REQUEST = "c-request"
+    MINOR_HEAP_FULL = "minor-heap-full"
+    MAJOR_CYCLE = "major-cycle"
+
+
+# Each kind of error, which is a rule of the FFI, with the ids of the ways to break it.
+ERRORS = {
+    "leak": ("finaliser-misses", "outer-freed", "bare-pointer", "no-finaliser"),
+    "double-free": ("freed-again",),
+    "root-leak": ("cycle", "block-freed", "unreachable"),
+    "naked-pointer": ("passed-off",),
+    "stale-value": (
+        *("reads", "writes", "stores", "returns", "passes"),
+        *("runtime-copies", "system-call"),
+    ),
+    "unlocked-access": (
+        *("reads", "writes"),
+        *("system-call-reads", "system-call-writes", "runtime-call"),
+    ),
+}
+# These are states, not events: a block that has leaked by one dump is in the next one too.
+LASTING_ERRORS = "leak", "root-leak"
+
+# By family, as `valgrind --tool=gccost --gccost-list-ids=yes` lists them.
+KNOWN: dict[str, Collection[str]] = {
+    "can-measure": set(Capability),
+    "cause": set(Cause),
+    "reason": set(ReasonId),
+    "error": {f"{kind}/{detail}" for kind, details in ERRORS.items() for detail in details},
+    "sites-off": {"unknown-layout", "unexpected-heap", "other-collector"},
+    "part": {"program", "barrier", "alloc", "foreign", "trampoline"},
+    "phase": {
+        *("minor", "roots", "mark", "sweep", "copy", "compact", "weak"),
+        *("finalise", "heap", "stack", "wait", "entry", "other"),
+    },
+    "span": {"minor", "major", "compaction", "other"},
+    "syscall": {"memory", "mapping", "waiting", "other"},
+}

@@ -1,0 +1,64 @@
+# SPDX-License-Identifier: GPL-2.0-or-later
+"""The source files that a profile names, and the GC cost that each of their lines caused."""
+
+import os
+import re
+import stat
+from collections import Counter, defaultdict
+from collections.abc import Iterable
+from dataclasses import dataclass
+from pathlib import Path
+
+from ..text import printable
+from .model import Profile
+
+_LARGEST_FILE = 64 << 20
+
+
+@dataclass(frozen=True)
+class SourceFile:
+    lines: list[str]
+    has_changed: bool  # since the profile was written
+
+    def numbers_among(self, wanted: Iterable[int] | None) -> list[int]:
+        """The `wanted` line numbers that the file has, or all, in order."""
+        numbers = range(1, len(self.lines) + 1)
+        return list(numbers) if wanted is None else sorted(n for n in set(wanted) if n in numbers)
+
+    def text_of(self, number: int) -> str:
+        return printable(self.lines[number - 1].rstrip().expandtabs())
+
+
+def _on_disk(path: Path) -> Path:
+    """Restores the bytes that the profile's reader spelled out, since they are not UTF-8."""
+    if path.exists():
+        return path
+    return Path(
+        re.sub(r"\\x([89a-f][0-9a-f])", lambda m: os.fsdecode(bytes.fromhex(m[1])), str(path))
+    )
+
+
+def read_source(profile: Profile, file: str, path: Path) -> SourceFile | None:
+    """The text of the profile's `file`, taken from `path`, or None if that cannot be read."""
+    try:
+        path = _on_disk(path)
+        status = path.stat()
+        if not stat.S_ISREG(status.st_mode) or status.st_size > _LARGEST_FILE:
+            return None
+        text = path.read_bytes().decode("utf-8-sig", "backslashreplace")
+    except (OSError, ValueError):  # the latter for a name that no file can have
+        return None
+    # Compilers count only line feeds.
+    lines = text.removesuffix("\n").split("\n")
+    # Copying a profile renews its time, so also look for costs past the end of the file.
+    last_run = max(profile.line_instructions.get(file, ()), default=0)
+    return SourceFile(lines, status.st_mtime > profile.written_at or last_run > len(lines) + 1)
+
+
+def caused_by_line(profile: Profile) -> defaultdict[str, Counter[int]]:
+    """The collector's instructions that each line caused, by file."""
+    caused: defaultdict[str, Counter[int]] = defaultdict(Counter)
+    for site in profile.heap.sites if profile.heap else ():
+        if site.id.file:
+            caused[site.id.file][site.id.line or 0] += site.caused["Ir"]
+    return caused

@@ -1,0 +1,102 @@
+# SPDX-License-Identifier: GPL-2.0-or-later
+"""Which lines cause the collector's work, why collections happened, and whose words stay."""
+
+from collections.abc import Container
+
+from ..profile.growth import growing_sites
+from ..profile.heap import Heap, Reason, Site
+from ..profile.model import Profile
+from ..profile.places import Place
+from ..text import count
+from .model import Cell, Column, Count, Label, Medium, Share, Table, Tone, Words, amount
+
+# Of the GC's cost or of the live words. A smaller row is shown only if all are asked for.
+LEAST_SHARE = 0.001
+
+
+def _words(heading: str, key: str, only: Medium | None = None) -> Column[Site]:
+    return Column(heading, lambda site: amount(site.words[key]), only)
+
+
+def _label(site: Site, growing: Container[Place]) -> Label:
+    return Label(site.id, remark="keeps growing" if site.id in growing else "")
+
+
+def _left_out(sites: list[Site], shown: list[Site]) -> str:
+    return count(len(sites) - len(shown), "more site") if len(shown) < len(sites) else ""
+
+
+def site_table(profile: Profile, heap: Heap, top: int = 0) -> Table[Site]:
+    """The `top` costliest, or all. The page has no `live_table`, so it gets more columns here."""
+
+    def caused(heading: str, event: str, tone: Tone = Tone.PLAIN) -> Column[Site]:
+        whole = profile.total[f"Gc{event}"]
+        return Column(heading, lambda site: Share(site.caused[event], whole, tone))
+
+    growing = growing_sites(heap, profile.total["Ir"])
+    columns: list[Column[Site]] = [
+        caused("GC caused", "Ir", Tone.COLLECTOR),
+        *([caused("L1 misses", "L1m"), caused("LL misses", "LLm")] if profile.has_caches else []),
+        _words("Words allocated", "allocated"),
+        _words("Promoted", "promoted"),
+        _words("Direct major", "major"),
+        _words("Peak live", "peak_live", Medium.PAGE),
+        _words("Live at exit", "live_at_exit", Medium.PAGE),
+        Column("Site", lambda site: Label(site.id), Medium.TERMINAL, is_subject=True),
+        Column("Site", lambda site: _label(site, growing), Medium.PAGE, is_subject=True),
+    ]
+    sites = heap.sites_by_cost()
+    least = LEAST_SHARE * profile.total["GcIr"]
+    shown = [site for site in sites if site.caused["Ir"] >= least][:top] if top else sites
+    return Table(columns, shown, _left_out(sites, shown))
+
+
+def live_table(profile: Profile, heap: Heap, top: int = 0) -> Table[Site]:
+    """The `top` with the most live words, or all, and every one that keeps growing."""
+
+    def fate(heading: str, key: str) -> Column[Site]:
+        def cell(site: Site) -> Share:
+            made = (site.words["allocated"] or 0) + (site.words["major"] or 0)
+            return Share(site.words[key], made)
+
+        return Column(heading, cell)
+
+    growing = growing_sites(heap, profile.total["Ir"])
+    columns: list[Column[Site]] = [
+        _words("Peak live words", "peak_live"),
+        _words("At exit", "live_at_exit"),
+        fate("Died young", "died_young"),
+        fate("Promoted, died", "died_promoted"),
+        fate("Major, died", "died_major"),
+        fate("Stayed", "live_at_exit"),
+        Column("Site", lambda site: _label(site, growing), is_subject=True),
+    ]
+    peaks = {site.id: peak for site in heap.sites if (peak := site.words["peak_live"])}
+    sites = sorted((site for site in heap.sites if site.id in peaks), key=lambda s: -peaks[s.id])
+    least = LEAST_SHARE * sum(peaks.values())
+    shown = [
+        site
+        for rank, site in enumerate(sites)
+        if top == 0 or (rank < top and peaks[site.id] >= least) or site.id in growing
+    ]
+    return Table(columns, shown, _left_out(sites, shown))
+
+
+def reason_table(profile: Profile, heap: Heap, least: float = 1) -> Table[Reason]:
+    """A reason that began no collection is shown if it cost at least `least` instructions."""
+
+    def collections(reason: Reason) -> Cell:
+        return Count(reason.count) if reason.collection else Words("")
+
+    def in_one(reason: Reason) -> Label:
+        return Label(Place(": ".join(filter(None, (reason.collection, reason.text))), None, None))
+
+    gc = profile.total["GcIr"]
+    columns: list[Column[Reason]] = [
+        Column("GC cost", lambda reason: Share(reason.cost["Ir"], gc, Tone.COLLECTOR)),
+        Column("Collections", collections, short_heading="Count"),
+        Column("Collection", lambda r: Words(r.collection or ""), Medium.TERMINAL, is_text=True),
+        Column("Reason", lambda reason: Words(reason.text), Medium.TERMINAL, is_subject=True),
+        Column("Reason", in_one, Medium.PAGE, is_subject=True),
+    ]
+    return Table(columns, [r for r in heap.reasons_by_cost() if r.count or r.cost["Ir"] >= least])

@@ -1,0 +1,79 @@
+# SPDX-License-Identifier: GPL-2.0-or-later
+"""Draws the report's tables as lines of text."""
+
+from pathlib import PurePath
+from typing import TypeVar
+
+from rich.text import Text
+
+from ..profile.places import FunctionId, Place
+from ..tables.model import Bar, Cell, Column, Label, Medium, Share, Table, Tone, Words
+from ..text import abbreviated, percent
+from .layout import COLLECTOR, HEADING, QUIET, WARNING, aligned, styled
+
+_Item = TypeVar("_Item")
+
+_STYLES = {Tone.PLAIN: "", Tone.QUIET: QUIET, Tone.COLLECTOR: COLLECTOR, Tone.WARNING: WARNING}
+
+
+def place_label(place: Place) -> Text:
+    return styled(place.function).append_text(styled(f"  {place.position}", QUIET))
+
+
+def function_label(function: FunctionId) -> Text:
+    """The name, then its source file, or else its binary."""
+    file = PurePath(function.file or function.binary or "").name
+    text = styled(function.name)
+    if file not in function.name:
+        text.append_text(styled(f"  {file}", QUIET))
+    return text
+
+
+def _label(label: Label) -> Text:
+    code = label.code
+    text = place_label(code) if isinstance(code, Place) else function_label(code)
+    if label.caller:
+        text.append_text(styled("  from ", QUIET)).append_text(place_label(label.caller))
+    if label.remark:
+        text.append_text(styled(f"  {label.remark}", WARNING))
+    return text
+
+
+def _text(cell: Cell) -> Text:
+    if isinstance(cell, Label):
+        return _label(cell)
+    if isinstance(cell, Words):
+        text = cell.text
+    elif isinstance(cell, Bar):
+        text = ""
+    elif cell.value is None:
+        text = "?"
+    elif isinstance(cell, Share):
+        text = percent(cell.value, cell.whole)
+    else:
+        text = abbreviated(cell.value) if cell.may_round else f"{cell.value:,}"
+    return styled(text, _STYLES[cell.tone])
+
+
+def drawn(table: Table[_Item]) -> list[Text]:
+    """Has its headings even if it has no rows."""
+
+    def text(column: Column[_Item], item: _Item) -> Text:
+        cell = _text(column.cell(item))
+        if not (table.is_head and column.is_subject):
+            return cell
+        if table.is_head(item):
+            return Text(cell.plain, f"{HEADING} {cell.style}")
+        return Text(f"  {cell.plain}", cell.style)
+
+    columns = table.columns_for(Medium.TERMINAL)
+    lines = aligned(
+        [column.short_heading or column.heading for column in columns],
+        ([text(column, item) for column in columns] for item in table.items),
+        left={n for n, column in enumerate(columns) if column.is_text or column.is_subject},
+    )
+    return [*lines, styled(table.left_out, QUIET)] if table.left_out else lines
+
+
+def drawn_unless_empty(table: Table[_Item]) -> list[Text]:
+    return drawn(table) if table.items or table.left_out else []
