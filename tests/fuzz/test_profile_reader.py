@@ -19,6 +19,7 @@ from hypothesis import strategies as st
 from toolchains import ROOT
 
 SAMPLES = sorted(ROOT.glob("tests/*/*.profile"))
+OLD_SAMPLES = sorted(ROOT.glob("tests/unit/samples/*/*.profile"))
 NUMBERS = [0, 1, 2, 3, 10**9, 2**63, 2**64 - 1, 2**64, -1, 10**400]
 TEXTS = ["", "x", "\0", "\x1b[31m", "\ud800", "[/b]", "/", "/dev/zero", "x" * 5000]
 VALUES = [*NUMBERS, *TEXTS, None, True, 0.5, float("nan"), [], [[]], {}]
@@ -113,7 +114,7 @@ def try_every_command(path, sample):
     return True
 
 
-@pytest.mark.parametrize("sample", SAMPLES, ids=lambda path: path.stem)
+@pytest.mark.parametrize("sample", SAMPLES + OLD_SAMPLES, ids=lambda path: path.stem)
 def test_a_sample_is_accepted(tmp_path, sample):
     (tmp_path / "copy").write_bytes(sample.read_bytes())
     assert try_every_command(tmp_path / "copy", sample)
