@@ -131,7 +131,7 @@ def test_heap_growth_shows_as_kernel_work(build, ocaml, tmp_path):
 def test_trace_names_what_is_missing(cc, tmp_path):
     result = profile(BUILDS[0], tmp_path, ["true"])
     done = execute([BUILDS[0].gccost, "trace", result.path, "-o", "t.json"], tmp_path)
-    assert (done.returncode, "no garbage collector" in done.stderr) == (2, True)
+    assert (done.returncode, "no collector was recognised" in done.stderr) == (2, True)
 
     result = profile(BUILDS[0], tmp_path, [OCAMLS[0].compile("ocaml/maps.ml", tmp_path), 10])
     done = execute([BUILDS[0].gccost, "trace", result.path, "-o", result.path], tmp_path)
