@@ -6,8 +6,8 @@ from collections import Counter
 from dataclasses import dataclass, field, replace
 from typing import Self
 
-from ..profile.ids import SiteId
 from ..profile.model import Runtime
+from ..profile.places import Place
 from .roles import GENERATIONS, Role
 
 IDLE_BELOW = 0.01  # of one CPU, which leaves room for a runtime's timer thread
@@ -82,13 +82,14 @@ class Counts:
     total: int  # instructions
     phases: dict[str, int] | None
     events: dict[str, int | None]  # collections of each kind, and words
-    causes: dict[int, int] | None  # by id; one falls if its cost is given to another
-    sites: dict[int, SiteId]
+    # Instructions, by the site's id. They can fall, if the tool gives a site's cost to another.
+    causes: dict[int, int] | None
+    sites: dict[int, Place]
     heap_words: int | None  # this and the next are levels, at the end
     c_bytes: int | None
 
     def _with(self, earlier: Self, sign: int) -> Self:
-        """What was not yet recognised earlier had not happened."""
+        """A count that is None in `earlier`, before the runtime was recognised, is taken as 0."""
         phases, causes = Counter(self.phases or {}), Counter(self.causes or {})
         phases.update({name: sign * n for name, n in (earlier.phases or {}).items()})
         causes.update({key: sign * n for key, n in (earlier.causes or {}).items()})
@@ -111,8 +112,8 @@ class Counts:
     def __sub__(self, earlier: Self) -> Self:
         return self._with(earlier, -1)
 
-    def top_causes(self, limit: int | None = None) -> list[tuple[SiteId, int]]:
-        by_site = Counter[SiteId]()
+    def top_causes(self, limit: int | None = None) -> list[tuple[Place, int]]:
+        by_site = Counter[Place]()
         for key, n in (self.causes or {}).items():
             by_site[self.sites[key]] += n
         return (+by_site).most_common(limit)
@@ -158,6 +159,11 @@ class Interval:
     @property
     def gc_share(self) -> float | None:
         return self.share(self.gc)
+
+    @property
+    def why_unknown(self) -> str:
+        """For an interval that is not idle, and has no share."""
+        return self.problem or "the process ran too little to measure"
 
     def as_total(self) -> Self:
         return replace(self, is_total=True)

@@ -1,0 +1,78 @@
+# SPDX-License-Identifier: GPL-2.0-or-later
+"""What the shape of the program's code costs. docs/findings.md has the rules."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterator
+
+from ...profile.ids import Cause
+from ...profile.library import Use, uses_of
+from ...profile.model import Profile
+from ...text import abbreviated
+from ..costs import (
+    HONEST_MARGIN,
+    costly_functions,
+    matters,
+    those_that_matter,
+    worst_place,
+)
+from ..finding import Diagnosis
+from .minor_heap import larger_minor_heap
+
+_BARRIERS = "caml_modify", "caml_initialize"
+
+
+def deep_stack(profile: Profile) -> Iterator[Diagnosis]:
+    for sites, cost in costly_functions(profile, Cause.STACK):
+        yield Diagnosis(
+            worst_place(sites, Cause.STACK),
+            None,
+            cost,
+            "Every collection scans the frames of its recursion, and they are many.",
+            "Make the recursion a tail call or a loop; in the library, prefer List.rev_map and "
+            "List.fold_left." + larger_minor_heap(profile),
+        )
+
+
+def _barrier_advice(use: Use, profile: Profile) -> str:
+    if use.callee not in _BARRIERS:
+        return (
+            "The library cannot know the type. For integers, write the loop on an int array; "
+            "otherwise store less often."
+        )
+    if any(stub.function.name == use.place.function for stub in profile.stubs or []):
+        return "Where the old and the new value are both integers, assign to Field directly."
+    return (
+        "Annotate the type where the values are integers, as in (a : int array). "
+        "Otherwise store indices, or keep the changing value in a local variable."
+    )
+
+
+def write_barrier(profile: Profile) -> Iterator[Diagnosis]:
+    """In bytecode every store comes from the interpreter, so there is nobody to name."""
+    total = profile.roles.parts.get("barrier", {}).get("Ir", 0) if profile.roles else 0
+    if not (matters(total, profile) and profile.runtime and profile.runtime.mode == "native"):
+        return
+    barriers = [function for function in profile.functions if function.id.name in _BARRIERS]
+    calls = sum(barrier.calls for barrier in barriers)
+    # caml_modify starts a minor collection when the remembered set is full, and its inclusive cost
+    # has that in it. So scale each caller's cost down to what the barrier itself ran.
+    whole = max(total, sum(barrier.callers.total() for barrier in barriers))
+    by_function: defaultdict[str, Counter[Use]] = defaultdict(Counter)
+    for use, instructions in uses_of(profile, barriers).items():
+        by_function[use.place.function][use] = instructions * total // whole
+
+    def weight(uses: Counter[Use]) -> int:
+        """Any use of Hashtbl or Queue has stores, so those in the library count for less."""
+        return sum(n if use.callee in _BARRIERS else n // HONEST_MARGIN for use, n in uses.items())
+
+    for uses, _ in those_that_matter(((u, weight(u)) for u in by_function.values()), profile):
+        ((worst, _),), cost = uses.most_common(1), uses.total()
+        stores = calls * cost // total
+        where = "" if worst.callee in _BARRIERS else f", mainly within {worst.callee}"
+        yield Diagnosis(
+            worst.place,
+            stores,
+            cost,
+            f"It makes about {abbreviated(stores)} stores through the write barrier{where}.",
+            _barrier_advice(worst, profile),
+        )

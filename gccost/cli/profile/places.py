@@ -1,0 +1,47 @@
+# SPDX-License-Identifier: GPL-2.0-or-later
+"""How functions and lines are told apart."""
+
+from pathlib import PurePath
+from typing import NamedTuple
+
+from .values import Json, Record, number_or_none, text_or_none
+
+
+class FunctionId(NamedTuple):
+    name: str
+    file: str | None
+    binary: str | None  # the executable or library
+
+    def as_json(self) -> Json:
+        return {"name": self.name, "file": self.file, "object": self.binary}
+
+
+# The new id of each function that has one.
+Renaming = dict[FunctionId, FunctionId]
+
+
+class CallId(NamedTuple):
+    caller: FunctionId
+    file: str | None  # not the caller's, if the call is in inlined code
+    line: int
+
+
+class Place(NamedTuple):
+    """Where a site, a stub, a call or an error is."""
+
+    function: str
+    file: str | None
+    line: int | None
+
+    @property
+    def position(self) -> str:
+        """As in "main.ml:12", or as much of that as is known."""
+        return PurePath(self.file or "").name + (f":{self.line}" if self.line else "")
+
+    @property
+    def located(self) -> str:
+        return f"{self.function} ({self.position})" if self.position else self.function
+
+
+def read_place(function: str, record: Record) -> Place:
+    return Place(function, text_or_none(record["file"]), number_or_none(record["line"]))

@@ -1,0 +1,73 @@
+# SPDX-License-Identifier: GPL-2.0-or-later
+"""The head of the terminal report: the run, the collector's share, and the verdict."""
+
+from rich.text import Text
+
+from ..findings.verdict import has_reference, verdict_on
+from ..profile.model import Profile
+from ..profile.ordering import roles_by_cost
+from ..tables.roles import gc_shares
+from ..text import count, percent
+from .layout import COLLECTOR, HEADING, QUIET, SCREEN_COLUMNS, WARNING, styled, wrapped
+
+_MAIN_PHASES = 4
+_COMMAND_LINES = 5
+
+
+def _run(profile: Profile) -> list[Text]:
+    facts = [count(profile.total["Ir"], "instruction")]
+    if runtime := profile.runtime:
+        facts.insert(0, runtime.description)
+    if len(profile.commands) > 1:
+        facts.insert(0, f"and {count(len(profile.commands) - 1, 'more profile')}")
+    command, rest = styled(profile.commands[0], HEADING), styled("    ".join(facts))
+    line = styled("    ").join([command, rest])
+    if line.cell_len <= SCREEN_COLUMNS:
+        return [line]
+    lines = wrapped(command)
+    if len(lines) > _COMMAND_LINES:
+        lines[_COMMAND_LINES - 1 :] = [styled("...", QUIET)]
+    return [*lines, rest]
+
+
+def _share(profile: Profile) -> list[Text]:
+    if profile.runtime and not profile.roles:
+        unknown = f"The GC's cost is unknown: {profile.why_no_roles}."
+        return [styled(unknown, COLLECTOR), *_collections(profile)]
+    shares = gc_shares(profile)
+    if not (profile.roles and shares):
+        return [
+            styled("No garbage collector was recognised, so its cost is unknown.", COLLECTOR),
+            styled("If the program has one, name its functions with --gc-fn=SYMBOL[:PHASE]."),
+        ]
+    line = styled(f"GC {shares[0]}", f"{HEADING} {COLLECTOR}")
+    phases = [
+        f"{name} {percent(cost['Ir'], profile.total['Ir'])}"
+        for name, cost in list(roles_by_cost(profile.roles.phases).items())[:_MAIN_PHASES]
+        if cost["Ir"] > 0
+    ]
+    return [
+        Text.assemble(line, shares[1]),
+        *([styled("Main phases: " + ", ".join(phases))] if phases else []),
+        *_collections(profile),
+        *(_verdict(profile) if has_reference(profile) else []),
+    ]
+
+
+def _verdict(profile: Profile) -> list[Text]:
+    verdict = verdict_on(profile)
+    return [styled(verdict.text, WARNING if verdict.kind == "abnormal" else HEADING)]
+
+
+def _collections(profile: Profile) -> list[Text]:
+    counts = [
+        count(number, "compaction") if kind == "compactions" else f"{number:,} {kind}"
+        for kind, number in (profile.collections or {}).items()
+        if number is not None
+    ]
+    return [styled("Collections: " + ", ".join(counts))] if counts else []
+
+
+def headline(profile: Profile) -> list[Text]:
+    texts = *_run(profile), *_share(profile), *map(styled, profile.notes)
+    return [line for text in texts for line in wrapped(text)]
