@@ -61,7 +61,7 @@ packagedir = $(datadir)
 nobase_dist_package_DATA = $(DESCRIPTIONS) $(call matching,gccost/cli/*.py \
   $(addprefix gccost/cli/*/*.,py json html css js) $(addprefix gccost/cli/*/*/*.,py json))
 
-dist_doc_DATA = README.md
+dist_doc_DATA = README.md CHANGELOG.md
 nobase_dist_doc_DATA = $(call matching,docs/*.md docs/*.png)
 
 completiondir = $(datadir)/bash-completion/completions

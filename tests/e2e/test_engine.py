@@ -140,6 +140,7 @@ def test_what_the_engine_offers_to_analyses(build, cc, tmp_path):
     assert seen["caused:leaf>"] == 510
     assert seen["caused:main>user"] == seen["caused:user>library_loop"] == 500
     assert seen["caused:library_loop>library_loop"] == 0
+    assert (seen["observer_order"], seen["hook_order"]) == (12, 123321)
     # Costs were zeroed between two calls of burn, with main's frame open.
     assert (seen["calls:burn"], seen["calls:main"]) == (1, 0)
     assert seen["inclusive:burn"] < seen["inclusive:main"] < seen["total"]
