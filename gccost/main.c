@@ -1,7 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 // gccost: what the garbage collector costs. Registers with Valgrind and wires the parts together.
 #include "base/compatibility.h"
-#include "base/core.h"
 #include "callgrind-compat/options.h"
 #include "callgrind-compat/status.h"
 #include "causes/causes.h"

@@ -28,7 +28,10 @@ HIGHEST_LAYER_FOR_MODULES = "runtimes/described"
 OCAML_LAYERS = [["abi"], ["heap"], ["pacing", "stubs"]]
 
 REGISTER = re.compile(r"\bguest_[A-Z][A-Z0-9_]+\b|libvex_guest_")
-STACK_INSIDES = re.compile(r"\bstack\.\w|->(frames|activations|below)\b|engine/stacks/stack\.h")
+STACK_INSIDES = re.compile(
+    r"\bstack\.\w|\bsegment->(depth|role|below)\b|->(frames|\w*activations|was_active_in)\b"
+    r"|engine/stacks/stack\.h"
+)
 INCLUDE = re.compile(r'^#include "(.*)"', re.M)
 
 

@@ -58,7 +58,7 @@ static inline Bool guest_read_integer(Addr address, Int size, Long* value)
    return True;
 }
 
-// Remembers the mapping that it last checked, for walks over many small binaries. The program must
+// Remembers the mapping that it last checked, for walks over many small blocks. The program must
 // not run while one is in use. Start it as {0}.
 typedef Range GuestWindow;
 

@@ -49,7 +49,6 @@ static void add_work(Json* json, const HChar* key, Work work)
 
 static void add_causes(Json* json, const SiteTotals* totals)
 {
-
    json_open(json, "causes", '{');
    for (Cause cause = 0; cause < N_CAUSES; cause++)
       if (totals->by_cause[cause] > 0)
@@ -121,7 +120,6 @@ static void write_point(Stream* out, const HeapPoint* point)
 
 static void write_records(Stream* out, const Results* results)
 {
-
    if (!gathered.sites && !gathered.why_off)
       return;
    Json json = json_begin_record(out, "sites");

@@ -1,9 +1,9 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 #include "heap/sites.h"
 
-#include "pub_tool_hashtable.h"
-
 #include "base/arena.h"
+
+#include "pub_tool_hashtable.h"
 
 enum { FIRST_SAMPLE_PERIOD = 1024, SAMPLES_PER_DOUBLING = 8192 };
 

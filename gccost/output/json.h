@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
-// Writes records: JSON binaries in comment lines. A key is NULL within an array.
+// Writes records: JSON objects in comment lines. A key is NULL within an array.
 #ifndef GCCOST_JSON_H
 #define GCCOST_JSON_H
 

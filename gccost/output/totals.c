@@ -40,7 +40,6 @@ static void add_note(const HChar* sentence, void* json)
 
 void totals_write(Stream* out)
 {
-
    Json json = {out, False};
    json_open(&json, NULL, '{');
    add_runtime(&json, runtime_found());

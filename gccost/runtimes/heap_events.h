@@ -56,9 +56,8 @@ typedef struct {
    void (*cycles_ended)(ULong cycles);
    void (*finalisable)(const Site* site, Addr finaliser);
 
-   // Major work of unknown reason is the runtime's own pacing, which the ledger then explains. It
-   // is
-   // reported before cycles_ended.
+   // Major work of unknown reason is the runtime's own pacing, which the ledger then explains.
+   // It is reported before cycles_ended.
    void (*reason)(Collection kind, Reason reason, ULong count, Work work);
 
    void (*sample)(Culprit culprit, ULong words, Bool reached_major_heap);

@@ -153,7 +153,6 @@ static void follow_role(void)
 
 static void on_thread(ThreadId tid)
 {
-
    handler_depth = thread_handler_depth();
    follow_role();
 }

@@ -56,7 +56,6 @@ SizeT cache_storage_size(CacheShape shape)
 
 void cache_init(Cache* cache, CacheShape shape, void* storage)
 {
-
    cache->line_bits = __builtin_ctz(shape.line_size);
    cache->set_mask = shape.size / shape.line_size / shape.ways - 1;
    cache->vectors_per_set = vectors_per_set(shape);

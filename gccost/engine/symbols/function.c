@@ -98,7 +98,7 @@ static FunctionTable* new_table(const Binary* binary)
       if (*bound != table->bounds[table->n_functions] && !is_inside_plt)
          table->bounds[++table->n_functions] = *bound;
    }
-   table->functions = VG_(calloc)("gccost.layout", table->n_functions, sizeof(Function*));
+   table->functions = VG_(calloc)("gccost.functions", table->n_functions, sizeof(Function*));
    VG_(deleteXA)(sorted);
    return table;
 }

@@ -18,7 +18,7 @@ typedef enum {
    RULE_COUNT,      // each call is a collection
    RULE_COUNTER,    // a variable in which the runtime counts collections
    RULE_WORKER,     // waits, and its calls help with whichever phase is under way
-   RULE_FLAT,       // lies in the driver of code that only jumps (engine/flat.h)
+   RULE_FLAT,       // lies in the driver of code that only jumps (engine/stacks/flat.h)
    RULE_BACKGROUND, // works beside the program, and so makes no pauses
 } RuleKind;
 

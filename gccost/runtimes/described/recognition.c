@@ -34,13 +34,29 @@ static void add_built_in(const HChar* choice)
    }
 }
 
+// A new string such as "cpython, ghc, ".
+static HChar* built_in_names(void)
+{
+   HChar* names = text_format("%s", "");
+   for (UInt i = 0; i < COUNT_OF(built_in); i++) {
+      Description description;
+      description_parse(&description, built_in[i], VG_(strlen)(built_in[i]));
+      if (!VG_(strstr)(names, description.name)) {
+         HChar* longer = text_format("%s%s, ", names, description.name);
+         VG_(free)(names);
+         names = longer;
+      }
+      description_release(&description);
+   }
+   return names;
+}
+
 static HChar* add_file(const HChar* path)
 {
    SysRes opened = VG_(open)(path, VKI_O_RDONLY, 0);
    if (sr_isError(opened))
-      return text_format("Give auto, none, ocaml, mlton, ghc, cpython, polyml, libgc, lua, or the "
-                         "path of a runtime description (%s).",
-                         core_error_text(sr_Err(opened)));
+      return text_format("Give auto, none, %sor the path of a runtime description (%s).",
+                         built_in_names(), core_error_text(sr_Err(opened)));
    HChar* text = VG_(malloc)("gccost.description", MAX_DESCRIPTION_SIZE + 1);
    Int size = 0, count;
    while ((count = VG_(read)((Int)sr_Res(opened), text + size, MAX_DESCRIPTION_SIZE + 1 - size)) >

@@ -87,7 +87,6 @@ void mlton_stub_events_init(void)
 {
    static StubControl control = {.flush = do_nothing,
                                  .is_own_allocation = is_own_allocation,
-
                                  .trace = mlton_trace,
                                  .trace_from_root = ignore_root,
                                  .trace_finalisable = do_nothing,

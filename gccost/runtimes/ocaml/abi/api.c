@@ -12,7 +12,8 @@ enum {
    RAISES = ALLOCATES, // pending signal handlers and finalisers run first
 };
 
-// The first row that matches applies. A row covers every version that has the function.
+// The first row that matches applies. A row covers every version that has the function. The audit
+// checks the lock and the arguments only where a row asks it to.
 static const ApiFunction functions[] = {
    {"caml_modify", FIRST_TWO, API_NEEDS_LOCK | API_TAKES_FIELD},
    {"caml_initialize", FIRST_TWO, API_NEEDS_LOCK | API_TAKES_FIELD},
@@ -34,6 +35,16 @@ static const ApiFunction functions[] = {
    {"caml_raise", FIRST, RAISES},
    {"caml_raise_with_arg", FIRST_TWO, RAISES},
    {"caml_failwith_value", FIRST, RAISES},
+   {"caml_raise_*", NONE, API_MAY_COLLECT | API_MAY_RAISE},
+   {"caml_failwith", NONE, API_MAY_COLLECT | API_MAY_RAISE},
+   {"caml_invalid_argument*", NONE, API_MAY_COLLECT | API_MAY_RAISE},
+   {"caml_array_bound_error", NONE, API_MAY_COLLECT | API_MAY_RAISE},
+
+   {"caml_minor_collection", NONE, API_MAY_COLLECT},
+   {"caml_check_urgent_gc", NONE, API_MAY_COLLECT},
+   {"caml_process_pending_actions", NONE, API_MAY_COLLECT | API_MAY_RAISE},
+   {"caml_process_pending_actions_*", NONE, API_MAY_COLLECT},
+   {"caml_ba_alloc*", NONE, API_MAY_COLLECT | API_MAY_RAISE},
 
    {"caml_alloc", NONE, ALLOCATES | API_MAKES_BLOCK},
    {"caml_alloc_small", NONE, ALLOCATES | API_MAKES_BLOCK},

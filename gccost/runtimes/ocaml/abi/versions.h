@@ -13,9 +13,9 @@
 
 #include "libvex_ir.h"
 
-// Offsets in caml_domain_state. The field on line N of caml/domain_state.tbl, from 0, is at 8 * N.
+// Offsets in caml_domain_state. The Nth DOMAIN_STATE of caml/domain_state.tbl, from 0, is at 8 * N.
 typedef struct {
-   UShort young_start, young_end; // the minor heap
+   UShort young_start, young_end; // OCaml 4 calls these young_alloc_start and young_alloc_end
    UShort current_stack;          // OCaml 5: the running fiber
    UShort stack_high, extern_sp;  // OCaml 4: the bytecode interpreter's stack
    UShort gc_regs;                // OCaml 4: where caml_call_gc has saved the registers
@@ -26,7 +26,7 @@ typedef struct {
    const HChar* label; // as in the description's `version` line
    Bool is_5;
    StateOffsets state;
-   UShort chunk_size; // OCaml 4: how far before a chunk of the major heap its `size` field is
+   UShort chunk_size; // OCaml 4: from heap_chunk_head.size (caml/major_gc.h) to that struct's end
    // Each minor collection calls the first before it has changed young_ptr, and the second once it
    // has promoted all that it will.
    const HChar *promotion_begins, *promotion_ends;

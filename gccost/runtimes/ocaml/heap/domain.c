@@ -112,7 +112,6 @@ static void before_statistics(const Edge* edge, const Registers* registers, cons
 
 static void after_statistics(const Edge* edge, const Registers* registers, const void* data)
 {
-
    Addr statistics = running_domain->statistics;
    running_domain->heap_words = guest_pointer_at(statistics + HEAP_STATS_POOL_WORDS) +
                                 guest_pointer_at(statistics + HEAP_STATS_LARGE_WORDS);

@@ -67,7 +67,6 @@ static void on_pressure(const Edge* edge, const Registers* registers, const void
    if (amount == 0 || !ocaml_heap_is_followed())
       return;
    if (most == 0 && ocaml_abi.is_5) // as caml_custom_get_max_major
-
       most = (double)(running_domain->heap_words * sizeof(UWord) *
                       guest_pointer_at(custom_major_ratio)) /
              150;

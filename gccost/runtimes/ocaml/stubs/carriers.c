@@ -6,7 +6,6 @@
 
 #include "engine/costs/counters.h"
 #include "runtimes/ocaml/abi/value.h"
-#include "runtimes/ocaml/abi/versions.h"
 #include "runtimes/ocaml/heap/heap_map.h"
 #include "runtimes/ocaml/origin.h"
 #include "runtimes/ocaml/stubs/unboxed.h"

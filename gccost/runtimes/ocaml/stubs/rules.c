@@ -1,7 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 #include "runtimes/ocaml/stubs/rules.h"
 
-// Where one instruction breaks several, they are reported in this order.
 const FfiRule* const ocaml_ffi_rules[] = {
    &naked_pointer_rule,
    &unlocked_access_rule,

@@ -172,7 +172,6 @@ static void suspect(Call* call, UWord value)
 
 static void before_minor_collection(const Edge* edge, const Registers* registers, const void* data)
 {
-
    if (ocaml_has_private_roots())
       return;
    OpenCall* open = stub_calls.innermost;

@@ -9,7 +9,7 @@
 //   a proper way to get the new block at that address: as a call's result, from a root, or from a
 //   field. Using a suspect that has not been acquitted is stale.
 // There are no suspects where those ways cannot all be seen: in a stub that allocates inline, with
-// Alloc_small, or in a program with private roots (heap/private_roots.h).
+// Alloc_small, or in a program with private roots (private_roots.h).
 #ifndef GCCOST_OCAML_STALE_ADDRESSES_H
 #define GCCOST_OCAML_STALE_ADDRESSES_H
 

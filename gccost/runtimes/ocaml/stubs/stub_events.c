@@ -6,7 +6,6 @@
 #include "runtimes/ocaml/abi/amd64.h"
 #include "runtimes/ocaml/abi/value.h"
 #include "runtimes/ocaml/abi/versions.h"
-#include "runtimes/ocaml/heap/domain.h"
 #include "runtimes/ocaml/heap/tracing.h"
 #include "runtimes/ocaml/origin.h"
 #include "runtimes/ocaml/sites.h"
