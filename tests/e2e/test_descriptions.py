@@ -148,6 +148,6 @@ def test_the_engine_names_no_runtime():
     descriptions = (ROOT / "gccost/runtimes").glob("*/*.runtime")
     names = {re.search(r"^name (.*)", path.read_text(), re.M)[1] for path in descriptions}
     pattern = re.compile(rf"\b({'|'.join(names)}|caml|haskell|python|boehm)(\b|_)", re.I)
-    assert [
-        path for path in (ROOT / "gccost/engine").iterdir() if pattern.search(path.read_text())
-    ] == []
+    files = list((ROOT / "gccost/engine").rglob("*.[ch]"))
+    assert files
+    assert [path for path in files if pattern.search(path.read_text())] == []

@@ -160,7 +160,7 @@ ALWAYS_INLINE void frame_push(Edge* edge, Addr sp, UInt flags, UInt n_ticks)
    frame_start(frame, edge, n_ticks);
 }
 
-// Glue such as caml_apply2 gets no cost while its callee runs. Its frame, whose cost has just been
+// Glue (function.h) gets no cost while its callee runs. Its frame, whose cost has just been
 // settled, is made to look like an inner frame of a recursion, since those take no totals.
 ALWAYS_INLINE void frame_pause_glue(void)
 {
