@@ -6,6 +6,14 @@
 #include "ffi/objects.h"
 #include "ffi/roots.h"
 
+static const HChar* why_given_up[N_AUDIT_CHECKS];
+
+static void on_give_up(AuditCheck check, const HChar* why)
+{
+   if (!why_given_up[check])
+      why_given_up[check] = why;
+}
+
 static void on_declared(const Function* function, Declaration declaration, ULong bytes,
                         double cycles)
 {
@@ -26,7 +34,8 @@ static void on_copied(const Function* function, ULong into_heap, ULong out_of_he
 // crossed blocks reachable.
 void audit_init(void)
 {
-   static const StubListener listener = {.stub_edge = stubs_add_edge,
+   static const StubListener listener = {.give_up = on_give_up,
+                                         .stub_edge = stubs_add_edge,
                                          .declared = on_declared,
                                          .copied = on_copied,
                                          .place = place_now,
@@ -44,13 +53,35 @@ void audit_init(void)
    allocator_init();
 }
 
+static const HChar* why_unchecked(AuditCheck check)
+{
+   if (why_given_up[check])
+      return why_given_up[check];
+   return stub_control && !stub_control->sees_heap ? "this runtime's heap cannot be read" : NULL;
+}
+
+// Returns NULL if the fates are now known, and otherwise why not.
+static const HChar* decide_fates(XArray* stubs, Bool may_trace, Bool is_at_end)
+{
+   if (why_unchecked(CHECK_LEAKS))
+      return why_unchecked(CHECK_LEAKS);
+   if (!may_trace)
+      return "the heap was not searched";
+   if (fates_decide(stubs, is_at_end))
+      return NULL;
+   const HChar* why = stub_control->why_trace_failed ? stub_control->why_trace_failed() : NULL;
+   return why ? why : "the heap could not be searched when the profile was written";
+}
+
 Audit audit_gather(Bool may_trace, Bool is_at_end)
 {
    if (!stub_control)
-      return (Audit){NULL};
+      return (Audit){.why_unchecked = {why_given_up[CHECK_LEAKS], why_given_up[CHECK_RULES]}};
    stub_control->flush();
    Audit audit = {stubs_gather(), .knows_copies = stub_control->sees_heap};
-   audit.knows_fates = may_trace && stub_control->sees_heap && fates_decide(audit.stubs, is_at_end);
+   audit.why_unchecked[CHECK_LEAKS] = decide_fates(audit.stubs, may_trace, is_at_end);
+   audit.why_unchecked[CHECK_RULES] = why_unchecked(CHECK_RULES);
+   audit.knows_fates = !audit.why_unchecked[CHECK_LEAKS];
    stubs_narrow_to_interval(audit.stubs);
    if (is_at_end)
       errors_announce();

@@ -6,11 +6,13 @@
 
 #include "ffi/errors.h"
 #include "ffi/stubs.h"
+#include "runtimes/stub_events.h"
 
 typedef struct {
    XArray* stubs;  // StubTotals; NULL if foreign calls are not audited
    XArray* errors; // const Breach*
    Bool knows_fates, knows_copies;
+   const HChar* why_unchecked[N_AUDIT_CHECKS]; // NULL for a check that was made
 } Audit;
 
 void audit_init(void);

@@ -3,6 +3,9 @@
 
 #include "ffi/audit.h"
 
+static const HChar* const check_ids[N_AUDIT_CHECKS] = {
+   [CHECK_LEAKS] = "leaks", [CHECK_RULES] = "rules"};
+
 static Audit gathered;
 
 static void gather(Results* results, Occasion occasion)
@@ -80,8 +83,26 @@ static void write_error(Stream* out, const Results* results, const Breach* breac
    json_end_record(&json);
 }
 
+static void write_checks(Stream* out)
+{
+   Json json = json_begin_record(out, "audit");
+   json_number(&json, "is_wanted", stub_listener != NULL);
+   json_open(&json, "unchecked", '[');
+   for (AuditCheck check = 0; check < N_AUDIT_CHECKS; check++) {
+      if (!gathered.why_unchecked[check])
+         continue;
+      json_open(&json, NULL, '{');
+      json_text(&json, "check", check_ids[check]);
+      json_text(&json, "why", gathered.why_unchecked[check]);
+      json_close(&json, '}');
+   }
+   json_close(&json, ']');
+   json_end_record(&json);
+}
+
 static void write_records(Stream* out, const Results* results)
 {
+   write_checks(out);
    if (!gathered.stubs)
       return;
    Json json = json_begin_record(out, "stubs");
@@ -125,6 +146,9 @@ static void print_summary(const Results* results, Bool is_partial)
 {
    if (gathered.stubs && !is_partial)
       print_stubs(&gathered);
+   for (AuditCheck check = 0; check < N_AUDIT_CHECKS; check++)
+      if (gathered.why_unchecked[check])
+         VG_(umsg)("Not checked: %s, as %s.\n", check_ids[check], gathered.why_unchecked[check]);
 }
 
 static void add_totals(Json* json)
@@ -143,6 +167,8 @@ static const HChar* why_off(void)
 
 static void list_ids(void (*list)(const HChar* family, const HChar* id))
 {
+   for (AuditCheck check = 0; check < N_AUDIT_CHECKS; check++)
+      list("check", check_ids[check]);
    FOR_EACH (const FfiRule*, rule, errors_rules()) {
       for (const Label* detail = (*rule)->details; detail->id; detail++) {
          HChar* id = text_format("%s/%s", (*rule)->kind, detail->id);

@@ -41,7 +41,14 @@ typedef struct {
    Bool (*defers_root)(Addr cell);      // leaves a registered root out of the first stage
 } TraceVisitor;
 
+// What the audit looks for: C memory and roots that were lost, and breaches of the other rules.
+typedef enum { CHECK_LEAKS, CHECK_RULES, N_AUDIT_CHECKS } AuditCheck;
+
 typedef struct {
+   // The check is not made, or not in full, for the rest of the run. `why` is a clause for people,
+   // such as "the runtime has no caml_global_roots", and must stay valid. The first one is kept.
+   void (*give_up)(AuditCheck check, const HChar* why);
+
    // The edge is a call from managed code to a stub.
    void (*stub_edge)(const Edge* edge, const Site* caller);
    void (*declared)(const Function* stub, Declaration declaration, ULong bytes, double cycles);
@@ -79,6 +86,8 @@ typedef struct {
 
    // A trace starts from the runtime's roots, and fails in the middle of a collection.
    Bool (*trace)(const TraceVisitor* visitor);
+   // Why the last trace failed: a clause, as for `give_up`. Optional, and may return NULL.
+   const HChar* (*why_trace_failed)(void);
    void (*trace_from_root)(Addr cell);
    void (*trace_finalisable)(void); // from values that have a finaliser in managed code
    void (*trace_release)(void);

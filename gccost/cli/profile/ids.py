@@ -17,6 +17,14 @@ class Capability(StrEnum):
     STUB_HEAP = "stub-heap"  # declarations, copies, roots, finalisers and dead memory
 
 
+class Check(StrEnum):
+    """What a report that has no findings must have looked at."""
+
+    SITES = "sites"
+    LEAKS = "leaks"
+    RULES = "rules"  # of the FFI, other than leaks
+
+
 class Cause(StrEnum):
     """What a site did that made the collector work."""
 
@@ -75,6 +83,7 @@ LASTING_ERRORS = "leak", "root-leak"
 # By family, as `valgrind --tool=gccost --gccost-list-ids=yes` lists them.
 KNOWN: dict[str, Collection[str]] = {
     "can-measure": set(Capability),
+    "check": set(Check),
     "cause": set(Cause),
     "reason": set(ReasonId),
     "error": {f"{kind}/{detail}" for kind, details in ERRORS.items() for detail in details},
