@@ -21,6 +21,13 @@ def percent(part: int, whole: int) -> str:
     return rounded
 
 
+def relative(old: int, new: int) -> str:
+    """As in "+12.5%". It reads -100% only if nothing is left."""
+    if old == new or old == 0:
+        return ""
+    return f"{max(100 * (new - old) / old, -99.9 if new else -100):+,.1f}%"
+
+
 def count(number: int, noun: str) -> str:
     return f"{number:,} {noun}{'' if number == 1 else 's'}"
 

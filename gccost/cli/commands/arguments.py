@@ -48,6 +48,11 @@ def byte_size(text: str) -> int:
     return int(float(match[1]) * (1 << 10 * " KMGT".index(match[2].upper())))
 
 
+def byte_limit(text: str) -> int:
+    """A size, or a plain number of bytes."""
+    return int(text) if re.fullmatch(r"[1-9][0-9]{0,17}", text) else byte_size(text)
+
+
 def program(words: list[str], subcommand: str) -> list[str]:
     """The command that follows a subcommand's options."""
     command = words[1:] if words[:1] == ["--"] else words

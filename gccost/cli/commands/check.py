@@ -11,7 +11,7 @@ from ..errors import UserError
 from ..profile import search
 from ..terminal.layout import WARNING, show, styled
 from . import files
-from .arguments import increase, share
+from .arguments import byte_limit, increase, share
 
 SUMMARY = "fail if a profile is past a limit, or has an error"
 
@@ -32,12 +32,18 @@ def describe(parser: argparse.ArgumentParser) -> None:
         type=share,
         help="the largest share of the instructions that the GC may run",
     )
+    parser.add_argument(
+        "--max-live",
+        metavar="SIZE",
+        type=byte_limit,
+        help="the highest peak of live data, with the C memory that it owns, such as 500M",
+    )
     parser.add_argument("--baseline", metavar="OLD", type=Path, help="the profile to compare with")
     parser.add_argument(
         "--max-increase",
         metavar="PERCENT",
         type=increase,
-        help="how far all instructions, and the GC's, may each rise above the baseline's",
+        help="how far all instructions, the GC's, and the peak of live data may each rise",
     )
 
 
@@ -49,6 +55,8 @@ def _execute(options: argparse.Namespace) -> int:
     judgements = []
     if options.max_gc_share is not None:
         judgements.append(limits.gc_share(profile, options.max_gc_share))
+    if options.max_live is not None:
+        judgements.append(limits.live_data(profile, options.max_live))
     if options.baseline:
         baseline = files.read_sum([options.baseline], options.whole_run)
         if not options.file and path.samefile(options.baseline):

@@ -17,8 +17,8 @@ SUMMARY = "compare two profiles"
 
 def describe(parser: argparse.ArgumentParser) -> None:
     parser.description = (
-        "Compares two profiles by phase, finding, site and function, with the largest change "
-        "first. They may come from different builds."
+        "Compares two profiles by phase, finding, holder, site and function, with the largest "
+        "change first. They may come from different builds."
     )
     parser.set_defaults(execute=_execute)
     parser.add_argument("old", metavar="OLD", type=Path, help="the profile before the change")
@@ -30,7 +30,7 @@ def describe(parser: argparse.ArgumentParser) -> None:
         metavar="N",
         type=row_limit,
         default=10,
-        help="show N sites and N functions, or 'all'; default: %(default)s",
+        help="show N holders, sites and functions, or 'all'; default: %(default)s",
     )
 
 

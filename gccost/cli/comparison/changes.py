@@ -12,6 +12,7 @@ from ..profile.heap import Site
 from ..profile.model import Cost, Function, Profile
 from .alignment import Pair
 from .matching import match_findings, match_functions, match_sites
+from .memory import MemoryComparison, compare_memory
 
 _Item = TypeVar("_Item")
 
@@ -49,6 +50,7 @@ class Comparison:
     functions: list[Change[Function]]
     sites: list[Change[Site]] | None
     findings: list[FindingChange] | None
+    memory: MemoryComparison
     notes: list[str]
 
 
@@ -76,6 +78,12 @@ def _lacking(profile: Profile, other: Profile) -> list[str]:
     return [title for title in evidence_in(other) if title not in evidence_in(profile)]
 
 
+def _could_miss(finding: Finding, profile: Profile, other: Profile) -> bool:
+    """The first release measured no holders, but looked for every other kind of finding."""
+    is_blind = finding.severity == "memory" and not profile.holders
+    return is_blind or bool(_lacking(profile, other))
+
+
 def _finding_changes(
     old: Profile, new: Profile, functions: list[Pair[Function]]
 ) -> list[FindingChange] | None:
@@ -83,9 +91,10 @@ def _finding_changes(
         if a and b:
             status = "kept"
         elif a:
-            status = "unknown" if after is None or _lacking(new, old) else "gone"
+            status = "unknown" if after is None or _could_miss(a, new, old) else "gone"
         else:
-            status = "unknown" if before is None or _lacking(old, new) else "new"
+            assert b is not None
+            status = "unknown" if before is None or _could_miss(b, old, new) else "new"
         was, now = a.cost if a else 0, b.cost if b else 0
         if was is None or now is None or status == "unknown":
             return FindingChange(a, b, None, status)
@@ -104,6 +113,7 @@ def _notes(old: Profile, new: Profile) -> list[str]:
         lacks = {
             "collector": other.roles and not one.roles,
             "cache events": other.has_caches and not one.has_caches,
+            "holders": other.holders and not one.holders and one.heap,
         }
         missing = [what for what, is_lacking in lacks.items() if is_lacking] + _lacking(one, other)
         if missing:
@@ -123,7 +133,7 @@ def compare(old: Profile, new: Profile) -> Comparison:
         )
 
     functions = match_functions(old, new)
-    phases = parts = sites = None
+    phases = parts = sites = pairs = None
     if old.roles and new.roles:
         phases = _role_changes(old.roles.phases, new.roles.phases)
         parts = _role_changes(old.roles.parts, new.roles.parts)
@@ -142,5 +152,6 @@ def compare(old: Profile, new: Profile) -> Comparison:
         _changes(functions, lambda function: function.self_cost["Ir"]),
         sites,
         _finding_changes(old, new, functions),
+        compare_memory(old, new, functions, pairs),
         _notes(old, new),
     )

@@ -1,13 +1,15 @@
 # SPDX-License-Identifier: GPL-2.0-or-later
 """Judges a profile against the limits of `gccost check`."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from enum import Enum
 from fractions import Fraction
 from typing import NamedTuple
 
 from ..findings.rules import findings_in
 from ..profile.model import Profile
+from ..text import count, size
+from .memory import LEAST_LIVE_GROWTH
 
 # Of the baseline's instructions. One more collection can double a GC cost that is next to nothing.
 _LEAST_GC_GROWTH = Fraction(1, 1000)
@@ -40,13 +42,43 @@ def gc_share(profile: Profile, limit: Fraction) -> Judgement:
     return _against("The GC runs {} of the instructions", value, limit)
 
 
-def _growth(subject: str, old: int, new: int, limit: Fraction) -> Judgement:
+def _peak_live(profile: Profile) -> int | None:
+    return profile.memory.peak_live_bytes if profile.memory else None
+
+
+def live_data(profile: Profile, limit: int) -> Judgement:
+    peak = _peak_live(profile)
+    if peak is None:
+        return Judgement(Outcome.UNKNOWN, "--max-live: the peak of live data was not measured")
+    shown = [size(n) if size(peak) != size(limit) else count(n, "byte") for n in (peak, limit)]
+    outcome, word = (Outcome.FAILED, "over") if peak > limit else (Outcome.PASSED, "within")
+    return Judgement(outcome, f"Live data peaks at {shown[0]}, {word} the limit of {shown[1]}")
+
+
+def _growth(
+    subject: str, old: int, new: int, limit: Fraction, shown: Callable[[int], str] = "{:,}".format
+) -> Judgement:
     if old == new:
-        return Judgement(Outcome.PASSED, f"{subject} stayed at {new:,}")
+        return Judgement(Outcome.PASSED, f"{subject} stayed at {shown(new)}")
     if old == 0:
-        return Judgement(Outcome.FAILED, f"{subject} rose from 0 to {new:,}")
-    fact = f"{subject} {'rose' if new > old else 'fell'} by {{}}, from {old:,} to {new:,}"
+        return Judgement(Outcome.FAILED, f"{subject} rose from 0 to {shown(new)}")
+    fact = f"{subject} {'rose' if new > old else 'fell'} by {{}}, from {shown(old)} to {shown(new)}"
     return _against(fact, Fraction(100 * (new - old), old), limit)
+
+
+def _live_growth(baseline: Profile, profile: Profile, limit: Fraction) -> Iterator[Judgement]:
+    subject, old, new = "The peak of live data", _peak_live(baseline), _peak_live(profile)
+    if old is not None and new is not None:
+        growth = _growth(subject, old, new, limit, size)
+        if growth.outcome is Outcome.FAILED and new - old < LEAST_LIVE_GROWTH:
+            reason = f"rose from {size(old)} to {size(new)}, by under {size(LEAST_LIVE_GROWTH)}"
+            growth = Judgement(Outcome.PASSED, f"{subject} {reason}")
+        yield growth
+    elif new is not None and baseline.memory is None:
+        yield Judgement(Outcome.SKIPPED, f"{subject} is not compared: the baseline is too old")
+    elif (old, new) != (None, None):
+        which = "baseline" if old is None else "profile"
+        yield Judgement(Outcome.UNKNOWN, f"--max-increase: the {which} has no peak of live data")
 
 
 def increases(baseline: Profile, profile: Profile, limit: Fraction) -> Iterator[Judgement]:
@@ -63,6 +95,7 @@ def increases(baseline: Profile, profile: Profile, limit: Fraction) -> Iterator[
         yield Judgement(Outcome.UNKNOWN, f"--max-increase: {blind.why_no_roles} in the {which}")
     else:
         yield Judgement(Outcome.SKIPPED, f"Since {profile.why_no_roles}, only the total counts")
+    yield from _live_growth(baseline, profile, limit)
 
 
 def errors(profile: Profile) -> Iterator[Judgement]:

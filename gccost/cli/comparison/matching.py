@@ -8,6 +8,7 @@ from typing import NamedTuple, TypeVar
 
 from ..findings.finding import Finding
 from ..profile.heap import Site
+from ..profile.holders import Container
 from ..profile.model import Function, Profile
 from ..profile.places import Place
 from .alignment import Pair, Traits, align
@@ -17,7 +18,7 @@ _SUFFIXES = re.compile(r"(?:#\d+| \([^()]*\)|\.(?:constprop|isra|part|lto_priv)\
 _STAMP = re.compile(r"(?<=\.fun)_(\d{1,18})$")
 _ORDINAL = re.compile(r"#(\d{1,18})")
 
-_Placed = TypeVar("_Placed", Site, Finding)
+_Placed = TypeVar("_Placed", Site, Finding, Container)
 
 
 def _stem(name: str) -> str:
@@ -107,6 +108,12 @@ def match_sites(
         return "", site.id, (site.words["allocated"] or 0, site.words["major"] or 0)
 
     return _match_placed(old, new, functions, describe)
+
+
+def match_holders(
+    old: list[Container], new: list[Container], functions: list[Pair[Function]]
+) -> list[Pair[Container]]:
+    return _match_placed(old, new, functions, lambda c: (c.root.kind, c.place, (c.bytes,)))
 
 
 def match_findings(

@@ -5,10 +5,14 @@ from collections.abc import Callable
 from typing import TypeVar
 
 from ..comparison.changes import Change, Comparison, FindingChange
+from ..comparison.memory import MemoryComparison, SizeChange
 from ..profile.analyses.counts import COLLECTIONS, GENERATIONS
 from ..profile.analyses.heap import site_as_json
+from ..profile.analyses.holders import holder_as_json
+from ..profile.analyses.memory import MEMORY
 from ..profile.heap import Site
 from ..profile.model import Cost, Function, Profile
+from ..profile.places import Place
 from ..profile.values import Json
 from .report import FORMAT_VERSION, finding_as_json
 
@@ -29,6 +33,7 @@ def _run(profile: Profile) -> Json:
         "runtime": profile.runtime and profile.runtime.as_json(),
         **COLLECTIONS.as_json(profile),
         **GENERATIONS.as_json(profile),
+        **MEMORY.as_json(profile),
     }
 
 
@@ -43,6 +48,36 @@ def _finding_change(change: FindingChange) -> Json:
         "function": change.latest.place.function,
         "status": change.status,
         **_sides(change, finding_as_json),
+    }
+
+
+def _sizes(
+    changes: list[SizeChange[_Item]] | None,
+    place: Callable[[_Item], Place],
+    describe: Callable[[_Item], Json],
+) -> list[Json] | None:
+    def entry(change: SizeChange[_Item]) -> Json:
+        old, new = (None if item is None else describe(item) for item in (change.old, change.new))
+        return {
+            **place(change.latest)._asdict(),
+            "old": old,
+            "new": new,
+            "change_bytes": change.bytes,
+        }
+
+    return None if changes is None else list(map(entry, changes))
+
+
+def _memory(memory: MemoryComparison) -> Json:
+    def level(old: int | None, new: int | None) -> Json:
+        change = None if old is None or new is None else new - old
+        return {"old": old, "new": new, "change_bytes": change}
+
+    return {
+        "at": "end" if memory.at_ends else "peak",
+        "resident": level(*memory.resident),
+        "live": level(*memory.live),
+        "sites": _sizes(memory.sites, lambda site: site.id, site_as_json),
     }
 
 
@@ -75,5 +110,7 @@ def report(comparison: Comparison) -> Json:
         ],
         "sites": None if sites is None else list(map(_site_change, sites)),
         "findings": None if findings is None else list(map(_finding_change, findings)),
+        "memory": _memory(comparison.memory),
+        "holders": _sizes(comparison.memory.holders, lambda each: each.place, holder_as_json),
         "notes": comparison.notes,
     }

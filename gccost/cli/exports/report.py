@@ -6,6 +6,7 @@ from dataclasses import asdict
 from ..findings.finding import Finding
 from ..findings.rules import findings_in
 from ..findings.verdict import verdict_on
+from ..profile.analyses.holders import holder_as_json
 from ..profile.analyses.table import ANALYSES
 from ..profile.model import Function, Profile
 from ..profile.ordering import functions_by_cost, roles_by_cost
@@ -38,6 +39,7 @@ def finding_as_json(finding: Finding) -> Json:
         "severity": finding.severity,
         **finding.place._asdict(),
         "caller": finding.caller and finding.caller._asdict(),
+        "holder": finding.holder and holder_as_json(finding.holder),
         "count": finding.count,
         "cost_Ir": finding.cost,
         "message": finding.message,

@@ -38,6 +38,15 @@ def _sampled(interval: Interval, samples: Samples) -> Json:
     }
 
 
+def _growing(interval: Interval) -> list[Json] | None:
+    if interval.memory.growing is None:
+        return None
+    return [
+        site._asdict() | {"live_words": words, "gained_words": gained}
+        for site, words, gained in interval.memory.growing
+    ]
+
+
 def _counted(interval: Interval, counts: Counts | None) -> Json:
     causes = None
     if counts and counts.causes is not None and not interval.problem:
@@ -50,6 +59,9 @@ def _counted(interval: Interval, counts: Counts | None) -> Json:
         **{f"{words}_per_second": interval.rate(words) for words in _WORDS},
         "heap_words": counts and counts.heap_words,
         "c_bytes": counts and counts.c_bytes,
+        "live_words": interval.memory.live_words,
+        "live_c_bytes": interval.memory.live_c_bytes,
+        "growing": _growing(interval),
         "causes": causes,
     }
 
@@ -69,6 +81,7 @@ class JsonLines:
             "idle": interval.is_idle,
             "runtime": interval.runtime and asdict(interval.runtime),
             "problem": interval.problem if is_measured else interval.why_unknown,
+            "resident_bytes": interval.memory.resident_bytes,
             "gc_share": interval.gc_share,
             "phases": _shares(interval, work.phases if work else None),
         }

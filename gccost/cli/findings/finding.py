@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
 from typing import NamedTuple
 
+from ..profile.holders import Container
 from ..profile.ids import Cause
 from ..profile.model import Profile
 from ..profile.places import Place
@@ -20,6 +21,8 @@ class Diagnosis(NamedTuple):
     message: str
     advice: str
     caller: Place | None = None
+    holder: Container | None = None
+    weight: str | None = None  # for a heading, in place of the cost: "95 MiB of slack"
 
 
 class Rule(NamedTuple):
@@ -30,6 +33,7 @@ class Rule(NamedTuple):
     diagnose: Callable[[Profile], Iterable[Diagnosis]]
     gives_way_to: tuple[str, ...] = ()  # kinds that replace it where one function has both
     severity: str = "cost"
+    is_leak: bool = False  # costs may only follow from it, so it comes before them
 
 
 class Breaches(NamedTuple):
@@ -65,9 +69,14 @@ class Finding:
     message: str
     advice: str
     caller: Place | None
+    holder: Container | None = None
+    weight: str | None = None
+    is_leak: bool = False
 
     def weight_in(self, profile: Profile) -> str:
         """As in "Error" or "12.5% of the run"."""
+        if self.weight:
+            return self.weight
         if self.severity != "cost":
             return self.severity.capitalize()
         return f"{percent(self.cost, profile.total['Ir'])} of the run" if self.cost else "Memory"

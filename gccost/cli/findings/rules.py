@@ -53,14 +53,19 @@ def _from_rules(rules: tuple[Rule, ...], profile: Profile) -> Iterator[Finding]:
     named = {(rule.kind, diagnosis.place.function) for rule, diagnosis in found}
     for rule, diagnosis in found:
         if not any((kind, diagnosis.place.function) in named for kind in rule.gives_way_to):
-            yield Finding(rule.kind, rule.title, rule.severity, *diagnosis)
+            yield Finding(rule.kind, rule.title, rule.severity, *diagnosis, rule.is_leak)
+
+
+def _order(finding: Finding) -> tuple[int, ...]:
+    held = finding.holder.bytes if finding.is_leak and finding.holder else 0
+    return not finding.is_leak, -held, -(finding.cost or 0), -(finding.count or 0)
 
 
 def findings_in(profile: Profile) -> list[Finding] | None:
-    """The costliest first, or None if the profile has nothing that a rule could judge."""
+    """Leaks, then the costliest; or None if the profile has nothing that a rule could judge."""
     if not evidence_in(profile) and not profile.errors:
         return None
     found = list(_from_errors(profile))
     for name in dict.fromkeys(runtime.name for runtime in profile.runtimes):
         found += _from_rules(adviser_for(name).rules, profile)
-    return sorted(found, key=lambda finding: (-(finding.cost or 0), -(finding.count or 0)))
+    return sorted(found, key=_order)

@@ -108,10 +108,10 @@ def major_cycles(profile: Profile) -> Chart | None:
         return None
     points = [(0, 0)]
     for time, cycle in ends:
-        # A long run keeps only some cycles, and a slope stands for those between them.
+        # The heap is not walked in every cycle, and a slope stands for those between two walks.
         if cycle == points[-1][1] + 1:
             points.append((time, cycle - 1))
         points.append((time, cycle))
     # The last may be unfinished, so this can pass the runtime's own count by one.
-    series = [("Major cycles that have finished marking", "line gc", points)]
+    series = [("Major cycles", "line gc", points)]
     return _chart("Collections", series, profile.total["Ir"], _decimal_step, abbreviated)

@@ -64,9 +64,15 @@ class _Costs:
         self.caused = caused_by_line(profile)
         self.marks: defaultdict[str, dict[int, list[int]]] = defaultdict(dict)
         for number, finding in enumerate(findings, 1):
-            for place in dict.fromkeys((finding.place, finding.caller)):
+            held = finding.holder.place if finding.holder else None
+            for place in dict.fromkeys((finding.place, finding.caller, held)):
                 if place and place.file and place.line:
                     self.marks[place.file].setdefault(place.line, []).append(number)
+        self.held: defaultdict[str, list[int]] = defaultdict(list)  # the lines of containers
+        snapshot = profile.holders.peak if profile.holders else None
+        for _, file, line in (each.place for each in snapshot.containers) if snapshot else ():
+            if file and line:
+                self.held[file].append(line)
 
     def _weight(self, ran: int, caused: int) -> float:
         return max(ran / max(self.total, 1), caused / max(self.gc_total, 1))
@@ -97,7 +103,8 @@ class _Costs:
         if len(source.lines) > _LONGEST_WHOLE_FILE:
             costliest = sorted(ran | caused, key=lambda n: -self._weight(ran[n], caused[n]))
             around = range(-_CONTEXT_LINES, _CONTEXT_LINES + 1)
-            wanted = [n + offset for n in (*marks, *costliest[:_EXCERPTS]) for offset in around]
+            centres = *marks, *self.held[file], *costliest[:_EXCERPTS]
+            wanted = [n + offset for n in centres for offset in around]
         return Listing(
             file,
             [line(n) for n in source.numbers_among(wanted)],

@@ -13,12 +13,14 @@ from ..findings.rules import findings_in
 from ..findings.verdict import has_reference, verdict_on
 from ..profile.ids import Capability
 from ..profile.model import Profile
+from ..profile.source import quoted
 from ..tables.functions import Selection, function_table
+from ..tables.memory import held_by, holders_caption, memory_summary, resident_table
 from ..tables.pauses import pause_lengths, pause_table
 from ..tables.roles import gc_shares, generation_table, role_table
 from ..tables.sites import reason_table, site_table
 from ..tables.stubs import object_table, stub_table
-from ..text import count, printable
+from ..text import count, percent, printable, size
 from . import charts
 from .listings import annotated_source
 from .overview import facts_of
@@ -41,7 +43,8 @@ def _environment() -> Environment:
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    environment.globals.update(count=count, pause_lengths=pause_lengths)
+    environment.globals.update(count=count, percent=percent, size=size, pause_lengths=pause_lengths)
+    environment.globals.update(held_by=held_by, holders_caption=holders_caption, quoted=quoted)
     return environment
 
 
@@ -65,6 +68,9 @@ def render(profile: Profile) -> str:
         functions=sortable(function_table(profile, Selection(top=0))),
         stubs=None if profile.stubs is None else sortable(stub_table(profile)),
         objects=sortable(object_table(profile)),
+        memory_summary=memory_summary(profile),
+        resident=fixed(resident_table(profile)),
+        snapshot=profile.holders and profile.holders.peak,
         heap_chart=charts.heap_size(profile),
         cycle_chart=charts.major_cycles(profile),
         source=annotated_source(profile, ordered),

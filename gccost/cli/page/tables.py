@@ -5,8 +5,8 @@ from heapq import nlargest
 from typing import NamedTuple, TypeVar
 
 from ..profile.places import FunctionId, Place
-from ..tables.model import Bar, Cell, Column, Count, Label, Medium, Share, Table, Tone, Words
-from ..text import percent
+from ..tables.model import Bar, Cell, Column, Count, Label, Medium, Share, Size, Table, Tone, Words
+from ..text import percent, size
 
 _Item = TypeVar("_Item")
 
@@ -42,12 +42,14 @@ def _cell(cell: Cell) -> PageCell:
         return PageCell(style=style, bar=round(100 * cell.fraction, 2))
     if not cell.value:
         return PageCell("?" if cell.value is None else "0", _CLASSES[Tone.QUIET], cell.value)
+    if isinstance(cell, Size):
+        return PageCell(size(cell.value), style, cell.value)
     text = percent(cell.value, cell.whole) if isinstance(cell, Share) else f"{cell.value:,}"
     return PageCell(text, style, cell.value)
 
 
 def _value(cell: Cell) -> int:
-    return (cell.value or 0) if isinstance(cell, (Count, Share)) else 0
+    return (cell.value or 0) if isinstance(cell, (Count, Share, Size)) else 0
 
 
 def _leading(rows: list[list[Cell]]) -> list[list[Cell]]:

@@ -22,6 +22,7 @@ LIFE_COUNTS = (
     "died_young",
     "died_promoted",
     "died_major",
+    "died_at_end",  # those of the last two that only the walk at exit found dead
 )
 
 
@@ -32,6 +33,12 @@ class Site:
     words: dict[str, int | None]  # by the names in WORD_COUNTS and LIFE_COUNTS
     causes: Counter[str]  # caused instructions, by what the site did
     stub: str | None  # the one that it is in
+
+    def died_before_end(self, fate: str) -> int:
+        """Of "died_promoted" or "died_major". Data that lives until the last line is left out."""
+        both = (self.words["died_promoted"] or 0) + (self.words["died_major"] or 0)
+        early = max(both - (self.words["died_at_end"] or 0), 0)
+        return (self.words[fate] or 0) * early // max(both, 1)
 
 
 @dataclass
@@ -45,7 +52,7 @@ class Reason:
 
 @dataclass
 class HeapPoint:
-    cycle: int | None  # None at exit
+    cycle: int | None  # the major cycle in progress; None at a dump or exit
     instructions: int
     heap_words: int | None
     live_words: int
@@ -67,6 +74,14 @@ class Heap:
     @cached_property
     def by_stub(self) -> dict[str | None, list[Site]]:
         return grouped(self.sites, lambda site: site.stub)
+
+    def words(self, name: str) -> int:
+        return sum(site.words[name] or 0 for site in self.sites)
+
+    @property
+    def all_words(self) -> int:
+        """Those allocated in either heap."""
+        return self.words("allocated") + self.words("major")
 
     def sites_by_cost(self) -> list[Site]:
         return sorted(self.sites, key=lambda site: (-site.caused["Ir"], site.id.function))

@@ -62,6 +62,16 @@ class ReasonId(StrEnum):
     MAJOR_CYCLE = "major-cycle"
 
 
+class RootKind(StrEnum):
+    """What keeps a holder alive."""
+
+    GLOBAL = "global"
+    STACK = "stack"
+    C_ROOT = "c_root"
+    FINALISER = "finaliser"
+    OTHER = "other"
+
+
 # Each kind of error, which is a rule of the FFI, with the ids of the ways to break it.
 ERRORS = {
     "leak": ("finaliser-misses", "outer-freed", "bare-pointer", "no-finaliser"),
@@ -86,6 +96,7 @@ KNOWN: dict[str, Collection[str]] = {
     "check": set(Check),
     "cause": set(Cause),
     "reason": set(ReasonId),
+    "root": set(RootKind),
     "error": {f"{kind}/{detail}" for kind, details in ERRORS.items() for detail in details},
     "sites-off": {"unknown-layout", "unexpected-heap", "other-collector"},
     "part": {"program", "barrier", "alloc", "foreign", "trampoline"},

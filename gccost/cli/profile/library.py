@@ -1,8 +1,10 @@
 # SPDX-License-Identifier: GPL-2.0-or-later
 """Library code, which works for its callers: the runtime, the standard library and --library."""
 
+import os
 from collections import Counter
 from collections.abc import Iterable
+from dataclasses import replace
 from typing import NamedTuple
 
 from .model import Function, Profile
@@ -40,6 +42,22 @@ def uses_of(profile: Profile, targets: Iterable[Function]) -> Counter[Use]:
                     uses[Use(Place(caller.name, file, line or None), callee.id.name)] += share
         portions = [(library[function], portion) for function, portion in passed.items() if portion]
     return uses
+
+
+def use_of_package(profile: Profile, place: Place) -> Use | None:
+    """The user's line that most leads to a place in a package, such as Lwt; None for other places.
+
+    A package is code whose source is not on this machine, where its caller's is.
+    """
+    if not place.file or os.path.isfile(place.file):
+        return None
+    here = {
+        file for file in {f.id.file for f in profile.functions} if file and os.path.isfile(file)
+    }
+    packages = {function.id for function in profile.functions if function.id.file not in here}
+    targets = (function for function in profile.functions if function.id.name == place.function)
+    uses = +uses_of(replace(profile, library=profile.library | packages), targets)
+    return next((use for use, _ in uses.most_common() if use.place.file in here), None)
 
 
 def users_of(profile: Profile, *prefixes: str) -> set[str]:

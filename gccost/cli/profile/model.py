@@ -7,7 +7,9 @@ from dataclasses import dataclass, field
 from .dump import Dump
 from .generations import Generation
 from .heap import Heap
+from .holders import Holders
 from .kernel import Kernel
+from .memory import DroppedFibers, Memory
 from .places import CallId, FunctionId
 from .stubs import Error, Stub
 from .timeline import Timeline
@@ -80,6 +82,9 @@ class Profile:
     timeline: Timeline | None = None
     generations: list[Generation] | None = None
     kernel: Kernel | None = None
+    memory: Memory | None = None
+    holders: Holders | None = None
+    dropped_fibers: list[DroppedFibers] | None = None
 
     can_measure: frozenset[str] = frozenset()  # see ids.Capability
     mixed_runtimes: list[Runtime] = field(default_factory=list)  # of a sum with no one `runtime`

@@ -1,6 +1,7 @@
 # SPDX-License-Identifier: GPL-2.0-or-later
 """How functions and lines are told apart."""
 
+from collections.abc import Callable
 from pathlib import PurePath
 from typing import NamedTuple
 
@@ -41,6 +42,11 @@ class Place(NamedTuple):
     @property
     def located(self) -> str:
         return f"{self.function} ({self.position})" if self.position else self.function
+
+
+def place_renamer(new: Renaming) -> Callable[[Place], Place]:
+    names = {function.name: new[function].name for function in new}
+    return lambda place: place._replace(function=names.get(place.function, place.function))
 
 
 def read_place(function: str, record: Record) -> Place:

@@ -11,8 +11,10 @@ from pathlib import Path
 
 from ..text import printable
 from .model import Profile
+from .places import Place
 
 _LARGEST_FILE = 64 << 20
+_LONGEST_QUOTE = 60
 
 
 @dataclass(frozen=True)
@@ -53,6 +55,15 @@ def read_source(profile: Profile, file: str, path: Path) -> SourceFile | None:
     # Copying a profile renews its time, so also look for costs past the end of the file.
     last_run = max(profile.line_instructions.get(file, ()), default=0)
     return SourceFile(lines, status.st_mtime > profile.written_at or last_run > len(lines) + 1)
+
+
+def quoted(profile: Profile, place: Place) -> str | None:
+    """The start of the place's line, if its file can be read and has not changed."""
+    source = read_source(profile, place.file, Path(place.file)) if place.file else None
+    if not (source and place.line and source.numbers_among([place.line])) or source.has_changed:
+        return None
+    text = source.text_of(place.line).strip()
+    return text if len(text) <= _LONGEST_QUOTE else f"{text[: _LONGEST_QUOTE - 3]}..."
 
 
 def caused_by_line(profile: Profile) -> defaultdict[str, Counter[int]]:

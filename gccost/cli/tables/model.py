@@ -5,6 +5,7 @@ from collections.abc import Callable, Sequence
 from enum import Enum, auto
 from typing import Generic, NamedTuple, TypeVar
 
+from ..profile.heap import WORD_BYTES
 from ..profile.places import FunctionId, Place
 
 _Item = TypeVar("_Item")
@@ -26,6 +27,11 @@ class Count(NamedTuple):
     value: int | None  # None if unknown
     tone: Tone = Tone.PLAIN
     may_round: bool = False  # to "12.3M", where room is short
+
+
+class Size(NamedTuple):
+    value: int | None  # in bytes
+    tone: Tone = Tone.PLAIN
 
 
 class Share(NamedTuple):
@@ -54,12 +60,16 @@ class Bar(NamedTuple):
     tone: Tone
 
 
-Cell = Count | Share | Words | Label | Bar
+Cell = Count | Size | Share | Words | Label | Bar
 
 
 def amount(value: int | None) -> Count:
-    """A count whose last digits do not matter, as of words or bytes."""
+    """A count whose last digits do not matter, as of instructions."""
     return Count(value, may_round=True)
+
+
+def size_of(words: int | None) -> Size:
+    return Size(None if words is None else words * WORD_BYTES)
 
 
 class Column(NamedTuple, Generic[_Item]):

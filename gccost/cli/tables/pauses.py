@@ -1,12 +1,11 @@
 # SPDX-License-Identifier: GPL-2.0-or-later
 """How long the collector holds up the program."""
 
-from ..profile.heap import WORD_BYTES
 from ..profile.ids import Capability
 from ..profile.model import Profile
 from ..profile.timeline import PERCENTILES, Pause, Span, Timeline
-from ..text import abbreviated, size
-from .model import Column, Table, Tone, Words
+from ..text import abbreviated
+from .model import Column, Size, Table, Tone, Words, size_of
 
 _LONGEST_SHOWN = 5
 
@@ -21,9 +20,8 @@ def _main_span(pause: Pause) -> Span:
     return max(pause.spans, key=lambda span: span.length)
 
 
-def _heap(pause: Pause) -> Words:
-    words = pause.spans[-1].heap_words
-    return Words("?" if words is None else size(words * WORD_BYTES))
+def _heap(pause: Pause) -> Size:
+    return size_of(pause.spans[-1].heap_words)
 
 
 def _collection(pause: Pause) -> Words:

@@ -1,21 +1,21 @@
 # SPDX-License-Identifier: GPL-2.0-or-later
 """Which lines cause the collector's work, why collections happened, and whose words stay."""
 
-from collections.abc import Container
+from collections.abc import Callable, Container
 
 from ..profile.growth import growing_sites
 from ..profile.heap import Heap, Reason, Site
 from ..profile.model import Profile
 from ..profile.places import Place
 from ..text import count
-from .model import Cell, Column, Count, Label, Medium, Share, Table, Tone, Words, amount
+from .model import Cell, Column, Count, Label, Medium, Share, Table, Tone, Words, size_of
 
 # Of the GC's cost or of the live words. A smaller row is shown only if all are asked for.
 LEAST_SHARE = 0.001
 
 
 def _words(heading: str, key: str, only: Medium | None = None) -> Column[Site]:
-    return Column(heading, lambda site: amount(site.words[key]), only)
+    return Column(heading, lambda site: size_of(site.words[key]), only)
 
 
 def _label(site: Site, growing: Container[Place]) -> Label:
@@ -37,7 +37,7 @@ def site_table(profile: Profile, heap: Heap, top: int = 0) -> Table[Site]:
     columns: list[Column[Site]] = [
         caused("GC caused", "Ir", Tone.COLLECTOR),
         *([caused("L1 misses", "L1m"), caused("LL misses", "LLm")] if profile.has_caches else []),
-        _words("Words allocated", "allocated"),
+        _words("Allocated", "allocated"),
         _words("Promoted", "promoted"),
         _words("Direct major", "major"),
         _words("Peak live", "peak_live", Medium.PAGE),
@@ -54,21 +54,21 @@ def site_table(profile: Profile, heap: Heap, top: int = 0) -> Table[Site]:
 def live_table(profile: Profile, heap: Heap, top: int = 0) -> Table[Site]:
     """The `top` with the most live words, or all, and every one that keeps growing."""
 
-    def fate(heading: str, key: str) -> Column[Site]:
+    def fate(heading: str, words: Callable[[Site], int]) -> Column[Site]:
         def cell(site: Site) -> Share:
             made = (site.words["allocated"] or 0) + (site.words["major"] or 0)
-            return Share(site.words[key], made)
+            return Share(words(site), made)
 
         return Column(heading, cell)
 
     growing = growing_sites(heap, profile.total["Ir"])
     columns: list[Column[Site]] = [
-        _words("Peak live words", "peak_live"),
+        _words("Peak live", "peak_live"),
         _words("At exit", "live_at_exit"),
-        fate("Died young", "died_young"),
-        fate("Promoted, died", "died_promoted"),
-        fate("Major, died", "died_major"),
-        fate("Stayed", "live_at_exit"),
+        fate("Died young", lambda site: site.words["died_young"] or 0),
+        fate("Promoted, died", lambda site: site.died_before_end("died_promoted")),
+        fate("Major, died", lambda site: site.died_before_end("died_major")),
+        fate("Stayed", lambda s: (s.words["live_at_exit"] or 0) + (s.words["died_at_end"] or 0)),
         Column("Site", lambda site: _label(site, growing), is_subject=True),
     ]
     peaks = {site.id: peak for site in heap.sites if (peak := site.words["peak_live"])}

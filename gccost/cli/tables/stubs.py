@@ -7,7 +7,7 @@ from ..profile.ordering import stubs_by_cost
 from ..profile.places import Place
 from ..profile.stubs import Stub
 from ..text import count
-from .model import Cell, Column, Count, Label, Medium, Share, Table, Tone, Words, amount
+from .model import Cell, Column, Count, Label, Medium, Share, Size, Table, Tone, Words, amount
 
 
 def _place(stub: Stub) -> Place:
@@ -21,6 +21,10 @@ def _count(heading: str, key: str) -> Column[Stub]:
 
 def _amount(heading: str, key: str, short_heading: str | None = None) -> Column[Stub]:
     return Column(heading, lambda stub: amount(stub.counts[key]), short_heading=short_heading)
+
+
+def _size(heading: str, key: str, short_heading: str | None = None) -> Column[Stub]:
+    return Column(heading, lambda stub: Size(stub.counts[key]), short_heading=short_heading)
 
 
 def _needing(
@@ -51,8 +55,8 @@ def stub_table(profile: Profile, top: int = 0) -> Table[Stub]:
         *_needing(
             Capability.STUB_HEAP,
             profile,
-            _amount("Bytes in", "bytes_to_ocaml"),
-            _amount("Bytes out", "bytes_from_ocaml", "Out"),
+            _size("Copied in", "bytes_to_ocaml"),
+            _size("Copied out", "bytes_from_ocaml", "Out"),
             _amount("Plain roots", "plain_roots"),
             _amount("Generational roots", "generational_roots", "Gen."),
         ),
@@ -77,7 +81,7 @@ def _leaked(stub: Stub) -> Count:
 
 def _declared(stub: Stub) -> Cell:
     declared = stub.counts["declared_bytes"]
-    return Words("a ratio") if declared is None else amount(declared)
+    return Words("a ratio") if declared is None else Size(declared)
 
 
 def _wait(stub: Stub) -> Cell:
@@ -93,12 +97,12 @@ def object_table(profile: Profile) -> Table[Stub]:
         *_needing(Capability.STUB_HEAP, profile, _count("Awaiting GC", "awaiting_gc")),
         _count("Freed", "freed"),
         Column("Leaked", _leaked),
-        Column("Bytes owned", lambda stub: amount(stub.owned_bytes)),
+        Column("Owned", lambda stub: Size(stub.owned_bytes)),
         *_needing(
             Capability.STUB_HEAP,
             profile,
             Column("Declared", _declared),
-            _amount("Peak dead", "peak_dead_bytes"),
+            _size("Peak dead", "peak_dead_bytes"),
             Column("Wait Ir", _wait, Medium.TERMINAL),
             _amount("Finaliser Ir", "finaliser_Ir"),
         ),

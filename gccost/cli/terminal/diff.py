@@ -10,9 +10,10 @@ from rich.text import Text
 from ..comparison.changes import Change, Comparison, FindingChange
 from ..findings.finding import Finding
 from ..profile.generations import UNCOLLECTED
-from ..profile.heap import Site
+from ..profile.heap import WORD_BYTES, Site
 from ..profile.model import COLLECTION_KINDS, L1_MISSES, LL_MISSES, Cost, Function, Profile
-from ..text import abbreviated, count, percent
+from ..text import count, percent, relative, size
+from . import memory_diff
 from .layout import COLLECTOR, HEADING, QUIET, WARNING, Cell, aligned, show, styled
 from .table import function_label, place_label
 
@@ -28,16 +29,10 @@ def _signed(change: int | None) -> Text:
     return styled(f"{change:+,}", "red" if change > 0 else "green")
 
 
-def _relative(old: int, new: int) -> str:
-    if old == new or old == 0:
-        return ""
-    return f"{max(100 * (new - old) / old, -99.9 if new else -100):+,.1f}%"
-
-
 def _figures(old: int | None, new: int | None) -> list[Cell]:
     if old is None or new is None:
         return [*("?" if n is None else f"{n:,}" for n in (old, new)), _signed(None), ""]
-    return [f"{old:,}", f"{new:,}", _signed(new - old), _relative(old, new)]
+    return [f"{old:,}", f"{new:,}", _signed(new - old), relative(old, new)]
 
 
 def _run(name: str, profile: Profile) -> Text:
@@ -87,6 +82,7 @@ def _totals(comparison: Comparison) -> list[Text]:
                 [f"Generation {age} collections", *_figures(was.collections, now.collections)]
             )
             rows.append(["  instructions", *_figures(was.instructions, now.instructions)])
+    rows += memory_diff.total_rows(comparison.memory)
     return aligned(["", *_FIGURES], rows, left={0})
 
 
@@ -95,6 +91,8 @@ def _findings(changes: list[FindingChange] | None) -> list[Text]:
         def weight(finding: Finding | None) -> str:
             if not finding:
                 return "?" if change.status == "unknown" else _ABSENT
+            if finding.holder and finding.is_leak:
+                return size(finding.holder.bytes)
             if finding.severity == "cost" and finding.cost is not None:
                 return f"{finding.cost:,}"
             return "?" if finding.count is None else f"count {finding.count:,}"
@@ -144,7 +142,7 @@ def _was(text: Text, old_name: str | None, name: str) -> Text:
 
 def _site_row(change: Change[Site]) -> list[Cell]:
     words = (
-        abbreviated(sum(site.words[key] or 0 for key in ("allocated", "major")))
+        size(WORD_BYTES * sum(site.words[key] or 0 for key in ("allocated", "major")))
         if site
         else _ABSENT
         for site in (change.old, change.new)
@@ -169,11 +167,13 @@ def print_comparison(comparison: Comparison, top: int, out: TextIO) -> None:
     """`top` is the number of sites and of functions, or 0 for all."""
     sections = [
         [_run("Old", comparison.old), _run("New", comparison.new), *map(styled, comparison.notes)],
+        memory_diff.warning(comparison.memory, (comparison.total.instructions or 0) < 0),
         _totals(comparison),
         _findings(comparison.findings),
+        *memory_diff.tables(comparison.memory, top),
     ]
     if comparison.sites is not None:
-        headings = ["Old GC caused", *_FIGURES[1:], "Words", "Site"]
+        headings = ["Old GC caused", *_FIGURES[1:], "Allocated", "Site"]
         sections.append(_changed(comparison.sites, "site", headings, _site_row, top))
     headings = ["Old self Ir", *_FIGURES[1:], "Function"]
     sections.append(_changed(comparison.functions, "function", headings, _function_row, top))

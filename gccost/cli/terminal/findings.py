@@ -4,10 +4,19 @@
 from rich.text import Text
 
 from ..findings.finding import Finding, errors_first
+from ..profile.holders import Container
 from ..profile.model import Profile
+from ..profile.source import quoted
 from .layout import HEADING, WARNING, styled, wrapped
 
 _INDENT = "   "
+
+
+def _holder(holder: Container, profile: Profile) -> str:
+    """As in "main.ml:2    let open_docs = Hashtbl.create 16    a global of Main"."""
+    place, source = holder.place, quoted(profile, holder.place)
+    where = (place.position, source) if source else (place.located,)
+    return "    ".join([*where, holder.held_by])
 
 
 def _entry(number: int, finding: Finding, profile: Profile) -> list[Text]:
@@ -15,6 +24,8 @@ def _entry(number: int, finding: Finding, profile: Profile) -> list[Text]:
     place = finding.place.located
     if finding.caller:
         place += f", called from {finding.caller.located}"
+    if finding.holder and finding.is_leak:
+        place = _holder(finding.holder, profile)
     texts = place, finding.message, f"Change: {finding.advice}"
     return [
         styled(heading, HEADING if finding.severity == "cost" else WARNING),

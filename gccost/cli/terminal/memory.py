@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: GPL-2.0-or-later
-"""The size of the heap over the run, as a row of bars."""
+"""Memory in the terminal: its summary, its holders, and the heap over the run as bars."""
 
 from bisect import bisect_right
 
@@ -7,11 +7,38 @@ from rich.text import Text
 
 from ..profile.heap import WORD_BYTES, Heap
 from ..profile.model import Profile
-from ..text import abbreviated
-from .layout import Cell, aligned
+from ..tables.memory import holder_table, holders_caption, memory_summary
+from ..text import size
+from .layout import HEADING, Cell, aligned, styled, wrapped
+from .table import drawn
 
 _BARS = "▁▂▃▄▅▆▇█"
 _CHART_WIDTH = 40
+_NOTABLE_BYTES = 2**20  # for a holder on the first screen, which also needs this share of live data
+_NOTABLE_SHARE = 0.25
+
+
+def memory_lines(profile: Profile) -> list[Text]:
+    """A holder that grows is left to its finding."""
+    lines = [f"Memory: {memory_summary(profile)}"]
+    if (holders := profile.holders) and holders.peak and not holders.growing:
+        least = max(_NOTABLE_BYTES, _NOTABLE_SHARE * holders.peak.bytes)
+        lines += (
+            f"Largest holder: {size(each.bytes)}, made by {each.place.located}; {each.held_by}"
+            for each in holders.peak.holders[:1]
+            if each.bytes >= least
+        )
+    return [part for line in lines for part in wrapped(styled(line))]
+
+
+def holder_lines(profile: Profile, top: int) -> list[Text]:
+    snapshot = profile.holders.peak if profile.holders else None
+    if not (snapshot and snapshot.containers):
+        return []
+    return [
+        styled(holders_caption(profile, snapshot), HEADING),
+        *drawn(holder_table(snapshot, top)),
+    ]
 
 
 def _chart(title: str, points: list[tuple[int, int]], instructions: int, most: int) -> list[Cell]:
@@ -22,7 +49,7 @@ def _chart(title: str, points: list[tuple[int, int]], instructions: int, most: i
         reached = bisect_right(times, instructions * column // _CHART_WIDTH)
         columns += _BARS[points[reached - 1][1] * (len(_BARS) - 1) // most] if reached else " "
     peak = max(words for _, words in points)
-    return [title, columns, f"{abbreviated(peak)} words", f"{peak * WORD_BYTES / 2**20:,.1f} MiB"]
+    return [title, columns, size(peak * WORD_BYTES)]
 
 
 def heap_charts(profile: Profile, heap: Heap) -> list[Text]:
@@ -34,4 +61,4 @@ def heap_charts(profile: Profile, heap: Heap) -> list[Text]:
         return []
     most = max(1, *(words for points in series.values() for _, words in points))
     rows = [_chart(title, s, profile.total["Ir"], most) for title, s in series.items() if s]
-    return aligned(["", "Over the run, at each major cycle", "Peak", ""], rows, left={0, 1})
+    return aligned(["", "Over the run", "Peak"], rows, left={0, 1})

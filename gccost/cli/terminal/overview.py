@@ -9,6 +9,7 @@ from ..profile.ordering import roles_by_cost
 from ..tables.roles import gc_shares
 from ..text import count, percent
 from .layout import COLLECTOR, HEADING, QUIET, SCREEN_COLUMNS, WARNING, styled, wrapped
+from .memory import memory_lines
 
 _MAIN_PHASES = 4
 _COMMAND_LINES = 5
@@ -69,5 +70,5 @@ def _collections(profile: Profile) -> list[Text]:
 
 
 def headline(profile: Profile) -> list[Text]:
-    texts = *_run(profile), *_share(profile), *map(styled, profile.notes)
+    texts = *_run(profile), *_share(profile), *memory_lines(profile), *map(styled, profile.notes)
     return [line for text in texts for line in wrapped(text)]

@@ -7,6 +7,7 @@ from rich.text import Text
 
 from ..profile.model import Profile
 from ..tables.functions import Selection, function_table
+from ..tables.memory import resident_table
 from ..tables.pauses import pause_lengths, pause_table
 from ..tables.roles import generation_table, kernel_table, role_table
 from ..tables.sites import LEAST_SHARE, live_table, reason_table, site_table
@@ -14,7 +15,7 @@ from ..tables.stubs import object_table, stub_table
 from ..text import count
 from .first_screen import first_screen
 from .layout import HEADING, QUIET, show, styled
-from .memory import heap_charts
+from .memory import heap_charts, holder_lines
 from .source import excerpts
 from .table import drawn, drawn_unless_empty
 
@@ -43,6 +44,8 @@ def print_report(profile: Profile, selection: Selection, out: TextIO) -> None:
             *excerpts(profile),
             drawn(reason_table(profile, heap, least=LEAST_SHARE * profile.total["GcIr"])),
             heap_charts(profile, heap),
+            drawn_unless_empty(resident_table(profile)),
+            holder_lines(profile, selection.top),
             drawn_unless_empty(live_table(profile, heap, selection.top)),
         ]
     sections += [

@@ -7,8 +7,8 @@ from typing import TypeVar
 from rich.text import Text
 
 from ..profile.places import FunctionId, Place
-from ..tables.model import Bar, Cell, Column, Label, Medium, Share, Table, Tone, Words
-from ..text import abbreviated, percent
+from ..tables.model import Bar, Cell, Column, Label, Medium, Share, Size, Table, Tone, Words
+from ..text import abbreviated, percent, size
 from .layout import COLLECTOR, HEADING, QUIET, WARNING, aligned, styled
 
 _Item = TypeVar("_Item")
@@ -48,6 +48,8 @@ def _text(cell: Cell) -> Text:
         text = ""
     elif cell.value is None:
         text = "?"
+    elif isinstance(cell, Size):
+        text = size(cell.value) if cell.value else "0"
     elif isinstance(cell, Share):
         text = percent(cell.value, cell.whole)
     else:

@@ -18,12 +18,13 @@ _SAMPLED = {
     "major GC": "major",
     "GC in kernel": "kernel",
     "lost samples": "lost",
+    "resident": "resident",
 }
 
 
 def _line(interval: Interval) -> str:
     if interval.is_idle:
-        return "idle"
+        return " | ".join(["idle", *map(" ".join, watch_words.memory_facts(interval).items())])
     if interval.gc_share is None:
         return f"{_UNKNOWN}: {interval.why_unknown}"
     facts = watch_words.facts(interval)
@@ -32,6 +33,10 @@ def _line(interval: Interval) -> str:
         phases = {name: watch_words.share(interval, n) for name, n in watch_words.phases(interval)}
         groups = [phases, facts]
         groups += ({"top cause": place_label(s).plain} for s, _ in interval.work.top_causes(1))
+        groups += (
+            {"growing": f"{place_label(each.site).plain} {watch_words.gain(each)}"}
+            for each in (interval.memory.growing or [])[:1]
+        )
     else:
         groups = [{short: facts[name] for name, short in _SAMPLED.items() if name in facts}]
     fields += (", ".join(map(" ".join, group.items())) for group in groups if group)

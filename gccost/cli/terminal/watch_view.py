@@ -9,10 +9,11 @@ from rich.console import Console, Group
 from rich.live import Live
 from rich.text import Text
 
-from ..text import percent
+from ..profile.heap import WORD_BYTES
+from ..text import percent, size
 from ..watching.interval import Counts, Interval
 from . import watch_words
-from .layout import COLLECTOR, HEADING, QUIET, Cell, aligned, styled
+from .layout import COLLECTOR, HEADING, QUIET, WARNING, Cell, aligned, styled
 from .table import place_label
 
 _BLOCKS = " ▁▂▃▄▅▆▇█"
@@ -71,16 +72,30 @@ def _cause_table(interval: Interval) -> list[Text]:
     return aligned(["GC caused", "Site"], rows, left={1})
 
 
+def _growth_table(interval: Interval) -> list[Text]:
+    rows: list[list[Cell]] = [
+        [
+            styled(watch_words.gain(each), WARNING),
+            size(each.live_words * WORD_BYTES),
+            place_label(each.site),
+        ]
+        for each in (interval.memory.growing or [])[:_MOST_CAUSES]
+    ]
+    return aligned(["Growing", "Live", "Site"], rows, left={2}) if rows else []
+
+
 def tables(columns: dict[str, Interval]) -> list[list[Text]]:
     """The last column is the totals."""
     intervals = list(columns.values())
     if intervals[-1].gc_share is None:
-        return []
+        return [
+            [styled(" ".join(fact)) for fact in watch_words.memory_facts(intervals[-1]).items()]
+        ]
     left, right = _phase_table(columns), _fact_table(columns)
     width = max(line.cell_len for line in left) + 4
     pairs = zip_longest(left, right, fillvalue=Text())
     beside = [Text.assemble(a, " " * (width - a.cell_len), b) for a, b in pairs]
-    return [beside, _cause_table(intervals[0])]
+    return [beside, _cause_table(intervals[0]), _growth_table(intervals[-1])]
 
 
 def chart(history: list[float | str], period: float, blocks: str) -> list[Text]:

@@ -4,6 +4,7 @@
 from ..profile.heap import WORD_BYTES
 from ..text import percent, size
 from ..watching.interval import Counts, Interval, Samples
+from ..watching.memory import Growing
 
 
 def share(interval: Interval, part: int | None) -> str:
@@ -74,6 +75,15 @@ def _counted_facts(interval: Interval, counts: Counts) -> dict[str, str]:
     return words | {name: size(n) for name, n in levels.items() if n is not None}
 
 
+def memory_facts(interval: Interval) -> dict[str, str]:
+    levels = {"resident": interval.memory.resident_bytes, "live": interval.memory.live_bytes}
+    return {name: size(n) for name, n in levels.items() if n is not None}
+
+
+def gain(growing: Growing) -> str:
+    return f"+{size(growing.gained_words * WORD_BYTES)}"
+
+
 def facts(interval: Interval) -> dict[str, str]:
     """All that is measured for this runtime, but the phases and the causes."""
     words = {"CPU": f"{interval.cpu_seconds / interval.seconds:.0%}"}
@@ -81,7 +91,7 @@ def facts(interval: Interval) -> dict[str, str]:
         words |= _sampled_facts(interval, interval.work)
     elif isinstance(interval.work, Counts):
         words |= _counted_facts(interval, interval.work)
-    return words
+    return words | memory_facts(interval)
 
 
 def notes(interval: Interval) -> list[str]:

@@ -8,6 +8,7 @@ from typing import Self
 
 from ..profile.model import Runtime
 from ..profile.places import Place
+from .memory import Levels
 from .roles import GENERATIONS, Role
 
 IDLE_BELOW = 0.01  # of one CPU, which leaves room for a runtime's timer thread
@@ -127,6 +128,7 @@ class Interval:
     work: Samples | Counts | None
     problem: str | None = None  # why the share is unknown: the cause and the remedy
     is_total: bool = False
+    memory: Levels = field(default_factory=Levels)
 
     @property
     def is_idle(self) -> bool:
@@ -174,6 +176,8 @@ class Interval:
             work = self.work + later.work  # type: ignore[operator]  # a source has one kind
         seconds, cpu_seconds = self.seconds + later.seconds, self.cpu_seconds + later.cpu_seconds
         total = Interval(seconds, cpu_seconds, later.runtime or self.runtime, work, is_total=True)
+        # A process that has ended has no memory, so the totals keep the last that was seen.
+        total.memory = self.memory if later.memory.resident_bytes is None else later.memory
         if total.gc is None:
             total.problem = later.problem or self.problem
         return total

@@ -6,7 +6,7 @@ import os
 import re
 import select
 import time
-from contextlib import suppress
+from contextlib import closing, suppress
 from pathlib import Path
 from typing import NamedTuple
 
@@ -95,6 +95,18 @@ class Process:
     def children(self) -> list[int]:
         """Those of its first thread."""
         return list(map(int, self._read(f"task/{self.pid}/children").split()))
+
+    def resident_bytes(self, *, with_children: bool) -> int | None:
+        """A page that several of the processes share counts for each."""
+        pages = self._read("statm").split()
+        total = int(pages[1]) * os.sysconf("SC_PAGE_SIZE") if pages else 0
+        for pid in self.children() if with_children else ():
+            with suppress(UserError, OSError), closing(Process(pid)) as child:
+                total += child.resident_bytes(with_children=True) or 0
+        return total or None
+
+    def close(self) -> None:
+        os.close(self._handle)
 
     def mappings(self) -> list[Mapping]:
         mappings = []

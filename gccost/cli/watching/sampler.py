@@ -12,6 +12,7 @@ from .address_space import AddressSpace, Binaries, Frame
 from .collector import Collector
 from .descriptions import Description
 from .interval import Interval, Samples
+from .memory import Levels
 from .perf import Perf
 from .perf_stream import Event, Executed, Forked, Mapped, Sample
 from .process import Process
@@ -121,7 +122,8 @@ class Sampler:
             problem = "the code that ran has no collector that can be sampled"
         collector = max(self._subject.collectors, key=self._collecting.__getitem__, default=None)
         runtime = collector.runtime if collector else None
-        return Interval(seconds, cpu_seconds, runtime, samples, problem)
+        memory = Levels(self.process.resident_bytes(with_children=self._with_children))
+        return Interval(seconds, cpu_seconds, runtime, samples, problem, memory=memory)
 
     def close(self) -> None:
         self._perf.close()

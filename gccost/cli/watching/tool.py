@@ -13,15 +13,17 @@ import shlex
 import shutil
 import subprocess
 import tempfile
+from collections import Counter
 from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 
 from ..errors import UserError
 from ..profile.model import Runtime, read_runtime
-from ..profile.places import read_place
+from ..profile.places import Place, read_place
 from ..profile.values import Record, number, number_or_none
 from .interval import IDLE_BELOW, Counts, Interval
+from .memory import Levels, Trends
 from .process import DELETED, Process
 
 _PATIENCE = 2.0  # seconds for an answer, after which the interval goes without
@@ -56,6 +58,20 @@ def _counts(answer: Record, time: float) -> Counts:
         number_or_none(answer["heap_words"]),
         number_or_none(answer["c_bytes"]),
     )
+
+
+def _levels(answer: Record, trends: Trends) -> Levels:
+    """The tool leaves its own memory out of what is resident."""
+    growing = None
+    if answer["live"] is not None:
+        live = Counter[Place]()
+        for site in answer["live"]:
+            live[read_place(str(site["function"]), site)] += number(site["words"])
+        growing = trends.growing(live, number_or_none(answer.get("walks")))
+    resident, words, c_bytes = (
+        number_or_none(answer[key]) for key in ("resident_bytes", "live_words", "live_c_bytes")
+    )
+    return Levels(resident, words, c_bytes, growing)
 
 
 class _Question:
@@ -98,6 +114,7 @@ class Tool:
         self._question: _Question | None = None
         self._runtime: Runtime | None = None
         self._latest: Counts | None = None
+        self._levels, self._trends = Levels(), Trends()
         self._problem: str | None = None
         self._ask()
         self._cpu_seconds = self._cpu_when_asked = process.cpu_seconds()
@@ -129,7 +146,7 @@ class Tool:
         try:
             answer = json.loads(line)
             self._runtime = None if answer["runtime"] is None else read_runtime(answer["runtime"])
-            self._latest = _counts(answer, time)
+            self._latest, self._levels = _counts(answer, time), _levels(answer, self._trends)
             is_instrumented, notes = answer["instrumented"], " ".join(answer["notes"])
         except (ValueError, KeyError, TypeError, AttributeError):
             raise UserError(
@@ -164,6 +181,8 @@ class Tool:
             if has_answered:
                 self._cpu_when_asked = self.process.cpu_seconds()
         interval.runtime, interval.problem = self._runtime, self._problem
+        if has_answered:
+            interval.memory = self._levels
         if has_answered and earlier and self._latest and self._latest.total >= earlier.total:
             interval.work = self._latest - earlier
         elif not self._problem:  # this is the first answer, or the first since an exec

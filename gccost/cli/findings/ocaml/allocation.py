@@ -17,6 +17,7 @@ from ..costs import (
     worst_place,
 )
 from ..finding import Diagnosis
+from .memory import heap_slack, is_growing
 from .minor_heap import larger_minor_heap
 
 # Data that is built once and dropped at the end has not churned, though all of it died.
@@ -32,7 +33,7 @@ def _churning(profile: Profile, cause: Cause, died: str) -> list[tuple[list[Site
     """Each function whose dead words have cost much, with that cost."""
 
     def churns(site: Site) -> bool:
-        return (site.words[died] or 0) > _LEAST_TURNOVER * (site.words["peak_live"] or 0)
+        return site.died_before_end(died) > _LEAST_TURNOVER * (site.words["peak_live"] or 0)
 
     if ((profile.collections or {}).get("major") or 0) < _FEWEST_CYCLES:
         return []
@@ -61,6 +62,12 @@ def promotion(profile: Profile) -> Iterator[Diagnosis]:
 
 
 def major_allocation(profile: Profile) -> Iterator[Diagnosis]:
+    advice = "Use one buffer again, or keep blocks within 256 words."
+    if not (is_growing(profile) or heap_slack(profile)):
+        advice += (
+            " Otherwise try OCAMLRUNPARAM=o=200, which lets the heap reach about 3 times the "
+            "live data."
+        )
     for sites, cost in _churning(profile, Cause.MAJOR_ALLOCATION, "died_major"):
         words = _words(sites, "major")
         yield Diagnosis(
@@ -69,6 +76,5 @@ def major_allocation(profile: Profile) -> Iterator[Diagnosis]:
             cost,
             f"{abbreviated(words)} words go straight to the major heap; "
             f"at most {abbreviated(_words(sites, 'peak_live'))} are live.",
-            "Use one buffer again, or keep blocks within 256 words. Otherwise try "
-            "OCAMLRUNPARAM=o=200, which lets the heap reach about 3 times the live data.",
+            advice,
         )

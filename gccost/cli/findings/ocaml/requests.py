@@ -17,6 +17,7 @@ from ..costs import (
     worst_place,
 )
 from ..finding import Diagnosis
+from .memory import heap_slack, is_growing
 from .reasons import COMPACTING, number_of, reasons_among
 from .versions import is_ocaml_5
 
@@ -75,7 +76,12 @@ def explicit_collection(profile: Profile) -> Iterator[Diagnosis]:
 
 
 def compaction(profile: Profile) -> Iterator[Diagnosis]:
-    """Any site can tip the runtime into it, so the finding names the one that causes most."""
+    """Any site can tip the runtime into it, so the finding names the one that causes most.
+
+    A leak brings on such checks too. Where memory is the trouble, turning them off would add to it.
+    """
+    if is_growing(profile) or heap_slack(profile):
+        return
     reasons = reasons_among(profile, *COMPACTING)
     cost = sum(reason.cost["Ir"] for reason in reasons)
     cycles, done = number_of(reasons, "major"), number_of(reasons, "compaction")

@@ -2,7 +2,7 @@
 """What an OCaml program can do that costs too much. docs/findings.md and docs/ffi.md have more."""
 
 from ..finding import Rule
-from . import allocation, boundary, mutation, requests
+from . import allocation, boundary, memory, mutation, requests
 
 # These have the cost of allocation in them, or are the thing to change first.
 _BEHIND_ALLOCATION = "boundary-copy", "forced-minor"
@@ -30,4 +30,18 @@ RULES = (
     Rule("forced-minor", "minor collections are forced", requests.forced_minor),
     Rule("explicit-collection", "the program asks for collections", requests.explicit_collection),
     Rule("compaction", "the runtime checks whether to compact", requests.compaction),
+    Rule("growth", "one holder keeps it", memory.growth, severity="memory", is_leak=True),
+    Rule(
+        "fiber-leak",
+        "continuations are dropped",
+        memory.fiber_leak,
+        severity="memory",
+        is_leak=True,
+    ),
+    Rule(
+        "heap-slack",
+        "the heap is far larger than its live data",
+        memory.heap_slack,
+        severity="memory",
+    ),
 )

@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: GPL-2.0-or-later
-"""What the rules ask about OCaml's version. Only the series matters, 4 or 5."""
+"""What the rules ask about OCaml's version."""
 
 from ...profile.model import Profile
 
@@ -11,3 +11,8 @@ def series_of(version: str) -> str:
 
 def is_ocaml_5(profile: Profile) -> bool:
     return profile.runtime is not None and series_of(profile.runtime.version or "") == "5"
+
+
+def can_compact(profile: Profile) -> bool:
+    """In 5.0 and 5.1, Gc.compact only collects."""
+    return profile.runtime is not None and profile.runtime.version not in ("5.0", "5.1")

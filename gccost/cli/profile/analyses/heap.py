@@ -8,7 +8,7 @@ from ...grouping import grouped
 from ..growth import growing_sites
 from ..heap import LIFE_COUNTS, WORD_COUNTS, Heap, HeapPoint, Reason, Site, Work
 from ..model import Profile
-from ..places import Place, Renaming, read_place
+from ..places import Place, Renaming, place_renamer, read_place
 from ..values import Json, Record, number, number_or_none, sum_if_known, text_or_none
 from .analysis import Analysis, Reading
 
@@ -19,14 +19,24 @@ def _read_work(values: Record) -> Work:
     return {key: number(values[key]) for key in (_WORK_EVENTS if "L1m" in values else ["Ir"])}
 
 
-def _read_site(record: Record, reading: Reading) -> Site:
+def _place_of(record: Record, reading: Reading) -> Place:
     name = str(record["name"]) if "name" in record else reading.function(record["function"]).name
+    return read_place(name, record)
+
+
+def places_by_id(reading: Reading) -> dict[int, Place]:
+    """Other records name a site by its id."""
+    sites = (record for record in reading.contents.records if record["record"] == "site")
+    return {record["id"]: _place_of(record, reading) for record in sites}
+
+
+def _read_site(record: Record, reading: Reading) -> Site:
     words = {key: number_or_none(record[key]) for key in LIFE_COUNTS}
     words |= {key: number(record[key]) for key in WORD_COUNTS}
     causes = {reading.id("cause", key): number(n) for key, n in record.get("causes", {}).items()}
     stub = reading.function(record["stub"]).name if "stub" in record else None
     caused = _read_work(record["caused"])
-    return Site(read_place(name, record), caused, words, Counter(causes), stub)
+    return Site(_place_of(record, reading), caused, words, Counter(causes), stub)
 
 
 def _read_reason(record: Record, reading: Reading) -> Reason:
@@ -56,13 +66,11 @@ def _read(opening: Record, reading: Reading) -> Heap | None:
         return None
     if not opening["has_lines"] and runtime and runtime.mode == "bytecode":
         notes.append(f"{runtime.title} lines need native code; bytecode has only its C sites.")
-    heap = Heap()
-    places: dict[int, Place] = {}
+    heap, places = Heap(), places_by_id(reading)
     for record in reading.contents.records:
         match record["record"]:
             case "site":
-                heap.sites.append(site := _read_site(record, reading))
-                places[record["id"]] = site.id
+                heap.sites.append(_read_site(record, reading))
             case "reason":
                 heap.reasons.append(_read_reason(record, reading))
             case "heap":
@@ -113,10 +121,7 @@ def _add(heaps: list[Heap], _: Profile) -> Heap:
 
 
 def _renamed(heap: Heap, new: Renaming) -> Heap:
-    def moved(site: Place) -> Place:
-        return site._replace(function=names.get(site.function, site.function))
-
-    names = {function.name: new[function].name for function in new}
+    moved = place_renamer(new)
     history = [
         replace(point, sites=Counter({moved(site): n for site, n in point.sites.items()}))
         for point in heap.history

@@ -4,13 +4,16 @@
 from typing import Any
 
 from ..model import Profile
-from . import counts, errors, heap, kernel, stubs, timeline
+from . import counts, errors, heap, holders, kernel, memory, stubs, timeline
 from .analysis import Analysis
 
 ANALYSES: tuple[Analysis[Any], ...] = (
     counts.COLLECTIONS,
     counts.GENERATIONS,
     heap.HEAP,
+    memory.MEMORY,
+    holders.HOLDERS,
+    memory.FIBERS,
     timeline.TIMELINE,
     kernel.KERNEL,
     stubs.STUBS,

@@ -1,0 +1,97 @@
+# SPDX-License-Identifier: GPL-2.0-or-later
+"""How live data differs: between two runs at their peaks, or two dumps of one process."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Generic, NamedTuple, TypeVar
+
+from ..profile.heap import WORD_BYTES, Site
+from ..profile.holders import Container, Snapshot
+from ..profile.model import Function, Profile
+from .alignment import Pair
+from .matching import match_holders
+
+_Item = TypeVar("_Item")
+
+# Walks can miss one minor heap of a peak, so two equal runs may seem to differ by this much.
+LEAST_LIVE_GROWTH = 2 * 2**20
+_NOTABLE_GROWTH = 1.25
+
+
+class SizeChange(NamedTuple, Generic[_Item]):
+    """A side is None where the item is absent, or too small to be listed."""
+
+    old: _Item | None
+    new: _Item | None
+    old_bytes: int | None
+    new_bytes: int | None
+
+    @property
+    def bytes(self) -> int:
+        return (self.new_bytes or 0) - (self.old_bytes or 0)
+
+    @property
+    def latest(self) -> _Item:
+        item = self.old if self.new is None else self.new
+        assert item is not None
+        return item
+
+
+@dataclass(frozen=True)
+class MemoryComparison:
+    at_ends: bool  # of two dumps; otherwise at the peaks
+    resident: tuple[int | None, int | None]  # old and new bytes, or None if unknown
+    live: tuple[int | None, int | None]  # with the C memory that it owns
+    holders: list[SizeChange[Container]] | None
+    sites: list[SizeChange[Site]] | None
+
+    @property
+    def has_grown(self) -> bool:
+        """By live data, or where that is unknown, by resident memory."""
+        old, new = self.resident if None in self.live else self.live
+        if old is None or new is None:
+            return False
+        return new >= max(_NOTABLE_GROWTH * old, old + LEAST_LIVE_GROWTH)
+
+
+def _are_dumps_of_one_process(old: Profile, new: Profile) -> bool:
+    a, b = old.dump, new.dump
+    return (
+        bool(a and b and a.pid == b.pid and a.number != b.number) and old.commands == new.commands
+    )
+
+
+def _levels(profile: Profile, at_end: bool) -> tuple[int | None, int | None]:
+    """Resident, and live."""
+    memory = profile.memory
+    if not (memory and memory.end):
+        return None, None
+    if not at_end:
+        return memory.peak_resident_bytes, memory.peak_live_bytes
+    words, c_bytes, resident, _ = memory.end
+    return resident, None if words is None else words * WORD_BYTES + (c_bytes or 0)
+
+
+def _snapshot(profile: Profile, at_end: bool) -> Snapshot | None:
+    return (profile.holders.end if at_end else profile.holders.peak) if profile.holders else None
+
+
+def _changes(pairs: list[Pair[_Item]], size: Callable[[_Item], int]) -> list[SizeChange[_Item]]:
+    changes = [SizeChange(a, b, size(a) if a else None, size(b) if b else None) for a, b in pairs]
+    sized = [change for change in changes if change.old_bytes or change.new_bytes]
+    return sorted(sized, key=lambda change: (-abs(change.bytes), -size(change.latest)))
+
+
+def compare_memory(
+    old: Profile, new: Profile, functions: list[Pair[Function]], sites: list[Pair[Site]] | None
+) -> MemoryComparison:
+    at_ends = _are_dumps_of_one_process(old, new)
+    resident, live = zip(_levels(old, at_ends), _levels(new, at_ends), strict=True)
+    by_holder = by_site = None
+    if (before := _snapshot(old, at_ends)) and (after := _snapshot(new, at_ends)):
+        pairs = match_holders(before.holders, after.holders, functions)
+        by_holder = _changes(pairs, lambda container: container.bytes)
+    if sites is not None and None not in live:
+        key = "live_at_exit" if at_ends else "live_at_peak"
+        by_site = _changes(sites, lambda site: (site.words[key] or 0) * WORD_BYTES)
+    return MemoryComparison(at_ends, resident, live, by_holder, by_site)

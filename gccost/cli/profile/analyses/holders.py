@@ -1,0 +1,199 @@
+# SPDX-License-Identifier: GPL-2.0-or-later
+"""The containers of live data, at its peak and at the end, and which of them were growing."""
+
+from dataclasses import replace
+from functools import cache
+
+from ..heap import NO_OWNER
+from ..holders import PERIODS, Container, Content, Growth, Holders, Root, Snapshot
+from ..model import Profile
+from ..places import Place, Renaming, place_renamer
+from ..trends import Ages, Past, SiteLife, growing_entries
+from ..values import Json, Record, number, number_or_none, text_or_none
+from .analysis import Analysis, Reading
+from .heap import places_by_id
+
+_DEEPEST = 100  # the tool stays far within it
+
+
+def _read_container(entry: Record, places: dict[int, Place], reading: Reading) -> Container:
+    root = entry["root"]
+    place = None if root["site"] is None else places[root["site"]]
+    contents = [
+        Content(places[site], number(blocks), number(words), number(c_bytes or 0))
+        for site, blocks, words, c_bytes in entry["contents"]
+    ]
+    adder = places[entry["adder"]]
+    c_bytes = sum(content.c_bytes for content in contents if content.site == adder)
+    return Container(
+        places[entry["site"]],
+        bool(entry["is_group"]),
+        number(entry["blocks"]),
+        number(entry["retained_words"]),
+        number(entry["retained_c_bytes"] or 0),
+        Root(
+            reading.id("root", root["kind"]),
+            None if place is None or place.function == NO_OWNER else place,
+            text_or_none(root["unit"]),
+        ),
+        [places[site] for site in entry["path"]],
+        contents,
+        Content(adder, number(entry["entries"]), number(entry["adder_words"]), c_bytes),
+    )
+
+
+def _read_snapshot(record: Record, places: dict[int, Place], reading: Reading) -> Snapshot:
+    containers: list[Container] = []
+    for entry in record["containers"]:
+        container = _read_container(entry, places, reading)
+        if entry["parent"] is not None:
+            parent = containers[number(entry["parent"])]
+            parent.children.append(container)
+            container.path = [*parent.path, parent.site]
+            if len(container.path) > _DEEPEST:
+                raise ValueError("too deep")
+        containers.append(container)
+    return Snapshot(number(record["live_words"]), number(record["live_c_bytes"] or 0), containers)
+
+
+def _period(thousandths: object) -> int:
+    return min(number(thousandths) * PERIODS // 1000, PERIODS - 1)
+
+
+def _read_ages(entry: Record, record: Record) -> Ages:
+    born, kept = list(map(number, entry["born"])), list(map(number_or_none, entry["kept"]))
+    if not len(born) == len(kept) == PERIODS:
+        raise ValueError("not a figure for each period")
+    own_words, made = number(entry.get("own_words") or 0), _period(entry.get("made") or 0)
+    return Ages(born, kept, own_words, made, _period(record["time"]))
+
+
+def _read_past(places: dict[int, Place], peak_bytes: int, reading: Reading) -> Past:
+    profile = reading.profile
+    lives: dict[Place, SiteLife] = {}
+    for record in reading.contents.records:
+        if record["record"] == "site":
+            last, promoted, major, at_end = (
+                number(record.get(key) or 0)
+                for key in ("last_allocated", "died_promoted", "died_major", "died_at_end")
+            )
+            other = lives.get(place := places[record["id"]], SiteLife(0, 0))
+            died = other.died + promoted + major - at_end
+            lives[place] = SiteLife(max(last, other.last_allocated), died)
+    history = profile.heap.history if profile.heap else []
+    return Past(lives, history, profile.total["Ir"], peak_bytes)
+
+
+def _mark_growth(holders: Holders, records: dict[str, Record], past: Past, at_exit: bool) -> None:
+    """What only a variable holds is gone at exit, so the peak's containers are judged too."""
+    at_end = holders.end.containers if holders.end else []
+    for moment, snapshot in ("end", holders.end), ("peak", holders.peak):
+        if not snapshot or (moment == "peak" and snapshot is holders.end):
+            continue
+        record, is_local = records[moment], moment == "peak"
+        for container, entry in zip(snapshot.containers, record["containers"], strict=True):
+            later = (c for c in at_end if c.is_like(container) and 2 * c.bytes >= container.bytes)
+            if is_local and (same := next(later, None)):
+                container.growth = same.growth
+            elif is_local and not at_exit:
+                continue
+            elif entries := growing_entries(container, _read_ages(entry, record), past, is_local):
+                container.growth = Growth(entries, is_local, at_exit)
+                holders.growing.append(container)
+
+
+def _read(_: Record, reading: Reading) -> Holders | None:
+    """Reads both moments at the first record. One record may stand for both."""
+    profile = reading.profile
+    if profile.holders:
+        return profile.holders
+    places = places_by_id(reading)
+    records: dict[str, Record] = {}
+    snapshots: dict[str, Snapshot] = {}
+    for record in reading.contents.records:
+        if record["record"] == "holders":
+            records |= dict.fromkeys(record["at"], record)
+            snapshot = _read_snapshot(record, places, reading)
+            snapshots.update(dict.fromkeys(record["at"], snapshot))
+    peak_bytes = max([each.bytes for each in snapshots.values()])
+    past = _read_past(places, peak_bytes, reading)
+    holders = Holders(snapshots.get("peak"), snapshots.get("end"))
+    _mark_growth(holders, records, past, at_exit=not profile.dump or profile.dump.is_last)
+    return holders
+
+
+def _add(terms: list[Holders], _: Profile) -> Holders:
+    peaks = [term.peak for term in terms if term.peak]
+    ends = [term.end for term in terms if term.end]
+    return Holders(
+        max(reversed(peaks), key=lambda snapshot: snapshot.bytes, default=None),
+        ends[-1] if ends else None,
+        [container for term in terms for container in term.growing],
+    )
+
+
+def _copied(holders: Holders, new: Renaming, *, with_growth: bool = True) -> Holders:
+    def content(each: Content) -> Content:
+        return each._replace(site=moved(each.site))
+
+    @cache
+    def container(each: Container) -> Container:
+        growth = each.growth if with_growth else None
+        return replace(
+            each,
+            site=moved(each.site),
+            root=each.root._replace(place=each.root.place and moved(each.root.place)),
+            path=list(map(moved, each.path)),
+            contents=list(map(content, each.contents)),
+            entries=content(each.entries),
+            children=list(map(container, each.children)),
+            growth=growth and growth._replace(entries=content(growth.entries)),
+        )
+
+    def snapshot(each: Snapshot | None) -> Snapshot | None:
+        return each and replace(each, containers=list(map(container, each.containers)))
+
+    moved = place_renamer(new)
+    growing = list(map(container, holders.growing)) if with_growth else []
+    return Holders(snapshot(holders.peak), snapshot(holders.end), growing)
+
+
+def holder_as_json(container: Container) -> Json:
+    root, entries = container.root, (container.growth or container).entries
+    where = root.place._asdict() if root.place else dict.fromkeys(Place._fields)
+    return {
+        **container.place._asdict(),
+        "root": {**where, "kind": root.kind, "module": root.unit},
+        "path": [place._asdict() for place in container.path],
+        "retained_words": container.retained_words,
+        "retained_c_bytes": container.retained_c_bytes,
+        "growing": container.growth is not None,
+        "blocks": container.blocks,
+        "adder": {**entries.site._asdict(), "blocks": entries.blocks},
+        "contents": [
+            {**site._asdict(), "blocks": blocks, "words": words, "c_bytes": c_bytes}
+            for site, blocks, words, c_bytes in container.contents
+        ],
+    }
+
+
+def _as_json(profile: Profile) -> Json:
+    def listed(snapshot: Snapshot | None) -> list[Json] | None:
+        return None if snapshot is None else list(map(holder_as_json, snapshot.holders))
+
+    holders = profile.holders or Holders()
+    at_end = holders.end if len(profile.commands) == 1 else None
+    return {"holders": listed(holders.peak), "holders_at_end": listed(at_end)}
+
+
+HOLDERS: Analysis[Holders] = Analysis(
+    name="holders",
+    record="holders",
+    read=_read,
+    add=_add,
+    nothing=Holders,
+    as_json=_as_json,
+    renamed=_copied,
+    # What grew until one dump may have levelled off by the next.
+    without_state=lambda holders: _copied(holders, {}, with_growth=False),
+)

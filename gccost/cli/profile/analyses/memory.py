@@ -1,0 +1,102 @@
+# SPDX-License-Identifier: GPL-2.0-or-later
+"""The peaks of memory, and the fibers that were dropped."""
+
+from ...grouping import grouped
+from ..memory import RESIDENT_PARTS, DroppedFibers, Levels, Memory
+from ..model import Profile
+from ..places import Renaming, place_renamer
+from ..values import Json, Record, number, number_or_none
+from .analysis import Analysis, Reading
+from .heap import places_by_id
+
+_PEAKS = (
+    *("peak_live_words", "peak_live_bytes", "peak_heap_words"),
+    *("peak_c_bytes", "peak_resident_bytes"),
+)
+
+
+def _read(record: Record, _: Reading) -> Memory:
+    parts = record["resident"]
+    live_words, live_bytes, heap, c, resident = (number_or_none(record[key]) for key in _PEAKS)
+    return Memory(
+        live_words,
+        live_bytes,
+        heap,
+        c,
+        resident,
+        None if parts is None else {name: number_or_none(parts[name]) for name in RESIDENT_PARTS},
+        number_or_none(record.get("space_overhead")),
+        Levels(*(number_or_none(record["end"][name]) for name in Levels._fields)),
+    )
+
+
+def _add(terms: list[Memory], _: Profile) -> Memory:
+    """Neither dumps nor processes share a peak, so the highest stands for them."""
+
+    def highest(key: str) -> int | None:
+        values = [getattr(term, key) for term in terms]
+        return None if None in values else max(values)
+
+    live_words, live_bytes, heap, c, resident = map(highest, _PEAKS)
+    fullest = max(terms, key=lambda term: term.peak_resident_bytes or 0)
+    ends = [term.end for term in terms if term.end]
+    return Memory(
+        live_words,
+        live_bytes,
+        heap,
+        c,
+        resident,
+        None if resident is None else fullest.resident,
+        fullest.space_overhead,
+        ends[-1] if ends else None,
+    )
+
+
+def _as_json(profile: Profile) -> Json:
+    memory, heap = profile.memory, profile.heap
+    words: Json = {
+        "allocated_words": heap and heap.all_words,
+        "promoted_words": heap and heap.words("promoted"),
+    }
+    peaks = {key: getattr(memory, key, None) for key in (*_PEAKS, "resident")}
+    return {"memory": words | peaks | {"end": memory and memory.end and memory.end._asdict()}}
+
+
+MEMORY: Analysis[Memory] = Analysis(
+    name="memory",
+    record="memory",
+    read=_read,
+    add=_add,
+    nothing=Memory,
+    as_json=_as_json,
+)
+
+
+def _add_fibers(terms: list[list[DroppedFibers]]) -> list[DroppedFibers]:
+    groups = grouped((each for term in terms for each in term), lambda each: each.place)
+    return [
+        DroppedFibers(place, sum(each.number for each in group), sum(each.bytes for each in group))
+        for place, group in groups.items()
+    ]
+
+
+def _read_fibers(record: Record, reading: Reading) -> list[DroppedFibers]:
+    places, rows = places_by_id(reading), record["dropped"]
+    return _add_fibers([[DroppedFibers(places[s], number(n), number(size)) for s, n, size in rows]])
+
+
+def _renamed_fibers(fibers: list[DroppedFibers], new: Renaming) -> list[DroppedFibers]:
+    moved = place_renamer(new)
+    return [each._replace(place=moved(each.place)) for each in fibers]
+
+
+FIBERS: Analysis[list[DroppedFibers]] = Analysis(
+    name="dropped_fibers",
+    record="fibers",
+    read=_read_fibers,
+    add=lambda terms, _: _add_fibers(terms),
+    nothing=list,
+    as_json=lambda _: {},
+    renamed=_renamed_fibers,
+    without_state=lambda _: [],
+)

@@ -1,0 +1,126 @@
+# SPDX-License-Identifier: GPL-2.0-or-later
+"""What resident memory is made of, and what holds the live data."""
+
+from collections import Counter
+from typing import NamedTuple
+
+from ..profile.heap import NO_OWNER, WORD_BYTES
+from ..profile.holders import Container, Snapshot
+from ..profile.model import Profile
+from ..profile.places import Place
+from ..text import count, percent, size
+from .model import Bar, Cell, Column, Label, Medium, Share, Size, Table, Tone, Words
+
+_PART_TITLES = {
+    "live": "Live data",
+    "free_heap": "Free or dead heap",
+    "minor_heaps": "Minor heaps",
+    "c": "C memory",
+    "stacks": "Stacks and fibers",
+    "other": "Code, and the rest",
+}
+_NOTABLE_PARTS = {"c": "C memory", "stacks": "stacks"}
+_NOTABLE_SHARE = 0.1  # of resident memory
+_MOST_OWNERS = 3
+_NEAR_PEAK = 0.9
+
+
+class Part(NamedTuple):
+    title: str
+    bytes: int | None
+    is_owner: bool = False  # of some of the part before it
+
+
+def _resident_summary(profile: Profile) -> str:
+    memory = profile.memory
+    if not memory or memory.peak_resident_bytes is None:
+        return "peak unknown"
+    peak, parts = memory.peak_resident_bytes, memory.resident or {}
+    summary = f"peak {size(peak)} resident"
+    if len(profile.commands) > 1:
+        summary += " in the largest process"
+    if (live := parts.get("live")) is not None:
+        summary += f", {size(live)} of it live"
+    for name, title in _NOTABLE_PARTS.items():
+        if (n_bytes := parts.get(name) or 0) > _NOTABLE_SHARE * peak:
+            summary += f", {size(n_bytes)} {title}"
+    return summary
+
+
+def memory_summary(profile: Profile) -> str:
+    """As in "peak 104 MiB resident, 96 MiB of it live; 2.1 GiB allocated, 5.0% promoted"."""
+    summary, heap = _resident_summary(profile), profile.heap
+    if heap and (words := heap.all_words):
+        promoted = percent(heap.words("promoted"), words)
+        summary += f"; {size(words * WORD_BYTES)} allocated, {promoted} promoted"
+    return summary
+
+
+def _c_owners(profile: Profile, c_bytes: int) -> list[Part]:
+    """Owners are known at the peak of live data, so they are shown only if they fit this peak."""
+    owners: Counter[Place] = Counter()
+    snapshot = profile.holders.peak if profile.holders else None
+    for container in snapshot.containers if snapshot else ():
+        for content in container.contents:
+            owners[content.site] += content.c_bytes
+    if _NEAR_PEAK * owners.total() > c_bytes:
+        return []
+    return [
+        Part(f"owned by {site.located}", min(n_bytes, c_bytes), is_owner=True)
+        for site, n_bytes in (+owners).most_common(_MOST_OWNERS)
+    ]
+
+
+def resident_table(profile: Profile) -> Table[Part]:
+    memory, parts = profile.memory, []
+    for name, n_bytes in ((memory.resident if memory else None) or {}).items():
+        parts.append(Part(_PART_TITLES[name], n_bytes))
+        parts += _c_owners(profile, n_bytes) if name == "c" and n_bytes else []
+    peak = (memory.peak_resident_bytes if memory else None) or 0
+    columns: list[Column[Part]] = [
+        Column("Resident at the peak", lambda part: Words(part.title), is_subject=True),
+        Column("", lambda p: Bar((p.bytes or 0) / max(peak, 1), Tone.QUIET), only=Medium.PAGE),
+        Column("Size", lambda part: Size(part.bytes)),
+        Column("Share", lambda part: Share(part.bytes, peak)),
+    ]
+    return Table(columns, parts, is_head=lambda part: not part.is_owner)
+
+
+def holders_caption(profile: Profile, snapshot: Snapshot) -> str:
+    """To save time, the tool does not look for holders at every new peak."""
+    peak = profile.memory.peak_live_bytes if profile.memory else None
+    if peak and snapshot.bytes < _NEAR_PEAK * peak:
+        return f"Holders when {size(snapshot.bytes)} was live, of a peak of {size(peak)}"
+    return f"Holders at the peak of live data, {size(snapshot.bytes)}"
+
+
+def holder_label(container: Container) -> Label:
+    return Label(container.place, remark="keeps growing" if container.growth else "")
+
+
+def held_by(container: Container) -> str:
+    if container.is_group:
+        return f"{count(container.blocks, 'block')}, as by {container.root.description}"
+    return container.held_by
+
+
+def _mostly(container: Container) -> Cell:
+    site = container.contents[0].site if container.contents else None
+    if site is None or site.function == NO_OWNER or site == container.place:
+        return Words("")
+    return Words(site.position or site.function, Tone.QUIET)
+
+
+def holder_table(snapshot: Snapshot, top: int = 0) -> Table[Container]:
+    """The `top` largest, or all, and every one that keeps growing."""
+    columns: list[Column[Container]] = [
+        Column("Retains", lambda container: Size(container.bytes)),
+        Column("Share", lambda container: Share(container.bytes, snapshot.bytes)),
+        Column("Held by", lambda container: Words(held_by(container)), is_text=True),
+        Column("Mostly from", _mostly, is_text=True),
+        Column("Made by", holder_label, is_subject=True),
+    ]
+    holders = snapshot.holders
+    shown = [each for rank, each in enumerate(holders) if top == 0 or rank < top or each.growth]
+    hidden = len(holders) - len(shown)
+    return Table(columns, shown, count(hidden, "more holder") if hidden else "")
