@@ -147,7 +147,7 @@ def test_the_charts_follow_the_history(visit, custom_ratio):
 
 @pytest.mark.parametrize(
     ("table", "heading"),
-    [("site-table", "Words allocated"), ("function-table", "Calls"), ("stub-table", "Calls")],
+    [("site-table", "Allocated"), ("function-table", "Calls"), ("stub-table", "Calls")],
 )
 def test_sorting(visit, custom_ratio, table, heading):
     page = visit(custom_ratio.path)

@@ -15,7 +15,7 @@ def test_the_report_goes_to_stderr(build, ocaml, tmp_path):
     done = execute([build.gccost, "run", "--cache-sim=no", "--", *command], tmp_path)
     assert done.returncode == 0
     assert done.stdout.startswith("checksum=181049000\n")
-    for expected in f"OCaml {ocaml.version} native", "Peak live words", "handle_open_sized":
+    for expected in f"OCaml {ocaml.version} native", "Peak live", "handle_open_sized":
         assert expected in done.stderr
     assert "misses" not in done.stderr
 

@@ -75,7 +75,7 @@ def test_what_only_ocaml_measures_is_not_shown_as_zero(runs, tmp_path):
     stub = runs["mlton"].json["stubs"][0]
     assert {stub[key] for key in ("declared_bytes", "plain_roots", "finaliser_Ir")} == {None}
     text = gccost(tmp_path, "annotate", runs["mlton"].path).stdout
-    assert re.search(r"^C objects +Live +Freed +Leaked +Bytes owned +Stub$", text, re.M)
+    assert re.search(r"^C objects +Live +Freed +Leaked +Owned +Stub$", text, re.M)
     assert "?" not in text
 
 

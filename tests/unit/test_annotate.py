@@ -63,6 +63,8 @@ def test_json():
         "inclusive": {"Ir": 1000, "GcIr": 600, "MutIr": 400},
     }
     assert [report.pop(key) for key in ("dump", "generations", "kernel", "pauses")] == [None] * 4
+    assert [report.pop(key) for key in ("holders", "holders_at_end")] == [None] * 2
+    assert set(report.pop("memory").values()) == {None}
     (stub,) = report.pop("stubs")
     assert {key: value for key, value in stub.items() if value is not None} == {
         "function": "handle_open",

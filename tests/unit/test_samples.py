@@ -19,6 +19,7 @@ from cli.profile.merge import merge
 from cli.profile.migration import Migration
 from cli.tables.functions import Selection
 from cli.terminal.report import print_report
+from memory_records import container, holders
 
 FOLDER = Path(__file__).with_name("samples") / "format1"
 NAMES = sorted(path.stem for path in FOLDER.glob("*.profile"))
@@ -31,6 +32,8 @@ def read(name, folder=FOLDER):
 
 def judgement_of(profile):
     whole = report(profile)
+    for finding in whole["findings"] or []:
+        assert finding.pop("holder") is None
     return {key: whole[key] for key in ("verdict", "findings", "notes")}
 
 
@@ -110,6 +113,7 @@ NEWER_TOOLS = {
     "cause": ("rules", "site", lambda r: r["causes"].update(novel=1)),
     "reason": ("custom-ratio", "reason", lambda r: r.update(id="novel")),
     "error": ("rules", "error", lambda r: r.update(kind="novel")),
+    "root": ("rules", "kernel", lambda r: r.update(holders(container(site=0, root="novel")))),
     "sites-off": ("sites-off", "sites", lambda r: r.update(off_id="novel")),
     "part": ("cpython", "part", lambda r: r.update(name=f"novel-{r['name']}")),
     "phase": ("cpython", "phase", lambda r: r.update(name=f"novel-{r['name']}")),
