@@ -13,8 +13,9 @@ static void check_printable(const HChar* text)
 static void check_variants(const XArray* variants)
 {
    FOR_EACH (const Variant, variant, variants) {
-      check_printable(variant->label);
-      check_printable(variant->symbol);
+      if (variant->kind == BY_SYMBOL)
+         check_printable(variant->label);
+      check_printable(variant->sought);
    }
 }
 

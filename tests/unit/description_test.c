@@ -40,7 +40,7 @@ static void describes_reactions(void)
    CHECK_TEXT(toy.title, "A toy");
    CHECK(VG_(sizeXA)(toy.reactions) == 3);
    const Reaction *call = array_begin(toy.reactions), *probe = call + 1, *store = call + 2;
-   CHECK_TEXT(call->caller, "main");
+   CHECK_TEXT(call->callers, "main");
    CHECK(call->tested.argument == 1 && call->relation == '!' && call->number == -1);
    CHECK(call->counts == (1 << COLLECTION_MAJOR | 1 << COLLECTION_COMPACTION) && call->line == 5);
    CHECK(probe->kind == ON_PROBE && probe->role == ROLE_PROGRAM);
@@ -103,5 +103,10 @@ void test_description(void)
    fails_with(START "phase mark\n", "'phase' takes one or more symbols");
    fails_with(START "count cycles f\n", "minor, major, compactions");
    fails_with(START "phases mark f\n", "'phases' is not one of");
+   fails_with(START "version-bytes v 3\n", "a constant and two offsets");
+   fails_with(START "version-bytes v 3 -1\n", "a constant and two offsets");
+   fails_with(START "version-text\n", "some text");
+   fails_with(START "needs a b\n", "perhaps 'if SYMBOL'");
+   fails_with(START "call f count major in\n", "'in' takes versions");
    fails_with(START "name Other\n", "twice");
 }

@@ -9,8 +9,8 @@ from collections import defaultdict
 from itertools import chain
 
 from . import ocaml
-from .descriptions import MAJOR_PHASES, Description, Rule
-from .elf import Elf, Symbol
+from .descriptions import MAJOR_PHASES, Description, Rule, Symbols
+from .elf import Elf
 
 # What sampling knows of a runtime beyond its description, by name.
 _EXTRA_RULES = {"ocaml": ocaml.extra_rules}
@@ -21,8 +21,6 @@ _DECIDED_LATER = "minor", "entry", *MAJOR_PHASES
 _COPY = re.compile(r"\.(?:constprop|isra|part|lto_priv|cold)\b.*")
 _MANGLED = re.compile(r"_Z(N?)[KL]?(?=\d)")
 _LENGTH = re.compile(r"\d+")
-
-Symbols = dict[str, list[Symbol]]
 
 
 def plain_name(symbol: str) -> str:
@@ -47,6 +45,15 @@ def _has_all(symbols: Symbols, names: list[str]) -> bool:
     return bool(names) and all(n in symbols or _probe_name(n) in symbols for n in names)
 
 
+def _first_missing(symbols: Symbols, description: Description) -> str | None:
+    for choices, conditions in [*(([n], []) for n in description.required), *description.needs]:
+        if all(_has_all(symbols, [name]) for name in conditions) and not any(
+            _has_all(symbols, [name]) for name in choices
+        ):
+            return " or ".join(choices)
+    return None
+
+
 def _opens_phase(rule: Rule) -> bool:
     return rule.kind == "phase"
 
@@ -54,8 +61,9 @@ def _opens_phase(rule: Rule) -> bool:
 class Collector:
     def __init__(self, description: Description, elf: Elf, symbols: Symbols, name: str) -> None:
         """`name` is the file's."""
-        self.runtime = description.runtime(symbols)
-        rules = description.rules if _has_all(symbols, description.required) else {}
+        self.runtime = description.runtime(elf, symbols)
+        self._missing = _first_missing(symbols, description)
+        rules = {} if self._missing else description.rules
         self.is_host = self.runtime.name in _HOSTS
         if rules and (extra_rules := _EXTRA_RULES.get(self.runtime.name)):
             rules = rules | extra_rules(symbols)
@@ -96,7 +104,8 @@ class Collector:
         remedy = "Install its debug package, or use a build that is not stripped."
         if description.remedy and not description.probes:  # it may recommend them
             remedy = description.remedy.replace("VERSION", self.runtime.version or "VERSION")
-        return f"{subject}, as {file} has no symbols for it. {remedy}"
+        lack = "symbols for it" if elf.is_stripped or not self._missing else self._missing
+        return f"{subject}, as {file} has no {lack}. {remedy}"
 
     def _rule_at(self, address: int) -> Rule | None:
         if index := bisect_right(self._starts, address):
@@ -143,7 +152,8 @@ def recognise(elf: Elf, name: str, descriptions: list[Description]) -> list[Coll
     def has(description: Description, names: list[str]) -> bool:
         return _may_have_all(elf, names) and _has_all(symbols(description.exact_names), names)
 
-    whole = [each for each in descriptions if has(each, each.required)]
+    named = [each for each in descriptions if has(each, each.required)]
+    whole = [each for each in named if not _first_missing(symbols(each.exact_names), each)]
     stripped = [d for d in descriptions if has(d, d.exported) or _has_signature(elf, d)]
-    fitting = {each.name: each for each in reversed(whole + stripped)}
+    fitting = {each.name: each for each in reversed(whole + stripped + named)}
     return [Collector(each, elf, symbols(each.exact_names), name) for each in fitting.values()]

@@ -4,9 +4,10 @@
 The tool's parser is the only judge of the format. This reads what that has accepted.
 """
 
+import os
 import re
 from collections import defaultdict
-from collections.abc import Container
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import NamedTuple
@@ -15,6 +16,7 @@ from .. import valgrind
 from ..errors import UserError
 from ..installation import Installation
 from ..profile.model import Runtime
+from .elf import Elf, Symbol
 
 MAJOR_PHASES = "mark", "sweep", "copy", "compact", "weak"
 _WORD = re.compile(r"[^ \t]+")
@@ -30,16 +32,37 @@ class Rule(NamedTuple):
 _RESUME, _UNKNOWN_PHASE = Rule("resume", "program"), Rule("phase", "other")
 
 
+Symbols = Mapping[str, list[Symbol]]
+
+
+def _label(line: list[str], elf: Elf, symbols: Symbols) -> str | None:
+    """What a line that tells the version or the mode says of this file."""
+    match line:
+        case ["version-text", *words]:
+            text = re.escape(os.fsencode(" ".join(words)))
+            found = re.search(text + rb" *(\d+\.\d+)", elf.image)
+            return found[1].decode() if found else None
+        case ["version-bytes", name, *offsets] if name in symbols:
+            data = elf.contents(symbols[name][0])
+            places = [int(each, 16 if each.startswith("0x") else 10) for each in offsets]
+            if max(places) < len(data) and any(data[at] for at in places):
+                return ".".join(str(data[at]) for at in places)
+        case ["version" | "mode", label, name] if name in symbols:
+            return label
+    return None
+
+
 @dataclass
 class Description:
     name: str = ""
     title: str | None = None
     remedy: str | None = None
     required: list[str] = field(default_factory=list)
+    needs: list[tuple[list[str], list[str]]] = field(default_factory=list)  # one of, if all of
     exported: list[str] = field(default_factory=list)  # what a stripped file still has
     signature: str | None = None  # text in such a file
-    versions: list[tuple[str, str]] = field(default_factory=list)  # label and symbol
-    modes: list[tuple[str, str]] = field(default_factory=list)
+    versions: list[list[str]] = field(default_factory=list)  # the words of each line
+    modes: list[list[str]] = field(default_factory=list)
     exact_names: bool = False
     rules: dict[str, Rule] = field(default_factory=dict)  # by symbol
     probes: set[str] = field(default_factory=set)  # those that open a phase
@@ -47,11 +70,12 @@ class Description:
     hides_phases: bool = False  # they depend on arguments, variables or other threads
     hides_collector: bool = False  # so does whether a function is the collector at all
 
-    def runtime(self, symbols: Container[str]) -> Runtime:
-        version, mode = (
-            next((label for label, symbol in variants if symbol in symbols), None)
-            for variants in (self.versions, self.modes)
-        )
+    def runtime(self, elf: Elf, symbols: Symbols) -> Runtime:
+        def first(lines: list[list[str]]) -> str | None:
+            label = next(filter(None, (_label(line, elf, symbols) for line in lines)), None)
+            return None if label == "?" else label
+
+        version, mode = first(self.versions), first(self.modes)
         return Runtime(self.name.lower(), self.title or self.name, version, mode)
 
 
@@ -65,7 +89,7 @@ def _reaction(words: list[str]) -> _Reaction:
     rule, is_tested, counts_minors = None, False, False
     while words:
         match words:
-            case ["if", _, _, _, *words] | ["from", _, *words]:
+            case ["if", _, _, _, *words] | ["from" | "in", _, *words]:
                 is_tested = True
             case ["phase", phase, *words]:
                 rule = Rule("phase", phase)
@@ -102,10 +126,12 @@ def _take_line(description: Description, keyword: str, words: list[str]) -> None
             description.required += words
         case "stripped":
             description.exported += words
-        case "version":
-            description.versions.append((words[0], words[1]))
+        case "needs":
+            description.needs.append((words[0].split(","), words[2:]))
+        case "version" | "version-bytes" | "version-text":
+            description.versions.append([keyword, *words])
         case "mode":
-            description.modes.append((words[0], words[1]))
+            description.modes.append([keyword, *words])
         case "symbols":
             description.exact_names = words[0].lower() == "exported"
         case "phase" | "inner" | "part":

@@ -49,6 +49,7 @@ class Elf:
         try:
             form, segments_at, sections_at, n_segments, n_sections = _HEADER.unpack_from(self.image)
             segments = list(self._table(_SEGMENT, segments_at, n_segments * _SEGMENT.size))
+            self._loaded = [_Segment(*s[2:]) for s in segments if s[0] == _PT_LOAD]
             self._code = [_Segment(*s[2:]) for s in segments if s[0] == _PT_LOAD and s[1] & _PF_X]
             sections = list(self._table(_SECTION, sections_at, n_sections * _SECTION.size))
             self._symbol_tables = [
@@ -107,6 +108,14 @@ class Elf:
                 if section:
                     name = names[start : names.find(b"\0", start)]
                     yield Symbol(name.decode(errors="surrogateescape"), address, size)
+
+    def contents(self, symbol: Symbol) -> bytes:
+        """Empty for a variable that starts as zeros."""
+        for segment in self._loaded:
+            if 0 <= symbol.address - segment.address < segment.size:
+                start = segment.offset + symbol.address - segment.address
+                return self.image[start : start + symbol.size]
+        return b""
 
     def address_of(self, offset: int) -> int | None:
         """The address of the code at this place in the file."""

@@ -104,10 +104,10 @@ static HChar* parse_note(Parser* parser)
 
 static HChar* parse_variant(Parser* parser, XArray* variants)
 {
-   Variant variant;
+   Variant variant = {BY_SYMBOL};
    variant.label = next_word(parser);
-   variant.symbol = next_word(parser);
-   if (!variant.symbol || next_word(parser))
+   variant.sought = next_word(parser);
+   if (!variant.sought || next_word(parser))
       return expected(parser, "a label and one symbol");
    VG_(addToXA)(variants, &variant);
    return NULL;
@@ -162,6 +162,36 @@ static Bool read_number(const HChar* word, Long* number)
    return end != word && *end == '\0';
 }
 
+static HChar* parse_version_bytes(Parser* parser)
+{
+   Variant variant = {BY_BYTES, .sought = next_word(parser)};
+   if (!read_number(next_word(parser), &variant.major) || variant.major < 0 ||
+       !read_number(next_word(parser), &variant.minor) || variant.minor < 0 || next_word(parser))
+      return expected(parser, "a constant and two offsets");
+   VG_(addToXA)(parser->description->versions, &variant);
+   return NULL;
+}
+
+static HChar* parse_version_text(Parser* parser)
+{
+   Variant variant = {BY_TEXT};
+   HChar* problem = parse_text(parser, &variant.sought);
+   if (!problem)
+      VG_(addToXA)(parser->description->versions, &variant);
+   return problem;
+}
+
+static HChar* parse_need(Parser* parser)
+{
+   Need need = {next_word(parser)};
+   const HChar* word = next_word(parser);
+   need.condition = next_word(parser);
+   if (!need.choices || (word && (!is_word(word, "if") || !need.condition)) || next_word(parser))
+      return expected(parser, "SYMBOL,SYMBOL... and perhaps 'if SYMBOL'");
+   VG_(addToXA)(parser->description->needs, &need);
+   return NULL;
+}
+
 static HChar* parse_operand(Parser* parser, ReactionKind kind, Operand* operand)
 {
    static const Long most_arguments[] = {[ON_CALL] = 6, [ON_PROBE] = 12};
@@ -207,8 +237,12 @@ static HChar* parse_clause(Parser* parser, Reaction* reaction)
    if (is_word(keyword, "generation"))
       return parse_operand(parser, reaction->kind, &reaction->generation);
    if (is_word(keyword, "from") && reaction->kind == ON_CALL) {
-      reaction->caller = next_word(parser);
-      return reaction->caller ? NULL : expected(parser, "a symbol");
+      reaction->callers = next_word(parser);
+      return reaction->callers ? NULL : expected(parser, "a symbol");
+   }
+   if (is_word(keyword, "in")) {
+      reaction->versions = next_word(parser);
+      return reaction->versions ? NULL : expected(parser, "versions, such as 5.3,5.4");
    }
    if (is_word(keyword, "count")) {
       Collection kind = next_collection(parser);
@@ -216,7 +250,7 @@ static HChar* parse_clause(Parser* parser, Reaction* reaction)
       return kind < N_COLLECTIONS ? NULL : expected(parser, "one of: " COLLECTION_NAMES);
    }
    if (!is_word(keyword, "phase") && !is_word(keyword, "resume"))
-      return text_format("'%s' is not one of: if, %sphase, resume, count, generation", keyword,
+      return text_format("'%s' is not one of: if, in, %sphase, resume, count, generation", keyword,
                          reaction->kind == ON_CALL ? "from, " : "");
    if (reaction->role != N_ROLES)
       return text_format("a line takes one 'phase' or 'resume'");
@@ -297,6 +331,12 @@ static HChar* parse_line(Parser* parser)
       return parse_note(parser);
    if (is_word(keyword, "version"))
       return parse_variant(parser, description->versions);
+   if (is_word(keyword, "version-bytes"))
+      return parse_version_bytes(parser);
+   if (is_word(keyword, "version-text"))
+      return parse_version_text(parser);
+   if (is_word(keyword, "needs"))
+      return parse_need(parser);
    if (is_word(keyword, "mode"))
       return parse_variant(parser, description->modes);
    if (is_word(keyword, "symbols"))
@@ -307,7 +347,8 @@ static HChar* parse_line(Parser* parser)
    for (ReactionKind kind = 0; kind < COUNT_OF(reaction_keywords); kind++)
       if (is_word(keyword, reaction_keywords[kind]))
          return parse_reaction(parser, kind);
-   return text_format("'%s' is not one of: name, title, requires, version, mode, symbols, phase, "
+   return text_format("'%s' is not one of: name, title, requires, needs, version, "
+                      "version-bytes, version-text, mode, symbols, phase, "
                       "inner, part, resume, worker, background, flat, count, counter, call, probe, "
                       "store, stripped, signature, remedy, note, uncounted",
                       keyword);
@@ -329,9 +370,24 @@ static HChar* check_whole(const Parser* parser)
    return missing ? text_format("there is no '%s' line", missing) : NULL;
 }
 
+Bool description_list_has(const HChar* list, Bool (*test)(const void* subject, const HChar* word),
+                          const void* subject)
+{
+   for (SizeT length; *list; list += length + (list[length] == ',')) {
+      length = VG_(strcspn)(list, ",");
+      HChar word[length + 1];
+      VG_(memcpy)(word, list, length);
+      word[length] = '\0';
+      if (test(subject, word))
+         return True;
+   }
+   return False;
+}
+
 HChar* description_parse(Description* description, const HChar* text, SizeT size)
 {
    *description = (Description){.required = NEW_ARRAY(HChar*),
+                                .needs = NEW_ARRAY(Need),
                                 .stripped = NEW_ARRAY(HChar*),
                                 .versions = NEW_ARRAY(Variant),
                                 .modes = NEW_ARRAY(Variant),
@@ -368,6 +424,7 @@ HChar* description_parse(Description* description, const HChar* text, SizeT size
 void description_release(Description* description)
 {
    VG_(deleteXA)(description->required);
+   VG_(deleteXA)(description->needs);
    VG_(deleteXA)(description->versions);
    VG_(deleteXA)(description->modes);
    VG_(deleteXA)(description->rules);

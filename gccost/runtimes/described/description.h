@@ -42,9 +42,10 @@ typedef enum { ON_CALL, ON_PROBE, ON_STORE } ReactionKind;
 typedef struct {
    ReactionKind kind;
    UInt line;
-   const HChar* subject; // a function, a probe or a variable
-   const HChar* field;   // of the variable: a number, the name of an accessor, or NULL
-   const HChar* caller;  // NULL for any
+   const HChar* subject;  // a function, a probe or a variable
+   const HChar* field;    // of the variable: a number, the name of an accessor, or NULL
+   const HChar* callers;  // with commas between; NULL for any
+   const HChar* versions; // likewise
 
    Operand tested;
    HChar relation; // '=', '!', '<' or '>'
@@ -55,14 +56,24 @@ typedef struct {
    Operand generation;
 } Reaction;
 
-// A version or a mode, and a symbol that shows it. The first whose symbol exists applies.
+// A way to tell a version or a mode. The first that finds its symbol or text applies.
 typedef struct {
-   const HChar *label, *symbol;
+   enum { BY_SYMBOL, BY_BYTES, BY_TEXT } kind;
+   const HChar* label;  // BY_SYMBOL: the answer, or "?" for none
+   const HChar* sought; // a symbol, or the text that the version follows
+   Long major, minor;   // BY_BYTES: offsets in the symbol
 } Variant;
+
+// Symbols of which the collector cannot be measured without one.
+typedef struct {
+   const HChar* choices;   // with commas between
+   const HChar* condition; // a symbol that only the builds concerned have, or NULL
+} Need;
 
 typedef struct {
    const HChar *name, *title;
    XArray* required;         // const HChar*: symbols that one binary must have
+   XArray* needs;            // Need
    XArray* stripped;         // const HChar*: those that it has even when it is stripped
    XArray *versions, *modes; // Variant
    XArray* rules;            // Rule
@@ -79,6 +90,10 @@ static inline Bool reaction_opens_phase(const Reaction* reaction)
 {
    return reaction->role != N_ROLES && role_is_phase(reaction->role);
 }
+
+// Whether `test` holds for any word of a list such as "5.3,5.4".
+Bool description_list_has(const HChar* list, Bool (*test)(const void* subject, const HChar* word),
+                          const void* subject);
 
 // Returns NULL, or a new string that says what is wrong and on which line.
 // Either way the description must be released.

@@ -89,15 +89,95 @@ Bool lookup_offset(const Binary* binary, const HChar* field, UWord* offset)
    return True;
 }
 
+static Bool has_function(const void* binary, const HChar* wanted)
+{
+   return lookup_has_function(binary, wanted);
+}
+
+Bool lookup_has_any_function(const Binary* binary, const HChar* list)
+{
+   return description_list_has(list, has_function, binary);
+}
+
+static Bool has(const void* binary, const HChar* wanted)
+{
+   return lookup_has(binary, wanted);
+}
+
+const HChar* lookup_first_missing(const Binary* binary, const Description* description)
+{
+   FOR_EACH (const HChar*, name, description->required)
+      if (!lookup_has(binary, *name))
+         return *name;
+   FOR_EACH (const Need, need, description->needs)
+      if ((!need->condition || lookup_has(binary, need->condition)) &&
+          !description_list_has(need->choices, has, binary))
+         return need->choices;
+   return NULL;
+}
+
+static Range loaded_constants(const Binary* binary)
+{
+   Range linked = binary->image.constants;
+   Range loaded = {linked.start + binary->bias, linked.end + binary->bias};
+   return guest_is_readable(loaded.start, loaded.end - loaded.start) ? loaded : (Range){0, 0};
+}
+
+// Narrows `rest` to what follows the text.
+static Bool skip_past(Range* rest, const HChar* text)
+{
+   SizeT length = VG_(strlen)(text);
+   for (Addr at = rest->start; at + length <= rest->end; at++)
+      if (*(const HChar*)at == text[0] && VG_(memcmp)((const void*)at, text, length) == 0) {
+         rest->start = at + length;
+         return True;
+      }
+   return False;
+}
+
 Bool lookup_has_text(const Binary* binary, const HChar* text)
 {
-   Range constants = binary->image.constants;
-   SizeT size = constants.end - constants.start, length = VG_(strlen)(text);
-   const HChar* bytes = (const HChar*)(constants.start + binary->bias);
-   if (!guest_is_readable((Addr)bytes, size))
-      return False;
-   for (SizeT at = 0; at + length <= size; at++)
-      if (bytes[at] == text[0] && VG_(memcmp)(bytes + at, text, length) == 0)
-         return True;
-   return False;
+   Range rest = loaded_constants(binary);
+   return skip_past(&rest, text);
+}
+
+static const HChar* version_after(const Binary* binary, const HChar* text)
+{
+   for (Range rest = loaded_constants(binary); skip_past(&rest, text);) {
+      HChar window[16] = "";
+      VG_(memcpy)
+      (window, (const void*)rest.start, VG_MIN(sizeof window - 1, rest.end - rest.start));
+      HChar* version = window + VG_(strspn)(window, " ");
+      SizeT major = VG_(strspn)(version, "0123456789");
+      if (major > 0 && version[major] == '.' && VG_(isdigit)(version[major + 1])) {
+         version[major + 1 + VG_(strspn)(version + major + 1, "0123456789")] = '\0';
+         return text_format("%s", version);
+      }
+   }
+   return NULL;
+}
+
+static const HChar* version_in_bytes(const Binary* binary, const Variant* variant)
+{
+   const Symbol* symbol = lookup_variable(binary, variant->sought);
+   Long major, minor;
+   if (!symbol || VG_MAX(variant->major, variant->minor) >= symbol->size ||
+       !guest_read_integer(symbol->address + binary->bias + variant->major, 1, &major) ||
+       !guest_read_integer(symbol->address + binary->bias + variant->minor, 1, &minor))
+      return NULL;
+   // An executable's copy of a library's constant is still empty.
+   return major || minor ? text_format("%lld.%lld", major, minor) : NULL;
+}
+
+const HChar* lookup_variant(const Binary* binary, const XArray* variants)
+{
+   FOR_EACH (const Variant, variant, variants) {
+      const HChar* label = variant->kind == BY_TEXT    ? version_after(binary, variant->sought)
+                           : variant->kind == BY_BYTES ? version_in_bytes(binary, variant)
+                           : binary_find_symbol(binary, variant->sought) ? variant->label
+                                                                         : NULL;
+      if (label)
+         return text_equals(label, "?") ? NULL : label;
+   }
+   return NULL;
 }

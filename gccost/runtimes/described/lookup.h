@@ -5,10 +5,13 @@
 #define GCCOST_LOOKUP_H
 
 #include "engine/symbols/function.h"
+#include "runtimes/described/description.h"
 
 // A compiler's copy of a function is that function, and a C++ name needs no parameter list.
 Bool lookup_function_matches(const Function* function, const HChar* wanted);
 Bool lookup_has_function(const Binary* binary, const HChar* wanted);
+// `list` has commas between the names.
+Bool lookup_has_any_function(const Binary* binary, const HChar* list);
 
 // False if the compiler has made a copy of the function, which may take other arguments.
 Bool lookup_keeps_arguments(const Binary* binary, const HChar* wanted);
@@ -29,5 +32,11 @@ const Symbol* lookup_integer(const Binary* binary, const HChar* wanted);
 Bool lookup_offset(const Binary* binary, const HChar* field, UWord* offset);
 
 Bool lookup_has_text(const Binary* binary, const HChar* text);
+
+// What the binary lacks of the `requires` and `needs` lines, or NULL.
+const HChar* lookup_first_missing(const Binary* binary, const Description* description);
+
+// The version or mode, or NULL if it is not established.
+const HChar* lookup_variant(const Binary* binary, const XArray* variants);
 
 #endif

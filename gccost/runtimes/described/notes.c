@@ -36,14 +36,66 @@ static Bool count_all(const Runtime* runtime, ULong* count)
    return is_known;
 }
 
+// NULL, or a new string that says why a line cannot count that kind.
+static HChar* counting_obstacle(const Runtime* runtime, Collection kind)
+{
+   Bool is_described = False;
+   HChar* obstacle = NULL;
+   FOR_EACH (const Reaction, reaction, runtime->description->reactions) {
+      if (!obstacle && reaction->counts && reaction_concerns(reaction, runtime))
+         obstacle = reaction_obstacle(reaction, runtime->binary);
+      is_described |= reaction->counts >> kind & 1;
+   }
+   if (!is_described) {
+      VG_(free)(obstacle);
+      obstacle = NULL;
+   }
+   FOR_EACH (const Rule, rule, runtime->description->rules)
+      if (!obstacle && (rule->kind == RULE_COUNT || rule->kind == RULE_COUNTER) &&
+          rule->collection == kind)
+         obstacle = text_format("%s never appeared", rule->symbol);
+   return obstacle || !is_described ? obstacle
+                                    : text_format("gccost cannot count them for the version");
+}
+
+static void explain_unknown_counts(XArray* notes, const Runtime* runtime)
+{
+   ULong count;
+   const Binary* closest;
+   if (runtime->description->uncounted && !count_all(runtime, &count)) {
+      add(notes, text_format("%s", runtime->description->uncounted));
+      return;
+   }
+   if (recognition_users_description(&closest))
+      return; // each of its lines is checked
+   Bool has_minor = collections_count_of(runtime, COLLECTION_MINOR, &count);
+   Bool has_major = collections_count_of(runtime, COLLECTION_MAJOR, &count);
+   if (has_minor && has_major)
+      return;
+   HChar* obstacle = counting_obstacle(runtime, has_major ? COLLECTION_MINOR : COLLECTION_MAJOR);
+   if (obstacle)
+      add(notes, text_format("The number of %scollections is unknown: %s in %s.",
+                             has_minor   ? "major "
+                             : has_major ? "minor "
+                                         : "",
+                             obstacle, binary_base_name(runtime->binary)));
+   VG_(free)(obstacle);
+}
+
 static void describe_own(XArray* notes, const Runtime* runtime)
 {
    if (runtime->is_measured) {
       FOR_EACH (const HChar*, note, runtime->description->notes)
          add(notes, text_format("%s", *note));
-      ULong count;
-      if (runtime->description->uncounted && !count_all(runtime, &count))
-         add(notes, text_format("%s", runtime->description->uncounted));
+      explain_unknown_counts(notes, runtime);
+      return;
+   }
+   const HChar* missing = lookup_first_missing(runtime->binary, runtime->description);
+   if (missing && !runtime->binary->image.is_stripped) {
+      add(notes,
+          text_format("The collector of %s is not measured: %s never appeared in %s.",
+                      runtime->description->title, missing, binary_base_name(runtime->binary)));
+      add_remedy(notes, runtime);
       return;
    }
    add(notes, text_format("%s has no symbols for the collector of %s.",
@@ -116,12 +168,23 @@ static void add_obstacle(XArray* notes, UInt line, HChar* obstacle, const Binary
    VG_(free)(obstacle);
 }
 
-static void check_lines(XArray* notes, const Description* description, const Binary* binary)
+static void check_lines(XArray* notes, const Runtime* runtime)
 {
+   const Description* description = runtime->description;
+   const Binary* binary = runtime->binary;
    FOR_EACH (const Rule, rule, description->rules)
       add_obstacle(notes, rule->line, rule_obstacle(rule, description, binary), binary);
    FOR_EACH (const Reaction, reaction, description->reactions)
-      add_obstacle(notes, reaction->line, reaction_obstacle(reaction, binary), binary);
+      if (reaction_concerns(reaction, runtime))
+         add_obstacle(notes, reaction->line, reaction_obstacle(reaction, binary), binary);
+}
+
+static void add_missing(XArray* notes, const Description* description, const HChar* name,
+                        const Binary* binary)
+{
+   add(notes,
+       text_format("--runtime: %s requires %s, which never appeared in %s.", description->title,
+                   name, binary ? binary_base_name(binary) : "the program"));
 }
 
 static void check_users_description(XArray* notes)
@@ -130,14 +193,15 @@ static void check_users_description(XArray* notes)
    const Description* description = recognition_users_description(&closest);
    const Runtime* runtime = runtime_found();
    if (description && runtime && runtime->is_measured)
-      check_lines(notes, description, runtime->binary);
+      check_lines(notes, runtime);
    if (!description || runtime)
       return;
+   Word before = VG_(sizeXA)(notes);
    FOR_EACH (const HChar*, name, description->required)
       if (!closest || !lookup_has(closest, *name))
-         add(notes, text_format("--runtime: %s requires %s, which never appeared in %s.",
-                                description->title, *name,
-                                closest ? binary_base_name(closest) : "the program"));
+         add_missing(notes, description, *name, closest);
+   if (closest && VG_(sizeXA)(notes) == before) // so it was a `needs` line
+      add_missing(notes, description, lookup_first_missing(closest, description), closest);
 }
 
 void notes_visit(void (*visit)(const HChar* sentence, void* context), void* context)

@@ -92,8 +92,8 @@ HChar* reaction_obstacle(const Reaction* reaction, const Binary* binary)
       return lookup_why_not(binary, subject, "a probe");
    if (reaction->kind == ON_STORE && !lookup_variable(binary, subject))
       return lookup_why_not(binary, subject, "a variable");
-   if (reaction->caller && !lookup_has_function(binary, reaction->caller))
-      return lookup_why_not(binary, reaction->caller, "a function");
+   if (reaction->callers && !lookup_has_any_function(binary, reaction->callers))
+      return lookup_why_not(binary, reaction->callers, "a function");
    if (reaction->kind == ON_STORE && !find_stored_variable(binary, reaction, &linked))
       return text_format("%s is not an accessor of a field", reaction->field);
    if (!find_reading(binary, NULL, reaction->tested, &choice.tested))
@@ -149,11 +149,16 @@ static Bool read_operand(const Point* point, const Reading* reading, const Occur
    return True;
 }
 
+static Bool is_named(const void* function, const HChar* name)
+{
+   return lookup_function_matches(function, name);
+}
+
 static Bool passes(const Point* point, const Choice* choice, const Occurrence* occurrence)
 {
    const Reaction* reaction = choice->reaction;
    Long value;
-   if (reaction->caller && !lookup_function_matches(occurrence->caller, reaction->caller))
+   if (reaction->callers && !description_list_has(reaction->callers, is_named, occurrence->caller))
       return False;
    if (reaction->tested.kind == OPERAND_NONE)
       return True;
@@ -279,6 +284,17 @@ static UInt counts_of(const Reaction* reaction)
    return reaction->counts | (reaction->generation.kind != OPERAND_NONE ? COUNTS_GENERATIONS : 0);
 }
 
+static Bool is_version(const void* version, const HChar* label)
+{
+   return version && text_equals(version, label);
+}
+
+Bool reaction_concerns(const Reaction* reaction, const Runtime* runtime)
+{
+   return !reaction->versions ||
+          description_list_has(reaction->versions, is_version, runtime->version);
+}
+
 // A phase that a probe opens would never end without the probes that resume.
 static Bool applies(const Reaction* reaction, const Runtime* runtime)
 {
@@ -287,7 +303,7 @@ static Bool applies(const Reaction* reaction, const Runtime* runtime)
          if (other->kind == ON_PROBE && other->role == ROLE_PROGRAM &&
              !is_usable(other, runtime->binary))
             return False;
-   return is_usable(reaction, runtime->binary);
+   return reaction_concerns(reaction, runtime) && is_usable(reaction, runtime->binary);
 }
 
 // What the probes can count in full, or else what the calls and stores can.
@@ -295,10 +311,12 @@ static UInt complete_counts(const Runtime* runtime, Bool by_probes)
 {
    UInt offered = 0, broken = 0;
    FOR_EACH (const Reaction, reaction, runtime->description->reactions) {
-      if ((reaction->kind == ON_PROBE) != by_probes)
+      if ((reaction->kind == ON_PROBE) != by_probes || !reaction_concerns(reaction, runtime))
          continue;
       offered |= counts_of(reaction);
-      broken |= applies(reaction, runtime) ? 0 : counts_of(reaction);
+      // A version's lines are a whole: without one, another would take the events meant for it.
+      if (!applies(reaction, runtime))
+         broken |= reaction->versions ? ~0U : counts_of(reaction);
    }
    return offered & ~broken;
 }

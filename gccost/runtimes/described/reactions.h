@@ -15,4 +15,7 @@ HChar* reaction_obstacle(const Reaction* reaction, const Binary* binary);
 // Whether a probe opens a phase, and the binary has every probe that the description names.
 Bool reactions_probes_suffice(const Description* description, const Binary* binary);
 
+// False if the line is for other versions.
+Bool reaction_concerns(const Reaction* reaction, const Runtime* runtime);
+
 #endif

@@ -108,14 +108,6 @@ static Bool is_stripped_form(const Description* description, const Binary* binar
            lookup_has_text(binary, description->signature));
 }
 
-static const HChar* first_variant(const XArray* variants, const Binary* binary)
-{
-   FOR_EACH (const Variant, variant, variants)
-      if (binary_find_symbol(binary, variant->symbol))
-         return variant->label;
-   return NULL;
-}
-
 // Sites are charged with all of the GC's cost, so that must be their own runtime's alone. It is too
 // late for that if another collector has already run.
 static void set_others_aside(const Runtime* own)
@@ -136,8 +128,8 @@ static void adopt(const Description* description, Binary* binary, Bool has_symbo
    const RuntimeModule* module = runtime_module_for(description);
    Bool needs_module = has_symbols && module && module->attach;
    Runtime* runtime = NEW(Runtime);
-   *runtime = (Runtime){description, first_variant(description->versions, binary),
-                        first_variant(description->modes, binary), binary, module};
+   *runtime = (Runtime){description, lookup_variant(binary, description->versions),
+                        lookup_variant(binary, description->modes), binary, module};
    runtime->is_attached = needs_module && !(runtime_found() && runtime_found()->is_attached);
    runtime->is_measured = needs_module
                              ? runtime->is_attached
@@ -170,11 +162,11 @@ static void on_load(Binary* binary)
    VG_(memset)(is_stripped, False, sizeof is_stripped);
    FOR_EACH (const Description, description, candidates) {
       is_stripped[description - first] = is_stripped_form(description, binary);
-      if (is_stripped[description - first] && !has_all(description->required, binary))
+      if (is_stripped[description - first] && lookup_first_missing(binary, description))
          binary_read_debug_symbols(binary);
    }
    FOR_EACH (const Description, description, candidates)
-      if (!is_adopted(description, binary) && has_all(description->required, binary))
+      if (!is_adopted(description, binary) && !lookup_first_missing(binary, description))
          adopt(description, binary, True);
    FOR_EACH (const Description, description, candidates)
       if (!is_adopted(description, binary) && is_stripped[description - first])
