@@ -4,6 +4,7 @@
 #include "ffi/allocator.h"
 #include "ffi/fates.h"
 #include "ffi/objects.h"
+#include "ffi/reach.h"
 #include "ffi/roots.h"
 
 static const HChar* why_given_up[N_AUDIT_CHECKS];
@@ -44,6 +45,8 @@ void audit_init(void)
                                          .carriers_end = objects_end_carriers,
                                          .finaliser_begins = objects_begin_finaliser,
                                          .finaliser_ends = objects_end_finaliser,
+                                         .heap_closes = reach_heap_closes,
+                                         .heap_opens = reach_heap_opens,
                                          .broken = errors_report};
    stub_listener = &listener;
    blocks_init();

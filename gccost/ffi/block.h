@@ -7,6 +7,8 @@
 
 enum { LEFTOVER_BITS = 11, VISIT_BITS = 32 - LEFTOVER_BITS };
 
+typedef enum { UNREACHED, AWAITING, LIVE } Reach;
+
 typedef struct Block {
    struct Block* next_in_table;
    Addr start;
@@ -14,7 +16,7 @@ typedef struct Block {
    Bool is_primary : 1;             // a carrier points to it, rather than to a block that holds it
    Bool is_file : 1;                // mapped from one, and so not safe to read
    Bool is_freed : 1;               // kept only to catch a second free
-   UChar reach : 2;                 // a Reach
+   UChar reach : 2;                 // a Reach, as last found (reach.h); LIVE if it is newer
    UShort leftover : LEFTOVER_BITS; // part of the first word, as the allocator left it
    UInt call;               // the number of the stub's call that made it, or of the last before it
    UInt visit : VISIT_BITS; // for objects.c

@@ -73,7 +73,7 @@ void block_put_back(Block* block, Addr start, SizeT size)
 Block* block_add(Addr start, SizeT size)
 {
    Block* block = VG_(allocEltPA)(pool);
-   *block = (Block){NULL};
+   *block = (Block){.reach = LIVE};
    block_put_back(block, start, size);
    return block;
 }

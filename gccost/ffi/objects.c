@@ -17,6 +17,7 @@ typedef struct {
    UInt stub;   // function id, or 0 if the value had no object
    ULong began; // by counters_counted
    Bool is_minor;
+   Object* owner; // NULL once all its blocks are freed
 } Finaliser;
 
 static PoolAlloc* owners;
@@ -62,8 +63,14 @@ void object_block_freed(const Block* block)
    }
    if (block->is_primary && --owner->n_primary == 0 && object_is_counted(owner))
       stub_totals(owner->stub)->fates[FATE_FREED]++;
-   if (--owner->n_blocks == 0)
-      VG_(freeEltPA)(owners, owner);
+   if (--owner->n_blocks > 0)
+      return;
+   if (finaliser->owner == owner)
+      finalisers[thread_running()].owner = NULL;
+   else if (owner->is_being_finalised)
+      FOR_EACH_THREAD (tid)
+         finalisers[tid].owner = finalisers[tid].owner == owner ? NULL : finalisers[tid].owner;
+   VG_(freeEltPA)(owners, owner);
 }
 
 void object_adopt(Object* owner, Block* block)
@@ -241,7 +248,8 @@ void objects_begin_finaliser(Range contents, Bool is_minor, ULong collection)
    stub->waited += counters_clock() - owner->born;
    if (stub->dead[is_minor].collection != collection)
       stub->dead[is_minor] = (DeadBatch){collection, 0};
-   finalisers[thread_running()] = (Finaliser){owner->stub, counters_counted(), is_minor};
+   finalisers[thread_running()] = (Finaliser){owner->stub, counters_counted(), is_minor, owner};
+   owner->is_being_finalised = True;
 }
 
 void objects_end_finaliser(void)
@@ -249,7 +257,9 @@ void objects_end_finaliser(void)
    Finaliser* finaliser = &finalisers[thread_running()];
    if (finaliser->stub)
       stub_totals(finaliser->stub)->finaliser_instructions += counters_counted() - finaliser->began;
-   finaliser->stub = 0;
+   if (finaliser->owner)
+      finaliser->owner->is_being_finalised = False;
+   *finaliser = (Finaliser){0};
 }
 
 void objects_init(void)

@@ -17,6 +17,8 @@ typedef struct Object {
    UShort epoch; // an object that a forked child has inherited is in none of its totals
    Release release : 2;
    Bool is_bare : 1, is_naked : 1, was_finalised : 1;
+   Bool is_being_finalised : 1;
+   Bool is_in_cycle : 1; // its own root keeps it alive
    UChar fate : 3; // for fates.c
 } Object;
 

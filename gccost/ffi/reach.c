@@ -25,6 +25,21 @@ static const Object* probed;
 static XArray* probed_roots; // Root*
 static Bool is_cycle;
 
+typedef struct {
+   Addr cell;
+   const Place* place;
+   UInt detail;
+} LostRoot;
+
+static XArray* lost_roots; // LostRoot, from the last trace of the managed heap
+static UInt n_closings;
+static Bool was_traced_at_closing;
+
+static void lose_root(const Root* root, UInt detail)
+{
+   VG_(addToXA)(lost_roots, &(LostRoot){root->node.key, root->place, detail});
+}
+
 static Block* block_containing(Addr address)
 {
    if (n_blocks == 0 || address < blocks[0]->start ||
@@ -111,7 +126,7 @@ static void visit_data(Range range, const Object* owner)
       else if (may_be_field)
          VG_(addToXA)(doubtful, &block);
    }
-   if (stage == LIVE && stub_control->trace_from_data) {
+   if (stage == LIVE && n_closings == 0 && stub_control->trace_from_data) {
       Bool trusted = trusts_fields;
       trusts_fields = False; // these words may only look like values
       stub_control->trace_from_data(range);
@@ -217,7 +232,8 @@ static void drain(Root** roots, UInt n_roots)
 static Bool awaits_finaliser(const Block* block)
 {
    const Object* owner = block->owner;
-   return block->is_primary && (owner->finalisers_to_run > 0 || owner->release == FREED_BY_RUNTIME);
+   return owner->is_being_finalised ||
+          (block->is_primary && (owner->finalisers_to_run > 0 || owner->release == FREED_BY_RUNTIME));
 }
 
 static void visit_finalisable(Range contents)
@@ -236,9 +252,9 @@ static void reach_awaiting(Block* block, Root** roots, UInt n_roots)
    reach(block);
    drain(roots, n_roots);
    if (is_cycle) {
-      block->owner->fate = FATE_LEAKED;
+      block->owner->is_in_cycle = True;
       FOR_EACH (Root*, root, probed_roots)
-         errors_count(&root_leak_rule, ROOT_IN_CYCLE, (*root)->place, (*root)->stub, 0);
+         lose_root(*root, ROOT_IN_CYCLE);
    }
    array_clear(probed_roots);
    probed = NULL;
@@ -250,19 +266,21 @@ static void check_roots(Root** roots, UInt n_roots)
       const Root* root = roots[i];
       const Block* first = root->block ? block_at(root->block) : NULL;
       if (root->block && (!first || first->call != root->block_call))
-         errors_count(&root_leak_rule, ROOT_IN_FREED_BLOCK, root->place, root->stub, 0);
+         lose_root(root, ROOT_IN_FREED_BLOCK);
       else if (!root->is_traced)
-         errors_count(&root_leak_rule, ROOT_UNREACHABLE, root->place, root->stub, 0);
+         lose_root(root, ROOT_UNREACHABLE);
    }
 }
 
 static void prepare(Root** roots, UInt n_roots)
 {
-   n_undecided = thread_local_size = 0;
+   if (!lost_roots)
+      lost_roots = NEW_ARRAY(LostRoot);
+   array_clear(lost_roots);
    for (Word i = 0; i < n_blocks; i++) {
       blocks[i]->reach = UNREACHED;
       if (blocks[i]->owner) {
-         blocks[i]->owner->fate = FATE_FREED;
+         blocks[i]->owner->is_in_cycle = False;
          n_undecided++;
       }
    }
@@ -273,15 +291,55 @@ static void prepare(Root** roots, UInt n_roots)
    }
 }
 
+static void reach_from_c(Root** roots, UInt n_roots)
+{
+   binaries_visit_loaded(visit_globals);
+   threads_visit_segments(visit_thread_locals);
+   drain(roots, n_roots);
+}
+
+static void reach_doubtful(Root** roots, UInt n_roots)
+{
+   stage = LIVE;
+   for (Word i = 0; i < VG_(sizeXA)(doubtful); i++) {
+      reach(*(Block**)VG_(indexXA)(doubtful, i));
+      drain(roots, n_roots);
+   }
+}
+
+// Only the blocks that awaited a finaliser which has now run are in question: it may have put them
+// in a pool of C's, or have missed them.
+static void revise(void)
+{
+   for (Word i = 0; i < n_blocks; i++) {
+      Block* block = blocks[i];
+      const Object* owner = block->owner;
+      if (block->reach == LIVE) {
+         VG_(addToXA)(unscanned, &block);
+      } else if (block->reach == AWAITING &&
+                 (!owner || (owner->was_finalised && owner->finalisers_to_run == 0 &&
+                             !owner->is_being_finalised && owner->release != FREED_BY_RUNTIME))) {
+         block->reach = UNREACHED;
+      }
+      n_undecided += owner && block->reach == UNREACHED;
+   }
+   stage = LIVE;
+   reach_from_c(NULL, 0);
+   stage = AWAITING;
+   for (Word i = 0; i < n_blocks; i++)
+      if (blocks[i]->reach == AWAITING)
+         VG_(addToXA)(unscanned, &blocks[i]);
+   drain(NULL, 0);
+   reach_doubtful(NULL, 0);
+}
+
 static Bool trace(Root** roots, UInt n_roots)
 {
    static const TraceVisitor visitor = {visit_words, visit_field, visit_finalisable, defers_root};
    stage = LIVE;
    if (!stub_control->trace(&visitor))
       return False;
-   binaries_visit_loaded(visit_globals);
-   threads_visit_segments(visit_thread_locals);
-   drain(roots, n_roots);
+   reach_from_c(roots, n_roots);
 
    stage = AWAITING;
    stub_control->trace_finalisable();
@@ -290,11 +348,7 @@ static Bool trace(Root** roots, UInt n_roots)
       if (blocks[i]->owner && blocks[i]->reach == UNREACHED && awaits_finaliser(blocks[i]))
          reach_awaiting(blocks[i], roots, n_roots);
 
-   stage = LIVE;
-   for (Word i = 0; i < VG_(sizeXA)(doubtful); i++) {
-      reach(*(Block**)VG_(indexXA)(doubtful, i));
-      drain(roots, n_roots);
-   }
+   reach_doubtful(roots, n_roots);
    check_roots(roots, n_roots);
 
    // A leaked root still holds its value, which is not reported a second time.
@@ -306,7 +360,7 @@ static Bool trace(Root** roots, UInt n_roots)
    return True;
 }
 
-Bool reach_decide(XArray* sorted_blocks, Bool is_at_end)
+static Bool search(XArray* sorted_blocks, Bool is_at_end)
 {
    XArray* sorted_roots = stub_roots_sorted();
    Root** roots = array_begin(sorted_roots);
@@ -317,16 +371,52 @@ Bool reach_decide(XArray* sorted_blocks, Bool is_at_end)
    unscanned = NEW_ARRAY(Block*);
    doubtful = NEW_ARRAY(Block*);
    probed_roots = NEW_ARRAY(Root*);
-   prepare(roots, n_roots);
+   n_undecided = thread_local_size = 0;
 
    Bool is_known = True;
-   if (n_undecided > 0)
-      is_known = trace(roots, n_roots);
-   else
-      check_roots(roots, n_roots);
+   if (n_closings > 0) {
+      revise();
+   } else {
+      prepare(roots, n_roots);
+      if (n_undecided > 0)
+         is_known = trace(roots, n_roots);
+      else
+         check_roots(roots, n_roots);
+   }
    VG_(deleteXA)(unscanned);
    VG_(deleteXA)(doubtful);
    VG_(deleteXA)(probed_roots);
    VG_(deleteXA)(sorted_roots);
    return is_known;
+}
+
+Bool reach_decide(XArray* sorted_blocks, Bool is_at_end)
+{
+   if ((n_closings > 0 && !was_traced_at_closing) || !search(sorted_blocks, is_at_end))
+      return False;
+   for (Word i = 0; i < n_blocks; i++)
+      if (blocks[i]->owner)
+         blocks[i]->owner->fate = blocks[i]->owner->is_in_cycle ? FATE_LEAKED : FATE_FREED;
+   FOR_EACH (const LostRoot, lost, lost_roots) {
+      const Root* root = roots_find(lost->cell);
+      if (root && root->stub && root->place == lost->place)
+         errors_count(&root_leak_rule, lost->detail, root->place, root->stub, 0);
+   }
+   return True;
+}
+
+void reach_heap_closes(Bool is_for_good)
+{
+   if (n_closings == 0 && stub_control->sees_heap) {
+      stub_control->flush();
+      XArray* sorted = blocks_sorted();
+      was_traced_at_closing = search(sorted, is_for_good);
+      VG_(deleteXA)(sorted);
+   }
+   n_closings++;
+}
+
+void reach_heap_opens(void)
+{
+   n_closings--;
 }

@@ -10,10 +10,14 @@
 
 #include "base/support.h"
 
-typedef enum { UNREACHED, AWAITING, LIVE } Reach;
-
 // Sets `reach` in an array of Block* by address. Each owner's fate becomes FATE_FREED, or
-// FATE_LEAKED if its own root keeps it alive. Returns False if the managed heap cannot be traced.
+// FATE_LEAKED if its own root keeps it alive. Counts the roots that have leaked, as errors. Returns
+// False if the managed heap cannot be traced.
 Bool reach_decide(XArray* sorted_blocks, Bool is_at_end);
+
+// As in StubListener. While the heap is closed, decisions rest on the trace that was made as it
+// closed. What has been freed since then has not leaked, and what a finaliser has missed has.
+void reach_heap_closes(Bool is_for_good);
+void reach_heap_opens(void);
 
 #endif

@@ -69,6 +69,11 @@ typedef struct {
    void (*finaliser_begins)(Range contents, Bool is_minor, ULong collection);
    void (*finaliser_ends)(void);
 
+   // The managed heap is about to be unfit to trace: for a while, or for good if it is to be freed.
+   // Leaks are looked for now, in case the program ends meanwhile. These calls nest.
+   void (*heap_closes)(Bool is_for_good);
+   void (*heap_opens)(void);
+
    // The rule has been broken, in the way that `detail` indexes among its `details`.
    void (*broken)(const FfiRule* rule, UInt detail, const struct Place* place);
 } StubListener;
@@ -84,7 +89,7 @@ typedef struct {
    // Whether this call of an allocator, which has just returned, was for the runtime's own use.
    Bool (*is_own_allocation)(const Edge* edge);
 
-   // A trace starts from the runtime's roots, and fails in the middle of a collection.
+   // A trace starts from the runtime's roots. There is none while the heap is closed.
    Bool (*trace)(const TraceVisitor* visitor);
    // Why the last trace failed: a clause, as for `give_up`. Optional, and may return NULL.
    const HChar* (*why_trace_failed)(void);

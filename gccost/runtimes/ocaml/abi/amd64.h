@@ -25,6 +25,15 @@ static inline Addr ocaml5_saved_registers(const Registers* registers)
    return registers->guest_R15;
 }
 
+// caml_call_gc saves this many general registers, and then the floats.
+enum { SAVED_GENERAL_REGISTERS = 13 };
+
+// The bytecode interpreter's `sp`, if GCC compiled it: SP_REG in interp.c.
+static inline Addr ocaml_bytecode_sp_in(const Registers* registers)
+{
+   return registers->guest_R14;
+}
+
 // If the instruction is the one that follows an inline allocation, fills in the return addresses
 // that the allocation's call of the collector may have, and returns their number. One of them has
 // a frame descriptor, unless the instruction only looks like it.

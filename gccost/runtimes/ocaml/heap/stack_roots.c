@@ -11,6 +11,7 @@
 #include "runtimes/ocaml/abi/versions.h"
 #include "runtimes/ocaml/fibers.h"
 #include "runtimes/ocaml/heap/domain.h"
+#include "runtimes/ocaml/heap/promotion.h"
 #include "runtimes/ocaml/origin.h"
 
 enum { LARGEST_FRAME = 1 << 24 };
@@ -29,9 +30,17 @@ typedef struct {
    UWord parked_fiber;
 } ThreadRoots;
 
+// An interpreter that was stopped while it had its stack pointer to itself.
+typedef struct {
+   Addr state; // of its domain
+   Addr sp;    // if the functions that it has called have left that register alone
+   Range callees_frames;
+} Interpreter;
+
 static ThreadRoots* threads;
+static XArray* interpreters; // Interpreter
 static const StackVisitor* visitor;
-static Bool is_complete;
+static Bool is_collecting;
 
 static void visit_range(void (*visit)(Range), Range range)
 {
@@ -78,13 +87,16 @@ static Bool visit_described(ThreadId tid, const Segment* segment, UInt call_dept
    Descriptor descriptor;
    if (!ocaml_descriptor_at(guest_pointer_at(sp), &descriptor))
       return False;
+   Addr saved = registers_saved_at(tid, segment, call_depth);
    for (UInt n = 0; n < descriptor.n_live; n++) {
       UShort place = descriptor.live[n];
-      visitor->value(guest_pointer_at(place % 2 == 0
-                                         ? sp + sizeof(Addr) + place
-                                         : registers_saved_at(tid, segment, call_depth) +
-                                              place / 2 * sizeof(UWord)));
+      visitor->value(guest_pointer_at(place % 2 == 0 ? sp + sizeof(Addr) + place
+                                                     : saved + place / 2 * sizeof(UWord)));
    }
+   // A register may also hold an unboxed nativeint.
+   if (saved && frame_at(segment, call_depth).edge->role == ROLE_ENTRY)
+      visit_range(visitor->c_words,
+                  (Range){saved, saved + SAVED_GENERAL_REGISTERS * sizeof(UWord)});
    return True;
 }
 
@@ -126,7 +138,12 @@ static void visit_stopped_frame(const Registers* registers, FrameView frame, Boo
          visit_range(visitor->maybe_values,
                      (Range){sp - (origin == ORIGIN_OCAML ? 0 : RED_ZONE), frame.sp});
    }
-   is_complete &= origin != ORIGIN_INTERPRETER;
+   // caml_call_gc may be half way through saving the registers, or loading them again.
+   if (ocaml_abi.is_5 && ocaml_abi.is_native && frame.edge->role == ROLE_ENTRY) {
+      Addr saved = ocaml5_saved_registers(registers);
+      visit_range(visitor->maybe_values,
+                  (Range){saved, saved + SAVED_GENERAL_REGISTERS * sizeof(UWord)});
+   }
 }
 
 // The C functions that were running, down to the OCaml code that called them.
@@ -142,16 +159,109 @@ static void visit_interrupted_calls(const Segment* segment)
    }
 }
 
+// The depth of the call by which the thread has entered the collector, or is shutting the runtime
+// down, or else 0. Its callers have then registered all their values, and the collector's own
+// frames are best left unread: the sweeper's point to what is dead. Growing the heap is no such
+// call, and nor is the sweeping that OCaml 5 does as it allocates.
+static UInt safe_point_in(const Segment* segment)
+{
+   UInt found = 0;
+   FOR_EACH_FRAME (frame, segment) {
+      Role role = frame.edge->role;
+      if (ocaml_frees_heap(frame.edge))
+         return frame.depth;
+      if (!role_is_phase(role) && !role_is_phase(frame.edge->outer_role))
+         break;
+      Bool is_saving_registers = frame.depth == segment_depth(segment) &&
+                                 ocaml_origin(frame.edge->spot->function) == ORIGIN_OCAML;
+      if (role == ROLE_PROGRAM)
+         break;
+      if ((role == ROLE_ENTRY && !is_saving_registers) || role == ROLE_MINOR || role == ROLE_MARK ||
+          role == ROLE_COMPACT)
+         found = frame.depth;
+   }
+   return found;
+}
+
+// The part of the thread's stack that belongs to the frames from `depth` inward.
+static Range frames_from(const Segment* segment, UInt depth, const Registers* registers)
+{
+   Addr sp = guest_stack_pointer(registers);
+   while (depth <= segment_depth(segment) && frame_at(segment, depth).sp - sp > LARGEST_FRAME)
+      depth++;
+   return (Range){sp, depth <= segment_depth(segment) ? frame_at(segment, depth).sp : sp};
+}
+
+// The user's C may have had a pointer in a register, which some frame of the collector's has saved.
+static void visit_callee_saved(const Segment* segment, UInt safe_point, const Registers* registers)
+{
+   visitor->c_words(guest_general_registers(registers));
+   visit_range(visitor->c_words, frames_from(segment, safe_point, registers));
+}
+
+// Promoting a block of one field, such as `Some x`, overwrites `x` before storing it in the copy.
+static void visit_promoter(const Segment* segment, const Registers* registers)
+{
+   UInt depth = segment_depth(segment);
+   while (depth > 1 && (frame_at(segment, depth).edge->role != ROLE_MINOR ||
+                        frame_at(segment, depth).edge->outer_role == ROLE_MINOR))
+      depth--;
+   visitor->maybe_values(guest_general_registers(registers));
+   visit_range(visitor->maybe_values, frames_from(segment, depth + 1, registers));
+}
+
+// The interpreter publishes its stack pointer before it calls a primitive or the collector, but not
+// for caml_modify or caml_alloc_shr.
+static void notice_interpreter(ThreadId tid, const Segment* segment, const Registers* registers)
+{
+   Role called = ROLE_BARRIER;
+   FOR_EACH_FRAME (frame, segment) {
+      if (ocaml_origin(frame.edge->callee) == ORIGIN_INTERPRETER) {
+         Interpreter interpreter = {ocaml_state_of(tid), ocaml_bytecode_sp_in(registers),
+                                    frames_from(segment, frame.depth + 1, registers)};
+         if (called == ROLE_BARRIER || called == ROLE_ALLOC)
+            VG_(addToXA)(interpreters, &interpreter);
+         return;
+      }
+      called = frame.edge->role;
+   }
+}
+
+// `in_use` is what the runtime last published of a stack that has room down to `limit`.
+static Range bytecode_stack(Addr state, Addr limit, Range in_use)
+{
+   Range room = {limit, in_use.end + 1};
+   FOR_EACH (const Interpreter, interpreter, interpreters) {
+      if (interpreter->state != state)
+         continue;
+      if (range_contains(room, interpreter->sp))
+         return (Range){interpreter->sp, in_use.end};
+      Addr lowest = room.end;
+      Range frames = interpreter->callees_frames;
+      for (Addr at = frames.start; at < frames.end; at += sizeof(Addr))
+         if (range_contains(room, guest_pointer_at(at)))
+            lowest = VG_MIN(lowest, guest_pointer_at(at));
+      return (Range){lowest < room.end ? lowest : limit, in_use.end};
+   }
+   return in_use;
+}
+
 static void visit_segment(ThreadId tid, const Segment* segment, Bool is_top)
 {
    Bool is_above_users_c = False;
-   UInt depth = segment_depth(segment);
-   for (UInt i = 1; i <= depth; i++) {
+   UInt depth = segment_depth(segment), safe_point = is_top ? safe_point_in(segment) : 0;
+   for (UInt i = 1; i <= depth && i != safe_point; i++) {
       FrameView frame = frame_at(segment, i);
       is_above_users_c |= is_users_c(frame.edge->callee);
       if (i == depth || frame_at(segment, i + 1).is_tail_call)
          continue;
-      visit_frame(frame, frame_at(segment, i + 1).sp + sizeof(Addr), is_above_users_c);
+      Addr low = frame_at(segment, i + 1).sp + sizeof(Addr);
+      visit_frame(frame, low, is_above_users_c);
+      // A primitive such as caml_make_vect has registered its values too.
+      if (!is_above_users_c && ocaml_is_in_runtime(frame.edge->callee) &&
+          ocaml_origin(frame.edge->callee) != ORIGIN_INTERPRETER && safe_point &&
+          frame.sp - low <= LARGEST_FRAME)
+         visit_range(visit_local_roots, (Range){low, frame.sp});
       // A call that cannot collect has no descriptor.
       if (ocaml_origin(frame.edge->callee) == ORIGIN_OCAML && !visit_described(tid, segment, i + 1))
          visit_range(visitor->maybe_values, (Range){frame.sp - 32 * sizeof(UWord), frame.sp});
@@ -159,10 +269,17 @@ static void visit_segment(ThreadId tid, const Segment* segment, Bool is_top)
    if (is_top) {
       Registers registers;
       thread_registers(tid, &registers);
-      if (!machine_code_has_yielded(&registers))
-         visit_interrupted_calls(segment);
-      visit_stopped_frame(&registers, frame_at(segment, depth), is_above_users_c);
-      is_complete &= !role_is_phase(segment_role(segment));
+      if (!safe_point) {
+         if (!machine_code_has_yielded(&registers))
+            visit_interrupted_calls(segment);
+         visit_stopped_frame(&registers, frame_at(segment, depth), is_above_users_c);
+         notice_interpreter(tid, segment, &registers);
+      } else if (is_above_users_c) {
+         visit_callee_saved(segment, safe_point, &registers);
+      }
+      if (ocaml_is_promoting(tid))
+         visit_promoter(segment, &registers);
+      is_collecting |= role_is_phase(segment_role(segment));
       visit_range(visitor->maybe_values, threads[tid].parked_stack);
       ocaml_visit_fibers(threads[tid].parked_fiber, visitor);
    }
@@ -188,20 +305,31 @@ void ocaml_visit_fibers(UWord fiber, const StackVisitor* new_visitor)
    }
 }
 
+static void visit_running_stack(Addr state)
+{
+   if (ocaml_abi.is_5 && ocaml_abi.is_native) {
+      ocaml_visit_fibers(ocaml5_running_fiber(state), visitor);
+   } else if (ocaml_abi.is_5) {
+      UWord fiber = ocaml5_running_fiber(state);
+      visit_range(visitor->maybe_values, bytecode_stack(state, fiber, ocaml_fiber_contents(fiber)));
+      ocaml_visit_fibers(ocaml_fiber_parent(fiber), visitor);
+   } else if (!ocaml_abi.is_native) {
+      Addr stack_low = guest_pointer_at(state + ocaml_abi.version->state.stack_high - sizeof(Addr));
+      visit_range(visitor->maybe_values,
+                  bytecode_stack(state, stack_low, ocaml4_bytecode_stack(state)));
+   }
+}
+
 Bool ocaml_visit_stacks(const StackVisitor* new_visitor)
 {
    visitor = new_visitor;
-   is_complete = True;
+   is_collecting = False;
+   array_clear(interpreters);
    threads_visit_segments(visit_segment);
-   FOR_EACH (Domain*, domain, ocaml_domains()) {
-      if ((*domain)->has_ended)
-         continue;
-      if (ocaml_abi.is_5)
-         ocaml_visit_fibers(ocaml5_running_fiber((*domain)->state), visitor);
-      else if (!ocaml_abi.is_native)
-         visit_range(visitor->maybe_values, ocaml4_bytecode_stack((*domain)->state));
-   }
-   return is_complete;
+   FOR_EACH (Domain*, domain, ocaml_domains())
+      if (!(*domain)->has_ended)
+         visit_running_stack((*domain)->state);
+   return !is_collecting;
 }
 
 static void on_collection_entry(const Edge* edge, const Registers* registers, const void* data)
@@ -261,5 +389,7 @@ static void on_edge(Edge* edge, const Registers* registers)
 void ocaml_stack_roots_init(void)
 {
    threads = NEW_PER_THREAD(ThreadRoots);
+   interpreters = NEW_ARRAY(Interpreter);
+   ocaml_promotion_init();
    edges_observe(STAGE_READ, on_edge);
 }

@@ -14,7 +14,8 @@ typedef struct {
 
 void ocaml_stack_roots_init(void);
 
-// Returns False if a thread is collecting, or has roots that cannot be found.
+// Returns False if a thread is collecting. The roots have then been visited all the same, but may
+// lead to blocks that are being promoted (promotion.h) or compacted.
 Bool ocaml_visit_stacks(const StackVisitor* visitor);
 
 // The variables that CAMLparam and CAMLlocal have declared in a readable part of a stack.

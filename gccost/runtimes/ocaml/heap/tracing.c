@@ -9,6 +9,7 @@
 #include "runtimes/ocaml/abi/versions.h"
 #include "runtimes/ocaml/heap/heap_map.h"
 #include "runtimes/ocaml/heap/private_roots.h"
+#include "runtimes/ocaml/heap/promotion.h"
 #include "runtimes/ocaml/heap/stack_roots.h"
 #include "runtimes/ocaml/heap/top_level.h"
 #include "runtimes/ocaml/origin.h"
@@ -17,6 +18,7 @@ static const TraceVisitor* visitor;
 static XArray* unscanned; // Addr: headers
 static GuestWindow window;
 static Bool has_shut_down;
+static const HChar* why_failed;
 
 // The tables behind Gc.finalise are static variables of finalise.c, with no symbols. So they are
 // noted as a caml_final_* function gets them from caml_stat_alloc, and are scanned whole, with any
@@ -134,12 +136,21 @@ static void visit_registered_roots(const HChar* list)
 
 Bool ocaml_trace(const TraceVisitor* new_visitor)
 {
-   if (has_shut_down || !ocaml_variable("caml_global_roots"))
+   why_failed = has_shut_down ? "the runtime had been shut down or unloaded"
+                : !ocaml_variable("caml_global_roots") ? "the runtime has no caml_global_roots"
+                                                       : NULL;
+   if (why_failed)
       return False;
    visitor = new_visitor;
    window = (GuestWindow){0};
    ocaml_marks_begin();
-   if (!ocaml_visit_stacks(&stack_visitor) || !ocaml_visit_dropped_top_level(visit_maybe_values)) {
+   ocaml_visit_promoted(visit_maybe_values);
+   // In a collection, the records of blocks lag behind the heap. The audit needs none.
+   if (!ocaml_visit_stacks(&stack_visitor) && !visitor)
+      why_failed = "the program was in a collection";
+   if (!ocaml_visit_dropped_top_level(visit_maybe_values))
+      why_failed = "a collection ran after an uncaught exception had dropped the top level's values";
+   if (why_failed) {
       ocaml_trace_release();
       return False;
    }
@@ -150,6 +161,11 @@ Bool ocaml_trace(const TraceVisitor* new_visitor)
    mark(guest_pointer_at(ocaml_variable("caml_global_data")));
    drain();
    return True;
+}
+
+const HChar* ocaml_why_trace_failed(void)
+{
+   return why_failed;
 }
 
 void ocaml_trace_from_root(Addr cell)

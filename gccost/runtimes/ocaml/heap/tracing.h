@@ -9,8 +9,10 @@
 void ocaml_tracing_init(void);
 
 // `visitor` may be NULL. Returns False, with nothing to release, if the roots cannot all be found.
-// Otherwise ocaml_is_reachable answers until the trace is released.
+// Otherwise ocaml_is_reachable answers until the trace is released. A trace with a visitor may
+// start in any collection but a compaction.
 Bool ocaml_trace(const TraceVisitor* visitor);
+const HChar* ocaml_why_trace_failed(void);
 void ocaml_trace_release(void);
 
 // These extend a trace.

@@ -64,6 +64,17 @@ static void on_finaliser_return(const Edge* edge, const Registers* registers, co
    stub_listener->finaliser_ends();
 }
 
+// `data` is not NULL for a shutdown.
+static void on_heap_closing(const Edge* edge, const Registers* registers, const void* data)
+{
+   stub_listener->heap_closes(data != NULL);
+}
+
+static void on_heap_opening(const Edge* edge, const Registers* registers, const void* data)
+{
+   stub_listener->heap_opens();
+}
+
 // Of the runtime's primitives, only this one gives the program C memory to use as its own.
 static Bool creates_bigarray(const Edge* edge)
 {
@@ -75,7 +86,13 @@ static void on_edge(Edge* edge, const Registers* registers)
    static const Hook stub = {"stub", HOOK_STUB, on_stub_entry, on_stub_return};
    static const Hook callback = {"callback", HOOK_STUB, on_callback, on_callback_return};
    static const Hook finaliser = {"finaliser", HOOK_STUB, on_finaliser, on_finaliser_return};
+   static const Hook compaction = {"look for leaks", HOOK_STUB, on_heap_closing, on_heap_opening};
+   static const Hook shutdown = {"look for leaks", HOOK_STUB, on_heap_closing, NULL};
 
+   if (ocaml_frees_heap(edge))
+      edge_add_hook(edge, &shutdown, edge);
+   else if (edge->role == ROLE_COMPACT && edge->outer_role != ROLE_COMPACT)
+      edge_add_hook(edge, &compaction, NULL);
    if (ocaml_is_stub_call(edge) || creates_bigarray(edge)) {
       Spot* caller = edge->user_spot ? edge->user_spot : stack_user_spot();
       ocaml_resolve_spot(caller, site_context_now());
@@ -116,6 +133,7 @@ void ocaml_stub_events_init(Bool sees_heap)
                            .flush = ocaml_carriers_flush,
                            .is_own_allocation = is_own_allocation,
                            .trace = ocaml_trace,
+                           .why_trace_failed = ocaml_why_trace_failed,
                            .trace_from_root = ocaml_trace_from_root,
                            .trace_finalisable = ocaml_trace_finalisable,
                            .trace_release = ocaml_trace_release,

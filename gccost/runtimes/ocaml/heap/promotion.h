@@ -1,0 +1,18 @@
+// SPDX-License-Identifier: GPL-2.0-or-later
+// Lets a trace start while a minor collection is half way through copying blocks.
+#ifndef GCCOST_OCAML_PROMOTION_H
+#define GCCOST_OCAML_PROMOTION_H
+
+#include "base/support.h"
+
+void ocaml_promotion_init(void);
+
+// If so, the thread's registers may hold the only copy of a value.
+Bool ocaml_is_promoting(ThreadId tid);
+
+// The blocks that have been copied so far count as roots, since the collector has found them live.
+// Call it before anything is marked: it marks each copy that may be unfinished, so that the trace
+// will not scan it, and visits the true fields instead.
+void ocaml_visit_promoted(void (*visit)(Range maybe_values));
+
+#endif

@@ -1,0 +1,65 @@
+# SPDX-License-Identifier: GPL-2.0-or-later
+"""The 77 planted leaks are found, and no others, wherever the program is when it is searched."""
+
+import json
+import shutil
+import signal
+
+import pytest
+from harness import NO_CACHES, each_ocaml_5, main_build_ocamls, profile, valgrind
+from toolchains import PROGRAMS, output_of
+
+each_mode = pytest.mark.parametrize("bytecode", [False, True], ids=["native", "bytecode"])
+PLANTED = {("leak", "open_leaky"): 77}
+
+
+def record_in(path, kind):
+    start = f'# gccost {{"record":"{kind}",'
+    line = next(line for line in path.read_text().splitlines() if line.startswith(start))
+    return json.loads(line.removeprefix("# gccost "))
+
+
+@main_build_ocamls
+@each_mode
+def test_shutdown_and_a_signal_in_a_finaliser(build, ocaml, tmp_path, bytecode):
+    program = ocaml.compile("ocaml/endings", tmp_path, bytecode=bytecode)
+    for ending, variables in ("exit", {"OCAMLRUNPARAM": "c"}), ("shutdown", {}):
+        result = profile(build, tmp_path, [program, ending], NO_CACHES, variables=variables)
+        # Where the shutdown runs finalisers, they miss the inner blocks of 5 of their 13 objects.
+        ran = int(result.done.stdout.count("finalised") == 13)
+        assert ran or ocaml.is_5
+        assert result.findings("error") == PLANTED | ({("leak", "open_finalised"): 5} if ran else {})
+        freed = {stub["function"]: stub["freed"] for stub in result.json["stubs"]}
+        assert freed["open_finalised"] == 8 * ran
+    result = profile(build, tmp_path, [program, "finaliser"], NO_CACHES)
+    assert result.done.returncode == -signal.SIGTERM
+    assert result.findings("error") == PLANTED
+
+
+@main_build_ocamls
+@each_mode
+@pytest.mark.parametrize(
+    ("work", "rounds"),
+    [("minors", 400), ("compactions", 12), pytest.param("mutator", 4000, marks=pytest.mark.long)],
+)
+def test_a_search_at_any_instruction(build, ocaml, tmp_path, bytecode, work, rounds):
+    """These dumps fall where a signal would, at the end of a timeslice, but not by chance."""
+    program = ocaml.compile("ocaml/endings", tmp_path, bytecode=bytecode)
+    options = [*NO_CACHES, "--dump-every-bb=1", "--gccost-out-file=dump"]
+    valgrind(build, tmp_path, [*options, program, work, rounds])
+    dumps = sorted(tmp_path.glob("dump.*"), key=lambda path: int(path.suffix[1:]))
+    assert len(dumps) >= 10
+    for dump in dumps[len(dumps) // 2 :]:
+        stubs = record_in(dump, "stubs")["stubs"]
+        assert {(s["live"], s["leaked"]) for s in stubs} == {(0, 77), (30, 0)}, dump
+
+
+@each_ocaml_5
+@each_mode
+def test_exit_while_other_domains_collect(build, ocaml, tmp_path, bytecode):
+    for source in "endings/stubs.c", "busy_domains.ml":
+        shutil.copy(PROGRAMS / "ocaml" / source, tmp_path)
+    compiler = ["ocamlc", "-custom"] if bytecode else ["ocamlopt"]
+    command = [*compiler, "-g", "stubs.c", "busy_domains.ml", "-o", "prog"]
+    output_of(command, cwd=tmp_path, env=ocaml.environment)
+    assert profile(build, tmp_path, ["./prog"], NO_CACHES).findings("error") == PLANTED
