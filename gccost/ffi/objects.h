@@ -19,7 +19,7 @@ typedef struct Object {
    Bool is_bare : 1, is_naked : 1, was_finalised : 1;
    Bool is_being_finalised : 1;
    Bool is_in_cycle : 1; // its own root keeps it alive
-   UChar fate : 3; // for fates.c
+   UChar fate : 3;       // for fates.c
 } Object;
 
 void objects_init(void);

@@ -232,8 +232,8 @@ static void drain(Root** roots, UInt n_roots)
 static Bool awaits_finaliser(const Block* block)
 {
    const Object* owner = block->owner;
-   return owner->is_being_finalised ||
-          (block->is_primary && (owner->finalisers_to_run > 0 || owner->release == FREED_BY_RUNTIME));
+   return owner->is_being_finalised || (block->is_primary && (owner->finalisers_to_run > 0 ||
+                                                              owner->release == FREED_BY_RUNTIME));
 }
 
 static void visit_finalisable(Range contents)

@@ -2,6 +2,7 @@
 """The 77 planted leaks are found, and no others, wherever the program is when it is searched."""
 
 import json
+import re
 import shutil
 import signal
 
@@ -13,10 +14,10 @@ each_mode = pytest.mark.parametrize("bytecode", [False, True], ids=["native", "b
 PLANTED = {("leak", "open_leaky"): 77}
 
 
-def record_in(path, kind):
-    start = f'# gccost {{"record":"{kind}",'
-    line = next(line for line in path.read_text().splitlines() if line.startswith(start))
-    return json.loads(line.removeprefix("# gccost "))
+def stubs_in(path):
+    """None until the runtime has started."""
+    record = re.search(r'^# gccost ({"record":"stubs",.*)', path.read_text(), re.M)
+    return record and json.loads(record[1])["stubs"]
 
 
 @main_build_ocamls
@@ -28,7 +29,9 @@ def test_shutdown_and_a_signal_in_a_finaliser(build, ocaml, tmp_path, bytecode):
         # Where the shutdown runs finalisers, they miss the inner blocks of 5 of their 13 objects.
         ran = int(result.done.stdout.count("finalised") == 13)
         assert ran or ocaml.is_5
-        assert result.findings("error") == PLANTED | ({("leak", "open_finalised"): 5} if ran else {})
+        assert result.findings("error") == PLANTED | (
+            {("leak", "open_finalised"): 5} if ran else {}
+        )
         freed = {stub["function"]: stub["freed"] for stub in result.json["stubs"]}
         assert freed["open_finalised"] == 8 * ran
     result = profile(build, tmp_path, [program, "finaliser"], NO_CACHES)
@@ -48,10 +51,12 @@ def test_a_search_at_any_instruction(build, ocaml, tmp_path, bytecode, work, rou
     options = [*NO_CACHES, "--dump-every-bb=1", "--gccost-out-file=dump"]
     valgrind(build, tmp_path, [*options, program, work, rounds])
     dumps = sorted(tmp_path.glob("dump.*"), key=lambda path: int(path.suffix[1:]))
-    assert len(dumps) >= 10
-    for dump in dumps[len(dumps) // 2 :]:
-        stubs = record_in(dump, "stubs")["stubs"]
-        assert {(s["live"], s["leaked"]) for s in stubs} == {(0, 77), (30, 0)}, dump
+    stubs = [stubs_in(dump) for dump in dumps]
+    # The counts are settled once an interval has no calls of stubs.
+    later = [each for each in stubs if each and not any(stub["calls"] for stub in each)]
+    assert len(later) >= 10
+    for number, each in enumerate(later):
+        assert {(stub["live"], stub["leaked"]) for stub in each} == {(0, 77), (30, 0)}, number
 
 
 @each_ocaml_5

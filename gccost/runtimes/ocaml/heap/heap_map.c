@@ -73,6 +73,11 @@ Bool ocaml_heap_holds(Addr start, SizeT size)
    return size <= recent[0].end - start;
 }
 
+Range ocaml_heap_chunk_at(Addr address)
+{
+   return ocaml_heap_holds(address, 1) ? recent[0] : (Range){0};
+}
+
 static void before_growth(const Edge* edge, const Registers* registers, const void* data)
 {
    Bool only_reserves = ocaml_runtime_function_is(edge->callee, "caml_mem_map") &&

@@ -18,6 +18,9 @@ void ocaml_heap_map_remove(Addr start);
 // Whether all of the bytes are in one chunk.
 Bool ocaml_heap_holds(Addr start, SizeT size);
 
+// Empty if the address is in none.
+Range ocaml_heap_chunk_at(Addr address);
+
 static inline Bool value_is_in_heap(UWord value)
 {
    return value % sizeof(UWord) == 0 && ocaml_heap_holds(value - sizeof(UWord), sizeof(UWord));

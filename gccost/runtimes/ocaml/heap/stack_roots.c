@@ -105,18 +105,25 @@ static Bool is_users_c(const Function* function)
    return ocaml_origin(function) == ORIGIN_FOREIGN && !function->is_library;
 }
 
+static Bool is_runtimes(const Function* function)
+{
+   return !is_users_c(function) && ocaml_is_in_runtime(function);
+}
+
 // The frames of libc and the runtime hold leftover pointers, which would hide leaks. They are
 // scanned only if the user's C called them, directly or not, since they may then have saved its
-// registers.
+// registers. A function pushes those first, so only the top of a frame of the runtime's is read.
 static void visit_frame(FrameView frame, Addr low, Bool is_above_users_c)
 {
    Range extent = {low, frame.sp};
    const Function* function = frame.edge->callee;
    if (frame.sp - low > LARGEST_FRAME)
       return; // it called onto another stack, and has nothing there
-   if (is_above_users_c || ocaml_origin(function) == ORIGIN_OCAML ||
-       VG_STREQ(function->name, "main"))
+   Range pushed = {VG_MAX(low, frame.sp - N_CALLEE_SAVED_REGISTERS * sizeof(UWord)), frame.sp};
+   if (ocaml_origin(function) == ORIGIN_OCAML || VG_STREQ(function->name, "main"))
       visit_range(visitor->c_words, extent);
+   else if (is_above_users_c)
+      visit_range(visitor->c_words, is_runtimes(function) ? pushed : extent);
    if (is_above_users_c)
       visit_range(visit_local_roots, extent);
 }
@@ -192,11 +199,12 @@ static Range frames_from(const Segment* segment, UInt depth, const Registers* re
    return (Range){sp, depth <= segment_depth(segment) ? frame_at(segment, depth).sp : sp};
 }
 
-// The user's C may have had a pointer in a register, which some frame of the collector's has saved.
-static void visit_callee_saved(const Segment* segment, UInt safe_point, const Registers* registers)
+static void visit_callee_saved(const Registers* registers)
 {
-   visitor->c_words(guest_general_registers(registers));
-   visit_range(visitor->c_words, frames_from(segment, safe_point, registers));
+   for (UInt i = 0; i < N_CALLEE_SAVED_REGISTERS; i++) {
+      UWord word = guest_callee_saved(registers, i);
+      visitor->c_words((Range){(Addr)&word, (Addr)(&word + 1)});
+   }
 }
 
 // Promoting a block of one field, such as `Some x`, overwrites `x` before storing it in the copy.
@@ -250,7 +258,7 @@ static void visit_segment(ThreadId tid, const Segment* segment, Bool is_top)
 {
    Bool is_above_users_c = False;
    UInt depth = segment_depth(segment), safe_point = is_top ? safe_point_in(segment) : 0;
-   for (UInt i = 1; i <= depth && i != safe_point; i++) {
+   for (UInt i = 1; i <= depth; i++) {
       FrameView frame = frame_at(segment, i);
       is_above_users_c |= is_users_c(frame.edge->callee);
       if (i == depth || frame_at(segment, i + 1).is_tail_call)
@@ -258,8 +266,7 @@ static void visit_segment(ThreadId tid, const Segment* segment, Bool is_top)
       Addr low = frame_at(segment, i + 1).sp + sizeof(Addr);
       visit_frame(frame, low, is_above_users_c);
       // A primitive such as caml_make_vect has registered its values too.
-      if (!is_above_users_c && ocaml_is_in_runtime(frame.edge->callee) &&
-          ocaml_origin(frame.edge->callee) != ORIGIN_INTERPRETER && safe_point &&
+      if (i < safe_point && !is_above_users_c && is_runtimes(frame.edge->callee) &&
           frame.sp - low <= LARGEST_FRAME)
          visit_range(visit_local_roots, (Range){low, frame.sp});
       // A call that cannot collect has no descriptor.
@@ -275,7 +282,8 @@ static void visit_segment(ThreadId tid, const Segment* segment, Bool is_top)
          visit_stopped_frame(&registers, frame_at(segment, depth), is_above_users_c);
          notice_interpreter(tid, segment, &registers);
       } else if (is_above_users_c) {
-         visit_callee_saved(segment, safe_point, &registers);
+         visit_callee_saved(&registers);
+         visit_frame(frame_at(segment, depth), guest_stack_pointer(&registers), True);
       }
       if (ocaml_is_promoting(tid))
          visit_promoter(segment, &registers);

@@ -8,6 +8,7 @@
 #include "runtimes/ocaml/abi/value.h"
 #include "runtimes/ocaml/abi/versions.h"
 #include "runtimes/ocaml/heap/heap_map.h"
+#include "runtimes/ocaml/heap/lookalikes.h"
 #include "runtimes/ocaml/heap/private_roots.h"
 #include "runtimes/ocaml/heap/promotion.h"
 #include "runtimes/ocaml/heap/stack_roots.h"
@@ -57,7 +58,8 @@ static void visit_c_words(Range range)
 static void visit_maybe_values(Range range)
 {
    for (const UWord* word = (const UWord*)range.start; word + 1 <= (const UWord*)range.end; word++)
-      mark(*word);
+      if (!ocaml_is_lookalike(*word))
+         mark(*word);
    visit_c_words(range);
 }
 
@@ -149,7 +151,8 @@ Bool ocaml_trace(const TraceVisitor* new_visitor)
    if (!ocaml_visit_stacks(&stack_visitor) && !visitor)
       why_failed = "the program was in a collection";
    if (!ocaml_visit_dropped_top_level(visit_maybe_values))
-      why_failed = "a collection ran after an uncaught exception had dropped the top level's values";
+      why_failed =
+         "a collection ran after an uncaught exception had dropped the top level's values";
    if (why_failed) {
       ocaml_trace_release();
       return False;
