@@ -235,6 +235,9 @@ def test_the_limits_on_live_data(read):
     assert [limits.live_data(p, 20 * MIB).outcome for p in (peak(20), peak(20.001), old)] == [
         *(Outcome.PASSED, Outcome.FAILED, Outcome.UNKNOWN)
     ]
+    unaudited = read(memory() | {"peak_c_bytes": None})
+    assert limits.live_data(unaudited, 21 * MIB).outcome is Outcome.UNKNOWN
+    assert limits.live_data(unaudited, 19 * MIB).outcome is Outcome.FAILED
     assert "20,972,568 bytes" in limits.live_data(peak(20.001), 20 * MIB).reason
     assert increase(peak(20), peak(22)) is increase(peak(1), peak(2.9)) is Outcome.PASSED
     assert increase(peak(20), peak(23)) is Outcome.FAILED

@@ -7,6 +7,7 @@ from fractions import Fraction
 from typing import NamedTuple
 
 from ..findings.rules import findings_in
+from ..profile.heap import WORD_BYTES
 from ..profile.model import Profile
 from ..text import count, size
 from .memory import LEAST_LIVE_GROWTH
@@ -42,14 +43,23 @@ def gc_share(profile: Profile, limit: Fraction) -> Judgement:
     return _against("The GC runs {} of the instructions", value, limit)
 
 
-def _peak_live(profile: Profile) -> int | None:
-    return profile.memory.peak_live_bytes if profile.memory else None
+def _knows_c_memory(profile: Profile) -> bool:
+    return profile.memory is not None and profile.memory.peak_c_bytes is not None
+
+
+def _peak_live(profile: Profile, with_c_memory: bool = True) -> int | None:
+    if not (memory := profile.memory) or memory.peak_live_words is None:
+        return None
+    return memory.peak_live_bytes if with_c_memory else memory.peak_live_words * WORD_BYTES
 
 
 def live_data(profile: Profile, limit: int) -> Judgement:
     peak = _peak_live(profile)
     if peak is None:
         return Judgement(Outcome.UNKNOWN, "--max-live: the peak of live data was not measured")
+    if peak <= limit and not _knows_c_memory(profile):
+        reason = "--max-live: the C memory that live data owns is known only with --ffi-audit=yes"
+        return Judgement(Outcome.UNKNOWN, reason)
     shown = [size(n) if size(peak) != size(limit) else count(n, "byte") for n in (peak, limit)]
     outcome, word = (Outcome.FAILED, "over") if peak > limit else (Outcome.PASSED, "within")
     return Judgement(outcome, f"Live data peaks at {shown[0]}, {word} the limit of {shown[1]}")
@@ -67,8 +77,11 @@ def _growth(
 
 
 def _live_growth(baseline: Profile, profile: Profile, limit: Fraction) -> Iterator[Judgement]:
-    subject, old, new = "The peak of live data", _peak_live(baseline), _peak_live(profile)
+    with_c_memory = _knows_c_memory(baseline) and _knows_c_memory(profile)
+    old, new = (_peak_live(each, with_c_memory) for each in (baseline, profile))
+    subject = "The peak of live data"
     if old is not None and new is not None:
+        subject += "" if with_c_memory else ", without C memory,"
         growth = _growth(subject, old, new, limit, size)
         if growth.outcome is Outcome.FAILED and new - old < LEAST_LIVE_GROWTH:
             reason = f"rose from {size(old)} to {size(new)}, by under {size(LEAST_LIVE_GROWTH)}"

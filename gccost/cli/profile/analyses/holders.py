@@ -39,6 +39,7 @@ def _read_container(entry: Record, places: dict[int, Place], reading: Reading) -
         [places[site] for site in entry["path"]],
         contents,
         Content(adder, number(entry["entries"]), number(entry["adder_words"]), c_bytes),
+        knows_c=entry["retained_c_bytes"] is not None,
     )
 
 
@@ -115,8 +116,7 @@ def _read(_: Record, reading: Reading) -> Holders | None:
             records |= dict.fromkeys(record["at"], record)
             snapshot = _read_snapshot(record, places, reading)
             snapshots.update(dict.fromkeys(record["at"], snapshot))
-    peak_bytes = max([each.bytes for each in snapshots.values()])
-    past = _read_past(places, peak_bytes, reading)
+    past = _read_past(places, max(each.bytes for each in snapshots.values()), reading)
     holders = Holders(snapshots.get("peak"), snapshots.get("end"))
     _mark_growth(holders, records, past, at_exit=not profile.dump or profile.dump.is_last)
     return holders
@@ -126,7 +126,7 @@ def _add(terms: list[Holders], _: Profile) -> Holders:
     peaks = [term.peak for term in terms if term.peak]
     ends = [term.end for term in terms if term.end]
     return Holders(
-        max(reversed(peaks), key=lambda snapshot: snapshot.bytes, default=None),
+        max(reversed(peaks), key=lambda snapshot: snapshot.bytes) if peaks else None,
         ends[-1] if ends else None,
         [container for term in terms for container in term.growing],
     )
@@ -159,6 +159,9 @@ def _copied(holders: Holders, new: Renaming, *, with_growth: bool = True) -> Hol
 
 
 def holder_as_json(container: Container) -> Json:
+    def if_known(c_bytes: int) -> int | None:
+        return c_bytes if container.knows_c else None
+
     root, entries = container.root, (container.growth or container).entries
     where = root.place._asdict() if root.place else dict.fromkeys(Place._fields)
     return {
@@ -166,12 +169,12 @@ def holder_as_json(container: Container) -> Json:
         "root": {**where, "kind": root.kind, "module": root.unit},
         "path": [place._asdict() for place in container.path],
         "retained_words": container.retained_words,
-        "retained_c_bytes": container.retained_c_bytes,
+        "retained_c_bytes": if_known(container.retained_c_bytes),
         "growing": container.growth is not None,
         "blocks": container.blocks,
         "adder": {**entries.site._asdict(), "blocks": entries.blocks},
         "contents": [
-            {**site._asdict(), "blocks": blocks, "words": words, "c_bytes": c_bytes}
+            {**site._asdict(), "blocks": blocks, "words": words, "c_bytes": if_known(c_bytes)}
             for site, blocks, words, c_bytes in container.contents
         ],
     }
