@@ -85,6 +85,14 @@ void* core_map_dense(SizeT size)
    return (void*)start;
 }
 
+void* core_map_large(SizeT size)
+{
+   void* start = core_map_zeroed(size);
+   if (size >= 2 * HUGE_PAGE_SIZE)
+      VG_(do_syscall)(__NR_madvise, (Addr)start, size, MADV_HUGEPAGE, 0, 0, 0, 0, 0);
+   return start;
+}
+
 void core_unmap(void* start, SizeT size)
 {
    VG_(am_munmap_valgrind)((Addr)start, VG_PGROUNDUP(size));

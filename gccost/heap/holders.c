@@ -1,0 +1,344 @@
+// SPDX-License-Identifier: GPL-2.0-or-later
+#include "heap/holders.h"
+
+#include "base/core.h"
+#include "heap/dominator_tree.h"
+#include "heap/sites.h"
+
+#include "pub_tool_hashtable.h"
+
+enum {
+   LARGE_PERCENT = 1,   // of live data: anything smaller is only contents
+   MOST_PERCENT = 80,   // of a container: a spine that retains this much is folded into it
+   LEAST_KIN = 8,       // blocks of one site, joined in the tree, that make a spine
+   MANY_ALIKE = 5,      // large blocks of one site, such as ten Bigarrays, are entries
+   MOST_NESTED = 150,   // with at most 100 at the top, an index fits in a byte
+   DEEPEST = 12,
+};
+
+typedef struct {
+   UChar container; // its index plus 1; 0 for none
+   UChar kin : 4;   // up to LEAST_KIN: itself, and those of its own site that it leads to unbroken
+   Bool dominates : 1, is_rooted : 1;
+} Node;
+
+// What is known of a container only while the tree exists.
+typedef struct {
+   UInt node, depth;
+   UInt rooted_node;
+   Bool has_spine;
+   UInt spine_site;
+} Draft;
+
+// One site's blocks in one container.
+typedef struct {
+   VgHashNode node;
+   Content content;
+   ULong children; // blocks directly beneath one of the container's own site
+   UInt born[BIRTH_PERIODS];
+} Share;
+
+static DominatorTree tree;
+static UInt *site_of, *weight; // by node. A weight is retained words, with C memory as words too
+static Node* nodes;
+static XArray *containers, *drafts;
+static VgHashTable* shares;
+static Share* recent_shares[1024];
+
+static Container* container_at(UInt index)
+{
+   return VG_(indexXA)(containers, index);
+}
+
+static Draft* draft_at(UInt index)
+{
+   return VG_(indexXA)(drafts, index);
+}
+
+ALWAYS_INLINE void add_weight(UInt* sum, ULong more)
+{
+   *sum = (UInt)VG_MIN(*sum + more, ~0U);
+}
+
+// Calls `visit` for each block that was reached.
+ALWAYS_INLINE void visit_blocks(const XArray* young, void (*visit)(UInt node, const BlockRecord* record, UInt site))
+{
+   for (UWord i = 0; i < block_records.count; i++) {
+      UInt node = dominator_tree_node(&tree, block_record(i)->address);
+      if (node)
+         visit(node, block_record(i), block_record_site(i));
+   }
+   FOR_EACH (const BlockRecord, record, young) {
+      UInt node = dominator_tree_node(&tree, record->address);
+      if (node)
+         visit(node, record, record->site);
+   }
+}
+
+ALWAYS_INLINE void weigh_block(UInt node, const BlockRecord* record, UInt site)
+{
+   site_of[node] = site;
+   weight[node] = record->words;
+}
+
+static void weigh(const XArray* young)
+{
+   visit_blocks(young, weigh_block);
+   FOR_EACH (const OwnedMemory, memory, walker.owned) {
+      UInt node = dominator_tree_node(&tree, memory->object);
+      if (node) {
+         site_of[node] = site_of[tree.parent[node]];
+         add_weight(&weight[node], memory->bytes / sizeof(UWord));
+      }
+   }
+   for (UInt node = tree.n_nodes; node-- > 1;) {
+      UInt above = tree.dominator[node];
+      add_weight(&weight[above], weight[node]);
+      nodes[node].kin = VG_MIN(nodes[node].kin + 1, LEAST_KIN);
+      nodes[above].dominates = True;
+      if (site_of[above] == site_of[node])
+         nodes[above].kin = VG_MIN(nodes[above].kin + nodes[node].kin, LEAST_KIN);
+   }
+}
+
+// Returns its index plus 1.
+static UChar new_container(UInt node, Int parent, Bool is_group)
+{
+   Draft draft = {node, parent == NO_PARENT ? 0 : draft_at(parent)->depth + 1, .has_spine = is_group || nodes[node].kin == LEAST_KIN, .spine_site = site_of[node]};
+   VG_(addToXA)(drafts, &draft);
+   Word index = VG_(addToXA)(containers, &(Container){parent, site_of[node], is_group, !is_group});
+   tl_assert(index < 255);
+   return (UChar)(index + 1);
+}
+
+static Bool is_site_on_the_way(UInt site, Int index)
+{
+   for (; index != NO_PARENT; index = container_at(index)->parent)
+      if (container_at(index)->site == site || draft_at(index)->spine_site == site)
+         return True;
+   return False;
+}
+
+// Whether a large node beneath a container is one too.
+static Bool stands_alone(UInt node, UInt index, UInt n_alike)
+{
+   Draft* draft = draft_at(index);
+   if (container_at(index)->is_group || is_site_on_the_way(site_of[node], index))
+      return False;
+   // A Buffer's bytes are all of its spine.
+   Bool is_spine = nodes[node].kin == LEAST_KIN || !nodes[node].dominates;
+   if (is_spine && weight[node] * 100ULL >= weight[draft->node] * (ULong)MOST_PERCENT) {
+      if (!draft->has_spine)
+         draft->spine_site = site_of[node];
+      draft->has_spine = True;
+      return False;
+   }
+   return n_alike < MANY_ALIKE && site_of[node] != 0 && draft->depth < DEEPEST && VG_(sizeXA)(containers) < MOST_NESTED;
+}
+
+static void choose_containers(void)
+{
+   struct {
+      UInt n_large;       // that are not beneath one of the same site
+      UInt group_weight;  // of those at the top that are no containers by themselves
+      UChar group;
+   }* sites = VG_(calloc)("gccost.holders", site_count(), sizeof *sites);
+   UInt least = weight[0] / (100 / LARGE_PERCENT) + 1;
+   for (UInt node = 1; node < tree.n_nodes; node++)
+      if (weight[node] >= least && (tree.dominator[node] == 0 || site_of[tree.dominator[node]] != site_of[node]))
+         sites[site_of[node]].n_large++;
+   for (UInt node = 1; node < tree.n_nodes; node++)
+      if (tree.dominator[node] == 0 && (weight[node] < least || sites[site_of[node]].n_large >= MANY_ALIKE))
+         add_weight(&sites[site_of[node]].group_weight, weight[node]);
+
+   for (UInt node = 1; node < tree.n_nodes; node++) {
+      UInt above = tree.dominator[node];
+      UChar container = nodes[above].container;
+      __typeof__(sites) site = &sites[site_of[node]];
+      if (above != 0) {
+         if (weight[node] >= least && container && stands_alone(node, container - 1, site->n_large))
+            container = new_container(node, container - 1, False);
+      } else if (VG_(sizeXA)(containers) == 254) {
+         // Only a heap of over 32 GiB, whose weights have been cut short, can get here.
+      } else if (weight[node] >= least && site->n_large < MANY_ALIKE) {
+         container = new_container(node, NO_PARENT, False);
+      } else if (site->group_weight >= least) {
+         container = site->group = site->group ? site->group : new_container(node, NO_PARENT, True);
+         container_at(container - 1)->blocks++;
+      }
+      nodes[node].container = container;
+   }
+   VG_(free)(sites);
+}
+
+static NOINLINE Share* find_share(UWord key, UInt site)
+{
+   Share* share = VG_(HT_lookup)(shares, key);
+   if (!share) {
+      share = NEW(Share);
+      share->node.key = key;
+      share->content.site = site;
+      VG_(HT_add_node)(shares, share);
+   }
+   return share;
+}
+
+// The key is the site, and then the container's index plus 1.
+ALWAYS_INLINE Share* share_of(UInt node)
+{
+   UWord key = (UWord)site_of[node] << 8 | nodes[node].container;
+   Share** recent = &recent_shares[(site_of[node] + 61 * nodes[node].container) % COUNT_OF(recent_shares)];
+   if (UNLIKELY(!*recent || (*recent)->node.key != key))
+      *recent = find_share(key, site_of[node]);
+   return *recent;
+}
+
+static double periods_per_instruction;
+
+ALWAYS_INLINE void count_block(UInt node, const BlockRecord* record, UInt site)
+{
+   Share* share = share_of(node);
+   share->content.blocks++;
+   share->content.words += record->words;
+   Long period = (Long)((double)(Long)moment_time(record->born) * periods_per_instruction);
+   add_weight(&share->born[VG_MIN(period, BIRTH_PERIODS - 1)], record->words);
+   UInt above = site_of[tree.dominator[node]];
+   if (above != site && nodes[node].container)
+      share->children += above == ((const Container*)array_begin(containers))[nodes[node].container - 1].site;
+}
+
+static ULong bytes_in(Content content)
+{
+   return content.words * sizeof(UWord) + content.c_bytes;
+}
+
+static void add_content(Container* container, Content content)
+{
+   container->retained_words += content.words;
+   container->retained_c_bytes += content.c_bytes;
+   UInt place = container->n_contents;
+   container->n_contents = VG_MIN(place + 1, SITES_IN_CONTENTS);
+   for (; place > 0 && bytes_in(container->contents[place - 1]) < bytes_in(content); place--)
+      if (place < SITES_IN_CONTENTS)
+         container->contents[place] = container->contents[place - 1];
+   if (place < SITES_IN_CONTENTS)
+      container->contents[place] = content;
+}
+
+// With no spine, as for an array that was made large enough, the adder is whichever site made most
+// of the container's children.
+static Bool is_better_adder(const Share* share, const Share* best, const Draft* draft)
+{
+   if (!draft->has_spine && (share->children > 0 || (best && best->children > 0)))
+      return !best || share->children > best->children;
+   return share->content.site == draft->spine_site;
+}
+
+static void count_contents(const XArray* young, Holders* holders)
+{
+   shares = VG_(HT_construct)("gccost.holders");
+   VG_(memset)(recent_shares, 0, sizeof recent_shares);
+   periods_per_instruction = BIRTH_PERIODS / (double)VG_MAX(holders->time, 1);
+   visit_blocks(young, count_block);
+   FOR_EACH (const OwnedMemory, memory, walker.owned) {
+      UInt node = dominator_tree_node(&tree, memory->object);
+      if (node)
+         share_of(node)->content.c_bytes += memory->bytes;
+   }
+   const Share* adders[256] = {NULL};
+   VG_(HT_ResetIter)(shares);
+   for (const Share* share; (share = VG_(HT_Next)(shares));) {
+      holders->live_words += share->content.words;
+      holders->live_c_bytes += share->content.c_bytes;
+      Int index = (UChar)share->node.key - 1;
+      if (index == NO_PARENT)
+         continue;
+      add_content(container_at(index), share->content);
+      if (is_better_adder(share, adders[index], draft_at(index)))
+         adders[index] = share;
+   }
+   for (Word index = VG_(sizeXA)(containers); index-- > 0;) {
+      Container* container = container_at(index);
+      container->entries = adders[index] ? adders[index]->content : (Content){container->site};
+      for (UInt period = 0; adders[index] && period < BIRTH_PERIODS; period++)
+         container->born[period] = adders[index]->born[period];
+      if (container->parent != NO_PARENT) {
+         container_at(container->parent)->retained_words += container->retained_words;
+         container_at(container->parent)->retained_c_bytes += container->retained_c_bytes;
+      }
+   }
+   VG_(HT_destruct)(shares, VG_(free));
+}
+
+// Goes back the way that the search came, to the first block that a root points to.
+static void find_path(Container* container, Draft* draft)
+{
+   UInt node = draft->node, seen[SITES_IN_PATH], n_seen = 0;
+   while (!nodes[node].is_rooted) {
+      node = tree.parent[node];
+      Bool is_new = site_of[node] != container->site && n_seen < SITES_IN_PATH;
+      for (UInt i = n_seen; is_new && i-- > 0;)
+         is_new = seen[i] != site_of[node];
+      if (is_new)
+         seen[n_seen++] = site_of[node];
+   }
+   draft->rooted_node = node;
+   container->rooted_site = site_of[node];
+   while (n_seen-- > 0)
+      container->path[container->path_length++] = seen[n_seen];
+}
+
+static void find_roots(void)
+{
+   FOR_EACH (const RootEdge, root, walker.roots)
+      nodes[dominator_tree_node(&tree, root->block)].is_rooted = True;
+   Word n_containers = VG_(sizeXA)(containers);
+   for (Word i = 0; i < n_containers; i++)
+      if (container_at(i)->parent == NO_PARENT)
+         find_path(container_at(i), draft_at(i));
+   // From here on, the flag marks the blocks whose roots are still wanted.
+   FOR_EACH (const RootEdge, root, walker.roots)
+      nodes[dominator_tree_node(&tree, root->block)].is_rooted = False;
+   FOR_EACH (const Draft, draft, drafts)
+      nodes[draft->rooted_node].is_rooted = True;
+   FOR_EACH (const RootEdge, root, walker.roots) {
+      UInt node = dominator_tree_node(&tree, root->block);
+      for (Word i = 0; nodes[node].is_rooted && i < n_containers; i++)
+         if (draft_at(i)->rooted_node == node)
+            container_at(i)->root = *(const RootLabel*)VG_(indexXA)(walker.labels, root->label);
+      nodes[node].is_rooted = False;
+   }
+   FOR_EACH (Container, container, containers) {
+      if (container->parent != NO_PARENT) {
+         container->root = container_at(container->parent)->root;
+         container->rooted_site = container_at(container->parent)->rooted_site;
+      }
+   }
+}
+
+Holders holders_find(const XArray* young)
+{
+   Holders holders = {.time = work_done()};
+   if (!dominator_tree_build(&tree))
+      return holders;
+   site_of = tree.spare[0];
+   weight = tree.spare[1];
+   nodes = core_map_large(tree.n_nodes * sizeof(Node));
+   holders.containers = containers = NEW_ARRAY(Container);
+   drafts = NEW_ARRAY(Draft);
+   weigh(young);
+   choose_containers();
+   count_contents(young, &holders);
+   find_roots();
+   VG_(deleteXA)(drafts);
+   core_unmap(nodes, tree.n_nodes * sizeof(Node));
+   dominator_tree_free(&tree);
+   return holders;
+}
+
+void holders_release(Holders* holders)
+{
+   if (holders->containers)
+      VG_(deleteXA)(holders->containers);
+   *holders = (Holders){NULL};
+}

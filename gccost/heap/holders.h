@@ -1,0 +1,52 @@
+// SPDX-License-Identifier: GPL-2.0-or-later
+// What holds the live data: the dominator tree, cut down to the few blocks that a person would call
+// containers. A container *retains* what would be freed with it.
+//
+// Take `let cache = Hashtbl.create 16`, to which line 9 adds. The table's record is the container.
+// Its array and its buckets are made on line 9, and are its *spine*: they are folded into it, and
+// make line 9 its *adder*. Keys and values are its contents.
+#ifndef GCCOST_HEAP_HOLDERS_H
+#define GCCOST_HEAP_HOLDERS_H
+
+#include "heap/block_records.h"
+#include "heap/graph.h"
+
+enum { SITES_IN_PATH = 8, SITES_IN_CONTENTS = 6, BIRTH_PERIODS = 60, NO_PARENT = -1 };
+
+typedef struct {
+   UInt site;
+   ULong blocks, words, c_bytes;
+} Content;
+
+typedef struct {
+   Int parent; // an earlier container's index, or NO_PARENT
+   UInt site;
+   // A group is many small blocks of one site that no one block dominates, such as the closures of
+   // finalisers, or entries that are in two tables. Its root and its path are those of the first.
+   Bool is_group;
+   ULong blocks; // 1 unless it is a group
+   ULong retained_words, retained_c_bytes;
+
+   RootLabel root;
+   UInt rooted_site;         // of the block that the root points to
+   UInt path[SITES_IN_PATH]; // from that block up to this one, with no repeats
+   UInt path_length;
+
+   Content contents[SITES_IN_CONTENTS]; // the largest first; none is in a nested container
+   UInt n_contents;
+   Content entries;           // the adder's
+   ULong born[BIRTH_PERIODS]; // their words, by when they were allocated, up to the holders' `time`
+} Container;
+
+typedef struct {
+   XArray* containers; // Container; NULL if they are unknown
+   ULong live_words, live_c_bytes;
+   ULong time; // by work_done
+} Holders;
+
+// From the walk that has just been made, which kept its roots. `young` holds a BlockRecord for each
+// block that block_records lacks.
+Holders holders_find(const XArray* young);
+void holders_release(Holders* holders);
+
+#endif

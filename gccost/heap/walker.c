@@ -1,0 +1,124 @@
+// SPDX-License-Identifier: GPL-2.0-or-later
+#include "heap/walker.h"
+
+#include "base/core.h"
+
+#include "pub_tool_vki.h"
+
+Walker walker;
+const CHeap* c_heap;
+
+static Marks pages;
+
+void walker_grow(void)
+{
+   enum { SMALLEST = 1 << 16 };
+   SizeT used = walker.next_unscanned - walker.unscanned, capacity = VG_MAX(2 * used, SMALLEST);
+   Addr* larger = core_map_zeroed(capacity * sizeof(Addr));
+   if (walker.unscanned) {
+      VG_(memcpy)(larger, walker.unscanned, used * sizeof(Addr));
+      core_unmap(walker.unscanned, used * sizeof(Addr));
+   }
+   walker.unscanned = larger;
+   walker.next_unscanned = larger + used;
+   walker.unscanned_end = larger + capacity;
+}
+
+// Reading a block usually misses the host's cache. So blocks wait in a short queue, while their
+// memory is on its way.
+static void scan_unscanned(void)
+{
+   enum { QUEUE = 16 };
+   void (*scan)(Addr block) = walker.graph->scan;
+   Addr queue[QUEUE];
+   UWord first = 0, end = 0;
+   for (;;) {
+      for (; end - first < QUEUE && walker.next_unscanned != walker.unscanned; end++)
+         __builtin_prefetch((const void*)(queue[end % QUEUE] = *--walker.next_unscanned));
+      if (first == end)
+         break;
+      scan(queue[first++ % QUEUE]);
+   }
+   walker.effort += end;
+}
+
+void walker_drain(void)
+{
+   do {
+      scan_unscanned();
+      if (walker.graph->reach_dependents)
+         walker.graph->reach_dependents();
+   } while (walker.next_unscanned != walker.unscanned);
+}
+
+static void keep_root(Addr block, Bool is_c)
+{
+   VG_(addToXA)(walker.roots, &(RootEdge){block, (UInt)VG_(sizeXA)(walker.labels) - 1});
+   walker_mark(block);
+}
+
+// A label that no root has taken is replaced, and a recursion's frames share one.
+void walker_label_roots(RootLabel label)
+{
+   if (walker.divert != keep_root)
+      return;
+   RootLabel* last = array_last(walker.labels);
+   const RootEdge* root = array_last(walker.roots);
+   if (!root || root->label + 1 != VG_(sizeXA)(walker.labels))
+      *last = label;
+   else if (last->kind != label.kind || last->spot != label.spot || last->unit != label.unit)
+      VG_(addToXA)(walker.labels, &label);
+}
+
+Bool walker_walk(const HeapGraph* graph, Bool keeps_roots)
+{
+   if (!walker.roots) {
+      walker.labels = NEW_ARRAY(RootLabel);
+      walker.roots = NEW_ARRAY(RootEdge);
+      walker.owned = NEW_ARRAY(OwnedMemory);
+   }
+   array_clear(walker.labels);
+   array_clear(walker.roots);
+   array_clear(walker.owned);
+   VG_(addToXA)(walker.labels, &(RootLabel){ROOT_OTHER});
+   marks_clear(&walker.marks);
+   marks_clear(&pages);
+   walker.graph = graph;
+   walker.effort = 0;
+   walker.next_unscanned = walker.unscanned;
+   walker.divert = keeps_roots ? keep_root : NULL;
+   Bool has_roots = graph->roots();
+   walker.divert = NULL;
+   if (has_roots)
+      walker_drain();
+   return has_roots;
+}
+
+Bool walker_reach_c(Addr pointer)
+{
+   OwnedMemory memory = {0};
+   memory.object = c_heap && walker.divert != keep_root ? c_heap->object_at(pointer, &memory.bytes) : 0;
+   if (!memory.object)
+      return False;
+   if (walker.divert)
+      walker.divert(memory.object, True);
+   else if (marks_set(&walker.marks, memory.object))
+      VG_(addToXA)(walker.owned, &memory);
+   return True;
+}
+
+Bool walker_takes_page(Addr page)
+{
+   return marks_set(&pages, page / VKI_PAGE_SIZE * 8);
+}
+
+void walker_begin_rescan(void (*divert)(Addr block, Bool is_c))
+{
+   marks_clear(&pages);
+   walker.divert = divert;
+}
+
+void walker_end_rescan(void)
+{
+   walker.divert = NULL;
+}
