@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 // gccost: what the garbage collector costs. Registers with Valgrind and wires the parts together.
+#include "memory/report.h"
 #include "base/compatibility.h"
 #include "callgrind-compat/options.h"
 #include "callgrind-compat/status.h"
@@ -38,13 +39,15 @@
 static const RuntimeModule* const modules[] = {&ocaml_module, &mlton_module, &ghc_module, NULL};
 
 // They are gathered, written and zeroed in this order. Sites come before pauses, to which they give
-// the reasons for collections that are still under way.
+// the reasons for collections that are still under way, and before memory, which reports on their
+// last walk. The audit comes after that, since its search for leaks reads pages that were not resident.
 static const struct {
    const Analysis* analysis;
    const Bool* is_wanted; // NULL for always
 } analyses[] = {
    {&sites_analysis, &options.alloc_sites},
-   {&audit_analysis, &options.ffi_audit},
+   {&memory_analysis, NULL},
+{&audit_analysis, &options.ffi_audit},
    {&pauses_analysis, NULL},
    {&kernel_analysis, NULL},
 };

@@ -19,7 +19,7 @@ LAYERS = [
     ["runtimes/described"],
     ["callgrind-compat"],
     ["output"],
-    ["causes", "ffi", "timeline"],
+    ["causes", "ffi", "memory", "timeline"],
     [""],  # main.c and options.c
 ]
 # A runtime's module sees these and itself. Only main.c sees it, through its module.h.

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 #include "causes/causes.h"
 
+#include "heap/survey.h"
 #include "base/observers.h"
 #include "causes/callers.h"
 #include "causes/ledger.h"
@@ -253,12 +254,23 @@ static void bring_up_to_date(Bool may_trace)
    divide_the_rest();
 }
 
+// The line of a frame that holds something may have allocated nothing.
+static void list_sites_of_roots(const Holders* holders)
+{
+   if (holders->containers)
+      FOR_EACH (const Container, container, holders->containers)
+         if (container->root.spot)
+            heap_control->site_of(container->root.spot)->is_always_listed = True;
+}
+
 Causes causes_gather(Bool may_trace, Bool is_at_end)
 {
    if (!is_on)
       return state;
    bring_up_to_date(may_trace);
-   callers_publish(shared_work);
+list_sites_of_roots(survey_holders_at_peak());
+list_sites_of_roots(survey_holders_at_flush());
+callers_publish(shared_work);
 
    Causes causes = state;
    causes.knows_deaths = !is_at_end || census_knows_live_at_flush();
@@ -271,7 +283,7 @@ Causes causes_gather(Bool may_trace, Bool is_at_end)
       account->lifetime = lifetime_with(account, &totals);
       account->lifetime.caused_instructions =
          VG_MAX(account->lifetime.caused_instructions, earlier);
-      if (!is_empty(&totals)) {
+      if (!is_empty(&totals) || totals.site->is_always_listed) {
          totals.site->function->is_always_listed = True;
          VG_(addToXA)(causes.sites, &totals);
       }
@@ -300,7 +312,7 @@ void causes_zero(void)
    overhead = (Work){0};
    callers_zero();
    reasons_zero();
-   census_zero();
+   survey_zero();
 }
 
 void causes_forget(void)
@@ -309,6 +321,7 @@ void causes_forget(void)
       return;
    causes_zero();
    heap_control->forget();
+survey_forget();
    array_clear(accounts);
    ledger_release(&ledger);
    ledger_init(&ledger);
@@ -323,7 +336,7 @@ static void on_begin(const HChar* why_no_lines)
    finalisers = NEW_ARRAY(Finaliser);
    ledger_init(&ledger);
    callers_init();
-   census_init();
+   
 }
 
 static void on_give_up(Obstacle obstacle, const HChar* why)
@@ -352,7 +365,6 @@ void causes_init(void)
                                          .cycles_ended = on_cycles_ended,
                                          .finalisable = on_finalisable,
                                          .reason = on_reason,
-                                         .sample = callers_add_sample,
-                                         .census = census_add};
+                                         .sample = callers_add_sample};
    heap_listener = &listener;
 }

@@ -4,6 +4,7 @@
 #ifndef GCCOST_CAUSES_H
 #define GCCOST_CAUSES_H
 
+#include "heap/census.h"
 #include "runtimes/heap_events.h"
 
 typedef struct {

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 #include "causes/report.h"
 
+#include "output/site_names.h"
 #include "causes/causes.h"
 #include "causes/reasons.h"
 #include "engine/engine.h"
@@ -27,13 +28,15 @@ static const HChar* const obstacle_ids[N_OBSTACLES] = {
 };
 
 static Causes gathered;
+static Bool gathered_at_end;
 
 static void gather(Results* results, Occasion occasion)
 {
    if (gathered.sites)
       VG_(deleteXA)(gathered.sites);
    gathered = causes_gather(occasion != OCCASION_GLANCE, occasion == OCCASION_END);
-   results->has_caused_cost = gathered.sites != NULL;
+   gathered_at_end = occasion == OCCASION_END;
+results->has_caused_cost = gathered.sites != NULL;
 }
 
 static void add_work(Json* json, const HChar* key, Work work)
@@ -65,6 +68,8 @@ static void add_life(Json* json, const SiteTotals* totals, Bool knows_deaths)
    json_number_if(knows_deaths, json, "died_young", totals->died_young_words);
    json_number_if(knows_deaths, json, "died_promoted", life->dead_promoted);
    json_number_if(knows_deaths, json, "died_major", life->dead_direct);
+   json_number_if(knows_deaths, json, "died_at_end", gathered_at_end ? life->at_flush.dead_promoted + life->at_flush.dead_direct : 0);
+   json_number(json, "last_allocated", time_part(moment_time(totals->site->last_allocated), work_done(), 1000));
 }
 
 static void write_site(Stream* out, const Results* results, const SiteTotals* totals)
@@ -169,29 +174,21 @@ static void print_summary(const Results* results, Bool is_partial)
 
 static void add_lifetime_causes(Json* json)
 {
-   Bool* is_cause = VG_(calloc)("gccost.totals", function_count(), sizeof(Bool));
-   Name* names = VG_(calloc)("gccost.totals", function_count(), sizeof(Name));
+   SiteNames names = site_names_begin();
    for (UInt id = 0; id < site_count(); id++)
-      is_cause[site_with_id(id)->function->id] |= causes_lifetime(id).caused_instructions > 0;
-   names_assign(names, is_cause, runtime_decode_name);
-
+      if (causes_lifetime(id).caused_instructions > 0)
+         site_names_want(&names, site_with_id(id));
    json_open(json, "causes", '[');
    for (UInt id = 0; id < site_count(); id++) {
       if (causes_lifetime(id).caused_instructions == 0)
          continue;
       json_open(json, NULL, '{');
-      json_number(json, "id", id);
-      json_text(json, "function", site_name(site_with_id(id), names));
-      json_position(json, site_with_id(id)->position);
+      site_names_add(&names, json, site_with_id(id));
       json_number(json, "caused_Ir", causes_lifetime(id).caused_instructions);
       json_close(json, '}');
    }
    json_close(json, ']');
-
-   for (UInt id = 0; id < function_count(); id++)
-      VG_(free)(names[id].text);
-   VG_(free)(names);
-   VG_(free)(is_cause);
+   site_names_end(&names);
 }
 
 static void add_totals(Json* json)

@@ -17,25 +17,25 @@ void block_records_grow(void)
    records->pages[records->n_pages++] = core_map_zeroed(RECORDS_PER_PAGE * sizeof(BlockRecord));
 }
 
-static UWord* slot_for(Addr header_address)
+static UWord* slot_for(Addr address)
 {
    UWord mask = (1UL << slot_bits) - 1;
-   UWord i = header_address * 0x9e3779b97f4a7c15UL >> (64 - slot_bits);
-   while (slots[i] && block_record(slots[i] - 1)->header_address != header_address)
+   UWord i = address * 0x9e3779b97f4a7c15UL >> (64 - slot_bits);
+   while (slots[i] && block_record(slots[i] - 1)->address != address)
       i = (i + 1) & mask;
    return &slots[i];
 }
 
-BlockRecord* block_records_find(Addr header_address)
+BlockRecord* block_records_find(Addr address)
 {
    if (!slots) {
       for (slot_bits = 10; 1UL << slot_bits < block_records.count + block_records.count / 2;)
          slot_bits++;
       slots = core_map_zeroed(sizeof(UWord) << slot_bits);
       for (UWord i = 0; i < block_records.count; i++)
-         *slot_for(block_record(i)->header_address) = i + 1;
+         *slot_for(block_record(i)->address) = i + 1;
    }
-   UWord found = *slot_for(header_address);
+   UWord found = *slot_for(address);
    return found ? block_record(found - 1) : NULL;
 }
 

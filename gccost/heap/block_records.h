@@ -4,14 +4,16 @@
 #ifndef GCCOST_HEAP_BLOCK_RECORDS_H
 #define GCCOST_HEAP_BLOCK_RECORDS_H
 
-#include "base/support.h"
+#include "heap/work.h"
 
 typedef struct {
-   Addr header_address;
+   Addr address : 48; // by which the runtime's graph names the block
+   Moment born : 16;  // when it was allocated
    UInt words;
-   UInt site : 30;
+   UInt site : 29;
    UInt is_direct : 1;  // allocated there, rather than promoted
    UInt is_counted : 1; // allocated while costs were being counted
+   UInt is_dead : 1;    // a walk has not reached it, and has counted its death
 } BlockRecord;
 
 // Records lie in pages, so that growing never holds two copies, and never moves one.
@@ -20,6 +22,7 @@ enum { RECORD_PAGE_BITS = 16, RECORDS_PER_PAGE = 1 << RECORD_PAGE_BITS };
 typedef struct {
    BlockRecord** pages;
    UWord count, n_pages; // lower `count` to drop the last records
+UWord n_inherited; // the first ones, in a forked child
 } BlockRecords;
 
 extern BlockRecords block_records;
@@ -27,6 +30,12 @@ extern BlockRecords block_records;
 ALWAYS_INLINE BlockRecord* block_record(UWord index)
 {
    return &block_records.pages[index >> RECORD_PAGE_BITS][index % RECORDS_PER_PAGE];
+}
+
+// What a child inherits is live in it, but is no site's doing.
+ALWAYS_INLINE UInt block_record_site(UWord index)
+{
+   return index < block_records.n_inherited ? 0 : block_record(index)->site;
 }
 
 void block_records_grow(void);
@@ -40,7 +49,7 @@ ALWAYS_INLINE void block_records_add(BlockRecord record)
 
 // For a compaction: the record of the block at this address, or NULL. The first call indexes every
 // record by the address that it has then, and the index lasts until it is dropped.
-BlockRecord* block_records_find(Addr header_address);
+BlockRecord* block_records_find(Addr address);
 void block_records_drop_index(void);
 
 #endif

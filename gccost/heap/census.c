@@ -5,40 +5,51 @@
 
 enum { MAX_POINTS = 128 };
 
-// The census at a flush is kept apart, since the program may go on without zeroing.
 static XArray* lives;   // Life, by site id
 static XArray* history; // HeapPoint
 static HeapPoint flush_point;
-static ULong n_cycles, stride, peak_words;
+static Peaks peaks; // before the flush, since the program may go on without zeroing
+static ULong n_cycles, n_walks, stride;
 static ULong zeroed_at; // by counters_counted
 
 static HeapPoint point_of(const Census* census, ULong cycle)
 {
-   HeapPoint point = {cycle, counters_counted() - zeroed_at, census->heap_words};
-   FOR_EACH (const SiteCensus, site, census->sites)
-      point.live_words += site->live;
-   point.sites = NEW_ARRAY(LiveWords);
-   for (UInt id = 0; id < VG_(sizeXA)(census->sites); id++) {
-      ULong words = ((const SiteCensus*)VG_(indexXA)(census->sites, id))->live;
+   HeapPoint point = {cycle, counters_counted() - zeroed_at, census->heap_words, .live_c_bytes = census->live_c_bytes, .sites = NEW_ARRAY(LiveWords)};
+   UInt n_sites = site_count();
+   for (UInt id = 0; id < n_sites; id++)
+      point.live_words += census->sites[id].live;
+   for (UInt id = 0; id < n_sites; id++) {
+      ULong words = census->sites[id].live;
       if (words > 0 && words >= point.live_words / 1000)
          VG_(addToXA)(point.sites, &(LiveWords){id, words});
    }
    return point;
 }
 
+static void keep_higher(HeapPoint* kept, HeapPoint other)
+{
+   VG_(deleteXA)(other.live_words >= kept->live_words ? kept->sites : other.sites);
+   if (other.live_words >= kept->live_words)
+      *kept = other;
+}
+
+// Each point stands for `stride` walks.
 static void add_point(HeapPoint point)
 {
+   if (n_walks++ % stride != 0) {
+      keep_higher(array_last(history), point);
+      return;
+   }
    if (VG_(sizeXA)(history) == MAX_POINTS) {
       stride *= 2;
-      for (Word i = MAX_POINTS - 2; i >= 0; i -= 2) {
-         VG_(deleteXA)(((HeapPoint*)VG_(indexXA)(history, i))->sites);
-         VG_(removeIndexXA)(history, i);
+      HeapPoint* points = array_begin(history);
+      for (Word i = 0; i < MAX_POINTS / 2; i++) {
+         points[i] = points[2 * i];
+         keep_higher(&points[i], points[2 * i + 1]);
       }
+      VG_(dropTailXA)(history, MAX_POINTS / 2);
    }
-   if (point.cycle % stride == 0)
-      VG_(addToXA)(history, &point);
-   else
-      VG_(deleteXA)(point.sites);
+   VG_(addToXA)(history, &point);
 }
 
 static void forget_flush(void)
@@ -48,32 +59,49 @@ static void forget_flush(void)
    flush_point = (HeapPoint){0};
 }
 
+static Peaks peaks_with(const HeapPoint* point)
+{
+   return (Peaks){VG_MAX(peaks.live_words, point->live_words), VG_MAX(peaks.heap_words, point->heap_words), VG_MAX(peaks.live_bytes, point->live_words * sizeof(UWord) + point->live_c_bytes)};
+}
+
 void census_add(const Census* census)
 {
-   HeapPoint point = {0};
-   if (census->knows_live)
-      point = point_of(census, census->is_at_flush ? 0 : ++n_cycles);
-   Bool is_peak = !census->is_at_flush && point.live_words >= peak_words;
-   for (UInt id = 0; id < site_count(); id++) {
-      const SiteCensus* site = ARRAY_SLOT(SiteCensus, census->sites, id);
-      Life* life = ARRAY_SLOT(Life, lives, id);
-      if (census->is_at_flush) {
-         life->at_flush = *site;
-         continue;
-      }
-      life->peak = VG_MAX(life->peak, site->live);
-      life->at_heap_peak = is_peak ? site->live : life->at_heap_peak;
-      life->dead_promoted += site->dead_promoted;
-      life->dead_direct += site->dead_direct;
-   }
-   if (is_peak)
-      peak_words = point.live_words;
-   if (census->is_at_flush) {
+   UInt n_sites = site_count();
+   ARRAY_SLOT(Life, lives, n_sites - 1);
+   Life* life = array_begin(lives);
+   if (census->kind == CENSUS_AT_FLUSH || census->kind == CENSUS_WITHOUT_WALK) {
+      for (UInt id = 0; id < n_sites; id++)
+         life[id].at_flush = census->sites[id];
       forget_flush();
-      flush_point = point;
-   } else {
-      add_point(point);
+      if (census->kind == CENSUS_AT_FLUSH)
+         flush_point = point_of(census, 0);
+      return;
    }
+   for (UInt id = 0; id < n_sites; id++) {
+      life[id].dead_promoted += census->sites[id].dead_promoted;
+      life[id].dead_direct += census->sites[id].dead_direct;
+   }
+   if (census->kind == CENSUS_OF_CYCLE) {
+      n_cycles++;
+      peaks.heap_words = VG_MAX(peaks.heap_words, census->heap_words);
+      return;
+   }
+   HeapPoint point = point_of(census, n_cycles + 1);
+   for (UInt id = 0; id < n_sites; id++) {
+      life[id].peak = VG_MAX(life[id].peak, census->sites[id].live);
+      if (point.live_words >= peaks.live_words)
+         life[id].at_heap_peak = census->sites[id].live;
+   }
+   peaks = peaks_with(&point);
+   add_point(point);
+}
+
+// It may have been counted in an earlier interval.
+void census_revive(UInt site, Bool is_direct, ULong words)
+{
+   Life* life = ARRAY_SLOT(Life, lives, site);
+   ULong* dead = is_direct ? &life->dead_direct : &life->dead_promoted;
+   *dead -= VG_MIN(*dead, words);
 }
 
 Bool census_knows_live_at_flush(void)
@@ -83,20 +111,25 @@ Bool census_knows_live_at_flush(void)
 
 Bool census_knows_live(void)
 {
-   return n_cycles > 0 || census_knows_live_at_flush();
+   return n_walks > 0 || census_knows_live_at_flush();
 }
 
 Life census_life_of(UInt site, Bool is_at_end)
 {
    Life life = *ARRAY_SLOT(Life, lives, site);
    life.peak = VG_MAX(life.peak, life.at_flush.live);
-   if (flush_point.live_words > peak_words)
+   if (flush_point.live_words > peaks.live_words)
       life.at_heap_peak = life.at_flush.live;
    if (is_at_end) {
       life.dead_promoted += life.at_flush.dead_promoted;
       life.dead_direct += life.at_flush.dead_direct;
    }
    return life;
+}
+
+Peaks census_peaks(void)
+{
+   return peaks_with(&flush_point);
 }
 
 const XArray* census_history(void)
@@ -123,7 +156,8 @@ void census_zero(void)
    array_clear(history);
    array_clear(lives);
    forget_flush();
-   n_cycles = peak_words = 0;
+   peaks = (Peaks){0};
+   n_cycles = n_walks = 0;
    zeroed_at = counters_counted();
    stride = 1;
 }

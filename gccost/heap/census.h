@@ -1,22 +1,29 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
-// Live words by site over time, from the census at each major cycle, and from the latest flush:
-// the end of the run, or a dump.
+// Live and dead words by site over time, in the interval since the last dump. survey.h takes each
+// census. The one at a flush, which is the end of the run or a dump, is kept apart.
 #ifndef GCCOST_HEAP_CENSUS_H
 #define GCCOST_HEAP_CENSUS_H
 
 #include "heap/sites.h"
 
-// One site's words. The dead are those found since the last cycle's census.
+// One site's words. The dead are those that no earlier census has counted.
 typedef struct {
    ULong live, dead_promoted, dead_direct;
-   ULong young, dead_young; // at a flush only: what the minor heap holds
+   ULong young, dead_young; // what the minor heap holds
 } SiteCensus;
 
+typedef enum {
+   CENSUS_OF_CYCLE, // only the dead, as a major cycle found them
+   CENSUS_OF_WALK,
+   CENSUS_AT_FLUSH,
+   CENSUS_WITHOUT_WALK, // at a flush, with only `young`
+} CensusKind;
+
 typedef struct {
-   Bool is_at_flush;
-   Bool knows_live;  // if not, only `young` is filled
-   ULong heap_words; // 0 if unknown
-   XArray* sites;    // SiteCensus, by id
+   CensusKind kind;
+   ULong heap_words;   // 0 if unknown
+   ULong live_c_bytes; // that the live blocks own
+   SiteCensus* sites;  // by id, for every site
 } Census;
 
 typedef struct {
@@ -32,23 +39,33 @@ typedef struct {
 } LiveWords;
 
 typedef struct {
-   ULong cycle; // from 1; 0 for the census at a flush
-   ULong instructions, heap_words, live_words;
+   ULong cycle; // the one in progress, from 1; 0 for the census at a flush
+   ULong instructions, heap_words, live_words, live_c_bytes;
    XArray* sites; // LiveWords, for each with at least a thousandth of the live words
 } HeapPoint;
+
+typedef struct {
+   ULong live_words, heap_words;
+   ULong live_bytes; // with the C memory that it owns
+} Peaks;
 
 void census_init(void);
 void census_zero(void);
 void census_add(const Census* census);
 
+// A block that was counted as dead has come back, as through a weak pointer.
+void census_revive(UInt site, Bool is_direct, ULong words);
+
 // Whether any census, and the one at the flush, found what was live.
 Bool census_knows_live(void);
 Bool census_knows_live_at_flush(void);
 
-// What the flush found dead counts only at the end, since a later cycle would find it again.
+// What the flush found dead counts only at the end, since a later census would find it again.
 Life census_life_of(UInt site, Bool is_at_end);
 
-// HeapPoint. A long run keeps every second cycle, then every fourth, and so on.
+Peaks census_peaks(void);
+
+// HeapPoint. A long run keeps the higher of every two, then of every four, and so on.
 const XArray* census_history(void);
 
 // NULL if it is unknown.

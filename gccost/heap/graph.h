@@ -31,7 +31,8 @@ typedef struct {
    // The audit's object that the pointer leads to, or 0. It takes at least 8 bytes.
    Addr (*object_at)(Addr pointer, ULong* bytes);
    ULong (*bytes_in_use)(void); // by all the program's C blocks, owned or not
-   void (*visit_blocks)(void (*visit)(Range readable));
+   ULong (*peak_bytes)(void); // of those, since the last zeroing
+void (*visit_blocks)(void (*visit)(Range readable));
 } CHeap;
 
 // NULL while the audit is off.

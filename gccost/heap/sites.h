@@ -3,6 +3,7 @@
 #ifndef GCCOST_HEAP_SITES_H
 #define GCCOST_HEAP_SITES_H
 
+#include "heap/work.h"
 #include "engine/stacks/context.h"
 #include "engine/symbols/naming.h"
 
@@ -22,7 +23,10 @@ typedef struct Site {
    Culprit first;        // as first seen
    const Function* stub; // that it was first seen beneath, if it is in C
 
-   // For the runtime, while it sums one minor heap.
+   Moment last_allocated;
+Bool is_always_listed; // in the profile, even with no words, because a holder names it
+
+// For the runtime, while it sums one minor heap.
    ULong young_words, promoted_words, uncounted_young_words, uncounted_promoted_words;
 } Site;
 

@@ -4,7 +4,6 @@
 #ifndef GCCOST_HEAP_EVENTS_H
 #define GCCOST_HEAP_EVENTS_H
 
-#include "heap/census.h"
 #include "heap/sites.h"
 #include "runtimes/collection.h"
 
@@ -61,19 +60,26 @@ typedef struct {
    void (*reason)(Collection kind, Reason reason, ULong count, Work work);
 
    void (*sample)(Culprit culprit, ULong words, Bool reached_major_heap);
-   void (*census)(const Census* census);
+   
 } HeapListener;
 
 // NULL unless allocation sites are wanted.
 extern const HeapListener* heap_listener;
 
+typedef enum { PAGE_OTHER, PAGE_MAJOR_HEAP, PAGE_MINOR_HEAP } PageUse;
+
 // What the runtime does when asked. NULL unless it has begun to report.
 typedef struct {
-   // Reports whatever is outstanding, with a census that traces the heap if it may.
+   // Reports whatever is outstanding, and calls survey_at_flush.
    void (*flush)(Bool may_trace);
    // Forgets every object that exists.
    void (*forget)(void);
    UWord (*heap_words)(void); // 0 if unknown
+PageUse (*use_of_page)(Addr page);
+ULong (*stack_bytes)(void); // of the stacks that it has allocated itself
+// A new string with the module that a RootLabel's `unit` stands for, or NULL.
+HChar* (*name_unit)(Addr unit);
+Site* (*site_of)(Spot* spot);
 } HeapControl;
 
 extern const HeapControl* heap_control;

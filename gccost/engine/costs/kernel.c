@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 #include "engine/costs/kernel.h"
 
+#include "base/observers.h"
 #include "arch/machine_code.h"
 #include "base/per_thread.h"
 #include "engine/stacks/context.h"
@@ -22,6 +23,7 @@ typedef struct {
 static Syscall* syscalls; // by thread
 static KernelWork work[N_ROLES][N_SYSCALL_KINDS];
 static ULong unit;
+static OBSERVERS(UInt number, const UWord* arguments) observers;
 
 static ULong nanoseconds(vki_clockid_t clock)
 {
@@ -62,7 +64,8 @@ void kernel_before_syscall(ThreadId tid, UInt number, const UWord* arguments)
 
    Syscall* call = &syscalls[tid];
    threads_resume(tid);
-   *call = (Syscall){counters.counting != 0, counters.role, kind_of(number, arguments)};
+   NOTIFY(observers, number, arguments);
+*call = (Syscall){counters.counting != 0, counters.role, kind_of(number, arguments)};
    if (!call->is_counted)
       return;
    if (unit) {
@@ -95,6 +98,11 @@ void kernel_after_syscall(ThreadId tid)
        [COLUMN_SYSCALL_CPU_TIME] = cpu_now - call->cpu_began}};
    threads_resume(tid);
    context_charge(call->context, call->spot, &cost);
+}
+
+void kernel_observe_syscalls(void (*observer)(UInt number, const UWord* arguments))
+{
+OBSERVE(observers, observer);
 }
 
 KernelWork kernel_work(Role role, SyscallKind kind)

@@ -25,6 +25,9 @@ void kernel_init(ULong nanoseconds_per_unit);
 void kernel_before_syscall(ThreadId tid, UInt number, const UWord* arguments);
 void kernel_after_syscall(ThreadId tid);
 
+// Observers are told before every system call, counted or not.
+void kernel_observe_syscalls(void (*observer)(UInt number, const UWord* arguments));
+
 KernelWork kernel_work(Role role, SyscallKind kind);
 void kernel_zero(void);
 

@@ -1,0 +1,272 @@
+// SPDX-License-Identifier: GPL-2.0-or-later
+#include "heap/survey.h"
+
+#include "base/observers.h"
+#include "heap/trend.h"
+#include "heap/walker.h"
+
+// Effort is counted in blocks scanned, each of which takes the tool about as long as four of the
+// program's instructions. A budget starts with `free`, and gains one for so many instructions.
+typedef struct {
+   ULong free, instructions_per_block, spent;
+} Budget;
+
+static Budget due_walks = {1 << 22, 25}, spare_walks = {1 << 20, 400}, holder_walks = {1 << 19, 600};
+
+enum {
+   FIXED_EFFORT = 4096,
+   LEAST_ALLOWANCE = 1 << 16, // bytes
+   SPARE_WALKS = 40,          // at most one in each fortieth of the work so far
+};
+
+Long survey_allowance;
+
+static const SurveyedHeap* heap;
+static OBSERVERS(void) observers;
+static XArray* young; // BlockRecord
+static Live latest;
+static ULong peak_bytes, last_effort, last_walk_time;
+static Long last_allowance;
+static Holders at_peak, at_flush;
+static XArray *dropped_while_running, *dropped_at_flush; // DroppedStacks
+
+static Bool can_afford(const Budget* budget, ULong effort)
+{
+   return budget->spent + effort <= budget->free + counters_clock() / budget->instructions_per_block;
+}
+
+static ULong bytes_of(ULong words, ULong c_bytes)
+{
+   return words * sizeof(UWord) + c_bytes;
+}
+
+static ULong holders_bytes(const Holders* holders)
+{
+   return bytes_of(holders->live_words, holders->live_c_bytes);
+}
+
+static Census new_census(CensusKind kind)
+{
+   return (Census){kind, heap->heap_words(), .sites = VG_(calloc)("gccost.census", site_count(), sizeof(SiteCensus))};
+}
+
+static void finish_census(Census* census)
+{
+   census_add(census);
+   VG_(free)(census->sites);
+}
+
+ALWAYS_INLINE void count_death(SiteCensus* sites, const BlockRecord* record, UWord index)
+{
+   if (record->is_counted && !record->is_dead && index >= block_records.n_inherited)
+      *(record->is_direct ? &sites[record->site].dead_direct : &sites[record->site].dead_promoted) += record->words;
+}
+
+// A block's record stays until the collector too has found it dead, since a weak pointer or a
+// finaliser may bring it back. A flush notes no death, since its census is kept apart.
+static void count_old_blocks(const Census* census)
+{
+   for (UWord i = 0; i < block_records.count; i++) {
+      BlockRecord* record = block_record(i);
+      if (!walker_has_reached(record->address)) {
+         count_death(census->sites, record, i);
+         record->is_dead |= census->kind == CENSUS_OF_WALK;
+         continue;
+      }
+      census->sites[block_record_site(i)].live += record->words;
+      if (UNLIKELY(record->is_dead) && record->is_counted)
+         census_revive(block_record_site(i), record->is_direct, record->words);
+      record->is_dead = False;
+   }
+}
+
+static void count_young_blocks(const Census* census)
+{
+   FOR_EACH (const BlockRecord, record, young) {
+      SiteCensus* site = &census->sites[record->site];
+      UWord counted = record->is_counted ? record->words : 0;
+      site->young += counted;
+      if (census->kind == CENSUS_WITHOUT_WALK)
+         continue;
+      if (walker_has_reached(record->address))
+         site->live += record->words;
+      else
+         site->dead_young += counted;
+   }
+}
+
+static void count_dropped_stacks(XArray* dropped)
+{
+   array_clear(dropped);
+   ARRAY_SLOT(DroppedStacks, dropped, site_count() - 1);
+   last_effort += heap->count_dropped_stacks(array_begin(dropped));
+}
+
+// The walk has been made, and the young blocks listed.
+static void take_census(CensusKind kind)
+{
+   Census census = new_census(kind);
+   count_old_blocks(&census);
+   count_young_blocks(&census);
+   FOR_EACH (const OwnedMemory, memory, walker.owned)
+      census.live_c_bytes += memory->bytes;
+   ULong words = 0, n_sites = site_count();
+   for (UInt id = 0; id < n_sites; id++)
+      words += census.sites[id].live;
+   latest = (Live){True, words, census.live_c_bytes, VG_MAX(words, latest.words)};
+   trend_add(&census);
+   finish_census(&census);
+   last_effort = FIXED_EFFORT + walker.effort + (block_records.count + n_sites) / 4 + VG_(sizeXA)(young);
+   count_dropped_stacks(kind == CENSUS_OF_WALK ? dropped_while_running : dropped_at_flush);
+}
+
+static void list_young_blocks(void)
+{
+   array_clear(young);
+   heap->list_young_blocks(young);
+}
+
+// Holders that are half a percent behind are still right for anything but the smallest.
+static Bool are_holders_behind(ULong live_bytes)
+{
+   return live_bytes > holders_bytes(&at_peak) + holders_bytes(&at_peak) / 200;
+}
+
+static void walk(Budget* budget, Bool is_asked_for)
+{
+   Bool may_find_holders = is_asked_for || can_afford(&holder_walks, walker.effort);
+   Bool is_walked = walker_walk(heap->graph, may_find_holders);
+   if (!is_walked) {
+      budget->spent += FIXED_EFFORT;
+      return;
+   }
+   list_young_blocks();
+   take_census(CENSUS_OF_WALK);
+   budget->spent += is_asked_for ? 0 : last_effort;
+   last_walk_time = work_done();
+   ULong bytes = bytes_of(latest.words, latest.c_bytes);
+   peak_bytes = VG_MAX(peak_bytes, bytes);
+   // C memory that has been freed makes no room for words: each has a peak of its own.
+   ULong peak_words = census_peaks().live_words;
+   ULong room = VG_MIN(peak_bytes + peak_bytes / 10 - bytes, (peak_words + peak_words / 10 - latest.words) * sizeof(UWord));
+   survey_allowance = last_allowance = (Long)VG_MAX(room, LEAST_ALLOWANCE);
+   if (may_find_holders && are_holders_behind(bytes) && (is_asked_for || can_afford(&holder_walks, walker.effort))) {
+      holder_walks.spent += is_asked_for ? 0 : walker.effort + FIXED_EFFORT;
+      holders_release(&at_peak);
+      at_peak = holders_find(young);
+   }
+   NOTIFY(observers);
+}
+
+void survey_at_safe_point(Bool is_asked_for)
+{
+   ULong now = work_done();
+   Bool has_waited = now - last_walk_time >= now / SPARE_WALKS;
+   ULong most_live = bytes_of(latest.words, latest.c_bytes) + (ULong)(last_allowance - survey_allowance);
+   if (is_asked_for && (has_waited || are_holders_behind(most_live)))
+      walk(&due_walks, True);
+   else if (survey_is_due() && can_afford(&due_walks, last_effort))
+      walk(&due_walks, False);
+   else if (has_waited && can_afford(&spare_walks, last_effort))
+      walk(&spare_walks, False);
+}
+
+Bool survey_after_marking(Marking (*judge)(BlockRecord* record))
+{
+   enum { LOOKAHEAD = 16 };
+   Census census = new_census(CENSUS_OF_CYCLE);
+   UWord n_kept = 0, n_inherited = 0, i;
+   for (i = 0; i < block_records.count; i++) {
+      if (i + LOOKAHEAD < block_records.count)
+         __builtin_prefetch((const void*)(Addr)block_record(i + LOOKAHEAD)->address);
+      Marking marking = judge(block_record(i));
+      if (marking == NOT_A_BLOCK)
+         break;
+      if (marking == BLOCK_UNMARKED) {
+         count_death(census.sites, block_record(i), i);
+      } else {
+         n_inherited += i < block_records.n_inherited;
+         *block_record(n_kept++) = *block_record(i);
+      }
+   }
+   Bool is_sound = i == block_records.count;
+   block_records.count = n_kept;
+   block_records.n_inherited = n_inherited;
+   finish_census(&census);
+   return is_sound;
+}
+
+void survey_at_flush(Bool may_walk)
+{
+   holders_release(&at_flush);
+   array_clear(dropped_at_flush);
+   Bool is_walked = may_walk && walker_walk(heap->graph, True);
+   list_young_blocks();
+   if (is_walked) {
+      take_census(CENSUS_AT_FLUSH);
+      at_flush = holders_find(young);
+   } else {
+      Census census = new_census(CENSUS_WITHOUT_WALK);
+      count_young_blocks(&census);
+      finish_census(&census);
+   }
+}
+
+const Holders* survey_holders_at_flush(void)
+{
+   return &at_flush;
+}
+
+const Holders* survey_holders_at_peak(void)
+{
+   ULong earlier = holders_bytes(&at_peak);
+   return at_flush.containers && holders_bytes(&at_flush) >= earlier - earlier / 100 ? &at_flush : &at_peak;
+}
+
+Live survey_latest(void)
+{
+   return latest;
+}
+
+const XArray* survey_dropped_stacks(Bool is_at_end)
+{
+   if (VG_(sizeXA)(dropped_at_flush) == 0)
+      return dropped_while_running;
+   for (Word id = 0; is_at_end && id < VG_(sizeXA)(dropped_at_flush); id++)
+      if (ARRAY_SLOT(DroppedStacks, dropped_while_running, id)->count == 0)
+         *ARRAY_SLOT(DroppedStacks, dropped_at_flush, id) = (DroppedStacks){0};
+   return dropped_at_flush;
+}
+
+void survey_zero(void)
+{
+   census_zero();
+   holders_release(&at_peak);
+   peak_bytes = 0;
+   last_allowance -= survey_allowance + 1;
+   survey_allowance = -1;
+}
+
+void survey_forget(void)
+{
+   block_records.n_inherited = block_records.count;
+   array_clear(dropped_while_running);
+   trend_forget();
+   work_restart();
+   last_walk_time = 0;
+}
+
+void survey_observe(void (*observer)(void))
+{
+   OBSERVE(observers, observer);
+}
+
+void survey_init(const SurveyedHeap* new_heap)
+{
+   heap = new_heap;
+   young = NEW_ARRAY(BlockRecord);
+   dropped_while_running = NEW_ARRAY(DroppedStacks);
+   dropped_at_flush = NEW_ARRAY(DroppedStacks);
+   survey_allowance = last_allowance = LEAST_ALLOWANCE;
+   census_init();
+}

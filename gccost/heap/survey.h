@@ -1,0 +1,77 @@
+// SPDX-License-Identifier: GPL-2.0-or-later
+// Decides when to walk the heap, and turns each walk into a census and perhaps into holders.
+//
+// Live data can have grown only by what has entered the major heap since the last walk. So a walk
+// is *due* once that could have raised the peak by a tenth, and the peak is never missed by more.
+// Other walks fill in the history, and holders are found anew near each peak, as far as their
+// budgets allow. Budgets are in the program's instructions, so that a run can be repeated.
+#ifndef GCCOST_HEAP_SURVEY_H
+#define GCCOST_HEAP_SURVEY_H
+
+#include "heap/census.h"
+#include "heap/holders.h"
+
+// Stacks that a runtime has allocated for one site, and that nothing can resume or free.
+typedef struct {
+   ULong count, bytes;
+} DroppedStacks;
+
+typedef struct {
+   const HeapGraph* graph;
+   // Adds a BlockRecord for each block in the minor heaps, and brings block_records up to date.
+   void (*list_young_blocks)(XArray* young);
+   UWord (*heap_words)(void); // 0 if unknown
+   // After a walk: fills in an array by site id, and returns how many stacks it looked at.
+   UWord (*count_dropped_stacks)(DroppedStacks* by_site);
+} SurveyedHeap;
+
+void survey_init(const SurveyedHeap* heap);
+
+// Observers are told after each walk that the program goes on from.
+void survey_observe(void (*observer)(void));
+
+// Bytes that may still enter before a walk is due.
+extern Long survey_allowance;
+
+// For blocks that reach the major heap, and C memory that a block comes to own.
+ALWAYS_INLINE void survey_note_entry(ULong bytes)
+{
+   survey_allowance -= (Long)bytes;
+}
+
+ALWAYS_INLINE Bool survey_is_due(void)
+{
+   return survey_allowance < 0;
+}
+
+// The runtime calls this where its graph can find the roots exactly. If the program has asked for a
+// whole major cycle, which costs it more than a walk and its holders do, no budget applies.
+void survey_at_safe_point(Bool is_asked_for);
+
+// Drops the records of the blocks that a major cycle has found dead. `judge` may add records.
+typedef enum { BLOCK_MARKED, BLOCK_UNMARKED, NOT_A_BLOCK } Marking;
+Bool survey_after_marking(Marking (*judge)(BlockRecord* record)); // False if any was not a block
+
+// Without a walk, it counts only what the minor heaps hold.
+void survey_at_flush(Bool may_walk);
+
+void survey_zero(void);
+void survey_forget(void); // in a forked child
+
+// As of the last flush. They may be the same, and have no containers where they are unknown.
+const Holders* survey_holders_at_peak(void);
+const Holders* survey_holders_at_flush(void);
+
+typedef struct {
+   Bool is_known;
+   ULong words, c_bytes;
+   ULong recent_words; // the more of the last two walks, since data may have died between them
+} Live;
+
+Live survey_latest(void);
+
+// DroppedStacks, by site id. At exit, a scheduler's queue is unreachable too, so a site is listed
+// only if a walk has found some of its stacks dropped while the program ran.
+const XArray* survey_dropped_stacks(Bool is_at_end);
+
+#endif
