@@ -17,7 +17,8 @@ typedef enum {
 // the earlier stages begun when the call begins, and not yet ended when it ends.
 typedef enum {
    HOOK_CONTROL,   // the user's dumps and toggles, which must cover all that the call does
-   HOOK_IMPORT,    // a stub that may itself be malloc, and so must see its block on return
+   HOOK_SURVEY, // walks of the heap, once every other stage has seen a collection end
+HOOK_IMPORT,    // a stub that may itself be malloc, and so must see its block on return
    HOOK_COUNT,     // counts of collections
    HOOK_ROLE,      // changes of role that no edge can fix in advance
    HOOK_ALLOCATOR, // the blocks of the C heap

@@ -302,7 +302,7 @@ static Bool trace(Root** roots, UInt n_roots)
       if (!roots[i]->is_traced)
          stub_control->trace_from_root(roots[i]->node.key);
    drain(roots, 0);
-   stub_control->trace_release();
+   
    return True;
 }
 

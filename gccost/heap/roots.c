@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 #include "heap/roots.h"
 
+#include "engine/stacks/backtrace.h"
 #include "base/observers.h"
 
 #include "pub_tool_poolalloc.h"
@@ -36,6 +37,7 @@ void roots_add(Addr cell, Bool is_plain)
       VG_(HT_add_node)(roots, root);
    }
    root->is_plain = is_plain;
+root->spot = stack_user_spot()->function == function_root() ? NULL : stack_user_spot();
    NOTIFY(added_observers, root);
 }
 

@@ -3,14 +3,15 @@
 #ifndef GCCOST_HEAP_ROOTS_H
 #define GCCOST_HEAP_ROOTS_H
 
-#include "engine/symbols/function.h"
+#include "engine/costs/code.h"
 
 #include "pub_tool_hashtable.h"
 
 typedef struct {
    VgHashNode node; // the key is the cell's address
    Bool is_plain;   // every collection scans it, and not only the first
-   // For the cost of scanning roots.
+   Spot* spot; // the user's call that registered it, or NULL
+// For the cost of scanning roots.
    UInt registrar;
    // For the audit (ffi/roots.h), which leaves `stub` NULL for a root that is none of its business.
    const Function* stub;

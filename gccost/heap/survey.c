@@ -253,6 +253,7 @@ void survey_forget(void)
    array_clear(dropped_while_running);
    trend_forget();
    work_restart();
+for (UInt id = 0; id < site_count(); id++) site_with_id(id)->last_allocated = 0;
    last_walk_time = 0;
 }
 

@@ -72,7 +72,7 @@ typedef enum { PAGE_OTHER, PAGE_MAJOR_HEAP, PAGE_MINOR_HEAP } PageUse;
 typedef struct {
    // Reports whatever is outstanding, and calls survey_at_flush.
    void (*flush)(Bool may_trace);
-   // Forgets every object that exists.
+   // In a forked child: forgets the blocks in the minor heaps.
    void (*forget)(void);
    UWord (*heap_words)(void); // 0 if unknown
 PageUse (*use_of_page)(Addr page);

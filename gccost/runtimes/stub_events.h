@@ -90,7 +90,7 @@ typedef struct {
    const HChar* (*why_trace_failed)(void);
    void (*trace_from_root)(Addr cell);
    void (*trace_finalisable)(void); // from values that have a finaliser in managed code
-   void (*trace_release)(void);
+   
    void (*trace_from_data)(Range words); // live C memory may hold unregistered roots; optional
 } StubControl;
 

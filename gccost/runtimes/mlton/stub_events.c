@@ -89,8 +89,7 @@ void mlton_stub_events_init(void)
                                  .is_own_allocation = is_own_allocation,
                                  .trace = mlton_trace,
                                  .trace_from_root = ignore_root,
-                                 .trace_finalisable = do_nothing,
-                                 .trace_release = do_nothing};
+                                 .trace_finalisable = do_nothing};
    control.sees_heap = mlton_layout.is_known;
    stub_control = &control;
    stub_calls_init(sizeof(OpenCall), 0);

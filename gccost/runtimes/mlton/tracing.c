@@ -1,21 +1,15 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 #include "runtimes/mlton/tracing.h"
 
+#include "heap/walker.h"
 #include "engine/stacks/backtrace.h"
 #include "engine/stacks/thread.h"
 #include "runtimes/mlton/layout.h"
 
-#include "pub_tool_hashtable.h"
 
-enum { ALIGNMENT = 4, MARKED_SPAN = 1 << 16 };
+enum { ALIGNMENT = 4 };
 
-typedef struct {
-   VgHashNode node;
-   UChar bits[MARKED_SPAN / ALIGNMENT / 8];
-} Marks;
 
-static VgHashTable* marks; // Marks, by address over MARKED_SPAN
-static XArray* unscanned;  // Addr
 static XArray* held;       // UWord: what the last trace found
 static Range heap;
 static Bool has_shut_down, is_complete;
@@ -35,23 +29,20 @@ static void hold_words(Addr start, SizeT size)
       hold(*(const UWord*)at);
 }
 
+// A number that is taken for a pointer must not use up the mark of an object 4 bytes from it.
+static Bool is_object(UWord pointer)
+{
+MltonShape shape;
+return mlton_shape_of(pointer, &shape);
+}
+
 // An odd word is a small IntInf or a constructor, and the first could be a pointer's value.
 static void follow(UWord pointer)
 {
-   if (pointer % ALIGNMENT != 0 || pointer == 0) {
+   if (pointer % ALIGNMENT != 0 || pointer == 0)
       hold(pointer >> 1);
-      return;
-   }
-   Marks* span = VG_(HT_lookup)(marks, pointer / MARKED_SPAN);
-   if (!span) {
-      span = NEW(Marks);
-      span->node.key = pointer / MARKED_SPAN;
-      VG_(HT_add_node)(marks, span);
-   }
-   UWord index = pointer % MARKED_SPAN / ALIGNMENT;
-   if (!(span->bits[index / 8] >> index % 8 & 1))
-      VG_(addToXA)(unscanned, &pointer);
-   span->bits[index / 8] |= 1 << index % 8;
+   else if (is_object(pointer))
+      walker_reach(pointer);
 }
 
 // For memory that has no description.
@@ -161,10 +152,8 @@ static void retire_variable(const Symbol* variable)
    binary_retire_variable(mlton_layout.runtime, variable);
 }
 
-static void trace_heap(void)
+static Bool follow_roots(void)
 {
-   marks = VG_(HT_construct)("gccost.marks");
-   unscanned = NEW_ARRAY(Addr);
    heap = mlton_heap();
    is_complete = heap.end != 0;
    for (UInt i = 0; i < MLTON_THREAD_ROOTS; i++)
@@ -176,13 +165,13 @@ static void trace_heap(void)
       visit_scratch_variables(follow_variable);
       threads_visit_segments(follow_machine_stack);
    }
-   while (VG_(sizeXA)(unscanned) > 0 && is_complete) {
-      Addr object = *(Addr*)array_last(unscanned);
-      VG_(dropTailXA)(unscanned, 1);
-      scan_object(object);
-   }
-   VG_(deleteXA)(unscanned);
-   VG_(HT_destruct)(marks, VG_(free));
+   return is_complete;
+}
+
+static void trace_heap(void)
+{
+static const HeapGraph graph = {follow_roots, scan_object};
+walker_walk(&graph, False);
 }
 
 static void forget_held(void)

@@ -1,12 +1,16 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 #include "runtimes/ocaml/heap_events.h"
 
+#include "runtimes/ocaml/sites.h"
+#include "runtimes/ocaml/heap/heap_map.h"
+#include "runtimes/ocaml/heap/fiber_stacks.h"
+#include "runtimes/ocaml/heap/globals.h"
+#include "runtimes/ocaml/heap/surveying.h"
 #include "runtimes/ocaml/abi/versions.h"
 #include "runtimes/ocaml/heap/following.h"
 #include "runtimes/ocaml/heap/major_heap.h"
 #include "runtimes/ocaml/heap/minor_heap.h"
 #include "runtimes/ocaml/heap/tagging.h"
-#include "runtimes/ocaml/heap/tracing.h"
 #include "runtimes/ocaml/origin.h"
 #include "runtimes/ocaml/pacing/activity.h"
 #include "runtimes/ocaml/pacing/pressure.h"
@@ -15,18 +19,8 @@
 
 static void take_census(Bool may_trace)
 {
-   if (!ocaml_heap_is_followed())
-      return;
-   // OCaml 5 tells the size of its heap only when it collects.
-   UWord size = ocaml_abi.is_5 ? 0 : ocaml_heap_words();
-   Census census = {True, may_trace && ocaml_trace(NULL), size, NEW_ARRAY(SiteCensus)};
-   ocaml_minor_heap_census(census.sites, census.knows_live ? ocaml_is_reachable : NULL);
-   if (census.knows_live) {
-      ocaml_major_heap_census(census.sites, ocaml_is_reachable);
-      ocaml_trace_release();
-   }
-   heap_listener->census(&census);
-   VG_(deleteXA)(census.sites);
+   if (ocaml_heap_is_followed())
+      ocaml_survey_at_flush(may_trace);
 }
 
 static void flush(Bool may_trace)
@@ -35,10 +29,22 @@ static void flush(Bool may_trace)
    ocaml_activities_flush();
 }
 
-static void forget(void)
+static PageUse use_of_page(Addr page)
 {
-   ocaml_minor_heap_forget();
-   ocaml_major_heap_forget();
+   FOR_EACH (Domain*, domain, ocaml_domains())
+      if (range_contains((*domain)->minor_heap, page))
+         return PAGE_MINOR_HEAP;
+   return ocaml_heap_holds_word(page) ? PAGE_MAJOR_HEAP : PAGE_OTHER;
+}
+
+static HChar* name_unit(Addr unit)
+{
+   return ocaml_unit_name((const HChar*)unit);
+}
+
+static Site* site_of(Spot* spot)
+{
+   return ocaml_site_of(spot);
 }
 
 static UWord heap_words(void)
@@ -62,7 +68,7 @@ static void on_edge(Edge* edge, const Registers* registers)
 
 void ocaml_heap_events_init(void)
 {
-   static const HeapControl control = {flush, forget, heap_words};
+   static const HeapControl control = {flush, ocaml_minor_heap_forget, heap_words, use_of_page, ocaml_fiber_bytes, name_unit, site_of};
    ocaml_heap_start_following();
    heap_control = &control;
    heap_listener->begin(ocaml_abi.is_native ? NULL : "OCaml lines need native code");
@@ -70,6 +76,7 @@ void ocaml_heap_events_init(void)
    ocaml_tagging_init();
    ocaml_minor_heap_init();
    ocaml_major_heap_init();
+ocaml_surveying_init();
    ocaml_root_cost_init();
    ocaml_pressure_init();
    ocaml_requests_init();

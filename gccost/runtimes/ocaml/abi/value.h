@@ -56,4 +56,13 @@ static inline Addr custom_finaliser(Addr value)
    return operations ? guest_pointer_at(operations + sizeof(Addr)) : 0;
 }
 
+// Whether the identifier in a custom_operations starts so.
+static inline Bool custom_is_named(Addr operations, const HChar* prefix)
+{
+   Addr identifier = guest_pointer_at(operations);
+   SizeT length = VG_(strlen)(prefix);
+   return guest_is_readable(identifier, length) &&
+          VG_(memcmp)((void*)identifier, prefix, length) == 0;
+}
+
 #endif

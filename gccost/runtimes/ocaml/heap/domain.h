@@ -27,6 +27,7 @@ typedef struct {
    Addr newest;         // the lowest block, during a census
    Addr inherited_from; // blocks from here up were allocated before a fork
    XArray* samples;     // for minor_heap.c
+Moment emptied; // when the minor heap last was
    XArray* customs;     // for pressure.c
    Word next_custom;
    Request request;

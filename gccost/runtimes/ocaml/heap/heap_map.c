@@ -23,7 +23,10 @@ static Word compare_chunks(const void* key, const void* element)
 static void count_pages(Range chunk, Int change)
 {
    for (Addr page = chunk.start >> HEAP_PAGE_BITS; page << HEAP_PAGE_BITS < chunk.end; page++)
-      ocaml_heap_pages[page % HEAP_PAGES] += change;
+      {
+Bool is_whole = page << HEAP_PAGE_BITS >= chunk.start && (page + 1) << HEAP_PAGE_BITS <= chunk.end;
+ocaml_heap_pages[page % HEAP_PAGES] += is_whole ? change * WHOLE_PAGE : change;
+}
 }
 
 static Bool remove_overlap(Range range)

@@ -8,7 +8,9 @@
 // Valgrind keeps the program below 128 GiB.
 enum { HEAP_PAGE_BITS = 12, HEAP_PAGES = 1 << 25 };
 
-// For each page, how many chunks of the heap overlap it. Generated code uses it as a first test.
+// For each page, WHOLE_PAGE if it is all in one chunk of the heap, and otherwise how many overlap
+// it. Generated code uses it as a first test.
+enum { WHOLE_PAGE = 0x80 };
 extern UChar ocaml_heap_pages[HEAP_PAGES];
 
 void ocaml_heap_map_init(void);
@@ -18,9 +20,16 @@ void ocaml_heap_map_remove(Addr start);
 // Whether all of the bytes are in one chunk.
 Bool ocaml_heap_holds(Addr start, SizeT size);
 
+// The same for one aligned word, and faster.
+ALWAYS_INLINE Bool ocaml_heap_holds_word(Addr address)
+{
+   UChar use = address >> HEAP_PAGE_BITS < HEAP_PAGES ? ocaml_heap_pages[address >> HEAP_PAGE_BITS] : 0;
+   return LIKELY(use == WHOLE_PAGE) || (use && ocaml_heap_holds(address, sizeof(UWord)));
+}
+
 static inline Bool value_is_in_heap(UWord value)
 {
-   return value % sizeof(UWord) == 0 && ocaml_heap_holds(value - sizeof(UWord), sizeof(UWord));
+   return value % sizeof(UWord) == 0 && ocaml_heap_holds_word(value - sizeof(UWord));
 }
 
 #endif

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 #include "runtimes/ocaml/heap/major_heap.h"
 
+#include "heap/survey.h"
 #include "engine/stacks/backtrace.h"
 #include "heap/block_records.h"
 #include "runtimes/ocaml/abi/value.h"
@@ -11,79 +12,55 @@
 #include "runtimes/ocaml/phases.h"
 #include "runtimes/ocaml/sites.h"
 
-void ocaml_major_heap_add(Addr header_address, UWord words, const Site* site, Bool is_direct,
-                          Bool is_counted)
-{
-   block_records_add((BlockRecord){header_address, (UInt)words, site->id, is_direct, is_counted});
-}
+static GuestWindow window;
+static UWord dead_colour;
+static UWord n_split; // the records before this are each one block
 
-// Marshal.from_string and its kin allocate one large block, and cut it up into the blocks that they
-// read. So where a header is smaller than its record, the rest becomes a record of its own.
-// Returns False if the record is no block.
-ALWAYS_INLINE Bool read_header(BlockRecord* record, GuestWindow* window, UWord* header)
+// Where a header is smaller than its record, the rest becomes a record of its own. Returns False if
+// the record is no block.
+ALWAYS_INLINE Bool read_header(BlockRecord* record, UWord* header)
 {
-   if (!guest_window_covers(window, record->header_address, sizeof(UWord)))
+   if (!guest_window_covers(&window, record->address, sizeof(UWord)))
       return False;
-   *header = *(const UWord*)record->header_address;
+   *header = *(const UWord*)(Addr)record->address;
    UWord words = header_words_with_header(*header);
    if (UNLIKELY(words < record->words)) {
-      block_records_add((BlockRecord){record->header_address + words * sizeof(UWord),
-                                      record->words - (UInt)words, record->site, record->is_direct,
-                                      record->is_counted});
+      BlockRecord rest = *record;
+      rest.address += words * sizeof(UWord);
+      rest.words -= (UInt)words;
+      block_records_add(rest);
       record->words = (UInt)words;
    }
    return words == record->words;
 }
 
-ALWAYS_INLINE void add_to_census(SiteCensus* sites, const BlockRecord* record, Bool is_live)
+void ocaml_major_heap_split_records(void)
 {
-   SiteCensus* site = &sites[record->site];
-   if (is_live)
-      site->live += record->words;
-   else if (record->is_counted)
-      *(record->is_direct ? &site->dead_direct : &site->dead_promoted) += record->words;
-}
-
-static SiteCensus* with_every_site(XArray* sites)
-{
-   ARRAY_SLOT(SiteCensus, sites, site_count() - 1);
-   return array_begin(sites);
-}
-
-void ocaml_major_heap_census(XArray* sites, Bool (*is_live)(Addr header_address))
-{
-   SiteCensus* census = with_every_site(sites);
-   GuestWindow window = {0};
    UWord header;
-   for (UWord i = 0; i < block_records.count; i++)
-      if (read_header(block_record(i), &window, &header))
-         add_to_census(census, block_record(i), is_live(block_record(i)->header_address));
+   window = (GuestWindow){0};
+   for (; n_split < block_records.count; n_split++)
+      if (block_record(n_split)->is_direct)
+         read_header(block_record(n_split), &header);
+}
+
+static Marking judge(BlockRecord* record)
+{
+   UWord header;
+   if (!read_header(record, &header))
+      return NOT_A_BLOCK;
+   return (header & COLOUR_BITS) == dead_colour ? BLOCK_UNMARKED : BLOCK_MARKED;
 }
 
 // Marking is over and nothing that it left unmarked has been swept.
-static void after_marking(UWord dead_colour)
+static void after_marking(UWord colour)
 {
-   enum { LOOKAHEAD = 16 };
    if (!ocaml_heap_is_followed())
       return;
-   Census census = {False, True, ocaml_heap_words(), NEW_ARRAY(SiteCensus)};
-   SiteCensus* sites = with_every_site(census.sites);
-   GuestWindow window = {0};
-   UWord n_kept = 0, header, i;
-   for (i = 0; i < block_records.count && read_header(block_record(i), &window, &header); i++) {
-      if (i + LOOKAHEAD < block_records.count)
-         __builtin_prefetch((const void*)block_record(i + LOOKAHEAD)->header_address);
-      Bool is_live = (header & COLOUR_BITS) != dead_colour;
-      add_to_census(sites, block_record(i), is_live);
-      if (is_live)
-         *block_record(n_kept++) = *block_record(i);
-   }
-   if (i < block_records.count)
+   window = (GuestWindow){0};
+   dead_colour = colour;
+   if (!survey_after_marking(judge))
       ocaml_heap_give_up("the major heap did not look as expected");
-   else
-      heap_listener->census(&census);
-   block_records.count = n_kept;
-   VG_(deleteXA)(census.sites);
+   n_split = block_records.count;
 }
 
 static void after_ocaml4_marking(void)
@@ -109,8 +86,11 @@ static void after_allocation(const Edge* edge, const Registers* registers, const
       return;
    UWord words = header_words_with_header(header);
    Spot* spot = edge->user_spot ? edge->user_spot : stack_user_spot();
-   ocaml_major_heap_add(header_address, words, ocaml_site_of(spot), True, counters.counting != 0);
-   heap_listener->major_allocation(spot_site(spot), words);
+   Site* site = ocaml_site_of(spot);
+site->last_allocated = work_now();
+block_records_add((BlockRecord){header_address, site->last_allocated, (UInt)words, site->id, True, counters.counting != 0});
+survey_note_entry(words * sizeof(UWord));
+   heap_listener->major_allocation(site, words);
    words_until_sample -= (Long)words;
    if (words_until_sample < 0) {
       ULong weight = site_take_sample();
@@ -129,7 +109,7 @@ static void on_copy(const Edge* edge, const Registers* registers, const void* da
 {
    BlockRecord* record = block_records_find(guest_argument(registers, 1));
    if (record && record->words * sizeof(UWord) == guest_argument(registers, 2))
-      record->header_address = guest_argument(registers, 0);
+      record->address = guest_argument(registers, 0);
 }
 
 static Bool allocates_directly(const Edge* edge)
@@ -163,11 +143,6 @@ static void on_edge(Edge* edge, const Registers* registers)
    else if (edge->role == ROLE_COMPACT && ocaml_is_in_runtime(edge->spot->function) &&
             !ocaml_is_in_runtime(edge->callee) && edge->callee->glue == GLUE_NONE)
       edge_add_hook(edge, &copy, NULL);
-}
-
-void ocaml_major_heap_forget(void)
-{
-   block_records.count = 0;
 }
 
 void ocaml_major_heap_init(void)

@@ -3,16 +3,12 @@
 #ifndef GCCOST_OCAML_MAJOR_HEAP_H
 #define GCCOST_OCAML_MAJOR_HEAP_H
 
-#include "runtimes/heap_events.h"
+#include "base/support.h"
 
 void ocaml_major_heap_init(void);
 
-void ocaml_major_heap_add(Addr header_address, UWord words, const Site* site, Bool is_direct,
-                          Bool is_counted);
-
-// Adds every block to an array of SiteCensus, and forgets none.
-void ocaml_major_heap_census(XArray* sites, Bool (*is_live)(Addr header_address));
-
-void ocaml_major_heap_forget(void);
+// Marshal.from_string and its kin allocate one large block, and cut it up into the blocks that they
+// read. This gives each of those a record.
+void ocaml_major_heap_split_records(void);
 
 #endif

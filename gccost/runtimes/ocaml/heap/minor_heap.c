@@ -1,12 +1,12 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 #include "runtimes/ocaml/heap/minor_heap.h"
 
+#include "heap/survey.h"
 #include "engine/stacks/thread.h"
 #include "runtimes/ocaml/abi/amd64.h"
 #include "runtimes/ocaml/abi/value.h"
 #include "runtimes/ocaml/abi/versions.h"
 #include "runtimes/ocaml/heap/following.h"
-#include "runtimes/ocaml/heap/major_heap.h"
 #include "runtimes/ocaml/heap/tagging.h"
 #include "runtimes/ocaml/sites.h"
 
@@ -16,6 +16,8 @@ typedef struct {
    Spot* spot;
    Bool is_counted;
    GuestWindow copies;
+const YoungSample *first_sample, *sample_end; // those that are no newer than the last block
+Moment emptied;
 } Walk;
 
 typedef struct {
@@ -30,7 +32,11 @@ static XArray* touched; // Site*
 static Bool begin_walk(Walk* walk, const Domain* domain, Addr young_ptr)
 {
    Addr end = domain->inherited_from ? domain->inherited_from : domain->minor_heap.end;
-   *walk = (Walk){young_ptr, end, domain->tags, code_whole_spot(function_root()), True};
+   *walk = (Walk){young_ptr, end, domain->tags, code_whole_spot(function_root()), True, .emptied = domain->emptied};
+if (domain->samples) {
+walk->first_sample = array_begin(domain->samples);
+walk->sample_end = walk->first_sample + VG_(sizeXA)(domain->samples);
+}
    return young_ptr % sizeof(UWord) == 0 && domain->minor_heap.start <= young_ptr &&
           young_ptr <= end && guest_is_readable(young_ptr, end - young_ptr);
 }
@@ -66,6 +72,15 @@ ALWAYS_INLINE Bool next_block(Walk* walk, YoungBlock* block)
    return True;
 }
 
+// When the block was allocated, going by the last sample before it. The heap fills downward, so a
+// walk meets the newest blocks first.
+ALWAYS_INLINE Moment birth_of(Walk* walk, const YoungBlock* block)
+{
+   while (walk->sample_end != walk->first_sample && walk->sample_end[-1].address < block->header_address)
+      walk->sample_end--;
+   return walk->sample_end != walk->first_sample ? walk->sample_end[-1].moment : walk->emptied;
+}
+
 static void report_samples(Domain* domain)
 {
    FOR_EACH (const YoungSample, sample, domain->samples) {
@@ -80,7 +95,6 @@ static void report_samples(Domain* domain)
                                block.copy != 0);
       }
    }
-   array_clear(domain->samples);
 }
 
 static void take_sums(Site* site, XArray* young)
@@ -88,6 +102,7 @@ static void take_sums(Site* site, XArray* young)
    YoungWords words = {site, site->young_words - site->uncounted_young_words,
                        site->promoted_words - site->uncounted_promoted_words, site->promoted_words};
    VG_(addToXA)(young, &words);
+survey_note_entry(site->promoted_words * sizeof(UWord));
    site->young_words = site->uncounted_young_words = 0;
    site->promoted_words = site->uncounted_promoted_words = 0;
 }
@@ -102,12 +117,14 @@ void ocaml_minor_heap_collected(Domain* domain, XArray* young)
    while (is_sound && next_block(&walk, &block)) {
       *tags_slot(walk.tags, block.header_address) = 0;
       Site* site = ocaml_site_of(block.spot);
-      if (UNLIKELY(site->young_words == 0))
-         VG_(addToXA)(touched, &site);
+      if (UNLIKELY(site->young_words == 0)) {
+VG_(addToXA)(touched, &site);
+site->last_allocated = VG_MAX(site->last_allocated, birth_of(&walk, &block));
+}
       site->young_words += block.words;
       if (block.copy) {
          site->promoted_words += block.words;
-         ocaml_major_heap_add(block.copy, block.words, site, False, walk.is_counted);
+         block_records_add((BlockRecord){block.copy, birth_of(&walk, &block), (UInt)block.words, site->id, False, walk.is_counted});
       }
       if (UNLIKELY(!walk.is_counted)) {
          site->uncounted_young_words += block.words;
@@ -115,6 +132,8 @@ void ocaml_minor_heap_collected(Domain* domain, XArray* young)
       }
    }
    domain->inherited_from = 0;
+domain->emptied = work_now();
+if (domain->samples) array_clear(domain->samples);
 
    FOR_EACH (Site*, site, touched)
       take_sums(*site, young);
@@ -150,7 +169,7 @@ static void notice_unsaved_blocks(ThreadId tid, const Segment* segment, Bool is_
    }
 }
 
-void ocaml_minor_heap_census(XArray* sites, Bool (*is_live)(Addr header_address))
+void ocaml_minor_heap_list(XArray* young)
 {
    FOR_EACH (Domain*, domain, ocaml_domains())
       (*domain)->newest = guest_pointer_at((*domain)->state + STATE_YOUNG_PTR);
@@ -163,13 +182,10 @@ void ocaml_minor_heap_census(XArray* sites, Bool (*is_live)(Addr header_address)
       YoungBlock block;
       for (Bool goes_on = begin_walk(&walk, domain, domain->newest);
            goes_on && next_block(&walk, &block);) {
-         SiteCensus* site = ARRAY_SLOT(SiteCensus, sites, ocaml_site_of(block.spot)->id);
-         UWord counted = walk.is_counted ? block.words : 0;
-         site->young += counted;
-         if (is_live && is_live(block.header_address))
-            site->live += block.words;
-         else if (is_live)
-            site->dead_young += counted;
+         Site* site = ocaml_site_of(block.spot);
+Moment born = birth_of(&walk, &block);
+site->last_allocated = VG_MAX(site->last_allocated, born);
+VG_(addToXA)(young, &(BlockRecord){block.header_address, born, (UInt)block.words, site->id, False, walk.is_counted});
       }
    }
 }
@@ -177,7 +193,8 @@ void ocaml_minor_heap_census(XArray* sites, Bool (*is_live)(Addr header_address)
 void ocaml_minor_heap_forget(void)
 {
    FOR_EACH (Domain*, domain, ocaml_domains()) {
-      (*domain)->inherited_from = guest_pointer_at((*domain)->state + STATE_YOUNG_PTR);
+      (*domain)->emptied = 0;
+(*domain)->inherited_from = guest_pointer_at((*domain)->state + STATE_YOUNG_PTR);
       VG_(memset)((*domain)->tags.slots, 0, (*domain)->tags.mask + sizeof(Spot*));
       if ((*domain)->samples)
          array_clear((*domain)->samples);

@@ -15,9 +15,8 @@ void ocaml_minor_heap_init(void);
 // Call it once promotion is over. Fills `young` with YoungWords.
 void ocaml_minor_heap_collected(Domain* domain, XArray* young);
 
-// Adds the blocks now in every minor heap to an array of SiteCensus. `is_live` is NULL if that is
-// unknown.
-void ocaml_minor_heap_census(XArray* sites, Bool (*is_live)(Addr header_address));
+// Adds a BlockRecord for each block that is now in a minor heap.
+void ocaml_minor_heap_list(XArray* young);
 
 void ocaml_minor_heap_forget(void);
 

@@ -23,7 +23,7 @@ static void on_sample(Addr address, Spot* spot)
    if (!running_domain->samples)
       running_domain->samples = NEW_ARRAY(YoungSample);
    VG_(addToXA)
-   (running_domain->samples, &(YoungSample){address, {spot, site_context_now()}, words});
+   (running_domain->samples, &(YoungSample){address, {spot, site_context_now()}, words, work_now()});
 }
 
 static Bool find_allocation(const Instruction* instruction, Descriptor* descriptor)

@@ -10,6 +10,7 @@ typedef struct {
    Addr address;
    Culprit culprit;
    ULong words; // that it stands for
+Moment moment;
 } YoungSample;
 
 void ocaml_tagging_init(void);

@@ -1,17 +1,14 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
-// Finds what is reachable, from the same roots as the collector, without disturbing the program.
+// The audit's walks of the heap (StubControl, in runtimes/stub_events.h).
 #ifndef GCCOST_OCAML_TRACING_H
 #define GCCOST_OCAML_TRACING_H
 
-#include "runtimes/ocaml/heap/marks.h"
 #include "runtimes/stub_events.h"
 
 void ocaml_tracing_init(void);
 
-// `visitor` may be NULL. Returns False, with nothing to release, if the roots cannot all be found.
-// Otherwise ocaml_is_reachable answers until the trace is released.
+// Returns False if the roots cannot all be found.
 Bool ocaml_trace(const TraceVisitor* visitor);
-void ocaml_trace_release(void);
 
 // These extend a trace.
 void ocaml_trace_from_root(Addr cell);

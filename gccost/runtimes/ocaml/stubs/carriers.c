@@ -26,14 +26,6 @@ typedef struct Pending {
 
 static Bool sees_heap;
 
-static Bool has_identifier(Addr operations, const HChar* prefix)
-{
-   Addr identifier = guest_pointer_at(operations);
-   SizeT length = VG_(strlen)(prefix);
-   return guest_is_readable(identifier, length) &&
-          VG_(memcmp)((void*)identifier, prefix, length) == 0;
-}
-
 // Fills in what a block's own contents say. Returns False if it cannot be read.
 static Bool describe(Addr value, UWord header, Carrier* carrier)
 {
@@ -51,8 +43,8 @@ static Bool describe(Addr value, UWord header, Carrier* carrier)
 
    if (words[0] != recent_operations) {
       recent_operations = words[0];
-      is_bigarray = has_identifier(words[0], "_bigarr");
-      is_integer = has_identifier(words[0], "_n") || has_identifier(words[0], "_j");
+      is_bigarray = custom_is_named(words[0], "_bigarr");
+      is_integer = custom_is_named(words[0], "_n") || custom_is_named(words[0], "_j");
       has_finaliser = custom_finaliser(value) != 0;
    }
    carrier->contents.start += sizeof(UWord);

@@ -1,6 +1,9 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 #include "runtimes/ocaml/stubs/stub_events.h"
 
+#include "runtimes/heap_events.h"
+#include "runtimes/ocaml/heap/surveying.h"
+#include "heap/survey.h"
 #include "engine/stacks/backtrace.h"
 #include "runtimes/described/collections.h"
 #include "runtimes/ocaml/abi/amd64.h"
@@ -28,7 +31,8 @@ static void on_stub_return(const Edge* edge, const Registers* registers, const v
    if (registers)
       ocaml_accesses_note_result(edge, registers);
    ocaml_carriers_after_call(edge, registers);
-   if (running_call()->bytes_in | running_call()->bytes_out)
+   if (UNLIKELY(survey_is_due()) && registers && heap_control) ocaml_survey_after_stub(guest_result(registers));
+if (running_call()->bytes_in | running_call()->bytes_out)
       stub_listener->copied(edge->callee, running_call()->bytes_in, running_call()->bytes_out);
    stub_call_end();
 }
@@ -118,7 +122,7 @@ void ocaml_stub_events_init(Bool sees_heap)
                            .trace = ocaml_trace,
                            .trace_from_root = ocaml_trace_from_root,
                            .trace_finalisable = ocaml_trace_finalisable,
-                           .trace_release = ocaml_trace_release,
+                           
                            .trace_from_data = ocaml_trace_from_data};
    stub_control = &control;
    ocaml_calls_init();

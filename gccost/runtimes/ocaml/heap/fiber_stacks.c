@@ -1,0 +1,102 @@
+// SPDX-License-Identifier: GPL-2.0-or-later
+#include "runtimes/ocaml/heap/fiber_stacks.h"
+
+#include "engine/stacks/backtrace.h"
+#include "heap/walker.h"
+#include "runtimes/ocaml/abi/versions.h"
+#include "runtimes/ocaml/heap/domain.h"
+#include "runtimes/ocaml/origin.h"
+#include "runtimes/ocaml/sites.h"
+
+#include "pub_tool_hashtable.h"
+#include "pub_tool_poolalloc.h"
+
+typedef struct {
+   VgHashNode node; // by its struct stack_info
+   UInt site;       // 0 for the first stack of a domain or a thread, which cannot be dropped
+   UInt bytes;
+} FiberStack;
+
+static VgHashTable* fibers;
+static PoolAlloc* pool;
+static ULong total_bytes;
+
+// Returns its site.
+static UInt forget(UWord key)
+{
+   FiberStack* fiber = VG_(HT_remove)(fibers, key);
+   if (!fiber)
+      return 0;
+   UInt site = fiber->site;
+   total_bytes -= fiber->bytes;
+   VG_(freeEltPA)(pool, fiber);
+   return site;
+}
+
+// The stack lies between its struct stack_info and its struct stack_handler.
+static void add(UWord key, UInt site)
+{
+   SizeT bytes = guest_pointer_at(key + STACK_INFO_HANDLER) + STACK_HANDLER_PARENT + sizeof(Addr) - key;
+   forget(key);
+   if (bytes > ~0U)
+      return;
+   FiberStack* fiber = VG_(allocEltPA)(pool);
+   *fiber = (FiberStack){{NULL, key}, site, (UInt)bytes};
+   VG_(HT_add_node)(fibers, fiber);
+   total_bytes += bytes;
+}
+
+// The result is the key, made to look like an integer.
+static void after_allocation(const Edge* edge, const Registers* registers, const void* data)
+{
+   if (registers)
+      add(guest_result(registers) - 1, ocaml_site_of(edge->user_spot ? edge->user_spot : stack_user_spot())->id);
+}
+
+static void on_free(const Edge* edge, const Registers* registers, const void* data)
+{
+   forget(guest_argument(registers, 0));
+}
+
+// caml_try_realloc_stack frees the old stack last, when the larger one is already the running one.
+static void on_growth(const Edge* edge, const Registers* registers, const void* data)
+{
+   UInt site = forget(guest_argument(registers, 0));
+   add(ocaml5_running_fiber(running_domain->state), site);
+}
+
+static void on_edge(Edge* edge, const Registers* registers)
+{
+   static const Hook allocation = {"fiber's stack", HOOK_HEAP, NULL, after_allocation};
+   static const Hook release = {"fiber's stack", HOOK_HEAP, on_free, NULL};
+   static const Hook growth = {"fiber's stack", HOOK_HEAP, on_growth, NULL};
+   if (edge->is_entry && ocaml_runtime_function_is(edge->callee, "caml_alloc_stack"))
+      edge_add_hook(edge, &allocation, NULL);
+   else if (edge->is_entry && ocaml_runtime_function_is(edge->callee, "caml_free_stack"))
+      edge_add_hook(edge, ocaml_runtime_function_is(edge->spot->function, "caml_try_realloc_stack") ? &growth : &release, NULL);
+}
+
+void ocaml_fiber_stacks_init(void)
+{
+   fibers = VG_(HT_construct)("gccost.fiber_stacks");
+   pool = VG_(newPA)(sizeof(FiberStack), 1024, VG_(malloc), "gccost.fiber_stacks", VG_(free));
+   if (ocaml_abi.is_5)
+      edges_observe(STAGE_READ, on_edge);
+}
+
+ULong ocaml_fiber_bytes(void)
+{
+   return total_bytes;
+}
+
+UWord ocaml_count_dropped_fibers(DroppedStacks* by_site)
+{
+   VG_(HT_ResetIter)(fibers);
+   for (const FiberStack* fiber; (fiber = VG_(HT_Next)(fibers));) {
+      if (fiber->site != 0 && !walker_has_reached(fiber->node.key)) {
+         by_site[fiber->site].count++;
+         by_site[fiber->site].bytes += fiber->bytes;
+      }
+   }
+   return VG_(HT_count_nodes)(fibers);
+}

@@ -1,0 +1,16 @@
+// SPDX-License-Identifier: GPL-2.0-or-later
+// The stacks of OCaml 5's fibers, which come from malloc. The collector never frees one: a
+// continuation that is dropped, and neither resumed nor discontinued, leaks its stack.
+#ifndef GCCOST_OCAML_FIBER_STACKS_H
+#define GCCOST_OCAML_FIBER_STACKS_H
+
+#include "heap/survey.h"
+
+void ocaml_fiber_stacks_init(void);
+
+ULong ocaml_fiber_bytes(void);
+
+// As SurveyedHeap's count_dropped_stacks.
+UWord ocaml_count_dropped_fibers(DroppedStacks* by_site);
+
+#endif

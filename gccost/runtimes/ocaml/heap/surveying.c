@@ -1,0 +1,92 @@
+// SPDX-License-Identifier: GPL-2.0-or-later
+#include "runtimes/ocaml/heap/surveying.h"
+
+#include "engine/stacks/backtrace.h"
+#include "heap/survey.h"
+#include "runtimes/ocaml/abi/versions.h"
+#include "runtimes/ocaml/heap/fiber_stacks.h"
+#include "runtimes/ocaml/heap/following.h"
+#include "runtimes/ocaml/heap/graph.h"
+#include "runtimes/ocaml/heap/major_heap.h"
+#include "runtimes/ocaml/heap/minor_heap.h"
+#include "runtimes/ocaml/origin.h"
+
+static Bool is_cycle_asked_for, is_runtime_unloaded;
+
+static void offer(UWord result)
+{
+   if (!ocaml_heap_is_followed())
+      return;
+   ocaml_walk = (WalkSettings){NULL, True, result};
+   survey_at_safe_point(is_cycle_asked_for);
+   is_cycle_asked_for = False;
+}
+
+void ocaml_survey_after_stub(UWord result)
+{
+   offer(result);
+}
+
+void ocaml_survey_at_flush(Bool may_walk)
+{
+   ocaml_walk = (WalkSettings){NULL};
+   survey_at_flush(may_walk && !is_runtime_unloaded);
+}
+
+static void after_collection(const Edge* edge, const Registers* registers, const void* data)
+{
+   if (registers)
+      offer(0);
+}
+
+static void before_whole_cycle(const Edge* edge, const Registers* registers, const void* data)
+{
+   is_cycle_asked_for = True;
+}
+
+static void before_measuring(const Edge* edge, const Registers* registers, const void* data)
+{
+   work_pause();
+}
+
+static void after_measuring(const Edge* edge, const Registers* registers, const void* data)
+{
+   work_resume();
+}
+
+static void on_edge(Edge* edge, const Registers* registers)
+{
+   static const Hook collection = {"safe point", HOOK_SURVEY, NULL, after_collection};
+   static const Hook whole_cycle = {"whole cycle", HOOK_SURVEY, before_whole_cycle, NULL};
+   static const Hook measuring = {"heap is measured", HOOK_SURVEY, before_measuring, after_measuring};
+   static const HChar* const whole_cycles[] = {"caml_gc_major", "caml_gc_full_major", "caml_gc_compaction", NULL};
+   static const HChar* const measures[] = {"caml_gc_stat", "caml_obj_reachable_words", NULL};
+   // A large block that goes straight to the major heap is followed by a slice, but not always by a
+   // minor collection.
+   if ((edge->role == ROLE_MINOR && edge->outer_role != ROLE_MINOR) || ocaml_runtime_function_is(edge->callee, "caml_major_collection_slice") || ocaml_runtime_function_is(edge->callee, "caml_finish_major_cycle"))
+      edge_add_hook(edge, &collection, NULL);
+   else if (ocaml_runtime_function_among(edge->callee, whole_cycles))
+      edge_add_hook(edge, &whole_cycle, NULL);
+   else if (ocaml_runtime_function_among(edge->callee, measures))
+      edge_add_hook(edge, &measuring, NULL);
+}
+
+static void on_unload(Binary* binary)
+{
+   is_runtime_unloaded |= binary == ocaml_abi.runtime;
+}
+
+static void list_young_blocks(XArray* young)
+{
+   ocaml_major_heap_split_records();
+   ocaml_minor_heap_list(young);
+}
+
+void ocaml_surveying_init(void)
+{
+   static const SurveyedHeap heap = {&ocaml_graph, list_young_blocks, ocaml_heap_words, ocaml_count_dropped_fibers};
+   survey_init(&heap);
+   ocaml_fiber_stacks_init();
+   edges_observe(STAGE_READ, on_edge);
+   binaries_observe_unload(on_unload);
+}
