@@ -100,6 +100,7 @@ PARSER_FILES = tests/unit/core_shim.c gccost/engine/symbols/elf.c gccost/arch/am
 unit_tests_SOURCES = $(PARSER_FILES) gccost/causes/ledger.c gccost/engine/cache/cache.c \
   gccost/engine/cache/first_level.c gccost/timeline/history.c tests/unit/unit.c tests/unit/unit.h \
   tests/unit/cache_test.c tests/unit/description_test.c tests/unit/elf_test.c \
+  gccost/heap/dominators.c tests/unit/dominators_test.c \
   tests/unit/history_test.c tests/unit/ledger_test.c tests/unit/names_test.c
 unit_tests_CPPFLAGS = $(AM_CPPFLAGS) -include tests/unit/libc_strings.h
 unit_tests_CFLAGS = $(AM_CFLAGS) $(SANITIZERS)

@@ -36,7 +36,8 @@ int main(int argc, char** argv)
       seed = (UInt)strtoul(argv[1], NULL, 10);
    test_cache();
    test_description();
-   test_elf();
+   test_dominators();
+test_elf();
    test_history();
    test_ledger();
    test_names();

@@ -17,6 +17,7 @@ UInt random_below(UInt limit);
 
 void test_cache(void);
 void test_description(void);
+void test_dominators(void);
 void test_elf(void);
 void test_history(void);
 void test_ledger(void);

@@ -10,4 +10,8 @@
 void ocaml_private_roots_init(void);
 Bool ocaml_has_private_roots(void);
 
+// The values in the cells that the hooks have shown to the collector. Since its last visit, C may
+// have stored young values in other cells, so unless `has_just_collected` those are guessed.
+void ocaml_visit_private_roots(void (*visit)(UWord word), Bool has_just_collected);
+
 #endif
