@@ -1,12 +1,12 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 #include "causes/causes.h"
 
-#include "heap/survey.h"
 #include "base/observers.h"
 #include "causes/callers.h"
 #include "causes/ledger.h"
 #include "causes/reasons.h"
 #include "engine/costs/counters.h"
+#include "heap/survey.h"
 
 // Promoting a word takes about 50 instructions, so the promoted words are charged with at most 100
 // each. The rest of a minor collection would be there even if nothing survived it.
@@ -268,9 +268,9 @@ Causes causes_gather(Bool may_trace, Bool is_at_end)
    if (!is_on)
       return state;
    bring_up_to_date(may_trace);
-list_sites_of_roots(survey_holders_at_peak());
-list_sites_of_roots(survey_holders_at_flush());
-callers_publish(shared_work);
+   list_sites_of_roots(survey_holders_at_peak());
+   list_sites_of_roots(survey_holders_at_flush());
+   callers_publish(shared_work);
 
    Causes causes = state;
    causes.knows_deaths = !is_at_end || census_knows_live_at_flush();
@@ -321,7 +321,7 @@ void causes_forget(void)
       return;
    causes_zero();
    heap_control->forget();
-survey_forget();
+   survey_forget();
    array_clear(accounts);
    ledger_release(&ledger);
    ledger_init(&ledger);
@@ -336,7 +336,6 @@ static void on_begin(const HChar* why_no_lines)
    finalisers = NEW_ARRAY(Finaliser);
    ledger_init(&ledger);
    callers_init();
-   
 }
 
 static void on_give_up(Obstacle obstacle, const HChar* why)

@@ -1,10 +1,10 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 #include "causes/report.h"
 
-#include "output/site_names.h"
 #include "causes/causes.h"
 #include "causes/reasons.h"
 #include "engine/engine.h"
+#include "output/site_names.h"
 #include "output/summary.h"
 
 static const HChar* const cause_ids[N_CAUSES] = {
@@ -36,7 +36,7 @@ static void gather(Results* results, Occasion occasion)
       VG_(deleteXA)(gathered.sites);
    gathered = causes_gather(occasion != OCCASION_GLANCE, occasion == OCCASION_END);
    gathered_at_end = occasion == OCCASION_END;
-results->has_caused_cost = gathered.sites != NULL;
+   results->has_caused_cost = gathered.sites != NULL;
 }
 
 static void add_work(Json* json, const HChar* key, Work work)
@@ -68,8 +68,10 @@ static void add_life(Json* json, const SiteTotals* totals, Bool knows_deaths)
    json_number_if(knows_deaths, json, "died_young", totals->died_young_words);
    json_number_if(knows_deaths, json, "died_promoted", life->dead_promoted);
    json_number_if(knows_deaths, json, "died_major", life->dead_direct);
-   json_number_if(knows_deaths, json, "died_at_end", gathered_at_end ? life->at_flush.dead_promoted + life->at_flush.dead_direct : 0);
-   json_number(json, "last_allocated", time_part(moment_time(totals->site->last_allocated), work_done(), 1000));
+   json_number_if(knows_deaths, json, "died_at_end",
+                  gathered_at_end ? life->at_flush.dead_promoted + life->at_flush.dead_direct : 0);
+   json_number(json, "last_allocated",
+               time_part(moment_time(totals->site->last_allocated), work_done(), 1000));
 }
 
 static void write_site(Stream* out, const Results* results, const SiteTotals* totals)

@@ -112,15 +112,15 @@ static void on_return(const Edge* edge, const Registers* registers, const void* 
    if (block) {
       SizeT old_size = block->size;
       if (start && start != block->start && block->is_primary && !block_or_freed_at(block->start))
-         block_keep_as_freed(block_add(block->start, 0), place_now(edge, NULL), FREED_PLAINLY);
+         block_keep_as_freed(block_add(block->start, 0, False), place_now(edge, NULL),
+                             FREED_PLAINLY);
       block_put_back(block, start ? start : block->start, start ? request->size : old_size);
       if (block->owner)
          object_block_resized(block, old_size);
       if (!start && request->size == 0)
          release(block, True);
    } else if (start && !(stub_control && stub_control->is_own_allocation(edge))) {
-      block = block_add(start, request->size);
-      block->is_file = request->maps_file;
+      block = block_add(start, request->size, request->maps_file);
       if (request->signature->style != MAPS_BLOCK) {
          block->leftover = leftover_in(start);
          block->second_leftover = leftover_in(start + sizeof(Addr));

@@ -2,8 +2,10 @@
 #include "ffi/audit.h"
 
 #include "ffi/allocator.h"
+#include "ffi/c_heap.h"
 #include "ffi/fates.h"
 #include "ffi/objects.h"
+#include "ffi/reach.h"
 #include "ffi/roots.h"
 
 static const HChar* why_given_up[N_AUDIT_CHECKS];
@@ -44,12 +46,15 @@ void audit_init(void)
                                          .carriers_end = objects_end_carriers,
                                          .finaliser_begins = objects_begin_finaliser,
                                          .finaliser_ends = objects_end_finaliser,
+                                         .heap_closes = reach_heap_closes,
+                                         .heap_opens = reach_heap_opens,
                                          .broken = errors_report};
    stub_listener = &listener;
    blocks_init();
    stubs_init();
    objects_init();
    stub_roots_init();
+   c_heap_init();
    allocator_init();
 }
 
@@ -105,6 +110,7 @@ void audit_zero(void)
       return;
    stub_control->flush();
    stubs_zero();
+   blocks_zero_peak();
    errors_zero(NULL);
 }
 

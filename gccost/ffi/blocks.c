@@ -19,6 +19,12 @@ static BlockTable table;
 static PoolAlloc* pool;
 static Addr lowest = ~(Addr)0, highest;
 static UInt n_freed;
+static ULong live_bytes, peak_bytes;
+
+static SizeT bytes_in_use(const Block* block)
+{
+   return block->is_freed || block->is_file ? 0 : block->size;
+}
 
 // Made during a stub's call. An entry is checked against the table when it is used.
 static struct {
@@ -44,6 +50,7 @@ Block* block_or_freed_at(Addr start)
 
 void block_take_out(Block* block)
 {
+   live_bytes -= bytes_in_use(block);
    block_table_unlink(&table, block_table_find(&table, block->start));
 }
 
@@ -59,6 +66,8 @@ void block_put_back(Block* block, Addr start, SizeT size)
    block->start = start;
    block->size = size;
    block_table_add(&table, block);
+   live_bytes += bytes_in_use(block);
+   peak_bytes = VG_MAX(peak_bytes, live_bytes);
    lowest = VG_MIN(lowest, start);
    highest = VG_MAX(highest, start);
    StubCall call = stub_call_current();
@@ -70,10 +79,10 @@ void block_put_back(Block* block, Addr start, SizeT size)
    }
 }
 
-Block* block_add(Addr start, SizeT size)
+Block* block_add(Addr start, SizeT size, Bool is_file)
 {
    Block* block = VG_(allocEltPA)(pool);
-   *block = (Block){NULL};
+   *block = (Block){.is_file = is_file, .reach = LIVE};
    block_put_back(block, start, size);
    return block;
 }
@@ -127,6 +136,7 @@ void block_keep_as_freed(Block* block, const struct Place* freer, Freeing freein
    const Note* note = may_be_second ? VG_(HT_lookup)(early_freers, block->start) : NULL;
    if (n_freed >= FREED_BLOCKS_KEPT && n_freed > table.count / 2)
       forget_freed_blocks();
+   live_bytes -= bytes_in_use(block);
    block->is_freed = True;
    block->first_freer = note ? (const struct Place*)note->value : freer;
    n_freed++;
@@ -163,10 +173,17 @@ Bool blocks_are_loose_in_call(StubCall call)
 
 ULong blocks_live_bytes(void)
 {
-   ULong bytes = 0;
-   FOR_EACH_BLOCK (block, &table)
-      bytes += block->is_freed || block->is_file ? 0 : block->size;
-   return bytes;
+   return live_bytes;
+}
+
+ULong blocks_peak_bytes(void)
+{
+   return peak_bytes;
+}
+
+void blocks_zero_peak(void)
+{
+   peak_bytes = live_bytes;
 }
 
 static Int compare_blocks(const void* a, const void* b)

@@ -10,7 +10,7 @@
 void blocks_init(void);
 
 // Replaces whatever was at the address, which must have no owner.
-Block* block_add(Addr start, SizeT size);
+Block* block_add(Addr start, SizeT size, Bool is_file);
 
 // The live block or the freed one at `start`, or NULL.
 Block* block_or_freed_at(Addr start);
@@ -55,6 +55,8 @@ static inline Bool block_was_made_in(const Block* block, StubCall call)
 
 // Mapped files are left out.
 ULong blocks_live_bytes(void);
+ULong blocks_peak_bytes(void);
+void blocks_zero_peak(void);
 
 // A new array of every live Block*, by address.
 XArray* blocks_sorted(void);

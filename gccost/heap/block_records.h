@@ -22,7 +22,7 @@ enum { RECORD_PAGE_BITS = 16, RECORDS_PER_PAGE = 1 << RECORD_PAGE_BITS };
 typedef struct {
    BlockRecord** pages;
    UWord count, n_pages; // lower `count` to drop the last records
-UWord n_inherited; // the first ones, in a forked child
+   UWord n_inherited;    // the first ones, in a forked child
 } BlockRecords;
 
 extern BlockRecords block_records;

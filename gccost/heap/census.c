@@ -14,7 +14,8 @@ static ULong zeroed_at; // by counters_counted
 
 static HeapPoint point_of(const Census* census, ULong cycle)
 {
-   HeapPoint point = {cycle, counters_counted() - zeroed_at, census->heap_words, .live_c_bytes = census->live_c_bytes, .sites = NEW_ARRAY(LiveWords)};
+   HeapPoint point = {cycle, counters_counted() - zeroed_at, census->heap_words,
+                      .live_c_bytes = census->live_c_bytes, .sites = NEW_ARRAY(LiveWords)};
    UInt n_sites = site_count();
    for (UInt id = 0; id < n_sites; id++)
       point.live_words += census->sites[id].live;
@@ -61,7 +62,9 @@ static void forget_flush(void)
 
 static Peaks peaks_with(const HeapPoint* point)
 {
-   return (Peaks){VG_MAX(peaks.live_words, point->live_words), VG_MAX(peaks.heap_words, point->heap_words), VG_MAX(peaks.live_bytes, point->live_words * sizeof(UWord) + point->live_c_bytes)};
+   return (Peaks){
+      VG_MAX(peaks.live_words, point->live_words), VG_MAX(peaks.heap_words, point->heap_words),
+      VG_MAX(peaks.live_bytes, point->live_words * sizeof(UWord) + point->live_c_bytes)};
 }
 
 void census_add(const Census* census)

@@ -52,7 +52,8 @@ static void release(Growing* array, SizeT size)
 ALWAYS_INLINE void add_edge(UInt from, UInt to)
 {
    const IncomingEdge* latest = &((const IncomingEdge*)edges.items)[first_edge[to]];
-   if (tree->parent[to] == 0 || (first_edge[to] && (latest->from == from || latest->from == 0)) || edges.count == ~0U)
+   if (tree->parent[to] == 0 || (first_edge[to] && (latest->from == from || latest->from == 0)) ||
+       edges.count == ~0U)
       return;
    *(IncomingEdge*)append(&edges, sizeof(IncomingEdge)) = (IncomingEdge){from, first_edge[to]};
    first_edge[to] = (UInt)edges.count - 1;
@@ -110,7 +111,8 @@ Bool dominator_tree_build(DominatorTree* new_tree)
 
    tree->dominator = core_map_large(size);
    UInt* scratch = core_map_large(size);
-   dominators_find(&(SearchedGraph){tree->n_nodes, tree->parent, first_edge, edges.items, scratch}, tree->dominator);
+   dominators_find(&(SearchedGraph){tree->n_nodes, tree->parent, first_edge, edges.items, scratch},
+                   tree->dominator);
    release(&edges, sizeof(IncomingEdge));
    tree->spare[0] = VG_(memset)(first_edge, 0, size);
    tree->spare[1] = VG_(memset)(scratch, 0, size);

@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
-// The dominator tree of the walk that has just been made, with a node for each block that it reached
-// and each piece of C memory that those own. Node 0 stands for all the roots.
+// The dominator tree of the walk that has just been made, with a node for each block that it
+// reached and each piece of C memory that those own. Node 0 stands for all the roots.
 #ifndef GCCOST_HEAP_DOMINATOR_TREE_H
 #define GCCOST_HEAP_DOMINATOR_TREE_H
 

@@ -7,8 +7,8 @@ static inline uint32_t lower(uint32_t a, uint32_t b)
 }
 
 // The lowest semidominator on the path from `node` up to the first ancestor that is not above
-// `limit`. lowest[N] covers the path from N up to, but not including, ancestor[N]. Each step makes a
-// node skip its ancestor, which keeps later paths short.
+// `limit`. lowest[N] covers the path from N up to, but not including, ancestor[N]. Each step makes
+// a node skip its ancestor, which keeps later paths short.
 static uint32_t lowest_on_path(uint32_t node, uint32_t limit, uint32_t* ancestor, uint32_t* lowest)
 {
    uint32_t found = node;

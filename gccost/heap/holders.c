@@ -8,11 +8,11 @@
 #include "pub_tool_hashtable.h"
 
 enum {
-   LARGE_PERCENT = 1,   // of live data: anything smaller is only contents
-   MOST_PERCENT = 80,   // of a container: a spine that retains this much is folded into it
-   LEAST_KIN = 8,       // blocks of one site, joined in the tree, that make a spine
-   MANY_ALIKE = 5,      // large blocks of one site, such as ten Bigarrays, are entries
-   MOST_NESTED = 150,   // with at most 100 at the top, an index fits in a byte
+   LARGE_PERCENT = 1, // of live data: anything smaller is only contents
+   MOST_PERCENT = 80, // of a container: a spine that retains this much is folded into it
+   LEAST_KIN = 8,     // blocks of one site, joined in the tree, that make a spine
+   MANY_ALIKE = 5,    // large blocks of one site, such as ten Bigarrays, are entries
+   MOST_NESTED = 150, // with at most 100 at the top, an index fits in a byte
    DEEPEST = 12,
 };
 
@@ -61,7 +61,8 @@ ALWAYS_INLINE void add_weight(UInt* sum, ULong more)
 }
 
 // Calls `visit` for each block that was reached.
-ALWAYS_INLINE void visit_blocks(const XArray* young, void (*visit)(UInt node, const BlockRecord* record, UInt site))
+ALWAYS_INLINE void visit_blocks(const XArray* young,
+                                void (*visit)(UInt node, const BlockRecord* record, UInt site))
 {
    for (UWord i = 0; i < block_records.count; i++) {
       UInt node = dominator_tree_node(&tree, block_record(i)->address);
@@ -104,7 +105,9 @@ static void weigh(const XArray* young)
 // Returns its index plus 1.
 static UChar new_container(UInt node, Int parent, Bool is_group)
 {
-   Draft draft = {node, parent == NO_PARENT ? 0 : draft_at(parent)->depth + 1, .has_spine = is_group || nodes[node].kin == LEAST_KIN, .spine_site = site_of[node]};
+   Draft draft = {node, parent == NO_PARENT ? 0 : draft_at(parent)->depth + 1,
+                  .has_spine = is_group || nodes[node].kin == LEAST_KIN,
+                  .spine_site = site_of[node]};
    VG_(addToXA)(drafts, &draft);
    Word index = VG_(addToXA)(containers, &(Container){parent, site_of[node], is_group, !is_group});
    tl_assert(index < 255);
@@ -133,22 +136,25 @@ static Bool stands_alone(UInt node, UInt index, UInt n_alike)
       draft->has_spine = True;
       return False;
    }
-   return n_alike < MANY_ALIKE && site_of[node] != 0 && draft->depth < DEEPEST && VG_(sizeXA)(containers) < MOST_NESTED;
+   return n_alike < MANY_ALIKE && site_of[node] != 0 && draft->depth < DEEPEST &&
+          VG_(sizeXA)(containers) < MOST_NESTED;
 }
 
 static void choose_containers(void)
 {
    struct {
-      UInt n_large;       // that are not beneath one of the same site
-      UInt group_weight;  // of those at the top that are no containers by themselves
+      UInt n_large;      // that are not beneath one of the same site
+      UInt group_weight; // of those at the top that are no containers by themselves
       UChar group;
    }* sites = VG_(calloc)("gccost.holders", site_count(), sizeof *sites);
    UInt least = weight[0] / (100 / LARGE_PERCENT) + 1;
    for (UInt node = 1; node < tree.n_nodes; node++)
-      if (weight[node] >= least && (tree.dominator[node] == 0 || site_of[tree.dominator[node]] != site_of[node]))
+      if (weight[node] >= least &&
+          (tree.dominator[node] == 0 || site_of[tree.dominator[node]] != site_of[node]))
          sites[site_of[node]].n_large++;
    for (UInt node = 1; node < tree.n_nodes; node++)
-      if (tree.dominator[node] == 0 && (weight[node] < least || sites[site_of[node]].n_large >= MANY_ALIKE))
+      if (tree.dominator[node] == 0 &&
+          (weight[node] < least || sites[site_of[node]].n_large >= MANY_ALIKE))
          add_weight(&sites[site_of[node]].group_weight, weight[node]);
 
    for (UInt node = 1; node < tree.n_nodes; node++) {
@@ -187,7 +193,8 @@ static NOINLINE Share* find_share(UWord key, UInt site)
 ALWAYS_INLINE Share* share_of(UInt node)
 {
    UWord key = (UWord)site_of[node] << 8 | nodes[node].container;
-   Share** recent = &recent_shares[(site_of[node] + 61 * nodes[node].container) % COUNT_OF(recent_shares)];
+   Share** recent =
+      &recent_shares[(site_of[node] + 61 * nodes[node].container) % COUNT_OF(recent_shares)];
    if (UNLIKELY(!*recent || (*recent)->node.key != key))
       *recent = find_share(key, site_of[node]);
    return *recent;
@@ -204,7 +211,8 @@ ALWAYS_INLINE void count_block(UInt node, const BlockRecord* record, UInt site)
    add_weight(&share->born[VG_MIN(period, BIRTH_PERIODS - 1)], record->words);
    UInt above = site_of[tree.dominator[node]];
    if (above != site && nodes[node].container)
-      share->children += above == ((const Container*)array_begin(containers))[nodes[node].container - 1].site;
+      share->children +=
+         above == ((const Container*)array_begin(containers))[nodes[node].container - 1].site;
 }
 
 static ULong bytes_in(Content content)

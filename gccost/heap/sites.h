@@ -3,9 +3,9 @@
 #ifndef GCCOST_HEAP_SITES_H
 #define GCCOST_HEAP_SITES_H
 
-#include "heap/work.h"
 #include "engine/stacks/context.h"
 #include "engine/symbols/naming.h"
+#include "heap/work.h"
 
 // A spot, and the calls that led to its function.
 typedef struct {
@@ -24,9 +24,9 @@ typedef struct Site {
    const Function* stub; // that it was first seen beneath, if it is in C
 
    Moment last_allocated;
-Bool is_always_listed; // in the profile, even with no words, because a holder names it
+   Bool is_always_listed; // in the profile, even with no words, because a holder names it
 
-// For the runtime, while it sums one minor heap.
+   // For the runtime, while it sums one minor heap.
    ULong young_words, promoted_words, uncounted_young_words, uncounted_promoted_words;
 } Site;
 

@@ -11,7 +11,8 @@ typedef struct {
    ULong free, instructions_per_block, spent;
 } Budget;
 
-static Budget due_walks = {1 << 22, 25}, spare_walks = {1 << 20, 400}, holder_walks = {1 << 19, 600};
+static Budget due_walks = {1 << 22, 25}, spare_walks = {1 << 20, 400},
+              holder_walks = {1 << 19, 600};
 
 enum {
    FIXED_EFFORT = 4096,
@@ -32,7 +33,8 @@ static XArray *dropped_while_running, *dropped_at_flush; // DroppedStacks
 
 static Bool can_afford(const Budget* budget, ULong effort)
 {
-   return budget->spent + effort <= budget->free + counters_clock() / budget->instructions_per_block;
+   return budget->spent + effort <=
+          budget->free + counters_clock() / budget->instructions_per_block;
 }
 
 static ULong bytes_of(ULong words, ULong c_bytes)
@@ -47,7 +49,8 @@ static ULong holders_bytes(const Holders* holders)
 
 static Census new_census(CensusKind kind)
 {
-   return (Census){kind, heap->heap_words(), .sites = VG_(calloc)("gccost.census", site_count(), sizeof(SiteCensus))};
+   return (Census){kind, heap->heap_words(),
+                   .sites = VG_(calloc)("gccost.census", site_count(), sizeof(SiteCensus))};
 }
 
 static void finish_census(Census* census)
@@ -59,7 +62,8 @@ static void finish_census(Census* census)
 ALWAYS_INLINE void count_death(SiteCensus* sites, const BlockRecord* record, UWord index)
 {
    if (record->is_counted && !record->is_dead && index >= block_records.n_inherited)
-      *(record->is_direct ? &sites[record->site].dead_direct : &sites[record->site].dead_promoted) += record->words;
+      *(record->is_direct ? &sites[record->site].dead_direct
+                          : &sites[record->site].dead_promoted) += record->words;
 }
 
 // A block's record stays until the collector too has found it dead, since a weak pointer or a
@@ -116,7 +120,8 @@ static void take_census(CensusKind kind)
    latest = (Live){True, words, census.live_c_bytes, VG_MAX(words, latest.words)};
    trend_add(&census);
    finish_census(&census);
-   last_effort = FIXED_EFFORT + walker.effort + (block_records.count + n_sites) / 4 + VG_(sizeXA)(young);
+   last_effort =
+      FIXED_EFFORT + walker.effort + (block_records.count + n_sites) / 4 + VG_(sizeXA)(young);
    count_dropped_stacks(kind == CENSUS_OF_WALK ? dropped_while_running : dropped_at_flush);
 }
 
@@ -148,9 +153,11 @@ static void walk(Budget* budget, Bool is_asked_for)
    peak_bytes = VG_MAX(peak_bytes, bytes);
    // C memory that has been freed makes no room for words: each has a peak of its own.
    ULong peak_words = census_peaks().live_words;
-   ULong room = VG_MIN(peak_bytes + peak_bytes / 10 - bytes, (peak_words + peak_words / 10 - latest.words) * sizeof(UWord));
+   ULong room = VG_MIN(peak_bytes + peak_bytes / 10 - bytes,
+                       (peak_words + peak_words / 10 - latest.words) * sizeof(UWord));
    survey_allowance = last_allowance = (Long)VG_MAX(room, LEAST_ALLOWANCE);
-   if (may_find_holders && are_holders_behind(bytes) && (is_asked_for || can_afford(&holder_walks, walker.effort))) {
+   if (may_find_holders && are_holders_behind(bytes) &&
+       (is_asked_for || can_afford(&holder_walks, walker.effort))) {
       holder_walks.spent += is_asked_for ? 0 : walker.effort + FIXED_EFFORT;
       holders_release(&at_peak);
       at_peak = holders_find(young);
@@ -162,7 +169,8 @@ void survey_at_safe_point(Bool is_asked_for)
 {
    ULong now = work_done();
    Bool has_waited = now - last_walk_time >= now / SPARE_WALKS;
-   ULong most_live = bytes_of(latest.words, latest.c_bytes) + (ULong)(last_allowance - survey_allowance);
+   ULong most_live =
+      bytes_of(latest.words, latest.c_bytes) + (ULong)(last_allowance - survey_allowance);
    if (is_asked_for && (has_waited || are_holders_behind(most_live)))
       walk(&due_walks, True);
    else if (survey_is_due() && can_afford(&due_walks, last_effort))
@@ -220,7 +228,8 @@ const Holders* survey_holders_at_flush(void)
 const Holders* survey_holders_at_peak(void)
 {
    ULong earlier = holders_bytes(&at_peak);
-   return at_flush.containers && holders_bytes(&at_flush) >= earlier - earlier / 100 ? &at_flush : &at_peak;
+   return at_flush.containers && holders_bytes(&at_flush) >= earlier - earlier / 100 ? &at_flush
+                                                                                     : &at_peak;
 }
 
 Live survey_latest(void)
@@ -253,7 +262,8 @@ void survey_forget(void)
    array_clear(dropped_while_running);
    trend_forget();
    work_restart();
-for (UInt id = 0; id < site_count(); id++) site_with_id(id)->last_allocated = 0;
+   for (UInt id = 0; id < site_count(); id++)
+      site_with_id(id)->last_allocated = 0;
    last_walk_time = 0;
 }
 

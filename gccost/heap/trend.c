@@ -21,7 +21,8 @@ static void double_periods(void)
       has_walk[i] = i < PERIODS / 2 && (has_walk[2 * i] || has_walk[2 * i + 1]);
    FOR_EACH (Trend*, trend, trends)
       for (UInt i = 0; *trend && i < PERIODS; i++)
-         (*trend)->most[i] = i < PERIODS / 2 ? VG_MAX((*trend)->most[2 * i], (*trend)->most[2 * i + 1]) : 0;
+         (*trend)->most[i] =
+            i < PERIODS / 2 ? VG_MAX((*trend)->most[2 * i], (*trend)->most[2 * i + 1]) : 0;
 }
 
 void trend_add(const Census* census)
@@ -68,7 +69,8 @@ void trend_of(UInt site, Long* words, UInt n_parts)
    for (UInt part = 0; part < n_parts; part++)
       words[part] = -1;
    for (UInt period = 0; period < PERIODS; period++) {
-      Long* most = &words[time_part(period * period_length + period_length / 2, work_done(), n_parts)];
+      Long* most =
+         &words[time_part(period * period_length + period_length / 2, work_done(), n_parts)];
       if (has_walk[period])
          *most = VG_MAX(*most, trend ? (Long)trend->most[period] : 0);
    }

@@ -97,7 +97,8 @@ Bool walker_walk(const HeapGraph* graph, Bool keeps_roots)
 Bool walker_reach_c(Addr pointer)
 {
    OwnedMemory memory = {0};
-   memory.object = c_heap && walker.divert != keep_root ? c_heap->object_at(pointer, &memory.bytes) : 0;
+   memory.object =
+      c_heap && walker.divert != keep_root ? c_heap->object_at(pointer, &memory.bytes) : 0;
    if (!memory.object)
       return False;
    if (walker.divert)

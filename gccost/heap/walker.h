@@ -76,8 +76,9 @@ ALWAYS_INLINE void walker_reach(Addr block)
 // The block being scanned holds this word, which may point to C memory that it owns.
 Bool walker_reach_c(Addr pointer);
 
-// A number that is taken for a pointer leads to a false header, which may claim megabytes, and there
-// may be many such. So a page that is all fields is scanned only when this says so, which is once.
+// A number that is taken for a pointer leads to a false header, which may claim megabytes, and
+// there may be many such. So a page that is all fields is scanned only when this says so, which is
+// once.
 Bool walker_takes_page(Addr page);
 
 #endif

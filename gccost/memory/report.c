@@ -1,15 +1,19 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 #include "memory/report.h"
 
-#include "output/site_names.h"
 #include "heap/survey.h"
 #include "heap/trend.h"
 #include "memory/resident.h"
+#include "output/site_names.h"
 #include "runtimes/heap_events.h"
 
 enum { PARTS_OF_WORK = 20, SITES_IN_TOTALS = 50 };
 
-static const HChar* const root_ids[N_ROOT_KINDS] = {[ROOT_GLOBAL] = "global", [ROOT_STACK] = "stack", [ROOT_C] = "c_root", [ROOT_FINALISER] = "finaliser", [ROOT_OTHER] = "other"};
+static const HChar* const root_ids[N_ROOT_KINDS] = {[ROOT_GLOBAL] = "global",
+                                                    [ROOT_STACK] = "stack",
+                                                    [ROOT_C] = "c_root",
+                                                    [ROOT_FINALISER] = "finaliser",
+                                                    [ROOT_OTHER] = "other"};
 
 static Resident at_end;
 static Bool is_last;
@@ -71,7 +75,8 @@ static void add_root_and_path(Json* json, const Container* container)
    HChar* unit = root->unit ? heap_control->name_unit(root->unit) : NULL;
    json_open(json, "root", '{');
    json_text(json, "kind", root_ids[root->kind]);
-   json_number(json, "site", root->spot ? heap_control->site_of(root->spot)->id : container->rooted_site);
+   json_number(json, "site",
+               root->spot ? heap_control->site_of(root->spot)->id : container->rooted_site);
    json_text(json, "unit", unit);
    json_close(json, '}');
    VG_(free)(unit);
@@ -102,7 +107,8 @@ static void add_growth(Json* json, const Container* container, ULong holders_tim
    ULong born[PARTS_OF_WORK] = {0};
    Long kept[PARTS_OF_WORK];
    for (UInt period = 0; period < BIRTH_PERIODS; period++)
-      born[time_part(holders_time / (2 * BIRTH_PERIODS) * (2 * period + 1), work_done(), PARTS_OF_WORK)] += container->born[period];
+      born[time_part(holders_time / (2 * BIRTH_PERIODS) * (2 * period + 1), work_done(),
+                     PARTS_OF_WORK)] += container->born[period];
    trend_of(container->entries.site, kept, PARTS_OF_WORK);
    json_number(json, "adder", container->entries.site);
    json_number(json, "entries", container->entries.blocks);
@@ -244,5 +250,12 @@ static void list_ids(void (*list)(const HChar* family, const HChar* id))
 }
 
 const Analysis memory_analysis = {
-   .name = "memory", .init = resident_init, .gather = gather, .write_records = write_records, .print_summary = print_summary, .add_totals = add_totals, .zero = resident_zero, .list_ids = list_ids,
+   .name = "memory",
+   .init = resident_init,
+   .gather = gather,
+   .write_records = write_records,
+   .print_summary = print_summary,
+   .add_totals = add_totals,
+   .zero = resident_zero,
+   .list_ids = list_ids,
 };

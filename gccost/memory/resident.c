@@ -38,7 +38,8 @@ static Bool count_pages(Int pagemap, Range range, Bool is_anonymous, Pages* page
    static ULong entries[4096];
    for (Addr at = range.start; at < range.end;) {
       UWord count = VG_MIN((range.end - at) / VKI_PAGE_SIZE, COUNT_OF(entries));
-      if (!core_read_at(pagemap, entries, count * sizeof *entries, at / VKI_PAGE_SIZE * sizeof *entries))
+      if (!core_read_at(pagemap, entries, count * sizeof *entries,
+                        at / VKI_PAGE_SIZE * sizeof *entries))
          return False;
       for (UWord i = 0; i < count; i++, at += VKI_PAGE_SIZE) {
          if (!is_resident(entries[i]))
@@ -65,7 +66,8 @@ static Bool count_mappings(Int pagemap, Pages* pages)
    for (Int i = 0; i < count && is_read; i++) {
       NSegment segment = *VG_(am_find_nsegment)(starts[i]);
       if (segment.hasR || segment.hasW || segment.hasX)
-         is_read = count_pages(pagemap, (Range){segment.start, segment.end + 1}, segment.kind == SkAnonC, pages);
+         is_read = count_pages(pagemap, (Range){segment.start, segment.end + 1},
+                               segment.kind == SkAnonC, pages);
    }
    VG_(free)(starts);
    return is_read;
@@ -81,7 +83,9 @@ static ULong count_thread_stacks(Int pagemap)
       const NSegment* segment = VG_(am_find_nsegment)(highest);
       Addr start = highest - VG_MIN(highest, VG_(thread_get_stack_size)(tid));
       if (segment && segment->kind == SkAnonC)
-         count_pages(pagemap, (Range){VG_PGROUNDUP(VG_MAX(start, segment->start)), VG_PGROUNDUP(highest)}, False, &pages);
+         count_pages(pagemap,
+                     (Range){VG_PGROUNDUP(VG_MAX(start, segment->start)), VG_PGROUNDUP(highest)},
+                     False, &pages);
    }
    return pages.total;
 }
@@ -131,9 +135,9 @@ static void consider_as_peak(Resident now)
 {
    ULong highest = VG_MAX(now.total, peak.total), near = highest - highest / 32;
    if (now.total >= near && (accounted_total < near || now.live >= peak.live)) {
-peak = now;
-accounted_total = now.total;
-}
+      peak = now;
+      accounted_total = now.total;
+   }
    peak.other += heap_control ? highest - peak.total : 0;
    peak.total = highest;
 }
@@ -174,7 +178,8 @@ static Bool may_be_new_peak(void)
 
 static void before_syscall(UInt number, const UWord* arguments)
 {
-   Bool may_release = number == __NR_munmap || number == __NR_mremap || number == __NR_madvise || number == __NR_brk || (number == __NR_mmap && (arguments[3] & VKI_MAP_FIXED));
+   Bool may_release = number == __NR_munmap || number == __NR_mremap || number == __NR_madvise ||
+                      number == __NR_brk || (number == __NR_mmap && (arguments[3] & VKI_MAP_FIXED));
    if (may_release && may_be_new_peak())
       resident_now();
 }

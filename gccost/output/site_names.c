@@ -5,7 +5,8 @@
 
 SiteNames site_names_begin(void)
 {
-   return (SiteNames){VG_(calloc)("gccost.totals", function_count(), sizeof(Bool)), VG_(calloc)("gccost.totals", function_count(), sizeof(Name))};
+   return (SiteNames){VG_(calloc)("gccost.totals", function_count(), sizeof(Bool)),
+                      VG_(calloc)("gccost.totals", function_count(), sizeof(Name))};
 }
 
 void site_names_want(SiteNames* names, const Site* site)

@@ -60,7 +60,7 @@ typedef struct {
    void (*reason)(Collection kind, Reason reason, ULong count, Work work);
 
    void (*sample)(Culprit culprit, ULong words, Bool reached_major_heap);
-   
+
 } HeapListener;
 
 // NULL unless allocation sites are wanted.
@@ -75,11 +75,11 @@ typedef struct {
    // In a forked child: forgets the blocks in the minor heaps.
    void (*forget)(void);
    UWord (*heap_words)(void); // 0 if unknown
-PageUse (*use_of_page)(Addr page);
-ULong (*stack_bytes)(void); // of the stacks that it has allocated itself
-// A new string with the module that a RootLabel's `unit` stands for, or NULL.
-HChar* (*name_unit)(Addr unit);
-Site* (*site_of)(Spot* spot);
+   PageUse (*use_of_page)(Addr page);
+   ULong (*stack_bytes)(void); // of the stacks that it has allocated itself
+   // A new string with the module that a RootLabel's `unit` stands for, or NULL.
+   HChar* (*name_unit)(Addr unit);
+   Site* (*site_of)(Spot* spot);
 } HeapControl;
 
 extern const HeapControl* heap_control;

@@ -64,7 +64,8 @@ static void agrees_on_a_random_graph(void)
             *nearest = VG_MAX(*nearest, graph.number[removed] - 1);
       }
    }
-   dominators_find(&(SearchedGraph){graph.n_nodes, graph.parent, graph.first_edge, graph.edges, scratch}, found);
+   dominators_find(
+      &(SearchedGraph){graph.n_nodes, graph.parent, graph.first_edge, graph.edges, scratch}, found);
    CHECK(memcmp(found, expected, graph.n_nodes * sizeof *found) == 0);
 }
 
@@ -82,7 +83,8 @@ static void is_quick_on_a_long_list_with_shared_elements(void)
       edges[first_edge[2 * i + 1] = i].from = ARRAY;
    }
    parent[ARRAY] = OWNER;
-   dominators_find(&(SearchedGraph){N_NODES, parent, first_edge, edges, arrays + 3 * N_NODES}, found);
+   dominators_find(&(SearchedGraph){N_NODES, parent, first_edge, edges, arrays + 3 * N_NODES},
+                   found);
    UInt n_right = 0;
    for (UInt i = 1; i <= CELLS; i++)
       n_right += found[2 * i] == parent[2 * i] && found[2 * i + 1] == OWNER;

@@ -37,7 +37,7 @@ int main(int argc, char** argv)
    test_cache();
    test_description();
    test_dominators();
-test_elf();
+   test_elf();
    test_history();
    test_ledger();
    test_names();

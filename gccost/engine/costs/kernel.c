@@ -1,8 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 #include "engine/costs/kernel.h"
 
-#include "base/observers.h"
 #include "arch/machine_code.h"
+#include "base/observers.h"
 #include "base/per_thread.h"
 #include "engine/stacks/context.h"
 #include "engine/stacks/thread.h"
@@ -65,7 +65,7 @@ void kernel_before_syscall(ThreadId tid, UInt number, const UWord* arguments)
    Syscall* call = &syscalls[tid];
    threads_resume(tid);
    NOTIFY(observers, number, arguments);
-*call = (Syscall){counters.counting != 0, counters.role, kind_of(number, arguments)};
+   *call = (Syscall){counters.counting != 0, counters.role, kind_of(number, arguments)};
    if (!call->is_counted)
       return;
    if (unit) {
@@ -102,7 +102,7 @@ void kernel_after_syscall(ThreadId tid)
 
 void kernel_observe_syscalls(void (*observer)(UInt number, const UWord* arguments))
 {
-OBSERVE(observers, observer);
+   OBSERVE(observers, observer);
 }
 
 KernelWork kernel_work(Role role, SyscallKind kind)

@@ -35,6 +35,12 @@ ALWAYS_INLINE UInt segment_depth(const Segment* segment)
    return segment == stack.segment ? (UInt)(stack.top - segment->frames) : segment->depth;
 }
 
+// The runtime's key for it (fiber.h), or 0 if it is no fiber's.
+ALWAYS_INLINE UWord segment_fiber(const Segment* segment)
+{
+   return segment->key;
+}
+
 // The role that its innermost function is in.
 ALWAYS_INLINE Role segment_role(const Segment* segment)
 {

@@ -1,16 +1,14 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 #include "runtimes/mlton/tracing.h"
 
-#include "heap/walker.h"
 #include "engine/stacks/backtrace.h"
 #include "engine/stacks/thread.h"
+#include "heap/walker.h"
 #include "runtimes/mlton/layout.h"
-
 
 enum { ALIGNMENT = 4 };
 
-
-static XArray* held;       // UWord: what the last trace found
+static XArray* held; // UWord: what the last trace found
 static Range heap;
 static Bool has_shut_down, is_complete;
 static const TraceVisitor* c_visitor;
@@ -32,8 +30,8 @@ static void hold_words(Addr start, SizeT size)
 // A number that is taken for a pointer must not use up the mark of an object 4 bytes from it.
 static Bool is_object(UWord pointer)
 {
-MltonShape shape;
-return mlton_shape_of(pointer, &shape);
+   MltonShape shape;
+   return mlton_shape_of(pointer, &shape);
 }
 
 // An odd word is a small IntInf or a constructor, and the first could be a pointer's value.
@@ -170,8 +168,8 @@ static Bool follow_roots(void)
 
 static void trace_heap(void)
 {
-static const HeapGraph graph = {follow_roots, scan_object};
-walker_walk(&graph, False);
+   static const HeapGraph graph = {follow_roots, scan_object};
+   walker_walk(&graph, False);
 }
 
 static void forget_held(void)

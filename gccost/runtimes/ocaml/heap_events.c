@@ -1,21 +1,21 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 #include "runtimes/ocaml/heap_events.h"
 
-#include "runtimes/ocaml/sites.h"
-#include "runtimes/ocaml/heap/heap_map.h"
-#include "runtimes/ocaml/heap/fiber_stacks.h"
-#include "runtimes/ocaml/heap/globals.h"
-#include "runtimes/ocaml/heap/surveying.h"
 #include "runtimes/ocaml/abi/versions.h"
+#include "runtimes/ocaml/heap/fiber_stacks.h"
 #include "runtimes/ocaml/heap/following.h"
+#include "runtimes/ocaml/heap/globals.h"
+#include "runtimes/ocaml/heap/heap_map.h"
 #include "runtimes/ocaml/heap/major_heap.h"
 #include "runtimes/ocaml/heap/minor_heap.h"
+#include "runtimes/ocaml/heap/surveying.h"
 #include "runtimes/ocaml/heap/tagging.h"
 #include "runtimes/ocaml/origin.h"
 #include "runtimes/ocaml/pacing/activity.h"
 #include "runtimes/ocaml/pacing/pressure.h"
 #include "runtimes/ocaml/pacing/requests.h"
 #include "runtimes/ocaml/pacing/root_cost.h"
+#include "runtimes/ocaml/sites.h"
 
 static void take_census(Bool may_trace)
 {
@@ -68,7 +68,9 @@ static void on_edge(Edge* edge, const Registers* registers)
 
 void ocaml_heap_events_init(void)
 {
-   static const HeapControl control = {flush, ocaml_minor_heap_forget, heap_words, use_of_page, ocaml_fiber_bytes, name_unit, site_of};
+   static const HeapControl control = {flush,       ocaml_minor_heap_forget, heap_words,
+                                       use_of_page, ocaml_fiber_bytes,       name_unit,
+                                       site_of};
    ocaml_heap_start_following();
    heap_control = &control;
    heap_listener->begin(ocaml_abi.is_native ? NULL : "OCaml lines need native code");
@@ -76,7 +78,7 @@ void ocaml_heap_events_init(void)
    ocaml_tagging_init();
    ocaml_minor_heap_init();
    ocaml_major_heap_init();
-ocaml_surveying_init();
+   ocaml_surveying_init();
    ocaml_root_cost_init();
    ocaml_pressure_init();
    ocaml_requests_init();

@@ -36,7 +36,8 @@ static UInt forget(UWord key)
 // The stack lies between its struct stack_info and its struct stack_handler.
 static void add(UWord key, UInt site)
 {
-   SizeT bytes = guest_pointer_at(key + STACK_INFO_HANDLER) + STACK_HANDLER_PARENT + sizeof(Addr) - key;
+   SizeT bytes =
+      guest_pointer_at(key + STACK_INFO_HANDLER) + STACK_HANDLER_PARENT + sizeof(Addr) - key;
    forget(key);
    if (bytes > ~0U)
       return;
@@ -50,7 +51,8 @@ static void add(UWord key, UInt site)
 static void after_allocation(const Edge* edge, const Registers* registers, const void* data)
 {
    if (registers)
-      add(guest_result(registers) - 1, ocaml_site_of(edge->user_spot ? edge->user_spot : stack_user_spot())->id);
+      add(guest_result(registers) - 1,
+          ocaml_site_of(edge->user_spot ? edge->user_spot : stack_user_spot())->id);
 }
 
 static void on_free(const Edge* edge, const Registers* registers, const void* data)
@@ -73,7 +75,11 @@ static void on_edge(Edge* edge, const Registers* registers)
    if (edge->is_entry && ocaml_runtime_function_is(edge->callee, "caml_alloc_stack"))
       edge_add_hook(edge, &allocation, NULL);
    else if (edge->is_entry && ocaml_runtime_function_is(edge->callee, "caml_free_stack"))
-      edge_add_hook(edge, ocaml_runtime_function_is(edge->spot->function, "caml_try_realloc_stack") ? &growth : &release, NULL);
+      edge_add_hook(edge,
+                    ocaml_runtime_function_is(edge->spot->function, "caml_try_realloc_stack")
+                       ? &growth
+                       : &release,
+                    NULL);
 }
 
 void ocaml_fiber_stacks_init(void)

@@ -30,7 +30,9 @@ static SizeT* requested; // by thread
 static Bool is_owner(Addr address, const Table* table)
 {
    const Finalisable* owner = (const Finalisable*)address;
-   return guest_is_readable(address, sizeof *owner) && owner->table == table->memory.start && owner->size * sizeof(Final) == table->memory.end - table->memory.start && owner->young <= owner->size;
+   return guest_is_readable(address, sizeof *owner) && owner->table == table->memory.start &&
+          owner->size * sizeof(Final) == table->memory.end - table->memory.start &&
+          owner->young <= owner->size;
 }
 
 static Addr owner_within(Range range, const Table* table)
@@ -67,7 +69,8 @@ void ocaml_visit_finaliser_closures(void (*visit)(UWord word))
       if (!table->was_sought)
          table->owner = find_owner(table);
       table->was_sought = True;
-      if (!is_owner(table->owner, table) || !guest_is_readable(table->memory.start, table->memory.end - table->memory.start))
+      if (!is_owner(table->owner, table) ||
+          !guest_is_readable(table->memory.start, table->memory.end - table->memory.start))
          continue;
       for (UWord i = 0; i < ((const Finalisable*)table->owner)->young; i++)
          visit(((const Final*)table->memory.start)[i].closure);
@@ -103,7 +106,8 @@ static void after_table_call(const Edge* edge, const Registers* registers, const
    SizeT size = requested[thread_running()];
    if (start && size > 0 && guest_is_readable(start, size)) {
       forget_table(start);
-      VG_(addToXA)(tables, &(Table){{start, start + size}, .was_sought = size % sizeof(Final) != 0});
+      VG_(addToXA)
+      (tables, &(Table){{start, start + size}, .was_sought = size % sizeof(Final) != 0});
    }
 }
 
@@ -121,7 +125,8 @@ static Bool is_called_for_finalisers(const Edge* edge)
 static void on_edge(Edge* edge, const Registers* registers)
 {
    static const Hook table = {"finaliser table", HOOK_STATE, before_table_call, after_table_call};
-   static const HChar* const allocators[] = {"caml_stat_alloc", "caml_stat_alloc_noexc", "caml_stat_resize", "caml_stat_free", NULL};
+   static const HChar* const allocators[] = {"caml_stat_alloc", "caml_stat_alloc_noexc",
+                                             "caml_stat_resize", "caml_stat_free", NULL};
    if (ocaml_runtime_function_among(edge->callee, allocators) && is_called_for_finalisers(edge))
       edge_add_hook(edge, &table, NULL);
 }

@@ -16,7 +16,8 @@ static void (*visitor)(Addr static_block, const HChar* unit);
 static const HChar* symbol_of_table(const Binary* binary, Addr linked)
 {
    const Symbol* end = binary_symbols_end(binary);
-   for (const Symbol* symbol = binary_symbols_from(binary, linked); symbol != end && symbol->address == linked; symbol++)
+   for (const Symbol* symbol = binary_symbols_from(binary, linked);
+        symbol != end && symbol->address == linked; symbol++)
       if (VG_(strstr)(symbol->name, "gc_roots"))
          return symbol->name;
    return NULL;
@@ -31,7 +32,8 @@ static const XArray* units_of(const Binary* binary)
       *known = NEW_ARRAY(Unit);
       XArray* tables = ocaml_unit_tables(binary, "caml_globals", "gc_roots");
       FOR_EACH (const Addr, table, tables)
-         VG_(addToXA)(*known, &(Unit){*table - binary->bias, symbol_of_table(binary, *table - binary->bias)});
+         VG_(addToXA)
+      (*known, &(Unit){*table - binary->bias, symbol_of_table(binary, *table - binary->bias)});
       VG_(deleteXA)(tables);
    }
    return *known;

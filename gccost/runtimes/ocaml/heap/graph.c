@@ -8,7 +8,9 @@
 #include "runtimes/ocaml/heap/finalisers.h"
 #include "runtimes/ocaml/heap/globals.h"
 #include "runtimes/ocaml/heap/heap_map.h"
+#include "runtimes/ocaml/heap/lookalikes.h"
 #include "runtimes/ocaml/heap/private_roots.h"
+#include "runtimes/ocaml/heap/promotion.h"
 #include "runtimes/ocaml/heap/stack_roots.h"
 #include "runtimes/ocaml/heap/top_level.h"
 
@@ -18,6 +20,7 @@ static GuestWindow window;
 static Addr root_lists[3], global_data;
 static XArray* waiting_ephemerons; // Addr: headers. Some of the keys of each have not been reached
 static UInt ephemeron_rounds;
+static const HChar* why_no_roots;
 
 ALWAYS_INLINE Bool reach(UWord value)
 {
@@ -47,13 +50,15 @@ static void visit_c_words(Range range)
 static void visit_maybe_values(Range range)
 {
    for (const UWord* word = (const UWord*)range.start; word + 1 <= (const UWord*)range.end; word++)
-      reach(*word);
+      if (!ocaml_is_lookalike(*word))
+         reach(*word);
    visit_c_words(range);
 }
 
 static void label_frame(Spot* spot)
 {
    walker_label_roots((RootLabel){ROOT_STACK, spot});
+   walker.effort += 8;
 }
 
 static void note_fiber(UWord fiber)
@@ -62,7 +67,8 @@ static void note_fiber(UWord fiber)
       marks_set(&walker.marks, fiber); // for fiber_stacks.c; it is no block, and is not scanned
 }
 
-static const StackVisitor stack_visitor = {ocaml_reach_value, visit_maybe_values, visit_c_words, label_frame, note_fiber};
+static const StackVisitor stack_visitor = {ocaml_reach_value, visit_maybe_values, visit_c_words,
+                                           label_frame, note_fiber};
 
 ALWAYS_INLINE void visit_fields(const UWord* field, const UWord* end)
 {
@@ -89,7 +95,8 @@ static Bool is_ephemeron_with_data(const UWord* fields, UWord size)
 {
    UWord next;
    return size >= EPHEMERON_KEYS && value_is_in_heap(fields[EPHEMERON_DATA]) &&
-          (!value_is_in_heap(fields[0]) || (value_header(fields[0], &next) && header_tag(next) == ABSTRACT_TAG));
+          (!value_is_in_heap(fields[0]) ||
+           (value_header(fields[0], &next) && header_tag(next) == ABSTRACT_TAG));
 }
 
 static Bool are_keys_live(Addr ephemeron)
@@ -101,10 +108,11 @@ static Bool are_keys_live(Addr ephemeron)
    return True;
 }
 
-// Each round may wake only one more link of a chain of ephemerons. After many, the rest count as live.
+// Each round may wake only one more link of a chain of ephemerons. After many, the rest count as
+// live.
 static void reach_ephemerons(void)
 {
-   
+
    Addr* kept = array_begin(waiting_ephemerons);
    Bool any = False;
    FOR_EACH (const Addr, ephemeron, waiting_ephemerons) {
@@ -115,7 +123,9 @@ static void reach_ephemerons(void)
    }
    ephemeron_rounds += any;
    walker.effort += VG_(sizeXA)(waiting_ephemerons);
-   VG_(dropTailXA)(waiting_ephemerons, VG_(sizeXA)(waiting_ephemerons) - (kept - (Addr*)array_begin(waiting_ephemerons)));
+   VG_(dropTailXA)
+   (waiting_ephemerons,
+    VG_(sizeXA)(waiting_ephemerons) - (kept - (Addr*)array_begin(waiting_ephemerons)));
 }
 
 // A Bigarray is {operations, data, num_dims, flags, proxy, dim...}. A slice's data is in the middle
@@ -136,7 +146,8 @@ static NOINLINE void scan_special(const UWord* fields, UWord size, UInt tag)
 {
    Addr header_address = (Addr)(fields - 1);
    if (tag == CLOSURE_TAG) {
-      UWord first = size > 1 ? VG_MIN(fields[1] << 8 >> 9, size) : 0; // where its environment starts
+      UWord first =
+         size > 1 ? VG_MIN(fields[1] << 8 >> 9, size) : 0; // where its environment starts
       // A virtual machine such as Coq's keeps the code of its closures in the C heap.
       visit_c_words((Range){(Addr)fields, (Addr)(fields + first)});
       visit_many_fields((Range){(Addr)(fields + first), (Addr)(fields + size)});
@@ -192,7 +203,8 @@ static void visit_registered_roots(Addr list)
 {
    const TraceVisitor* visitor = ocaml_walk.visitor;
    Addr cell = guest_pointer_at(list);
-   for (Addr root = 0; guest_pointer_at(cell) > root; cell = guest_pointer_at(cell + SKIPCELL_FORWARD)) {
+   for (Addr root = 0; guest_pointer_at(cell) > root;
+        cell = guest_pointer_at(cell + SKIPCELL_FORWARD)) {
       root = guest_pointer_at(cell);
       const Root* known = roots_find(root);
       walker_label_roots((RootLabel){ROOT_C, known ? known->spot : NULL});
@@ -202,23 +214,40 @@ static void visit_registered_roots(Addr list)
    }
 }
 
+static Bool fail(const HChar* why)
+{
+   why_no_roots = why;
+   return False;
+}
+
+const HChar* ocaml_why_no_roots(void)
+{
+   return why_no_roots;
+}
+
 // Globals come first, since they make the best names for what several roots hold.
 static Bool visit_roots(void)
 {
    window = (GuestWindow){0};
    array_clear(waiting_ephemerons);
    ephemeron_rounds = 0;
+   why_no_roots = NULL;
    if (!root_lists[0])
-      return False;
+      return fail("the runtime has no caml_global_roots");
+   // While blocks move, their records lag behind the heap. The audit needs none.
+   if (ocaml_walk.visitor)
+      ocaml_visit_promoted(visit_maybe_values);
+   else if (ocaml_is_moving_blocks())
+      return fail("the program was in a collection");
    ocaml_visit_globals(visit_unit);
    walker_label_roots((RootLabel){ROOT_GLOBAL});
    reach(guest_pointer_at(global_data));
    if (!ocaml_visit_dropped_top_level(visit_maybe_values))
-      return False;
+      return fail(
+         "a collection ran after an uncaught exception had dropped the top level's values");
    for (UInt i = 0; i < COUNT_OF(root_lists); i++)
       visit_registered_roots(root_lists[i]);
-   if (!ocaml_visit_stacks(&stack_visitor, ocaml_walk.is_at_safe_point))
-      return False;
+   ocaml_visit_stacks(&stack_visitor, ocaml_walk.is_at_safe_point);
    reach(ocaml_walk.result);
    if (!ocaml_walk.visitor) {
       walker_label_roots((RootLabel){ROOT_C});

@@ -23,6 +23,9 @@ extern WalkSettings ocaml_walk;
 
 void ocaml_graph_init(void);
 
+// A clause, if the last walk has failed.
+const HChar* ocaml_why_no_roots(void);
+
 // These two reach a block if the word is one. The first tells the visitor of any other value.
 void ocaml_reach_value(UWord value);
 void ocaml_reach_if_block(UWord word);

@@ -22,11 +22,11 @@ static Word compare_chunks(const void* key, const void* element)
 
 static void count_pages(Range chunk, Int change)
 {
-   for (Addr page = chunk.start >> HEAP_PAGE_BITS; page << HEAP_PAGE_BITS < chunk.end; page++)
-      {
-Bool is_whole = page << HEAP_PAGE_BITS >= chunk.start && (page + 1) << HEAP_PAGE_BITS <= chunk.end;
-ocaml_heap_pages[page % HEAP_PAGES] += is_whole ? change * WHOLE_PAGE : change;
-}
+   for (Addr page = chunk.start >> HEAP_PAGE_BITS; page << HEAP_PAGE_BITS < chunk.end; page++) {
+      Bool is_whole =
+         page << HEAP_PAGE_BITS >= chunk.start && (page + 1) << HEAP_PAGE_BITS <= chunk.end;
+      ocaml_heap_pages[page % HEAP_PAGES] += is_whole ? change * WHOLE_PAGE : change;
+   }
 }
 
 static Bool remove_overlap(Range range)
@@ -74,6 +74,11 @@ Bool ocaml_heap_holds(Addr start, SizeT size)
       recent[0] = found;
    }
    return size <= recent[0].end - start;
+}
+
+Range ocaml_heap_chunk_at(Addr address)
+{
+   return ocaml_heap_holds(address, 1) ? recent[0] : (Range){0};
 }
 
 static void before_growth(const Edge* edge, const Registers* registers, const void* data)

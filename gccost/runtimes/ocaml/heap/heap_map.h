@@ -23,9 +23,12 @@ Bool ocaml_heap_holds(Addr start, SizeT size);
 // The same for one aligned word, and faster.
 ALWAYS_INLINE Bool ocaml_heap_holds_word(Addr address)
 {
-   UChar use = address >> HEAP_PAGE_BITS < HEAP_PAGES ? ocaml_heap_pages[address >> HEAP_PAGE_BITS] : 0;
+   UChar use =
+      address >> HEAP_PAGE_BITS < HEAP_PAGES ? ocaml_heap_pages[address >> HEAP_PAGE_BITS] : 0;
    return LIKELY(use == WHOLE_PAGE) || (use && ocaml_heap_holds(address, sizeof(UWord)));
 }
+// Empty if the address is in none.
+Range ocaml_heap_chunk_at(Addr address);
 
 static inline Bool value_is_in_heap(UWord value)
 {

@@ -1,9 +1,9 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 #include "runtimes/ocaml/heap/major_heap.h"
 
-#include "heap/survey.h"
 #include "engine/stacks/backtrace.h"
 #include "heap/block_records.h"
+#include "heap/survey.h"
 #include "runtimes/ocaml/abi/value.h"
 #include "runtimes/ocaml/abi/versions.h"
 #include "runtimes/ocaml/heap/domain.h"
@@ -87,9 +87,10 @@ static void after_allocation(const Edge* edge, const Registers* registers, const
    UWord words = header_words_with_header(header);
    Spot* spot = edge->user_spot ? edge->user_spot : stack_user_spot();
    Site* site = ocaml_site_of(spot);
-site->last_allocated = work_now();
-block_records_add((BlockRecord){header_address, site->last_allocated, (UInt)words, site->id, True, counters.counting != 0});
-survey_note_entry(words * sizeof(UWord));
+   site->last_allocated = work_now();
+   block_records_add((BlockRecord){header_address, site->last_allocated, (UInt)words, site->id,
+                                   True, counters.counting != 0});
+   survey_note_entry(words * sizeof(UWord));
    heap_listener->major_allocation(site, words);
    words_until_sample -= (Long)words;
    if (words_until_sample < 0) {

@@ -1,8 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 #include "runtimes/ocaml/heap/minor_heap.h"
 
-#include "heap/survey.h"
 #include "engine/stacks/thread.h"
+#include "heap/survey.h"
 #include "runtimes/ocaml/abi/amd64.h"
 #include "runtimes/ocaml/abi/value.h"
 #include "runtimes/ocaml/abi/versions.h"
@@ -16,8 +16,8 @@ typedef struct {
    Spot* spot;
    Bool is_counted;
    GuestWindow copies;
-const YoungSample *first_sample, *sample_end; // those that are no newer than the last block
-Moment emptied;
+   const YoungSample *first_sample, *sample_end; // those that are no newer than the last block
+   Moment emptied;
 } Walk;
 
 typedef struct {
@@ -32,11 +32,13 @@ static XArray* touched; // Site*
 static Bool begin_walk(Walk* walk, const Domain* domain, Addr young_ptr)
 {
    Addr end = domain->inherited_from ? domain->inherited_from : domain->minor_heap.end;
-   *walk = (Walk){young_ptr, end, domain->tags, code_whole_spot(function_root()), True, .emptied = domain->emptied};
-if (domain->samples) {
-walk->first_sample = array_begin(domain->samples);
-walk->sample_end = walk->first_sample + VG_(sizeXA)(domain->samples);
-}
+   *walk = (Walk){young_ptr,    end,
+                  domain->tags, code_whole_spot(function_root()),
+                  True,         .emptied = domain->emptied};
+   if (domain->samples) {
+      walk->first_sample = array_begin(domain->samples);
+      walk->sample_end = walk->first_sample + VG_(sizeXA)(domain->samples);
+   }
    return young_ptr % sizeof(UWord) == 0 && domain->minor_heap.start <= young_ptr &&
           young_ptr <= end && guest_is_readable(young_ptr, end - young_ptr);
 }
@@ -76,7 +78,8 @@ ALWAYS_INLINE Bool next_block(Walk* walk, YoungBlock* block)
 // walk meets the newest blocks first.
 ALWAYS_INLINE Moment birth_of(Walk* walk, const YoungBlock* block)
 {
-   while (walk->sample_end != walk->first_sample && walk->sample_end[-1].address < block->header_address)
+   while (walk->sample_end != walk->first_sample &&
+          walk->sample_end[-1].address < block->header_address)
       walk->sample_end--;
    return walk->sample_end != walk->first_sample ? walk->sample_end[-1].moment : walk->emptied;
 }
@@ -102,7 +105,7 @@ static void take_sums(Site* site, XArray* young)
    YoungWords words = {site, site->young_words - site->uncounted_young_words,
                        site->promoted_words - site->uncounted_promoted_words, site->promoted_words};
    VG_(addToXA)(young, &words);
-survey_note_entry(site->promoted_words * sizeof(UWord));
+   survey_note_entry(site->promoted_words * sizeof(UWord));
    site->young_words = site->uncounted_young_words = 0;
    site->promoted_words = site->uncounted_promoted_words = 0;
 }
@@ -118,13 +121,14 @@ void ocaml_minor_heap_collected(Domain* domain, XArray* young)
       *tags_slot(walk.tags, block.header_address) = 0;
       Site* site = ocaml_site_of(block.spot);
       if (UNLIKELY(site->young_words == 0)) {
-VG_(addToXA)(touched, &site);
-site->last_allocated = VG_MAX(site->last_allocated, birth_of(&walk, &block));
-}
+         VG_(addToXA)(touched, &site);
+         site->last_allocated = VG_MAX(site->last_allocated, birth_of(&walk, &block));
+      }
       site->young_words += block.words;
       if (block.copy) {
          site->promoted_words += block.words;
-         block_records_add((BlockRecord){block.copy, birth_of(&walk, &block), (UInt)block.words, site->id, False, walk.is_counted});
+         block_records_add((BlockRecord){block.copy, birth_of(&walk, &block), (UInt)block.words,
+                                         site->id, False, walk.is_counted});
       }
       if (UNLIKELY(!walk.is_counted)) {
          site->uncounted_young_words += block.words;
@@ -132,8 +136,9 @@ site->last_allocated = VG_MAX(site->last_allocated, birth_of(&walk, &block));
       }
    }
    domain->inherited_from = 0;
-domain->emptied = work_now();
-if (domain->samples) array_clear(domain->samples);
+   domain->emptied = work_now();
+   if (domain->samples)
+      array_clear(domain->samples);
 
    FOR_EACH (Site*, site, touched)
       take_sums(*site, young);
@@ -183,9 +188,11 @@ void ocaml_minor_heap_list(XArray* young)
       for (Bool goes_on = begin_walk(&walk, domain, domain->newest);
            goes_on && next_block(&walk, &block);) {
          Site* site = ocaml_site_of(block.spot);
-Moment born = birth_of(&walk, &block);
-site->last_allocated = VG_MAX(site->last_allocated, born);
-VG_(addToXA)(young, &(BlockRecord){block.header_address, born, (UInt)block.words, site->id, False, walk.is_counted});
+         Moment born = birth_of(&walk, &block);
+         site->last_allocated = VG_MAX(site->last_allocated, born);
+         VG_(addToXA)
+         (young, &(BlockRecord){block.header_address, born, (UInt)block.words, site->id, False,
+                                walk.is_counted});
       }
    }
 }
@@ -194,7 +201,7 @@ void ocaml_minor_heap_forget(void)
 {
    FOR_EACH (Domain*, domain, ocaml_domains()) {
       (*domain)->emptied = 0;
-(*domain)->inherited_from = guest_pointer_at((*domain)->state + STATE_YOUNG_PTR);
+      (*domain)->inherited_from = guest_pointer_at((*domain)->state + STATE_YOUNG_PTR);
       VG_(memset)((*domain)->tags.slots, 0, (*domain)->tags.mask + sizeof(Spot*));
       if ((*domain)->samples)
          array_clear((*domain)->samples);

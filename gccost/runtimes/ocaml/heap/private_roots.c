@@ -1,12 +1,12 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 #include "runtimes/ocaml/heap/private_roots.h"
 
-#include "runtimes/ocaml/origin.h"
-#include "runtimes/ocaml/heap/domain.h"
-#include "runtimes/described/collections.h"
-#include "heap/graph.h"
 #include "engine/stacks/backtrace.h"
+#include "heap/graph.h"
+#include "runtimes/described/collections.h"
 #include "runtimes/ocaml/abi/versions.h"
+#include "runtimes/ocaml/heap/domain.h"
+#include "runtimes/ocaml/origin.h"
 
 #include "pub_tool_hashtable.h"
 
@@ -23,7 +23,7 @@ typedef struct {
 
 static VgHashTable* cells;
 static Addr action;
-static ULong cycle;                // of the hook's latest call
+static ULong cycle; // of the hook's latest call
 static ULong last_whole_scan;
 
 Bool ocaml_has_private_roots(void)
@@ -75,7 +75,8 @@ static void (*young_visitor)(UWord word);
 
 static void visit_young_values(Range memory)
 {
-   for (Addr at = VG_ROUNDUP(memory.start, sizeof(UWord)); at + sizeof(UWord) <= memory.end; at += sizeof(UWord))
+   for (Addr at = VG_ROUNDUP(memory.start, sizeof(UWord)); at + sizeof(UWord) <= memory.end;
+        at += sizeof(UWord))
       FOR_EACH (Domain*, domain, ocaml_domains())
          if (range_contains((*domain)->minor_heap, *(const UWord*)at))
             young_visitor(*(const UWord*)at);
@@ -114,7 +115,8 @@ static void on_edge(Edge* edge, const Registers* registers)
    static const Hook shown = {"private roots", HOOK_STATE, on_action, NULL};
    if (role_is_phase(edge->outer_role) && edge->target == guest_pointer_at(variable))
       edge_add_hook(edge, &scan, NULL);
-   else if (edge->target == action && role_is_phase(edge->outer_role) && !ocaml_is_in_runtime(edge->spot->function))
+   else if (edge->target == action && role_is_phase(edge->outer_role) &&
+            !ocaml_is_in_runtime(edge->spot->function))
       edge_add_hook(edge, &shown, NULL);
 
    static const Hook threads_start = {"threads start", HOOK_STATE, before_threads_start,
@@ -126,6 +128,6 @@ static void on_edge(Edge* edge, const Registers* registers)
 void ocaml_private_roots_init(void)
 {
    cells = VG_(HT_construct)("gccost.private_roots");
-variable = ocaml_variable("caml_scan_roots_hook");
+   variable = ocaml_variable("caml_scan_roots_hook");
    edges_observe(STAGE_READ, on_edge);
 }

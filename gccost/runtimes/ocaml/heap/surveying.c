@@ -58,12 +58,16 @@ static void on_edge(Edge* edge, const Registers* registers)
 {
    static const Hook collection = {"safe point", HOOK_SURVEY, NULL, after_collection};
    static const Hook whole_cycle = {"whole cycle", HOOK_SURVEY, before_whole_cycle, NULL};
-   static const Hook measuring = {"heap is measured", HOOK_SURVEY, before_measuring, after_measuring};
-   static const HChar* const whole_cycles[] = {"caml_gc_major", "caml_gc_full_major", "caml_gc_compaction", NULL};
+   static const Hook measuring = {"heap is measured", HOOK_SURVEY, before_measuring,
+                                  after_measuring};
+   static const HChar* const whole_cycles[] = {"caml_gc_major", "caml_gc_full_major",
+                                               "caml_gc_compaction", NULL};
    static const HChar* const measures[] = {"caml_gc_stat", "caml_obj_reachable_words", NULL};
    // A large block that goes straight to the major heap is followed by a slice, but not always by a
    // minor collection.
-   if ((edge->role == ROLE_MINOR && edge->outer_role != ROLE_MINOR) || ocaml_runtime_function_is(edge->callee, "caml_major_collection_slice") || ocaml_runtime_function_is(edge->callee, "caml_finish_major_cycle"))
+   if ((edge->role == ROLE_MINOR && edge->outer_role != ROLE_MINOR) ||
+       ocaml_runtime_function_is(edge->callee, "caml_major_collection_slice") ||
+       ocaml_runtime_function_is(edge->callee, "caml_finish_major_cycle"))
       edge_add_hook(edge, &collection, NULL);
    else if (ocaml_runtime_function_among(edge->callee, whole_cycles))
       edge_add_hook(edge, &whole_cycle, NULL);
@@ -84,7 +88,8 @@ static void list_young_blocks(XArray* young)
 
 void ocaml_surveying_init(void)
 {
-   static const SurveyedHeap heap = {&ocaml_graph, list_young_blocks, ocaml_heap_words, ocaml_count_dropped_fibers};
+   static const SurveyedHeap heap = {&ocaml_graph, list_young_blocks, ocaml_heap_words,
+                                     ocaml_count_dropped_fibers};
    survey_init(&heap);
    ocaml_fiber_stacks_init();
    edges_observe(STAGE_READ, on_edge);

@@ -16,6 +16,11 @@ Bool ocaml_trace(const TraceVisitor* visitor)
    return !has_shut_down && walker_walk(&ocaml_graph, False);
 }
 
+const HChar* ocaml_why_trace_failed(void)
+{
+   return has_shut_down ? "the runtime had been shut down or unloaded" : ocaml_why_no_roots();
+}
+
 void ocaml_trace_from_root(Addr cell)
 {
    ocaml_reach_value(guest_pointer_at(cell));

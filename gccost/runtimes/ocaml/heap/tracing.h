@@ -7,8 +7,9 @@
 
 void ocaml_tracing_init(void);
 
-// Returns False if the roots cannot all be found.
+// Returns False if the roots cannot all be found. It may start in any collection but a compaction.
 Bool ocaml_trace(const TraceVisitor* visitor);
+const HChar* ocaml_why_trace_failed(void);
 
 // These extend a trace.
 void ocaml_trace_from_root(Addr cell);
