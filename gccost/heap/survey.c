@@ -12,7 +12,7 @@ typedef struct {
 } Budget;
 
 static Budget due_walks = {1 << 22, 25}, spare_walks = {1 << 20, 400},
-              holder_walks = {1 << 19, 600};
+              holder_walks = {1 << 19, 600}, asked_walks = {1 << 22, 100};
 
 enum {
    FIXED_EFFORT = 4096,
@@ -137,8 +137,9 @@ static Bool are_holders_behind(ULong live_bytes)
    return live_bytes > holders_bytes(&at_peak) + holders_bytes(&at_peak) / 200;
 }
 
-static void walk(Budget* budget, Bool is_asked_for)
+static void walk(Budget* budget)
 {
+Bool is_asked_for = budget == &asked_walks;
    Bool may_find_holders = is_asked_for || can_afford(&holder_walks, walker.effort);
    Bool is_walked = walker_walk(heap->graph, may_find_holders);
    if (!is_walked) {
@@ -147,7 +148,7 @@ static void walk(Budget* budget, Bool is_asked_for)
    }
    list_young_blocks();
    take_census(CENSUS_OF_WALK);
-   budget->spent += is_asked_for ? 0 : last_effort;
+   budget->spent += last_effort;
    last_walk_time = work_done();
    ULong bytes = bytes_of(latest.words, latest.c_bytes);
    peak_bytes = VG_MAX(peak_bytes, bytes);
@@ -171,12 +172,11 @@ void survey_at_safe_point(Bool is_asked_for)
    Bool has_waited = now - last_walk_time >= now / SPARE_WALKS;
    ULong most_live =
       bytes_of(latest.words, latest.c_bytes) + (ULong)(last_allowance - survey_allowance);
-   if (is_asked_for && (has_waited || are_holders_behind(most_live)))
-      walk(&due_walks, True);
+   if (is_asked_for && (has_waited || are_holders_behind(most_live)) && can_afford(&asked_walks, 0)) walk(&asked_walks);
    else if (survey_is_due() && can_afford(&due_walks, last_effort))
-      walk(&due_walks, False);
+      walk(&due_walks);
    else if (has_waited && can_afford(&spare_walks, last_effort))
-      walk(&spare_walks, False);
+      walk(&spare_walks);
 }
 
 Bool survey_after_marking(Marking (*judge)(BlockRecord* record))

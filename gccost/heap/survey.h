@@ -44,8 +44,8 @@ ALWAYS_INLINE Bool survey_is_due(void)
    return survey_allowance < 0;
 }
 
-// The runtime calls this where its graph can find the roots exactly. If the program has asked for a
-// whole major cycle, which costs it more than a walk and its holders do, no budget applies.
+// The runtime calls this where its graph can find the roots exactly. Where the program itself is
+// about to go over its heap, as for Gc.full_major, a walk and its holders have a larger budget.
 void survey_at_safe_point(Bool is_asked_for);
 
 // Drops the records of the blocks that a major cycle has found dead. `judge` may add records.

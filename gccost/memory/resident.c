@@ -1,6 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 #include "memory/resident.h"
 
+#include "engine/stacks/thread.h"
+#include "base/per_thread.h"
 #include "base/core.h"
 #include "engine/costs/kernel.h"
 #include "heap/survey.h"
@@ -25,6 +27,7 @@ static Resident peak;
 static ULong accounted_total; // as the peak's account was taken; `other` has had the rest since
 static ULong last_total, last_process_total; // at the last look; the second includes Valgrind
 static Bool has_forked;
+static Range* stacks; // by thread; Valgrind has forgotten them by the time of the last look
 
 // Anonymous memory that has only been read is the kernel's one page of zeros, and takes no room.
 // After a fork it cannot be told from a page that parent and child still share.
@@ -73,19 +76,25 @@ static Bool count_mappings(Int pagemap, Pages* pages)
    return is_read;
 }
 
+// glibc gives the stack of a thread that has ended to a later one.
+static void note_stack(ThreadId tid)
+{
+   Addr highest = VG_PGROUNDUP(VG_(thread_get_stack_max)(tid));
+   if (stacks[tid].end == highest)
+      return;
+   FOR_EACH_THREAD (other)
+      if (stacks[other].end == highest)
+         stacks[other] = (Range){0};
+   stacks[tid] = (Range){VG_PGROUNDUP(highest - VG_MIN(highest, VG_(thread_get_stack_size)(tid))), highest};
+}
+
 static ULong count_thread_stacks(Int pagemap)
 {
    Pages pages = {0};
-   ThreadId tid;
-   Addr lowest, highest;
-   VG_(thread_stack_reset_iter)(&tid);
-   while (VG_(thread_stack_next)(&tid, &lowest, &highest)) {
-      const NSegment* segment = VG_(am_find_nsegment)(highest);
-      Addr start = highest - VG_MIN(highest, VG_(thread_get_stack_size)(tid));
+   FOR_EACH_THREAD (tid) {
+      const NSegment* segment = stacks[tid].end ? VG_(am_find_nsegment)(stacks[tid].end - 1) : NULL;
       if (segment && segment->kind == SkAnonC)
-         count_pages(pagemap,
-                     (Range){VG_PGROUNDUP(VG_MAX(start, segment->start)), VG_PGROUNDUP(highest)},
-                     False, &pages);
+         count_pages(pagemap, (Range){VG_MAX(stacks[tid].start, segment->start), stacks[tid].end}, False, &pages);
    }
    return pages.total;
 }
@@ -198,7 +207,9 @@ static void after_fork(ThreadId tid)
 
 void resident_init(void)
 {
-   kernel_observe_syscalls(before_syscall);
+   stacks = NEW_PER_THREAD(Range);
+threads_observe(note_stack);
+kernel_observe_syscalls(before_syscall);
    survey_observe(after_walk);
    VG_(atfork)(NULL, after_fork, after_fork);
 }

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 #include "runtimes/ocaml/heap/graph.h"
 
+#include "engine/stacks/backtrace.h"
 #include "heap/roots.h"
 #include "heap/walker.h"
 #include "runtimes/ocaml/abi/value.h"
@@ -248,7 +249,8 @@ static Bool visit_roots(void)
    for (UInt i = 0; i < COUNT_OF(root_lists); i++)
       visit_registered_roots(root_lists[i]);
    ocaml_visit_stacks(&stack_visitor, ocaml_walk.is_at_safe_point);
-   reach(ocaml_walk.result);
+   walker_label_roots((RootLabel){ROOT_STACK, ocaml_walk.result ? stack_user_spot() : NULL});
+reach(ocaml_walk.result);
    if (!ocaml_walk.visitor) {
       walker_label_roots((RootLabel){ROOT_C});
       ocaml_visit_private_roots(ocaml_reach_if_block, ocaml_walk.is_at_safe_point);

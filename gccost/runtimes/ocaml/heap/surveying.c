@@ -11,20 +11,19 @@
 #include "runtimes/ocaml/heap/minor_heap.h"
 #include "runtimes/ocaml/origin.h"
 
-static Bool is_cycle_asked_for, is_runtime_unloaded;
+static Bool is_runtime_unloaded;
 
-static void offer(UWord result)
+static void offer(UWord result, Bool is_asked_for)
 {
    if (!ocaml_heap_is_followed())
       return;
    ocaml_walk = (WalkSettings){NULL, True, result};
-   survey_at_safe_point(is_cycle_asked_for);
-   is_cycle_asked_for = False;
+   survey_at_safe_point(is_asked_for);
 }
 
 void ocaml_survey_after_stub(UWord result)
 {
-   offer(result);
+   offer(result, False);
 }
 
 void ocaml_survey_at_flush(Bool may_walk)
@@ -36,17 +35,19 @@ void ocaml_survey_at_flush(Bool may_walk)
 static void after_collection(const Edge* edge, const Registers* registers, const void* data)
 {
    if (registers)
-      offer(0);
+      offer(0, False);
 }
 
+// A primitive that has only just been entered holds nothing but its argument.
 static void before_whole_cycle(const Edge* edge, const Registers* registers, const void* data)
 {
-   is_cycle_asked_for = True;
+   offer(0, True);
 }
 
 static void before_measuring(const Edge* edge, const Registers* registers, const void* data)
 {
-   work_pause();
+   offer(guest_argument(registers, 0), True);
+work_pause();
 }
 
 static void after_measuring(const Edge* edge, const Registers* registers, const void* data)
@@ -69,9 +70,9 @@ static void on_edge(Edge* edge, const Registers* registers)
        ocaml_runtime_function_is(edge->callee, "caml_major_collection_slice") ||
        ocaml_runtime_function_is(edge->callee, "caml_finish_major_cycle"))
       edge_add_hook(edge, &collection, NULL);
-   else if (ocaml_runtime_function_among(edge->callee, whole_cycles))
+   else if (ocaml_is_external_call(edge) && ocaml_runtime_function_among(edge->callee, whole_cycles))
       edge_add_hook(edge, &whole_cycle, NULL);
-   else if (ocaml_runtime_function_among(edge->callee, measures))
+   else if (ocaml_is_external_call(edge) && ocaml_runtime_function_among(edge->callee, measures))
       edge_add_hook(edge, &measuring, NULL);
 }
 
