@@ -139,7 +139,7 @@ static Bool are_holders_behind(ULong live_bytes)
 
 static void walk(Budget* budget)
 {
-Bool is_asked_for = budget == &asked_walks;
+   Bool is_asked_for = budget == &asked_walks;
    Bool may_find_holders = is_asked_for || can_afford(&holder_walks, walker.effort);
    Bool is_walked = walker_walk(heap->graph, may_find_holders);
    if (!is_walked) {
@@ -172,7 +172,8 @@ void survey_at_safe_point(Bool is_asked_for)
    Bool has_waited = now - last_walk_time >= now / SPARE_WALKS;
    ULong most_live =
       bytes_of(latest.words, latest.c_bytes) + (ULong)(last_allowance - survey_allowance);
-   if (is_asked_for && (has_waited || are_holders_behind(most_live)) && can_afford(&asked_walks, 0)) walk(&asked_walks);
+   if (is_asked_for && (has_waited || are_holders_behind(most_live)) && can_afford(&asked_walks, 0))
+      walk(&asked_walks);
    else if (survey_is_due() && can_afford(&due_walks, last_effort))
       walk(&due_walks);
    else if (has_waited && can_afford(&spare_walks, last_effort))

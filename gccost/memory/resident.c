@@ -1,10 +1,10 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 #include "memory/resident.h"
 
-#include "engine/stacks/thread.h"
-#include "base/per_thread.h"
 #include "base/core.h"
+#include "base/per_thread.h"
 #include "engine/costs/kernel.h"
+#include "engine/stacks/thread.h"
 #include "heap/survey.h"
 #include "runtimes/heap_events.h"
 
@@ -85,7 +85,8 @@ static void note_stack(ThreadId tid)
    FOR_EACH_THREAD (other)
       if (stacks[other].end == highest)
          stacks[other] = (Range){0};
-   stacks[tid] = (Range){VG_PGROUNDUP(highest - VG_MIN(highest, VG_(thread_get_stack_size)(tid))), highest};
+   stacks[tid] =
+      (Range){VG_PGROUNDUP(highest - VG_MIN(highest, VG_(thread_get_stack_size)(tid))), highest};
 }
 
 static ULong count_thread_stacks(Int pagemap)
@@ -94,7 +95,8 @@ static ULong count_thread_stacks(Int pagemap)
    FOR_EACH_THREAD (tid) {
       const NSegment* segment = stacks[tid].end ? VG_(am_find_nsegment)(stacks[tid].end - 1) : NULL;
       if (segment && segment->kind == SkAnonC)
-         count_pages(pagemap, (Range){VG_MAX(stacks[tid].start, segment->start), stacks[tid].end}, False, &pages);
+         count_pages(pagemap, (Range){VG_MAX(stacks[tid].start, segment->start), stacks[tid].end},
+                     False, &pages);
    }
    return pages.total;
 }
@@ -208,8 +210,8 @@ static void after_fork(ThreadId tid)
 void resident_init(void)
 {
    stacks = NEW_PER_THREAD(Range);
-threads_observe(note_stack);
-kernel_observe_syscalls(before_syscall);
+   threads_observe(note_stack);
+   kernel_observe_syscalls(before_syscall);
    survey_observe(after_walk);
    VG_(atfork)(NULL, after_fork, after_fork);
 }

@@ -250,7 +250,7 @@ static Bool visit_roots(void)
       visit_registered_roots(root_lists[i]);
    ocaml_visit_stacks(&stack_visitor, ocaml_walk.is_at_safe_point);
    walker_label_roots((RootLabel){ROOT_STACK, ocaml_walk.result ? stack_user_spot() : NULL});
-reach(ocaml_walk.result);
+   reach(ocaml_walk.result);
    if (!ocaml_walk.visitor) {
       walker_label_roots((RootLabel){ROOT_C});
       ocaml_visit_private_roots(ocaml_reach_if_block, ocaml_walk.is_at_safe_point);

@@ -14,7 +14,8 @@ typedef struct {
    // The audit's, or NULL. With one, finalisers' closures are no roots: it adds them later, since
    // what only they hold is awaiting the collector.
    const TraceVisitor* visitor;
-   // The running thread is leaving the collector or a stub, or entering a primitive, so its roots are exact.
+   // The running thread is leaving the collector or a stub, or entering a primitive, so its roots
+   // are exact.
    Bool is_at_safe_point;
    UWord result; // the stub's, or the primitive's argument
 } WalkSettings;

@@ -47,7 +47,7 @@ static void before_whole_cycle(const Edge* edge, const Registers* registers, con
 static void before_measuring(const Edge* edge, const Registers* registers, const void* data)
 {
    offer(guest_argument(registers, 0), True);
-work_pause();
+   work_pause();
 }
 
 static void after_measuring(const Edge* edge, const Registers* registers, const void* data)
@@ -70,7 +70,8 @@ static void on_edge(Edge* edge, const Registers* registers)
        ocaml_runtime_function_is(edge->callee, "caml_major_collection_slice") ||
        ocaml_runtime_function_is(edge->callee, "caml_finish_major_cycle"))
       edge_add_hook(edge, &collection, NULL);
-   else if (ocaml_is_external_call(edge) && ocaml_runtime_function_among(edge->callee, whole_cycles))
+   else if (ocaml_is_external_call(edge) &&
+            ocaml_runtime_function_among(edge->callee, whole_cycles))
       edge_add_hook(edge, &whole_cycle, NULL);
    else if (ocaml_is_external_call(edge) && ocaml_runtime_function_among(edge->callee, measures))
       edge_add_hook(edge, &measuring, NULL);
