@@ -13,6 +13,7 @@
 #include "ffi/errors.h"
 #include "ffi/report.h"
 #include "heap/roots.h"
+#include "memory/report.h"
 #include "options.h"
 #include "output/counts.h"
 #include "output/destination.h"
@@ -38,12 +39,15 @@
 static const RuntimeModule* const modules[] = {&ocaml_module, &mlton_module, &ghc_module, NULL};
 
 // They are gathered, written and zeroed in this order. Sites come before pauses, to which they give
-// the reasons for collections that are still under way.
+// the reasons for collections that are still under way, and before memory, which reports on their
+// last walk. The audit comes after that, since its search for leaks reads pages that were not
+// resident.
 static const struct {
    const Analysis* analysis;
    const Bool* is_wanted; // NULL for always
 } analyses[] = {
    {&sites_analysis, &options.alloc_sites},
+   {&memory_analysis, NULL},
    {&audit_analysis, &options.ffi_audit},
    {&pauses_analysis, NULL},
    {&kernel_analysis, NULL},

@@ -2,6 +2,7 @@
 #include "ffi/audit.h"
 
 #include "ffi/allocator.h"
+#include "ffi/c_heap.h"
 #include "ffi/fates.h"
 #include "ffi/objects.h"
 #include "ffi/reach.h"
@@ -53,6 +54,7 @@ void audit_init(void)
    stubs_init();
    objects_init();
    stub_roots_init();
+   c_heap_init();
    allocator_init();
 }
 
@@ -108,6 +110,7 @@ void audit_zero(void)
       return;
    stub_control->flush();
    stubs_zero();
+   blocks_zero_peak();
    errors_zero(NULL);
 }
 

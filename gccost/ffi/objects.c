@@ -6,6 +6,7 @@
 #include "engine/stacks/thread.h"
 #include "ffi/errors.h"
 #include "ffi/stubs.h"
+#include "heap/survey.h"
 
 #include "pub_tool_poolalloc.h"
 
@@ -34,6 +35,7 @@ Bool object_is_counted(const Object* owner)
 static void change_size(Object* owner, SizeT from, SizeT to)
 {
    owner->bytes += to - from;
+   survey_note_entry(to > from ? to - from : 0);
    if (owner->bytes > owner->peak_bytes && object_is_counted(owner))
       stub_totals(owner->stub)->owned_bytes += owner->bytes - owner->peak_bytes;
    owner->peak_bytes = VG_MAX(owner->peak_bytes, owner->bytes);

@@ -2,6 +2,7 @@
 #include "heap/roots.h"
 
 #include "base/observers.h"
+#include "engine/stacks/backtrace.h"
 
 #include "pub_tool_poolalloc.h"
 
@@ -36,6 +37,7 @@ void roots_add(Addr cell, Bool is_plain)
       VG_(HT_add_node)(roots, root);
    }
    root->is_plain = is_plain;
+   root->spot = stack_user_spot()->function == function_root() ? NULL : stack_user_spot();
    NOTIFY(added_observers, root);
 }
 

@@ -5,6 +5,7 @@
 
 #include "engine/stacks/context.h"
 #include "engine/symbols/naming.h"
+#include "heap/work.h"
 
 // A spot, and the calls that led to its function.
 typedef struct {
@@ -21,6 +22,9 @@ typedef struct Site {
    Position position;
    Culprit first;        // as first seen
    const Function* stub; // that it was first seen beneath, if it is in C
+
+   Moment last_allocated;
+   Bool is_always_listed; // in the profile, even with no words, because a holder names it
 
    // For the runtime, while it sums one minor heap.
    ULong young_words, promoted_words, uncounted_young_words, uncounted_promoted_words;

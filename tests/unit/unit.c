@@ -36,6 +36,7 @@ int main(int argc, char** argv)
       seed = (UInt)strtoul(argv[1], NULL, 10);
    test_cache();
    test_description();
+   test_dominators();
    test_elf();
    test_history();
    test_ledger();

@@ -1,11 +1,11 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 #include "runtimes/ocaml/heap/lookalikes.h"
 
+#include "heap/walker.h"
 #include "runtimes/ocaml/abi/value.h"
 #include "runtimes/ocaml/abi/versions.h"
 #include "runtimes/ocaml/heap/domain.h"
 #include "runtimes/ocaml/heap/heap_map.h"
-#include "runtimes/ocaml/heap/marks.h"
 
 // Blocks, free or not, fill a chunk of OCaml 4's from end to end.
 static Bool starts_block_in(Range chunk, Addr header_address)
@@ -29,7 +29,7 @@ Bool ocaml_is_lookalike(UWord word)
          return True;
    }
    Addr header_address = word - sizeof(UWord);
-   if (header_words(header) <= MAX_YOUNG_WORDS || ocaml_is_reachable(header_address))
+   if (header_words(header) <= MAX_YOUNG_WORDS || walker_has_reached(header_address))
       return False;
    FOR_EACH (Domain*, domain, ocaml_domains())
       if (range_contains((*domain)->minor_heap, header_address))

@@ -8,10 +8,10 @@
 #include "base/per_thread.h"
 #include "engine/stacks/edge.h"
 #include "engine/stacks/thread.h"
+#include "heap/walker.h"
 #include "runtimes/ocaml/abi/value.h"
 #include "runtimes/ocaml/abi/versions.h"
 #include "runtimes/ocaml/heap/heap_map.h"
-#include "runtimes/ocaml/heap/marks.h"
 #include "runtimes/ocaml/origin.h"
 
 static Range* young_blocks; // by thread: those of its domain, until all are promoted
@@ -64,7 +64,7 @@ static Bool is_copied_at_once(UWord header)
 static void mark_copy(Addr fields, Addr copy, UWord header)
 {
    if (!is_copied_at_once(header))
-      ocaml_set_mark(copy - sizeof(UWord));
+      marks_set(&walker.marks, copy - sizeof(UWord));
 }
 
 static void visit_fields(Addr fields, Addr copy, UWord header)

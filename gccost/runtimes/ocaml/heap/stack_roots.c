@@ -40,7 +40,8 @@ typedef struct {
 static ThreadRoots* threads;
 static XArray* interpreters; // Interpreter
 static const StackVisitor* visitor;
-static Bool is_collecting;
+static ThreadId safe_thread; // VG_INVALID_THREADID if there is none
+static Bool is_moving_blocks;
 
 static void visit_range(void (*visit)(Range), Range range)
 {
@@ -80,10 +81,9 @@ static Addr registers_saved_at(ThreadId tid, const Segment* segment, UInt call_d
    return 0;
 }
 
-// A call's return address describes the roots in the caller's part of the stack.
-static Bool visit_described(ThreadId tid, const Segment* segment, UInt call_depth)
+// A call's return address, at `sp`, describes the roots in the caller's part of the stack.
+static Bool visit_described(ThreadId tid, const Segment* segment, UInt call_depth, Addr sp)
 {
-   Addr sp = frame_at(segment, call_depth).sp;
    Descriptor descriptor;
    if (!ocaml_descriptor_at(guest_pointer_at(sp), &descriptor))
       return False;
@@ -94,7 +94,8 @@ static Bool visit_described(ThreadId tid, const Segment* segment, UInt call_dept
                                                      : saved + place / 2 * sizeof(UWord)));
    }
    // A register may also hold an unboxed nativeint.
-   if (saved && frame_at(segment, call_depth).edge->role == ROLE_ENTRY)
+   if (saved && call_depth <= segment_depth(segment) &&
+       frame_at(segment, call_depth).edge->role == ROLE_ENTRY)
       visit_range(visitor->c_words,
                   (Range){saved, saved + SAVED_GENERAL_REGISTERS * sizeof(UWord)});
    return True;
@@ -257,25 +258,34 @@ static Range bytecode_stack(Addr state, Addr limit, Range in_use)
 static void visit_segment(ThreadId tid, const Segment* segment, Bool is_top)
 {
    Bool is_above_users_c = False;
-   UInt depth = segment_depth(segment), safe_point = is_top ? safe_point_in(segment) : 0;
+   Registers registers;
+   if (is_top)
+      thread_registers(tid, &registers);
+   // The call that has just returned has left its return address below the stack pointer.
+   Bool has_returned = is_top && tid == safe_thread;
+   UInt depth = segment_depth(segment);
+   UInt safe_point = has_returned ? depth + 1 : is_top ? safe_point_in(segment) : 0;
+   if (segment_fiber(segment))
+      visitor->fiber(segment_fiber(segment));
    for (UInt i = 1; i <= depth; i++) {
       FrameView frame = frame_at(segment, i);
       is_above_users_c |= is_users_c(frame.edge->callee);
-      if (i == depth || frame_at(segment, i + 1).is_tail_call)
+      visitor->frame(i < depth ? frame_at(segment, i + 1).user_spot : frame.user_spot);
+      if (i == depth ? !has_returned : frame_at(segment, i + 1).is_tail_call)
          continue;
-      Addr low = frame_at(segment, i + 1).sp + sizeof(Addr);
+      Addr low =
+         i == depth ? guest_stack_pointer(&registers) : frame_at(segment, i + 1).sp + sizeof(Addr);
       visit_frame(frame, low, is_above_users_c);
       // A primitive such as caml_make_vect has registered its values too.
       if (i < safe_point && !is_above_users_c && is_runtimes(frame.edge->callee) &&
-          frame.sp - low <= LARGEST_FRAME)
+          !role_is_phase(frame.edge->role) && frame.sp - low <= LARGEST_FRAME)
          visit_range(visit_local_roots, (Range){low, frame.sp});
       // A call that cannot collect has no descriptor.
-      if (ocaml_origin(frame.edge->callee) == ORIGIN_OCAML && !visit_described(tid, segment, i + 1))
+      if (ocaml_origin(frame.edge->callee) == ORIGIN_OCAML &&
+          !visit_described(tid, segment, i + 1, low - sizeof(Addr)))
          visit_range(visitor->maybe_values, (Range){frame.sp - 32 * sizeof(UWord), frame.sp});
    }
    if (is_top) {
-      Registers registers;
-      thread_registers(tid, &registers);
       if (!safe_point) {
          if (!machine_code_has_yielded(&registers))
             visit_interrupted_calls(segment);
@@ -287,7 +297,7 @@ static void visit_segment(ThreadId tid, const Segment* segment, Bool is_top)
       }
       if (ocaml_is_promoting(tid))
          visit_promoter(segment, &registers);
-      is_collecting |= role_is_phase(segment_role(segment));
+
       visit_range(visitor->maybe_values, threads[tid].parked_stack);
       ocaml_visit_fibers(threads[tid].parked_fiber, visitor);
    }
@@ -303,6 +313,7 @@ void ocaml_visit_fibers(UWord fiber, const StackVisitor* new_visitor)
    for (UWord n = 1; fiber && fiber != noted; n++, fiber = ocaml_fiber_parent(fiber)) {
       if ((n & (n - 1)) == 0)
          noted = fiber;
+      visitor->fiber(fiber);
       Range contents = ocaml_fiber_contents(fiber);
       if (ocaml_abi.is_native) {
          contents.start = contents.end - HANDLERS * sizeof(UWord);
@@ -320,6 +331,7 @@ static void visit_running_stack(Addr state)
    } else if (ocaml_abi.is_5) {
       UWord fiber = ocaml5_running_fiber(state);
       visit_range(visitor->maybe_values, bytecode_stack(state, fiber, ocaml_fiber_contents(fiber)));
+      visitor->fiber(fiber);
       ocaml_visit_fibers(ocaml_fiber_parent(fiber), visitor);
    } else if (!ocaml_abi.is_native) {
       Addr stack_low = guest_pointer_at(state + ocaml_abi.version->state.stack_high - sizeof(Addr));
@@ -328,16 +340,32 @@ static void visit_running_stack(Addr state)
    }
 }
 
-Bool ocaml_visit_stacks(const StackVisitor* new_visitor)
+static void notice_moving(ThreadId tid, const Segment* segment, Bool is_top)
+{
+   FOR_EACH_FRAME (frame, segment) {
+      if (!role_is_phase(frame.edge->role))
+         return;
+      is_moving_blocks |= frame.edge->role == ROLE_MINOR || frame.edge->role == ROLE_COMPACT;
+   }
+}
+
+Bool ocaml_is_moving_blocks(void)
+{
+   is_moving_blocks = False;
+   threads_visit_segments(notice_moving);
+   return is_moving_blocks;
+}
+
+void ocaml_visit_stacks(const StackVisitor* new_visitor, Bool is_at_safe_point)
 {
    visitor = new_visitor;
-   is_collecting = False;
+   safe_thread = is_at_safe_point ? thread_running() : VG_INVALID_THREADID;
    array_clear(interpreters);
    threads_visit_segments(visit_segment);
+   visitor->frame(NULL);
    FOR_EACH (Domain*, domain, ocaml_domains())
       if (!(*domain)->has_ended)
          visit_running_stack((*domain)->state);
-   return !is_collecting;
 }
 
 static void on_collection_entry(const Edge* edge, const Registers* registers, const void* data)

@@ -4,19 +4,24 @@
 #ifndef GCCOST_OCAML_STACK_ROOTS_H
 #define GCCOST_OCAML_STACK_ROOTS_H
 
-#include "base/support.h"
+#include "engine/costs/code.h"
 
 typedef struct {
    void (*value)(UWord value);
    void (*maybe_values)(Range range); // readable words, of which any may be a value
    void (*c_words)(Range range);      // readable words, of which any may point to C memory
+   void (*frame)(Spot* spot); // what follows is held by the frame that made this call of the user's
+   void (*fiber)(UWord key);
 } StackVisitor;
 
 void ocaml_stack_roots_init(void);
 
-// Returns False if a thread is collecting. The roots have then been visited all the same, but may
-// lead to blocks that are being promoted (promotion.h) or compacted.
-Bool ocaml_visit_stacks(const StackVisitor* visitor);
+// If so, a thread is within a minor collection or a compaction, and the roots may lead to blocks
+// that are half moved (promotion.h).
+Bool ocaml_is_moving_blocks(void);
+
+// `is_at_safe_point` if the running thread has just returned from the collector or from a stub.
+void ocaml_visit_stacks(const StackVisitor* visitor, Bool is_at_safe_point);
 
 // The variables that CAMLparam and CAMLlocal have declared in a readable part of a stack.
 void ocaml_visit_local_roots(Range frames, void (*visit)(Range values));
