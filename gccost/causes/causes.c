@@ -61,7 +61,8 @@ static void on_overhead(Work work)
 
 static void charge_shared(UInt site, Debt debt, Work work)
 {
-   static const Cause causes[N_DEBTS] = {CAUSE_PROMOTION, CAUSE_MAJOR_ALLOCATION, CAUSE_PRESSURE};
+   static const Cause causes[N_DEBTS] = {CAUSE_PROMOTION, CAUSE_MAJOR_ALLOCATION, CAUSE_PRESSURE,
+                                         CAUSE_PRESSURE};
    Account* account = account_of(site);
    work_add(&account->shared, work);
    account->by_cause[causes[debt]] += work.of[WORK_IR];
@@ -106,13 +107,18 @@ static void on_major_allocation(const Site* site, ULong words)
 
 static void on_pressure(const Site* site, double cycles)
 {
-   ledger_borrow_cycles(&ledger, site->id, cycles);
+   ledger_borrow_cycles(&ledger, site->id, DEBT_PRESSURE, cycles);
+}
+
+static void on_dependence(const Site* site, double cycles)
+{
+   ledger_borrow_cycles(&ledger, site->id, DEBT_DEPENDENCE, cycles);
 }
 
 static Reason reason_for_pacing(void)
 {
    static const Reason reasons[N_DEBTS] = {REASON_PROMOTION, REASON_MAJOR_ALLOCATION,
-                                           REASON_CUSTOM_PRESSURE};
+                                           REASON_CUSTOM_PRESSURE, REASON_CUSTOM_PRESSURE};
    return reasons[ledger_largest_debt(&ledger)];
 }
 
@@ -349,6 +355,7 @@ void causes_init(void)
                                          .overhead = on_overhead,
                                          .major_allocation = on_major_allocation,
                                          .pressure = on_pressure,
+                                         .dependence = on_dependence,
                                          .cycles_ended = on_cycles_ended,
                                          .finalisable = on_finalisable,
                                          .reason = on_reason,

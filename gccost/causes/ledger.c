@@ -13,7 +13,8 @@ typedef struct {
 
 static double sum_of(const double debts[N_DEBTS])
 {
-   return debts[DEBT_PROMOTION] + debts[DEBT_DIRECT] + debts[DEBT_PRESSURE];
+   return debts[DEBT_PROMOTION] + debts[DEBT_DIRECT] + debts[DEBT_PRESSURE] +
+          debts[DEBT_DEPENDENCE];
 }
 
 void ledger_init(Ledger* ledger)
@@ -47,10 +48,10 @@ void ledger_borrow_words(Ledger* ledger, UInt site, Debt debt, ULong words)
    ledger->borrowed[debt] += (double)words;
 }
 
-void ledger_borrow_cycles(Ledger* ledger, UInt site, double cycles)
+void ledger_borrow_cycles(Ledger* ledger, UInt site, Debt debt, double cycles)
 {
-   open_account(ledger, site)->borrowed[DEBT_PRESSURE] += cycles;
-   ledger->borrowed[DEBT_PRESSURE] += cycles;
+   open_account(ledger, site)->borrowed[debt] += cycles;
+   ledger->borrowed[debt] += cycles;
 }
 
 static void convert(double borrowed[N_DEBTS], double cycles[N_DEBTS], const double rates[N_DEBTS])
@@ -66,10 +67,14 @@ void ledger_close_slice(Ledger* ledger, double cycles_per_word)
    if (sum_of(ledger->borrowed) == 0)
       return;
    double words = ledger->borrowed[DEBT_PROMOTION] + ledger->borrowed[DEBT_DIRECT];
-   const double by_words[N_DEBTS] = {cycles_per_word, cycles_per_word, 0};
-   const double by_pressure[N_DEBTS] = {0, 0, 1};
-   const double* rates =
-      ledger->borrowed[DEBT_PRESSURE] > words * cycles_per_word ? by_pressure : by_words;
+   Debt outside = ledger->borrowed[DEBT_DEPENDENCE] > ledger->borrowed[DEBT_PRESSURE]
+                     ? DEBT_DEPENDENCE
+                     : DEBT_PRESSURE;
+   double rates[N_DEBTS] = {0};
+   if (ledger->borrowed[outside] > words * cycles_per_word)
+      rates[outside] = 1;
+   else
+      rates[DEBT_PROMOTION] = rates[DEBT_DIRECT] = cycles_per_word;
    FOR_EACH (const UInt, site, ledger->debtors) {
       Account* account = account_of(ledger, *site);
       convert(account->borrowed, account->cycles, rates);

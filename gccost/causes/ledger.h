@@ -1,20 +1,21 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 // What each site owes the major collector, in cycles.
 //
-// The runtime paces each slice by the larger of two debts: the words that reached the major heap,
-// and the pressure that custom blocks declared. It may pay later than it borrows, so debts carry
-// over: a cycle's cost is divided by all that is owed, and pays off one cycle of it.
+// The runtime paces each slice by the largest of three debts: the words that reached the major
+// heap, the pressure that custom blocks declared, and dependent memory. It may pay later than it
+// borrows, so debts carry over: a cycle's cost is divided by all that is owed, and pays off one
+// cycle of it.
 #ifndef GCCOST_LEDGER_H
 #define GCCOST_LEDGER_H
 
 #include "engine/costs/cost.h"
 
-typedef enum { DEBT_PROMOTION, DEBT_DIRECT, DEBT_PRESSURE, N_DEBTS } Debt;
+typedef enum { DEBT_PROMOTION, DEBT_DIRECT, DEBT_PRESSURE, DEBT_DEPENDENCE, N_DEBTS } Debt;
 
 typedef struct {
    XArray* accounts;         // by site id
    XArray* debtors;          // UInt: the ids whose accounts are not empty
-   double borrowed[N_DEBTS]; // since the last slice: words, or for pressure, cycles
+   double borrowed[N_DEBTS]; // since the last slice: words for the first two, and else cycles
    double cycles[N_DEBTS];
 } Ledger;
 
@@ -22,9 +23,9 @@ void ledger_init(Ledger* ledger);
 void ledger_release(Ledger* ledger);
 
 void ledger_borrow_words(Ledger* ledger, UInt site, Debt debt, ULong words);
-void ledger_borrow_cycles(Ledger* ledger, UInt site, double cycles);
+void ledger_borrow_cycles(Ledger* ledger, UInt site, Debt debt, double cycles);
 
-// Adds the larger of the debts since the last slice to what is owed, and forgets the other.
+// Adds the largest of the debts since the last slice to what is owed, and forgets the others.
 // The rate changes with the size of the heap.
 void ledger_close_slice(Ledger* ledger, double cycles_per_word);
 

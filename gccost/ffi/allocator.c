@@ -152,7 +152,8 @@ static void on_edge(Edge* edge, const Registers* registers)
 {
    static const Hook hook = {"C allocator", HOOK_ALLOCATOR, on_entry, on_return};
    const Signature* signature = *ARRAY_SLOT(const Signature*, signature_index, edge->callee->id);
-   if (signature && edge->is_entry && (signature->style != MAPS_BLOCK || edge->user_spot))
+   if (signature && edge->is_entry &&
+       (signature->style != MAPS_BLOCK || !edge->spot->function->is_library))
       edge_add_hook(edge, &hook, signature);
 }
 

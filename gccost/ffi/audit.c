@@ -15,13 +15,14 @@ static void on_give_up(AuditCheck check, const HChar* why)
       why_given_up[check] = why;
 }
 
-static void on_declared(const Function* function, Declaration declaration, ULong bytes,
-                        double cycles)
+static void on_declared(const Function* function, Declared declared)
 {
    StubTotals* stub = stub_totals(function->id);
-   stub->declarations++;
-   stub->all_declared_bytes += bytes;
-   stub->declared_cycles += cycles;
+   stub->declarations += declared.is_first;
+   stub->all_declared_bytes += declared.bytes;
+   stub->declared_cycles += declared.cycles;
+   stub->dependent_bytes += declared.is_separate ? declared.bytes : 0;
+   stub->speed_adjustments += declared.is_separate && declared.cycles > 0;
 }
 
 static void on_copied(const Function* function, ULong into_heap, ULong out_of_heap)
@@ -37,6 +38,7 @@ void audit_init(void)
 {
    static const StubListener listener = {.give_up = on_give_up,
                                          .stub_edge = stubs_add_edge,
+                                         .library_call = stubs_count_library_call,
                                          .declared = on_declared,
                                          .copied = on_copied,
                                          .place = place_now,
@@ -89,8 +91,11 @@ Audit audit_gather(Bool may_trace, Bool is_at_end)
    if (is_at_end)
       errors_announce();
    audit.errors = errors_found();
-   FOR_EACH (const Breach*, breach, audit.errors)
+   FOR_EACH (const Breach*, breach, audit.errors) {
       (*breach)->function->is_always_listed = True;
+      if (breach_caller(*breach))
+         breach_caller(*breach)->function->is_always_listed = True;
+   }
    return audit;
 }
 

@@ -13,6 +13,7 @@
 static XArray* rules; // const FfiRule*; the index is Valgrind's kind of error
 static VgHashTable* table;
 static XArray* breaches; // Breach*, in the order that they were first seen
+static XArray* faults;   // by function id: an XArray with the first Breach* of each rule
 
 const XArray* errors_rules(void)
 {
@@ -38,6 +39,12 @@ static const Breach* breach_of(const Error* error)
    return *(Breach* const*)VG_(get_error_extra)(error);
 }
 
+static void print_other_stack(const HChar* caption, const Place* place)
+{
+   VG_(emit)(VG_(clo_xml) ? "  <auxwhat>%s</auxwhat>\n" : " %s\n", caption);
+   VG_(pp_ExeContext)(place->calls);
+}
+
 static void print_error(const Error* error)
 {
    const Breach* breach = breach_of(error);
@@ -50,45 +57,65 @@ static void print_error(const Error* error)
       VG_(printf_xml)("  <kind>%s</kind>\n  <what>%pS</what>\n", kind, text);
    else
       VG_(umsg)("%s%s: %s\n", kind, breach->is_warning ? " (warning)" : "", text);
-   VG_(pp_ExeContext)(breach->place->calls);
+   VG_(pp_ExeContext)(VG_(get_error_where)(error));
    const Symbol* symbol = breach->place->function->symbol;
    if (symbol && symbol->size == 0) // Valgrind has no name for it
       VG_(emit)(VG_(clo_xml) ? "  <auxwhat>In %pS</auxwhat>\n" : " In %s\n", symbol->name);
-   if (breach->second) {
-      VG_(emit)(VG_(clo_xml) ? "  <auxwhat>%s</auxwhat>\n" : " %s\n", "It is freed again");
-      VG_(pp_ExeContext)(breach->second->calls);
-   }
+   if (VG_(get_error_where)(error) != breach->place->calls)
+      print_other_stack("It has several callers, of which the most frequent is", breach->place);
+   if (breach->second)
+      print_other_stack("It is freed again", breach->second);
    VG_(free)(sentence);
    VG_(free)(text);
 }
 
-static void submit(Breach* breach, Bool is_aloud)
+static void submit(Breach* breach, ExeContext* calls, Bool is_aloud)
 {
    ThreadId tid = thread_running() == VG_INVALID_THREADID ? 1 : thread_running();
-   breach->is_suppressed =
-      VG_(unique_error)(tid, kind_of(breach->rule), 0, NULL, &breach, breach->place->calls,
-                        is_aloud, is_aloud, is_aloud && !breach->is_warning);
+   breach->is_suppressed = VG_(unique_error)(tid, kind_of(breach->rule), 0, NULL, &breach, calls,
+                                             is_aloud, is_aloud, is_aloud && !breach->is_warning);
 }
 
+// The first breach of a fault speaks for the rest, and is suppressed for them too.
 static void announce(Breach* breach)
 {
-   if (breach->is_announced || breach->count == 0)
+   if (breach->is_announced)
       return;
    breach->is_announced = True;
-   submit(breach, True);
+   if (breach->first_of_fault == breach || !breach->first_of_fault->is_announced)
+      submit(breach, breach->place->calls, True);
+   else
+      breach->is_suppressed = breach->first_of_fault->is_suppressed;
 }
 
 static Word breach_differs(const void* a, const void* b)
 {
    const Breach *x = a, *y = b;
-   return x->detail != y->detail || x->function != y->function;
+   return x->detail != y->detail || x->function != y->function ||
+          !places_share_path(x->place, y->place);
+}
+
+static void join_fault(Breach* breach)
+{
+   XArray** firsts = ARRAY_SLOT(XArray*, faults, breach->function->id);
+   *firsts = *firsts ? *firsts : NEW_ARRAY(Breach*);
+   FOR_EACH (Breach*, first, *firsts) {
+      if ((*first)->rule == breach->rule) {
+         breach->first_of_fault = *first;
+         breach->next_of_fault = (*first)->next_of_fault;
+         (*first)->next_of_fault = breach;
+         return;
+      }
+   }
+   breach->first_of_fault = breach;
+   VG_(addToXA)(*firsts, &breach);
 }
 
 Breach* errors_count(const FfiRule* rule, UInt detail, const Place* place, const Function* function,
                      ULong bytes)
 {
    Breach query = {NULL,
-                   (UWord)place,
+                   place->path_hash,
                    rule,
                    &rule->details[detail],
                    place,
@@ -103,16 +130,52 @@ Breach* errors_count(const FfiRule* rule, UInt detail, const Place* place, const
       breach->is_warning = rule->is_warning && rule->is_warning();
       VG_(HT_add_node)(table, breach);
       VG_(addToXA)(breaches, &breach);
+      join_fault(breach);
    }
    breach->count++;
    breach->bytes += bytes;
    return breach;
 }
 
+static Bool awaits_announcement(const Breach* breach)
+{
+   return breach->count > 0 && !breach->is_announced;
+}
+
+// One error for those of the fault's breaches that have the same detail. If they are several, its
+// stack ends at the stub, so that the suppression which Valgrind writes for it fits them all.
+static void announce_sum(Breach* one)
+{
+   Breach *sum = NEW(Breach), *largest = one;
+   *sum = *one;
+   sum->count = sum->bytes = 0;
+   for (Breach* breach = one->first_of_fault; breach; breach = breach->next_of_fault) {
+      if (!awaits_announcement(breach) || breach->detail != one->detail)
+         continue;
+      breach->is_announced = True;
+      sum->count += breach->count;
+      sum->bytes += breach->bytes;
+      largest = breach->count > largest->count ? breach : largest;
+   }
+   sum->place = largest->place;
+   submit(sum, sum->count == largest->count ? sum->place->calls : sum->place->own_calls, True);
+}
+
+// A leak may be one caller's doing, so each breach is first held against the suppressions by
+// itself.
 void errors_announce(void)
 {
+   FOR_EACH (Breach*, breach, breaches) {
+      if (!awaits_announcement(*breach))
+         continue;
+      submit(*breach, (*breach)->place->calls, False);
+      (*breach)->is_announced = (*breach)->is_suppressed;
+      if ((*breach)->is_suppressed)
+         submit(*breach, (*breach)->place->calls, True); // for Valgrind's count of them
+   }
    FOR_EACH (Breach*, breach, breaches)
-      announce(*breach);
+      if (awaits_announcement(*breach))
+         announce_sum(*breach);
 }
 
 void errors_report(const FfiRule* rule, UInt detail, const Place* place)
@@ -139,7 +202,7 @@ XArray* errors_found(void)
    XArray* found = NEW_ARRAY(const Breach*);
    FOR_EACH (Breach*, breach, breaches) {
       if ((*breach)->count > 0 && !(*breach)->is_announced)
-         submit(*breach, False);
+         submit(*breach, (*breach)->place->calls, False);
       if ((*breach)->count > 0 && !(*breach)->is_suppressed)
          VG_(addToXA)(found, breach);
    }
@@ -217,6 +280,7 @@ void errors_register(const RuntimeModule* const* modules)
       add_rules((*modules)->ffi_rules);
    table = VG_(HT_construct)("gccost.errors");
    breaches = NEW_ARRAY(Breach*);
+   faults = NEW_ARRAY(XArray*);
    VG_(needs_xml_output)();
    VG_(needs_tool_errors)
    (are_equal, before_printing, print_error, False, extra_size, recognise_suppression,

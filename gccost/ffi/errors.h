@@ -1,13 +1,15 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 // Broken rules. They go through Valgrind's error manager, so its suppressions, --error-exitcode and
-// --xml apply. Repeats at one place are folded.
+// --xml apply. A fault is all the breaches of one rule by one function, and is one error: a stub
+// that lets zlib read a string without the runtime makes one mistake, however many loads zlib has.
 #ifndef GCCOST_FFI_ERRORS_H
 #define GCCOST_FFI_ERRORS_H
 
 #include "ffi/places.h"
+#include "heap/sites.h"
 #include "runtimes/module.h"
 
-// All the times that one rule was broken in one way at one place.
+// All the times that one rule was broken in one way at one line, on one path of calls.
 typedef struct Breach {
    struct Breach* next_in_table;
    UWord key;
@@ -16,9 +18,17 @@ typedef struct Breach {
    const Place* place;
    const Place* second; // where a block was freed again
    Function* function;  // the one to change
+   struct Breach *first_of_fault, *next_of_fault;
    ULong count, bytes;
    Bool is_warning, is_announced, is_suppressed;
 } Breach;
+
+// The user's line that called the stub, or NULL.
+static inline const Site* breach_caller(const Breach* breach)
+{
+   const Site* site = breach->place->caller ? spot_site(breach->place->caller) : NULL;
+   return site && site->id != 0 ? site : NULL;
+}
 
 // Before options are parsed, since a suppression may name the rule of any module.
 void errors_register(const RuntimeModule* const* modules);

@@ -2,17 +2,25 @@
 #include "ffi/places.h"
 
 #include "engine/stacks/backtrace.h"
+#include "heap/sites.h"
+#include "runtimes/stub_calls.h"
 
 #include "pub_tool_hashtable.h"
 #include "pub_tool_options.h"
 
 enum { DEEPEST = 64 };
 
+// From the innermost frame outward, a walk passes library code, then the user's code that works for
+// one stub, and then that stub's callers.
+typedef enum { IN_LIBRARY, IN_STUB, IN_CALLERS } Progress;
+
 typedef struct {
-   Addr* addresses;
+   Place* place;
+   Progress progress;
+   UInt n_callers;  // in the place's key
+   Addr* addresses; // of the whole stack; NULL if only the key is wanted
    UInt length, limit;
-   Function* function; // NULL while the walk is still in library code
-   Position position;
+   UInt own_length; // of the addresses, those up to the stub's
 } Walk;
 
 static VgHashTable* places;
@@ -20,24 +28,48 @@ static Place* recent_places[256]; // by key
 
 ALWAYS_INLINE void add(Walk* walk, Function* function, Addr address, Position position)
 {
-   if (!walk->function && !function->is_library) {
-      walk->function = function;
-      walk->position = position;
+   Place* place = walk->place;
+   if (walk->progress == IN_LIBRARY) {
+      if (function->is_library)
+         return;
+      walk->progress = IN_STUB;
+      place->innermost = address;
    }
-   if (walk->function && address && walk->length < walk->limit)
+   if (walk->addresses && address && walk->length < walk->limit)
       walk->addresses[walk->length++] = address;
+   if (walk->progress == IN_STUB && !function->is_library) {
+      place->function = function;
+      place->position = position;
+      place->path[0] = address;
+      walk->own_length = walk->length;
+   } else if (walk->progress == IN_CALLERS && address && walk->n_callers < PLACE_PATH_LENGTH - 1) {
+      place->path[++walk->n_callers] = address;
+   }
 }
 
-// Glue's frame has the same spot as the one that it passed control to.
-ALWAYS_INLINE void add_caller(Walk* walk, const Edge* edge)
+// A finaliser, or a custom block's `compare`, has helpers as a stub does, though in another role.
+ALWAYS_INLINE Bool calls_helper(const Edge* edge)
 {
+   return edge->role != ROLE_PROGRAM &&
+          (edge->outer_role == ROLE_FOREIGN || edge->outer_role == edge->role);
+}
+
+// `outer` is the user_spot of the caller's frame. Glue's frame has the same spot as the one that it
+// passed control to.
+ALWAYS_INLINE void add_caller(Walk* walk, const Edge* edge, Spot* outer)
+{
+   if (edge->callee->glue != GLUE_NONE)
+      return;
+   if (walk->progress == IN_STUB && !calls_helper(edge)) {
+      walk->progress = IN_CALLERS;
+      walk->place->caller = edge->role == ROLE_FOREIGN ? stub_calling_spot(edge, outer) : NULL;
+   }
    const Spot* spot = edge->spot;
    Addr address = spot->address ? spot->address + spot->size - 1
                   : spot->function == function_root()
                      ? 0
                      : spot->function->linked.start + spot->function->binary->bias;
-   if (edge->callee->glue == GLUE_NONE)
-      add(walk, spot->function, address, spot->position);
+   add(walk, spot->function, address, spot->position);
 }
 
 // The shadow stack crosses between C and OCaml's fibers, which Valgrind's unwinder cannot.
@@ -48,38 +80,53 @@ ALWAYS_INLINE void walk_stack(Walk* walk, const Edge* returned, const Instructio
       add(walk, frame_innermost().edge->callee, instruction->address, instruction->position);
    if (returned) {
       add(walk, returned->callee, returned->target, returned->callee->position);
-      add_caller(walk, returned);
+      add_caller(walk, returned, stack_user_spot());
    }
    UInt budget = MOST_FRAMES;
    for (const Segment* segment = segment_running(); segment; segment = segment_caller(segment)) {
       FOR_EACH_FRAME (frame, segment) {
-         if (walk->length == walk->limit || budget-- == 0)
+         if (walk->n_callers == PLACE_PATH_LENGTH - 1 && walk->length == walk->limit)
             return;
-         add_caller(walk, frame.edge);
+         if (budget-- > 0) {
+            add_caller(walk, frame.edge, frame_at(segment, frame.depth - 1).user_spot);
+            continue;
+         }
+         // The stub is beyond a deep recursion in C.
+         if (walk->progress == IN_STUB && frame.edge->role == ROLE_FOREIGN &&
+             stub_call_current().stub) {
+            walk->place->function = function_with_id(stub_call_current().stub->id);
+            walk->place->position = walk->place->function->position;
+         }
+         return;
       }
    }
+}
+
+Bool places_share_path(const Place* a, const Place* b)
+{
+   UWord difference =
+      ((UWord)a->function ^ (UWord)b->function) | ((UWord)a->caller ^ (UWord)b->caller);
+   for (UInt i = 0; i < PLACE_PATH_LENGTH; i++)
+      difference |= a->path[i] ^ b->path[i];
+   return difference == 0;
 }
 
 static inline Word place_differs(const void* a, const void* b)
 {
    const Place *x = a, *y = b;
-   UWord difference = (UWord)x->function ^ (UWord)y->function;
-   for (UInt i = 0; i < PLACE_KEY_DEPTH; i++)
-      difference |= x->key_addresses[i] ^ y->key_addresses[i];
-   return difference != 0;
+   return x->innermost != y->innermost || !places_share_path(x, y);
 }
 
 const Place* place_now(const Edge* returned, const Instruction* instruction)
 {
    if (!places)
       places = VG_(HT_construct)("gccost.places");
-   Place query = {NULL};
-   Walk walk = {query.key_addresses, 0, PLACE_KEY_DEPTH};
+   Place query = {.function = function_root(), .position = {UNKNOWN_FILE, 0}};
+   Walk walk = {&query};
    walk_stack(&walk, returned, instruction);
-   query.function = walk.function ? walk.function : function_root();
-   query.position = walk.function ? walk.position : function_root()->position;
-   for (UInt i = 0; i < PLACE_KEY_DEPTH; i++)
-      query.key = query.key * 31 + query.key_addresses[i];
+   for (UInt i = 0; i < PLACE_PATH_LENGTH; i++)
+      query.path_hash = query.path_hash * 31 + query.path[i];
+   query.key = query.path_hash * 31 + query.innermost;
    Place** recent = &recent_places[query.key % COUNT_OF(recent_places)];
    if (*recent && !place_differs(*recent, &query))
       return *recent;
@@ -88,11 +135,13 @@ const Place* place_now(const Edge* returned, const Instruction* instruction)
       return place;
 
    Addr addresses[DEEPEST] = {0};
-   walk = (Walk){addresses, 0, VG_MIN((UInt)VG_(clo_backtrace_size), DEEPEST)};
-   walk_stack(&walk, returned, instruction);
    place = NEW(Place);
    *place = query;
+   walk = (Walk){place, .addresses = addresses,
+                 .limit = VG_MIN((UInt)VG_(clo_backtrace_size), DEEPEST)};
+   walk_stack(&walk, returned, instruction);
    place->calls = VG_(make_ExeContext_from_StackTrace)(addresses, VG_MAX(walk.length, 1));
+   place->own_calls = VG_(make_ExeContext_from_StackTrace)(addresses, VG_MAX(walk.own_length, 1));
    VG_(HT_add_node)(places, place);
    return place;
 }

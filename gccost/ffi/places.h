@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
-// A place is a point in the user's code with its call stack. Places whose four innermost calls
-// agree are one, as in Valgrind's own folding of errors.
+// A place is a point in the user's code with its call stack. It has the name and the line of the
+// stub or the finaliser, even if the point is in a helper or a C library beneath that.
 #ifndef GCCOST_PLACES_H
 #define GCCOST_PLACES_H
 
@@ -8,16 +8,23 @@
 
 #include "pub_tool_execontext.h"
 
-enum { PLACE_KEY_DEPTH = 4 };
+enum { PLACE_PATH_LENGTH = 4 };
 
 typedef struct Place {
    struct Place* next_in_table;
    UWord key;
-   Addr key_addresses[PLACE_KEY_DEPTH];
-   Function* function; // the innermost that is the user's
+   Addr innermost;               // outside the runtime and libc
+   Addr path[PLACE_PATH_LENGTH]; // in the stub, and then in its nearest callers
+   UWord path_hash;
+   Function* function; // the stub; outside any, the innermost function that is the user's
    Position position;
-   ExeContext* calls;
+   const Spot* caller;    // the user's call that led to the stub, or NULL
+   ExeContext* calls;     // from `innermost` outward
+   ExeContext* own_calls; // the same, as far as the stub
 } Place;
+
+// Whether they differ only beneath the stub.
+Bool places_share_path(const Place* a, const Place* b);
 
 // As StubListener's `place`.
 const Place* place_now(const Edge* returned, const Instruction* instruction);

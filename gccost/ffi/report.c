@@ -30,6 +30,8 @@ static void add_use_of_heap(Json* json, const StubTotals* stub, Bool is_known)
    json_number_if(is_known, json, "all_declared_bytes", stub->all_declared_bytes);
    json_number_if(is_known, json, "declared_microcycles",
                   (ULong)(stub->declared_cycles * 1e6 + 0.5));
+   json_number_if(is_known, json, "dependent_bytes", stub->dependent_bytes);
+   json_number_if(is_known, json, "speed_adjustments", stub->speed_adjustments);
    json_number_if(knows_copies, json, "bytes_to_ocaml", stub->bytes_in);
    json_number_if(knows_copies, json, "bytes_from_ocaml", stub->bytes_out);
    json_number_if(is_known, json, "plain_roots", stub->plain_roots);
@@ -76,6 +78,8 @@ static void write_error(Stream* out, const Results* results, const Breach* breac
    Position start = breach->function->position;
    Bool is_in_function = place->function == breach->function && place->position.file == start.file;
    json_position(&json, is_in_function ? place->position : start);
+   if (breach_caller(breach))
+      add_caller(&json, results, breach_caller(breach));
    json_number(&json, "count", breach->count);
    json_number(&json, "bytes", breach->bytes);
    json_text(&json, "detail_id", breach->detail->id);

@@ -1,19 +1,31 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 #include "ffi/stubs.h"
 
+#include "pub_tool_hashtable.h"
+
 typedef struct {
    const Edge* edge;
-   const Site* caller;
+   const Site* caller; // NULL if the edge is in library code, and so serves many
+} Call;
+
+// The calls of one stub that one of the user's lines has led to.
+typedef struct {
+   VgHashNode node;
+   const Function* stub;
+   const Site* site;
+   ULong through_library, direct;
 } Caller;
 
 StubIndex stubs_by_function;
-static XArray* totals;  // StubTotals*
-static XArray* callers; // Caller
+static XArray* totals; // StubTotals*
+static XArray* calls;  // Call
+static VgHashTable* callers;
 
 void stubs_init(void)
 {
    totals = NEW_ARRAY(StubTotals*);
-   callers = NEW_ARRAY(Caller);
+   calls = NEW_ARRAY(Call);
+   callers = VG_(HT_construct)("gccost.callers");
 }
 
 StubTotals* stubs_add(UInt function_id)
@@ -31,27 +43,58 @@ StubTotals* stubs_add(UInt function_id)
    return index->totals[function_id] = stub;
 }
 
-void stubs_add_edge(const Edge* edge, const Site* caller)
+static Caller* caller_of(const Function* stub, const Site* site)
 {
-   VG_(addToXA)(callers, &(Caller){edge, caller});
+   static Caller* recent;
+   UWord key = (UWord)stub->id << 32 | site->id;
+   if (recent && recent->node.key == key)
+      return recent;
+   recent = VG_(HT_lookup)(callers, key);
+   if (!recent) {
+      recent = NEW(Caller);
+      *recent = (Caller){{NULL, key}, stub, site};
+      VG_(HT_add_node)(callers, recent);
+   }
+   return recent;
 }
 
-static Int compare_by_calls(const void* a, const void* b)
+void stubs_add_edge(const Edge* edge, const Site* caller)
 {
-   return compare_words(((const Caller*)a)->edge->calls, ((const Caller*)b)->edge->calls);
+   VG_(addToXA)(calls, &(Call){edge, caller});
+}
+
+void stubs_count_library_call(const Function* stub, const Site* caller)
+{
+   caller_of(stub, caller)->through_library += counters.counting != 0;
+}
+
+static void count_calls(void)
+{
+   FOR_EACH (StubTotals*, stub, totals) {
+      (*stub)->calls = (*stub)->callers_calls = 0;
+      (*stub)->caller = NULL;
+   }
+   FOR_EACH (const Call, call, calls) {
+      stub_totals(call->edge->callee->id)->calls += call->edge->calls;
+      if (call->caller)
+         caller_of(call->edge->callee, call->caller)->direct += call->edge->calls;
+   }
+   VG_(HT_ResetIter)(callers);
+   for (Caller* caller; (caller = VG_(HT_Next)(callers));) {
+      StubTotals* stub = stub_totals(caller->stub->id);
+      ULong own = caller->through_library + caller->direct;
+      caller->direct = 0;
+      if (!stub->caller || own > stub->callers_calls ||
+          (own == stub->callers_calls && caller->site->id < stub->caller->id)) {
+         stub->caller = caller->site;
+         stub->callers_calls = own;
+      }
+   }
 }
 
 XArray* stubs_gather(void)
 {
-   FOR_EACH (StubTotals*, stub, totals)
-      (*stub)->calls = 0;
-   VG_(setCmpFnXA)(callers, compare_by_calls);
-   VG_(sortXA)(callers);
-   FOR_EACH (const Caller, caller, callers) {
-      StubTotals* stub = stub_totals(caller->edge->callee->id);
-      stub->calls += caller->edge->calls;
-      stub->caller = caller->caller;
-   }
+   count_calls();
    XArray* used = NEW_ARRAY(StubTotals);
    FOR_EACH (StubTotals*, each, totals) {
       const StubTotals* stub = *each;
@@ -79,6 +122,9 @@ void stubs_narrow_to_interval(XArray* stubs)
 
 void stubs_zero(void)
 {
+   VG_(HT_ResetIter)(callers);
+   for (Caller* caller; (caller = VG_(HT_Next)(callers));)
+      caller->through_library = 0;
    FOR_EACH (StubTotals*, each, totals) {
       StubTotals* stub = *each;
       ULong freed = stub->fates[FATE_FREED];

@@ -14,7 +14,8 @@ typedef struct {
 
 typedef struct {
    const Function* function;
-   const Site* caller; // of its most frequent call
+   const Site* caller; // the user's line that leads to most of its calls
+   ULong callers_calls;
    ULong calls, objects, fates[N_FATES];
    ULong objects_at_zeroing, freed_at_zeroing;
    ULong carried_objects; // made before the last zeroing; set by stubs_narrow_to_interval
@@ -25,6 +26,7 @@ typedef struct {
    // Every custom block that declares anything, whether or not it owns memory.
    ULong declarations, all_declared_bytes;
    double declared_cycles;
+   ULong dependent_bytes, speed_adjustments; // of those, what was declared in a call of its own
 
    ULong bytes_in, bytes_out; // of the managed heap
    ULong plain_roots, generational_roots;
@@ -52,7 +54,9 @@ ALWAYS_INLINE StubTotals* stub_totals(UInt function_id)
    return LIKELY(stub != NULL) ? stub : stubs_add(function_id);
 }
 
+// These two are as in StubListener.
 void stubs_add_edge(const Edge* edge, const Site* caller);
+void stubs_count_library_call(const Function* stub, const Site* caller);
 
 // A new array of StubTotals, in which objects and fates count from the start of the process.
 XArray* stubs_gather(void);

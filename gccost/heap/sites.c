@@ -21,14 +21,6 @@ static Word site_differs(const void* a, const void* b)
    return x->name || y->name ? !VG_STREQ(x->name, y->name) : x->function != y->function;
 }
 
-static const Function* stub_in(const Context* context)
-{
-   while (context && context->edge->outer_role == ROLE_FOREIGN &&
-          context->edge->role == ROLE_FOREIGN)
-      context = context->caller;
-   return context && context->edge->role == ROLE_FOREIGN ? context->edge->callee : NULL;
-}
-
 void site_assign(Spot* spot, const HChar* name, Position position, const Context* context)
 {
    UWord owner = name ? VG_(adler32)(1, (const UChar*)name, VG_(strlen)(name)) : spot->function->id;
@@ -45,7 +37,6 @@ void site_assign(Spot* spot, const HChar* name, Position position, const Context
    Site* site = data->site = VG_(perm_malloc)(sizeof(Site), sizeof(UWord));
    *site = query;
    site->name = name ? VG_(strdup)("gccost.sites", name) : NULL;
-   site->stub = stub_in(context);
    site->id = (UInt)VG_(addToXA)(sites, &site);
    VG_(HT_add_node)(table, site);
 }
@@ -80,7 +71,7 @@ const HChar* site_name(const Site* site, const Name* names)
 const Context* site_context_now(void)
 {
    const Context* context = context_current();
-   while (context && context->edge->callee->is_library)
+   while (context && (context->edge->callee->is_library || edge_is_within_stub(context->edge)))
       context = context->caller;
    return context;
 }

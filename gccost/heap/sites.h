@@ -20,7 +20,7 @@ typedef struct Site {
    const HChar* name; // NULL unless it differs from the function's, as when that inlined it
    Position position;
    Culprit first;        // as first seen
-   const Function* stub; // that it was first seen beneath, if it is in C
+   const Function* stub; // its function, if that is a stub
 
    // For the runtime, while it sums one minor heap.
    ULong young_words, promoted_words, uncounted_young_words, uncounted_promoted_words;
@@ -58,7 +58,20 @@ Site* site_with_id(UInt id);
 // `names` is by function id.
 const HChar* site_name(const Site* site, const Name* names);
 
-// The current context, less the library code at its end.
+// Whether C code calls C code beneath a stub: a helper, or a library that the stub binds.
+ALWAYS_INLINE Bool edge_is_within_stub(const Edge* edge)
+{
+   return edge->outer_role == ROLE_FOREIGN && edge->role == ROLE_FOREIGN;
+}
+
+// The user's call that leads to this call of a stub. `outer` is the user_spot of the caller's
+// frame.
+ALWAYS_INLINE Spot* stub_calling_spot(const Edge* edge, Spot* outer)
+{
+   return edge->spot->function->is_library ? outer : edge->spot;
+}
+
+// The current context, less the library code and a stub's helpers at its end.
 const Context* site_context_now(void);
 
 // Counts words allocated down to the next sample. Generated code uses it directly.

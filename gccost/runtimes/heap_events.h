@@ -53,6 +53,7 @@ typedef struct {
    // What is owed to the major collector, and its paying off.
    void (*major_allocation)(const Site* site, ULong words);
    void (*pressure)(const Site* site, double cycles);
+   void (*dependence)(const Site* site, double cycles); // pressure that is reckoned apart
    void (*cycles_ended)(ULong cycles);
    void (*finalisable)(const Site* site, Addr finaliser);
 

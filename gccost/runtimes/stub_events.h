@@ -13,6 +13,15 @@ typedef enum {
    DECLARES_RATIO,
 } Declaration;
 
+// What a stub tells the collector of the C memory behind one value: its size, or a share of a
+// cycle.
+typedef struct {
+   ULong bytes;
+   double cycles;
+   Bool is_separate; // from the value's allocation, as with caml_alloc_dependent_memory
+   Bool is_first;    // for that value
+} Declared;
+
 typedef enum {
    FREED_BY_HAND,      // the runtime knows of no finaliser
    FREED_BY_FINALISER, // of the carrier
@@ -49,9 +58,11 @@ typedef struct {
    // such as "the runtime has no caml_global_roots", and must stay valid. The first one is kept.
    void (*give_up)(AuditCheck check, const HChar* why);
 
-   // The edge is a call from managed code to a stub.
+   // The edge is a call from managed code to a stub. One in library code, as in Bigarray.create,
+   // has no one caller: that is NULL, and `library_call` tells of each call.
    void (*stub_edge)(const Edge* edge, const Site* caller);
-   void (*declared)(const Function* stub, Declaration declaration, ULong bytes, double cycles);
+   void (*library_call)(const Function* stub, const Site* caller);
+   void (*declared)(const Function* stub, Declared declared);
    void (*copied)(const Function* stub, ULong into_heap, ULong out_of_heap);
 
    // The user's innermost code, now. `returned` is a call whose frame has just ended, and

@@ -29,7 +29,8 @@ static void loses_nothing(void)
       for (UInt n = random_below(5); n > 0; n--)
          ledger_borrow_words(&ledger, random_below(SOURCES), random_below(2), random_below(100000));
       if (random_below(3) == 0)
-         ledger_borrow_cycles(&ledger, random_below(SOURCES), random_below(1000) / 300.0);
+         ledger_borrow_cycles(&ledger, random_below(SOURCES), DEBT_PRESSURE + random_below(2),
+                              random_below(1000) / 300.0);
       ledger_close_slice(&ledger, 1.0 / (1 + random_below(1000000)));
       Work work = {{(ULong)random_below(1 << 20) << random_below(40), random_below(50), 1}};
       divide(&ledger, work);
@@ -57,23 +58,26 @@ static double all_owed(void)
 static void borrow_for_a_slice(Ledger* ledger)
 {
    double rate = 1.0 / (1 + random_below(100000));
-   double by_words[SOURCES] = {0}, by_pressure[SOURCES] = {0}, excess_pressure = 0;
+   enum { WORDS, PRESSURE, DEPENDENCE, N_DEMANDS };
+   double demands[N_DEMANDS][SOURCES] = {{0}}, totals[N_DEMANDS] = {0};
    for (UInt n = random_below(6); n > 0; n--) {
       UInt site = random_below(SOURCES), amount = 1 + random_below(10000);
       Debt debt = random_below(N_DEBTS);
-      if (debt == DEBT_PRESSURE) {
-         ledger_borrow_cycles(ledger, site, amount / 7000.0);
-         by_pressure[site] += amount / 7000.0;
-         excess_pressure += amount / 7000.0;
-      } else {
+      UInt demand = debt == DEBT_PRESSURE ? PRESSURE : debt == DEBT_DEPENDENCE ? DEPENDENCE : WORDS;
+      double cycles = demand == WORDS ? amount * rate : amount / (7000.0 + demand / 7.0);
+      if (demand == WORDS)
          ledger_borrow_words(ledger, site, debt, amount);
-         by_words[site] += amount * rate;
-         excess_pressure -= amount * rate;
-      }
+      else
+         ledger_borrow_cycles(ledger, site, debt, cycles);
+      demands[demand][site] += cycles;
+      totals[demand] += cycles;
    }
    ledger_close_slice(ledger, rate);
+   UInt largest = WORDS;
+   for (UInt demand = 0; demand < N_DEMANDS; demand++)
+      largest = totals[demand] > totals[largest] ? demand : largest;
    for (UInt site = 0; site < SOURCES; site++)
-      owed[site] += excess_pressure > 0 ? by_pressure[site] : by_words[site];
+      owed[site] += demands[largest][site];
 }
 
 static void divides_in_proportion(void)
@@ -110,7 +114,7 @@ void test_ledger(void)
    CHECK(is_about(0, 1000));
 
    // Pressure outweighs the words of the same slice, and is still owed a cycle later.
-   ledger_borrow_cycles(&ledger, 1, 4);
+   ledger_borrow_cycles(&ledger, 1, DEBT_PRESSURE, 4);
    ledger_borrow_words(&ledger, 2, DEBT_PROMOTION, 100);
    ledger_close_slice(&ledger, 0.001);
    divide(&ledger, cycle);

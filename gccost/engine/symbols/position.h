@@ -17,7 +17,12 @@ void positions_init(void);
 // The code must be loaded.
 Position position_of(Addr address);
 
-UInt position_file_id(const HChar* path);
+// One file has one id, however its path is spelt. `directory` may be empty.
+UInt position_file_in(const HChar* directory, const HChar* name);
+
+// The file that is `name` from the directory where `file` is `its_name`, or else UNKNOWN_FILE.
+UInt position_file_beside(UInt file, const HChar* its_name, const HChar* name);
+
 const HChar* position_file_name(UInt file);
 
 #endif

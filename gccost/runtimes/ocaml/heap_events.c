@@ -9,6 +9,7 @@
 #include "runtimes/ocaml/heap/tracing.h"
 #include "runtimes/ocaml/origin.h"
 #include "runtimes/ocaml/pacing/activity.h"
+#include "runtimes/ocaml/pacing/dependent.h"
 #include "runtimes/ocaml/pacing/pressure.h"
 #include "runtimes/ocaml/pacing/requests.h"
 #include "runtimes/ocaml/pacing/root_cost.h"
@@ -72,6 +73,7 @@ void ocaml_heap_events_init(void)
    ocaml_major_heap_init();
    ocaml_root_cost_init();
    ocaml_pressure_init();
+   ocaml_dependent_init();
    ocaml_requests_init();
    ocaml_activities_init();
 }

@@ -6,8 +6,10 @@
 #include "runtimes/ocaml/abi/names.h"
 #include "runtimes/ocaml/abi/versions.h"
 #include "runtimes/ocaml/origin.h"
+#include "runtimes/ocaml/own_lines.h"
+#include "runtimes/ocaml/stub_sites.h"
 
-static Bool is_library_name(const HChar* name)
+Bool ocaml_is_library_name(const HChar* name)
 {
    return text_starts_with(name, "Stdlib.") || text_starts_with(name, "Camlinternal") ||
           text_starts_with(name, "Std_exit.") || site_name_is_in_library(name);
@@ -32,33 +34,34 @@ static HChar* readable_definition(const HChar* definition)
    return text_make_printable(name ? name : text_format("%s", definition));
 }
 
-// The frame table has a path as the compiler was given it. Debug information has the whole of it.
-static UInt file_id(const HChar* path, const Spot* spot)
+// The frame table has a path as the compiler was given it, such as src/main.ml. Debug information
+// has the whole of it, but only for the function's start and the innermost of the inlined
+// `locations`. All of a unit's paths start from one folder, which any path that both have reveals.
+static UInt file_id(const HChar* path, const Spot* spot, Addr locations)
 {
-   const UInt candidates[] = {spot->position.file, spot->function->position.file};
-   SizeT length = VG_(strlen)(path);
-   for (UInt i = 0; i < COUNT_OF(candidates); i++) {
-      const HChar* whole = position_file_name(candidates[i]);
-      const HChar* tail = whole + VG_(strlen)(whole) - length;
-      if (VG_(strlen)(whole) > length && tail[-1] == '/' && text_equals(tail, path))
-         return candidates[i];
-   }
-   HChar* printable = text_make_printable(text_format("%s", path));
-   UInt id = position_file_id(printable);
-   VG_(free)(printable);
-   return id;
+   const UInt known[] = {spot->function->position.file, spot->position.file};
+   Location location = {.file = path, .outer = locations};
+   do {
+      for (UInt i = 0; i < COUNT_OF(known); i++) {
+         UInt id = position_file_beside(known[i], location.file, path);
+         if (id != UNKNOWN_FILE)
+            return id;
+      }
+   } while (location.outer && frametable_read_location(location.outer, ocaml_abi.is_5, &location));
+   return position_file_in("", path);
 }
 
 // Takes the innermost of the inlined locations that is outside the libraries.
-static Bool assign_from_location(Spot* spot, Addr address, const Context* context)
+static Bool assign_from_location(Spot* spot, Addr innermost, const Context* context)
 {
    Location location;
-   for (; address && frametable_read_location(address, ocaml_abi.is_5, &location);
+   for (Addr address = innermost;
+        address && frametable_read_location(address, ocaml_abi.is_5, &location);
         address = location.outer) {
       HChar* name = readable_definition(location.function);
-      Bool is_users = !is_library_name(name);
+      Bool is_users = !ocaml_is_library_name(name);
       if (is_users) {
-         spot->position = (Position){file_id(location.file, spot), location.line};
+         spot->position = (Position){file_id(location.file, spot, innermost), location.line};
          site_assign(spot, location.outer || !spot->function->name ? name : NULL, spot->position,
                      context);
       }
@@ -97,7 +100,9 @@ static void on_function(Function* function)
    Origin origin = ocaml_origin(function);
    if (origin == ORIGIN_OCAML) {
       HChar* name = name_of_ocaml_function(function);
-      function->is_library = !name || is_library_name(name);
+      function->is_library = !name || ocaml_is_library_name(name);
+      if (!function->is_library)
+         function->position = ocaml_own_start(function);
       VG_(free)(name);
    } else {
       function->is_library = origin != ORIGIN_INTERPRETER &&
@@ -121,11 +126,12 @@ void ocaml_resolve_spot(Spot* spot, const Context* context)
       if (ocaml_descriptor_at(spot->address + spot->size, &descriptor) &&
           assign_from_location(spot, frametable_location(&descriptor, 0), context))
          return;
-      // A tail call has no descriptor. In a stripped program, its neighbours at least give the
-      // file.
+      // A tail call has no descriptor, and nor has a call that cannot collect.
+      spot->position = ocaml_own_position(spot);
+      // In a stripped program, its neighbours at least give the file.
       Location location;
       if (spot->position.file == UNKNOWN_FILE && find_own_location(spot->function_range, &location))
-         spot->position.file = file_id(location.file, spot);
+         spot->position.file = file_id(location.file, spot, 0);
    }
    site_assign(spot, NULL, spot->position, context);
 }
@@ -169,5 +175,6 @@ static void on_edge(Edge* edge, const Registers* registers)
 void ocaml_sites_init(void)
 {
    functions_observe(STAGE_REFINE, on_function);
+   ocaml_stub_sites_init();
    edges_observe(STAGE_REFINE, on_edge);
 }

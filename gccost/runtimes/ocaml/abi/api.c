@@ -53,7 +53,8 @@ static const ApiFunction functions[] = {
    {"caml_alloc_final", NONE, ALLOCATES | API_MAKES_CUSTOM | API_TAKES_RATIO},
    {"caml_alloc_custom_mem", NONE, ALLOCATES | API_MAKES_CUSTOM},
    {"caml_alloc_some", FIRST, ALLOCATES},
-   {"caml_alloc_dependent_memory", NONE, API_NEEDS_LOCK},
+   {"caml_alloc_dependent_memory", NONE, API_NEEDS_LOCK | API_ADDS_DEPENDENT_MEMORY},
+   {"caml_free_dependent_memory", NONE, API_REMOVES_DEPENDENT_MEMORY},
    {"caml_alloc*", NONE, ALLOCATES},
    {"caml_copy_*", NONE, ALLOCATES},
 

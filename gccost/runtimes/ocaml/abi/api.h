@@ -19,6 +19,8 @@ enum {
    API_ADDS_GENERATIONAL_ROOT = 1 << 10,
    API_REMOVES_ROOT = 1 << 11,
    API_MODIFIES_ROOT = 1 << 12,
+   API_ADDS_DEPENDENT_MEMORY = 1 << 13, // its argument is in bytes
+   API_REMOVES_DEPENDENT_MEMORY = 1 << 14,
 };
 
 typedef struct {

@@ -15,17 +15,21 @@
 
 typedef struct {
    Addr value;
-   const Site* site;
+   Culprit culprit;
 } YoungCustom;
 
 static Addr space_overhead, custom_major_ratio; // the runtime's variables
 static Bool* is_declaring;                      // by thread: its allocation declares outside memory
 
-// As caml_major_collection_slice paces itself, where `overhead` is the space_overhead of
-// Gc.control.
+double ocaml_space_overhead(void)
+{
+   return (double)VG_MAX(guest_pointer_at(space_overhead), 1);
+}
+
+// As caml_major_collection_slice paces itself.
 double ocaml_cycles_per_word(void)
 {
-   double overhead = (double)VG_MAX(guest_pointer_at(space_overhead), 1);
+   double overhead = ocaml_space_overhead();
    return 3 * (100 + overhead) / (2 * overhead * (double)VG_MAX(ocaml_heap_words(), 1));
 }
 
@@ -39,23 +43,24 @@ static void after_allocation(const Edge* edge, const Registers* registers, const
    if (!registers || !ocaml_heap_is_followed())
       return;
    Addr value = guest_result(registers), finaliser = custom_finaliser(value);
-   const Site* site = ocaml_site_of(edge->user_spot ? edge->user_spot : stack_user_spot());
+   Spot* spot = edge->user_spot ? edge->user_spot : stack_user_spot();
+   const Site* site = ocaml_site_of(spot);
    if (finaliser)
       heap_listener->finalisable(site, finaliser);
    if (!is_declaring[thread_running()] || !range_contains(running_domain->minor_heap, value))
       return;
    if (!running_domain->customs)
       running_domain->customs = NEW_ARRAY(YoungCustom);
-   VG_(addToXA)(running_domain->customs, &(YoungCustom){value, site});
+   VG_(addToXA)(running_domain->customs, &(YoungCustom){value, {spot, site_context_now()}});
 }
 
 // NULL for a block whose own allocation caused this collection, and so has not returned yet.
-static const Site* next_survivor(Domain* domain)
+static const Culprit* next_survivor(Domain* domain)
 {
    while (domain->customs && domain->next_custom < VG_(sizeXA)(domain->customs)) {
       const YoungCustom* custom = VG_(indexXA)(domain->customs, domain->next_custom++);
       if (value_after_minor(custom->value) != custom->value)
-         return custom->site;
+         return &custom->culprit;
    }
    return NULL;
 }
@@ -70,9 +75,17 @@ static void on_pressure(const Edge* edge, const Registers* registers, const void
       most = (double)(running_domain->heap_words * sizeof(UWord) *
                       guest_pointer_at(custom_major_ratio)) /
              150;
-   const Site* site = edge->outer_role == ROLE_MINOR ? next_survivor(running_domain) : NULL;
-   heap_listener->pressure(site ? site : ocaml_site_of(stack_user_spot()),
-                           amount < most ? amount / most : 1);
+   const Culprit* young = edge->outer_role == ROLE_MINOR ? next_survivor(running_domain) : NULL;
+   Culprit culprit = young ? *young : ocaml_culprit_now();
+   double cycles = amount < most ? amount / most : 1;
+   heap_listener->pressure(spot_site(culprit.spot), cycles);
+   ocaml_weigh_pressure(culprit, cycles);
+}
+
+void ocaml_weigh_pressure(Culprit culprit, double cycles)
+{
+   if (culprit.spot->function != function_root())
+      heap_listener->sample(culprit, (ULong)(cycles / ocaml_cycles_per_word()), True);
 }
 
 void ocaml_pressure_forget_young(Domain* domain)

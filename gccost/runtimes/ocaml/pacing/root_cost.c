@@ -6,19 +6,53 @@
 #include "runtimes/heap_events.h"
 #include "runtimes/ocaml/sites.h"
 
+#include "pub_tool_hashtable.h"
+
 // The most instructions that scanning one root or frame can account for. A new generational root
 // costs more, since the next minor collection moves it from the young skip list to the old.
 enum { PER_ROOT = 200, PER_NEW_ROOT = 1500, PER_FRAME = 400 };
 enum { SHALLOW_FRAMES = 200, STACK_SAMPLES = 16 };
 
-// A site that has registered roots, and how many of them are left.
+// A line that has registered roots, on one path of calls, and how many of them are left.
 typedef struct {
    Culprit culprit;
    ULong plain, generational, new_generational;
 } Registrar;
 
-static XArray* registrars;        // Registrar
-static XArray* registrar_indexes; // UInt, by site id: an index plus 1
+typedef struct {
+   VgHashNode node;
+   Culprit culprit;
+   UInt index;
+} Entry;
+
+static XArray* registrars; // Registrar
+static VgHashTable* entries;
+
+static Word entry_differs(const void* a, const void* b)
+{
+   const Culprit *x = &((const Entry*)a)->culprit, *y = &((const Entry*)b)->culprit;
+   return x->spot != y->spot || x->context != y->context;
+}
+
+// Every collection visits every registrar, so beyond some number a line's paths are not told apart.
+static UInt registrar_now(void)
+{
+   enum { MOST_PATHS = 256 };
+   Entry query = {.culprit = ocaml_culprit_now()};
+   query.node.key = (UWord)query.culprit.spot * 31 + (UWord)query.culprit.context;
+   Entry* entry = VG_(HT_gen_lookup)(entries, &query, entry_differs);
+   if (!entry && VG_(sizeXA)(registrars) >= MOST_PATHS) {
+      query = (Entry){{NULL, (UWord)query.culprit.spot * 31}, {query.culprit.spot, NULL}};
+      entry = VG_(HT_gen_lookup)(entries, &query, entry_differs);
+   }
+   if (!entry) {
+      entry = NEW(Entry);
+      *entry = query;
+      entry->index = (UInt)VG_(addToXA)(registrars, &(Registrar){query.culprit});
+      VG_(HT_add_node)(entries, entry);
+   }
+   return entry->index;
+}
 
 static void on_removal(Root* root)
 {
@@ -29,10 +63,7 @@ static void on_removal(Root* root)
 
 static void on_registration(Root* root)
 {
-   UInt* index = ARRAY_SLOT(UInt, registrar_indexes, ocaml_site_of(stack_user_spot())->id);
-   if (!*index)
-      *index = 1 + (UInt)VG_(addToXA)(registrars, &(Registrar){ocaml_culprit_now()});
-   root->registrar = *index - 1;
+   root->registrar = registrar_now();
    Registrar* registrar = VG_(indexXA)(registrars, root->registrar);
    registrar->plain += root->is_plain;
    registrar->generational += !root->is_plain;
@@ -102,7 +133,7 @@ Work ocaml_charge_stack(Work* scan)
 void ocaml_root_cost_init(void)
 {
    registrars = NEW_ARRAY(Registrar);
-   registrar_indexes = NEW_ARRAY(UInt);
+   entries = VG_(HT_construct)("gccost.registrars");
    roots_observe_added(on_registration);
    roots_observe_removed(on_removal);
 }

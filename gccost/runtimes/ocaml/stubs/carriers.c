@@ -179,6 +179,48 @@ void ocaml_carriers_after_call(const Edge* edge, const Registers* registers)
       end_batch(running_call());
 }
 
+static double as_cycles(UWord used, UWord most)
+{
+   return (double)VG_MIN(used, most) / (double)most;
+}
+
+// What a call has declared before it made the block that this is for.
+static struct {
+   UInt call;
+   ULong bytes;
+   Bool is_ratio;
+} ahead;
+
+static Bool has_declared_ahead(void)
+{
+   return ahead.call == running_call()->open.id.number;
+}
+
+// caml_alloc_dependent_memory(bytes) and caml_adjust_gc_speed(used, max) name no block. They are
+// taken to speak of the call's latest, or if there is none yet, of its next.
+static void on_separate_declaration(const Edge* edge, const Registers* registers, const void* data)
+{
+   Bool is_ratio = !ocaml_api_has(edge->callee, API_ADDS_DEPENDENT_MEMORY), is_first;
+   UWord amount = guest_argument(registers, 0), most = VG_MAX(guest_argument(registers, 1), 1);
+   ULong bytes = is_ratio ? 0 : amount;
+   if (!running_call()->open.id.stub || amount == 0)
+      return;
+   if (pending_in_call() > 0) {
+      Carrier* latest = &calling_thread()->pending[calling_thread()->n_pending - 1].carrier;
+      is_first = latest->declaration == DECLARES_BYTES && latest->declared_bytes == 0;
+      latest->declaration = is_ratio ? DECLARES_RATIO : latest->declaration;
+      latest->declared_bytes += bytes;
+   } else {
+      is_first = !has_declared_ahead();
+      ahead.call = running_call()->open.id.number;
+      ahead.bytes = bytes + (is_first ? 0 : ahead.bytes);
+      ahead.is_ratio = is_ratio || (!is_first && ahead.is_ratio);
+   }
+   stub_listener->declared(running_call()->open.id.stub,
+                           (Declared){bytes, is_ratio ? as_cycles(amount, most) : 0,
+                                      .is_separate = True, .is_first = is_first});
+}
+
 // The third argument of every allocator is the amount declared. With a fourth it is a ratio, except
 // that an amount of 0 declares nothing, and that OCaml 5 takes a maximum of 0 to mean bytes.
 static void before_custom(const Edge* edge, const Registers* registers, const void* data)
@@ -192,8 +234,14 @@ static void before_custom(const Edge* edge, const Registers* registers, const vo
    call->declaration = is_ratio ? DECLARES_RATIO : DECLARES_BYTES;
    call->declared_bytes = is_ratio ? 0 : amount;
    if (amount != 0)
-      stub_listener->declared(call->open.id.stub, call->declaration, call->declared_bytes,
-                              is_ratio ? (double)VG_MIN(amount, most) / (double)most : 0);
+      stub_listener->declared(call->open.id.stub, (Declared){call->declared_bytes,
+                                                             is_ratio ? as_cycles(amount, most) : 0,
+                                                             .is_first = !has_declared_ahead()});
+   if (has_declared_ahead()) {
+      call->declaration = ahead.is_ratio ? DECLARES_RATIO : call->declaration;
+      call->declared_bytes += ahead.bytes;
+      ahead.call = 0;
+   }
 }
 
 static Pending* new_pending(void)
@@ -288,8 +336,13 @@ static void on_edge(Edge* edge, const Registers* registers)
    static const Hook block = {"abstract carrier", HOOK_STUB, NULL, after_block};
    static const Hook minor = {"carriers move", HOOK_STUB, NULL, after_minor_collection};
    static const Hook compaction = {"carriers move", HOOK_STUB, before_compaction, NULL};
+   static const Hook declaration = {"declaration", HOOK_STUB, on_separate_declaration, NULL};
    if (edge->is_entry && ocaml_api_has(edge->callee, API_MAKES_CUSTOM)) {
       edge_add_hook(edge, &custom, ocaml_api_of(edge->callee));
+   } else if (edge->is_entry && ocaml_is_called_by_stub(edge) &&
+              (ocaml_api_has(edge->callee, API_ADDS_DEPENDENT_MEMORY) ||
+               ocaml_runtime_function_is(edge->callee, "caml_adjust_gc_speed"))) {
+      edge_add_hook(edge, &declaration, NULL);
    } else if (edge->outer_role == ROLE_FOREIGN && ocaml_api_has(edge->callee, API_MAKES_BLOCK)) {
       edge_add_hook(edge, &block, NULL);
    } else if (edge->role != edge->outer_role && edge->role == ROLE_MINOR) {

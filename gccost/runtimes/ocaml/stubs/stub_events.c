@@ -81,6 +81,23 @@ static Bool creates_bigarray(const Edge* edge)
    return ocaml_is_external_call(edge) && ocaml_runtime_function_is(edge->callee, "caml_ba_create");
 }
 
+static void on_library_call(const Edge* edge, const Registers* registers, const void* data)
+{
+   Spot* caller = frame_at(segment_running(), frame_innermost().depth - 1).user_spot;
+   stub_listener->library_call(edge->callee, ocaml_site_of(caller));
+}
+
+static void note_caller(Edge* edge)
+{
+   static const Hook hook = {"stub's caller", HOOK_STUB, on_library_call, NULL};
+   Spot* caller = stub_calling_spot(edge, NULL);
+   if (caller)
+      ocaml_resolve_spot(caller, site_context_now());
+   else
+      edge_add_hook(edge, &hook, NULL);
+   stub_listener->stub_edge(edge, caller ? spot_site(caller) : NULL);
+}
+
 static void on_edge(Edge* edge, const Registers* registers)
 {
    static const Hook stub = {"stub", HOOK_STUB, on_stub_entry, on_stub_return};
@@ -94,9 +111,7 @@ static void on_edge(Edge* edge, const Registers* registers)
    else if (edge->role == ROLE_COMPACT && edge->outer_role != ROLE_COMPACT)
       edge_add_hook(edge, &compaction, NULL);
    if (ocaml_is_stub_call(edge) || creates_bigarray(edge)) {
-      Spot* caller = edge->user_spot ? edge->user_spot : stack_user_spot();
-      ocaml_resolve_spot(caller, site_context_now());
-      stub_listener->stub_edge(edge, spot_site(caller));
+      note_caller(edge);
       edge_add_hook(edge, &stub, NULL);
    } else if (edge->role == ROLE_PROGRAM && edge->outer_role != ROLE_PROGRAM) {
       edge_add_hook(edge, &callback, NULL);
