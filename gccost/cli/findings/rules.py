@@ -1,6 +1,7 @@
 # SPDX-License-Identifier: GPL-2.0-or-later
 """Applies the rules of a profile's runtime."""
 
+from collections import Counter
 from collections.abc import Iterator
 
 from ..grouping import grouped
@@ -8,6 +9,7 @@ from ..profile.analyses.table import evidence_in
 from ..profile.model import Profile
 from ..profile.places import Place
 from ..profile.stubs import Error
+from .callers import caller_behind, main_caller
 from .costs import caused_by
 from .finding import Breaches, FfiRule, Finding, Rule
 from .runtimes import adviser_for
@@ -25,6 +27,9 @@ def _finding_of(errors: list[Error], profile: Profile, callers: dict[str, Place 
     worst, rule = errors[0], _ffi_rule(errors[0])
     details = [same[0].detail for same in grouped(errors, lambda error: error.detail_id).values()]
     breaches = Breaches(sum(e.count for e in errors), sum(e.bytes for e in errors), details)
+    by_caller: Counter[Place] = Counter()
+    for error in errors:
+        by_caller.update({error.caller: error.count} if error.caller else {})
     cost = None
     if rule.causes and profile.heap:
         cost = caused_by(profile.heap.by_stub.get(worst.place.function, []), *rule.causes)
@@ -37,7 +42,7 @@ def _finding_of(errors: list[Error], profile: Profile, callers: dict[str, Place 
         cost,
         rule.message(breaches),
         rule.advice_by_detail.get(worst.detail_id, rule.advice),
-        callers.get(worst.place.function),
+        main_caller(by_caller) if by_caller else callers.get(worst.place.function),
     )
 
 
@@ -53,7 +58,8 @@ def _from_rules(rules: tuple[Rule, ...], profile: Profile) -> Iterator[Finding]:
     named = {(rule.kind, diagnosis.place.function) for rule, diagnosis in found}
     for rule, diagnosis in found:
         if not any((kind, diagnosis.place.function) in named for kind in rule.gives_way_to):
-            yield Finding(rule.kind, rule.title, rule.severity, *diagnosis)
+            facts = diagnosis._replace(caller=caller_behind(diagnosis, profile))
+            yield Finding(rule.kind, rule.title, rule.severity, *facts)
 
 
 def findings_in(profile: Profile) -> list[Finding] | None:

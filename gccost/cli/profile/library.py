@@ -1,44 +1,66 @@
 # SPDX-License-Identifier: GPL-2.0-or-later
 """Library code, which works for its callers: the runtime, the standard library and --library."""
 
-from collections import Counter
-from collections.abc import Iterable
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterable
 from typing import NamedTuple
 
 from .model import Function, Profile
-from .places import FunctionId, Place
+from .places import CallId, FunctionId, Place
 
 _MOST_FRAMES = 16
 
 
 class Use(NamedTuple):
-    """A line of the user's code, and the library function that it calls."""
+    """A line of the user's code, and the library function that it or its helper calls."""
 
     place: Place
     callee: str
 
 
-def uses_of(profile: Profile, targets: Iterable[Function]) -> Counter[Use]:
+def _helpers(profile: Profile) -> set[FunctionId]:
+    """The C functions that stubs call, and that so work for them."""
+    stubs = {stub.function for stub in profile.stubs or []} - profile.library
+    callees: defaultdict[FunctionId, set[FunctionId]] = defaultdict(set)
+    for function in profile.functions if stubs else []:
+        if function.id not in profile.library and function.id not in stubs:
+            for call in function.callers:
+                callees[call.caller].add(function.id)
+    found: set[FunctionId] = set()
+    pending = list(stubs)
+    while pending:
+        new = callees[pending.pop()] - found
+        found |= new
+        pending += new
+    return found
+
+
+def uses_of(
+    profile: Profile,
+    targets: Iterable[Function],
+    calls_of: Callable[[Function], Counter[CallId]] = lambda function: function.callers,
+) -> Counter[Use]:
     """Divides the targets' instructions among the user's lines that lead to them.
 
     A library function passes its portion to its callers in proportion to their inclusive cost.
     If the stores in Array.blit cost 30, and one line makes two thirds of the cost of all calls to
-    Array.blit, that line gets 20.
+    Array.blit, that line gets 20. A stub's helper does the same. `calls_of` may give another cost.
     """
-    library = {f.id: f for f in profile.functions if f.id in profile.library}
+    helpers = _helpers(profile)
+    passing = {f.id: f for f in profile.functions if f.id in profile.library or f.id in helpers}
     uses: Counter[Use] = Counter()
-    portions = [(target, target.callers.total()) for target in targets]
+    portions = [(target, target.id.name, calls_of(target).total()) for target in targets]
     for _ in range(_MOST_FRAMES):
-        passed: Counter[FunctionId] = Counter()
-        for callee, portion in portions:
-            whole = callee.callers.total() or 1
-            for (caller, file, line), instructions in callee.callers.items():
+        passed: Counter[tuple[FunctionId, str]] = Counter()
+        for callee, used, portion in portions:
+            whole = calls_of(callee).total() or 1
+            for (caller, file, line), instructions in calls_of(callee).items():
                 share = portion * instructions // whole
-                if caller in library:
-                    passed[caller] += share
+                if caller in passing:
+                    passed[caller, used if caller in helpers else caller.name] += share
                 else:
-                    uses[Use(Place(caller.name, file, line or None), callee.id.name)] += share
-        portions = [(library[function], portion) for function, portion in passed.items() if portion]
+                    uses[Use(Place(caller.name, file, line or None), used)] += share
+        portions = [(passing[function], used, n) for (function, used), n in passed.items() if n]
     return uses
 
 

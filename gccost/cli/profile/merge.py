@@ -39,14 +39,17 @@ def _roles(sides: list[dict[str, Cost]], events: list[str]) -> dict[str, Cost]:
 
 def _function(group: list[Function], events: list[str]) -> Function:
     callers: Counter[CallId] = Counter()
+    causers: Counter[CallId] = Counter()
     for function in group:
         callers.update(function.callers)
+        causers.update(function.causers)
     return Function(
         group[0].id,
         sum(function.calls for function in group),
         add_costs([function.self_cost for function in group], events),
         add_costs([function.inclusive_cost for function in group], events),
         callers,
+        causers,
     )
 
 

@@ -34,6 +34,7 @@ class Function:
     self_cost: Cost
     inclusive_cost: Cost
     callers: Counter[CallId] = field(default_factory=Counter)  # inclusive instructions
+    causers: Counter[CallId] = field(default_factory=Counter)  # inclusive CausedIr
 
 
 @dataclass(frozen=True)

@@ -11,15 +11,21 @@ from pathlib import PurePath
 
 from .analyses.table import results_in
 from .model import Function, Profile
-from .places import FunctionId, Renaming
+from .places import CallId, FunctionId, Renaming
 
 
 def _with_ids(function: Function, new: Renaming) -> Function:
-    callers = {
-        call._replace(caller=new.get(call.caller, call.caller)): instructions
-        for call, instructions in function.callers.items()
-    }
-    return replace(function, id=new.get(function.id, function.id), callers=Counter(callers))
+    def moved(calls: Counter[CallId]) -> Counter[CallId]:
+        return Counter(
+            {c._replace(caller=new.get(c.caller, c.caller)): n for c, n in calls.items()}
+        )
+
+    return replace(
+        function,
+        id=new.get(function.id, function.id),
+        callers=moved(function.callers),
+        causers=moved(function.causers),
+    )
 
 
 def _renamed(profile: Profile, new: Renaming) -> Profile:

@@ -43,5 +43,10 @@ class Place(NamedTuple):
         return f"{self.function} ({self.position})" if self.position else self.function
 
 
+def read_caller(record: Record) -> Place | None:
+    caller = record.get("caller")
+    return None if caller is None else read_place(str(caller["function"]), caller)
+
+
 def read_place(function: str, record: Record) -> Place:
     return Place(function, text_or_none(record["file"]), number_or_none(record["line"]))

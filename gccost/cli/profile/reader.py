@@ -34,7 +34,8 @@ def _functions(contents: Contents, call_counts: list[int]) -> list[Function]:
         own, inclusive = cost(contents.self_costs, number), cost(contents.inclusive_costs, number)
         if (function.name, function.binary) != (_ROOT, None):
             calls = values.number(call_counts[number - 1])
-            functions.append(Function(function, calls, own, inclusive, contents.callers[number]))
+            callers = contents.callers[number], contents.causers[number]
+            functions.append(Function(function, calls, own, inclusive, *callers))
         elif any(own.values()):
             functions.append(Function(FunctionId(NO_OWNER, None, None), 0, own, own))
     return functions

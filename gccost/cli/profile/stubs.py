@@ -14,6 +14,8 @@ STUB_COUNTS = (
     "declarations",
     "all_declared_bytes",
     "declared_microcycles",
+    "dependent_bytes",
+    "speed_adjustments",
     "bytes_to_ocaml",
     "bytes_from_ocaml",
     "plain_roots",
@@ -28,7 +30,7 @@ STUB_COUNTS = (
 class Stub:
     function: FunctionId
     line: int | None
-    caller: Place | None  # of its most frequent call
+    caller: Place | None  # the user's line that leads to most of its calls
     calls: int
     objects: int
     owned_bytes: int
@@ -50,3 +52,4 @@ class Error:
     detail_id: str  # the way in which the rule was broken
     detail: str  # that in words, for display only
     runtime: str | None = None  # a sum of profiles may have several
+    caller: Place | None = None  # the user's line that called the stub

@@ -76,14 +76,30 @@ def _stub_of(sites: list[Site], profile: Profile) -> Stub | None:
 
 
 def _origin(stub: Stub, place: Place) -> str:
-    """As in " of handle_open", if the place is in a helper that this stub calls."""
+    """As in " of handle_open", if the place is in a helper, as in a profile from 0.1.0."""
     return "" if stub.function.name == place.function else f" of {stub.function.name}"
 
 
-def _is_overstated(stub: Stub, profile: Profile) -> bool:
+def _declares_too_much(stub: Stub, profile: Profile) -> bool:
     """A block that declares a size and owns no malloc'd memory may own a mapping or a texture."""
     is_known = stub.owned_bytes > 0 or _declared_cycles(stub) > 0
     return is_known and _declared_bytes(stub, _heap_bytes(profile)) > _FAR * stub.owned_bytes
+
+
+def _is_overstated(stub: Stub, profile: Profile) -> bool:
+    """caml_adjust_gc_speed asks for cycles outright, so a costly call asks for too many."""
+    return _declares_too_much(stub, profile) or bool(stub.counts["speed_adjustments"])
+
+
+def _overstated_advice(stub: Stub, profile: Profile) -> str:
+    """For blocks that are large beside the heap, their true size would ask for even more cycles."""
+    if stub.counts["dependent_bytes"] and not _declared_cycles(stub):
+        return f"Pass {_owned_each(stub)} to caml_alloc_dependent_memory, and to its free."
+    if not stub.counts["speed_adjustments"]:
+        return f"Call {_honest_call(stub)}. Heap settings only soften this."
+    if stub.owned_bytes and _declares_too_much(stub, profile):
+        return f"Call {_honest_call(stub)} in place of caml_adjust_gc_speed."
+    return "Give caml_adjust_gc_speed a larger maximum. More dead blocks then await the collector."
 
 
 def _under_pressure(profile: Profile) -> Iterator[tuple[Stub | None, Place, int]]:
@@ -100,7 +116,7 @@ def size_overstated(profile: Profile) -> Iterator[Diagnosis]:
                 f"{count(blocks, 'block')}{_origin(stub, place)} each declare "
                 f"{_declaration(stub)}, and each own {size(_owned_each(stub))}."
             )
-            advice = f"Call {_honest_call(stub)}. Heap settings only soften this."
+            advice = _overstated_advice(stub, profile)
             yield Diagnosis(place, blocks, cost, message, advice, caller=stub.caller)
 
 
@@ -114,8 +130,10 @@ def _churn(stub: Stub | None, place: Place, cost: int, profile: Profile) -> Diag
     elif place.function in users_of(profile, "caml_ml_open_descriptor_"):
         subject = "The channels opened here"
         advice = "Keep the channel open, or use Unix.read and Unix.write, which need none."
-    # OCAMLRUNPARAM=M (custom_major_ratio) has no effect on a ratio given to caml_alloc_custom.
-    if not (stub and _declared_cycles(stub)):
+    # OCAMLRUNPARAM=M (custom_major_ratio) has no effect on a ratio, or on dependent memory.
+    if stub and stub.counts["dependent_bytes"]:
+        advice += " Otherwise try OCAMLRUNPARAM=o=200, which lets more dead ones wait."
+    elif not (stub and _declared_cycles(stub)):
         advice += (
             " Otherwise try OCAMLRUNPARAM=M=200, which lets dead ones hold about twice the "
             "size of the heap."

@@ -19,6 +19,7 @@ from ..finding import Diagnosis
 from .minor_heap import larger_minor_heap
 
 _BARRIERS = "caml_modify", "caml_initialize"
+_NOTICEABLE = 100  # a use is, if it has over one in this many of the barrier's instructions
 
 
 def deep_stack(profile: Profile) -> Iterator[Diagnosis]:
@@ -61,18 +62,27 @@ def write_barrier(profile: Profile) -> Iterator[Diagnosis]:
     for use, instructions in uses_of(profile, barriers).items():
         by_function[use.place.function][use] = instructions * total // whole
 
+    in_library = [
+        name
+        for name, uses in by_function.items()
+        if any(use.callee not in _BARRIERS and _NOTICEABLE * n > total for use, n in uses.items())
+    ]
+
     def weight(uses: Counter[Use]) -> int:
         """Any use of Hashtbl or Queue has stores, so those in the library count for less."""
         return sum(n if use.callee in _BARRIERS else n // HONEST_MARGIN for use, n in uses.items())
 
     for uses, _ in those_that_matter(((u, weight(u)) for u in by_function.values()), profile):
         ((worst, _),), cost = uses.most_common(1), uses.total()
-        stores = calls * cost // total
+        # How a library function's stores divide among its callers is not measured.
+        is_counted = all(use.callee in _BARRIERS for use in uses) or len(in_library) <= 1
+        stores = calls * cost // total if is_counted else None
         where = "" if worst.callee in _BARRIERS else f", mainly within {worst.callee}"
+        many = "many" if stores is None else f"about {abbreviated(stores)}"
         yield Diagnosis(
             worst.place,
             stores,
             cost,
-            f"It makes about {abbreviated(stores)} stores through the write barrier{where}.",
+            f"It makes {many} stores through the write barrier{where}.",
             _barrier_advice(worst, profile),
         )

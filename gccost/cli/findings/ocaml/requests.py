@@ -3,7 +3,7 @@
 
 from collections.abc import Iterator
 
-from ...profile.heap import NO_OWNER
+from ...profile.heap import NO_OWNER, Site
 from ...profile.ids import Cause, ReasonId
 from ...profile.model import Profile
 from ...profile.places import Place
@@ -25,6 +25,12 @@ _MOSTLY = 0.9
 # To see whether to compact, OCaml 4 finishes a major cycle at once. A growing heap would have
 # needed one or two of those cycles anyway.
 _FEWEST_CHECKS = 3
+
+
+def _own_count(number: int, sites: list[Site], cause: Cause, profile: Profile) -> int | None:
+    """Collections are counted for the whole run, so that is unknown if others forced some too."""
+    whole = sum(caused_by(each, cause) for each in sites_by_function(profile))
+    return number if caused_by(sites, cause) >= _MOSTLY * whole else None
 
 
 def forced_minor(profile: Profile) -> Iterator[Diagnosis]:
@@ -54,7 +60,8 @@ def forced_minor(profile: Profile) -> Iterator[Diagnosis]:
         if is_in_stub:
             why, advice = "C code", "Do not ask for a collection; register values as roots."
         message = f"{count(forced, 'minor collection')} in this run were forced by {why}."
-        yield Diagnosis(worst_place(sites, Cause.FORCED_MINOR), forced, cost, message, advice)
+        own = _own_count(forced, sites, Cause.FORCED_MINOR, profile)
+        yield Diagnosis(worst_place(sites, Cause.FORCED_MINOR), own, cost, message, advice)
 
 
 def explicit_collection(profile: Profile) -> Iterator[Diagnosis]:
@@ -62,10 +69,11 @@ def explicit_collection(profile: Profile) -> Iterator[Diagnosis]:
     minors, cycles, compactions = (number_of(reasons, k) for k in ("minor", "major", "compaction"))
     costliest = max(reasons, key=lambda reason: reason.cost["Ir"], default=None)
     is_mainly_minor = costliest is not None and costliest.collection == "minor"
+    number = minors if is_mainly_minor else compactions or cycles or minors
     for sites, cost in costly_functions(profile, Cause.EXPLICIT):
         yield Diagnosis(
             worst_place(sites, Cause.EXPLICIT),
-            minors if is_mainly_minor else compactions or cycles or minors,
+            _own_count(number, sites, Cause.EXPLICIT, profile),
             cost,
             f"Calls to Gc in this run made {count(cycles, 'major cycle')}, "
             f"{count(compactions, 'compaction')} and {count(minors, 'minor collection')}.",

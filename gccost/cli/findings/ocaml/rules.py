@@ -10,7 +10,12 @@ _BEHIND_ALLOCATION = "boundary-copy", "forced-minor"
 RULES = (
     Rule("size-overstated", "a custom block overstates its size", boundary.size_overstated),
     Rule("custom-churn", "short-lived custom blocks drive the collector", boundary.custom_churn),
-    Rule("size-hidden", "a custom block hides its size", boundary.size_hidden),
+    Rule(
+        "size-hidden",
+        "a custom block hides its size",
+        boundary.size_hidden,
+        gives_way_to=("size-overstated",),
+    ),
     Rule("plain-roots", "plain roots are scanned again and again", boundary.plain_roots),
     Rule("boundary-copy", "a stub copies much data into the heap", boundary.boundary_copy),
     Rule(

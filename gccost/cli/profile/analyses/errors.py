@@ -2,7 +2,7 @@
 """The rules of the FFI that were broken. The JSON has them as findings."""
 
 from ..ids import LASTING_ERRORS
-from ..places import read_place
+from ..places import read_caller, read_place
 from ..stubs import Error
 from ..values import Record, number
 from .analysis import Analysis, Reading
@@ -20,6 +20,7 @@ def _read(record: Record, reading: Reading) -> list[Error]:
         str(record["detail_id"]),
         str(record["detail"]),
         profile.runtime.name if profile.runtime else None,
+        read_caller(record),
     )
     reading.id("error", f"{error.kind}/{error.detail_id}")
     profile.errors.append(error)

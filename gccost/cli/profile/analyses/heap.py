@@ -29,6 +29,17 @@ def _read_site(record: Record, reading: Reading) -> Site:
     return Site(read_place(name, record), caused, words, Counter(causes), stub)
 
 
+def _real_paths(profile: Profile) -> dict[tuple[str, str], str]:
+    """By function and base name, where only one file fits.
+
+    Code inlined from another folder's compilation, such as a package's, has a path that starts from
+    the wrong folder. The function's own copy has the right one.
+    """
+    known = ((f.id.name, f.id.file) for f in profile.functions if f.id.file)
+    groups = grouped(known, lambda each: (each[0], each[1].rpartition("/")[2]))
+    return {key: group[0][1] for key, group in groups.items() if len(set(group)) == 1}
+
+
 def _read_reason(record: Record, reading: Reading) -> Reason:
     return Reason(
         text_or_none(record["collection"]),
@@ -56,12 +67,15 @@ def _read(opening: Record, reading: Reading) -> Heap | None:
         return None
     if not opening["has_lines"] and runtime and runtime.mode == "bytecode":
         notes.append(f"{runtime.title} lines need native code; bytecode has only its C sites.")
-    heap = Heap()
+    heap, paths = Heap(), _real_paths(reading.profile)
     places: dict[int, Place] = {}
     for record in reading.contents.records:
         match record["record"]:
             case "site":
                 heap.sites.append(site := _read_site(record, reading))
+                if "name" in record and (file := site.id.file):
+                    path = paths.get((site.id.function, file.rpartition("/")[2]), file)
+                    site.id = site.id._replace(file=path)
                 places[record["id"]] = site.id
             case "reason":
                 heap.reasons.append(_read_reason(record, reading))

@@ -6,7 +6,7 @@ from dataclasses import replace
 from ...grouping import grouped
 from ..model import Profile
 from ..ordering import stubs_by_cost
-from ..places import Renaming, read_place
+from ..places import Renaming, read_caller
 from ..stubs import STUB_COUNTS, Stub
 from ..values import Json, Record, number, number_or_none, sum_if_known
 from .analysis import Analysis, Reading
@@ -15,11 +15,10 @@ _LASTING_FATES = ("live", "awaiting_gc", "leaked")
 
 
 def _read_stub(entry: Record, reading: Reading) -> Stub:
-    caller = entry.get("caller")
     return Stub(
         reading.function(entry["function"]),
         number_or_none(entry.get("line")),
-        None if caller is None else read_place(str(caller["function"]), caller),
+        read_caller(entry),
         number(entry["calls"]),
         number(entry["objects"]),
         number(entry["owned_bytes"]),
