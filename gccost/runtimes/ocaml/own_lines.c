@@ -2,7 +2,7 @@
 #include "runtimes/ocaml/own_lines.h"
 
 #include "runtimes/ocaml/abi/names.h"
-#include "runtimes/ocaml/sites.h"
+#include "runtimes/ocaml/library.h"
 #include "runtimes/ocaml/source_text.h"
 
 typedef struct {

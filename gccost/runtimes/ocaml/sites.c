@@ -5,15 +5,10 @@
 #include "runtimes/ocaml/abi/descriptors.h"
 #include "runtimes/ocaml/abi/names.h"
 #include "runtimes/ocaml/abi/versions.h"
+#include "runtimes/ocaml/library.h"
 #include "runtimes/ocaml/origin.h"
 #include "runtimes/ocaml/own_lines.h"
 #include "runtimes/ocaml/stub_sites.h"
-
-Bool ocaml_is_library_name(const HChar* name)
-{
-   return text_starts_with(name, "Stdlib.") || text_starts_with(name, "Camlinternal") ||
-          text_starts_with(name, "Std_exit.") || site_name_is_in_library(name);
-}
 
 // What starts a process or a thread, and so is beneath everything.
 static Bool is_start_up_code(const Function* function)

@@ -8,9 +8,6 @@
 
 void ocaml_sites_init(void);
 
-// Whether a readable name, such as Stdlib.List.map, is that of library code.
-Bool ocaml_is_library_name(const HChar* name);
-
 // The spot of an inline allocation's first block, chained to those of the others.
 Spot* ocaml_allocation_spot(Placement place, Addr address, const Descriptor* descriptor);
 

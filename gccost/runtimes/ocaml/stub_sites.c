@@ -1,8 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 #include "runtimes/ocaml/stub_sites.h"
 
+#include "heap/sites.h"
 #include "runtimes/ocaml/origin.h"
-#include "runtimes/ocaml/sites.h"
 
 // A function may be both a stub and another stub's helper. Its own calls serve both uses, so none
 // of them can be a site. When OCaml calls it, the site is then its first line.
