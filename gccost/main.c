@@ -1,6 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 // gccost: what the garbage collector costs. Registers with Valgrind and wires the parts together.
 #include "base/compatibility.h"
+#include "base/core.h"
+#include "base/limits.h"
 #include "callgrind-compat/options.h"
 #include "callgrind-compat/status.h"
 #include "causes/causes.h"
@@ -15,9 +17,11 @@
 #include "heap/roots.h"
 #include "options.h"
 #include "output/counts.h"
-#include "output/destination.h"
 #include "output/dumps.h"
+#include "output/exec.h"
 #include "output/gathering.h"
+#include "output/keeper.h"
+#include "output/process.h"
 #include "output/records.h"
 #include "output/requests.h"
 #include "output/triggers.h"
@@ -30,7 +34,6 @@
 #include "timeline/pauses.h"
 #include "timeline/report.h"
 
-#include "pub_tool_libcfile.h"
 #include "pub_tool_libcproc.h"
 #include "pub_tool_options.h"
 #include "pub_tool_vkiscnums.h"
@@ -52,9 +55,9 @@ static const struct {
 static void on_exit(Int status)
 {
    triggers_leave_open_functions();
-   if (destination_is_first_process())
+   if (process_is_first())
       triggers_report_unmatched();
-   dumps_write_last(False);
+   dumps_write_last(ending_at_exit());
    if (VG_(clo_verbosity) > 1)
       verbose_print();
    if (VG_(clo_stats))
@@ -65,27 +68,27 @@ static void on_fork_in_child(ThreadId tid)
 {
    threads_keep_only(tid);
    results_forget(tid);
-   destination_after_fork();
+   process_after_fork();
    dumps_after_fork();
 }
 
-// A search of PATH tries many files that cannot be run.
-static Bool is_executable(Addr path)
+// The core would panic, and print the stack of every thread.
+static void stop_at_thread_limit(void)
 {
-   struct vg_stat status;
-   return !sr_isError(VG_(stat)((const HChar*)path, &status)) && VKI_S_ISREG(status.mode) &&
-          (status.mode & (VKI_S_IXUSR | VKI_S_IXGRP | VKI_S_IXOTH));
+   VG_(fmsg)("the program needs more threads than --max-threads=%u; raise that\n", VG_N_THREADS);
+   dumps_write_last((Ending){ENDING_THREAD_LIMIT, VG_N_THREADS});
+   VG_(exit)(1);
 }
 
-// A successful exec never reaches on_exit. After a failed one, the profile is simply written again.
 static void before_syscall(ThreadId tid, UInt number, UWord* arguments, UInt n_arguments)
 {
    if (number == __NR_exit)
       thread_will_exit(tid);
-   if (number == __NR_execveat || (number == __NR_execve && is_executable(arguments[0]))) {
-      dumps_write_last(True);
-      destination_before_exec();
-   }
+   if (number == __NR_clone && (arguments[0] & VKI_CLONE_THREAD) && limits_threads_are_exhausted())
+      stop_at_thread_limit();
+   ending_before_syscall(tid, number, arguments);
+   keeper_before_syscall(number, arguments);
+   exec_before_syscall(number, arguments);
    kernel_before_syscall(tid, number, arguments);
 }
 
@@ -93,6 +96,7 @@ static void after_syscall(ThreadId tid, UInt number, UWord* arguments, UInt n_ar
                           SysRes result)
 {
    kernel_after_syscall(tid);
+   exec_after_syscall(number);
 }
 
 static void after_options(void)
@@ -102,14 +106,19 @@ static void after_options(void)
       records_print_ids();
       VG_(exit)(0);
    }
-   destination_init(options.out_file, options.lineage);
+   Bool follows = options.follows_exec && !core_traces_children();
+   process_init(options.lineage);
+   destination_init(
+      (DestinationOptions){options.out_file, options.template, options.list_file, follows});
+   keeper_init((Int)options.keeper);
+   exec_init(options.program_name);
    if (options.check_only)
       VG_(exit)(0);
    engine_init(options.cache_sim ? options.caches : NULL);
    kernel_init(callgrind_options.systime ? callgrind_options.systime->nanoseconds : 0);
    counts_init();
    roots_init();
-   dumps_init(options.list_file);
+   dumps_init();
    status_init();
    triggers_init();
    recognition_init(modules);

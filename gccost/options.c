@@ -3,7 +3,9 @@
 
 #include "callgrind-compat/options.h"
 #include "heap/sites.h"
-#include "output/destination.h"
+#include "output/exec.h"
+#include "output/keeper.h"
+#include "output/process.h"
 #include "runtimes/described/recognition.h"
 
 #include "pub_tool_options.h"
@@ -12,6 +14,7 @@
 #define refuse VG_(fmsg_bad_option)
 
 Options options = {.out_file = "callgrind.out.%p.gccost",
+                   .keeper = -1,
                    .cache_sim = True,
                    .ffi_audit = True,
                    .alloc_sites = True};
@@ -82,6 +85,10 @@ static Bool parse_option(const HChar* argument)
              VG_BOOL_CLO(argument, "--gccost-check-only", options.check_only) ||
              VG_BOOL_CLO(argument, "--gccost-list-ids", options.lists_ids) ||
              VG_STR_CLO(argument, "--gccost-list-file", options.list_file) ||
+             VG_BOOL_CLO(argument, "--gccost-follow-exec", options.follows_exec) ||
+             VG_STR_CLO(argument, TEMPLATE_OPTION, options.template) ||
+             VG_STR_CLO(argument, NAME_OPTION, options.program_name) ||
+             VG_INT_CLO(argument, KEEPER_OPTION, options.keeper) ||
              VG_STR_CLO(argument, LINEAGE_OPTION, options.lineage) ||
              callgrind_parse_option(argument);
    }
@@ -115,8 +122,10 @@ static void print_debug_usage(void)
       "    --gccost-check-only=yes|no  stop after checking the options, for 'gccost run' [no]\n"
       "    --gccost-list-file=<file>   note each profile written in <file>, for 'gccost run'\n"
       "    --gccost-list-ids=yes|no    print the ids that records can hold, and stop [no]\n"
-      "    " LINEAGE_OPTION
-      "=<pid>,<n>  set by the tool for a program that it traces across exec\n";
+      "    --gccost-follow-exec=yes|no trace exec in the first process only, for 'gccost run' "
+      "[no]\n"
+      "    " LINEAGE_OPTION ", " TEMPLATE_OPTION ", " NAME_OPTION ", " KEEPER_OPTION "\n"
+      "                                set by the tool for a program that it traces across exec\n";
    VG_(printf)("%s", usage);
 }
 

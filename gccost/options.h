@@ -15,8 +15,9 @@ typedef struct {
    Bool cache_sim, alloc_sites, ffi_audit;
    CacheShape caches[N_CACHES]; // of size 0 unless given
    XArray* gc_functions;        // GcFunctionOption
-   const HChar *lineage, *list_file;
-   Bool check_only, lists_ids;
+   const HChar *lineage, *list_file, *template, *program_name;
+   Long keeper;
+   Bool follows_exec, check_only, lists_ids;
 } Options;
 
 extern Options options;

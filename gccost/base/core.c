@@ -2,6 +2,8 @@
 #include "base/core.h"
 
 #include "pub_tool_aspacemgr.h"
+#include "pub_tool_clientstate.h"
+#include "pub_tool_libcproc.h"
 #include "pub_tool_vki.h"
 #include "pub_tool_vkiscnums.h"
 #include "valgrind.h"
@@ -14,6 +16,17 @@ extern const HChar* VG_(strerror)(UWord error_number);
 extern SysRes VG_(pread)(Int fd, void* buffer, Int count, OffT offset);
 extern SysRes VG_(do_syscall)(UWord number, RegWord, RegWord, RegWord, RegWord, RegWord, RegWord,
                               RegWord, RegWord);
+extern Bool VG_(should_we_trace_this_child)(const HChar* path, const HChar** arguments);
+extern Int VG_(check_executable)(Bool* is_setuid, const HChar* path, Bool allows_setuid);
+extern SysRes VG_(am_mmap_anon_float_client)(SizeT size, Int protection);
+extern Int VG_(safe_fd)(Int fd);
+extern Int VG_(count_living_threads)(void);
+extern Bool VG_(is_exiting)(ThreadId tid);
+
+Bool __real_vgPlain_gdbserver_report_signal(vki_siginfo_t* signal, ThreadId tid);
+Bool __wrap_vgPlain_gdbserver_report_signal(vki_siginfo_t* signal, ThreadId tid);
+
+static UInt last_signal;
 
 enum { HUGE_PAGE_SIZE = 2 << 20, MADV_HUGEPAGE = 14 };
 
@@ -25,6 +38,80 @@ void core_prefer_fair_scheduling(void)
 Bool core_traces_children(void)
 {
    return VG_(clo_trace_children);
+}
+
+void core_set_tracing_of_children(Bool is_on)
+{
+   VG_(clo_trace_children) = is_on;
+}
+
+Bool core_will_trace(const HChar* path)
+{
+   return VG_(should_we_trace_this_child)(path, NULL);
+}
+
+Bool core_can_trace(const HChar* path)
+{
+   return VG_(check_executable)(NULL, path, False) == 0;
+}
+
+// The arguments before `noexecpass` came from VALGRIND_OPTS and the like, and are not passed on.
+void core_pass_on(HChar* option)
+{
+   XArray* arguments = VG_(args_for_valgrind);
+   SizeT name_length = (SizeT)(VG_(strchr)(option, '=') + 1 - option);
+   for (Word i = VG_(sizeXA)(arguments) - 1; i >= VG_(args_for_valgrind_noexecpass); i--)
+      if (VG_(strncmp)(*(HChar**)VG_(indexXA)(arguments, i), option, name_length) == 0)
+         VG_(removeIndexXA)(arguments, i);
+   VG_(addToXA)(arguments, &option);
+}
+
+// The stack has argc, argv and NULL just before the environment. A name that fits ends where the
+// old one did, since some programs count on their arguments being adjacent.
+void core_set_program_name(const HChar* name)
+{
+   Word argc = 1 + VG_(sizeXA)(VG_(args_for_client));
+   HChar** argv = VG_(client_envp) - 1 - argc;
+   if ((Word)argv[-1] != argc)
+      return;
+   SizeT length = VG_(strlen)(name), room = VG_(strlen)(argv[0]);
+   if (length <= room) {
+      argv[0] = VG_(strcpy)(argv[0] + room - length, name);
+      return;
+   }
+   SysRes page =
+      VG_(am_mmap_anon_float_client)(VG_PGROUNDUP(length + 1), VKI_PROT_READ | VKI_PROT_WRITE);
+   if (!sr_isError(page))
+      argv[0] = VG_(strcpy)((HChar*)sr_Res(page), name);
+}
+
+Word core_syscall(UWord number, UWord a, UWord b, UWord c, UWord d)
+{
+   SysRes result = VG_(do_syscall)(number, a, b, c, d, 0, 0, 0, 0);
+   return sr_isError(result) ? -(Word)sr_Err(result) : (Word)sr_Res(result);
+}
+
+Int core_hide_descriptor(Int fd)
+{
+   return VG_(safe_fd)(fd);
+}
+
+UInt core_living_threads(void)
+{
+   return (UInt)VG_(count_living_threads)();
+}
+
+// The core offers GDB each signal, attached or not, but tells a tool only of those with a handler.
+Bool __wrap_vgPlain_gdbserver_report_signal(vki_siginfo_t* signal, ThreadId tid)
+{
+   if (!VG_(is_exiting)(tid))
+      last_signal = (UInt)signal->si_signo;
+   return __real_vgPlain_gdbserver_report_signal(signal, tid);
+}
+
+UInt core_last_signal(void)
+{
+   return last_signal;
 }
 
 const HChar* core_launcher(void)
@@ -81,7 +168,7 @@ void* core_map_dense(SizeT size)
    size = VG_ROUNDUP(size, HUGE_PAGE_SIZE);
    Addr start = VG_ROUNDUP(core_map_zeroed(size + HUGE_PAGE_SIZE), HUGE_PAGE_SIZE);
    // Where the kernel refuses, the pages stay small.
-   VG_(do_syscall)(__NR_madvise, start, size, MADV_HUGEPAGE, 0, 0, 0, 0, 0);
+   core_syscall(__NR_madvise, start, size, MADV_HUGEPAGE, 0);
    return (void*)start;
 }
 

@@ -9,6 +9,28 @@
 void core_prefer_fair_scheduling(void);
 
 Bool core_traces_children(void);
+void core_set_tracing_of_children(Bool is_on);
+
+// Whether an exec of this file would be traced, and whether Valgrind would then allow it.
+Bool core_will_trace(const HChar* path);
+Bool core_can_trace(const HChar* path);
+
+// Gives a traced successor "--NAME=VALUE", in place of any earlier value. Keeps the string.
+void core_pass_on(HChar* option);
+
+// Sets argv[0], before the program starts. A script's is its interpreter, and is left alone.
+void core_set_program_name(const HChar* name);
+
+// Returns the result, or minus the error number.
+Word core_syscall(UWord number, UWord a, UWord b, UWord c, UWord d);
+
+// Moves it to a number that the program cannot use or close. It is closed at exec.
+Int core_hide_descriptor(Int fd);
+
+UInt core_living_threads(void);
+
+// The latest that the program received, or 0.
+UInt core_last_signal(void);
 
 // The path of the `valgrind` program that started this one.
 const HChar* core_launcher(void);

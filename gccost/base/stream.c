@@ -11,7 +11,7 @@ enum { FILE_MODE = 0666, MAX_LINKS = 40, BUFFER_SIZE = 1 << 16 };
 struct Stream {
    HChar *path, *temporary_path; // the second is NULL when writing in place
    Int fd;
-   Bool is_monitor;
+   Bool is_monitor, is_borrowed;
    UWord error;
    Int used;
    HChar buffer[BUFFER_SIZE + 1];
@@ -48,6 +48,17 @@ static void open_file(Stream* stream, const HChar* path, Int flags)
    stream->error = sr_isError(result) ? sr_Err(result) : 0;
 }
 
+// Keeps `path`. KCachegrind loads every file that starts with a profile's name, so the temporary
+// name does not.
+static Stream* open_beside(Stream* stream, HChar* path)
+{
+   stream->path = path;
+   stream->temporary_path = text_format("%s/.gccost.%d.tmp", VG_(dirname)(path), VG_(getpid)());
+   VG_(unlink)(stream->temporary_path);
+   open_file(stream, stream->temporary_path, VKI_O_CREAT | VKI_O_EXCL);
+   return stream;
+}
+
 Stream* stream_open(const HChar* path)
 {
    Stream* stream = NEW(Stream);
@@ -61,13 +72,19 @@ Stream* stream_open(const HChar* path)
       VG_(close)(stream->fd);
    else if (stream->error != VKI_ENOENT || path[VG_(strlen)(path) - 1] == '/')
       return stream;
+   return open_beside(stream, follow_links(path));
+}
 
-   // KCachegrind loads every file that starts with a profile's name, so this name does not.
-   stream->path = follow_links(path);
-   stream->temporary_path =
-      text_format("%s/.gccost.%d.tmp", VG_(dirname)(stream->path), VG_(getpid)());
-   VG_(unlink)(stream->temporary_path);
-   open_file(stream, stream->temporary_path, VKI_O_CREAT | VKI_O_EXCL);
+Stream* stream_replace(const HChar* path)
+{
+   return open_beside(NEW(Stream), text_format("%s", path));
+}
+
+Stream* stream_to_descriptor(Int fd)
+{
+   Stream* stream = NEW(Stream);
+   stream->fd = fd;
+   stream->is_borrowed = True;
    return stream;
 }
 
@@ -99,7 +116,7 @@ static void flush(Stream* stream)
 static UWord finish(Stream* stream, Bool keep)
 {
    flush(stream);
-   if (stream->fd >= 0)
+   if (stream->fd >= 0 && !stream->is_borrowed)
       VG_(close)(stream->fd);
    if (stream->temporary_path) {
       if (keep && !stream->error && VG_(rename)(stream->temporary_path, stream->path) != 0)
@@ -117,6 +134,11 @@ static UWord finish(Stream* stream, Bool keep)
 UWord stream_close(Stream* stream)
 {
    return finish(stream, True);
+}
+
+void stream_abandon(Stream* stream)
+{
+   finish(stream, False);
 }
 
 // Opening and closing a pipe would end its reader.

@@ -10,11 +10,18 @@ typedef struct Stream Stream;
 // A failure to open is reported when the stream is closed.
 Stream* stream_open(const HChar* path);
 
+// Whatever has that name is replaced, even a link or a device.
+Stream* stream_replace(const HChar* path);
+
+// Closing the stream leaves the descriptor open.
+Stream* stream_to_descriptor(Int fd);
+
 // For the answer to a monitor command.
 Stream* stream_to_monitor(void);
 
 // Puts the file in place, or leaves what was there. Returns 0 or an error number.
 UWord stream_close(Stream* stream);
+void stream_abandon(Stream* stream);
 
 // Returns the error number that opening would meet, or 0. Changes nothing.
 UWord stream_check_path(const HChar* path);

@@ -90,7 +90,6 @@ static void write_error(Stream* out, const Results* results, const Breach* breac
 static void write_checks(Stream* out)
 {
    Json json = json_begin_record(out, "audit");
-   json_number(&json, "is_wanted", stub_listener != NULL);
    json_open(&json, "unchecked", '[');
    for (AuditCheck check = 0; check < N_AUDIT_CHECKS; check++) {
       if (!gathered.why_unchecked[check])
@@ -106,7 +105,8 @@ static void write_checks(Stream* out)
 
 static void write_records(Stream* out, const Results* results)
 {
-   write_checks(out);
+   if (stub_listener)
+      write_checks(out);
    if (!gathered.stubs)
       return;
    Json json = json_begin_record(out, "stubs");

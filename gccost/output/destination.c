@@ -2,109 +2,117 @@
 #include "output/destination.h"
 
 #include "base/core.h"
-#include "base/stream.h"
+#include "output/process.h"
 
-#include "pub_tool_clientstate.h"
 #include "pub_tool_libcfile.h"
-#include "pub_tool_libcproc.h"
 #include "pub_tool_options.h"
 #include "pub_tool_vki.h"
 
-static const HChar* pattern;
-static HChar* path;
-static Long first_pid, execs;
+enum { PID_MARK = '\1' }; // stands for %p in the template, in which % is an ordinary character
 
-static Bool pattern_has_pid(void)
+static DestinationOptions given;
+
+static HChar* template_of(const HChar* pattern)
 {
-   for (const HChar* c = pattern; (c = VG_(strchr)(c, '%')) && c[1]; c += 2)
-      if (c[1] == 'p')
-         return True;
-   return False;
+   HChar *marked = text_format("%s", pattern), *to = marked;
+   for (const HChar* from = pattern; *from; from++) {
+      if (from[0] == '%' && from[1] == 'p') {
+         *to++ = PID_MARK;
+         from++;
+         continue;
+      }
+      if (from[0] == '%' && from[1] == '%')
+         *to++ = *from++;
+      *to++ = *from;
+   }
+   *to = '\0';
+   HChar* template = VG_(expand_file_name)("--gccost-out-file", marked);
+   VG_(free)(marked);
+   return template;
+}
+
+// Replaces `length` characters at `at` by `text`. Frees both strings, and returns a new one.
+static HChar* splice(HChar* path, HChar* at, SizeT length, HChar* text)
+{
+   HChar* rest = text_format("%s", at + length);
+   *at = '\0';
+   HChar* whole = text_format("%s%s%s", path, text, rest);
+   VG_(free)(path);
+   VG_(free)(text);
+   VG_(free)(rest);
+   return whole;
 }
 
 // Before an extension if there is one, since KCachegrind adds up all files that start with a name.
-static void add_to_name(const HChar* prefix, Long number)
+static HChar* add_to_name(HChar* path, const HChar* prefix, Long number)
 {
    HChar* name = VG_(strrchr)(path, '/') + 1;
    HChar* extension = VG_(strrchr)(name, '.');
    if (!extension || extension == name || VG_(isdigit)(extension[1]))
       extension = name + VG_(strlen)(name);
-   HChar* suffix = text_format(".%s%lld%s", prefix, number, extension);
-   *extension = '\0';
-   HChar* longer = text_format("%s%s", path, suffix);
-   VG_(free)(suffix);
-   VG_(free)(path);
-   path = longer;
+   return splice(path, extension, 0, text_format(".%s%lld", prefix, number));
 }
 
-static void choose_path(void)
+HChar* destination_path(FileId file)
 {
-   VG_(free)(path);
-   path = VG_(expand_file_name)("--gccost-out-file", pattern);
+   HChar *path = text_format("%s", given.template), *mark;
+   while ((mark = VG_(strchr)(path, PID_MARK)))
+      path = splice(path, mark, 1, text_format("%d", file.pid));
    if (stream_is_special_file(path))
-      return;
-   if (!destination_is_first_process() && !pattern_has_pid())
-      add_to_name("", VG_(getpid)());
-   if (execs > 0)
-      add_to_name("exec", execs);
+      return path;
+   if (file.pid != process.first_pid && !VG_(strchr)(given.template, PID_MARK))
+      path = add_to_name(path, "", file.pid);
+   if (given.follows_first_process && file.is_replaced)
+      path = add_to_name(path, "before", file.execs + 1);
+   else if (!given.follows_first_process && file.execs > 0)
+      path = add_to_name(path, "exec", file.execs);
+   if (file.dump > 0)
+      path = splice(path, path + VG_(strlen)(path), 0, text_format(".%u", file.dump));
+   if (file.thread > 0)
+      path = splice(path, path + VG_(strlen)(path), 0, text_format("-%02u", file.thread));
+   return path;
 }
 
-void destination_init(const HChar* new_pattern, const HChar* lineage)
+void destination_init(DestinationOptions options)
 {
-   pattern = new_pattern;
-   first_pid = VG_(getpid)();
-   if (lineage) {
-      HChar* rest;
-      first_pid = VG_(strtoll10)(lineage, &rest);
-      execs = *rest == ',' ? VG_(strtoll10)(rest + 1, NULL) : 0;
-   }
-   choose_path();
+   given = options;
+   if (!given.template || !VG_(strchr)(given.template, '/'))
+      given.template = template_of(given.pattern);
 
    // Refusing to start a successor would change what the program does.
-   UWord error = lineage ? 0 : stream_check_path(path);
+   HChar* path = destination_path((FileId){process.pid});
+   UWord error = process.execs > 0 ? 0 : stream_check_path(path);
    if (error) {
       text_make_printable(path);
       VG_(fmsg)("cannot write the profile to %s: %s\n", path, core_error_text(error));
       VG_(exit)(1);
    }
+   VG_(free)(path);
 }
 
-void destination_after_fork(void)
+void destination_pass_on(void)
 {
-   execs = 0;
-   choose_path();
+   core_pass_on(text_format(TEMPLATE_OPTION "=%s", given.template));
 }
 
-// The core passes these arguments on to a traced successor.
-void destination_before_exec(void)
+Bool destination_follows_first_process(void)
 {
-   HChar* option = text_format(LINEAGE_OPTION "=%lld,%lld", first_pid, execs + 1);
-   FOR_EACH (HChar*, argument, VG_(args_for_valgrind)) {
-      if (text_starts_with(*argument, LINEAGE_OPTION "=")) {
-         *argument = option;
-         return;
-      }
-   }
-   VG_(addToXA)(VG_(args_for_valgrind), &option);
+   return given.follows_first_process;
 }
 
-const HChar* destination_path(void)
+Bool destination_has_list(void)
 {
-   return path;
+   return given.list_file != NULL;
 }
 
-Bool destination_is_first_process(void)
+void destination_announce(FileId file)
 {
-   return VG_(getpid)() == first_pid;
-}
-
-void destination_announce(const HChar* list_path, const HChar* written_path)
-{
-   Int fd = VG_(fd_open)(list_path, VKI_O_WRONLY | VKI_O_APPEND, 0);
+   Int fd = given.list_file ? VG_(fd_open)(given.list_file, VKI_O_WRONLY | VKI_O_APPEND, 0) : -1;
    if (fd < 0)
       return;
-   HChar* entry = text_format("%d %s", VG_(getpid)(), written_path);
+   HChar *path = destination_path(file), *entry = text_format("%d %s", file.pid, path);
    VG_(write)(fd, entry, (Int)VG_(strlen)(entry) + 1);
    VG_(close)(fd);
    VG_(free)(entry);
+   VG_(free)(path);
 }

@@ -6,8 +6,9 @@
 #include "callgrind-compat/status.h"
 #include "callgrind-compat/writer.h"
 #include "engine/costs/partition.h"
-#include "output/destination.h"
 #include "output/gathering.h"
+#include "output/keeper.h"
+#include "output/process.h"
 #include "output/records.h"
 #include "output/summary.h"
 
@@ -21,14 +22,12 @@ typedef struct {
    ULong collections[N_COLLECTIONS];
 } Sum;
 
-static const HChar* list_file;
 static Int pid;
 static UInt n_dumps;
 static Sum earlier_dumps;
 
-void dumps_init(const HChar* new_list_file)
+void dumps_init(void)
 {
-   list_file = new_list_file;
    pid = VG_(getpid)();
    callgrind_options.dump_line |= !callgrind_options.dump_instr;
    if (callgrind_options.separate_threads)
@@ -48,39 +47,31 @@ UInt dumps_written(void)
    return n_dumps;
 }
 
-static HChar* path_of(const Dump* dump)
+static FileId file_of(const Results* results, const Dump* dump)
 {
-   HChar number[16] = "", thread[16] = "";
-   if (!stream_is_special_file(destination_path())) {
-      if (!dump->is_last)
-         VG_(sprintf)(number, ".%u", dump->number);
-      if (dump->thread != VG_INVALID_THREADID)
-         VG_(sprintf)(thread, "-%02u", dump->thread);
-   }
-   return text_format("%s%s%s", destination_path(), number, thread);
+   return (FileId){pid, process.execs, results->ending.kind == ENDING_TRACED_EXEC,
+                   dump->is_last ? 0 : dump->number, dump->thread};
 }
 
 static Bool write_file(const Results* results, const Dump* dump)
 {
-   HChar* path = path_of(dump);
-   Stream* out = stream_open(path);
+   Stream* out = keeper_open(file_of(results, dump));
    CallgrindFile file = {
       results->costs,
       columns_for(results->knows_collector, results->has_caused_cost && !dump->is_shared),
       dump->number, dump->thread, dump->trigger};
    callgrind_write_start(out);
    records_write_format(out);
+   records_write_process(out, results->ending);
    callgrind_write_costs(out, &file);
    records_write(out, results, dump);
    callgrind_write_end(out, &file);
-   UWord error = stream_close(out);
+   UWord error = keeper_close(out, file_of(results, dump));
    if (error) {
-      const HChar* cause = core_error_text(error);
-      VG_(umsg)("Error: cannot write the profile to %s: %s\n", text_make_printable(path), cause);
-   } else if (list_file) {
-      destination_announce(list_file, path);
+      HChar* path = text_make_printable(destination_path(file_of(results, dump)));
+      VG_(umsg)("Error: cannot write the profile to %s: %s\n", path, core_error_text(error));
+      VG_(free)(path);
    }
-   VG_(free)(path);
    return !error;
 }
 
@@ -127,6 +118,7 @@ void dumps_write(const HChar* trigger, ThreadId thread)
 {
    if (VG_(getpid)() != pid)
       return; // a forked child is dropping its parent's other threads
+   process_become_worker();
    Results results;
    results_gather(&results, OCCASION_DUMP);
    Sum sum = earlier_dumps;
@@ -149,17 +141,26 @@ static void print_summary(Results results, const Sum* sum, Bool is_of_dumps, con
    summary_print(&results, is_of_dumps, path, sum->n_files);
 }
 
-void dumps_write_last(Bool is_exec)
+void dumps_write_last(Ending ending)
 {
-   // A child that was forked only to run something else is not worth a trace, or a summary.
-   Bool is_of_interest = !is_exec || destination_is_first_process();
+   Bool is_exec = ending_is_exec(ending);
+   // A helper is not worth a trace, or a summary. `gccost run` wants no file of it either, nor of a
+   // mere wrapper, such as `env` or a shell.
+   Bool is_of_interest = !(is_exec && process_may_be_helper());
+   Bool is_wrapper =
+      ending.kind == ENDING_TRACED_EXEC && process_is_first() && !runtime_found() && n_dumps == 0;
+   if (destination_has_list() &&
+       (!is_of_interest || (is_wrapper && destination_follows_first_process())))
+      return;
+   if (is_of_interest)
+      process_become_worker();
    Results results;
    results_gather(&results, is_of_interest ? OCCASION_END : OCCASION_GLANCE);
-   results.ends_in_untraced_exec = is_exec && !core_traces_children();
+   results.ending = ending;
    Sum sum = earlier_dumps;
    Dump dump = {n_dumps + 1, True, is_exec ? "exec" : "Program termination", .holds_process = True};
    Bool is_written = take_dump(&results, ALL_THREADS, &dump, &sum);
-   HChar* path = path_of(&dump);
+   HChar* path = destination_path(file_of(&results, &dump));
    if (VG_(clo_verbosity) > 0 && is_of_interest)
       print_summary(results, &sum, n_dumps > 0, is_written ? path : NULL);
    VG_(free)(path);

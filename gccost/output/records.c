@@ -1,11 +1,16 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 #include "output/records.h"
 
+#include "base/core.h"
+#include "base/limits.h"
 #include "engine/costs/switches.h"
 #include "engine/engine.h"
 #include "output/analysis.h"
 #include "output/json.h"
+#include "output/process.h"
 #include "output/runtime_records.h"
+#include "runtimes/heap_events.h"
+#include "runtimes/stub_events.h"
 
 #include "pub_tool_libcfile.h"
 #include "pub_tool_libcproc.h"
@@ -19,6 +24,23 @@ void records_write_format(Stream* out)
 {
    Json json = json_begin_record(out, "format");
    json_number(&json, "version", FORMAT_VERSION);
+   json_end_record(&json);
+}
+
+void records_write_process(Stream* out, Ending ending)
+{
+   Json json = json_begin_record(out, "process");
+   json_number(&json, "run", process.run);
+   json_number(&json, "is_first", process_is_first());
+   json_number(&json, "is_helper", ending_is_exec(ending) && process_may_be_helper());
+   json_number(&json, "execs", process.execs);
+   json_number(&json, "workers", process_count_workers());
+   json_number(&json, "untraced_forks", core_traces_children() ? 0 : process.forks);
+   json_text(&json, "ending", ending_ids[ending.kind]);
+   json_number(&json, "number", ending.number);
+   json_number(&json, "lacks_stack", limits_stack_is_exhausted());
+   json_number(&json, "wants_sites", heap_listener != NULL);
+   json_number(&json, "wants_audit", stub_listener != NULL);
    json_end_record(&json);
 }
 
@@ -137,7 +159,7 @@ void records_write(Stream* out, const Results* results, const Dump* dump)
       json_text(&json, "symbol", *symbol);
       json_end_record(&json);
    }
-   if (results->ends_in_untraced_exec) {
+   if (results->ending.kind == ENDING_UNTRACED_EXEC) {
       Json json = json_begin_record(out, "untraced_exec");
       json_end_record(&json);
    }
@@ -169,5 +191,7 @@ void records_print_ids(void)
       print_id("can-measure", measure_ids[measure]);
    for (Role role = 0; role < N_ROLES; role++)
       print_id(role_is_phase(role) ? "phase" : "part", role_name(role));
+   for (EndingKind kind = ENDING_NONE + 1; kind < N_ENDINGS; kind++)
+      print_id("ending", ending_ids[kind]);
    EACH_ANALYSIS(list_ids, print_id);
 }

@@ -8,6 +8,8 @@
 
 // Goes in the header, so that a reader can refuse a format before it meets anything else.
 void records_write_format(Stream* out);
+// It comes next, so that a reader can find the files of a run from their first lines.
+void records_write_process(Stream* out, Ending ending);
 
 // Which piece of a run a file holds.
 typedef struct {

@@ -5,6 +5,7 @@
 
 #include "engine/costs/snapshot.h"
 #include "heap/sites.h"
+#include "output/ending.h"
 #include "runtimes/described/runtime.h"
 
 typedef enum {
@@ -22,7 +23,7 @@ typedef struct {
    ULong collections[N_COLLECTIONS];
    XArray* missing_gc_functions; // const HChar*
    Bool has_caused_cost;         // an analysis has charged the collector's work to lines
-   Bool ends_in_untraced_exec;
+   Ending ending;
 } Results;
 
 // As the profile numbers it; 0 if it is not listed there.

@@ -3,6 +3,7 @@
 
 #include "engine/engine.h"
 #include "output/analysis.h"
+#include "output/process.h"
 #include "runtimes/described/notes.h"
 
 #include "pub_tool_libcfile.h"
@@ -130,8 +131,8 @@ static void print_shell_path(const HChar* path)
 
 void summary_print(const Results* results, Bool is_of_dumps, const HChar* path, UInt n_files)
 {
-   if (results->ends_in_untraced_exec)
-      say("This profile ends at an exec. To follow it, add --trace-children=yes.\n");
+   if (results->ending.kind != ENDING_NONE)
+      ending_print(results->ending);
    print_runtime(results);
    print_costs(results);
    print_collections(results);
@@ -140,7 +141,11 @@ void summary_print(const Results* results, Bool is_of_dumps, const HChar* path, 
    if (path) {
       if (n_files > 1)
          say("This is the sum of %'u files.\n", n_files);
-      say("Open with kcachegrind, or: gccost annotate %s", n_files > 1 ? "--whole-run " : "");
+      ULong workers = process_is_first() ? process_count_workers() : 0;
+      if (workers > 0)
+         say("This leaves out %'llu forked process%s.\n", workers, workers == 1 ? "" : "es");
+      say("Open with kcachegrind, or: gccost annotate %s",
+          n_files > 1 || workers > 0 ? "--whole-run " : "");
       print_shell_path(path);
       say("\n");
    }

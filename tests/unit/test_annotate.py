@@ -75,6 +75,9 @@ def test_json():
     }
     assert list(report["phases"]) == ["mark", "minor", "compact"]
     assert report == {
+        "unchecked": [{"check": "leaks", "why": "the heap could not be searched"}],
+        "processes": 1,
+        "mishaps": None,
         "format": 1,
         "runtime": {"name": "ocaml", "version": "5.3", "mode": "native"},
         "total": {"Ir": 1000},

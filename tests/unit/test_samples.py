@@ -105,8 +105,14 @@ def test_the_columns_follow_what_can_be_measured_and_not_the_name(tmp_path):
     assert "Plain roots" not in report_with(["sites", "stubs"])
 
 
+NEWER_AUDIT = {"record": "audit", "unchecked": [{"check": "novel", "why": "it is new"}]}
+NEWER_PROCESS = {"record": "process", "ending": "novel", "is_first": 1} | dict.fromkeys(
+    ("run", "is_helper", "execs", "workers", "untraced_forks", "number", "lacks_stack"), 0
+)
 NEWER_TOOLS = {
     "can-measure": ("rules", "runtime", lambda r: r["can_measure"].append("novel")),
+    "check": ("rules", "library", lambda r: r.update(NEWER_AUDIT)),
+    "ending": ("rules", "library", lambda r: r.update(NEWER_PROCESS)),
     "cause": ("rules", "site", lambda r: r["causes"].update(novel=1)),
     "reason": ("custom-ratio", "reason", lambda r: r.update(id="novel")),
     "error": ("rules", "error", lambda r: r.update(kind="novel")),

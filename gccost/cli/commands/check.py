@@ -8,7 +8,7 @@ from pathlib import Path
 from ..comparison import limits
 from ..comparison.limits import Judgement, Outcome
 from ..errors import UserError
-from ..profile import search
+from ..profile import gaps, reader, search
 from ..terminal.layout import WARNING, show, styled
 from . import files
 from .arguments import increase, share
@@ -19,11 +19,11 @@ SUMMARY = "fail if a profile is past a limit, or has an error"
 def describe(parser: argparse.ArgumentParser) -> None:
     parser.description = (
         "Exits with 1 if the profile is past a limit or has a finding that is an error, and with "
-        "2 if a limit cannot be judged."
+        "2 if a limit cannot be judged, a check was not made, or the program crashed."
     )
     parser.set_defaults(execute=_execute)
     parser.add_argument(
-        "file", metavar="FILE", nargs="?", type=Path, help="default: the newest in this folder"
+        "file", metavar="FILE", nargs="?", type=Path, help="default: the newest run in this folder"
     )
     files.describe_whole_run(parser)
     parser.add_argument(
@@ -45,22 +45,26 @@ def _execute(options: argparse.Namespace) -> int:
     if (options.baseline is None) != (options.max_increase is None):
         raise UserError("--baseline and --max-increase need each other")
     path = options.file or search.newest_in(Path())
-    profile = files.read_sum([path], options.whole_run)
-    judgements = []
+    whole_run = options.whole_run or not options.file
+    profile = files.read_sum([path], whole_run)
+    judgements = list(limits.soundness(profile))
     if options.max_gc_share is not None:
         judgements.append(limits.gc_share(profile, options.max_gc_share))
     if options.baseline:
-        baseline = files.read_sum([options.baseline], options.whole_run)
-        if not options.file and path.samefile(options.baseline):
+        baseline = files.read_sum([options.baseline], whole_run)
+        runs = {process.run for process in baseline.processes}
+        is_baseline = path.samefile(options.baseline) or reader.run_of(path) in runs
+        if not options.file and is_baseline:
             raise UserError("the newest profile here is the baseline; name the FILE to check")
         judgements += limits.increases(baseline, profile, options.max_increase)
     judgements += limits.errors(profile)
 
+    notes = gaps.other_notes(profile)
     has_failed = any(outcome is Outcome.FAILED for outcome, _ in judgements)
     unknown = [reason for outcome, reason in judgements if outcome is Outcome.UNKNOWN]
     if unknown and not has_failed:
-        raise UserError(profile.with_notes(f"cannot judge {'; '.join(unknown)}"))
-    judgements += (Judgement(Outcome.SKIPPED, note) for note in profile.notes)
+        raise UserError(" ".join([f"cannot judge {'; '.join(unknown)}.", *notes]))
+    judgements += (Judgement(Outcome.SKIPPED, note) for note in notes)
     lines = [
         styled(f"{outcome.value:4}  {reason}", WARNING if outcome is Outcome.FAILED else "")
         for outcome, reason in judgements

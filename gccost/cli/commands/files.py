@@ -16,13 +16,13 @@ from ..profile.model import Profile
 
 def describe_whole_run(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
-        "--whole-run", action="store_true", help="add each file's other dumps and threads"
+        "--whole-run", action="store_true", help="add each file's other dumps, threads and workers"
     )
 
 
 def describe_profiles(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
-        "files", metavar="FILE", nargs="*", type=Path, help="default: the newest in this folder"
+        "files", metavar="FILE", nargs="*", type=Path, help="default: the newest run in this folder"
     )
     describe_whole_run(parser)
 
@@ -33,11 +33,17 @@ def describe_output(parser: argparse.ArgumentParser, name: str) -> None:
     )
 
 
+def _noting_other_processes(profile: Profile) -> Profile:
+    if any(process.workers >= len(profile.processes) for process in profile.processes):
+        profile.notes.append("The run has other processes. To add them all up, give --whole-run.")
+    return profile
+
+
 def read_sum(paths: list[Path], whole_run: bool) -> Profile:
     """For a command that reports once, and ends."""
     gc.disable()  # it finds next to nothing to free, and takes 40% of a large report's time
     if not whole_run:
-        return merge([reader.read(path) for path in paths])
+        return _noting_other_processes(merge([reader.read(path) for path in paths]))
     found: dict[Path, Profile] = {}
     for path in paths:
         if path not in found:
@@ -46,7 +52,8 @@ def read_sum(paths: list[Path], whole_run: bool) -> Profile:
 
 
 def read_profiles(options: argparse.Namespace) -> Profile:
-    return read_sum(options.files or [search.newest_in(Path())], options.whole_run)
+    paths = options.files or [search.newest_in(Path())]
+    return read_sum(paths, options.whole_run or not options.files)
 
 
 def _is_profile(path: Path, inputs: list[Path]) -> bool:

@@ -8,6 +8,8 @@ import signal
 import subprocess
 import sys
 import tempfile
+import time
+from contextlib import suppress
 from itertools import takewhile
 from pathlib import Path
 
@@ -15,7 +17,10 @@ from .. import valgrind
 from ..errors import UserError
 from ..installation import Installation
 from ..profile import search
+from ..profile.ids import Ending
 from ..profile.merge import merge
+from ..profile.model import Profile
+from ..profile.process import signal_name
 from ..tables.functions import Selection
 from ..terminal.report import print_report
 from ..text import count, printable
@@ -27,12 +32,18 @@ SUMMARY = "profile a program, then report on it"
 # A terminal sends its signals to the program too. Others are meant for it, and are passed on.
 _TERMINAL_SIGNALS = signal.SIGINT, signal.SIGQUIT
 _FORWARDED_SIGNALS = signal.SIGTERM, signal.SIGHUP, signal.SIGUSR1, signal.SIGUSR2
+_PATIENCE = 3  # seconds
+_STILL_RUNNING = (
+    "Some of its processes still run. Once they end, 'gccost annotate' covers them too."
+)
+_PATH_OPTIONS = "--log-file", "--xml-file", "--suppressions", "--runtime"
 
 
 def describe(parser: argparse.ArgumentParser) -> None:
     parser.usage = "%(prog)s [OPTION...] -- PROG [ARG...]"
     parser.description = (
         "Runs PROG under the tool, prints the report on standard error, and exits as PROG did. "
+        "If PROG is a wrapper that calls exec, such as 'dune exec', the report is on what it runs. "
         "The options are Valgrind's and the tool's, such as --cache-sim=no, --ffi-audit=no, "
         "--gccost-out-file=PATH, --gc-fn=SYMBOL[:PHASE], --runtime=FILE and --trace-children=yes."
     )
@@ -41,6 +52,17 @@ def describe(parser: argparse.ArgumentParser) -> None:
 def _split(arguments: list[str]) -> tuple[list[str], list[str]]:
     options = list(takewhile(lambda word: word.startswith("-") and word != "--", arguments))
     return options, program(arguments[len(options) :], "run")
+
+
+def _anchored(option: str) -> str:
+    """A wrapper may change folder before its exec, after which Valgrind reads its options again."""
+    name, _, value = option.partition("=")
+    if name not in _PATH_OPTIONS or (name == "--runtime" and not os.path.isfile(value)):
+        return option
+    if name.endswith("-file"):  # a pattern, which may start with %q{HOME}
+        folder = "" if value.startswith("%") else os.getcwd().replace("%", "%%")
+        return f"{name}={os.path.join(folder, value)}"
+    return f"{name}={os.path.join(os.getcwd(), value)}"
 
 
 def _run_to_end(command: list[str], installation: Installation) -> tuple[int, int]:
@@ -55,19 +77,43 @@ def _run_to_end(command: list[str], installation: Installation) -> tuple[int, in
     return process.pid, status
 
 
-def _report(pid: int, written: list[tuple[int, Path]]) -> None:
-    """Reports on the last program that the first process ran."""
-    own = [path for writer, path in written if writer == pid]
-    if not own:
-        raise UserError("no profile was written")
-    if not own[-1].is_file():
-        return
-    files = search.whole_run(own[-1])
+def _has_processes(option: str) -> bool:
+    """Valgrind's forks keep its command line, and the programs that it does not trace lose it."""
+    for path in Path("/proc").glob("[0-9]*/cmdline"):
+        with suppress(OSError):
+            if os.fsencode(option) in path.read_bytes().split(b"\0"):
+                return True
+    return False
+
+
+def _wait_for_workers(option: str) -> bool:
+    """A parent may tell its workers to stop, and not wait. Returns whether they have all ended."""
+    deadline = time.monotonic() + _PATIENCE
+    while (is_running := _has_processes(option)) and time.monotonic() < deadline:
+        time.sleep(0.05)
+    return not is_running
+
+
+def _last_program(pid: int, written: list[tuple[int, Path]], status: int) -> dict[Path, Profile]:
+    """The files of the last program that the first process ran, and of its workers."""
+    own = [path for writer, path in written if writer == pid] or [path for _, path in written]
+    if own and not own[-1].is_file():
+        return {}
+    files = search.whole_run(own[-1]) if own else {}
+    firsts = [each for profile in files.values() for each in profile.processes if each.is_first]
+    if not files or any(each.ending == Ending.TRACED_EXEC for each in firsts):
+        how = f"was killed by {signal_name(-status)}" if status < 0 else f"exited with {status}"
+        raise UserError(f"the program {how}, and no profile was written")
+    return files
+
+
+def _report(files: dict[Path, Profile], written: set[Path]) -> None:
     print_report(merge(list(files.values())), Selection(), sys.stderr)
-    name = shlex.quote(str(own[-1]).removeprefix(os.path.join(os.getcwd(), "")))
+    first = next((path for path, p in files.items() if p.dump and p.dump.is_last), [*files][-1])
+    name = shlex.quote(str(first).removeprefix(os.path.join(os.getcwd(), "")))
     command = f"gccost annotate {'--whole-run ' if len(files) > 1 else ''}{printable(name)}"
     print(f"\nOpen with kcachegrind, or: {command}", file=sys.stderr)
-    if others := len({path for _, path in written} - files.keys()):
+    if others := len(written - files.keys()):
         print(f"Forks and execs left {count(others, 'more profile')} beside it.", file=sys.stderr)
 
 
@@ -76,16 +122,23 @@ def execute(arguments: list[str], installation: Installation) -> int:
     # Afterwards, a refusal to start could not be told from the program's own failure.
     if refusal := valgrind.refusal(installation, options, command):
         raise UserError(refusal)
+    if not any(option.startswith("--trace-children=") for option in options):
+        options.append("--gccost-follow-exec=yes")
     with tempfile.NamedTemporaryFile(prefix="gccost.") as listing:
-        arguments = [*options, f"--gccost-list-file={listing.name}", "--", *command]
+        marker = f"--gccost-list-file={listing.name}"
+        arguments = [*map(_anchored, options), marker, "--", *command]
         pid, status = _run_to_end(valgrind.command(installation, arguments), installation)
+        has_ended = _wait_for_workers(marker)
         entries = [entry.partition(b" ") for entry in listing.read().split(b"\0")[:-1]]
     written = [(int(writer), Path(os.fsdecode(path))) for writer, _, path in entries]
     # The program's status matters more than a report that nobody reads.
     signal.signal(signal.SIGPIPE, signal.SIG_IGN)
     try:
         try:
-            _report(pid, written)
+            if not has_ended:
+                print(_STILL_RUNNING, file=sys.stderr)
+            if files := _last_program(pid, written, status):
+                _report(files, {path for _, path in written})
         except UserError as error:
             print(f"gccost: {printable(str(error))}", file=sys.stderr)
     except (OSError, SystemExit):  # rich exits on a broken pipe

@@ -7,8 +7,10 @@ from typing import Generic, TypeVar
 
 from ..findings.finding import Finding
 from ..findings.rules import findings_in
+from ..profile import gaps
 from ..profile.analyses.table import evidence_in
 from ..profile.heap import Site
+from ..profile.ids import ERRORS, LASTING_ERRORS, Check
 from ..profile.model import Cost, Function, Profile
 from .alignment import Pair
 from .matching import match_findings, match_functions, match_sites
@@ -76,6 +78,14 @@ def _lacking(profile: Profile, other: Profile) -> list[str]:
     return [title for title in evidence_in(other) if title not in evidence_in(profile)]
 
 
+def _may_have_missed(profile: Profile, other: Profile, finding: Finding) -> bool:
+    """Whether `profile` may lack a finding of `other` only for not having looked."""
+    check = Check.RULES if finding.kind in ERRORS else Check.SITES
+    check = Check.LEAKS if finding.kind in LASTING_ERRORS else check
+    is_unchecked = any(each.check == check for each in profile.unchecked)
+    return is_unchecked or bool(_lacking(profile, other) or gaps.cut_short(profile))
+
+
 def _finding_changes(
     old: Profile, new: Profile, functions: list[Pair[Function]]
 ) -> list[FindingChange] | None:
@@ -83,9 +93,10 @@ def _finding_changes(
         if a and b:
             status = "kept"
         elif a:
-            status = "unknown" if after is None or _lacking(new, old) else "gone"
+            status = "unknown" if after is None or _may_have_missed(new, old, a) else "gone"
         else:
-            status = "unknown" if before is None or _lacking(old, new) else "new"
+            assert b
+            status = "unknown" if before is None or _may_have_missed(old, new, b) else "new"
         was, now = a.cost if a else 0, b.cost if b else 0
         if was is None or now is None or status == "unknown":
             return FindingChange(a, b, None, status)
@@ -96,6 +107,10 @@ def _finding_changes(
         return None
     changes = [change(*pair) for pair in match_findings(before or [], after or [], functions)]
     return sorted(changes, key=lambda each: -_size(each))
+
+
+def _remarks(profile: Profile) -> list[str]:
+    return [*gaps.mishaps(profile), *gaps.not_checked(profile), *gaps.other_notes(profile)]
 
 
 def _notes(old: Profile, new: Profile) -> list[str]:
@@ -112,7 +127,8 @@ def _notes(old: Profile, new: Profile) -> list[str]:
         reasons = dict.fromkeys(profile.why_no_roles for profile in (old, new))
         notes.append(f"The GC's cost is unknown: {'; '.join(reasons)}.")
     for name, one, other in ("Old", old, new), ("New", new, old):
-        notes += (note if note in other.notes else f"{name}: {note}" for note in one.notes)
+        shared = _remarks(other)
+        notes += (note if note in shared else f"{name}: {note}" for note in _remarks(one))
     return list(dict.fromkeys(notes))
 
 

@@ -7,6 +7,8 @@ from fractions import Fraction
 from typing import NamedTuple
 
 from ..findings.rules import findings_in
+from ..profile import gaps
+from ..profile.ids import Check
 from ..profile.model import Profile
 
 # Of the baseline's instructions. One more collection can double a GC cost that is next to nothing.
@@ -49,7 +51,26 @@ def _growth(subject: str, old: int, new: int, limit: Fraction) -> Judgement:
     return _against(fact, Fraction(100 * (new - old), old), limit)
 
 
+def _unsound(subject: str, profile: Profile) -> Iterator[Judgement]:
+    if sentences := gaps.cut_short(profile):
+        yield Judgement(Outcome.UNKNOWN, f"{subject}: {' '.join(sentences).removesuffix('.')}")
+
+
+def soundness(profile: Profile) -> Iterator[Judgement]:
+    """What the profile covers, and whether that is enough for a pass to mean anything."""
+    yield from _unsound("the run", profile)
+    if extent := gaps.extent(profile):
+        yield Judgement(Outcome.SKIPPED, f"This covers {extent}")
+    for sentence in gaps.mishaps(profile):
+        if sentence not in gaps.cut_short(profile):
+            yield Judgement(Outcome.SKIPPED, sentence)
+    for check, why in profile.unchecked:
+        option = "--alloc-sites=no" if check == Check.SITES else "--ffi-audit=no"
+        yield Judgement(Outcome.UNKNOWN, f"{check}: not checked, as {why} ({option} waives this)")
+
+
 def increases(baseline: Profile, profile: Profile, limit: Fraction) -> Iterator[Judgement]:
+    yield from _unsound("the baseline", baseline)
     yield _growth("All instructions", baseline.total["Ir"], profile.total["Ir"], limit)
     if baseline.roles and profile.roles:
         old, new = baseline.total["GcIr"], profile.total["GcIr"]
@@ -74,5 +95,5 @@ def errors(profile: Profile) -> Iterator[Judgement]:
         return
     if profile.stubs is None:
         yield Judgement(Outcome.SKIPPED, "The FFI was not audited, so errors were not looked for")
-    else:
+    elif all(each.check == Check.SITES for each in profile.unchecked):
         yield Judgement(Outcome.PASSED, "No finding is an error")

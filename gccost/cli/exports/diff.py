@@ -5,12 +5,13 @@ from collections.abc import Callable
 from typing import TypeVar
 
 from ..comparison.changes import Change, Comparison, FindingChange
+from ..profile.analyses.checks import CHECKS
 from ..profile.analyses.counts import COLLECTIONS, GENERATIONS
 from ..profile.analyses.heap import site_as_json
 from ..profile.heap import Site
 from ..profile.model import Cost, Function, Profile
 from ..profile.values import Json
-from .report import FORMAT_VERSION, finding_as_json
+from .report import FORMAT_VERSION, finding_as_json, processes_as_json
 
 _Item = TypeVar("_Item")
 
@@ -29,6 +30,8 @@ def _run(profile: Profile) -> Json:
         "runtime": profile.runtime and profile.runtime.as_json(),
         **COLLECTIONS.as_json(profile),
         **GENERATIONS.as_json(profile),
+        **CHECKS.as_json(profile),
+        **processes_as_json(profile),
     }
 
 

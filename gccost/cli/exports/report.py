@@ -6,6 +6,7 @@ from dataclasses import asdict
 from ..findings.finding import Finding
 from ..findings.rules import findings_in
 from ..findings.verdict import verdict_on
+from ..profile import gaps
 from ..profile.analyses.table import ANALYSES
 from ..profile.model import Function, Profile
 from ..profile.ordering import functions_by_cost, roles_by_cost
@@ -45,6 +46,13 @@ def finding_as_json(finding: Finding) -> Json:
     }
 
 
+def processes_as_json(profile: Profile) -> Json:
+    return {
+        "processes": len(profile.commands),
+        "mishaps": gaps.mishaps(profile) if profile.processes else None,
+    }
+
+
 def report(profile: Profile) -> Json:
     runtime, roles, dump = profile.runtime, profile.roles, profile.dump
     findings = findings_in(profile)
@@ -61,6 +69,7 @@ def report(profile: Profile) -> Json:
         "dump": dump and {"part": dump.number, "thread": dump.thread, "trigger": dump.trigger},
         "findings": None if findings is None else list(map(finding_as_json, findings)),
         "notes": profile.notes,
+        **processes_as_json(profile),
     }
     for analysis in ANALYSES:
         whole |= analysis.as_json(profile)

@@ -1,14 +1,13 @@
 # SPDX-License-Identifier: GPL-2.0-or-later
 """The facts at the head of the page."""
 
+from ..profile.gaps import extent
 from ..profile.model import Profile
 from ..text import count
 
 
 def facts_of(profile: Profile) -> list[str]:
-    facts = []
-    if len(profile.commands) > 1:
-        facts.append(f"and {count(len(profile.commands) - 1, 'more profile')}")
+    facts = list(filter(None, [extent(profile)]))
     if runtime := profile.runtime:
         facts.append(runtime.description)
     facts.append(count(profile.total["Ir"], "instruction"))

@@ -11,6 +11,7 @@ from markupsafe import Markup
 from ..findings.finding import errors_first
 from ..findings.rules import findings_in
 from ..findings.verdict import has_reference, verdict_on
+from ..profile import gaps
 from ..profile.ids import Capability
 from ..profile.model import Profile
 from ..tables.functions import Selection, function_table
@@ -54,6 +55,8 @@ def render(profile: Profile) -> str:
         profile=profile,
         can_have_sites=Capability.SITES in profile.can_measure,
         facts=facts_of(profile),
+        gaps=[*gaps.mishaps(profile), *gaps.not_checked(profile)],
+        notes=gaps.other_notes(profile),
         gc_shares=gc_shares(profile),
         verdict=verdict_on(profile) if has_reference(profile) else None,
         findings=None if findings is None else ordered,

@@ -25,6 +25,17 @@ class Check(StrEnum):
     RULES = "rules"  # of the FFI, other than leaks
 
 
+class Ending(StrEnum):
+    """How a process ended."""
+
+    EXIT = "exit"
+    EXCEPTION = "exception"
+    SIGNAL = "signal"
+    UNTRACED_EXEC = "untraced-exec"
+    TRACED_EXEC = "traced-exec"
+    THREAD_LIMIT = "thread-limit"
+
+
 class Cause(StrEnum):
     """What a site did that made the collector work."""
 
@@ -84,6 +95,7 @@ LASTING_ERRORS = "leak", "root-leak"
 KNOWN: dict[str, Collection[str]] = {
     "can-measure": set(Capability),
     "check": set(Check),
+    "ending": set(Ending),
     "cause": set(Cause),
     "reason": set(ReasonId),
     "error": {f"{kind}/{detail}" for kind, details in ERRORS.items() for detail in details},

@@ -2,7 +2,7 @@
 """Joins the dumps of one process. What happened adds up; what exists is as in the last dump."""
 
 from collections import Counter, defaultdict
-from collections.abc import Callable
+from collections.abc import Callable, Hashable
 from dataclasses import replace
 
 from .analyses.table import ANALYSES, results_in
@@ -14,12 +14,13 @@ Dumped = tuple[Dump, Profile]
 
 def _runs(profiles: list[Profile]) -> list[list[Dumped]]:
     """A dump that comes twice is of another run with the same process id."""
-    runs: dict[tuple[int, str, int], list[Dumped]] = defaultdict(list)
-    repeats: Counter[tuple[int, str, int, int | None]] = Counter()
+    runs: dict[Hashable, list[Dumped]] = defaultdict(list)
+    repeats: Counter[Hashable] = Counter()
     for profile in profiles:
         if dump := profile.dump:
-            identity = dump.pid, profile.commands[0], dump.number, dump.thread
-            runs[dump.pid, profile.commands[0], repeats[identity]].append((dump, profile))
+            program = dump.pid, profile.commands[0], *((p.run, p.execs) for p in profile.processes)
+            identity = program, dump.number, dump.thread
+            runs[program, repeats[identity]].append((dump, profile))
             repeats[identity] += 1
     return [sorted(run, key=lambda each: each[0].number) for run in runs.values()]
 
@@ -55,6 +56,7 @@ def _join(run: list[Dumped], add: Callable[[list[Profile]], Profile]) -> Profile
     terms = _terms(run)
     whole = add(terms)
     whole.commands = whole.commands[:1]
+    whole.processes = whole.processes[-1:]
     for analysis in ANALYSES:
         if analysis.after_joining:
             analysis.after_joining(whole, terms)

@@ -82,6 +82,8 @@ def _add(profiles: list[Profile]) -> Profile:
         [_function(group, events) for group in functions.values()],
         can_measure=frozenset.intersection(*(profile.can_measure for profile in profiles)),
         library={function for profile in profiles for function in profile.library},
+        processes=[process for profile in profiles for process in profile.processes],
+        unfinished=sum(profile.unfinished for profile in profiles),
         notes=_notes(profiles),
         written_at=min(profile.written_at for profile in profiles),
     )

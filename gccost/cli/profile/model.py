@@ -3,12 +3,14 @@
 
 from collections import Counter
 from dataclasses import dataclass, field
+from typing import NamedTuple
 
 from .dump import Dump
 from .generations import Generation
 from .heap import Heap
 from .kernel import Kernel
 from .places import CallId, FunctionId
+from .process import Process
 from .stubs import Error, Stub
 from .timeline import Timeline
 from .values import Json, Record, text_or_none
@@ -65,6 +67,11 @@ class Roles:
     parts: dict[str, Cost]
 
 
+class Unchecked(NamedTuple):
+    check: str  # see ids.Check
+    why: str  # a clause
+
+
 @dataclass
 class Profile:
     commands: list[str]  # one for each file added
@@ -81,10 +88,13 @@ class Profile:
     timeline: Timeline | None = None
     generations: list[Generation] | None = None
     kernel: Kernel | None = None
+    unchecked: list[Unchecked] = field(default_factory=list)
 
     can_measure: frozenset[str] = frozenset()  # see ids.Capability
     mixed_runtimes: list[Runtime] = field(default_factory=list)  # of a sum with no one `runtime`
     dump: Dump | None = None  # None for a sum
+    processes: list[Process] = field(default_factory=list)  # the first release tells of none
+    unfinished: int = 0  # processes of a whole run that have written no last dump
     line_instructions: dict[str, Counter[int]] = field(default_factory=dict)  # by file
     library: set[FunctionId] = field(default_factory=set)  # see library.py
     written_at: float = 0  # the file's modification time

@@ -1,21 +1,26 @@
 # SPDX-License-Identifier: GPL-2.0-or-later
 """Builds the model from a profile's file."""
 
+import json
 import os
 from collections.abc import Callable
+from contextlib import suppress
 from pathlib import Path
 from typing import TextIO
 
 from ..errors import UserError
 from . import callgrind, values
+from .analyses import checks
 from .analyses.analysis import Reading
 from .analyses.table import ANALYSES, results_in
 from .callgrind import Contents, FormatError
 from .dump import read_dump
 from .heap import NO_OWNER
+from .ids import Check
 from .migration import Migration
-from .model import Cost, Function, Profile, Roles, read_runtime
+from .model import Cost, Function, Profile, Roles, Unchecked, read_runtime
 from .places import FunctionId
+from .process import read_process
 from .values import Record
 
 # It calls each thread's first function. Its own cost is the GC's work that no line has caused.
@@ -52,6 +57,10 @@ def _apply(record: Record, reading: Reading) -> None:
             profile.notes += filter(None, [profile.dump.note])
             if record["has_gaps"]:
                 profile.notes.append("Costs were counted for only part of the run.")
+        case "process":
+            profile.processes = [process := read_process(record)]
+            if process.ending is not None:
+                reading.id("ending", process.ending)
         case "runtime":
             profile.runtime = read_runtime(record)
             capabilities = (reading.id("can-measure", each) for each in record["can_measure"])
@@ -103,6 +112,22 @@ def _withhold_what_needs_other_threads(profile: Profile) -> None:
             if analysis.adds_up:
                 profile.dump.withheld[analysis.name] = results
                 setattr(profile, analysis.name, None)
+        # The files that do not hold the process lack its audit too.
+        lacking = [each.check for each in profile.unchecked if not profile.dump.holds_process]
+        lacking += [Check.SITES] if "heap" in profile.dump.withheld else []
+        profile.dump.withheld["unchecked"] = profile.unchecked
+        kept = profile.unchecked if profile.dump.holds_process else []
+        why = "this file has only one thread; give --whole-run"
+        profile.unchecked = kept + [Unchecked(check, why) for check in lacking]
+
+
+def _note_other_processes(profile: Profile) -> None:
+    for process in profile.processes:
+        if process.is_first and not profile.roles and process.untraced_forks > process.workers:
+            profile.notes.append(
+                "It started other programs, which were not profiled. To follow them, add "
+                "--trace-children=yes."
+            )
 
 
 def _build(contents: Contents) -> Profile:
@@ -112,7 +137,9 @@ def _build(contents: Contents) -> Profile:
     reading = Reading(contents, profile)
     _for_each(contents.records, Migration().upgrade)
     _for_each(contents.records, lambda record: _apply(record, reading))
+    checks.complete(profile, contents.records)
     _withhold_what_needs_other_threads(profile)
+    _note_other_processes(profile)
     if not _is_whole(profile):
         raise FormatError("is damaged: its records do not add up to its totals")
     if unknown := ", ".join(sorted(reading.unknown_ids)):
@@ -150,12 +177,25 @@ def read(path: Path) -> Profile:
         raise UserError(f"{path} {error}") from error
 
 
+def _start_of(path: Path) -> str:
+    try:
+        with _open(path) as file:
+            return file.read(_LONGEST_HEADER).lstrip()
+    except OSError:
+        return ""
+
+
 def is_profile(path: Path) -> bool:
     if path.match("callgrind.out.*.gccost"):
         return True
-    try:
-        with _open(path) as file:
-            start = file.read(_LONGEST_HEADER).lstrip()
-    except OSError:
-        return False
+    start = _start_of(path)
     return start.startswith(callgrind.MARKER) and callgrind.RECORD_PREFIX in start
+
+
+def run_of(path: Path) -> int | None:
+    """The run that a profile is of, from its first lines. None for any other file."""
+    for line in _start_of(path).splitlines():
+        if line.startswith(callgrind.RECORD_PREFIX + '{"record":"process",'):
+            with suppress(ValueError, LookupError):
+                return values.number(json.loads(line.removeprefix(callgrind.RECORD_PREFIX))["run"])
+    return None

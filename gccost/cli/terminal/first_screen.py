@@ -5,6 +5,7 @@ from rich.text import Text
 
 from ..findings.rules import findings_in
 from ..findings.verdict import verdict_on
+from ..profile.gaps import has_gaps
 from ..profile.heap import NO_OWNER
 from ..profile.model import Profile
 from ..profile.values import sum_if_known
@@ -59,6 +60,11 @@ def first_screen(profile: Profile) -> list[list[Text]]:
     while fitting < len(entries) and (room := room - len(entries[fitting]) - 1) >= 0:
         fitting += 1
     if findings == []:
-        foot[:0] = wrapped(styled("No findings." + _lead(profile)))
+        nothing = (
+            "Nothing was found in the part that was checked."
+            if has_gaps(profile)
+            else "No findings."
+        )
+        foot[:0] = wrapped(styled(nothing + _lead(profile)))
     foot.append(_next_step(profile, len(entries) - fitting))
     return [head, *entries[:fitting], foot, *entries[fitting:]]

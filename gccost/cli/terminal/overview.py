@@ -4,6 +4,7 @@
 from rich.text import Text
 
 from ..findings.verdict import has_reference, verdict_on
+from ..profile import gaps
 from ..profile.model import Profile
 from ..profile.ordering import roles_by_cost
 from ..tables.roles import gc_shares
@@ -18,8 +19,8 @@ def _run(profile: Profile) -> list[Text]:
     facts = [count(profile.total["Ir"], "instruction")]
     if runtime := profile.runtime:
         facts.insert(0, runtime.description)
-    if len(profile.commands) > 1:
-        facts.insert(0, f"and {count(len(profile.commands) - 1, 'more profile')}")
+    if extent := gaps.extent(profile):
+        facts.insert(0, extent)
     command, rest = styled(profile.commands[0], HEADING), styled("    ".join(facts))
     line = styled("    ").join([command, rest])
     if line.cell_len <= SCREEN_COLUMNS:
@@ -69,5 +70,11 @@ def _collections(profile: Profile) -> list[Text]:
 
 
 def headline(profile: Profile) -> list[Text]:
-    texts = *_run(profile), *_share(profile), *map(styled, profile.notes)
+    texts = (
+        *_run(profile),
+        *(styled(sentence, WARNING) for sentence in gaps.mishaps(profile)),
+        *_share(profile),
+        *(styled(sentence, WARNING) for sentence in gaps.not_checked(profile)),
+        *map(styled, gaps.other_notes(profile)),
+    )
     return [line for text in texts for line in wrapped(text)]

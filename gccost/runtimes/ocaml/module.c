@@ -4,6 +4,7 @@
 #include "runtimes/heap_events.h"
 #include "runtimes/ocaml/abi/names.h"
 #include "runtimes/ocaml/abi/versions.h"
+#include "runtimes/ocaml/failure.h"
 #include "runtimes/ocaml/fibers.h"
 #include "runtimes/ocaml/heap/domain.h"
 #include "runtimes/ocaml/heap/heap_map.h"
@@ -20,6 +21,7 @@
 static void attach(Binary* runtime, const HChar* version)
 {
    ocaml_origins_init(runtime);
+   ocaml_failure_init();
    ocaml_phases_init(runtime);
    ocaml_fibers_init(runtime, version);
    if (!heap_listener && !stub_listener)

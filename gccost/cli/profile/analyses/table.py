@@ -4,7 +4,7 @@
 from typing import Any
 
 from ..model import Profile
-from . import counts, errors, heap, kernel, stubs, timeline
+from . import checks, counts, errors, heap, kernel, stubs, timeline
 from .analysis import Analysis
 
 ANALYSES: tuple[Analysis[Any], ...] = (
@@ -15,6 +15,7 @@ ANALYSES: tuple[Analysis[Any], ...] = (
     kernel.KERNEL,
     stubs.STUBS,
     errors.ERRORS,
+    checks.CHECKS,
 )
 
 

@@ -1,0 +1,73 @@
+# SPDX-License-Identifier: GPL-2.0-or-later
+"""What a report must say before its findings: the run went wrong, or a check was not made."""
+
+from collections import Counter
+
+from ..grouping import grouped
+from ..text import count
+from .ids import Check
+from .model import Profile
+from .process import Process
+
+_TITLES: dict[str, str] = {
+    Check.SITES: "allocation sites",
+    Check.LEAKS: "leaks",
+    Check.RULES: "FFI rules",
+}
+
+
+def extent(profile: Profile) -> str | None:
+    """What a sum adds up, for after its first command."""
+    terms = len(profile.commands)
+    if terms == 1:
+        return None
+    if len(profile.processes) == terms and len({each.run for each in profile.processes}) == 1:
+        return f"{terms:,} processes"
+    return f"and {count(terms - 1, 'more profile')}"
+
+
+def _mishaps(processes: list[Process]) -> list[str]:
+    tally = Counter((each.is_first, each.mishap) for each in processes if each.mishap)
+    lines = []
+    for (is_first, mishap), times in tally.items():
+        subject = "The program" if is_first else "A forked process"
+        lines.append(f"{subject} {mishap}{f' ({times:,} times)' if times > 1 else ''}.")
+    if any(each.lacks_stack and each.mishap for each in processes):
+        lines.append(
+            "Its stack reached Valgrind's limit. To raise that, add --main-stacksize=BYTES."
+        )
+    return lines
+
+
+def cut_short(profile: Profile) -> list[str]:
+    """The sentences of `mishaps` that make the figures unfit to judge."""
+    return _mishaps([each for each in profile.processes if each.is_cut_short])
+
+
+def mishaps(profile: Profile) -> list[str]:
+    """A sentence for each way in which a process failed to end well."""
+    lines = _mishaps(profile.processes)
+    if profile.unfinished:
+        lines.append(
+            f"No last profile of {profile.unfinished:,} of the run's processes: "
+            "killed by SIGKILL, or still running."
+        )
+    return lines
+
+
+def not_checked(profile: Profile) -> list[str]:
+    """A sentence for each reason."""
+    return [
+        f"Not checked: {', '.join(_TITLES.get(e.check, e.check) for e in group)}, as {why}."
+        for why, group in grouped(profile.unchecked, lambda each: each.why).items()
+    ]
+
+
+def other_notes(profile: Profile) -> list[str]:
+    """The notes that `not_checked` does not repeat."""
+    whys = tuple(f": {each.why}." for each in profile.unchecked)
+    return [note for note in profile.notes if not note.endswith(whys)]
+
+
+def has_gaps(profile: Profile) -> bool:
+    return bool(profile.unchecked or mishaps(profile))

@@ -1,0 +1,73 @@
+# SPDX-License-Identifier: GPL-2.0-or-later
+"""A process's place in its run, and how it ended. output/process.h has the model."""
+
+import signal
+from dataclasses import dataclass
+
+from .ids import Ending
+from .values import Record, number, text_or_none
+
+# These are how a service is asked to stop, so what it did until then is a fair profile of it.
+_STOPS = signal.SIGTERM, signal.SIGINT, signal.SIGHUP, signal.SIGQUIT
+_FAULTS = signal.SIGSEGV, signal.SIGBUS, signal.SIGILL, signal.SIGFPE, signal.SIGABRT
+# Of a shell, `env` and the dynamic loader, for what cannot be run and what is not found.
+_CANNOT_START = 126, 127
+
+
+def signal_name(value: int) -> str:
+    return signal.Signals(value).name if value in set(signal.Signals) else f"signal {value}"
+
+
+@dataclass(frozen=True)
+class Process:
+    run: int
+    is_first: bool
+    is_helper: bool
+    execs: int
+    workers: int  # of the whole run, when this was written
+    untraced_forks: int
+    ending: str | None  # see ids.Ending; None in a dump
+    number: int  # the exit status, the signal, or --max-threads
+    lacks_stack: bool
+
+    @property
+    def mishap(self) -> str | None:
+        """What follows "The program", unless it ended well or has not ended."""
+        match self.ending:
+            case Ending.EXIT if self.number in _CANNOT_START:
+                return f"could not start, or could not start another (exit status {self.number})"
+            case Ending.EXIT if self.number:
+                return f"failed, with exit status {self.number}"
+            case Ending.EXCEPTION:
+                return f"failed with an uncaught exception (exit status {self.number})"
+            case Ending.SIGNAL if self.number in _FAULTS:
+                return f"crashed: it was killed by {signal_name(self.number)}"
+            case Ending.SIGNAL:
+                return f"was killed by {signal_name(self.number)}"
+            case Ending.THREAD_LIMIT:
+                return f"was stopped, as it needs more threads than --max-threads={self.number}"
+        return None
+
+    @property
+    def is_cut_short(self) -> bool:
+        """Whether it did less than it was meant to, so that its figures prove nothing."""
+        match self.ending:
+            case Ending.EXIT:
+                return self.is_first and self.number in _CANNOT_START
+            case Ending.SIGNAL:
+                return self.number not in _STOPS
+        return self.ending in (Ending.EXCEPTION, Ending.THREAD_LIMIT)
+
+
+def read_process(record: Record) -> Process:
+    return Process(
+        number(record["run"]),
+        bool(record["is_first"]),
+        bool(record["is_helper"]),
+        number(record["execs"]),
+        number(record["workers"]),
+        number(record["untraced_forks"]),
+        text_or_none(record["ending"]),
+        number(record["number"]),
+        bool(record["lacks_stack"]),
+    )

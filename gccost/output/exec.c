@@ -1,0 +1,111 @@
+// SPDX-License-Identifier: GPL-2.0-or-later
+#include "output/exec.h"
+
+#include "base/core.h"
+#include "base/guest.h"
+#include "base/limits.h"
+#include "output/dumps.h"
+#include "output/keeper.h"
+#include "output/process.h"
+
+#include "pub_tool_libcfile.h"
+#include "pub_tool_libcproc.h"
+#include "pub_tool_vkiscnums.h"
+
+void exec_init(const HChar* name)
+{
+   if (name && *name)
+      core_set_program_name(name);
+}
+
+// NULL unless all of it can be read.
+static const HChar* guest_text(Addr start)
+{
+   for (Addr at = start; guest_is_readable(at, 1); at++)
+      if (*(const HChar*)at == '\0')
+         return (const HChar*)start;
+   return NULL;
+}
+
+// A new string. For execveat, a relative or empty path starts from the descriptor.
+static HChar* path_of(UInt number, const UWord* arguments)
+{
+   Bool is_at = number == __NR_execveat;
+   const HChar* path = guest_text(arguments[is_at]);
+   if (path && is_at && *path != '/' && (Int)arguments[0] != VKI_AT_FDCWD)
+      return text_format("/proc/self/fd/%d%s%s", (Int)arguments[0], *path ? "/" : "", path);
+   return text_format("%s", path ? path : "");
+}
+
+// A search of PATH tries many files that cannot be run.
+static Bool is_executable(const HChar* path)
+{
+   struct vg_stat status;
+   return !sr_isError(VG_(stat)(path, &status)) && VKI_S_ISREG(status.mode) &&
+          (status.mode & (VKI_S_IXUSR | VKI_S_IXGRP | VKI_S_IXOTH));
+}
+
+static Bool is_script_or_amd64(const HChar* path)
+{
+   enum { ELF_CLASS = 4, CLASS_64 = 2, ELF_MACHINE = 18, AMD64 = 62 };
+   UChar start[20] = {0};
+   Int fd = VG_(fd_open)(path, VKI_O_RDONLY, 0);
+   if (fd < 0)
+      return False;
+   VG_(read)(fd, start, sizeof start);
+   VG_(close)(fd);
+   return (start[0] == '#' && start[1] == '!') ||
+          (start[ELF_CLASS] == CLASS_64 && start[ELF_MACHINE] == AMD64);
+}
+
+// To follow an exec that Valgrind cannot run would make it fail. After a change of user or of root,
+// Valgrind itself may be out of reach.
+static Bool can_follow(const HChar* path)
+{
+   HChar* tool = text_format("%s/gccost-amd64-linux", VG_(libdir));
+   Bool can = core_can_trace(path) && is_script_or_amd64(path) && is_executable(core_launcher()) &&
+              is_executable(tool) && is_executable("/proc/self/exe");
+   VG_(free)(tool);
+   return can;
+}
+
+static void prepare_successor(const HChar* name)
+{
+   process_before_traced_exec();
+   if (destination_follows_first_process())
+      core_pass_on(text_format(NAME_OPTION "=%s", name ? name : ""));
+   if (destination_has_list() || keeper_is_running())
+      destination_pass_on();
+   keeper_pass_on(True);
+   // The pipes for vgdb have the same names, and still belong to the earlier user.
+   if (keeper_is_running())
+      core_pass_on(text_format("--vgdb=no"));
+}
+
+// A successful exec never reaches the tool's exit. After a failed one, the profile is written
+// again.
+void exec_before_syscall(UInt number, const UWord* arguments)
+{
+   if (number != __NR_execve && number != __NR_execveat)
+      return;
+   HChar* path = path_of(number, arguments);
+   if (is_executable(path)) {
+      if (destination_follows_first_process() && process_is_first() && can_follow(path))
+         core_set_tracing_of_children(True);
+      Bool is_traced = core_will_trace(path);
+      dumps_write_last((Ending){is_traced ? ENDING_TRACED_EXEC : ENDING_UNTRACED_EXEC});
+      if (is_traced)
+         prepare_successor(guest_text(guest_pointer_at(arguments[number == __NR_execve ? 1 : 2])));
+      limits_before_exec();
+   }
+   VG_(free)(path);
+}
+
+void exec_after_syscall(UInt number)
+{
+   if (number != __NR_execve && number != __NR_execveat)
+      return;
+   if (destination_follows_first_process())
+      core_set_tracing_of_children(False);
+   keeper_pass_on(False);
+}
