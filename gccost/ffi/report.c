@@ -30,6 +30,8 @@ static void add_use_of_heap(Json* json, const StubTotals* stub, Bool is_known)
    json_number_if(is_known, json, "all_declared_bytes", stub->all_declared_bytes);
    json_number_if(is_known, json, "declared_microcycles",
                   (ULong)(stub->declared_cycles * 1e6 + 0.5));
+   json_number_if(is_known, json, "dependent_bytes", stub->dependent_bytes);
+   json_number_if(is_known, json, "speed_adjustments", stub->speed_adjustments);
    json_number_if(knows_copies, json, "bytes_to_ocaml", stub->bytes_in);
    json_number_if(knows_copies, json, "bytes_from_ocaml", stub->bytes_out);
    json_number_if(is_known, json, "plain_roots", stub->plain_roots);
@@ -76,6 +78,8 @@ static void write_error(Stream* out, const Results* results, const Breach* breac
    Position start = breach->function->position;
    Bool is_in_function = place->function == breach->function && place->position.file == start.file;
    json_position(&json, is_in_function ? place->position : start);
+   if (breach_caller(breach))
+      add_caller(&json, results, breach_caller(breach));
    json_number(&json, "count", breach->count);
    json_number(&json, "bytes", breach->bytes);
    json_text(&json, "detail_id", breach->detail->id);
@@ -86,7 +90,6 @@ static void write_error(Stream* out, const Results* results, const Breach* breac
 static void write_checks(Stream* out)
 {
    Json json = json_begin_record(out, "audit");
-   json_number(&json, "is_wanted", stub_listener != NULL);
    json_open(&json, "unchecked", '[');
    for (AuditCheck check = 0; check < N_AUDIT_CHECKS; check++) {
       if (!gathered.why_unchecked[check])
@@ -102,7 +105,8 @@ static void write_checks(Stream* out)
 
 static void write_records(Stream* out, const Results* results)
 {
-   write_checks(out);
+   if (stub_listener)
+      write_checks(out);
    if (!gathered.stubs)
       return;
    Json json = json_begin_record(out, "stubs");

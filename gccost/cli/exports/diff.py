@@ -6,6 +6,7 @@ from typing import TypeVar
 
 from ..comparison.changes import Change, Comparison, FindingChange
 from ..comparison.memory import MemoryComparison, SizeChange
+from ..profile.analyses.checks import CHECKS
 from ..profile.analyses.counts import COLLECTIONS, GENERATIONS
 from ..profile.analyses.heap import site_as_json
 from ..profile.analyses.holders import holder_as_json
@@ -14,7 +15,7 @@ from ..profile.heap import Site
 from ..profile.model import Cost, Function, Profile
 from ..profile.places import Place
 from ..profile.values import Json
-from .report import FORMAT_VERSION, finding_as_json
+from .report import FORMAT_VERSION, finding_as_json, processes_as_json
 
 _Item = TypeVar("_Item")
 
@@ -34,6 +35,8 @@ def _run(profile: Profile) -> Json:
         **COLLECTIONS.as_json(profile),
         **GENERATIONS.as_json(profile),
         **MEMORY.as_json(profile),
+        **CHECKS.as_json(profile),
+        **processes_as_json(profile),
     }
 
 

@@ -3,6 +3,7 @@
 
 from collections import Counter
 from dataclasses import dataclass, field
+from typing import NamedTuple
 
 from .dump import Dump
 from .generations import Generation
@@ -11,6 +12,7 @@ from .holders import Holders
 from .kernel import Kernel
 from .memory import DroppedFibers, Memory
 from .places import CallId, FunctionId
+from .process import Process
 from .stubs import Error, Stub
 from .timeline import Timeline
 from .values import Json, Record, text_or_none
@@ -36,6 +38,7 @@ class Function:
     self_cost: Cost
     inclusive_cost: Cost
     callers: Counter[CallId] = field(default_factory=Counter)  # inclusive instructions
+    causers: Counter[CallId] = field(default_factory=Counter)  # inclusive CausedIr
 
 
 @dataclass(frozen=True)
@@ -66,6 +69,11 @@ class Roles:
     parts: dict[str, Cost]
 
 
+class Unchecked(NamedTuple):
+    check: str  # see ids.Check
+    why: str  # a clause
+
+
 @dataclass
 class Profile:
     commands: list[str]  # one for each file added
@@ -85,10 +93,13 @@ class Profile:
     memory: Memory | None = None
     holders: Holders | None = None
     dropped_fibers: list[DroppedFibers] | None = None
+    unchecked: list[Unchecked] = field(default_factory=list)
 
     can_measure: frozenset[str] = frozenset()  # see ids.Capability
     mixed_runtimes: list[Runtime] = field(default_factory=list)  # of a sum with no one `runtime`
     dump: Dump | None = None  # None for a sum
+    processes: list[Process] = field(default_factory=list)  # the first release tells of none
+    unfinished: int = 0  # processes of a whole run that have written no last dump
     line_instructions: dict[str, Counter[int]] = field(default_factory=dict)  # by file
     library: set[FunctionId] = field(default_factory=set)  # see library.py
     written_at: float = 0  # the file's modification time

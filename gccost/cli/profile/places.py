@@ -49,5 +49,10 @@ def place_renamer(new: Renaming) -> Callable[[Place], Place]:
     return lambda place: place._replace(function=names.get(place.function, place.function))
 
 
+def read_caller(record: Record) -> Place | None:
+    caller = record.get("caller")
+    return None if caller is None else read_place(str(caller["function"]), caller)
+
+
 def read_place(function: str, record: Record) -> Place:
     return Place(function, text_or_none(record["file"]), number_or_none(record["line"]))

@@ -7,7 +7,7 @@ from typing import Generic, NamedTuple, TypeVar
 from .. import ids
 from ..callgrind import Contents
 from ..model import Profile
-from ..places import FunctionId, Renaming
+from ..places import FunctionId, Place, Renaming
 from ..values import Json, Record
 
 _Results = TypeVar("_Results")
@@ -19,6 +19,7 @@ class Reading:
     def __init__(self, contents: Contents, profile: Profile) -> None:
         self.contents, self.profile = contents, profile
         self.unknown_ids: set[str] = set()
+        self.places: dict[int, Place] | None = None  # see places_by_id
 
     def function(self, number: int) -> FunctionId:
         return self.contents.functions[number]

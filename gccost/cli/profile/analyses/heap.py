@@ -19,15 +19,31 @@ def _read_work(values: Record) -> Work:
     return {key: number(values[key]) for key in (_WORK_EVENTS if "L1m" in values else ["Ir"])}
 
 
-def _place_of(record: Record, reading: Reading) -> Place:
-    name = str(record["name"]) if "name" in record else reading.function(record["function"]).name
-    return read_place(name, record)
+def _real_paths(profile: Profile) -> dict[tuple[str, str], str]:
+    """By function and base name, where only one file fits.
+
+    Code inlined from another folder's compilation, such as a package's, has a path that starts from
+    the wrong folder. The function's own copy has the right one.
+    """
+    known = ((f.id.name, f.id.file) for f in profile.functions if f.id.file)
+    groups = grouped(known, lambda each: (each[0], each[1].rpartition("/")[2]))
+    return {key: group[0][1] for key, group in groups.items() if len(set(group)) == 1}
 
 
 def places_by_id(reading: Reading) -> dict[int, Place]:
     """Other records name a site by its id."""
-    sites = (record for record in reading.contents.records if record["record"] == "site")
-    return {record["id"]: _place_of(record, reading) for record in sites}
+
+    def place_of(record: Record) -> Place:
+        if "name" not in record:
+            return read_place(reading.function(record["function"]).name, record)
+        name, file, line = read_place(str(record["name"]), record)
+        return Place(name, file and paths.get((name, file.rpartition("/")[2]), file), line)
+
+    if reading.places is None:
+        paths = _real_paths(reading.profile)
+        sites = (record for record in reading.contents.records if record["record"] == "site")
+        reading.places = {record["id"]: place_of(record) for record in sites}
+    return reading.places
 
 
 def _read_site(record: Record, reading: Reading) -> Site:
@@ -36,7 +52,7 @@ def _read_site(record: Record, reading: Reading) -> Site:
     causes = {reading.id("cause", key): number(n) for key, n in record.get("causes", {}).items()}
     stub = reading.function(record["stub"]).name if "stub" in record else None
     caused = _read_work(record["caused"])
-    return Site(_place_of(record, reading), caused, words, Counter(causes), stub)
+    return Site(places_by_id(reading)[record["id"]], caused, words, Counter(causes), stub)
 
 
 def _read_reason(record: Record, reading: Reading) -> Reason:

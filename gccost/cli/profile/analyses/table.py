@@ -4,7 +4,7 @@
 from typing import Any
 
 from ..model import Profile
-from . import counts, errors, heap, holders, kernel, memory, stubs, timeline
+from . import checks, counts, errors, heap, holders, kernel, memory, stubs, timeline
 from .analysis import Analysis
 
 ANALYSES: tuple[Analysis[Any], ...] = (
@@ -18,6 +18,7 @@ ANALYSES: tuple[Analysis[Any], ...] = (
     kernel.KERNEL,
     stubs.STUBS,
     errors.ERRORS,
+    checks.CHECKS,
 )
 
 
