@@ -47,7 +47,7 @@ def read(tmp_path):
         return record | zeros | place | others
 
     def read_with(*records, pid=7, part=1, is_last=1, version="5.3", **adder):
-        sites = site(TABLE, "entry"), site(ADDER, "add", **adder), site(OTHER, "other")
+        sites = site(TABLE, "init"), site(ADDER, "add", **adder), site(OTHER, "other")
         lines = [line for line in OLD.read_text().splitlines() if '"record":"heap"' not in line]
         lines[-1:-1] = (RECORD_PREFIX + json.dumps(record) for record in (*sites, *records))
         dump = f'"pid":{pid},"part":{part},"is_last":{is_last}'
