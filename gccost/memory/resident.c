@@ -11,7 +11,6 @@
 #include "pub_tool_aspacemgr.h"
 #include "pub_tool_libcfile.h"
 #include "pub_tool_libcproc.h"
-#include "pub_tool_machine.h"
 #include "pub_tool_vkiscnums.h"
 
 // An entry of /proc/self/pagemap.
@@ -79,14 +78,13 @@ static Bool count_mappings(Int pagemap, Pages* pages)
 // glibc gives the stack of a thread that has ended to a later one.
 static void note_stack(ThreadId tid)
 {
-   Addr highest = VG_PGROUNDUP(VG_(thread_get_stack_max)(tid));
+   Addr highest = VG_PGROUNDUP(thread_own_stack().end);
    if (stacks[tid].end == highest)
       return;
    FOR_EACH_THREAD (other)
       if (stacks[other].end == highest)
          stacks[other] = (Range){0};
-   stacks[tid] =
-      (Range){VG_PGROUNDUP(highest - VG_MIN(highest, VG_(thread_get_stack_size)(tid))), highest};
+   stacks[tid] = (Range){VG_PGROUNDUP(thread_own_stack().start), highest};
 }
 
 static ULong count_thread_stacks(Int pagemap)

@@ -13,6 +13,12 @@ ALWAYS_INLINE ThreadId thread_running(void)
    return stack.thread;
 }
 
+// The running thread's machine stack, as the kernel or pthread_create made it.
+ALWAYS_INLINE Range thread_own_stack(void)
+{
+   return stack.own_stack;
+}
+
 // How many signal handlers the running thread is within.
 UInt thread_handler_depth(void);
 
