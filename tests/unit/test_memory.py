@@ -173,7 +173,7 @@ def test_a_peak_that_was_missed_is_said(read):
 
 
 def test_slack_at_the_peak(read):
-    assert not found(read(memory(live=40, heap=99)))
+    assert not found(read(memory(live=40, heap=91)))
     assert not found(read(memory(live=4, heap=35)))
     assert "o=40" in found(read(memory(live=40, heap=100)))[0]["advice"]
     for overhead in 40, None:

@@ -13,6 +13,7 @@ container: when the entries that are in it were born, and how much of the site w
 """
 
 from itertools import pairwise
+from statistics import median
 from typing import NamedTuple
 
 from .heap import HeapPoint
@@ -27,7 +28,11 @@ _LEAST_GAINS = {PERIODS // 2: 0.25, 3 * PERIODS // 4: 0.1}
 _LEVEL = 0.99  # of its most, at which a site has stopped growing
 _FIRST_JUDGED = 12  # the period from which entries must keep coming
 _FEWEST_RISES = 4
-_FEW_BLOCKS = 2  # a Buffer grows by replacing one block
+_FEWEST_DOUBLINGS = 3
+_RESIZE_PERIODS = 3
+_FEW_BLOCKS = 2
+_CELL_WORDS = 3.5
+_LARGEST_RECORD = 32  # in words; a larger block is taken for an array
 _BLOCKS_PER_SLOT = 4
 
 Series = list[int | None]  # by period, the most words that a walk saw; None if none fell there
@@ -64,19 +69,39 @@ class Past(NamedTuple):
         return series
 
 
+def _resizing(born: list[int]) -> range:
+    """The periods in which a table moved to its present array, which shows as a lump of births.
+
+    Meanwhile it takes no entries, and a walk sees both arrays.
+    """
+    lump = born.index(max(born))
+    others = [words for period, words in enumerate(born) if words and period != lump]
+    is_lump = born[lump] > 2 * median(others or [0])
+    return range(lump, min(lump + _RESIZE_PERIODS, PERIODS - 1)) if is_lump else range(0)
+
+
 def _before_it_went(kept: Series) -> Series:
     """The walk at exit sees that a local variable has gone, which is no fall."""
     most = max(words or 0 for words in kept)
     return kept if kept[-1] == most else [*kept[:-1], None]
 
 
+def _highs(kept: Series) -> list[int]:
+    return [max(words or 0 for words in kept[: period + 1]) for period in range(PERIODS)]
+
+
+def _was_dropped(kept: Series) -> bool:
+    highs = _highs(kept)
+    seen = ((words, high) for words, high in zip(kept, highs, strict=True) if words is not None)
+    return any(2 * words < high and 5 * high >= highs[-1] for words, high in seen)
+
+
 def _rises_to_the_end(kept: Series, words: int) -> bool:
-    highs = [max(each or 0 for each in kept[: period + 1]) for period in range(PERIODS)]
-    seen = [(each, high) for each, high in zip(kept, highs, strict=True) if each is not None]
-    has_levelled = any(high >= _LEVEL * highs[-1] for _, high in seen[:-1])
-    was_dropped = any(2 * each < high and 5 * high >= highs[-1] for each, high in seen)
+    highs = _highs(kept)
+    seen = [high for each, high in zip(kept, highs, strict=True) if each is not None]
+    has_levelled = any(high >= _LEVEL * highs[-1] for high in seen[:-1])
     gains = (highs[-1] - highs[start - 1] >= share * words for start, share in _LEAST_GAINS.items())
-    return not has_levelled and not was_dropped and all(gains)
+    return not has_levelled and not _was_dropped(kept) and all(gains)
 
 
 def _never_falls(site: Place, past: Past) -> bool:
@@ -89,54 +114,83 @@ def _never_falls(site: Place, past: Past) -> bool:
 
 def _keeps_coming(ages: Ages, entries: Content, life: SiteLife) -> bool:
     """The last of several batches may be born all through the end too, but has no old entries."""
-    born = ages.born[: ages.seen + 1]
-    tenths = (born[start : start + 2] for start in range(_FIRST_JUDGED, ages.seen, 2))
+    born, resizing = ages.born[: ages.seen + 1], _resizing(ages.born)
+    is_busy = [words > 0 or period in resizing for period, words in enumerate(born)]
+    tenths = (is_busy[start : start + 2] for start in range(_FIRST_JUDGED, ages.seen, 2))
     is_last_batch = not any(born[: PERIODS // 3]) and 2 * life.died >= entries.words
     return ages.seen > _FIRST_JUDGED and all(map(any, tenths)) and not is_last_batch
+
+
+def _has_slowed(ages: Ages) -> bool:
+    """As a memo table does while it fills. Walks may be too few to show that."""
+    start, share = max(_LEAST_GAINS.items())
+    recent = ages.born[: ages.seen + 1][start - PERIODS :]
+    return sum(recent) < share * sum(ages.born)
+
+
+def _keeps_doubling(ages: Ages, kept: Series) -> bool:
+    """A Buffer grows by replacing its block, so it is level for up to half of its life."""
+    sizes = {words.bit_length() for words in kept if words}
+    is_recent = any(ages.born[PERIODS // 2 - 1 :])
+    return is_recent and len(sizes) >= _FEWEST_DOUBLINGS and not _was_dropped(kept)
 
 
 def _is_full_array(container: Container, ages: Ages) -> bool:
     """As from Array.init. One that is replaced when full has entries that are older than it."""
     slots, entries = ages.own_words, container.entries
-    is_made_with_them = entries.site == container.site and slots > PERIODS
+    is_made_with_them = entries.site == container.site and slots > _LARGEST_RECORD
     is_full = slots <= 2 * entries.blocks
     has_slot_each = entries.blocks <= _BLOCKS_PER_SLOT * slots or is_made_with_them
     is_older = not any(ages.born[: max(ages.made - 1, 0)])
     return entries.blocks > _FEW_BLOCKS and is_full and has_slot_each and is_older
 
 
+def _still_allocates(site: Place, past: Past) -> bool:
+    return site in past.sites and past.sites[site].last_allocated >= _STILL_ALLOCATING
+
+
+def _adder_grows(container: Container, ages: Ages, past: Past, is_local: bool) -> bool:
+    entries = container.entries
+    kept = _before_it_went(ages.kept) if is_local else ages.kept
+    if not _still_allocates(entries.site, past):
+        return False
+    if entries.blocks <= _FEW_BLOCKS:
+        return 2 * entries.bytes >= container.own_bytes and _keeps_doubling(ages, kept)
+    resizing = _resizing(ages.born)
+    kept = [None if period in resizing else words for period, words in enumerate(kept)]
+    return _rises_to_the_end(kept, entries.words) and (
+        _keeps_coming(ages, entries, past.sites[entries.site]) or _never_falls(entries.site, past)
+    )
+
+
+def _content_grows(content: Content, past: Past, is_local: bool) -> bool:
+    """The history is by site, so it speaks for a container only if that has most of the site."""
+    kept = past.series_of(content.site)
+    kept = _before_it_went(kept) if is_local else kept
+    return (
+        _still_allocates(content.site, past)
+        and 2 * content.words >= _highs(kept)[-1]
+        and _rises_to_the_end(kept, content.words)
+        and _never_falls(content.site, past)
+    )
+
+
 def growing_entries(container: Container, ages: Ages, past: Past, is_local: bool) -> Content | None:
-    """Its adder's blocks, or its largest contents: a table of ten keys may have ten long lists."""
-
-    def rises(content: Content, kept: Series) -> bool:
-        life = past.sites.get(content.site)
-        if life is None or life.last_allocated < _STILL_ALLOCATING:
-            return False
-        return _rises_to_the_end(_before_it_went(kept) if is_local else kept, content.words)
-
-    def is_replaced_by_larger() -> bool:
-        sizes = {words for words in ages.kept if words}
-        return entries.blocks <= _FEW_BLOCKS and len(sizes) >= _FEWEST_RISES
-
+    """Its adder's blocks, or others: a table of ten keys may have ten ever longer lists."""
     least = max(_LEAST_BYTES, _LEAST_SHARE * past.peak_bytes)
     if container.own_bytes < least or _is_full_array(container, ages):
         return None
-    entries = container.entries
-    if rises(entries, ages.kept) and (
-        _keeps_coming(ages, entries, past.sites[entries.site])
-        or _never_falls(entries.site, past)
-        or (is_replaced_by_larger() and 2 * entries.bytes >= container.own_bytes)
-    ):
+    entries, has_slowed = container.entries, _has_slowed(ages)
+    is_one_block = entries.blocks <= _FEW_BLOCKS
+    if (is_one_block or not has_slowed) and _adder_grows(container, ages, past, is_local):
         return entries
-    for content in container.contents:
-        kept = past.series_of(content.site)
-        is_mostly_here = 2 * content.words >= max(words or 0 for words in kept)
-        is_large = content.site != entries.site and 2 * content.bytes >= least
-        if (
-            is_large
-            and is_mostly_here
-            and rises(content, kept)
-            and _never_falls(content.site, past)
-        ):
-            return content
-    return None
+    others = (each for each in container.contents if each.site != entries.site)
+    growing = [content for content in others if _content_grows(content, past, is_local)]
+    if 2 * sum(content.bytes for content in growing) < least:
+        return None
+    if not (is_one_block or has_slowed):
+        return entries
+    # The cells of a list or a table are small, and are made by the line to change.
+    return min(
+        growing, key=lambda content: abs(content.words / max(content.blocks, 1) - _CELL_WORDS)
+    )

@@ -86,11 +86,19 @@ def resident_table(profile: Profile) -> Table[Part]:
     return Table(columns, parts, is_head=lambda part: not part.is_owner)
 
 
-def holders_caption(profile: Profile, snapshot: Snapshot) -> str:
+def _peak_live(profile: Profile) -> int:
+    return (profile.memory.peak_live_bytes if profile.memory else None) or 0
+
+
+def is_near_peak(profile: Profile, snapshot: Snapshot) -> bool:
     """To save time, the tool does not look for holders at every new peak."""
-    peak = profile.memory.peak_live_bytes if profile.memory else None
-    if peak and snapshot.bytes < _NEAR_PEAK * peak:
-        return f"Holders when {size(snapshot.bytes)} was live, of a peak of {size(peak)}"
+    return snapshot.bytes >= _NEAR_PEAK * _peak_live(profile)
+
+
+def holders_caption(profile: Profile, snapshot: Snapshot) -> str:
+    if not is_near_peak(profile, snapshot):
+        peak = size(_peak_live(profile))
+        return f"Holders when {size(snapshot.bytes)} was live, of a peak of {peak}"
     return f"Holders at the peak of live data, {size(snapshot.bytes)}"
 
 

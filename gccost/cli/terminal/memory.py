@@ -7,7 +7,7 @@ from rich.text import Text
 
 from ..profile.heap import WORD_BYTES, Heap
 from ..profile.model import Profile
-from ..tables.memory import holder_table, holders_caption, memory_summary
+from ..tables.memory import holder_table, holders_caption, is_near_peak, memory_summary
 from ..text import size
 from .layout import HEADING, Cell, aligned, styled, wrapped
 from .table import drawn
@@ -23,8 +23,9 @@ def memory_lines(profile: Profile) -> list[Text]:
     lines = [f"Memory: {memory_summary(profile)}"]
     if (holders := profile.holders) and holders.peak and not holders.growing:
         least = max(_NOTABLE_BYTES, _NOTABLE_SHARE * holders.peak.bytes)
+        bound = "" if is_near_peak(profile, holders.peak) else "at least "
         lines += (
-            f"Largest holder: {size(each.bytes)}, made by {each.place.located}; {each.held_by}"
+            f"Largest holder: {bound}{size(each.bytes)}, made by {each.place.located}; {each.held_by}"
             for each in holders.peak.holders[:1]
             if each.bytes >= least
         )

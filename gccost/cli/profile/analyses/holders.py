@@ -87,6 +87,10 @@ def _read_past(places: dict[int, Place], peak_bytes: int, reading: Reading) -> P
 
 def _mark_growth(holders: Holders, records: dict[str, Record], past: Past, at_exit: bool) -> None:
     """What only a variable holds is gone at exit, so the peak's containers are judged too."""
+
+    def adders() -> set[Place]:
+        return {container.entries.site for container in holders.growing}
+
     at_end = holders.end.containers if holders.end else []
     for moment, snapshot in ("end", holders.end), ("peak", holders.peak):
         if not snapshot or (moment == "peak" and snapshot is holders.end):
@@ -96,7 +100,7 @@ def _mark_growth(holders: Holders, records: dict[str, Record], past: Past, at_ex
             later = (c for c in at_end if c.is_like(container) and 2 * c.bytes >= container.bytes)
             if is_local and (same := next(later, None)):
                 container.growth = same.growth
-            elif is_local and not at_exit:
+            elif is_local and (not at_exit or container.entries.site in adders()):
                 continue
             elif entries := growing_entries(container, _read_ages(entry, record), past, is_local):
                 container.growth = Growth(entries, is_local, at_exit)
