@@ -15,11 +15,12 @@ from typing import IO
 from ..exports.tuning import result_as_json
 from ..terminal.tuning import print_result
 from ..text import printable, size
-from ..tuning import other_runtimes, settings
+from ..tuning import other_runtimes, settings, supervision
 from ..tuning.runner import Run, Runner
 from ..tuning.search import FEWEST_REPEATS, tune
 from ..watching.descriptions import built_in
 from .arguments import byte_size, program
+from .ending import end_with
 
 SUMMARY = "find the GC settings that make a program fastest"
 
@@ -83,6 +84,8 @@ def _execute(options: argparse.Namespace) -> int:
     command = program(options.command, "tune")
     descriptions = built_in(options.installation)
     other_runtimes.refuse_if_among([shutil.which(command[0]) or ""], command[0], descriptions)
+    if (status := supervision.continue_in_child()) is not None:
+        return end_with(status)
     default = settings.current(os.environ)
     numbers = itertools.count(1)
     _say(f"This reruns the program some 30 to 70 times, without its output: {shlex.join(command)}")
