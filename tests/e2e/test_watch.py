@@ -193,6 +193,9 @@ def test_share_is_that_of_a_dense_flat_profile(perf, start, compiled, tmp_path, 
     assert total["runtime"]["version"] == ocaml.version
     assert sum(total["phases"].values()) == pytest.approx(total["gc_share"])
     assert total["phases"].get("sweep") != 0 or ocaml.is_5
+    if ocaml.version < "4.10":  # the free list's search hides which collection it is for
+        assert total["minor_share"] is total["major_share"] is None
+        return
     promotion = sum("oldify" in function for function in functions) / len(functions)
     marking = sum(bool(re.search("mark|sweep_slice", f)) for f in functions) / len(functions)
     assert total["minor_share"] > promotion - 0.03 and total["major_share"] > marking - 0.03

@@ -3,6 +3,7 @@
 
 import os
 from collections.abc import Iterator
+from contextlib import suppress
 from functools import cached_property
 from typing import NamedTuple
 
@@ -26,26 +27,43 @@ class Binary:
         return CallFrames(self.elf)
 
 
+class Unreadable(NamedTuple):
+    """A file that a process has mapped, and that we cannot open."""
+
+    problem: str
+    had_collector: bool  # to judge by the file that has taken its place
+
+
 class Binaries:
     """Opens each mapped file once."""
 
     def __init__(self, descriptions: list[Description]) -> None:
         self._descriptions = descriptions
-        self._opened: dict[tuple[int, str], Binary | None] = {}
+        self._opened: dict[tuple[int, str], Binary | Unreadable | None] = {}
 
-    def mapped(self, pid: int, mapping: Mapping) -> Binary | None:
+    def mapped(self, pid: int, mapping: Mapping) -> Binary | Unreadable | None:
         key = mapping.inode, mapping.path.removesuffix(DELETED)
         if key not in self._opened:
             self._opened[key] = self._open(pid, mapping) if mapping.inode else None
         return self._opened[key]
 
-    def _open(self, pid: int, mapping: Mapping) -> Binary | None:
-        name = os.path.basename(mapping.path.removesuffix(DELETED))
-        for path in _ways_to(pid, mapping):
-            try:
-                return Binary(Elf(path), name, self._descriptions)
-            except (OSError, ValueError):
-                continue
+    def _open(self, pid: int, mapping: Mapping) -> Binary | Unreadable | None:
+        path = mapping.path.removesuffix(DELETED)
+        if binary := self._first_of(_ways_to(pid, mapping), path):
+            return binary
+        if path == mapping.path or path.startswith(("/memfd:", "/dev/", "/SYSV")):
+            return None
+        successor = self._first_of(_ways_to(pid, mapping._replace(path=path)), path)
+        return Unreadable(
+            f"{path} was {'replaced' if successor else 'removed'} after the process loaded it; "
+            "restart the process, or watch it as root",
+            bool(successor and successor.collectors),
+        )
+
+    def _first_of(self, ways: Iterator[str], path: str) -> Binary | None:
+        for way in ways:
+            with suppress(OSError, ValueError):
+                return Binary(Elf(way), os.path.basename(path), self._descriptions)
         return None
 
 
@@ -67,6 +85,7 @@ class Frame(NamedTuple):
     collector: Collector | None = None  # in its file
     rule: Rule | None = None  # of its function
     called: Rule | None = None  # of the one that it calls, which a tail call takes off the stack
+    is_unreadable: bool = False  # its file is, so its callers are not known
 
 
 def _problem(collectors: list[Collector]) -> str | None:
@@ -88,7 +107,9 @@ class AddressSpace:
         self.collectors: list[Collector] = []
         self.problem = _problem([])  # why it cannot be sampled, and the remedy
         self._is_under_valgrind = False
-        self._code: dict[tuple[int, int], tuple[Mapping, Binary | None]] = {}  # oldest first
+        self._code: dict[
+            tuple[int, int], tuple[Mapping, Binary | Unreadable | None]
+        ] = {}  # oldest first
         self._frames: dict[int, Frame] = {}
 
     def forked(self) -> "AddressSpace":
@@ -97,22 +118,33 @@ class AddressSpace:
             child.add(mapping, binary)
         return child
 
-    def add(self, mapping: Mapping, binary: Binary | None) -> None:
+    def add(self, mapping: Mapping, binary: Binary | Unreadable | None) -> None:
         self._code.pop(mapping[:2], None)
         self._code[mapping.start, mapping.end] = mapping, binary
         self._frames.clear()
         # Valgrind maps the program, but runs only translations of it.
         self._is_under_valgrind |= valgrind_tool(mapping.path) is not None
-        found = list(dict.fromkeys(self.collectors + (binary.collectors if binary else [])))
+        found = list(
+            dict.fromkeys(
+                self.collectors + (binary.collectors if isinstance(binary, Binary) else [])
+            )
+        )
         hosts = [each for each in found if each.is_host]
         self.collectors = [] if self._is_under_valgrind else hosts or found
         self.problem = _problem(self.collectors)
+        lost = [each for _, each in self._code.values() if isinstance(each, Unreadable)]
+        if not hosts and (known := [each for each in lost if each.had_collector]):
+            self.problem = f"the collector cannot be sampled, as {known[0].problem}"
+        elif lost and not self.collectors:
+            self.problem = f"no known collector was found, but {lost[0].problem}"
 
     def _describe(self, address: int) -> Frame:
         for mapping, binary in reversed(self._code.values()):
             if mapping.start <= address < mapping.end:
-                linked = binary and binary.elf.address_of(address - mapping.start + mapping.offset)
-                if not binary or not isinstance(linked, int):
+                if not isinstance(binary, Binary):
+                    return Frame(address, None, is_unreadable=binary is not None)
+                linked = binary.elf.address_of(address - mapping.start + mapping.offset)
+                if linked is None:
                     break
                 frame = Frame(address, binary.frames.step_at(linked))
                 target = binary.elf.call_target(linked + 1)

@@ -42,11 +42,17 @@ def _probe_name(name: str) -> str:
 
 
 def _has_all(symbols: Symbols, names: list[str]) -> bool:
-    return bool(names) and all(n in symbols or _probe_name(n) in symbols for n in names)
+    """A compiler's `f.cold` is a fragment, and does not show that `f` exists."""
+
+    def has(name: str) -> bool:
+        return any(".cold" not in each.name[len(name) :] for each in symbols.get(name, ()))
+
+    return bool(names) and all(has(name) or has(_probe_name(name)) for name in names)
 
 
 def _first_missing(symbols: Symbols, description: Description) -> str | None:
-    for choices, conditions in [*(([n], []) for n in description.required), *description.needs]:
+    required: list[tuple[list[str], list[str]]] = [([name], []) for name in description.required]
+    for choices, conditions in required + description.needs:
         if all(_has_all(symbols, [name]) for name in conditions) and not any(
             _has_all(symbols, [name]) for name in choices
         ):

@@ -27,6 +27,7 @@ _LARGEST = 64 * 1024  # bytes, as in the tool
 class Rule(NamedTuple):
     kind: str  # phase, inner, part, resume, or the request of ocaml.py
     role: str
+    hides_callers: bool = False  # and so the kind of collection that it works for
 
 
 _RESUME, _UNKNOWN_PHASE = Rule("resume", "program"), Rule("phase", "other")

@@ -8,7 +8,7 @@ from typing import Self
 
 from ..profile.model import Runtime
 from ..profile.places import Place
-from .roles import GENERATIONS, Role
+from .roles import EITHER, GENERATIONS, Role
 
 IDLE_BELOW = 0.01  # of one CPU, which leaves room for a runtime's timer thread
 _Z = 1.96  # for 95%
@@ -47,6 +47,8 @@ class Samples:
 
     def in_generation(self, name: str) -> int | None:
         if not self.shows_generations or name not in map(GENERATIONS.get, self.visible_phases):
+            return None
+        if any(role.generation == EITHER for role, _ in self.counts):
             return None
         return sum(n for (role, _), n in self.counts.items() if role.generation == name)
 

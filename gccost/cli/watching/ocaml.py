@@ -13,8 +13,8 @@ _OCAML_4 = {
     "clean_slice": Rule("inner", "weak"),
     "sweep_slice": Rule("inner", "sweep"),
     # The free list's search, mostly for promotion. Its frame of 8 KB hides its callers.
-    "caml_fl_allocate": Rule("phase", "other"),
-    "ff_allocate": Rule("phase", "other"),
+    "caml_fl_allocate": Rule("phase", "other", hides_callers=True),
+    "ff_allocate": Rule("phase", "other", hides_callers=True),
 }
 
 # One domain of OCaml 5 asks all to run a static function. Only its own stack shows what for.

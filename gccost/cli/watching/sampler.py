@@ -66,11 +66,15 @@ class Sampler:
             self._samples.unsure += bool(space.collectors)
         else:
             frames = space.walk(sample)
-            role = self._classifier.role_of(frames)
+            found = self._classifier.role_of(frames)
+            role = found or PROGRAM
             if role.is_collector:
                 self._collecting.update(islice(_deciding(frames), 1))
             elif role == PROGRAM and len(frames) == 1 and frames[0].step:
                 self._samples.unsure += 1
+            elif not found:  # OCaml's own code recurses deeply, and its collector never does
+                is_ocaml = any(each.is_host for each in space.collectors)
+                self._samples.unsure += frames[-1].is_unreadable or not is_ocaml
             for collector in space.collectors:
                 self._samples.visible_phases |= collector.phases
                 self._samples.shows_generations &= collector.shows_generations
