@@ -11,6 +11,7 @@
 #include "engine/engine.h"
 #include "engine/stacks/thread.h"
 #include "engine/statistics.h"
+#include "engine/translate/faults.h"
 #include "engine/translate/instrument.h"
 #include "ffi/errors.h"
 #include "ffi/report.h"
@@ -26,6 +27,7 @@
 #include "output/requests.h"
 #include "output/triggers.h"
 #include "output/verbose.h"
+#include "runtimes/cpython/module.h"
 #include "runtimes/described/recognition.h"
 #include "runtimes/described/rules.h"
 #include "runtimes/ghc/module.h"
@@ -38,7 +40,8 @@
 #include "pub_tool_options.h"
 #include "pub_tool_vkiscnums.h"
 
-static const RuntimeModule* const modules[] = {&ocaml_module, &mlton_module, &ghc_module, NULL};
+static const RuntimeModule* const modules[] = {&ocaml_module, &mlton_module, &ghc_module,
+                                               &cpython_module, NULL};
 
 // They are gathered, written and zeroed in this order. Sites come before pauses, to which they give
 // the reasons for collections that are still under way.
@@ -95,6 +98,8 @@ static void before_syscall(ThreadId tid, UInt number, UWord* arguments, UInt n_a
 static void after_syscall(ThreadId tid, UInt number, UWord* arguments, UInt n_arguments,
                           SysRes result)
 {
+   if (!sr_isError(result))
+      faults_after_syscall(number, arguments);
    kernel_after_syscall(tid);
    exec_after_syscall(number);
 }

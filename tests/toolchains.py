@@ -4,6 +4,7 @@
 `./bootstrap` names them, each as a list of folders separated by colons:
   GCCOST_BUILDS  build folders, each installed in its own `prefix`; the first is the main one
   GCCOST_OCAMLS  conda environments with OCaml, used beside the system's compiler
+GCCOST_TOOLCHAINS is the folder of all conda environments.
 GCCOST_MLTON names MLton's compiler, if that is not on PATH.
 """
 
@@ -121,6 +122,14 @@ def compile_haskell(source, folder, *options):
     command = ["ghc", "-O", "-rtsopts", "-outputdir", folder, *options]
     output_of([*command, PROGRAMS / source, "-o", program])
     return program
+
+
+def conda_program(package, name):
+    """`package` is such as "lua-5.5". None if it is not installed, which CI does not allow."""
+    folder = Path(os.environ.get("GCCOST_TOOLCHAINS", "/nonexistent"), package)
+    is_installed = (folder / "complete").exists()
+    assert is_installed or not os.environ.get("CI"), f"{package} is not installed"
+    return folder / "bin" / name if is_installed else None
 
 
 DEBIAN_PYTHON = "/usr/bin/python3"

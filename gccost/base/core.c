@@ -13,6 +13,7 @@ extern enum FairSchedType VG_(clo_fair_sched);
 extern Bool VG_(clo_trace_children);
 extern const HChar* VG_(name_of_launcher);
 extern const HChar* VG_(strerror)(UWord error_number);
+extern void VG_(discard_translations)(Addr start, ULong size, const HChar* who);
 extern SysRes VG_(pread)(Int fd, void* buffer, Int count, OffT offset);
 extern SysRes VG_(do_syscall)(UWord number, RegWord, RegWord, RegWord, RegWord, RegWord, RegWord,
                               RegWord, RegWord);
@@ -117,6 +118,11 @@ UInt core_last_signal(void)
 const HChar* core_launcher(void)
 {
    return VG_(name_of_launcher);
+}
+
+void core_discard_translations(void)
+{
+   VG_(discard_translations)(VKI_PAGE_SIZE, -(ULong)VKI_PAGE_SIZE, "gccost");
 }
 
 const HChar* core_error_text(UWord error_number)

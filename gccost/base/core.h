@@ -35,6 +35,9 @@ UInt core_last_signal(void);
 // The path of the `valgrind` program that started this one.
 const HChar* core_launcher(void);
 
+// For a hook that runs after a system call, where the core itself does this for munmap.
+void core_discard_translations(void);
+
 const HChar* core_error_text(UWord error_number);
 
 // Reads exactly `size` bytes at `offset`.

@@ -16,6 +16,8 @@ typedef enum {
    N_MEASURES
 } Measure;
 
+struct Runtime; // described/runtime.h
+
 typedef struct {
    const HChar* name; // of its descriptions, in lower case
    Bool can_measure[N_MEASURES];
@@ -23,6 +25,9 @@ typedef struct {
    // Called as `runtime`, the binary with the collector, is loaded. `version` may be NULL. Only one
    // module in a program is attached, since the analyses follow one heap. May be NULL.
    void (*attach)(Binary* runtime, const HChar* version);
+
+   // Called for each measured runtime whose description finds no way to count. May be NULL.
+   void (*count_collections)(struct Runtime* runtime);
 
    // May be NULL. Unless no C function could have such a name, it is used only in a program where
    // the runtime has been recognised.

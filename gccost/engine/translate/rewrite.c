@@ -58,3 +58,9 @@ IRSB* rewrite_demand_registers(const IRSB* block)
    stand_in->jumpkind = Ijk_InvalICache;
    return stand_in;
 }
+
+void rewrite_keep_registers_at_accesses(void)
+{
+   VexRegisterUpdates* in_files = is_demanding ? &usual_updates : &VG_(clo_px_file_backed);
+   *in_files = VG_MAX(*in_files, VexRegUpdAllregsAtMemAccess);
+}

@@ -22,4 +22,7 @@ void rewrite_end_run(IRSB* block, Addr next);
 // this block has them all, and otherwise a stand-in that has it translated again with them.
 IRSB* rewrite_demand_registers(const IRSB* block);
 
+// From now on, blocks are translated so that the program can go on after any access faults.
+void rewrite_keep_registers_at_accesses(void);
+
 #endif

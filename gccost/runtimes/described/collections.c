@@ -12,13 +12,19 @@ typedef struct {
    Long variable_last_seen;
 } Counter;
 
+// The collector's.
+typedef struct {
+   ULong in_turn, concurrent;
+} Instructions;
+
 typedef struct Tallies {
    Counter kinds[N_COLLECTIONS];
    Bool is_unloaded;
    Bool knows_generations;
    Generation generations[N_GENERATIONS];
-   Generation* latest; // NULL before the first collection
-   ULong latest_began; // by collector_instructions
+   Generation *latest, *oldest; // of those collected; NULL before the first collection
+   Bool has_background;
+   Instructions settled; // already given to generations
 } Tallies;
 
 // What a call of a function counts.
@@ -104,6 +110,7 @@ void collections_adopt(Runtime* runtime)
 {
    runtime->tallies = NEW(Tallies);
    FOR_EACH (const Rule, rule, runtime->description->rules) {
+      runtime->tallies->has_background |= rule->kind == RULE_BACKGROUND;
       if (rule->kind != RULE_COUNTER && (rule->kind != RULE_COUNT || !runtime->is_measured))
          continue;
       Counter* counter = &runtime->tallies->kinds[rule->collection];
@@ -139,6 +146,13 @@ void collections_add_to(const Runtime* runtime, Collection kind)
    runtime->tallies->kinds[kind].count++;
 }
 
+void collections_give_up(const Runtime* runtime)
+{
+   for (Collection kind = 0; kind < N_COLLECTIONS; kind++)
+      runtime->tallies->kinds[kind].is_known = False;
+   runtime->tallies->knows_generations = False;
+}
+
 Bool collections_count_of(const Runtime* runtime, Collection kind, ULong* count)
 {
    Counter* counter = &runtime->tallies->kinds[kind];
@@ -147,17 +161,22 @@ Bool collections_count_of(const Runtime* runtime, Collection kind, ULong* count)
    return counter->is_known;
 }
 
-static ULong collector_instructions(void)
+static Instructions work_so_far(const Tallies* tallies)
 {
-   return counters_total()->of[COLUMN_GC_IR];
+   const Cost* total = counters_total();
+   ULong major = total->of[COLUMN_MARK_IR] + total->of[COLUMN_SWEEP_IR];
+   ULong concurrent = tallies->has_background ? major : 0;
+   return (Instructions){total->of[COLUMN_GC_IR] - concurrent, concurrent};
 }
 
 static void settle_generation(Tallies* tallies)
 {
-   ULong now = collector_instructions();
-   if (tallies->latest)
-      tallies->latest->instructions += now - tallies->latest_began;
-   tallies->latest_began = now;
+   Instructions now = work_so_far(tallies);
+   if (tallies->latest) {
+      tallies->latest->instructions += now.in_turn - tallies->settled.in_turn;
+      tallies->oldest->instructions += now.concurrent - tallies->settled.concurrent;
+   }
+   tallies->settled = now;
 }
 
 void collections_declare_generations(const Runtime* runtime)
@@ -165,14 +184,21 @@ void collections_declare_generations(const Runtime* runtime)
    runtime->tallies->knows_generations = True;
 }
 
-void collections_begin_generation(const Runtime* runtime, Long generation)
+void collections_work_for_generation(const Runtime* runtime, Long generation)
 {
    Tallies* tallies = runtime->tallies;
    settle_generation(tallies);
    tallies->knows_generations &= generation >= 0 && generation < N_GENERATIONS;
    tallies->latest = tallies->knows_generations ? &tallies->generations[generation] : NULL;
-   if (tallies->latest && counters.counting)
-      tallies->latest->collections++;
+   if (tallies->latest && (!tallies->oldest || tallies->oldest < tallies->latest))
+      tallies->oldest = tallies->latest;
+}
+
+void collections_begin_generation(const Runtime* runtime, Long generation)
+{
+   collections_work_for_generation(runtime, generation);
+   if (runtime->tallies->latest && counters.counting)
+      runtime->tallies->latest->collections++;
 }
 
 UInt collections_by_generation(Generation generations[N_GENERATIONS])
@@ -210,6 +236,6 @@ void collections_zero_generations(void)
    FOR_EACH (const Runtime*, runtime, runtimes_all()) {
       Tallies* tallies = (*runtime)->tallies;
       VG_(memset)(tallies->generations, 0, sizeof tallies->generations);
-      tallies->latest_began = collector_instructions();
+      tallies->settled = work_so_far(tallies);
    }
 }

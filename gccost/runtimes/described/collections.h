@@ -23,6 +23,10 @@ void collections_declare_reacting(const Runtime* runtime, Collection kind);
 void collections_add_to(const Runtime* runtime, Collection kind);
 void collections_declare_generations(const Runtime* runtime);
 void collections_begin_generation(const Runtime* runtime, Long generation);
+// As that, but for work that is not counted as a collection.
+void collections_work_for_generation(const Runtime* runtime, Long generation);
+// What was counted cannot be trusted, so all numbers become unknown.
+void collections_give_up(const Runtime* runtime);
 
 // Returns False if the number is unknown.
 Bool collections_count_of(const Runtime* runtime, Collection kind, ULong* count);
@@ -34,6 +38,8 @@ void collections_add(Collection kind);
 Bool collections_count(Collection kind, ULong* count);
 
 // A generation has the collector's instructions from each of its collections to the next of any.
+// But marking and sweeping may go on in the background, as with GHC's -xn, so they are the
+// oldest's.
 typedef struct {
    ULong collections, instructions;
 } Generation;

@@ -22,10 +22,17 @@ Bool lookup_function_matches(const Function* function, const HChar* wanted)
    return function->name && names_match(function->name, wanted);
 }
 
+// A compiler's `f.cold` is a fragment, which no call enters, so it does not show that `f` exists.
+static Bool stands_for(const Symbol* symbol, const HChar* wanted)
+{
+   return symbol->name[0] == wanted[0] && names_match(symbol->name, wanted) &&
+          !VG_(strstr)(symbol->name + VG_(strlen)(wanted), ".cold");
+}
+
 Bool lookup_has_function(const Binary* binary, const HChar* wanted)
 {
    FOR_EACH (const Symbol, symbol, binary->image.symbols)
-      if (symbol->name[0] == wanted[0] && symbol->is_code && names_match(symbol->name, wanted))
+      if (symbol->is_code && stands_for(symbol, wanted))
          return True;
    return False;
 }
@@ -44,7 +51,7 @@ Bool lookup_keeps_arguments(const Binary* binary, const HChar* wanted)
 Bool lookup_has(const Binary* binary, const HChar* wanted)
 {
    FOR_EACH (const Symbol, symbol, binary->image.symbols)
-      if (symbol->name[0] == wanted[0] && names_match(symbol->name, wanted))
+      if (stands_for(symbol, wanted))
          return True;
    FOR_EACH (const Probe, probe, binary->image.probes)
       if (probe_is_named(probe, wanted))

@@ -169,23 +169,27 @@ static Bool passes(const Point* point, const Choice* choice, const Occurrence* o
                                       : (value == reaction->number) == (reaction->relation == '=');
 }
 
+void reactions_open_phase(Runtime* runtime, Role phase)
+{
+   runtime_note_collecting(runtime);
+   if (runtime->is_set_aside)
+      return;
+   if (!role_is_phase(counters.role))
+      interrupted[thread_running()] = counters.role;
+   rules_note_phase(phase);
+   stack_set_role(phase);
+}
+
 static void change_role(const Point* point, Role role)
 {
-   Role* left = &interrupted[thread_running()];
    if (role_is_phase(role))
-      runtime_note_collecting(point->runtime);
-   if (point->runtime->is_set_aside)
+      reactions_open_phase(point->runtime, role);
+   else if (point->runtime->is_set_aside)
       return;
-   if (role_is_phase(role)) {
-      if (!role_is_phase(counters.role))
-         *left = counters.role;
-      rules_note_phase(role);
+   else if (point->kind == ON_CALL)
       stack_set_role(role);
-   } else if (point->kind == ON_CALL) {
-      stack_set_role(role);
-   } else if (role_is_phase(counters.role)) {
-      stack_set_role(*left);
-   }
+   else if (role_is_phase(counters.role))
+      stack_set_role(interrupted[thread_running()]);
 }
 
 static void fire(const Point* point, Occurrence occurrence)
@@ -323,12 +327,13 @@ static UInt complete_counts(const Runtime* runtime, Bool by_probes)
 
 void reactions_adopt(Runtime* runtime)
 {
+   if (!interrupted)
+      interrupted = NEW_PER_THREAD(Role);
    if (VG_(sizeXA)(runtime->description->reactions) == 0)
       return;
    if (!points) {
       points = NEW_ARRAY(Point*);
       call_points = NEW_ARRAY(Point*);
-      interrupted = NEW_PER_THREAD(Role);
       functions_observe(STAGE_READ, on_function);
       edges_observe(STAGE_READ, on_edge);
    }

@@ -18,4 +18,7 @@ Bool reactions_probes_suffice(const Description* description, const Binary* bina
 // False if the line is for other versions.
 Bool reaction_concerns(const Reaction* reaction, const Runtime* runtime);
 
+// For a module's hook on a call: does what `phase` does in a `call` line.
+void reactions_open_phase(Runtime* runtime, Role phase);
+
 #endif

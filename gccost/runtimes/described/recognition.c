@@ -139,6 +139,10 @@ static void adopt(const Description* description, Binary* binary, Bool has_symbo
    rules_adopt(runtime);
    if (runtime->is_measured)
       reactions_adopt(runtime);
+   ULong count;
+   if (has_symbols && module && module->count_collections &&
+       !collections_count_of(runtime, COLLECTION_MAJOR, &count))
+      module->count_collections(runtime);
    if (runtime->is_attached)
       module->attach(binary, runtime->version);
    if (runtime_found()->is_attached && runtime_can_measure(runtime_found(), MEASURES_SITES))

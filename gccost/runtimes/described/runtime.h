@@ -10,7 +10,7 @@
 #include "runtimes/described/description.h"
 #include "runtimes/module.h"
 
-typedef struct {
+typedef struct Runtime {
    const Description* description;
    const HChar *version, *mode; // NULL if unknown
    Binary* binary;
