@@ -46,7 +46,7 @@ def test_the_fault_is_found_and_its_fix_is_clean(
         assert "caml_alloc_custom_mem(&ops, size, 64)" in screen
         assert "minor heap" not in screen
         assert "Not normal" in screen
-        assert (("compaction", function) in found) == (ocaml.version == "4.13")
+        assert ("compaction", function) not in found
     if case == "write_barrier":
         assert "Normal: below all" in screen
         assert bad.json["findings"][0]["line"] in (14, 15)

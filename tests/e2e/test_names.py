@@ -22,11 +22,6 @@ def line_of(text, file):
     return number
 
 
-def findings(result):
-    """OCaml 4.13 also checks whether to compact whenever cycles are many."""
-    return [finding for finding in result.json["findings"] if finding["kind"] != "compaction"]
-
-
 def logged(result):
     return re.findall(r"^==\d+== ([a-z-]+): (\w+) ", result.done.stderr, re.M)
 
@@ -36,7 +31,7 @@ def logged(result):
 def test_a_shared_helper_is_not_the_site(build, ocaml, tmp_path, level):
     program = compiled(ocaml, "shared_helper", tmp_path, level)
     result = profile(build, tmp_path, [program, "bad"], NO_CACHES)
-    (finding,) = findings(result)
+    (finding,) = result.json["findings"]
     assert (finding["kind"], finding["function"]) == ("size-overstated", "image_thumbnail")
     assert (finding["count"], finding["line"]) == (2000, line_of("FAULT", "shared_helper/stubs.c"))
     words = {site["function"]: site["allocated_words"] for site in result.json["sites"]}
@@ -47,14 +42,14 @@ def test_a_shared_helper_is_not_the_site(build, ocaml, tmp_path, level):
 @pytest.mark.parametrize(("way", "stub"), [("greedy", "make_sized"), ("huge", "make_huge")])
 def test_the_costly_caller_is_named_and_not_the_frequent(build, ocaml, tmp_path, way, stub):
     result = profile(build, tmp_path, [compiled(ocaml, "helpers", tmp_path), way], NO_CACHES)
-    (finding,) = findings(result)
+    (finding,) = result.json["findings"]
     assert (finding["kind"], finding["function"]) == ("size-overstated", stub)
     assert finding["caller"]["function"] == f"Main.{way}"
 
 
 def test_a_helpers_stores_are_its_stubs(tmp_path):
     program = compiled(OCAMLS[0], "helpers", tmp_path)
-    (finding,) = findings(profile(BUILDS[0], tmp_path, [program, "stores"], NO_CACHES))
+    (finding,) = profile(BUILDS[0], tmp_path, [program, "stores"], NO_CACHES).json["findings"]
     assert (finding["kind"], finding["function"]) == ("write-barrier", "fill_with_ones")
     assert "assign to Field" in finding["advice"]
 
@@ -72,7 +67,7 @@ def test_one_fault_is_one_error_in_its_stub(build, ocaml, tmp_path, level):
     }
     assert result.findings("error") == planted
     assert sorted(logged(result)) == sorted(planted)
-    callers = {finding["function"]: finding["caller"] for finding in findings(result)}
+    callers = {finding["function"]: finding["caller"] for finding in result.json["findings"]}
     assert (callers["make_by_hand"]["function"], callers["make_leaky"]) == ("Main.careless", None)
 
     blocks = re.findall(r"^\{.*?^\}\n", result.done.stderr, re.M | re.S)
@@ -90,7 +85,7 @@ def test_the_inside_of_a_library_is_in_the_stack_only(tmp_path, zlib, bytecode):
     flags = ["-g", "-ccopt", "-g -Wl,--no-as-needed,-u,adler32", "-cclib", zlib]
     program = OCAMLS[0].compile("names/unlocked_blame", tmp_path, flags=flags, bytecode=bytecode)
     result = profile(BUILDS[0], tmp_path, [program, "bad"], NO_CACHES)
-    (finding,) = findings(result)
+    (finding,) = result.json["findings"]
     assert finding["function"] == "sum_unlocked"
     assert finding["line"] == line_of("FAULT", "unlocked_blame/stubs.c")
     assert logged(result) == [("unlocked-access", "sum_unlocked")]
@@ -135,7 +130,24 @@ def test_dependent_memory_causes_cycles_and_is_a_declaration(build, ocaml, tmp_p
     (stub,) = (stub for stub in dependent.json["stubs"] if stub["objects"])
     assert stub["declared_bytes"] == stub["dependent_bytes"] == stub["owned_bytes"] == 2000 << 18
     assert stub["causes"]["pressure"] > 0.9 * (dependent.json["gc"]["Ir"] - plain.json["gc"]["Ir"])
-    assert {finding["kind"] for finding in findings(dependent)} <= {"custom-churn"}
+    assert {finding["kind"] for finding in dependent.json["findings"]} <= {"custom-churn"}
 
-    named = [(f["kind"], f["function"], f["count"]) for f in findings(hurried)]
+    named = [(f["kind"], f["function"], f["count"]) for f in hurried.json["findings"]]
     assert named == [("size-overstated", "tile_hurried", 2000)]
+
+
+def test_a_file_has_one_path_where_another_folder_inlines_it(tmp_path):
+    (tmp_path / "package").mkdir()
+    (tmp_path / "package/pairs.ml").write_text(
+        "let[@inline always] twice x = (x, x)\nlet[@inline never] thrice x = (x, x, x)\n"
+    )
+    (tmp_path / "main.ml").write_text(
+        "let () = for i = 1 to 100 do ignore (Sys.opaque_identity Pairs.(twice i, thrice i)) done"
+    )
+    output_of(["ocamlopt", "-g", "-c", "pairs.ml"], cwd=tmp_path / "package")
+    output_of(
+        ["ocamlopt", "-g", "-I", "package", "pairs.cmx", "main.ml", "-o", "prog"], cwd=tmp_path
+    )
+    sites = profile(BUILDS[0], tmp_path, [tmp_path / "prog"], NO_CACHES).json["sites"]
+    files = {site["function"]: site["file"] for site in sites}
+    assert files["Pairs.twice"] == files["Pairs.thrice"] == str(tmp_path / "package/pairs.ml")

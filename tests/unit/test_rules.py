@@ -161,6 +161,7 @@ def test_the_librarys_stores_are_divided_among_its_callers():
     findings = findings_in(run(*library(60), barrier=60))
     assert [(f.place.line, f.cost // PERCENT) for f in findings] == [(4, 40), (8, 20)]
     assert "within Stdlib.Array.blit" in findings[0].message
+    assert [finding.count for finding in findings] == [None, None]
     assert not found(*library(24), barrier=24)
 
 
@@ -202,6 +203,12 @@ def test_explicit_collection_counts_the_kind_that_costs(minor_share, compactions
     )
     assert only("explicit-collection", site("M.f", {"explicit": 30}), *reasons).count == count
     assert not found(site("M.f", {"explicit": 9}), *reasons)
+
+
+def test_collections_that_two_functions_force_are_not_counted_for_each():
+    both = [site(name, {"forced_minor": 20, "explicit": 20}) for name in ("M.f", "M.g")]
+    reasons = reason("minor", "large-array", 50), reason("major", "explicit", 6, 40)
+    assert [finding.count for finding in findings_in(run(*both, *reasons))] == [None] * 4
 
 
 def test_compaction():

@@ -82,7 +82,7 @@ static Bool find_own_location(Range function, Location* location)
 
 static HChar* name_of_ocaml_function(const Function* function)
 {
-   Location location;
+   Location location = {0};
    Addr bias = function->binary->bias;
    if (function->symbol)
       return ocaml_readable_name(function->symbol->name);

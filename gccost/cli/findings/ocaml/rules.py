@@ -6,6 +6,8 @@ from . import allocation, boundary, mutation, requests
 
 # These have the cost of allocation in them, or are the thing to change first.
 _BEHIND_ALLOCATION = "boundary-copy", "forced-minor"
+# The runtime checks whether to compact after major cycles, so mending these ends the checks too.
+_HURRYING = "size-overstated", "custom-churn"
 
 RULES = (
     Rule("size-overstated", "a custom block overstates its size", boundary.size_overstated),
@@ -34,5 +36,10 @@ RULES = (
     Rule("write-barrier", "stores go through the write barrier", mutation.write_barrier),
     Rule("forced-minor", "minor collections are forced", requests.forced_minor),
     Rule("explicit-collection", "the program asks for collections", requests.explicit_collection),
-    Rule("compaction", "the runtime checks whether to compact", requests.compaction),
+    Rule(
+        "compaction",
+        "the runtime checks whether to compact",
+        requests.compaction,
+        gives_way_to=_HURRYING,
+    ),
 )

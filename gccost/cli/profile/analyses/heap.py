@@ -1,7 +1,7 @@
 # SPDX-License-Identifier: GPL-2.0-or-later
 """Sites, the reasons for collections, and the heap over time."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from dataclasses import replace
 
 from ...grouping import grouped
@@ -29,15 +29,28 @@ def _read_site(record: Record, reading: Reading) -> Site:
     return Site(read_place(name, record), caused, words, Counter(causes), stub)
 
 
-def _real_paths(profile: Profile) -> dict[tuple[str, str], str]:
-    """By function and base name, where only one file fits.
+def _file_key(function: str, file: str) -> tuple[str, str]:
+    """The top module and the base name, as in ("Z", "z.ml")."""
+    return function.partition(".")[0], file.rpartition("/")[2]
+
+
+def _real_paths(reading: Reading) -> dict[tuple[str, str], str]:
+    """By `_file_key`, where only one file fits.
 
     Code inlined from another folder's compilation, such as a package's, has a path that starts from
-    the wrong folder. The function's own copy has the right one.
+    the wrong folder. Functions that were not inlined have the right one.
     """
-    known = ((f.id.name, f.id.file) for f in profile.functions if f.id.file)
-    groups = grouped(known, lambda each: (each[0], each[1].rpartition("/")[2]))
-    return {key: group[0][1] for key, group in groups.items() if len(set(group)) == 1}
+    known = {(function.id.name, function.id.file) for function in reading.profile.functions}
+    known |= {
+        (reading.function(record["function"]).name, text_or_none(record["file"]))
+        for record in reading.contents.records
+        if record["record"] == "site" and "name" not in record
+    }
+    paths: defaultdict[tuple[str, str], set[str]] = defaultdict(set)
+    for name, file in known:
+        if file:
+            paths[_file_key(name, file)].add(file)
+    return {key: files.pop() for key, files in paths.items() if len(files) == 1}
 
 
 def _read_reason(record: Record, reading: Reading) -> Reason:
@@ -67,14 +80,14 @@ def _read(opening: Record, reading: Reading) -> Heap | None:
         return None
     if not opening["has_lines"] and runtime and runtime.mode == "bytecode":
         notes.append(f"{runtime.title} lines need native code; bytecode has only its C sites.")
-    heap, paths = Heap(), _real_paths(reading.profile)
+    heap, paths = Heap(), _real_paths(reading)
     places: dict[int, Place] = {}
     for record in reading.contents.records:
         match record["record"]:
             case "site":
                 heap.sites.append(site := _read_site(record, reading))
                 if "name" in record and (file := site.id.file):
-                    path = paths.get((site.id.function, file.rpartition("/")[2]), file)
+                    path = paths.get(_file_key(site.id.function, file), file)
                     site.id = site.id._replace(file=path)
                 places[record["id"]] = site.id
             case "reason":
