@@ -10,6 +10,7 @@
 #include "engine/costs/kernel.h"
 #include "engine/engine.h"
 #include "engine/stacks/thread.h"
+#include "engine/stacks/turns.h"
 #include "engine/statistics.h"
 #include "engine/translate/faults.h"
 #include "engine/translate/instrument.h"
@@ -93,6 +94,7 @@ static void before_syscall(ThreadId tid, UInt number, UWord* arguments, UInt n_a
    keeper_before_syscall(number, arguments);
    exec_before_syscall(number, arguments);
    kernel_before_syscall(tid, number, arguments);
+   turns_before_syscall(tid, number, arguments);
 }
 
 static void after_syscall(ThreadId tid, UInt number, UWord* arguments, UInt n_arguments,
@@ -102,6 +104,7 @@ static void after_syscall(ThreadId tid, UInt number, UWord* arguments, UInt n_ar
       faults_after_syscall(number, arguments);
    kernel_after_syscall(tid);
    exec_after_syscall(number);
+   turns_wait(tid);
 }
 
 static void after_options(void)

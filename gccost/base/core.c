@@ -3,7 +3,9 @@
 
 #include "pub_tool_aspacemgr.h"
 #include "pub_tool_clientstate.h"
+#include "pub_tool_guest.h"
 #include "pub_tool_libcproc.h"
+#include "pub_tool_machine.h"
 #include "pub_tool_vki.h"
 #include "pub_tool_vkiscnums.h"
 #include "valgrind.h"
@@ -28,6 +30,9 @@ Bool __real_vgPlain_gdbserver_report_signal(vki_siginfo_t* signal, ThreadId tid)
 Bool __wrap_vgPlain_gdbserver_report_signal(vki_siginfo_t* signal, ThreadId tid);
 
 static UInt last_signal;
+enum ThreadStatus { VgTs_Yielding = 4 };
+extern void VG_(release_BigLock)(ThreadId tid, enum ThreadStatus status, const HChar* who);
+extern void VG_(acquire_BigLock)(ThreadId tid, const HChar* who);
 
 enum { HUGE_PAGE_SIZE = 2 << 20, MADV_HUGEPAGE = 14 };
 
@@ -139,6 +144,34 @@ const HChar* core_error_text(UWord error_number)
    default:
       return VG_(strerror)(error_number);
    }
+}
+
+Bool core_sleep(ThreadId tid, const UInt* word, Long nanoseconds)
+{
+   enum { TIMED_OUT = 110 };
+   struct vki_timespec limit = {0, nanoseconds};
+   UInt seen = *word;
+   VG_(release_BigLock)(tid, VgTs_Yielding, "gccost");
+   SysRes result = VG_(do_syscall)(__NR_futex, (UWord)word, VKI_FUTEX_WAIT | VKI_FUTEX_PRIVATE_FLAG,
+                                   seen, (UWord)&limit, 0, 0, 0, 0);
+   VG_(acquire_BigLock)(tid, "gccost");
+   return sr_Err(result) != TIMED_OUT;
+}
+
+void core_wake(const UInt* word)
+{
+   VG_(do_syscall)
+   (__NR_futex, (UWord)word, VKI_FUTEX_WAKE | VKI_FUTEX_PRIVATE_FLAG, 1, 0, 0, 0, 0, 0);
+}
+
+// Each block counts down host_EvC_COUNTER, which is the same field of every guest's state.
+Bool core_timeslice_is_over(ThreadId tid)
+{
+   Int blocks_left;
+   VG_(get_shadow_regs_area)
+   (tid, (UChar*)&blocks_left, 0, offsetof(VexGuestArchState, host_EvC_COUNTER),
+    sizeof blocks_left);
+   return blocks_left < 0;
 }
 
 Bool core_read_at(Int fd, void* buffer, SizeT size, ULong offset)

@@ -40,6 +40,14 @@ void core_discard_translations(void);
 
 const HChar* core_error_text(UWord error_number);
 
+// Lets other threads run until one changes `word` and wakes it. Returns False if the time, which
+// must be under a second, ran out first. The scheduler must hold no translation meanwhile.
+Bool core_sleep(ThreadId tid, const UInt* word, Long nanoseconds);
+void core_wake(const UInt* word);
+
+// Whether that is why the thread has just stopped running the program's code.
+Bool core_timeslice_is_over(ThreadId tid);
+
 // Reads exactly `size` bytes at `offset`.
 Bool core_read_at(Int fd, void* buffer, SizeT size, ULong offset);
 

@@ -4,6 +4,7 @@
 #include "output/json.h"
 #include "runtimes/described/collections.h"
 #include "runtimes/described/notes.h"
+#include "runtimes/domains.h"
 
 // The collector's instructions are not kept by runtime.
 static Bool has_one_collector(void)
@@ -32,6 +33,15 @@ static void write_generations(Stream* out)
    json_end_record(&json);
 }
 
+static void write_domains(Stream* out)
+{
+   if (domains_started == 0)
+      return;
+   Json json = json_begin_record(out, "domains");
+   json_number(&json, "count", domains_started);
+   json_end_record(&json);
+}
+
 static void write_note(const HChar* sentence, void* out)
 {
    Json json = json_begin_record(out, "note");
@@ -42,5 +52,6 @@ static void write_note(const HChar* sentence, void* out)
 void runtime_records_write(Stream* out)
 {
    write_generations(out);
+   write_domains(out);
    notes_visit(write_note, out);
 }

@@ -5,6 +5,7 @@
 #include "output/analysis.h"
 #include "output/process.h"
 #include "runtimes/described/notes.h"
+#include "runtimes/domains.h"
 
 #include "pub_tool_libcfile.h"
 
@@ -73,9 +74,12 @@ static void print_runtime(const Results* results)
 {
    const Runtime* runtime = results->runtime;
    if (runtime) {
-      say("Runtime: %s%s%s%s%s\n", runtime->description->title, runtime->version ? " " : "",
+      say("Runtime: %s%s%s%s%s", runtime->description->title, runtime->version ? " " : "",
           runtime->version ? runtime->version : "", runtime->mode ? ", " : "",
           runtime->mode ? runtime->mode : "");
+      if (domains_started > 1)
+         say(", %'llu domains", domains_started);
+      say("\n");
       if (!results->knows_collector)
          say("The GC's cost is unknown.\n");
    } else if (results->knows_collector) {

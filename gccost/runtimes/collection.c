@@ -12,6 +12,7 @@ const Label reason_labels[N_REASONS] = {
    [REASON_REMEMBERED_SET] = {"remembered-set", "remembered set full"},
    [REASON_C_REQUEST] = {"c-request", "asked for by C code"},
    [REASON_OTHER_DOMAIN] = {"other-domain", "another domain"},
+   [REASON_DOMAIN_END] = {"domain-end", "a domain ended"},
    [REASON_COMPACTION_CHECK] = {"compaction-check", "compaction check"},
    [REASON_COMPACTION_ABANDONED] = {"compaction-abandoned", "compaction check, abandoned"},
    [REASON_FRAGMENTATION] = {"fragmentation", "fragmentation"},

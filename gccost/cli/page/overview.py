@@ -10,6 +10,8 @@ def facts_of(profile: Profile) -> list[str]:
     facts = list(filter(None, [extent(profile)]))
     if runtime := profile.runtime:
         facts.append(runtime.description)
+    if profile.has_several_domains:
+        facts.append(f"{profile.domains:,} domains")
     facts.append(count(profile.total["Ir"], "instruction"))
     return facts + [
         count(number, "compaction" if kind == "compactions" else f"{kind} collection")

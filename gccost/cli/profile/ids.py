@@ -62,6 +62,7 @@ class ReasonId(StrEnum):
     GLUE = "glue"
     WAITING = "waiting"
     OTHER_DOMAIN = "other-domain"
+    DOMAIN_END = "domain-end"
     COMPACTION_CHECK = "compaction-check"
     COMPACTION_ABANDONED = "compaction-abandoned"
     FRAGMENTATION = "fragmentation"

@@ -87,6 +87,7 @@ class Profile:
     heap: Heap | None = None
     timeline: Timeline | None = None
     generations: list[Generation] | None = None
+    domains: int | None = None  # that have run; of a sum, the most in one process
     kernel: Kernel | None = None
     unchecked: list[Unchecked] = field(default_factory=list)
 
@@ -113,6 +114,10 @@ class Profile:
     @property
     def runtimes(self) -> list[Runtime]:
         return [self.runtime] if self.runtime else self.mixed_runtimes
+
+    @property
+    def has_several_domains(self) -> bool:
+        return self.domains is not None and self.domains > 1
 
     @property
     def why_no_roles(self) -> str:

@@ -17,6 +17,8 @@ _COMMAND_LINES = 5
 
 def _run(profile: Profile) -> list[Text]:
     facts = [count(profile.total["Ir"], "instruction")]
+    if profile.has_several_domains:
+        facts.insert(0, f"{profile.domains:,} domains")
     if runtime := profile.runtime:
         facts.insert(0, runtime.description)
     if extent := gaps.extent(profile):

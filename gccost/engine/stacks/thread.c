@@ -7,6 +7,7 @@
 #include "engine/costs/partition.h"
 #include "engine/stacks/fiber.h"
 #include "engine/stacks/frames.h"
+#include "engine/stacks/turns.h"
 
 #include "pub_tool_machine.h"
 #include "pub_tool_tooliface.h"
@@ -102,6 +103,7 @@ static void begin(ThreadId tid, Strand* strand)
 static void on_stop(ThreadId tid, ULong blocks_run)
 {
    guest_set_running(False);
+   turns_on_stop(tid);
 }
 
 static void on_run(ThreadId tid, ULong blocks_done)
@@ -142,6 +144,11 @@ Addr thread_pointer(ThreadId tid)
    return pointer;
 }
 
+void thread_set_own_stack(Range range)
+{
+   stack.own_stack = strands[stack.thread]->own_stack = range;
+}
+
 void thread_will_exit(ThreadId tid)
 {
    endings[tid].is_exiting = True;
@@ -150,6 +157,7 @@ void thread_will_exit(ThreadId tid)
 // A thread that ends with the process keeps its frames, since they hold roots.
 static void on_thread_exit(ThreadId tid)
 {
+   turns_remove_thread(tid);
    if (endings[tid].is_exiting || !strands[tid]) {
       forget(tid);
    } else {
@@ -218,8 +226,10 @@ void threads_visit_segments(void (*visit)(ThreadId tid, const Segment* segment, 
 void threads_keep_only(ThreadId survivor)
 {
    FOR_EACH_THREAD (tid)
-      if (tid != survivor)
+      if (tid != survivor) {
+         turns_remove_thread(tid);
          forget(tid);
+      }
 }
 
 void threads_init(void)
@@ -229,6 +239,8 @@ void threads_init(void)
    meter_init();
    VG_(track_start_client_code)(on_run);
    VG_(track_stop_client_code)(on_stop);
+   VG_(track_pre_thread_ll_create)(turns_add_thread);
+   VG_(track_pre_thread_first_insn)(turns_wait);
    VG_(track_pre_thread_ll_exit)(on_thread_exit);
    VG_(track_pre_deliver_signal)(on_signal);
    VG_(track_post_deliver_signal)(on_signal_return);

@@ -20,6 +20,9 @@ UInt thread_handler_depth(void);
 void thread_registers(ThreadId tid, Registers* registers);
 Addr thread_pointer(ThreadId tid);
 
+// The running strand's C frames are now on this stack.
+void thread_set_own_stack(Range range);
+
 // The thread is about to end while the process goes on.
 void thread_will_exit(ThreadId tid);
 

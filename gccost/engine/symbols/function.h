@@ -19,10 +19,12 @@ typedef enum __attribute__((packed)) {
 typedef struct Function {
    UInt active_in; // the id of the stack segment with its innermost frame; 0 if it has no frame
 
-   // Observers may set these four.
+   // Observers may set these six.
    Glue glue;
    Bool is_library;                 // works for its first caller that is not; the default
    Bool switches_stack;             // see fiber.h
+   Bool spins_for_threads;          // wherever it has a spin's hint; see turns.h
+   Bool is_retried;                 // a thread may spin by calling it; see turns.h
    const struct JumpHelpers* jumps; // NULL unless its jumps are not tail calls; see transfer.h
 
    Bool is_always_listed; // in snapshots, even with no cost, because records name it

@@ -9,6 +9,7 @@
 #include "engine/costs/switches.h"
 #include "engine/stacks/frames.h"
 #include "engine/stacks/transfer.h"
+#include "engine/stacks/turns.h"
 #include "engine/translate/ir.h"
 #include "engine/translate/rewrite.h"
 
@@ -321,6 +322,8 @@ IRSB* instrument_block(VgCallbackClosure* closure, IRSB* in, const VexGuestLayou
          if (translation.instruction)
             emit_transfer(&translation, Ijk_Boring, ir_word(first->Ist.IMark.addr), NULL);
          translation.place = function_at(first->Ist.IMark.addr);
+         if (!translation.instruction)
+            turns_emit_start(translation.out, translation.place, first->Ist.IMark.addr);
          if (!translation.instruction && translation.place.function->switches_stack)
             ir_call(translation.out, NULL, frames_reenter,
                     mkIRExprVec_3(IRExpr_GSPTR(), ir_pointer(translation.place.function),
@@ -330,7 +333,10 @@ IRSB* instrument_block(VgCallbackClosure* closure, IRSB* in, const VexGuestLayou
       emit_run(&translation, start, end);
       start = end;
    }
-   if (translation.instruction)
+   if (translation.instruction) {
       emit_transfer(&translation, in->jumpkind, in->next, NULL);
+      turns_emit_end(translation.out, translation.place, translation.instruction->address,
+                     in->jumpkind);
+   }
    return translation.out;
 }

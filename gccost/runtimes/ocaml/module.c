@@ -14,6 +14,7 @@
 #include "runtimes/ocaml/origin.h"
 #include "runtimes/ocaml/phases.h"
 #include "runtimes/ocaml/sites.h"
+#include "runtimes/ocaml/spawning.h"
 #include "runtimes/ocaml/stubs/rules.h"
 #include "runtimes/ocaml/stubs/stub_events.h"
 #include "runtimes/stub_events.h"
@@ -23,6 +24,7 @@ static void attach(Binary* runtime, const HChar* version)
    ocaml_origins_init(runtime);
    ocaml_failure_init();
    ocaml_phases_init(runtime);
+   ocaml_spawning_init(runtime);
    ocaml_fibers_init(runtime, version);
    if (!heap_listener && !stub_listener)
       return;

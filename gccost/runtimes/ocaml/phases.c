@@ -2,7 +2,9 @@
 #include "runtimes/ocaml/phases.h"
 
 #include "base/observers.h"
+#include "base/per_thread.h"
 #include "engine/stacks/backtrace.h"
+#include "engine/stacks/thread.h"
 #include "runtimes/described/collections.h"
 #include "runtimes/described/rules.h"
 #include "runtimes/ocaml/abi/value.h"
@@ -69,6 +71,34 @@ static void notice_major_driver(Edge* edge, const Registers* registers)
 // that asked, on every domain. What surrounds it is waiting, if there is anyone to wait for.
 
 static Addr domain_count_variable; // as linked
+static Addr* handlers;             // by thread: the function that it last asked all to run
+
+Bool ocaml_requests_stop(const Function* function)
+{
+   static const HChar* const names[] = {"caml_try_run_on_all_domains",
+                                        "caml_try_run_on_all_domains_async",
+                                        "caml_try_run_on_all_domains_with_spin_work", NULL};
+   return ocaml_runtime_function_among(function, names);
+}
+
+static Bool has_several_domains(void)
+{
+   return domain_count_variable && guest_pointer_at(domain_count_variable + runtime->bias) > 1;
+}
+
+// The leader calls the handler straight from its request. The others do from stw_handler, even
+// while they have a request of their own on the stack, which then fails.
+Bool ocaml_follows_stop(void)
+{
+   if (!has_several_domains())
+      return False;
+   FOR_EACH_FRAME (frame, segment_running())
+      if (frame.edge->target == handlers[thread_running()])
+         return !ocaml_requests_stop(frame.edge->spot->function);
+      else if (ocaml_origin(frame.edge->callee) == ORIGIN_OCAML)
+         break;
+   return True;
+}
 
 static void on_stop_request(const Edge* edge, const Registers* registers, const void* data)
 {
@@ -76,21 +106,19 @@ static void on_stop_request(const Edge* edge, const Registers* registers, const 
       ocaml_runtime_function_is(edge->callee, "caml_try_run_on_all_domains_with_spin_work") &&
       binary_mapping_at(guest_argument(registers, 0)).binary != runtime;
    Addr handler = guest_argument(registers, has_mode_argument ? 1 : 0);
-   if (edge->outer_role == ROLE_WAIT || binary_mapping_at(handler).binary != runtime)
+   handlers[thread_running()] = handler;
+   if (!role_is_phase(edge->outer_role) || edge->outer_role == ROLE_WAIT ||
+       binary_mapping_at(handler).binary != runtime)
       return;
    rules_set_phase(function_at(handler).function, edge->outer_role);
-   if (guest_pointer_at(domain_count_variable + runtime->bias) > 1)
+   if (has_several_domains())
       stack_set_role(ROLE_WAIT);
 }
 
 static void notice_stop_request(Edge* edge, const Registers* registers)
 {
    static const Hook hook = {"stop the world", HOOK_ROLE, on_stop_request, NULL};
-   const Function* callee = edge->callee;
-   if (role_is_phase(edge->outer_role) && edge->is_entry &&
-       (ocaml_runtime_function_is(callee, "caml_try_run_on_all_domains") ||
-        ocaml_runtime_function_is(callee, "caml_try_run_on_all_domains_async") ||
-        ocaml_runtime_function_is(callee, "caml_try_run_on_all_domains_with_spin_work")))
+   if (edge->is_entry && ocaml_requests_stop(edge->callee))
       edge_add_hook(edge, &hook, NULL);
 }
 
@@ -102,6 +130,7 @@ void ocaml_phases_init(const Binary* binary)
    const Symbol* phase = binary_find_symbol(binary, "caml_gc_phase");
    if (domain_count) {
       domain_count_variable = domain_count->address;
+      handlers = NEW_PER_THREAD(Addr);
       edges_observe(STAGE_READ, notice_stop_request);
    } else if (phase && binary_find_symbol(binary, "caml_gc_dispatch")) {
       phase_variable = phase->address;

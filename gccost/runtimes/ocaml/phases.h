@@ -3,9 +3,15 @@
 #ifndef GCCOST_OCAML_PHASES_H
 #define GCCOST_OCAML_PHASES_H
 
-#include "engine/symbols/binary.h"
+#include "engine/symbols/function.h"
 
 void ocaml_phases_init(const Binary* runtime);
+
+// OCaml 5: whether this is one of the functions by which a domain asks to stop the world.
+Bool ocaml_requests_stop(const Function* function);
+
+// Within a stop-the-world section: whether it was another domain that asked for it.
+Bool ocaml_follows_stop(void);
 
 // OCaml 4 calls observers when a cycle is about to start sweeping.
 void ocaml4_observe_marking_end(void (*observer)(void));

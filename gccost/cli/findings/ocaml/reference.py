@@ -19,6 +19,8 @@ def reference_shares(series: str) -> list[float]:
 def verdict(profile: Profile, runtime: Runtime) -> Verdict:
     if not (runtime.mode == "native" and runtime.version):
         return Verdict(None, "No verdict: the reference is of native OCaml 4 and 5.")
+    if profile.has_several_domains:
+        return Verdict(None, "No verdict: the reference is of programs with one domain.")
     series = series_of(runtime.version)
     shares = reference_shares(series)
     if len(shares) < _FEWEST_WORKLOADS:

@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: GPL-2.0-or-later
-"""The runtime's counts of its collections, by kind and by generation."""
+"""The runtime's counts of its collections, by kind and by generation, and of its domains."""
 
 from itertools import zip_longest
 
@@ -61,4 +61,13 @@ GENERATIONS: Analysis[list[Generation]] = Analysis(
     add=_add_generations,
     nothing=list,
     as_json=_generations_as_json,
+)
+
+DOMAINS: Analysis[int] = Analysis(
+    name="domains",
+    record="domains",
+    read=lambda record, _: number(record["count"]),
+    add=lambda terms, _: max(terms),
+    nothing=int,
+    as_json=lambda profile: {"domains": profile.domains},
 )

@@ -10,6 +10,7 @@ from .analysis import Analysis
 ANALYSES: tuple[Analysis[Any], ...] = (
     counts.COLLECTIONS,
     counts.GENERATIONS,
+    counts.DOMAINS,
     heap.HEAP,
     timeline.TIMELINE,
     kernel.KERNEL,

@@ -89,13 +89,13 @@ static void on_enter_ocaml(const Edge* edge, const Registers* registers, const v
    if (ocaml_state_in(registers) != running_domain->state ||
        running_domain->minor_heap.start == running_domain->minor_heap.end)
       ocaml_domain_refresh();
-   running_domain->has_ended = False;
+   running_domain->is_ending = running_domain->has_ended = False;
 }
 
 static void on_enter_bytecode(const Edge* edge, const Registers* registers, const void* data)
 {
    ocaml_domain_refresh();
-   running_domain->has_ended = False;
+   running_domain->is_ending = running_domain->has_ended = False;
 }
 
 static void on_heap_size(const Edge* edge, const Registers* registers, const void* data)
@@ -117,10 +117,18 @@ static void after_statistics(const Edge* edge, const Registers* registers, const
                                 guest_pointer_at(statistics + HEAP_STATS_LARGE_WORDS);
 }
 
+// The function that ends a domain is static before 5.4. Its first act is to finish sweeping, which
+// nothing else outside the collector does.
+static void on_last_sweep(const Edge* edge, const Registers* registers, const void* data)
+{
+   running_domain->is_ending = True;
+}
+
 // Other domains will adopt its part of the heap.
 static void on_domain_end(const Edge* edge, const Registers* registers, const void* data)
 {
    running_domain->heap_words = 0;
+   running_domain->is_ending = False;
    running_domain->has_ended = True;
 }
 
@@ -131,6 +139,7 @@ static void on_edge(Edge* edge, const Registers* registers)
    static const Hook enter_ocaml = {"find domain", HOOK_STATE, on_enter_ocaml, NULL};
    static const Hook heap_size = {"heap size", HOOK_STATE, NULL, on_heap_size};
    static const Hook statistics = {"heap size", HOOK_STATE, before_statistics, after_statistics};
+   static const Hook ending = {"domain ends", HOOK_STATE, on_last_sweep, NULL};
    static const Hook end = {"domain ends", HOOK_STATE, on_domain_end, NULL};
    static const HChar* const endings[] = {"caml_teardown_shared_heap", "caml_orphan_shared_heap",
                                           NULL};
@@ -145,6 +154,9 @@ static void on_edge(Edge* edge, const Registers* registers)
       edge_add_hook(edge, &heap_size, NULL);
    else if (ocaml_runtime_function_is(edge->callee, "caml_collect_heap_stats_sample"))
       edge_add_hook(edge, &statistics, NULL);
+   else if (ocaml_runtime_function_is(edge->callee, "caml_finish_sweeping") &&
+            !role_is_phase(edge->outer_role))
+      edge_add_hook(edge, &ending, NULL);
    else if (ocaml_runtime_function_among(edge->callee, endings))
       edge_add_hook(edge, &end, NULL);
 }

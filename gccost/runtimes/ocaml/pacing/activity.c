@@ -5,6 +5,7 @@
 #include "engine/costs/meter.h"
 #include "engine/stacks/edge.h"
 #include "runtimes/described/collections.h"
+#include "runtimes/domains.h"
 #include "runtimes/ocaml/abi/value.h"
 #include "runtimes/ocaml/abi/versions.h"
 #include "runtimes/ocaml/heap/following.h"
@@ -13,6 +14,7 @@
 #include "runtimes/ocaml/pacing/pressure.h"
 #include "runtimes/ocaml/pacing/requests.h"
 #include "runtimes/ocaml/pacing/root_cost.h"
+#include "runtimes/ocaml/phases.h"
 #include "runtimes/ocaml/sites.h"
 
 static const Work no_work = {0};
@@ -40,9 +42,11 @@ typedef struct {
    ULong checked_cycles; // ended by compaction checks within it
    Bool has_compacted;
    Bool is_interrupt, is_in_check;
-   Culprit caller;  // of the explicit collection that it is part of; else it has no spot
-   Request request; // a minor collection's; has no reason until promotion starts
-   XArray* young;   // YoungWords
+   Bool is_for_ending; // the domain must finish its share of the major cycle before it ends
+   Bool leads;         // this domain asked for the minor collection, in which all take part
+   Culprit caller;     // of the explicit collection that it is part of; else it has no spot
+   Request request;    // a minor collection's; has no reason until promotion starts
+   XArray* young;      // YoungWords
 } Activity;
 
 typedef struct {
@@ -105,6 +109,7 @@ static void begin(Kind kind)
       activity.caller = outer->caller;
       activity.is_interrupt = outer->is_interrupt || kind == INTERRUPT;
       activity.is_in_check = outer->is_in_check || kind == COMPACTION_CHECK;
+      activity.is_for_ending = running_domain->is_ending;
    }
    if (kind == EXPLICIT_CALL) {
       activity.caller = open_explicit_call = ocaml_culprit_now();
@@ -141,23 +146,34 @@ static void end_glue(const Activity* activity)
    heap_listener->reason(COLLECTION_NONE, reason, 0, all_work(activity));
 }
 
+static Reason minor_reason(const Activity* activity)
+{
+   return activity->caller.spot   ? REASON_EXPLICIT
+          : !activity->leads      ? REASON_OTHER_DOMAIN
+          : activity->is_in_check ? REASON_COMPACTION_CHECK
+                                  : activity->request.reason;
+}
+
+// REASON_UNKNOWN stands for the runtime's own pacing.
+static Reason major_reason(const Activity* activity)
+{
+   return activity->caller.spot     ? REASON_EXPLICIT
+          : activity->is_for_ending ? REASON_DOMAIN_END
+                                    : REASON_UNKNOWN;
+}
+
 static void end_minor(Activity* activity)
 {
    Request request = activity->request;
    Bool is_explicit = activity->caller.spot != NULL;
-   // Every domain takes part in a collection, but only the one that asked for it counts it.
-   if (!activity->is_interrupt)
+   if (!ocaml_abi.is_5)
       take_count(activity, COLLECTION_MINOR);
-   Reason reason = is_explicit                               ? REASON_EXPLICIT
-                   : activity->counts[COLLECTION_MINOR] == 0 ? REASON_OTHER_DOMAIN
-                   : activity->is_in_check                   ? REASON_COMPACTION_CHECK
-                                                             : request.reason;
    if (is_explicit)
       heap_listener->direct(activity->caller, CAUSE_EXPLICIT, activity->work);
    heap_listener->minor(activity->young, is_explicit ? no_work : activity->work, request.culprit,
                         request.cause);
-   heap_listener->reason(COLLECTION_MINOR, reason, activity->counts[COLLECTION_MINOR],
-                         all_work(activity));
+   heap_listener->reason(COLLECTION_MINOR, minor_reason(activity),
+                         activity->counts[COLLECTION_MINOR], all_work(activity));
    VG_(deleteXA)(activity->young);
    ocaml_pressure_forget_young(running_domain);
 }
@@ -183,9 +199,7 @@ static void end_major(Activity* activity, Activity* outer)
       merge(activity, outer);
    } else {
       report_major_cause(activity);
-      heap_listener->reason(COLLECTION_MAJOR,
-                            activity->caller.spot ? REASON_EXPLICIT : REASON_UNKNOWN, cycles,
-                            all_work(activity));
+      heap_listener->reason(COLLECTION_MAJOR, major_reason(activity), cycles, all_work(activity));
       if (cycles + activity->checked_cycles > 0)
          heap_listener->cycles_ended(cycles + activity->checked_cycles);
    }
@@ -257,30 +271,42 @@ static void on_end(const Edge* edge, const Registers* registers, const void* dat
    }
 }
 
-static Activity* enclosing_minor(void)
+// The innermost that is outside `inner`, which may be NULL.
+static Activity* minor_around(const Activity* inner)
 {
-   const XArray* activities = stack_of(meter_thread());
-   for (Word i = VG_(sizeXA)(activities) - 1; i > 0; i--)
-      if (((Activity*)VG_(indexXA)(activities, i))->kind == MINOR)
-         return VG_(indexXA)(activities, i);
-   return NULL;
+   Activity* found = NULL;
+   FOR_EACH (Activity, activity, stack_of(meter_thread())) {
+      if (activity == inner)
+         break;
+      if (activity->kind == MINOR)
+         found = activity;
+   }
+   return found;
 }
 
 static void before_promotion(const Edge* edge, const Registers* registers, const void* data)
 {
-   Activity* minor = enclosing_minor();
+   Activity* minor = minor_around(NULL);
    if (!minor)
       return;
    ocaml_domain_refresh();
    running_domain->young_ptr = guest_pointer_at(running_domain->state + STATE_YOUNG_PTR);
-   minor->request = ocaml_take_request(running_domain);
+   minor->leads = !ocaml_follows_stop();
+   // Another domain's collection serves this one's request only if this one was already asking for
+   // it, in caml_empty_minor_heaps_once. Otherwise the request stands, and has its own collection.
+   minor->request = minor->leads || minor_around(minor) ? ocaml_take_request(running_domain)
+                                                        : (Request){REASON_OTHER_DOMAIN};
 }
 
 static void after_promotion(const Edge* edge, const Registers* registers, const void* data)
 {
-   Activity* minor = enclosing_minor();
+   Activity* minor = minor_around(NULL);
    if (!minor || !minor->request.reason)
       return;
+   // The world is still stopped, so the count cannot yet include the next collection. OCaml 4
+   // raises its count later.
+   if (minor->leads && ocaml_abi.is_5)
+      take_count(minor, COLLECTION_MINOR);
    if (!minor->young)
       minor->young = NEW_ARRAY(YoungWords);
    if (ocaml_heap_is_followed())
@@ -358,12 +384,21 @@ static void report_unfinished(const Activity* activity)
 {
    if (is_major(activity->kind) || activity->kind == COMPACTION) {
       report_major_cause(activity);
-      heap_listener->reason(COLLECTION_MAJOR,
-                            activity->caller.spot ? REASON_EXPLICIT : REASON_UNKNOWN, 0,
-                            all_work(activity));
+      heap_listener->reason(COLLECTION_MAJOR, major_reason(activity), 0, all_work(activity));
    } else {
       end_glue(activity);
    }
+}
+
+// One domain may dump or exit while another is still in a collection that the runtime has counted.
+static void report_unfinished_count(Activity* activity)
+{
+   if (activity->leads && ocaml_abi.is_5)
+      take_count(activity, COLLECTION_MINOR);
+   if (activity->counts[COLLECTION_MINOR] > 0)
+      heap_listener->reason(COLLECTION_MINOR, minor_reason(activity),
+                            activity->counts[COLLECTION_MINOR], no_work);
+   activity->counts[COLLECTION_MINOR] = 0;
 }
 
 void ocaml_activities_flush(void)
@@ -374,9 +409,15 @@ void ocaml_activities_flush(void)
       catch_up(tid);
       FOR_EACH (Activity, activity, stack_of(tid)) {
          report_unfinished(activity);
+         report_unfinished_count(activity);
          activity->work = activity->charged = (Work){0};
       }
    }
+   // The runtime counts a collection as it is asked for, while its leader still waits for the rest.
+   Activity awaited = {MINOR};
+   if (domains_started > 1)
+      take_count(&awaited, COLLECTION_MINOR);
+   report_unfinished_count(&awaited);
 }
 
 void ocaml_activities_init(void)

@@ -50,6 +50,8 @@ Request ocaml_take_request(Domain* domain)
    UWord room = (domain->young_ptr - domain->minor_heap.start) / sizeof(UWord);
    if (request.reason)
       return request;
+   if (domain->is_ending)
+      return (Request){REASON_DOMAIN_END};
    // Otherwise it is the major collector that needs an empty minor heap.
    return (Request){room <= MAX_YOUNG_WORDS + 1 ? REASON_MINOR_HEAP_FULL : REASON_MAJOR_CYCLE};
 }
