@@ -94,4 +94,10 @@ static inline Range thread_local_memory(Addr thread_pointer, SizeT size)
                                 : (Range){0};
 }
 
+// Whether a stack pointer is aligned as the calling convention has it at a function's entry.
+static inline Bool guest_stack_is_as_at_entry(Addr sp)
+{
+   return sp % 16 == sizeof(Addr);
+}
+
 #endif

@@ -31,10 +31,11 @@ typedef struct {
 } BoundHook;
 
 enum {
-   FRAME_TAIL = 1,     // entered by a jump, so it ends with the frame below
-   FRAME_VIA_GLUE = 2, // the frame below is glue, which is paused meanwhile
-   FRAME_PART = 4,     // changes from one part of the mutator to another, and no more
-   FRAME_SPECIAL = 8,  // opens or leaves a phase, or has hooks
+   FRAME_TAIL = 1,      // entered by a jump, so it ends with the frame below
+   FRAME_VIA_GLUE = 2,  // the frame below is glue, which is paused meanwhile
+   FRAME_PART = 4,      // changes from one part of the mutator to another, and no more
+   FRAME_SPECIAL = 8,   // opens or leaves a phase, or has hooks
+   FRAME_UNHOOKED = 16, // its hooks have seen it end already, all but the user's controls
 };
 
 // The first 64 bytes are all that an ordinary call touches.

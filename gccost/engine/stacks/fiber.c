@@ -27,8 +27,12 @@ static Segment* fiber_with_key(UWord key)
    return fiber;
 }
 
-// From now on the fiber's cost belongs beneath the function that resumes it.
-static void attach(Segment* fiber, const Registers* registers)
+Range fiber_running_place(void)
+{
+   return model ? model->running_place() : (Range){0};
+}
+
+void fiber_attach_segment(Segment* fiber, const Registers* registers)
 {
    fiber->frames[0].edge = stack.top->edge;
    Edge** first = &fiber->frames[1].edge;
@@ -62,21 +66,31 @@ void fiber_follow_switch(const Registers* registers)
       key = parent;
    }
 
-   while (stack.segment != kept && stack.segment->below)
+   // No effect crosses the C frames of a coroutine.
+   while (stack.segment != kept && stack.segment->below && !segment_is_coroutine(stack.segment))
       stack_detach();
    for (Word i = VG_(sizeXA)(to_attach) - 1; i >= 0; i--) {
       Segment* fiber = fiber_with_key(*(UWord*)VG_(indexXA)(to_attach, i));
       if (!fiber->is_attached)
-         attach(fiber, registers);
+         fiber_attach_segment(fiber, registers);
    }
+}
+
+static void move_frames(Segment* segment, Range old_place, Addr distance)
+{
+   const Frame* top = segment == stack.segment ? stack.top : &segment->frames[segment->depth];
+   for (Frame* frame = segment->frames; frame <= top; frame++)
+      if (range_contains(old_place, frame->sp))
+         frame->sp += distance;
 }
 
 void fiber_move_running(UWord new_key, Range old_place, Addr distance)
 {
    Segment* segment = stack.segment;
-   for (Frame* frame = segment->frames; frame <= stack.top; frame++)
-      if (range_contains(old_place, frame->sp))
-         frame->sp += distance;
+   move_frames(segment, old_place, distance);
+   // A coroutine's callback runs on the fiber that its home stack was using.
+   if (segment_is_coroutine(segment))
+      move_frames(segment = segment->below, old_place, distance);
    if (segment->key) {
       fiber_forget(new_key);
       VG_(HT_remove)(fibers, segment->key);

@@ -11,6 +11,8 @@ typedef struct {
    UWord (*running)(const Registers* registers);
    // The fiber that one was started or resumed from; 0 for a thread's first stack.
    UWord (*parent)(UWord key);
+   // The memory of the running thread's fiber, even while it runs C. Empty if it has none.
+   Range (*running_place)(void);
 } FiberModel;
 
 void fibers_use_model(const FiberModel* model);
@@ -18,7 +20,12 @@ void fibers_use_model(const FiberModel* model);
 // Detaches and attaches segments to match the running fiber and its ancestors.
 void fiber_follow_switch(const Registers* registers);
 
-// The running stack, which spanned `old_place`, has moved by `distance` and has a new key.
+Range fiber_running_place(void);
+
+// Puts a segment of any kind on top. From now on its cost is beneath the function that resumes it.
+void fiber_attach_segment(Segment* fiber, const Registers* registers);
+
+// The running fiber, which spanned `old_place`, has moved by `distance` and has a new key.
 void fiber_move_running(UWord new_key, Range old_place, Addr distance);
 
 // A fiber that is not attached to any thread, or NULL.

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 #include "engine/stacks/frames.h"
 
+#include "engine/stacks/coroutine.h"
 #include "engine/stacks/thread.h"
 
 ALWAYS_INLINE void push(Edge* edge, Addr sp, UInt flags, const Registers* registers)
@@ -22,6 +23,23 @@ ALWAYS_INLINE void stop_top(void)
       frame_stop_plain(stack.top, N_TICKS);
 }
 
+ALWAYS_INLINE void run_return_hooks(const Edge* edge, UInt first, UInt end,
+                                    const Registers* registers)
+{
+   for (UInt i = end; i-- > first;)
+      if (edge->hooks[i].on_return)
+         edge->hooks[i].on_return(edge, registers, edge->hooks[i].data);
+}
+
+// They come first, and follow the frame itself: a toggling function toggles while it is attached.
+static UInt n_control_hooks(const Edge* edge)
+{
+   UInt count = 0;
+   while (count < edge->n_hooks && edge->hooks[count].stage == HOOK_CONTROL)
+      count++;
+   return count;
+}
+
 // Returns the frame's flags.
 ALWAYS_INLINE UInt pop(const Registers* registers)
 {
@@ -32,9 +50,9 @@ ALWAYS_INLINE UInt pop(const Registers* registers)
    edge->callee->active_in = frame->was_active_in;
    if (flags & (FRAME_PART | FRAME_SPECIAL)) {
       stack_set_role(edge->outer_role);
-      for (UInt i = edge->n_hooks; i-- > 0;)
-         if (edge->hooks[i].on_return)
-            edge->hooks[i].on_return(edge, registers, edge->hooks[i].data);
+      run_return_hooks(edge, 0,
+                       UNLIKELY(flags & FRAME_UNHOOKED) ? n_control_hooks(edge) : edge->n_hooks,
+                       registers);
    }
    return flags;
 }
@@ -60,6 +78,17 @@ void frames_push(Edge* edge, Addr sp, UInt flags, const Registers* registers)
    push(edge, sp, flags, registers);
 }
 
+// Every frame is marked, so that the next suspension visits only those opened since.
+void frames_end_hooks(void)
+{
+   for (Frame* frame = stack.top; frame != stack.segment->frames; frame--) {
+      if (frame->flags & FRAME_UNHOOKED)
+         break;
+      frame->flags |= FRAME_UNHOOKED;
+      run_return_hooks(frame->edge, n_control_hooks(frame->edge), frame->edge->n_hooks, NULL);
+   }
+}
+
 void frames_unwind_segment(void)
 {
    while (stack.top != stack.segment->frames)
@@ -69,7 +98,6 @@ void frames_unwind_segment(void)
 // Ends the lowest frame that `sp` has passed, and all above it on whatever stack.
 static Bool unwind_to(Addr sp)
 {
-   Bool left_handler = thread_leave_abandoned_handlers(sp);
    const Frame* lowest_dead = stack.top + 1;
    for (const Frame* frame = stack.top; frame->sp != BOTTOM_SP; frame--) {
       if (!frames_share_stack(frame->sp, sp))
@@ -81,7 +109,7 @@ static Bool unwind_to(Addr sp)
    Bool any_dead = lowest_dead <= stack.top;
    while (stack.top >= lowest_dead)
       frames_unwind_top();
-   return any_dead || left_handler;
+   return any_dead;
 }
 
 // If the callee has a frame with the top frame's return address, ends the frames above it.
@@ -133,9 +161,22 @@ void frames_reenter(const Registers* registers, const Function* function, Addr t
       land(registers, target);
 }
 
+// Returns False if the stack pointer has left no frame behind.
+static Bool follow_stack_pointer(const Registers* registers, Addr target)
+{
+   Addr sp = guest_stack_pointer(registers);
+   Bool left_handler = thread_leave_abandoned_handlers(sp);
+   Bool has_switched = coroutine_follow_switch(registers, target);
+   if (has_switched && stack.top->sp + sizeof(Addr) == sp) {
+      frames_end_call(registers); // swapcontext returns at last
+      return True;
+   }
+   return unwind_to(sp) || left_handler || has_switched;
+}
+
 void frames_return_elsewhere(const Registers* registers, Addr target)
 {
-   unwind_to(guest_stack_pointer(registers));
+   follow_stack_pointer(registers, target);
    land(registers, target);
 }
 
@@ -159,7 +200,7 @@ void frames_jump(const Registers* registers, Spot* spot, Addr target)
 
 void frames_jump_off(const Registers* registers, Spot* spot, Addr target)
 {
-   if (unwind_to(guest_stack_pointer(registers)))
+   if (follow_stack_pointer(registers, target))
       land(registers, target);
    else if (!range_contains(spot->function_range, target))
       frames_jump(registers, spot, target);

@@ -45,6 +45,9 @@ ALWAYS_INLINE void frames_discount_unless_entry(Edge* edge)
       edge_uncount_call(edge);
 }
 
+// Shows the hooks of the top segment's frames that those were unwound, but leaves the frames.
+void frames_end_hooks(void);
+
 // Ends every frame of the top segment.
 void frames_unwind_segment(void);
 

@@ -2,7 +2,8 @@
 // The shadow call stack of the code that is running.
 //
 // A strand is a thread, or a signal handler on one. Its frames lie in a chain of segments: its own,
-// then one for each fiber attached to it. Only the running strand's frames accumulate cost.
+// then one for each fiber or coroutine attached to it. Only the running strand's frames accumulate
+// cost.
 //
 // Only a function's outermost frame adds inclusive cost to its edge, which keeps recursion within
 // 100%. That cost is a difference of running totals, taken as the frame opens and closes. Most
@@ -49,7 +50,15 @@ typedef struct Segment {
    Activation* activations;
    UInt n_activations, activation_capacity;
    UInt n_contexts; // the activations whose contexts are known
+   // For coroutine.c: where its stack ends, or 0 if it is no coroutine, and the stack that it left.
+   Addr stack_top;
+   Range home_stack;
 } Segment;
+
+ALWAYS_INLINE Bool segment_is_coroutine(const Segment* segment)
+{
+   return segment->stack_top != 0;
+}
 
 typedef struct {
    Frame* top;

@@ -34,9 +34,9 @@ Range ocaml_fiber_contents(UWord fiber)
                   guest_pointer_at(fiber + STACK_INFO_HANDLER) + STACK_HANDLER_PARENT};
 }
 
-static Range running_place(const ThreadNotes* thread)
+static Range running_place(void)
 {
-   Addr fiber = guest_pointer_at(thread->domain_state + state_current_stack);
+   Addr fiber = guest_pointer_at(notes[thread_running()].domain_state + state_current_stack);
    return (Range){fiber, guest_pointer_at(fiber + STACK_INFO_HANDLER)};
 }
 
@@ -48,13 +48,13 @@ static void on_enter_ocaml(const Edge* edge, const Registers* registers, const v
 static void before_growth(const Edge* edge, const Registers* registers, const void* data)
 {
    ThreadNotes* thread = &notes[thread_running()];
-   thread->growing = running_place(thread);
+   thread->growing = running_place();
 }
 
 static void after_growth(const Edge* edge, const Registers* registers, const void* data)
 {
    const ThreadNotes* thread = &notes[thread_running()];
-   Range place = running_place(thread);
+   Range place = running_place();
    if (place.start != thread->growing.start)
       fiber_move_running(place.start, thread->growing, place.end - thread->growing.end);
 }
@@ -86,7 +86,7 @@ static void on_function(Function* function)
 
 void ocaml_fibers_init(const Binary* runtime, const HChar* version)
 {
-   static const FiberModel model = {running_fiber, ocaml_fiber_parent};
+   static const FiberModel model = {running_fiber, ocaml_fiber_parent, running_place};
    if (!binary_find_symbol(runtime, "caml_runstack"))
       return;
    state_current_stack = ocaml5_current_stack_offset(version);
