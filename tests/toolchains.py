@@ -3,7 +3,7 @@
 
 `./bootstrap` names them, each as a list of folders separated by colons:
   GCCOST_BUILDS  build folders, each installed in its own `prefix`; the first is the main one
-  GCCOST_OCAMLS  conda environments with OCaml, used beside the system's compiler
+  GCCOST_OCAMLS  prefixes with OCaml, plain or conda's, used beside the system's compiler
 GCCOST_TOOLCHAINS is the folder of all conda environments.
 GCCOST_MLTON names MLton's compiler, if that is not on PATH.
 """
@@ -56,16 +56,27 @@ class Build:
 
 @dataclass(frozen=True)
 class OCaml:
-    conda_prefix: Path | None
+    prefix: Path | None
+
+    @property
+    def _is_condas(self):
+        return self.prefix and (self.prefix / "conda-meta").exists()
 
     @functools.cached_property
     def version(self):
         """Such as "4.13"."""
-        if self.conda_prefix:
-            whole = self.conda_prefix.name.removeprefix("ocaml-")
+        if self._is_condas:
+            whole = self.prefix.name.removeprefix("ocaml-")
         else:
-            whole = output_of(["ocamlopt", "-version"])
+            whole = output_of(["ocamlopt", "-version"], env=self.environment)
         return ".".join(whole.split(".")[:2])
+
+    @functools.cached_property
+    def is_flambda(self):
+        configuration = ["ocamlopt", "-config"]
+        return not self._is_condas and "flambda: true" in output_of(
+            configuration, env=self.environment
+        )
 
     @property
     def is_5(self):
@@ -77,9 +88,11 @@ class OCaml:
 
     @functools.cached_property
     def environment(self):
-        if not self.conda_prefix:
+        if not self.prefix:
             return dict(os.environ)
-        entries = output_of(["micromamba", "run", "-p", self.conda_prefix, "env", "-0"])
+        if not self._is_condas:
+            return os.environ | {"PATH": f"{self.prefix}/bin:{os.environ['PATH']}"}
+        entries = output_of(["micromamba", "run", "-p", self.prefix, "env", "-0"])
         return dict(entry.split("=", 1) for entry in entries.split("\0") if "=" in entry)
 
     @property
@@ -103,7 +116,7 @@ class OCaml:
         return folder / "prog"
 
     def __str__(self):
-        return f"ocaml{self.version}"
+        return f"ocaml{self.version}{'-flambda' if self.is_flambda else ''}"
 
 
 def compile_mlton(source, folder, codegen="native", *others):

@@ -14,7 +14,8 @@ Bool machine_code_has_yielded(const Registers* registers);
 // Whether the code may hold a direct call of `target`. Bytes that only look like one count too.
 Bool machine_code_calls(Range code, Addr target);
 
-// Likewise for any instruction that names the address, such as one that loads from there.
+// Likewise for any instruction that names the address, such as one that loads from there. It
+// may go by way of the GOT. For a call through the PLT, `target` is the function's slot in the GOT.
 Bool machine_code_refers_to(Range code, Addr target);
 
 // For a function like `void* get(State* s) { return s->field; }`, or one that sets the field, finds

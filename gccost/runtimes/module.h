@@ -29,6 +29,11 @@ typedef struct {
    // Called for each measured runtime whose description finds no way to count. May be NULL.
    void (*count_collections)(struct Runtime* runtime);
 
+   // Called before `attach`, to correct what the description has made of the runtime: its version,
+   // and whether it is measured. The module is then attached even if symbols are missing. May be
+   // NULL.
+   void (*identify)(struct Runtime* runtime);
+
    // May be NULL. Unless no C function could have such a name, it is used only in a program where
    // the runtime has been recognised.
    NameDecoder decode_name;

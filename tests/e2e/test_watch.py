@@ -190,7 +190,7 @@ def test_share_is_that_of_a_dense_flat_profile(perf, start, compiled, tmp_path, 
         pytest.skip("this ocamlrun has no symbols to check against")
     assert sum(not MUTATOR.search(f) for f in functions) / len(functions) == as_sampled(total)
     assert total["total"] and total["gc_share_error"] < 0.05
-    assert total["runtime"]["version"] == ocaml.version
+    assert total["runtime"]["version"].removesuffix("+") == ocaml.version
     assert sum(total["phases"].values()) == pytest.approx(total["gc_share"])
     assert total["phases"].get("sweep") != 0 or ocaml.is_5
     if ocaml.version < "4.10":  # the free list's search hides which collection it is for

@@ -41,14 +41,26 @@ Bool machine_code_calls(Range code, Addr target)
    return False;
 }
 
+// An entry of the PLT is `jmp *SLOT(%rip)`, perhaps after endbr64 and bnd. Otherwise returns 0.
+static Addr slot_of_plt_entry(Addr entry)
+{
+   entry += is_code_at(entry, "\xf3\x0f\x1e\xfa") ? 4 : 0;
+   entry += is_code_at(entry, "\xf2") ? 1 : 0;
+   Bool is_jump = is_code_at(entry, "\xff\x25") && guest_is_readable(entry, 6);
+   return is_jump ? entry + 6 + operand_at(entry + 2) : 0;
+}
+
 // The operand has 32 bits, and is absolute or relative to its own end.
 Bool machine_code_refers_to(Range code, Addr target)
 {
    if (!guest_is_readable(code.start, code.end - code.start))
       return False;
-   for (Addr at = code.start; at + sizeof(Int) <= code.end; at++)
-      if (at + sizeof(Int) + operand_at(at) == target || operand_at(at) == target)
+   for (Addr at = code.start; at + sizeof(Int) <= code.end; at++) {
+      Addr named = at + sizeof(Int) + operand_at(at);
+      if (named == target || operand_at(at) == target || guest_pointer_at(named) == target ||
+          slot_of_plt_entry(named) == target)
          return True;
+   }
    return False;
 }
 

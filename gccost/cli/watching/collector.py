@@ -67,11 +67,11 @@ def _opens_phase(rule: Rule) -> bool:
 class Collector:
     def __init__(self, description: Description, elf: Elf, symbols: Symbols, name: str) -> None:
         """`name` is the file's."""
-        self.runtime = description.runtime(elf, symbols)
+        self.runtime = ocaml.identified(description.runtime(elf, symbols))
         self._missing = _first_missing(symbols, description)
         rules = {} if self._missing else description.rules
-        self.is_host = self.runtime.name in _HOSTS
-        if rules and (extra_rules := _EXTRA_RULES.get(self.runtime.name)):
+        self.is_host = description.name.lower() in _HOSTS
+        if rules and (extra_rules := _EXTRA_RULES.get(description.name.lower())):
             rules = rules | extra_rules(symbols)
         present = {name: rule for name, rule in rules.items() if name in symbols}
         if description.hides_phases:

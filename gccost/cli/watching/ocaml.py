@@ -3,6 +3,7 @@
 
 from collections.abc import Container
 
+from ..profile.model import Runtime
 from .descriptions import Rule
 
 # OCaml 4 marks and sweeps in static functions. Without their names, the phase is just `major`.
@@ -31,3 +32,10 @@ def extra_rules(symbols: Container[str]) -> dict[str, Rule]:
     if "sweep_slice" in symbols:
         return _OCAML_4
     return _OCAML_4 | {"caml_finalise_heap": Rule("phase", "major")}  # or `sweep` would read 0
+
+
+def identified(runtime: Runtime) -> Runtime:
+    """The descriptions give the fork's name in place of a version."""
+    if (runtime.name, runtime.version) == ("ocaml", "OxCaml"):
+        return Runtime("oxcaml", "OxCaml", None, runtime.mode)
+    return runtime

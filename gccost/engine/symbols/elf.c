@@ -131,6 +131,25 @@ static void read_symbols(ElfImage* image, const Reader* reader)
    VG_(sortXA)(image->symbols);
 }
 
+static void read_imports(ElfImage* image, const Reader* reader)
+{
+   const Elf64_Shdr *slots = find_section(reader, ".rela.plt"),
+                    *symbols = find_section(reader, ".dynsym"),
+                    *names = find_section(reader, ".dynstr");
+   Elf64_Rela* relocations = read_section(reader, slots);
+   Elf64_Sym* table = relocations ? read_section(reader, symbols) : NULL;
+   image->import_names = table ? read_section(reader, names) : NULL;
+   for (SizeT i = 0; image->import_names && i < slots->sh_size / sizeof *relocations; i++) {
+      SizeT index = ELF64_R_SYM(relocations[i].r_info);
+      if (index >= symbols->sh_size / sizeof *table || table[index].st_name >= names->sh_size)
+         continue;
+      Symbol import = {relocations[i].r_offset, image->import_names + table[index].st_name};
+      VG_(addToXA)(image->imports, &import);
+   }
+   VG_(free)(table);
+   VG_(free)(relocations);
+}
+
 static Bool is_within_code(const ElfImage* image, Range range)
 {
    FOR_EACH (const CodeSection, section, image->sections)
@@ -215,6 +234,7 @@ void elf_read(ElfImage* image, const ElfInput* input)
    *image = (ElfImage){.symbols = NEW_ARRAY(Symbol),
                        .unwind_ranges = NEW_ARRAY(Range),
                        .sections = NEW_ARRAY(CodeSection),
+                       .imports = NEW_ARRAY(Symbol),
                        .segments = NEW_ARRAY(CodeSegment),
                        .probes = NEW_ARRAY(Probe),
                        .data = NEW_ARRAY(Range),
@@ -235,6 +255,7 @@ void elf_read(ElfImage* image, const ElfInput* input)
    }
    read_code_sections(image, &reader);
    read_symbols(image, &reader);
+   read_imports(image, &reader);
    read_unwind_ranges(image, &reader);
    read_probes(image, &reader);
    read_build_id(image, &reader);
@@ -255,6 +276,8 @@ void elf_release(ElfImage* image)
    VG_(deleteXA)(image->probes);
    VG_(deleteXA)(image->thread_locals);
    VG_(deleteXA)(image->data);
+   VG_(deleteXA)(image->imports);
+   VG_(free)(image->import_names);
    VG_(free)(image->names);
    VG_(free)(image->notes);
    VG_(free)(image->build_id);

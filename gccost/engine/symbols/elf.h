@@ -35,6 +35,7 @@ typedef struct {
 
 typedef struct {
    XArray* symbols;       // Symbol, by address
+   XArray* imports;       // Symbol: each function that the PLT leads to, at its slot in the GOT
    XArray* unwind_ranges; // Range: one for each function with unwinding data
    XArray* sections;      // CodeSection
    XArray* segments;      // CodeSegment
@@ -44,8 +45,8 @@ typedef struct {
    XArray* thread_locals; // Symbol: an executable's, with addresses relative to the thread pointer
    Range constants;       // the read-only data
    Bool is_executable, is_stripped;
-   HChar* build_id;      // in hexadecimal, or NULL
-   HChar *names, *notes; // the text that symbols and probes point into
+   HChar* build_id;                     // in hexadecimal, or NULL
+   HChar *names, *import_names, *notes; // the text that symbols and probes point into
 } ElfImage;
 
 typedef struct {

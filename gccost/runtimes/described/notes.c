@@ -90,8 +90,10 @@ static void describe_own(XArray* notes, const Runtime* runtime)
       explain_unknown_counts(notes, runtime);
       return;
    }
-   const HChar* missing = lookup_first_missing(runtime->binary, runtime->description);
-   if (missing && !runtime->binary->image.is_stripped) {
+   const HChar* missing = runtime->missing;
+   if (!missing && !runtime->binary->image.is_stripped)
+      missing = lookup_first_missing(runtime->binary, runtime->description);
+   if (missing) {
       add(notes,
           text_format("The collector of %s is not measured: %s never appeared in %s.",
                       runtime->description->title, missing, binary_base_name(runtime->binary)));

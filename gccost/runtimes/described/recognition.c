@@ -119,14 +119,14 @@ static void set_others_aside(const Runtime* own)
       if ((*other)->has_collected && heap_listener)
          heap_listener->give_up(
             OBSTACLE_OTHER_COLLECTOR,
-            text_format("another collector ran first; add --runtime=%s", own->description->name));
+            text_format("another collector ran first; add --runtime=%s", own->module->name));
    }
 }
 
 static void adopt(const Description* description, Binary* binary, Bool has_symbols)
 {
    const RuntimeModule* module = runtime_module_for(description);
-   Bool needs_module = has_symbols && module && module->attach;
+   Bool needs_module = module && module->attach && (has_symbols || module->identify);
    Runtime* runtime = NEW(Runtime);
    *runtime = (Runtime){description, lookup_variant(binary, description->versions),
                         lookup_variant(binary, description->modes), binary, module};
@@ -134,6 +134,8 @@ static void adopt(const Description* description, Binary* binary, Bool has_symbo
    runtime->is_measured = needs_module
                              ? runtime->is_attached
                              : has_symbols || reactions_probes_suffice(description, binary);
+   if (runtime->is_attached && module->identify)
+      module->identify(runtime);
    runtimes_add(runtime);
    collections_adopt(runtime);
    rules_adopt(runtime);
@@ -149,12 +151,13 @@ static void adopt(const Description* description, Binary* binary, Bool has_symbo
       set_others_aside(runtime_found());
 }
 
-// Descriptions with one name are alternatives.
+// Descriptions with one name are alternatives. A module may have given its runtime another name.
 static Bool is_adopted(const Description* description, const Binary* binary)
 {
    FOR_EACH (const Runtime*, runtime, runtimes_all())
       if ((*runtime)->binary == binary &&
-          text_equals((*runtime)->description->name, description->name))
+          (text_equals((*runtime)->description->name, description->name) ||
+           ((*runtime)->module && (*runtime)->module == runtime_module_for(description))))
          return True;
    return False;
 }

@@ -19,6 +19,7 @@ typedef struct Runtime {
    Bool is_attached;            // its module's code is running
    Bool is_set_aside;           // its collector is counted, but opens no phases
    Bool has_collected;          // or at least entered its collector
+   const HChar* missing;        // the symbol for want of which its module will not measure it
    struct Tallies* tallies;     // owned by collections.c
 } Runtime;
 

@@ -16,7 +16,7 @@ typedef struct {
 } ThreadNotes;
 
 static ThreadNotes* notes;
-static UInt state_current_stack; // offset in the domain state
+static UInt state_current_stack, handler_parent = STACK_HANDLER_PARENT; // offsets
 
 static UWord running_fiber(const Registers* registers)
 {
@@ -25,13 +25,13 @@ static UWord running_fiber(const Registers* registers)
 
 UWord ocaml_fiber_parent(UWord fiber)
 {
-   return guest_pointer_at(guest_pointer_at(fiber + STACK_INFO_HANDLER) + STACK_HANDLER_PARENT);
+   return guest_pointer_at(guest_pointer_at(fiber + STACK_INFO_HANDLER) + handler_parent);
 }
 
 Range ocaml_fiber_contents(UWord fiber)
 {
    return (Range){guest_pointer_at(fiber),
-                  guest_pointer_at(fiber + STACK_INFO_HANDLER) + STACK_HANDLER_PARENT};
+                  guest_pointer_at(fiber + STACK_INFO_HANDLER) + handler_parent};
 }
 
 static Range running_place(void)
@@ -84,12 +84,16 @@ static void on_function(Function* function)
                                ocaml_runtime_function_is(function, "caml_resume");
 }
 
-void ocaml_fibers_init(const Binary* runtime, const HChar* version)
+void ocaml_fibers_init(const Binary* runtime)
 {
    static const FiberModel model = {running_fiber, ocaml_fiber_parent, running_place};
    if (!binary_find_symbol(runtime, "caml_runstack"))
       return;
-   state_current_stack = ocaml5_current_stack_offset(version);
+   // Fibers are followed with or without a row. OxCaml's may have a fourth closure, handle_tick.
+   const OcamlVersion* row = ocaml_abi.version ? ocaml_abi.version : ocaml_newest_version();
+   state_current_stack = row->state.current_stack;
+   if (binary_find_symbol(runtime, "caml_alloc_stack_preemptible"))
+      handler_parent += sizeof(Addr);
    notes = NEW_PER_THREAD(ThreadNotes);
    fibers_use_model(&model);
    functions_observe(STAGE_ORIGIN, on_function);

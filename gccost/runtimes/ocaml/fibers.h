@@ -6,7 +6,7 @@
 #include "engine/symbols/binary.h"
 
 // Does nothing for a runtime without fibers.
-void ocaml_fibers_init(const Binary* runtime, const HChar* version);
+void ocaml_fibers_init(const Binary* runtime);
 
 UWord ocaml_fiber_parent(UWord fiber);
 

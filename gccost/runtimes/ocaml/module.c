@@ -1,8 +1,11 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 #include "runtimes/ocaml/module.h"
 
+#include "runtimes/described/collections.h"
+#include "runtimes/described/rules.h"
 #include "runtimes/heap_events.h"
 #include "runtimes/ocaml/abi/names.h"
+#include "runtimes/ocaml/abi/state.h"
 #include "runtimes/ocaml/abi/versions.h"
 #include "runtimes/ocaml/failure.h"
 #include "runtimes/ocaml/fibers.h"
@@ -11,6 +14,7 @@
 #include "runtimes/ocaml/heap/registered_roots.h"
 #include "runtimes/ocaml/heap/tracing.h"
 #include "runtimes/ocaml/heap_events.h"
+#include "runtimes/ocaml/identity.h"
 #include "runtimes/ocaml/origin.h"
 #include "runtimes/ocaml/phases.h"
 #include "runtimes/ocaml/sites.h"
@@ -19,36 +23,42 @@
 #include "runtimes/ocaml/stubs/stub_events.h"
 #include "runtimes/stub_events.h"
 
+// Call stacks need origins and fibers, even where the collector is not measured.
 static void attach(Binary* runtime, const HChar* version)
 {
    ocaml_origins_init(runtime);
    ocaml_failure_init();
-   ocaml_phases_init(runtime);
-   ocaml_spawning_init(runtime);
-   ocaml_fibers_init(runtime, version);
+   if (runtime_found()->is_measured) {
+      rules_declare_measured(ROLE_FOREIGN);
+      ocaml_phases_init(runtime);
+      ocaml_spawning_init(runtime);
+   }
+   if (ocaml_abi.version && ocaml_abi.version->never_compacts)
+      collections_declare_counted(COLLECTION_COMPACTION);
+   ocaml_fibers_init(runtime);
    if (!heap_listener && !stub_listener)
       return;
 
-   const HChar* unknown_layout = ocaml_abi_init(runtime, version);
+   Abilities can = ocaml_abilities();
    sites_init();
    ocaml_sites_init();
    ocaml_registered_roots_init();
-   if (!unknown_layout) {
+   if (can.sites || can.stub_heap) {
+      ocaml_state_init();
       ocaml_heap_map_init();
       ocaml_domains_init();
       ocaml_tracing_init();
    }
-   if (stub_listener)
-      ocaml_stub_events_init(!unknown_layout);
-   if (heap_listener && unknown_layout)
-      heap_listener->give_up(OBSTACLE_UNKNOWN_LAYOUT, unknown_layout);
-   else if (heap_listener)
+   if (can.stubs)
+      ocaml_stub_events_init(can.stub_heap);
+   if (can.sites)
       ocaml_heap_events_init();
 }
 
 const RuntimeModule ocaml_module = {
    .name = "ocaml",
    .can_measure = {[MEASURES_SITES] = True, [MEASURES_STUBS] = True, [MEASURES_STUB_HEAP] = True},
+   .identify = ocaml_identify,
    .attach = attach,
    .decode_name = ocaml_readable_name,
    .has_unmistakable_names = True,

@@ -3,7 +3,6 @@
 // runtime's. Its address does: the linker puts the runtime's files together.
 #include "runtimes/ocaml/origin.h"
 
-#include "runtimes/described/rules.h"
 #include "runtimes/ocaml/abi/names.h"
 
 static const Binary* runtime;
@@ -195,7 +194,6 @@ void ocaml_origins_init(const Binary* binary)
    segment_tables = NEW_ARRAY(Addr);
    origins = NEW_ARRAY(Origin);
    api_functions = NEW_ARRAY(const ApiFunction*);
-   rules_declare_measured(ROLE_FOREIGN);
    functions_observe(STAGE_ORIGIN, on_function);
    edges_observe(STAGE_ORIGIN, on_edge);
 }

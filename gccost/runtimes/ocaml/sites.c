@@ -42,7 +42,7 @@ static UInt file_id(const HChar* path, const Spot* spot, Addr locations)
          if (id != UNKNOWN_FILE)
             return id;
       }
-   } while (location.outer && frametable_read_location(location.outer, ocaml_abi.is_5, &location));
+   } while (location.outer && frametable_read_location(location.outer, &location));
    return position_file_in("", path);
 }
 
@@ -50,8 +50,7 @@ static UInt file_id(const HChar* path, const Spot* spot, Addr locations)
 static Bool assign_from_location(Spot* spot, Addr innermost, const Context* context)
 {
    Location location;
-   for (Addr address = innermost;
-        address && frametable_read_location(address, ocaml_abi.is_5, &location);
+   for (Addr address = innermost; address && frametable_read_location(address, &location);
         address = location.outer) {
       HChar* name = readable_definition(location.function);
       Bool is_users = !ocaml_is_library_name(name);
@@ -73,8 +72,7 @@ static Bool find_own_location(Range function, Location* location)
    Descriptor descriptor;
    Addr address =
       ocaml_descriptor_in(function, &descriptor) ? frametable_location(&descriptor, 0) : 0;
-   for (; address && frametable_read_location(address, ocaml_abi.is_5, location);
-        address = location->outer)
+   for (; address && frametable_read_location(address, location); address = location->outer)
       if (!location->outer)
          return True;
    return False;

@@ -12,5 +12,9 @@ int main(int argc, char** argv)
    }
    void* library = dlopen(argv[1], RTLD_NOW);
    ((void (*)(char**))dlsym(library, "caml_startup"))(argv);
+#ifdef STAYS_OPEN
+   return 0;
+#else
    return dlclose(library);
+#endif
 }

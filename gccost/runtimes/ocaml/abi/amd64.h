@@ -36,7 +36,7 @@ static inline Addr ocaml_bytecode_sp_in(const Registers* registers)
 
 // If the instruction is the one that follows an inline allocation, fills in the return addresses
 // that the allocation's call of the collector may have, and returns their number. One of them has
-// a frame descriptor, unless the instruction only looks like it.
+// a frame descriptor.
 enum { MAX_ALLOCATION_RETURNS = 3 };
 UInt ocaml_allocation_returns(Addr instruction, UInt size, Addr returns[MAX_ALLOCATION_RETURNS]);
 

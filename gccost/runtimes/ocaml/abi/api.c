@@ -14,7 +14,7 @@ enum {
 
 // The first row that matches applies. A row covers every version that has the function. The audit
 // checks the lock and the arguments only where a row asks it to.
-static const ApiFunction functions[] = {
+const ApiFunction ocaml_api[] = {
    {"caml_modify", FIRST_TWO, API_NEEDS_LOCK | API_TAKES_FIELD},
    {"caml_initialize", FIRST_TWO, API_NEEDS_LOCK | API_TAKES_FIELD},
    {"caml_string_length", FIRST, API_NEEDS_LOCK},
@@ -67,13 +67,13 @@ static const ApiFunction functions[] = {
    {"caml_remove_global_root", NONE, API_REMOVES_ROOT},
    {"caml_remove_generational_global_root", NONE, API_REMOVES_ROOT},
    {"caml_modify_generational_global_root", SECOND, API_NEEDS_LOCK | API_MODIFIES_ROOT},
+   {NULL},
 };
 
 const ApiFunction* ocaml_api_named(const HChar* name)
 {
-   static const ApiFunction unlisted;
-   for (UInt i = 0; i < COUNT_OF(functions); i++)
-      if (VG_(string_match)(functions[i].name, name))
-         return &functions[i];
-   return &unlisted;
+   const ApiFunction* row = ocaml_api;
+   while (row->name && !VG_(string_match)(row->name, name))
+      row++;
+   return row;
 }

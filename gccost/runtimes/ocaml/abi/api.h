@@ -29,6 +29,8 @@ typedef struct {
    UInt flags;
 } ApiFunction;
 
+extern const ApiFunction ocaml_api[]; // ends with an empty row
+
 // Never NULL: for a name that the table lacks, it is a row with no name, arguments or flags.
 // Only the runtime's own functions should be looked up, which ocaml_api_of (origin.h) sees to.
 const ApiFunction* ocaml_api_named(const HChar* name);

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 #include "runtimes/ocaml/abi/descriptors.h"
 
+#include "runtimes/ocaml/abi/amd64.h"
 #include "runtimes/ocaml/abi/versions.h"
 
 // Addresses as linked, so that an index outlives a mapping.
@@ -85,4 +86,14 @@ Bool ocaml_descriptor_in(Range range, Descriptor* descriptor)
    }
    return low != end && low->return_address + mapping.bias < range.end &&
           frametable_parse(low->descriptor + mapping.bias, descriptor);
+}
+
+Allocation ocaml_allocation_at(Addr instruction, UInt size, Descriptor* descriptor)
+{
+   Addr returns[MAX_ALLOCATION_RETURNS];
+   UInt count = ocaml_allocation_returns(instruction, size, returns);
+   for (UInt i = 0; i < count; i++)
+      if (ocaml_descriptor_at(returns[i], descriptor) && descriptor->n_blocks > 0)
+         return DESCRIBED;
+   return count > 0 ? UNDESCRIBED : NO_ALLOCATION;
 }

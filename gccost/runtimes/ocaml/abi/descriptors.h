@@ -14,6 +14,10 @@ static inline Bool ocaml_descriptor_at(Addr return_address, Descriptor* descript
    return ocaml_descriptor_in((Range){return_address, return_address + 1}, descriptor);
 }
 
+// Whether the instruction is the one that ends an allocation in OCaml code.
+typedef enum { NO_ALLOCATION, DESCRIBED, UNDESCRIBED } Allocation;
+Allocation ocaml_allocation_at(Addr instruction, UInt size, Descriptor* descriptor);
+
 // A new array with the address of each compilation unit's table of one kind. A program has a
 // symbol for a list of them; a plugin has only a symbol for each.
 XArray* ocaml_unit_tables(const Binary* binary, const HChar* list, const HChar* kind);

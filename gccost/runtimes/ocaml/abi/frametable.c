@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 #include "runtimes/ocaml/abi/frametable.h"
 
-#include "base/guest.h"
+#include "runtimes/ocaml/abi/versions.h"
 
 enum { HAS_LOCATIONS = 1, ALLOCATES = 2, RETURNS_TO_C = 0xffff, FIXED_PART = 12 };
 
@@ -51,19 +51,20 @@ static const HChar* text_at(Addr address)
 }
 
 // Two 32-bit words. The first says whether another location follows, and where the names are. The
-// second holds the line; OCaml 5 has a longer form for positions that do not fit.
-Bool frametable_read_location(Addr address, Bool is_5, Location* location)
+// second holds the line; from 5.2 there is a longer form for positions that do not fit.
+Bool frametable_read_location(Addr address, Location* location)
 {
    if (address % sizeof(UInt) != 0 || !guest_is_readable(address, 2 * sizeof(UInt)))
       return False;
    UInt first = ((const UInt*)address)[0], second = ((const UInt*)address)[1];
-   Bool is_long = is_5 && second >> 31;
+   Bool has_long_form = ocaml_abi.version->has_long_locations;
+   Bool is_long = has_long_form && second >> 31;
    Addr names = address + (first & 0x3fffffc);
    if (!guest_is_readable(names, sizeof(Int)))
       return False;
    location->function = text_at(names + (is_long ? 12 : 4));
    location->file = text_at(names + (Addr)(Long) * (const Int*)names);
-   location->line = !is_5 ? second >> 12 : is_long ? second >> 12 & 0x7ffff : second >> 19;
+   location->line = !has_long_form ? second >> 12 : is_long ? second >> 12 & 0x7ffff : second >> 19;
    location->outer = first & 1 ? address + 2 * sizeof(UInt) : 0;
    return location->function && location->file;
 }

@@ -29,6 +29,6 @@ Addr frametable_parse(Addr address, Descriptor* descriptor);
 // The innermost location of a block, or of a call for index 0. Returns 0 if there is none.
 Addr frametable_location(const Descriptor* descriptor, UInt index);
 
-Bool frametable_read_location(Addr address, Bool is_5, Location* location);
+Bool frametable_read_location(Addr address, Location* location);
 
 #endif

@@ -11,6 +11,7 @@ enum {
    INFIX_TAG = 249,
    NO_SCAN_TAG = 251,
    ABSTRACT_TAG = 251,
+   STRING_TAG = 252,
    CUSTOM_TAG = 255
 };
 enum { COLOUR_BITS = 3 << 8, FREE_IN_OCAML_4 = 2 << 8, MAX_YOUNG_WORDS = 256 };

@@ -1,9 +1,9 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 // The versions of OCaml whose heaps can be read, and where each keeps what the analyses need.
 //
-// A row holds the offsets and names that differ within a major version, or would be easy to get
-// wrong. Where OCaml 4 and 5 work differently, the code asks `is_5`. Other versions have only what
-// their description gives (*.runtime): roles and counts.
+// A row (rows.c) holds the offsets, formats and names that differ within a major version, or would
+// be easy to get wrong. Where OCaml 4 and 5 work differently, the code asks `is_5`. Other versions
+// have only what their description gives (*.runtime): roles and counts.
 #ifndef GCCOST_OCAML_VERSIONS_H
 #define GCCOST_OCAML_VERSIONS_H
 
@@ -11,7 +11,7 @@
 #include "base/guest.h"
 #include "engine/symbols/binary.h"
 
-#include "libvex_ir.h"
+#define NAMES(...) ((const HChar* const[]){__VA_ARGS__, NULL})
 
 // Offsets in caml_domain_state. The Nth DOMAIN_STATE of caml/domain_state.tbl, from 0, is at 8 * N.
 typedef struct {
@@ -23,14 +23,22 @@ typedef struct {
 } StateOffsets;
 
 typedef struct {
-   const HChar* label; // as in the description's `version` line
+   const HChar* label;
    Bool is_5;
    StateOffsets state;
    UShort chunk_size; // OCaml 4: from heap_chunk_head.size (caml/major_gc.h) to that struct's end
    // Each minor collection calls the first before it has changed young_ptr, and the second once it
    // has promoted all that it will.
    const HChar *promotion_begins, *promotion_ends;
+   const HChar* colours_rotate; // OCaml 5: called once in each major cycle, when marking is over
+   UChar reserve_only_argument; // OCaml 5: of caml_mem_map, from 0
+   Bool has_long_locations;     // in frame tables: see frametable_read_location
+   Bool never_compacts;
+   // Patterns for the names in hooks.c and in the description that this version does without.
+   const HChar* const* lacks;
 } OcamlVersion;
+
+extern const OcamlVersion ocaml_versions[]; // ends with a row that has no label
 
 // These offsets are the same in every row's version that has the structure.
 enum {
@@ -46,23 +54,20 @@ enum {
 typedef struct {
    const Binary* runtime;
    const OcamlVersion* version; // NULL if it has no row
-   Bool is_5, is_native;        // False without a row
+   Bool is_5;                   // False without a row
+   Bool is_native;
 } Abi;
 
 extern Abi ocaml_abi;
 
-// Returns NULL, or why the heap cannot be read.
-const HChar* ocaml_abi_init(const Binary* runtime, const HChar* version);
+// The row for a label such as "5.3", or "5.5+" for 5.5 or later. NULL if there is none.
+const OcamlVersion* ocaml_version_named(const HChar* label);
+const OcamlVersion* ocaml_newest_version(void);
 
-// Fibers are followed on every OCaml 5, with or without a row.
-UInt ocaml5_current_stack_offset(const HChar* version);
+void ocaml_abi_init(const Binary* runtime, const OcamlVersion* version);
 
 // The address of one of the runtime's variables, or 0. It is slow, so keep the result.
 Addr ocaml_variable(const HChar* name);
-
-// A thread's Caml_state, or 0 if it has none.
-Addr ocaml_state_of(ThreadId tid);
-IRExpr* ocaml_emit_state(IRSB* block);
 
 Range ocaml_minor_heap(Addr state);
 

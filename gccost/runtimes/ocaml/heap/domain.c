@@ -5,6 +5,7 @@
 #include "base/per_thread.h"
 #include "engine/stacks/thread.h"
 #include "runtimes/ocaml/abi/amd64.h"
+#include "runtimes/ocaml/abi/state.h"
 #include "runtimes/ocaml/abi/versions.h"
 #include "runtimes/ocaml/heap/heap_map.h"
 #include "runtimes/ocaml/origin.h"
@@ -144,6 +145,7 @@ static void on_edge(Edge* edge, const Registers* registers)
    static const HChar* const endings[] = {"caml_teardown_shared_heap", "caml_orphan_shared_heap",
                                           NULL};
    if (ocaml_runtime_function_is(edge->callee, "caml_set_minor_heap_size") ||
+       ocaml_runtime_function_is(edge->callee, "caml_init_domains") ||
        (edge->role == ROLE_MINOR && edge->outer_role != ROLE_MINOR))
       edge_add_hook(edge, &resize, NULL);
    else if (ocaml_origin(edge->callee) == ORIGIN_INTERPRETER)

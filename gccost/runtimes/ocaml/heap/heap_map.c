@@ -80,8 +80,9 @@ Range ocaml_heap_chunk_at(Addr address)
 
 static void before_growth(const Edge* edge, const Registers* registers, const void* data)
 {
-   Bool only_reserves = ocaml_runtime_function_is(edge->callee, "caml_mem_map") &&
-                        (UInt)guest_argument(registers, 1) != 0;
+   Bool only_reserves =
+      ocaml_runtime_function_is(edge->callee, "caml_mem_map") &&
+      (UInt)guest_argument(registers, ocaml_abi.version->reserve_only_argument) != 0;
    requested[thread_running()] = only_reserves ? 0 : guest_argument(registers, 0);
 }
 

@@ -154,7 +154,8 @@ static void on_edge(Edge* edge, const Registers* registers)
       return;
    if (allocates_directly(edge))
       edge_add_hook(edge, &allocation, NULL);
-   else if (ocaml_runtime_function_is(edge->callee, "caml_cycle_heap_from_stw_single"))
+   else if (ocaml_abi.is_5 &&
+            ocaml_runtime_function_is(edge->callee, ocaml_abi.version->colours_rotate))
       edge_add_hook(edge, &rotation, NULL);
    // OCaml 4 may compact twice in one call, and calls the second function before each.
    else if (ocaml_runtime_function_is(edge->callee, "caml_compact_heap") ||

@@ -8,6 +8,7 @@
 #include "base/per_thread.h"
 #include "engine/stacks/edge.h"
 #include "engine/stacks/thread.h"
+#include "runtimes/ocaml/abi/state.h"
 #include "runtimes/ocaml/abi/value.h"
 #include "runtimes/ocaml/abi/versions.h"
 #include "runtimes/ocaml/heap/heap_map.h"

@@ -8,6 +8,7 @@
 #include "engine/stacks/thread.h"
 #include "runtimes/ocaml/abi/amd64.h"
 #include "runtimes/ocaml/abi/descriptors.h"
+#include "runtimes/ocaml/abi/state.h"
 #include "runtimes/ocaml/abi/versions.h"
 #include "runtimes/ocaml/fibers.h"
 #include "runtimes/ocaml/heap/domain.h"

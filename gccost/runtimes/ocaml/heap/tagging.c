@@ -7,6 +7,7 @@
 #include "engine/translate/ir.h"
 #include "runtimes/ocaml/abi/amd64.h"
 #include "runtimes/ocaml/abi/descriptors.h"
+#include "runtimes/ocaml/abi/state.h"
 #include "runtimes/ocaml/abi/versions.h"
 #include "runtimes/ocaml/heap/domain.h"
 #include "runtimes/ocaml/heap/following.h"
@@ -26,16 +27,6 @@ static void on_sample(Addr address, Spot* spot)
    (running_domain->samples, &(YoungSample){address, {spot, site_context_now()}, words});
 }
 
-static Bool find_allocation(const Instruction* instruction, Descriptor* descriptor)
-{
-   Addr returns[MAX_ALLOCATION_RETURNS];
-   UInt count = ocaml_allocation_returns(instruction->address, instruction->size, returns);
-   for (UInt i = 0; i < count; i++)
-      if (ocaml_descriptor_at(returns[i], descriptor) && descriptor->n_blocks > 0)
-         return True;
-   return False;
-}
-
 static IRExpr* emit_tag(IRSB* block, IRExpr* spot)
 {
    if (switches.is_instrumenting && !switches.may_toggle)
@@ -47,7 +38,8 @@ static IRExpr* emit_tag(IRSB* block, IRExpr* spot)
 static void before_instruction(IRSB* block, Placement place, const Instruction* instruction)
 {
    Descriptor descriptor;
-   if (ocaml_origin(place.function) != ORIGIN_OCAML || !find_allocation(instruction, &descriptor))
+   if (ocaml_origin(place.function) != ORIGIN_OCAML ||
+       ocaml_allocation_at(instruction->address, instruction->size, &descriptor) != DESCRIBED)
       return;
    IRExpr* spot = place.function->is_library
                      ? backtrace_emit_user_spot(block)

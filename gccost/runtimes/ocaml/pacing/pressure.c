@@ -21,6 +21,9 @@ typedef struct {
 static Addr space_overhead, custom_major_ratio; // the runtime's variables
 static Bool* is_declaring;                      // by thread: its allocation declares outside memory
 
+// 5.0 and 5.1.0 promote every custom block that has a finaliser, just after they declare it.
+static Bool promotes_every_custom;
+
 double ocaml_space_overhead(void)
 {
    return (double)VG_MAX(guest_pointer_at(space_overhead), 1);
@@ -59,7 +62,7 @@ static const Culprit* next_survivor(Domain* domain)
 {
    while (domain->customs && domain->next_custom < VG_(sizeXA)(domain->customs)) {
       const YoungCustom* custom = VG_(indexXA)(domain->customs, domain->next_custom++);
-      if (value_after_minor(custom->value) != custom->value)
+      if (promotes_every_custom || value_after_minor(custom->value) != custom->value)
          return &custom->culprit;
    }
    return NULL;
@@ -71,7 +74,7 @@ static void on_pressure(const Edge* edge, const Registers* registers, const void
           most = (double)guest_argument(registers, 1);
    if (amount == 0 || !ocaml_heap_is_followed())
       return;
-   if (most == 0 && ocaml_abi.is_5) // as caml_custom_get_max_major
+   if (most == 0 && ocaml_abi.is_5 && !promotes_every_custom) // as caml_custom_get_max_major
       most = (double)(running_domain->heap_words * sizeof(UWord) *
                       guest_pointer_at(custom_major_ratio)) /
              150;
@@ -111,6 +114,8 @@ void ocaml_pressure_init(void)
 {
    space_overhead = ocaml_variable("caml_percent_free");
    custom_major_ratio = ocaml_variable("caml_custom_major_ratio");
+   promotes_every_custom = ocaml_abi.is_5 && !ocaml_variable("caml_custom_get_max_major") &&
+                           !ocaml_variable("caml_adjust_minor_gc_speed");
    is_declaring = NEW_PER_THREAD(Bool);
    edges_observe(STAGE_READ, on_edge);
 }

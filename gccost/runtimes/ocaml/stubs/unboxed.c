@@ -9,9 +9,14 @@
 
 enum { NEIGHBOURS = 6, BOXING_BYTES = 96, LARGEST_TWIN = 1024 };
 
-// `names` are symbols of the runtime.
+// `names` are symbols of the runtime, which may be in another binary than the code.
 static Bool refers_to(Range code, const HChar* const* names)
 {
+   Mapping mapping = binary_mapping_at(code.start);
+   FOR_EACH (const Symbol, import, mapping.binary->image.imports)
+      if (text_is_among(import->name, names) &&
+          machine_code_refers_to(code, import->address + mapping.bias))
+         return True;
    for (; *names; names++) {
       Addr target = ocaml_variable(*names);
       if (target && machine_code_refers_to(code, target))
