@@ -89,6 +89,7 @@ class Profile:
     heap: Heap | None = None
     timeline: Timeline | None = None
     generations: list[Generation] | None = None
+    domains: int | None = None  # that have run; of a sum, the most in one process
     kernel: Kernel | None = None
     memory: Memory | None = None
     holders: Holders | None = None
@@ -118,6 +119,10 @@ class Profile:
     @property
     def runtimes(self) -> list[Runtime]:
         return [self.runtime] if self.runtime else self.mixed_runtimes
+
+    @property
+    def has_several_domains(self) -> bool:
+        return self.domains is not None and self.domains > 1
 
     @property
     def why_no_roles(self) -> str:

@@ -10,7 +10,7 @@
 #include "runtimes/described/description.h"
 #include "runtimes/module.h"
 
-typedef struct {
+typedef struct Runtime {
    const Description* description;
    const HChar *version, *mode; // NULL if unknown
    Binary* binary;
@@ -19,6 +19,7 @@ typedef struct {
    Bool is_attached;            // its module's code is running
    Bool is_set_aside;           // its collector is counted, but opens no phases
    Bool has_collected;          // or at least entered its collector
+   const HChar* missing;        // the symbol for want of which its module will not measure it
    struct Tallies* tallies;     // owned by collections.c
 } Runtime;
 

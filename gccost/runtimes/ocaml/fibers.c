@@ -16,7 +16,7 @@ typedef struct {
 } ThreadNotes;
 
 static ThreadNotes* notes;
-static UInt state_current_stack; // offset in the domain state
+static UInt state_current_stack, handler_parent = STACK_HANDLER_PARENT; // offsets
 
 static UWord running_fiber(const Registers* registers)
 {
@@ -25,18 +25,18 @@ static UWord running_fiber(const Registers* registers)
 
 UWord ocaml_fiber_parent(UWord fiber)
 {
-   return guest_pointer_at(guest_pointer_at(fiber + STACK_INFO_HANDLER) + STACK_HANDLER_PARENT);
+   return guest_pointer_at(guest_pointer_at(fiber + STACK_INFO_HANDLER) + handler_parent);
 }
 
 Range ocaml_fiber_contents(UWord fiber)
 {
    return (Range){guest_pointer_at(fiber),
-                  guest_pointer_at(fiber + STACK_INFO_HANDLER) + STACK_HANDLER_PARENT};
+                  guest_pointer_at(fiber + STACK_INFO_HANDLER) + handler_parent};
 }
 
-static Range running_place(const ThreadNotes* thread)
+static Range running_place(void)
 {
-   Addr fiber = guest_pointer_at(thread->domain_state + state_current_stack);
+   Addr fiber = guest_pointer_at(notes[thread_running()].domain_state + state_current_stack);
    return (Range){fiber, guest_pointer_at(fiber + STACK_INFO_HANDLER)};
 }
 
@@ -48,13 +48,13 @@ static void on_enter_ocaml(const Edge* edge, const Registers* registers, const v
 static void before_growth(const Edge* edge, const Registers* registers, const void* data)
 {
    ThreadNotes* thread = &notes[thread_running()];
-   thread->growing = running_place(thread);
+   thread->growing = running_place();
 }
 
 static void after_growth(const Edge* edge, const Registers* registers, const void* data)
 {
    const ThreadNotes* thread = &notes[thread_running()];
-   Range place = running_place(thread);
+   Range place = running_place();
    if (place.start != thread->growing.start)
       fiber_move_running(place.start, thread->growing, place.end - thread->growing.end);
 }
@@ -84,12 +84,16 @@ static void on_function(Function* function)
                                ocaml_runtime_function_is(function, "caml_resume");
 }
 
-void ocaml_fibers_init(const Binary* runtime, const HChar* version)
+void ocaml_fibers_init(const Binary* runtime)
 {
-   static const FiberModel model = {running_fiber, ocaml_fiber_parent};
+   static const FiberModel model = {running_fiber, ocaml_fiber_parent, running_place};
    if (!binary_find_symbol(runtime, "caml_runstack"))
       return;
-   state_current_stack = ocaml5_current_stack_offset(version);
+   // Fibers are followed with or without a row. OxCaml's may have a fourth closure, handle_tick.
+   const OcamlVersion* row = ocaml_abi.version ? ocaml_abi.version : ocaml_newest_version();
+   state_current_stack = row->state.current_stack;
+   if (binary_find_symbol(runtime, "caml_alloc_stack_preemptible"))
+      handler_parent += sizeof(Addr);
    notes = NEW_PER_THREAD(ThreadNotes);
    fibers_use_model(&model);
    functions_observe(STAGE_ORIGIN, on_function);

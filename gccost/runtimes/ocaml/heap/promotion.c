@@ -9,6 +9,7 @@
 #include "engine/stacks/edge.h"
 #include "engine/stacks/thread.h"
 #include "heap/walker.h"
+#include "runtimes/ocaml/abi/state.h"
 #include "runtimes/ocaml/abi/value.h"
 #include "runtimes/ocaml/abi/versions.h"
 #include "runtimes/ocaml/heap/heap_map.h"
