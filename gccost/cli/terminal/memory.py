@@ -25,7 +25,8 @@ def memory_lines(profile: Profile) -> list[Text]:
         least = max(_NOTABLE_BYTES, _NOTABLE_SHARE * holders.peak.bytes)
         bound = "" if is_near_peak(profile, holders.peak) else "at least "
         lines += (
-            f"Largest holder: {bound}{size(each.bytes)}, made by {each.place.located}; {each.held_by}"
+            f"Largest holder: {bound}{size(each.bytes)}, made by {each.place.located}; "
+            + each.held_by
             for each in holders.peak.holders[:1]
             if each.bytes >= least
         )
