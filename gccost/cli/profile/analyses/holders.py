@@ -202,5 +202,5 @@ HOLDERS: Analysis[Holders] = Analysis(
     as_json=_as_json,
     renamed=_copied,
     # What grew until one dump may have levelled off by the next.
-    without_state=lambda holders: _copied(holders, {}, with_growth=False),
+    without_state=lambda holders: _copied(Holders(holders.peak), {}, with_growth=False),
 )
