@@ -142,7 +142,21 @@ def test_the_charts_follow_the_history(visit, custom_ratio):
     for (x, y), point in zip(drawn, [point for point in history if point["heap"]], strict=True):
         assert x == pytest.approx(100 * point["Ir"] / custom_ratio.total, abs=0.01)
         assert 100 >= 100 - y == pytest.approx(scale * point["heap"], abs=0.1)
-    assert len({y for _, y in points("#cycle-chart polyline")}) == history[-2]["cycle"] + 1
+    cycles = {point["cycle"] for point in history if point["cycle"]}
+    assert len({y for _, y in points("#cycle-chart polyline")}) == len(cycles) + 1
+
+
+def test_a_holder_opens_to_show_what_is_in_it(visit, tmp_path):
+    program = OCAML.compile("memory/leak_holder", tmp_path)
+    page = visit(profile(BUILD, tmp_path, [program, "bad"], NO_CACHES).path)
+    assert "let listeners" in text(page, "#finding1")
+    growing, *_ = page.find_elements(By.CSS_SELECTOR, "#holders > details")
+    assert "keeps growing" in growing.text
+    assert "4,000 blocks from Main.subscribe" in growing.text
+    ring = page.find_element(By.XPATH, "//*[@id='holders']/details[contains(summary, 'let ring')]")
+    assert "from" not in ring.text
+    ring.find_element(By.TAG_NAME, "summary").click()
+    assert "1 block from Main.entry" in ring.text
 
 
 @pytest.mark.parametrize(

@@ -108,7 +108,7 @@ def holder_label(container: Container) -> Label:
 
 def held_by(container: Container) -> str:
     if container.is_group:
-        return f"{count(container.blocks, 'block')}, as by {container.root.description}"
+        return f"{container.held_by}; {count(container.blocks, 'block')}"
     return container.held_by
 
 
