@@ -14,6 +14,7 @@
 #include "engine/statistics.h"
 #include "engine/translate/faults.h"
 #include "engine/translate/instrument.h"
+#include "ffi/allocator.h"
 #include "ffi/errors.h"
 #include "ffi/report.h"
 #include "heap/roots.h"
@@ -93,6 +94,7 @@ static void before_syscall(ThreadId tid, UInt number, UWord* arguments, UInt n_a
    ending_before_syscall(tid, number, arguments);
    keeper_before_syscall(number, arguments);
    exec_before_syscall(number, arguments);
+   allocator_before_syscall(number, arguments);
    kernel_before_syscall(tid, number, arguments);
    turns_before_syscall(tid, number, arguments);
 }
@@ -103,6 +105,7 @@ static void after_syscall(ThreadId tid, UInt number, UWord* arguments, UInt n_ar
    if (!sr_isError(result))
       faults_after_syscall(number, arguments);
    kernel_after_syscall(tid);
+   allocator_after_syscall(tid, number, arguments, result);
    exec_after_syscall(number);
    turns_wait(tid);
 }

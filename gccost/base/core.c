@@ -187,6 +187,12 @@ Bool core_read_at(Int fd, void* buffer, SizeT size, ULong offset)
    return True;
 }
 
+Bool core_find_resident(Addr first_page, SizeT n_pages, UChar* is_resident)
+{
+   return !sr_isError(VG_(do_syscall)(__NR_mincore, first_page, n_pages * VKI_PAGE_SIZE,
+                                      (Addr)is_resident, 0, 0, 0, 0, 0));
+}
+
 void* core_map_zeroed(SizeT size)
 {
 #if __VALGRIND_MINOR__ >= 21

@@ -51,6 +51,9 @@ Bool core_timeslice_is_over(ThreadId tid);
 // Reads exactly `size` bytes at `offset`.
 Bool core_read_at(Int fd, void* buffer, SizeT size, ULong offset);
 
+// Sets the low bit of one byte for each page that is in memory.
+Bool core_find_resident(Addr first_page, SizeT n_pages, UChar* is_resident);
+
 // Zeroed memory that takes no space until it is written.
 void* core_map_zeroed(SizeT size);
 // The same for memory that is used densely and at random. Huge pages spare it misses in the TLB.

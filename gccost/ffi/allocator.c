@@ -5,10 +5,12 @@
 #include "engine/stacks/backtrace.h"
 #include "engine/stacks/thread.h"
 #include "ffi/errors.h"
+#include "ffi/kernel_held.h"
+#include "ffi/mappings.h"
 #include "ffi/objects.h"
 
 enum { NONE = -1 };
-typedef enum { RETURNS_BLOCK, STORES_BLOCK, MAPS_BLOCK, UNMAPS_BLOCK, RETURNS_NOTHING } Style;
+typedef enum { RETURNS_BLOCK, STORES_BLOCK, MAPS_BLOCK, RETURNS_NOTHING } Style;
 
 // Where a function takes its arguments. The size is `count` times `size`.
 typedef struct {
@@ -24,7 +26,7 @@ static const Signature signatures[] = {
    {"posix_memalign", NONE, NONE, 2, STORES_BLOCK}, {"valloc", NONE, NONE, 0, RETURNS_BLOCK},
    {"pvalloc", NONE, NONE, 0, RETURNS_BLOCK},       {"_Znwm", NONE, NONE, 0, RETURNS_BLOCK},
    {"_Znam", NONE, NONE, 0, RETURNS_BLOCK},         {"mmap", NONE, NONE, 1, MAPS_BLOCK},
-   {"munmap", 0, NONE, NONE, UNMAPS_BLOCK},         {"free", 0, NONE, NONE, RETURNS_NOTHING},
+   {"free", 0, NONE, NONE, RETURNS_NOTHING},
    {"free_sized", 0, NONE, NONE, RETURNS_NOTHING},  {"_ZdlPv", 0, NONE, NONE, RETURNS_NOTHING},
    {"_ZdaPv", 0, NONE, NONE, RETURNS_NOTHING},
 };
@@ -42,16 +44,15 @@ typedef struct {
 static Request* requests;       // by thread
 static XArray* signature_index; // const Signature*, by function id
 
-static void release(Block* block, Bool may_be_freed_twice)
+static void release(Block* block)
 {
-   Bool has_crossed = !block->is_freed && block->owner;
-   Freeing freeing = has_crossed ? object_freeing(block) : FREED_PLAINLY;
-   if (has_crossed)
-      object_block_freed(block);
-   if (has_crossed && may_be_freed_twice)
-      block_keep_as_freed(block, place_now(NULL, NULL), freeing);
-   else
+   if (block->is_freed || !block->owner) {
       block_remove(block);
+      return;
+   }
+   Freeing freeing = object_freeing(block);
+   object_block_freed(block);
+   block_keep_as_freed(block, place_now(NULL, NULL), freeing);
 }
 
 // As a thread ends, glibc passes each block in that thread's cache to `free` again.
@@ -74,11 +75,14 @@ static void on_entry(const Edge* edge, const Registers* registers, const void* d
    const Signature* signature = data;
    *request = (Request){1, signature, .first_argument = guest_argument(registers, 0)};
    Block* old = signature->old_block == NONE ? NULL : block_or_freed_at(request->first_argument);
+   // A library may map a pool, and hand its first bytes to an allocator that is watched.
+   if (old && old->is_mapped)
+      old = NULL;
    if (old && old->is_freed) {
-      if (signature->style != UNMAPS_BLOCK && !is_emptying_cache(edge))
+      if (!is_emptying_cache(edge))
          errors_report_double_free(old->first_freer, place_now(NULL, NULL));
    } else if (old && signature->size == NONE) {
-      release(old, signature->style != UNMAPS_BLOCK);
+      release(old);
    } else if (old) {
       block_take_out(request->resizing = old);
    }
@@ -106,9 +110,17 @@ static void on_return(const Edge* edge, const Registers* registers, const void* 
    if (--request->depth > 0 || request->signature->size == NONE)
       return;
    Addr start = result_of(request, registers);
+   if (request->signature->style == MAPS_BLOCK) {
+      if (start && !(stub_control && stub_control->is_own_allocation(edge)))
+         mappings_add((Range){start, start + request->size}, request->first_argument,
+                      request->maps_file);
+      return;
+   }
    Block *block = request->resizing, *earlier = block_or_freed_at(start);
-   if (earlier)
-      release(earlier, False); // it was freed, perhaps by means that are not watched
+   if (earlier && earlier->is_mapped)
+      mappings_forget(earlier);
+   else if (earlier)
+      object_drop_block(earlier); // it was freed, perhaps by means that are not watched
    if (block) {
       SizeT old_size = block->size;
       if (start && start != block->start && block->is_primary && !block_or_freed_at(block->start))
@@ -117,14 +129,11 @@ static void on_return(const Edge* edge, const Registers* registers, const void* 
       if (block->owner)
          object_block_resized(block, old_size);
       if (!start && request->size == 0)
-         release(block, True);
+         release(block);
    } else if (start && !(stub_control && stub_control->is_own_allocation(edge))) {
       block = block_add(start, request->size);
-      block->is_file = request->maps_file;
-      if (request->signature->style != MAPS_BLOCK) {
-         block->leftover = leftover_in(start);
-         block->second_leftover = leftover_in(start + sizeof(Addr));
-      }
+      block->leftover = leftover_in(start);
+      block->second_leftover = leftover_in(start + sizeof(Addr));
    }
 }
 
@@ -157,8 +166,24 @@ static void on_edge(Edge* edge, const Registers* registers)
       edge_add_hook(edge, &hook, signature);
 }
 
+void allocator_before_syscall(UInt number, const UWord* arguments)
+{
+   if (requests)
+      kernel_held_before_syscall(number, arguments);
+}
+
+void allocator_after_syscall(ThreadId tid, UInt number, const UWord* arguments, SysRes result)
+{
+   if (!requests || sr_isError(result))
+      return;
+   mappings_after_syscall(number, arguments, sr_Res(result), requests[tid].depth > 0);
+   kernel_held_after_syscall(tid, number, arguments, sr_Res(result));
+}
+
 void allocator_init(void)
 {
+   mappings_init();
+   kernel_held_init();
    requests = NEW_PER_THREAD(Request);
    signature_index = NEW_ARRAY(const Signature*);
    functions_observe(STAGE_READ, on_function);

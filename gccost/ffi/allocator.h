@@ -3,6 +3,12 @@
 #ifndef GCCOST_ALLOCATOR_H
 #define GCCOST_ALLOCATOR_H
 
+#include "base/support.h"
+
 void allocator_init(void);
+
+// For memory that the kernel gives out, and pointers that it keeps. They do nothing before `init`.
+void allocator_before_syscall(UInt number, const UWord* arguments);
+void allocator_after_syscall(ThreadId tid, UInt number, const UWord* arguments, SysRes result);
 
 #endif

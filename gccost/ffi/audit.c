@@ -74,6 +74,8 @@ static const HChar* decide_fates(XArray* stubs, Bool may_trace, Bool is_at_end)
       return "the heap was not searched";
    if (fates_decide(stubs, is_at_end))
       return NULL;
+   if (why_unchecked(CHECK_LEAKS))
+      return why_unchecked(CHECK_LEAKS);
    const HChar* why = stub_control->why_trace_failed ? stub_control->why_trace_failed() : NULL;
    return why ? why : "the heap could not be searched when the profile was written";
 }

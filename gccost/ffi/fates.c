@@ -59,6 +59,17 @@ static void report_leaks(void)
    }
 }
 
+// As in `conn->buffer = malloc(n)`, in a later call than the one that made `conn`.
+static void adopt_later_blocks(void)
+{
+   Bool is_any_loose = False;
+   for (Word i = 0; i < n_blocks; i++)
+      is_any_loose |= !blocks[i]->owner && blocks[i]->call > 0;
+   for (Word i = 0; i < n_blocks && is_any_loose; i++)
+      if (blocks[i]->is_primary && blocks[i]->reach != UNREACHED)
+         object_adopt_later_blocks(blocks[i]);
+}
+
 static void count_fates(XArray* stubs)
 {
    XArray* by_function = NEW_ARRAY(StubTotals*);
@@ -95,6 +106,8 @@ Bool fates_decide(XArray* stubs, Bool is_at_end)
    if (is_known) {
       adopt_lost_blocks();
       report_leaks();
+      if (is_at_end)
+         adopt_later_blocks();
       count_fates(stubs);
    }
    VG_(deleteXA)(sorted);

@@ -73,6 +73,13 @@ void object_block_freed(const Block* block)
    VG_(freeEltPA)(owners, owner);
 }
 
+void object_drop_block(Block* block)
+{
+   if (!block->is_freed && block->owner)
+      object_block_freed(block);
+   block_remove(block);
+}
+
 void object_adopt(Object* owner, Block* block)
 {
    block->owner = owner;
@@ -130,6 +137,12 @@ static void search_nested(const StubCall* call, ULong budget)
    visit = visit % ((1 << VISIT_BITS) - 1) + 1;
 }
 
+void object_adopt_later_blocks(Block* block)
+{
+   search_later(block);
+   search_nested(NULL, block->owner->release == FREED_BY_RUNTIME ? 0 : SEARCH_WORDS);
+}
+
 // Nested blocks are sought only once every carrier has claimed its own. Otherwise a pointer left
 // over in one new block could take another that has a custom block to itself.
 void objects_end_carriers(StubCall call, ULong instructions_in_call)
@@ -164,6 +177,7 @@ static Object* new_owner(const Carrier* carrier)
                      .stub = carrier->call.stub->id,
                      .epoch = epoch,
                      .release = carrier->release,
+.elements = carrier->elements,
                      .is_bare = carrier->is_bare};
    StubTotals* stub = stub_totals(owner->stub);
    stub->objects++;

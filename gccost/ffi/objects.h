@@ -16,8 +16,10 @@ typedef struct Object {
    UInt finalisers_to_run;
    UShort epoch; // an object that a forked child has inherited is in none of its totals
    Release release : 2;
+   Elements elements : 2;
    Bool is_bare : 1, is_naked : 1, was_finalised : 1;
    Bool is_being_finalised : 1;
+   Bool is_kept_for_finaliser : 1; // only a value with a finaliser in managed code leads to it
    Bool is_in_cycle : 1; // its own root keeps it alive
    UChar fate : 3;       // for fates.c
 } Object;
@@ -35,6 +37,12 @@ void objects_end_finaliser(void);
 
 // A pointer that nothing wraps has been found in a managed value.
 void object_is_naked(Object* owner);
+
+// Forgets any block that is gone, and that `free` is not expected to see again.
+void object_drop_block(Block* block);
+
+// Gives the owner of a primary block those that later calls have hung on it.
+void object_adopt_later_blocks(Block* block);
 
 // The block has an owner.
 Freeing object_freeing(const Block* block);

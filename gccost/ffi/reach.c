@@ -1,8 +1,11 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 #include "ffi/reach.h"
 
+#include "base/core.h"
 #include "engine/stacks/thread.h"
 #include "ffi/errors.h"
+#include "ffi/kernel_held.h"
+#include "ffi/mappings.h"
 #include "ffi/objects.h"
 #include "ffi/roots.h"
 #include "ffi/rules.h"
@@ -16,6 +19,14 @@ static UWord n_undecided; // blocks that have crossed or hold a root, and have n
 static ULong thread_local_size;
 static XArray* doubtful;     // Block*: these count as live only rather than leaked
 static Range allocator_data; // its pointers to the next chunk fall in a block's last word
+
+static XArray* pieces; // Piece
+static Bool knows_kernel;
+static Bool is_unsure; // something seems to have leaked, but the kernel may hold it
+
+// The last stage, which runs only if something would otherwise have leaked. It reads C memory again
+// for pointers in disguise, and reads Bigarrays and mapped files, which are large and mostly numbers.
+static Bool is_thorough;
 
 // A dump may come while a value is being filled, when its fields hold whatever was there before.
 static Bool trusts_fields;
@@ -62,10 +73,73 @@ static void reach(Block* block)
    VG_(addToXA)(unscanned, &block);
 }
 
+static void reach_pieces(UWord word)
+{
+   Word first, last;
+   if (word % VKI_PAGE_SIZE == 0 && word != 0 && VG_(sizeXA)(pieces) > 0 &&
+       VG_(lookupXA)(pieces, &(Piece){word}, &first, &last))
+      for (; first <= last; first++)
+         reach(((const Piece*)VG_(indexXA)(pieces, first))->block);
+}
+
+static void visit_pointer(UWord word)
+{
+   reach(block_containing(word));
+   reach_pieces(word);
+}
+
+// A pointer may be in a tagged integer, or have a count or a type in its top 16 bits.
+ALWAYS_INLINE void visit_if_tagged(UWord word)
+{
+   Block* block = word >> 48 ? block_at(word << 16 >> 16) : NULL;
+   reach(block);
+   block = word & 1 ? block_at(word >> 1) : NULL;
+   if (block && block->owner && block->owner->is_bare)
+      reach(block);
+}
+
+static void visit_word(UWord word)
+{
+   visit_pointer(word);
+   visit_if_tagged(word);
+}
+
+// Pointers that are not aligned, as from Bytes.set_int64_le or in a packed struct. Unless the memory
+// is known to be bytes, 0x4070 after a word of zeros is taken for itself rather than for 0x407000.
+static void visit_unaligned(Range range, Bool is_bytes)
+{
+   Addr lowest = blocks[0]->start, span = blocks[n_blocks - 1]->start - lowest;
+   for (Addr at = range.start; at + sizeof(UWord) <= range.end; at++) {
+      UWord word, offset = at % sizeof(UWord);
+      __builtin_memcpy(&word, (const void*)at, sizeof word);
+      if (word - lowest <= span && offset != 0 && (is_bytes || word << 8 * offset != 0))
+         reach(block_at(word));
+   }
+}
+
 static void visit_words(Range range)
 {
-   for (const UWord* word = (const UWord*)range.start; word + 1 <= (const UWord*)range.end; word++)
-      reach(block_containing(*word));
+   if (n_undecided == 0 || n_blocks == 0)
+      return;
+   for (const UWord* word = (const UWord*)range.start; word + 1 <= (const UWord*)range.end;
+        word++)
+      visit_word(*word);
+   visit_unaligned(range, True);
+}
+
+// Among so many numbers, only a block's start counts, or what follows a small header there.
+static void visit_numbers(Range range, Bool is_bytes)
+{
+   enum { LARGEST_HEADER = 32 };
+   for (const UWord* word = (const UWord*)range.start; word + 1 <= (const UWord*)range.end;
+        word++) {
+      Block* block = *word % sizeof(Addr) == 0 ? block_containing(*word) : NULL;
+      if (block && *word - block->start <= LARGEST_HEADER)
+         reach(block);
+      visit_if_tagged(*word);
+   }
+   if (is_bytes)
+      visit_unaligned(range, True);
 }
 
 static void visit_field(UWord word)
@@ -81,6 +155,7 @@ static void visit_field(UWord word)
       reach(block);
    if (word & 1)
       reach(block_at(word >> 1));
+   reach_pieces(word);
 }
 
 // Whether the word at `at` was left by glibc, rather than stored by the program. A free chunk holds
@@ -113,6 +188,9 @@ static void visit_data(Range range, const Object* owner)
    enum { USUAL_STRUCTURE = 1024 };
    for (const UWord* word = (const UWord*)range.start; word + 1 <= (const UWord*)range.end;
         word++) {
+      if (is_thorough)
+         visit_if_tagged(*word);
+      reach_pieces(*word);
       Block* block = block_containing(*word);
       if (!block || block->reach != UNREACHED)
          continue;
@@ -126,6 +204,8 @@ static void visit_data(Range range, const Object* owner)
       else if (may_be_field)
          VG_(addToXA)(doubtful, &block);
    }
+   if (is_thorough)
+      visit_unaligned(range, False);
    if (stage == LIVE && n_closings == 0 && stub_control->trace_from_data) {
       Bool trusted = trusts_fields;
       trusts_fields = False; // these words may only look like values
@@ -134,15 +214,66 @@ static void visit_data(Range range, const Object* owner)
    }
 }
 
-static void visit_readable(Range range, const Object* owner)
+static void visit_part(Range range, const Object* owner, Elements elements)
+{
+   if (elements == ELEMENTS_UNKNOWN)
+      visit_data(range, owner);
+   else
+      visit_numbers(range, elements == ELEMENTS_BYTES);
+}
+
+// To read a page beyond a file's end would be fatal, and one that is on disk would be slow. What the
+// program has written is in memory.
+static void visit_resident(Range range, const Object* owner, Elements elements)
+{
+   UChar is_resident[4096];
+   while (range.start < range.end) {
+      Addr first = VG_PGROUNDDN(range.start);
+      SizeT n = VG_MIN((VG_PGROUNDUP(range.end) - first) / VKI_PAGE_SIZE, sizeof is_resident);
+      if (!core_find_resident(first, n, is_resident))
+         return;
+      for (SizeT i = 0, next; i < n; i = next) {
+         for (next = i + 1; next < n && (is_resident[next] & 1) == (is_resident[i] & 1);)
+            next++;
+         Addr end = VG_MIN(range.end, first + next * VKI_PAGE_SIZE);
+         if (is_resident[i] & 1)
+            visit_part((Range){range.start, end}, owner, elements);
+         range.start = end;
+      }
+   }
+}
+
+// A device's memory is not read, and nor is a file that the program cannot have written to.
+static Bool is_written_file(const NSegment* segment)
+{
+   const HChar* name = VG_(am_get_filename)(segment);
+   return segment->hasW &&
+          (VKI_S_ISREG(segment->mode) || (name && text_starts_with(name, "/dev/zero")));
+}
+
+static void visit_memory(Range range, const Object* owner, Elements elements, Bool may_be_file)
 {
    for (Addr start = VG_ROUNDUP(range.start, sizeof(Addr)); start < range.end;) {
       const NSegment* segment = VG_(am_find_nsegment)(start);
-      Addr end = VG_MIN(range.end, segment ? segment->end + 1 : VG_PGROUNDUP(start + 1));
-      if (guest_is_readable(start, end - start))
-         visit_data((Range){start, end}, owner);
-      start = end;
+      Range part = {start, VG_MIN(range.end, segment ? segment->end + 1 : VG_PGROUNDUP(start + 1))};
+      start = part.end;
+      if (!segment || !guest_is_readable(part.start, part.end - part.start))
+         continue;
+      if (!may_be_file || segment->kind != SkFileC)
+         visit_part(part, owner, elements);
+      else if (is_thorough && is_written_file(segment))
+         visit_resident(part, owner, elements);
    }
+}
+
+static void visit_readable(Range range, const Object* owner)
+{
+   visit_memory(range, owner, ELEMENTS_UNKNOWN, False);
+}
+
+static void visit_mapped_root(Range range)
+{
+   visit_memory(range, NULL, ELEMENTS_UNKNOWN, True);
 }
 
 static Bool defers_root(Addr cell)
@@ -172,8 +303,15 @@ static void visit_globals(const Binary* binary)
 
 static void visit_thread_locals(ThreadId tid, const Segment* segment, Bool is_top)
 {
-   if (is_top)
-      visit_readable(thread_local_memory(thread_pointer(tid), thread_local_size), NULL);
+   enum { ENTRY = 2 * sizeof(Addr), MOST_MODULES = 1 << 16 };
+   if (!is_top)
+      return;
+   visit_readable(thread_local_memory(thread_pointer(tid), thread_local_size), NULL);
+   // Those of a library from dlopen are in a block of their own, listed in glibc's `dtv`. The first
+   // thread's is in no block. Its length comes before it.
+   Addr dtv = guest_pointer_at(thread_pointer(tid) + sizeof(Addr));
+   UWord length = VG_MIN(guest_pointer_at(dtv - ENTRY), MOST_MODULES);
+   visit_readable((Range){dtv + ENTRY, dtv + (length + 1) * ENTRY}, NULL);
 }
 
 // A block that has been reached makes the roots in it count. They are in order of address.
@@ -208,13 +346,29 @@ static Bool is_leftover(Addr at, UShort as_allocated)
           (word % 16 == 0 || (word ^ at >> 12) % 16 == 0);
 }
 
+// The data of a Bigarray that the runtime will free.
+static Bool is_array(const Block* block)
+{
+   return block->is_primary && block->owner->release == FREED_BY_RUNTIME;
+}
+
 static void visit_block(const Block* block)
 {
    Addr second = block->start + sizeof(Addr), end = block->start + block->size;
+   if (is_array(block) && (!is_thorough || block->owner->elements == ELEMENTS_FLOATS))
+      return;
+   if (is_array(block) || block->is_mapped) {
+      visit_memory((Range){block->start, end}, block->owner,
+                   is_array(block) ? block->owner->elements : ELEMENTS_UNKNOWN, block->is_file);
+      return;
+   }
    Bool skips_second = is_leftover(second, block->second_leftover);
    if (!is_leftover(block->start, block->leftover))
       visit_readable((Range){block->start, VG_MIN(second, end)}, block->owner);
    visit_readable((Range){second + (skips_second ? sizeof(Addr) : 0), end}, block->owner);
+   Range first_words = {block->start, VG_MIN(end, second + 2 * sizeof(Addr))};
+   if (is_thorough && guest_is_readable(first_words.start, first_words.end - first_words.start))
+      visit_unaligned(first_words, False);
 }
 
 // Large buffers are not read once nothing depends on them.
@@ -223,8 +377,7 @@ static void drain(Root** roots, UInt n_roots)
    for (Word next = 0; next < VG_(sizeXA)(unscanned) && n_undecided > 0; next++) {
       const Block* block = *(Block**)VG_(indexXA)(unscanned, next);
       trace_roots_in(block, roots, n_roots);
-      if (!block->is_file && !(block->is_primary && block->owner->release == FREED_BY_RUNTIME))
-         visit_block(block);
+      visit_block(block);
    }
    array_clear(unscanned);
 }
@@ -293,7 +446,9 @@ static void prepare(Root** roots, UInt n_roots)
 
 static void reach_from_c(Root** roots, UInt n_roots)
 {
+   thread_local_size = 0;
    binaries_visit_loaded(visit_globals);
+   mappings_visit_roots(visit_mapped_root);
    threads_visit_segments(visit_thread_locals);
    drain(roots, n_roots);
 }
@@ -305,6 +460,27 @@ static void reach_doubtful(Root** roots, UInt n_roots)
       reach(*(Block**)VG_(indexXA)(doubtful, i));
       drain(roots, n_roots);
    }
+}
+
+static void reach_thoroughly(Root** roots, UInt n_roots)
+{
+   reach_doubtful(roots, n_roots);
+   if (n_undecided == 0)
+      return;
+   is_thorough = True;
+   for (Word i = 0; i < n_blocks; i++)
+      if (blocks[i]->reach == LIVE)
+         VG_(addToXA)(unscanned, &blocks[i]);
+   reach_from_c(roots, n_roots);
+   // A finaliser may yet free what its value leads to. A Bigarray's own frees only the array.
+   stage = AWAITING;
+   for (Word i = 0; i < n_blocks; i++)
+      if (blocks[i]->reach == AWAITING && (!is_array(blocks[i]) || blocks[i]->owner->is_kept_for_finaliser))
+         VG_(addToXA)(unscanned, &blocks[i]);
+   drain(roots, n_roots);
+   reach_doubtful(roots, n_roots);
+   is_thorough = False;
+   is_unsure = n_undecided > 0 && !knows_kernel;
 }
 
 // Only the blocks that awaited a finaliser which has now run are in question: it may have put them
@@ -324,13 +500,14 @@ static void revise(void)
       n_undecided += owner && block->reach == UNREACHED;
    }
    stage = LIVE;
+   knows_kernel = kernel_held_visit(visit_word);
    reach_from_c(NULL, 0);
    stage = AWAITING;
    for (Word i = 0; i < n_blocks; i++)
       if (blocks[i]->reach == AWAITING)
          VG_(addToXA)(unscanned, &blocks[i]);
    drain(NULL, 0);
-   reach_doubtful(NULL, 0);
+   reach_thoroughly(NULL, 0);
 }
 
 static Bool trace(Root** roots, UInt n_roots)
@@ -339,16 +516,20 @@ static Bool trace(Root** roots, UInt n_roots)
    stage = LIVE;
    if (!stub_control->trace(&visitor))
       return False;
+   knows_kernel = kernel_held_visit(visit_word);
    reach_from_c(roots, n_roots);
 
    stage = AWAITING;
    stub_control->trace_finalisable();
    drain(roots, n_roots);
    for (Word i = 0; i < n_blocks; i++)
+      if (blocks[i]->is_primary)
+         blocks[i]->owner->is_kept_for_finaliser = blocks[i]->reach == AWAITING;
+   for (Word i = 0; i < n_blocks; i++)
       if (blocks[i]->owner && blocks[i]->reach == UNREACHED && awaits_finaliser(blocks[i]))
          reach_awaiting(blocks[i], roots, n_roots);
 
-   reach_doubtful(roots, n_roots);
+   reach_thoroughly(roots, n_roots);
    check_roots(roots, n_roots);
 
    // A leaked root still holds its value, which is not reported a second time.
@@ -371,7 +552,10 @@ static Bool search(XArray* sorted_blocks, Bool is_at_end)
    unscanned = NEW_ARRAY(Block*);
    doubtful = NEW_ARRAY(Block*);
    probed_roots = NEW_ARRAY(Root*);
-   n_undecided = thread_local_size = 0;
+   n_undecided = 0;
+
+   pieces = mappings_pieces();
+   is_unsure = False;
 
    Bool is_known = True;
    if (n_closings > 0) {
@@ -387,7 +571,10 @@ static Bool search(XArray* sorted_blocks, Bool is_at_end)
    VG_(deleteXA)(doubtful);
    VG_(deleteXA)(probed_roots);
    VG_(deleteXA)(sorted_roots);
-   return is_known;
+   VG_(deleteXA)(pieces);
+   if (is_unsure)
+      stub_listener->give_up(CHECK_LEAKS, "the pointers that epoll holds cannot be read from /proc");
+   return is_known && !is_unsure;
 }
 
 Bool reach_decide(XArray* sorted_blocks, Bool is_at_end)

@@ -28,6 +28,9 @@ typedef enum {
    FREED_BY_RUNTIME,   // which counts references of its own
 } Release;
 
+// What the C memory behind a carrier is an array of, where the runtime says.
+typedef enum { ELEMENTS_UNKNOWN, ELEMENTS_BYTES, ELEMENTS_INTEGERS, ELEMENTS_FLOATS } Elements;
+
 // A managed value that may point to C memory, as a stub leaves it.
 typedef struct {
    StubCall call;
@@ -40,6 +43,7 @@ typedef struct {
    ULong declared_bytes;
    const UWord* stale; // what the first n_stale words held before the stub could write them
    UInt n_stale;
+   Elements elements;
 } Carrier;
 
 // Told of all that a trace of the managed heap and of the stacks comes across.

@@ -92,11 +92,8 @@ def test_each_objects_fate(build, ocaml, tmp_path, mode):
     program = ocaml.compile("ocaml/fates", tmp_path, bytecode=mode == "bytecode")
     result = profile(build, tmp_path, [program], NO_CACHES)
     fates = {name: counts for name, counts in stubs_in(result, FATES).items() if any(counts)}
-    # The end of a neighbouring mapping can pass for a pointer to one of these.
-    assert fates.pop("make_mapped") in [(3, 5, 20, 0), (4, 4, 20, 0)]
-    # A cycle is missed if the search comes to it from something else that is dead.
-    cycles = fates.pop("make_in_cycle")
-    assert cycles in [(3, 0, 0, 25), (3, 1, 0, 24)]
+    assert fates.pop("make_mapped") == (3, 5, 20, 0)
+    assert fates.pop("make_in_cycle") == (3, 0, 0, 25)
     finalised = "make_nested make_grown make_with_root make_finalised_in_ocaml caml_ba_create"
     half_freed = "make_half_freed", "make_grown_half_freed", "make_with_prefix"
     unboxed = "make_unboxed" if mode == "native" else "make_unboxed_bytecode"
@@ -109,7 +106,7 @@ def test_each_objects_fate(build, ocaml, tmp_path, mode):
     )
     leaks = dict.fromkeys(half_freed, 20) | dict.fromkeys(never_freed, 25)
     assert result.findings() == {("leak", name): count for name, count in leaks.items()} | {
-        ("root-leak", "make_in_cycle"): cycles[-1]
+        ("root-leak", "make_in_cycle"): 25
     }
     owned = stubs_in(result, ["owned_bytes"])
     assert (owned["make_grown"], owned["make_mapped"]) == ((28 * 3016,), (28 * 8192,))

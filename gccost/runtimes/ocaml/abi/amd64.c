@@ -32,3 +32,65 @@ UInt ocaml_allocation_returns(Addr instruction, UInt size, Addr returns[MAX_ALLO
    returns[count++] = instruction;
    return count;
 }
+
+// An instruction with 64-bit operands: a REX.W prefix, an opcode, and a ModRM byte.
+typedef struct {
+   UInt size, opcode;
+   UInt reg, base, index; // registers by number; NO_REGISTER for none
+   Bool is_memory;        // `base` is then part of an address
+} Operation;
+
+enum { NO_REGISTER = 16 };
+
+static Bool decode(Addr address, Operation* operation)
+{
+   enum { LONGEST = 12, HAS_SIB = 4, NO_BASE = 5, DIRECT = 3 };
+   const UChar* code = (const UChar*)address;
+   if (!guest_is_readable(address, LONGEST) || (code[0] & 0xf8) != 0x48)
+      return False;
+   UInt form = code[2] >> 6, base = code[2] & 7, index = NO_REGISTER, size = 3;
+   if (form != DIRECT && base == HAS_SIB) {
+      index = (code[3] >> 3 & 7) | (code[0] & 2) << 2;
+      base = code[size++] & 7;
+   }
+   Bool has_base = form != 0 || base != NO_BASE;
+   size += form == 1 ? 1 : form == 2 || !has_base ? 4 : 0;
+   *operation = (Operation){size,
+                            code[1],
+                            (code[2] >> 3 & 7) | (code[0] & 4) << 1,
+                            has_base ? base | (code[0] & 1) << 3 : NO_REGISTER,
+                            index == HAS_SIB ? NO_REGISTER : index,
+                            form != DIRECT};
+   return True;
+}
+
+// Follows the result from %rax through the moves that come first. An untagged int is then tagged,
+// by `sal $1, REG` or `lea 1(REG,REG)`. No pointer is ever shifted, or used as an index.
+Bool ocaml_code_computes_with_result(Addr return_address)
+{
+   enum { MOST = 12, STORE = 0x89, LOAD = 0x8b, LEA = 0x8d, SHIFT = 0xc1, SHIFT_ONCE = 0xd1 };
+   enum { WITH_BYTE = 0x83, WITH_INT = 0x81 }; // as in `add $16, %rsp`, for arguments on the stack
+   UInt holders = 1;                           // a bit for each register
+   Operation op;
+   Addr at = return_address;
+   for (UInt n = 0; n < MOST && decode(at, &op); n++, at += op.size) {
+      if (op.opcode == LEA && holders >> op.index & 1)
+         return True;
+      if (op.opcode == SHIFT || op.opcode == SHIFT_ONCE) {
+         if (!op.is_memory && holders >> op.base & 1)
+            return True;
+         op.size += op.opcode == SHIFT;
+      } else if (op.opcode == STORE) {
+         if (!op.is_memory)
+            holders = (holders & ~(1U << op.base)) | (holders >> op.reg & 1) << op.base;
+      } else if (op.opcode == LOAD || op.opcode == LEA) {
+         Bool copies = !op.is_memory && holders >> op.base & 1;
+         holders = (holders & ~(1U << op.reg)) | (UInt)copies << op.reg;
+      } else if (op.opcode == WITH_BYTE || op.opcode == WITH_INT) {
+         op.size += op.opcode == WITH_BYTE ? 1 : 4;
+      } else {
+         return False;
+      }
+   }
+   return False;
+}

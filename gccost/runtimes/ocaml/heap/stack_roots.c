@@ -12,6 +12,7 @@
 #include "runtimes/ocaml/abi/versions.h"
 #include "runtimes/ocaml/fibers.h"
 #include "runtimes/ocaml/heap/domain.h"
+#include "runtimes/ocaml/heap/heap_map.h"
 #include "runtimes/ocaml/heap/promotion.h"
 #include "runtimes/ocaml/origin.h"
 
@@ -67,9 +68,17 @@ void ocaml_visit_local_roots(Range frame, void (*visit)(Range values))
    }
 }
 
+// For frames whose C pointers are leftovers, or are visited anyway.
+static void visit_heap_values(Range range)
+{
+   for (Addr at = range.start; at + sizeof(UWord) <= range.end; at += sizeof(UWord))
+      if (value_is_in_heap(*(const UWord*)at))
+         visitor->maybe_values((Range){at, at + sizeof(UWord)});
+}
+
 static void visit_local_roots(Range frame)
 {
-   ocaml_visit_local_roots(frame, visitor->maybe_values);
+   ocaml_visit_local_roots(frame, visit_heap_values);
 }
 
 static Addr registers_saved_at(ThreadId tid, const Segment* segment, UInt call_depth)
@@ -143,7 +152,7 @@ static void visit_stopped_frame(const Registers* registers, FrameView frame, Boo
       visitor->maybe_values(general);
       visitor->maybe_values(vector);
       if (frame.sp - sp <= LARGEST_FRAME)
-         visit_range(visitor->maybe_values,
+         visit_range(is_runtimes(frame.edge->callee) ? visit_heap_values : visitor->maybe_values,
                      (Range){sp - (origin == ORIGIN_OCAML ? 0 : RED_ZONE), frame.sp});
    }
    // caml_call_gc may be half way through saving the registers, or loading them again.
@@ -154,16 +163,29 @@ static void visit_stopped_frame(const Registers* registers, FrameView frame, Boo
    }
 }
 
+// The interpreter publishes its stack pointer and its registers before it calls a primitive or the
+// collector, but not for caml_modify or caml_alloc_shr.
+static Bool is_interpreters_helper(Role role)
+{
+   return role == ROLE_BARRIER || role == ROLE_ALLOC;
+}
+
 // The C functions that were running, down to the OCaml code that called them.
 static void visit_interrupted_calls(const Segment* segment)
 {
    Addr callee_sp = 0;
+   Role called = ROLE_PROGRAM;
    FOR_EACH_FRAME (frame, segment) {
-      if (callee_sp && ocaml_origin(frame.edge->callee) == ORIGIN_OCAML)
+      Origin origin = ocaml_origin(frame.edge->callee);
+      if (callee_sp && origin == ORIGIN_OCAML)
          return;
-      if (callee_sp && frame.sp - callee_sp <= LARGEST_FRAME)
-         visit_range(visitor->maybe_values, (Range){callee_sp, frame.sp});
+      if (callee_sp && frame.sp - callee_sp <= LARGEST_FRAME &&
+          (origin != ORIGIN_INTERPRETER || is_interpreters_helper(called)))
+         visit_range(visit_heap_values, (Range){callee_sp, frame.sp});
+      if (origin == ORIGIN_INTERPRETER)
+         return;
       callee_sp = frame.sp;
+      called = frame.edge->role;
    }
 }
 
@@ -215,12 +237,10 @@ static void visit_promoter(const Segment* segment, const Registers* registers)
    while (depth > 1 && (frame_at(segment, depth).edge->role != ROLE_MINOR ||
                         frame_at(segment, depth).edge->outer_role == ROLE_MINOR))
       depth--;
-   visitor->maybe_values(guest_general_registers(registers));
-   visit_range(visitor->maybe_values, frames_from(segment, depth + 1, registers));
+   visit_heap_values(guest_general_registers(registers));
+   visit_range(visit_heap_values, frames_from(segment, depth + 1, registers));
 }
 
-// The interpreter publishes its stack pointer before it calls a primitive or the collector, but not
-// for caml_modify or caml_alloc_shr.
 static void notice_interpreter(ThreadId tid, const Segment* segment, const Registers* registers)
 {
    Role called = ROLE_BARRIER;
@@ -228,7 +248,7 @@ static void notice_interpreter(ThreadId tid, const Segment* segment, const Regis
       if (ocaml_origin(frame.edge->callee) == ORIGIN_INTERPRETER) {
          Interpreter interpreter = {ocaml_state_of(tid), ocaml_bytecode_sp_in(registers),
                                     frames_from(segment, frame.depth + 1, registers)};
-         if (called == ROLE_BARRIER || called == ROLE_ALLOC)
+         if (is_interpreters_helper(called))
             VG_(addToXA)(interpreters, &interpreter);
          return;
       }

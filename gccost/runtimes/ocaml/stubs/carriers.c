@@ -34,6 +34,15 @@ static Bool has_identifier(Addr operations, const HChar* prefix)
           VG_(memcmp)((void*)identifier, prefix, length) == 0;
 }
 
+// By enum caml_ba_kind.
+static Elements elements_of_kind(UChar kind)
+{
+   enum { SINT8 = 2, UINT8 = 3, NATIVE_INT = 9, CHAR = 12 };
+   if (kind == SINT8 || kind == UINT8 || kind == CHAR)
+      return ELEMENTS_BYTES;
+   return kind > UINT8 && kind <= NATIVE_INT ? ELEMENTS_INTEGERS : ELEMENTS_FLOATS;
+}
+
 // Fills in what a block's own contents say. Returns False if it cannot be read.
 static Bool describe(Addr value, UWord header, Carrier* carrier)
 {
@@ -59,6 +68,7 @@ static Bool describe(Addr value, UWord header, Carrier* carrier)
    carrier->is_bare = is_integer && !has_finaliser;
    if (is_bigarray && header_words(header) > BIGARRAY_FLAGS) {
       carrier->contents.end = carrier->contents.start + sizeof(Addr); // its data
+      carrier->elements = elements_of_kind((UChar)words[BIGARRAY_FLAGS]);
       carrier->release =
          words[BIGARRAY_FLAGS] & MANAGED_OR_MAPPED ? FREED_BY_RUNTIME : FREED_BY_HAND;
    } else if (has_finaliser) {

@@ -2,6 +2,7 @@
 #include "runtimes/ocaml/stubs/unboxed.h"
 
 #include "arch/machine_code.h"
+#include "runtimes/ocaml/abi/amd64.h"
 #include "runtimes/ocaml/abi/descriptors.h"
 #include "runtimes/ocaml/abi/versions.h"
 
@@ -40,9 +41,37 @@ static Bool is_listed_in_data(const Binary* binary, Addr function)
    return False;
 }
 
+static SizeT stem_length(const HChar* name)
+{
+   static const HChar* const endings[] = {"_native", "_nat", "_untagged", "_unboxed", "_opt"};
+   SizeT length = VG_(strlen)(name);
+   for (UInt i = 0; i < COUNT_OF(endings); i++) {
+      SizeT size = VG_(strlen)(endings[i]);
+      if (length > size && text_equals(name + length - size, endings[i]))
+         return length - size;
+   }
+   return length;
+}
+
+// As `f_byte` and `f_bc` are after `f`, or `f` and `f_bytecode` after `f_native`.
+static Bool has_namesake(const Function* stub)
+{
+   static const HChar* const endings[] = {"", "_byte", "_bytecode", "_bc", "_tagged", "_boxed"};
+   Bool is_found = False;
+   for (UInt i = 0; stub->name && i < COUNT_OF(endings) && !is_found; i++) {
+      HChar* name = text_format("%s_bytecode", stub->name); // the longest
+      VG_(strcpy)(name + stem_length(stub->name), endings[i]);
+      const Symbol* other = binary_find_symbol(stub->binary, name);
+      is_found = other && !other->is_local && other->address != stub->linked.start &&
+                 !is_listed_in_data(stub->binary, other->address + stub->binary->bias);
+      VG_(free)(name);
+   }
+   return is_found;
+}
+
 // `external f : ... -> (int64 [@unboxed]) = "f_byte" "f"` needs a second stub, for bytecode. That
-// one is usually next to the first in the file, calls caml_copy_int64 or its kin, and is not an
-// external of the native program.
+// one is usually next to the first in the file, calls it or caml_copy_int64 or its
+// kin, and is not an external of the native program. So too for [@untagged].
 static Bool has_bytecode_twin(const Function* stub)
 {
    static const HChar* const boxing[] = {"caml_copy_nativeint", "caml_copy_int64",
@@ -56,7 +85,8 @@ static Bool has_bytecode_twin(const Function* stub)
       Addr start = other->address + binary->bias;
       if (other->is_typed && !other->is_local && other->address != stub->linked.start &&
           !text_starts_with(other->name, "caml_copy_") && other->size <= LARGEST_TWIN &&
-          refers_to((Range){start, start + other->size}, boxing) &&
+          (refers_to((Range){start, start + other->size}, boxing) ||
+           machine_code_calls((Range){start, start + other->size}, stub->linked.start + binary->bias)) &&
           !is_listed_in_data(binary, start))
          return True;
    }
@@ -70,8 +100,8 @@ static Bool decide(const Edge* edge)
    Addr next = edge->spot->address + edge->spot->size;
    Descriptor descriptor;
    Bool may_allocate = ocaml_descriptor_at(next, &descriptor); // most unboxed stubs are noalloc
-   return may_allocate && !refers_to((Range){next, next + BOXING_BYTES}, boxes) &&
-          !has_bytecode_twin(edge->callee);
+   return may_allocate && !ocaml_code_computes_with_result(next) && !refers_to((Range){next, next + BOXING_BYTES}, boxes) &&
+          !has_bytecode_twin(edge->callee) && !has_namesake(edge->callee);
 }
 
 Bool ocaml_returns_value(const Edge* edge)
