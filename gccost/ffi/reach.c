@@ -194,6 +194,9 @@ static void visit_data(Range range, const Object* owner)
       Block* block = block_containing(*word);
       if (!block || block->reach != UNREACHED)
          continue;
+      // The dynamic linker still points to where it once mapped /etc/ld.so.cache.
+      if (block->is_mapped && range_contains(allocator_data, (Addr)word))
+         continue;
       UWord offset = *word - block->start;
       Bool is_allocators =
          range_contains(allocator_data, (Addr)word) || is_old_link((Addr)word, block);
