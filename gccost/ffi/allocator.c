@@ -26,9 +26,8 @@ static const Signature signatures[] = {
    {"posix_memalign", NONE, NONE, 2, STORES_BLOCK}, {"valloc", NONE, NONE, 0, RETURNS_BLOCK},
    {"pvalloc", NONE, NONE, 0, RETURNS_BLOCK},       {"_Znwm", NONE, NONE, 0, RETURNS_BLOCK},
    {"_Znam", NONE, NONE, 0, RETURNS_BLOCK},         {"mmap", NONE, NONE, 1, MAPS_BLOCK},
-   {"free", 0, NONE, NONE, RETURNS_NOTHING},
-   {"free_sized", 0, NONE, NONE, RETURNS_NOTHING},  {"_ZdlPv", 0, NONE, NONE, RETURNS_NOTHING},
-   {"_ZdaPv", 0, NONE, NONE, RETURNS_NOTHING},
+   {"free", 0, NONE, NONE, RETURNS_NOTHING},        {"free_sized", 0, NONE, NONE, RETURNS_NOTHING},
+   {"_ZdlPv", 0, NONE, NONE, RETURNS_NOTHING},      {"_ZdaPv", 0, NONE, NONE, RETURNS_NOTHING},
 };
 
 // These functions call each other, so only a thread's outermost call counts.

@@ -14,7 +14,7 @@ typedef struct Block {
    Addr start;
    SizeT size : 47;
    Bool is_primary : 1;             // a carrier points to it, rather than to a block that holds it
-   Bool is_mapped : 1; // mappings.c keeps it
+   Bool is_mapped : 1;              // mappings.c keeps it
    Bool is_file : 1;                // mapped from one, so only pages in memory are safe to read
    Bool is_freed : 1;               // kept only to catch a second free
    UChar reach : 2;                 // a Reach, as last found (reach.h); LIVE if it is newer

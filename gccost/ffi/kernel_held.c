@@ -97,7 +97,8 @@ static void catch_up(Ring* ring)
          slot = number_at(ring->submissions + p->sq_off.array + slot * sizeof(UInt));
       Addr entry = ring->entries + slot * (SQE_SIZE << !!(p->flags & SETUP_SQE128));
       UWord data = guest_pointer_at(entry + SQE_USER_DATA);
-      hold((Held){NULL, data, RING_REQUEST, ring->fd, {data, guest_pointer_at(entry + SQE_ADDRESS)}});
+      hold(
+         (Held){NULL, data, RING_REQUEST, ring->fd, {data, guest_pointer_at(entry + SQE_ADDRESS)}});
    }
    ring->seen_submissions = tail;
 
@@ -166,7 +167,10 @@ void kernel_held_after_syscall(ThreadId tid, UInt number, const UWord* arguments
    case __NR_io_submit:
       for (UWord i = 0; i < result; i++) {
          Addr request = guest_pointer_at(arguments[2] + i * sizeof(Addr));
-         hold((Held){NULL, request, AIO_REQUEST, arguments[0],
+         hold((Held){NULL,
+                     request,
+                     AIO_REQUEST,
+                     arguments[0],
                      {request, guest_pointer_at(request + offsetof(struct vki_iocb, aio_data)),
                       guest_pointer_at(request + offsetof(struct vki_iocb, aio_buf))}});
       }
@@ -184,7 +188,8 @@ void kernel_held_after_syscall(ThreadId tid, UInt number, const UWord* arguments
    case __NR_io_uring_setup:
       end_rings(0, result);
       if (guest_is_readable(arguments[1], sizeof(struct vki_io_uring_params)))
-         VG_(addToXA)(rings, &(Ring){result, .parameters = *(struct vki_io_uring_params*)arguments[1]});
+         VG_(addToXA)
+         (rings, &(Ring){result, .parameters = *(struct vki_io_uring_params*)arguments[1]});
       break;
    case __NR_mmap:
       if (!(arguments[3] & VKI_MAP_ANONYMOUS))

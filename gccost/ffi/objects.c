@@ -177,7 +177,7 @@ static Object* new_owner(const Carrier* carrier)
                      .stub = carrier->call.stub->id,
                      .epoch = epoch,
                      .release = carrier->release,
-.elements = carrier->elements,
+                     .elements = carrier->elements,
                      .is_bare = carrier->is_bare};
    StubTotals* stub = stub_totals(owner->stub);
    stub->objects++;

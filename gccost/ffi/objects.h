@@ -20,8 +20,8 @@ typedef struct Object {
    Bool is_bare : 1, is_naked : 1, was_finalised : 1;
    Bool is_being_finalised : 1;
    Bool is_kept_for_finaliser : 1; // only a value with a finaliser in managed code leads to it
-   Bool is_in_cycle : 1; // its own root keeps it alive
-   UChar fate : 3;       // for fates.c
+   Bool is_in_cycle : 1;           // its own root keeps it alive
+   UChar fate : 3;                 // for fates.c
 } Object;
 
 void objects_init(void);

@@ -25,7 +25,8 @@ static Bool knows_kernel;
 static Bool is_unsure; // something seems to have leaked, but the kernel may hold it
 
 // The last stage, which runs only if something would otherwise have leaked. It reads C memory again
-// for pointers in disguise, and reads Bigarrays and mapped files, which are large and mostly numbers.
+// for pointers in disguise, and reads Bigarrays and mapped files, which are large and mostly
+// numbers.
 static Bool is_thorough;
 
 // A dump may come while a value is being filled, when its fields hold whatever was there before.
@@ -104,8 +105,9 @@ static void visit_word(UWord word)
    visit_if_tagged(word);
 }
 
-// Pointers that are not aligned, as from Bytes.set_int64_le or in a packed struct. Unless the memory
-// is known to be bytes, 0x4070 after a word of zeros is taken for itself rather than for 0x407000.
+// Pointers that are not aligned, as from Bytes.set_int64_le or in a packed struct. Unless the
+// memory is known to be bytes, 0x4070 after a word of zeros is taken for itself rather than for
+// 0x407000.
 static void visit_unaligned(Range range, Bool is_bytes)
 {
    Addr lowest = blocks[0]->start, span = blocks[n_blocks - 1]->start - lowest;
@@ -121,8 +123,7 @@ static void visit_words(Range range)
 {
    if (n_undecided == 0 || n_blocks == 0)
       return;
-   for (const UWord* word = (const UWord*)range.start; word + 1 <= (const UWord*)range.end;
-        word++)
+   for (const UWord* word = (const UWord*)range.start; word + 1 <= (const UWord*)range.end; word++)
       visit_word(*word);
    visit_unaligned(range, True);
 }
@@ -225,8 +226,8 @@ static void visit_part(Range range, const Object* owner, Elements elements)
       visit_numbers(range, elements == ELEMENTS_BYTES);
 }
 
-// To read a page beyond a file's end would be fatal, and one that is on disk would be slow. What the
-// program has written is in memory.
+// To read a page beyond a file's end would be fatal, and one that is on disk would be slow. What
+// the program has written is in memory.
 static void visit_resident(Range range, const Object* owner, Elements elements)
 {
    UChar is_resident[4096];
@@ -256,15 +257,17 @@ static Bool is_written_file(const NSegment* segment)
 
 static void visit_memory(Range range, const Object* owner, Elements elements, Bool may_be_file)
 {
+   enum { VAST = 1 << 30 }; // and so mostly reserved, and never touched
    for (Addr start = VG_ROUNDUP(range.start, sizeof(Addr)); start < range.end;) {
       const NSegment* segment = VG_(am_find_nsegment)(start);
       Range part = {start, VG_MIN(range.end, segment ? segment->end + 1 : VG_PGROUNDUP(start + 1))};
       start = part.end;
       if (!segment || !guest_is_readable(part.start, part.end - part.start))
          continue;
-      if (!may_be_file || segment->kind != SkFileC)
+      Bool is_file = may_be_file && segment->kind == SkFileC;
+      if (!is_file && part.end - part.start < VAST)
          visit_part(part, owner, elements);
-      else if (is_thorough && is_written_file(segment))
+      else if (!is_file || (is_thorough && is_written_file(segment)))
          visit_resident(part, owner, elements);
    }
 }
@@ -478,7 +481,8 @@ static void reach_thoroughly(Root** roots, UInt n_roots)
    // A finaliser may yet free what its value leads to. A Bigarray's own frees only the array.
    stage = AWAITING;
    for (Word i = 0; i < n_blocks; i++)
-      if (blocks[i]->reach == AWAITING && (!is_array(blocks[i]) || blocks[i]->owner->is_kept_for_finaliser))
+      if (blocks[i]->reach == AWAITING &&
+          (!is_array(blocks[i]) || blocks[i]->owner->is_kept_for_finaliser))
          VG_(addToXA)(unscanned, &blocks[i]);
    drain(roots, n_roots);
    reach_doubtful(roots, n_roots);
@@ -576,7 +580,8 @@ static Bool search(XArray* sorted_blocks, Bool is_at_end)
    VG_(deleteXA)(sorted_roots);
    VG_(deleteXA)(pieces);
    if (is_unsure)
-      stub_listener->give_up(CHECK_LEAKS, "the pointers that epoll holds cannot be read from /proc");
+      stub_listener->give_up(CHECK_LEAKS,
+                             "the pointers that epoll holds cannot be read from /proc");
    return is_known && !is_unsure;
 }
 

@@ -7,7 +7,17 @@ import pytest
 from harness import NO_CACHES, execute, main_build_ocamls, profile
 
 IN_OCAML = ["bytes", "chars", "ints"]
-IN_MEMORY = "packed top_bits sbrk remapped split fixed bare_call file shared".split()
+IN_MEMORY = [
+    "packed",
+    "top_bits",
+    "sbrk",
+    "remapped",
+    "split",
+    "fixed",
+    "bare_call",
+    "file",
+    "shared",
+]
 IN_KERNEL = ["epoll", "timer", "key", "aio"]
 
 

@@ -34,7 +34,8 @@ static inline Addr ocaml_bytecode_sp_in(const Registers* registers)
    return registers->guest_R14;
 }
 
-// Whether the OCaml code that a call of C returns to starts by treating the result as a bare number.
+// Whether the OCaml code that a call of C returns to starts by treating the result as a bare
+// number.
 Bool ocaml_code_computes_with_result(Addr return_address);
 
 // If the instruction is the one that follows an inline allocation, fills in the return addresses

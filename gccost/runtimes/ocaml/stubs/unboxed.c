@@ -86,7 +86,8 @@ static Bool has_bytecode_twin(const Function* stub)
       if (other->is_typed && !other->is_local && other->address != stub->linked.start &&
           !text_starts_with(other->name, "caml_copy_") && other->size <= LARGEST_TWIN &&
           (refers_to((Range){start, start + other->size}, boxing) ||
-           machine_code_calls((Range){start, start + other->size}, stub->linked.start + binary->bias)) &&
+           machine_code_calls((Range){start, start + other->size},
+                              stub->linked.start + binary->bias)) &&
           !is_listed_in_data(binary, start))
          return True;
    }
@@ -100,7 +101,8 @@ static Bool decide(const Edge* edge)
    Addr next = edge->spot->address + edge->spot->size;
    Descriptor descriptor;
    Bool may_allocate = ocaml_descriptor_at(next, &descriptor); // most unboxed stubs are noalloc
-   return may_allocate && !ocaml_code_computes_with_result(next) && !refers_to((Range){next, next + BOXING_BYTES}, boxes) &&
+   return may_allocate && !ocaml_code_computes_with_result(next) &&
+          !refers_to((Range){next, next + BOXING_BYTES}, boxes) &&
           !has_bytecode_twin(edge->callee) && !has_namesake(edge->callee);
 }
 
