@@ -64,6 +64,9 @@ def test_a_request_keeps_its_reason_among_other_domains(build, ocaml, tmp_path, 
     program = ocaml.compile("ocaml/domain_requests.ml", tmp_path)
     result = profile(build, tmp_path, [program, ending], NO_CACHES)
     reasons = minor_reasons(result)
-    assert reasons.pop("major cycle", 0) <= result.json["collections"]["major"]
-    assert reasons.pop("large array of a young value") >= 20
+    # One collection may serve the requests of several domains, and so may a major cycle's.
+    assert reasons.total() >= 20
+    per_cycle = 3 if ocaml.version == "5.0" else 1
+    assert reasons.pop("major cycle", 0) <= per_cycle * (result.json["collections"]["major"] + 1)
+    assert reasons.pop("large array of a young value") > reasons.total()
     assert set(reasons) <= {"a domain ended", "another domain", "explicit call"}
