@@ -47,6 +47,8 @@ void ending_print(Ending ending)
       VG_(umsg)("The program failed with an uncaught exception.\n");
    else if (ending.kind == ENDING_SIGNAL)
       VG_(umsg)("The program was killed by signal %u.\n", ending.number);
+   else if (ending.kind == ENDING_UNTRACED_EXEC && ending.number)
+      VG_(umsg)("This profile ends at an exec that Valgrind cannot follow.\n");
    else if (ending.kind == ENDING_UNTRACED_EXEC)
       VG_(umsg)("This profile ends at an exec. To follow it, add --trace-children=yes.\n");
    if (limits_stack_is_exhausted())

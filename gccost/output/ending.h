@@ -18,7 +18,8 @@ typedef enum {
 
 typedef struct {
    EndingKind kind;
-   UInt number; // the exit status, the signal, or --max-threads
+   UInt number; // the exit status, the signal, or --max-threads; for an exec, 1 if it cannot be
+                // traced
 } Ending;
 
 extern const HChar* const ending_ids[N_ENDINGS];

@@ -90,10 +90,12 @@ void exec_before_syscall(UInt number, const UWord* arguments)
       return;
    HChar* path = path_of(number, arguments);
    if (is_executable(path)) {
-      if (destination_follows_first_process() && process_is_first() && can_follow(path))
+      Bool is_out_of_reach = process_is_first() && !can_follow(path);
+      if (destination_follows_first_process() && process_is_first() && !is_out_of_reach)
          core_set_tracing_of_children(True);
       Bool is_traced = core_will_trace(path);
-      dumps_write_last((Ending){is_traced ? ENDING_TRACED_EXEC : ENDING_UNTRACED_EXEC});
+      dumps_write_last(
+         (Ending){is_traced ? ENDING_TRACED_EXEC : ENDING_UNTRACED_EXEC, is_out_of_reach});
       if (is_traced)
          prepare_successor(guest_text(guest_pointer_at(arguments[number == __NR_execve ? 1 : 2])));
       limits_before_exec();

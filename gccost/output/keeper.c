@@ -70,7 +70,7 @@ static void serve(const HChar* users_link)
 {
    close_other_descriptors();
    core_syscall(__NR_setsid, 0, 0, 0, 0);
-   FileId file;
+   FileId file = {0};
    for (Int from = -1; exchange(__NR_recvmsg, &file, &from); from = -1) {
       HChar* path = destination_path(file);
       Bool is_users = users_link && text_equals(path, users_link);

@@ -49,7 +49,7 @@ def endings(tmp_path_factory):
 
 @each_build
 def test_wrappers_lead_to_the_program_and_their_children_run_natively(build, cc, tmp_path):
-    script = f"grep -c vgpreload /proc/self/maps; cd /; exec env -i {cc('service.c')} burn"
+    script = f"(true); grep -c vgpreload /proc/self/maps; cd /; exec env -i {cc('service.c')} burn"
     environment = os.environ | {"NAME": "p"}
     options = ["--gccost-out-file=%q{NAME}.out", "--log-file=log"]
     done = run(tmp_path, *options, "sh", "-c", script, build=build, environment=environment)
@@ -68,7 +68,8 @@ def test_what_valgrind_cannot_run_is_not_followed(cc, tmp_path):
     (program := cc("service.c")).chmod(0o4755)
     done = run(tmp_path, "env", program, "name")
     assert (done.returncode, done.stdout) == (0, f"{program}\n")
-    assert "ends at an exec" in done.stderr
+    assert "Valgrind cannot follow" in done.stderr
+    assert "--trace-children" not in done.stderr
 
 
 def test_a_wrapper_with_a_collector_is_kept_out_of_the_sum(tmp_path):
@@ -79,6 +80,8 @@ def test_a_wrapper_with_a_collector_is_kept_out_of_the_sum(tmp_path):
     assert done.stderr.startswith("/bin/true ")
     assert (tmp_path / "p.before1.out").exists()
     assert newest(tmp_path)["runtime"] is None
+    (tmp_path / "p.out").unlink()
+    assert gccost(tmp_path, "check").returncode == 2
 
 
 def test_a_script_that_does_not_exec_is_told_what_to_add(endings, tmp_path):

@@ -47,6 +47,8 @@ def _execute(options: argparse.Namespace) -> int:
     path = options.file or search.newest_in(Path())
     whole_run = options.whole_run or not options.file
     profile = files.read_sum([path], whole_run)
+    if not options.file and any(process.has_successor for process in profile.processes):
+        raise UserError(f"the program that {path} led to has left no profile here")
     judgements = list(limits.soundness(profile))
     if options.max_gc_share is not None:
         judgements.append(limits.gc_share(profile, options.max_gc_share))

@@ -16,8 +16,7 @@ from pathlib import Path
 from .. import valgrind
 from ..errors import UserError
 from ..installation import Installation
-from ..profile import search
-from ..profile.ids import Ending
+from ..profile import reader, search
 from ..profile.merge import merge
 from ..profile.model import Profile
 from ..profile.process import signal_name
@@ -100,21 +99,34 @@ def _last_program(pid: int, written: list[tuple[int, Path]], status: int) -> dic
     if own and not own[-1].is_file():
         return {}
     files = search.whole_run(own[-1]) if own else {}
-    firsts = [each for profile in files.values() for each in profile.processes if each.is_first]
-    if not files or any(each.ending == Ending.TRACED_EXEC for each in firsts):
+    if not files or any(each.has_successor for p in files.values() for each in p.processes):
         how = f"was killed by {signal_name(-status)}" if status < 0 else f"exited with {status}"
         raise UserError(f"the program {how}, and no profile was written")
     return files
 
 
-def _report(files: dict[Path, Profile], written: set[Path]) -> None:
+def _discard_subshells(others: set[Path]) -> set[Path]:
+    """A wrapper script leaves no profile, but its forks could not know that it was one."""
+    profiles = {path: reader.read(path) for path in others if path.is_file()}
+    useless = {
+        path
+        for path, profile in profiles.items()
+        if not (profile.runtime or profile.roles or any(p.is_first for p in profile.processes))
+    }
+    for path in useless:
+        path.unlink()
+    return others - useless
+
+
+def _report(files: dict[Path, Profile], others: set[Path]) -> None:
     print_report(merge(list(files.values())), Selection(), sys.stderr)
     first = next((path for path, p in files.items() if p.dump and p.dump.is_last), [*files][-1])
     name = shlex.quote(str(first).removeprefix(os.path.join(os.getcwd(), "")))
     command = f"gccost annotate {'--whole-run ' if len(files) > 1 else ''}{printable(name)}"
     print(f"\nOpen with kcachegrind, or: {command}", file=sys.stderr)
-    if others := len(written - files.keys()):
-        print(f"Forks and execs left {count(others, 'more profile')} beside it.", file=sys.stderr)
+    if others:
+        more = count(len(others), "more profile")
+        print(f"Forks and execs left {more} beside it.", file=sys.stderr)
 
 
 def execute(arguments: list[str], installation: Installation) -> int:
@@ -122,7 +134,7 @@ def execute(arguments: list[str], installation: Installation) -> int:
     # Afterwards, a refusal to start could not be told from the program's own failure.
     if refusal := valgrind.refusal(installation, options, command):
         raise UserError(refusal)
-    if not any(option.startswith("--trace-children=") for option in options):
+    if follows := not any(option.startswith("--trace-children=") for option in options):
         options.append("--gccost-follow-exec=yes")
     with tempfile.NamedTemporaryFile(prefix="gccost.") as listing:
         marker = f"--gccost-list-file={listing.name}"
@@ -138,7 +150,8 @@ def execute(arguments: list[str], installation: Installation) -> int:
             if not has_ended:
                 print(_STILL_RUNNING, file=sys.stderr)
             if files := _last_program(pid, written, status):
-                _report(files, {path for _, path in written})
+                others = {path for _, path in written} - files.keys()
+                _report(files, _discard_subshells(others) if follows else others)
         except UserError as error:
             print(f"gccost: {printable(str(error))}", file=sys.stderr)
     except (OSError, SystemExit):  # rich exits on a broken pipe

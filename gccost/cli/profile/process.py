@@ -27,7 +27,7 @@ class Process:
     workers: int  # of the whole run, when this was written
     untraced_forks: int
     ending: str | None  # see ids.Ending; None in a dump
-    number: int  # the exit status, the signal, or --max-threads
+    number: int  # the exit status, the signal, or --max-threads; 1 for an exec out of reach
     lacks_stack: bool
 
     @property
@@ -44,9 +44,16 @@ class Process:
                 return f"crashed: it was killed by {signal_name(self.number)}"
             case Ending.SIGNAL:
                 return f"was killed by {signal_name(self.number)}"
+            case Ending.UNTRACED_EXEC | Ending.TRACED_EXEC if self.is_first:
+                return "replaced itself with another, which this leaves out"
             case Ending.THREAD_LIMIT:
                 return f"was stopped, as it needs more threads than --max-threads={self.number}"
         return None
+
+    @property
+    def has_successor(self) -> bool:
+        """Whether a later program of the first process should have a profile."""
+        return self.is_first and self.ending == Ending.TRACED_EXEC
 
     @property
     def is_cut_short(self) -> bool:
