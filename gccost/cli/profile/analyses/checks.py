@@ -34,7 +34,7 @@ def _wanted_in(profile: Profile, process: Record) -> Iterator[str]:
 
 def complete(profile: Profile, records: list[Record]) -> None:
     """Adds to the `audit` record's list what the other records show, by being there or not."""
-    by_kind = {record["record"]: record for record in records}
+    by_kind = {str(record["record"]): record for record in records}
     sites, found = by_kind.get("sites"), list(profile.unchecked)
     if sites and sites["off_id"] is not None:
         found.insert(0, Unchecked(Check.SITES, str(sites["off"])))
