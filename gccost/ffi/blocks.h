@@ -12,6 +12,9 @@ void blocks_init(void);
 // Replaces whatever was at the address, which must have no owner.
 Block* block_add(Addr start, SizeT size, Bool is_file);
 
+// A file has been mapped into it, so it no longer counts as C memory.
+void block_mark_as_file(Block* block);
+
 // The live block or the freed one at `start`, or NULL.
 Block* block_or_freed_at(Addr start);
 
