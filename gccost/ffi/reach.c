@@ -105,17 +105,19 @@ static void visit_word(UWord word)
    visit_if_tagged(word);
 }
 
-// Pointers that are not aligned, as from Bytes.set_int64_le or in a packed struct. Unless the
-// memory is known to be bytes, 0x4070 after a word of zeros is taken for itself rather than for
-// 0x407000.
+// Pointers that are not aligned, as from Bytes.set_int64_le or in a packed struct. The number
+// 0x407b9, read from one byte earlier, passes for the pointer 0x407b900. Such a reading counts only
+// in what may be bytes, and not for a block whose address is wrapped out of managed code's sight.
 static void visit_unaligned(Range range, Bool is_bytes)
 {
    Addr lowest = blocks[0]->start, span = blocks[n_blocks - 1]->start - lowest;
    for (Addr at = range.start; at + sizeof(UWord) <= range.end; at++) {
       UWord word, offset = at % sizeof(UWord);
       __builtin_memcpy(&word, (const void*)at, sizeof word);
-      if (word - lowest <= span && offset != 0 && (is_bytes || word << 8 * offset != 0))
-         reach(block_at(word));
+      Block* block = word - lowest <= span && offset != 0 ? block_at(word) : NULL;
+      if (block &&
+          (word << 8 * offset != 0 || (is_bytes && (!block->owner || block->owner->is_bare))))
+         reach(block);
    }
 }
 

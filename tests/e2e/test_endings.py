@@ -59,6 +59,15 @@ def test_a_search_at_any_instruction(build, ocaml, tmp_path, bytecode, work, rou
         assert {(stub["live"], stub["leaked"]) for stub in each} == {(0, 77), (30, 0)}, number
 
 
+@main_build_ocamls
+def test_a_c_host_that_shuts_the_runtime_down(build, ocaml, tmp_path):
+    shutil.copytree(PROGRAMS / "ocaml/endings", tmp_path, dirs_exist_ok=True)
+    shutil.copy(PROGRAMS / "c/shutting_host.c", tmp_path)
+    command = ["ocamlopt", "-g", "shutting_host.c", "stubs.c", "main.ml", "-o", "prog"]
+    output_of(command, cwd=tmp_path, env=ocaml.environment)
+    assert profile(build, tmp_path, ["./prog", "return"], NO_CACHES).findings("error") == PLANTED
+
+
 @each_ocaml_5
 @each_mode
 def test_exit_while_other_domains_collect(build, ocaml, tmp_path, bytecode):

@@ -71,7 +71,9 @@ static void mark_copy(Addr fields, Addr copy, UWord header)
 static void visit_fields(Addr fields, Addr copy, UWord header)
 {
    UWord size = is_copied_at_once(header) ? 1 : header_words(header);
-   visit_maybe_values((Range){fields, fields + size * sizeof(UWord)});
+   // One at a time, so that no pointer is sought across two integers.
+   for (Addr at = fields; at < fields + size * sizeof(UWord); at += sizeof(UWord))
+      visit_maybe_values((Range){at, at + sizeof(UWord)});
    if (!is_copied_at_once(header))
       visit_maybe_values((Range){copy, copy + sizeof(UWord)});
 }

@@ -9,6 +9,7 @@
 #include "runtimes/ocaml/abi/amd64.h"
 #include "runtimes/ocaml/abi/descriptors.h"
 #include "runtimes/ocaml/abi/state.h"
+#include "runtimes/ocaml/abi/value.h"
 #include "runtimes/ocaml/abi/versions.h"
 #include "runtimes/ocaml/fibers.h"
 #include "runtimes/ocaml/heap/domain.h"
@@ -74,6 +75,16 @@ static void visit_heap_values(Range range)
    for (Addr at = range.start; at + sizeof(UWord) <= range.end; at += sizeof(UWord))
       if (value_is_in_heap(*(const UWord*)at))
          visitor->maybe_values((Range){at, at + sizeof(UWord)});
+}
+
+// Of the interpreter's variables, only `env` is kept in its frame. The rest there is leftovers.
+static void visit_closures(Range range)
+{
+   UWord header;
+   for (Addr at = range.start; at + sizeof(UWord) <= range.end; at += sizeof(UWord))
+      if (value_header(*(const UWord*)at, &header) &&
+          (header_tag(header) == CLOSURE_TAG || header_tag(header) == INFIX_TAG))
+         visit_heap_values((Range){at, at + sizeof(UWord)});
 }
 
 static void visit_local_roots(Range frame)
@@ -152,7 +163,9 @@ static void visit_stopped_frame(const Registers* registers, FrameView frame, Boo
       visitor->maybe_values(general);
       visitor->maybe_values(vector);
       if (frame.sp - sp <= LARGEST_FRAME)
-         visit_range(is_runtimes(frame.edge->callee) ? visit_heap_values : visitor->maybe_values,
+         visit_range(origin == ORIGIN_INTERPRETER      ? visit_closures
+                     : is_runtimes(frame.edge->callee) ? visit_heap_values
+                                                       : visitor->maybe_values,
                      (Range){sp - (origin == ORIGIN_OCAML ? 0 : RED_ZONE), frame.sp});
    }
    // caml_call_gc may be half way through saving the registers, or loading them again.
@@ -181,7 +194,8 @@ static void visit_interrupted_calls(const Segment* segment)
          return;
       if (callee_sp && frame.sp - callee_sp <= LARGEST_FRAME &&
           (origin != ORIGIN_INTERPRETER || is_interpreters_helper(called)))
-         visit_range(visit_heap_values, (Range){callee_sp, frame.sp});
+         visit_range(origin == ORIGIN_INTERPRETER ? visit_closures : visit_heap_values,
+                     (Range){callee_sp, frame.sp});
       if (origin == ORIGIN_INTERPRETER)
          return;
       callee_sp = frame.sp;
@@ -287,9 +301,12 @@ static void visit_segment(ThreadId tid, const Segment* segment, Bool is_top)
       Addr low = frame_at(segment, i + 1).sp + sizeof(Addr);
       visit_frame(frame, low, is_above_users_c);
       // A primitive such as caml_make_vect has registered its values too.
-      if (i < safe_point && !is_above_users_c && is_runtimes(frame.edge->callee) &&
+      if ((!safe_point || i < safe_point) && !is_above_users_c && is_runtimes(frame.edge->callee) &&
           frame.sp - low <= LARGEST_FRAME)
          visit_range(visit_local_roots, (Range){low, frame.sp});
+      // By now, every register of any C code that called OCaml has been saved.
+      Origin origin = ocaml_origin(frame.edge->callee);
+      is_above_users_c &= origin != ORIGIN_OCAML && origin != ORIGIN_INTERPRETER;
       // A call that cannot collect has no descriptor.
       if (ocaml_origin(frame.edge->callee) == ORIGIN_OCAML && !visit_described(tid, segment, i + 1))
          visit_range(visitor->maybe_values, (Range){frame.sp - 32 * sizeof(UWord), frame.sp});
