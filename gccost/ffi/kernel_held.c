@@ -187,9 +187,10 @@ void kernel_held_after_syscall(ThreadId tid, UInt number, const UWord* arguments
       break;
    case __NR_io_uring_setup:
       end_rings(0, result);
-      if (guest_is_readable(arguments[1], sizeof(struct vki_io_uring_params)))
-         VG_(addToXA)
-         (rings, &(Ring){result, .parameters = *(struct vki_io_uring_params*)arguments[1]});
+      if (guest_is_readable(arguments[1], sizeof(struct vki_io_uring_params))) {
+         Ring ring = {result, .parameters = *(const struct vki_io_uring_params*)arguments[1]};
+         VG_(addToXA)(rings, &ring);
+      }
       break;
    case __NR_mmap:
       if (!(arguments[3] & VKI_MAP_ANONYMOUS))
