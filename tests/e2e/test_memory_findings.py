@@ -186,7 +186,7 @@ def test_what_grows_for_ever(build, ocaml, run, shape, scope):
 )
 def test_what_only_looks_like_it(build, ocaml, run, shape, scope):
     result = run(ocaml, "shapes.ml", shape, scope)
-    assert result.json["holders"][0]["retained_words"] * 8 > 2 * MIB
+    assert result.json["holders"][0]["retained_words"] * 8 > 5 * MIB
     assert about_memory(result) == []
 
 

@@ -20,9 +20,7 @@ from .heap import HeapPoint
 from .holders import PERIODS, Container, Content
 from .places import Place
 
-_LEAST_BYTES = 2 * 2**20
 _LEAST_SHARE = 0.1  # of the peak of live data
-_STILL_ALLOCATING = 950  # thousandths of the work
 # From this period on, a site must have gained this share of the container's entries.
 _LEAST_GAINS = {PERIODS // 2: 0.25, 3 * PERIODS // 4: 0.1}
 _LEVEL = 0.99  # of its most, at which a site has stopped growing
@@ -34,6 +32,16 @@ _FEW_BLOCKS = 2
 _CELL_WORDS = 3.5
 _LARGEST_RECORD = 32  # in words; a larger block is taken for an array
 _BLOCKS_PER_SLOT = 4
+
+
+class _Standard(NamedTuple):
+    least_bytes: int
+    last_allocated: int  # in thousandths of the work
+
+
+_LASTING = _Standard(4 * 2**20, 950)
+# Many a short program builds a result in a local variable, and ends as soon as it has read it.
+_LOCAL = _Standard(8 * 2**20, 980)
 
 Series = list[int | None]  # by period, the most words that a walk saw; None if none fell there
 
@@ -145,14 +153,15 @@ def _is_full_array(container: Container, ages: Ages) -> bool:
     return entries.blocks > _FEW_BLOCKS and is_full and has_slot_each and is_older
 
 
-def _still_allocates(site: Place, past: Past) -> bool:
-    return site in past.sites and past.sites[site].last_allocated >= _STILL_ALLOCATING
+def _still_allocates(site: Place, past: Past, is_local: bool) -> bool:
+    least = (_LOCAL if is_local else _LASTING).last_allocated
+    return site in past.sites and past.sites[site].last_allocated >= least
 
 
 def _adder_grows(container: Container, ages: Ages, past: Past, is_local: bool) -> bool:
     entries = container.entries
     kept = _before_it_went(ages.kept) if is_local else ages.kept
-    if not _still_allocates(entries.site, past):
+    if not _still_allocates(entries.site, past, is_local):
         return False
     if entries.blocks <= _FEW_BLOCKS:
         return 2 * entries.bytes >= container.own_bytes and _keeps_doubling(ages, kept)
@@ -168,7 +177,7 @@ def _content_grows(content: Content, past: Past, is_local: bool) -> bool:
     kept = past.series_of(content.site)
     kept = _before_it_went(kept) if is_local else kept
     return (
-        _still_allocates(content.site, past)
+        _still_allocates(content.site, past, is_local)
         and 2 * content.words >= _highs(kept)[-1]
         and _rises_to_the_end(kept, content.words)
         and _never_falls(content.site, past)
@@ -177,7 +186,7 @@ def _content_grows(content: Content, past: Past, is_local: bool) -> bool:
 
 def growing_entries(container: Container, ages: Ages, past: Past, is_local: bool) -> Content | None:
     """Its adder's blocks, or others: a table of ten keys may have ten ever longer lists."""
-    least = max(_LEAST_BYTES, _LEAST_SHARE * past.peak_bytes)
+    least = max((_LOCAL if is_local else _LASTING).least_bytes, _LEAST_SHARE * past.peak_bytes)
     if container.own_bytes < least or _is_full_array(container, ages):
         return None
     entries, has_slowed = container.entries, _has_slowed(ages)
