@@ -35,7 +35,7 @@ HOSTILE = "let t = [red]<script>\x1b[2J"
 @pytest.fixture
 def read(tmp_path):
     """The old sample with three more sites, and with these records in place of its history."""
-    source, numbers = tmp_path / "main.ml", count()
+    source, numbers = tmp_path / "app.ml", count()
     source.write_text(f"{HOSTILE}\nlet add = ()\nlet other = ()\n")
     os.utime(source, (0, 0))
 
@@ -86,14 +86,14 @@ def test_growth_comes_first_and_quotes_its_holder(read):
     assert (second["kind"], second["holder"]) == ("explicit-collection", None)
     text, page = text_of(profile), render(profile)
     assert "1. 20 MiB, and still growing at exit: one holder keeps it [growth]\n" in text
-    assert r"main.ml:1    let t = [red]<script>\x1b[2J    a global of Main" in text
+    assert r"app.ml:1    let t = [red]<script>\x1b[2J    a global of Main" in text
     assert r"let t = [red]&lt;script&gt;\x1b[2J" in page
     assert {outcome for outcome, _ in limits.errors(profile)} <= {Outcome.PASSED, Outcome.SKIPPED}
 
 
 @pytest.mark.parametrize(
     ("died", "words"),
-    [(0, ", and none left."), (1000, ", and next to none left."), (9000, "(main.ml:2).")],
+    [(0, ", and none left."), (1000, ", and next to none left."), (9000, "(app.ml:2).")],
 )
 def test_none_left_is_said_only_if_none_died(read, died, words):
     assert found(read(holders(table()), died_young=died))[0]["message"].endswith(words)
