@@ -6,7 +6,7 @@
 #include "engine/stacks/thread.h"
 #include "ffi/errors.h"
 #include "ffi/stubs.h"
-#include "heap/survey.h"
+#include "heap/inflow.h"
 
 #include "pub_tool_poolalloc.h"
 
@@ -35,7 +35,8 @@ Bool object_is_counted(const Object* owner)
 static void change_size(Object* owner, SizeT from, SizeT to)
 {
    owner->bytes += to - from;
-   survey_note_entry(to > from ? to - from : 0);
+   if (to > from)
+      inflow_add_c_bytes(to - from);
    if (owner->bytes > owner->peak_bytes && object_is_counted(owner))
       stub_totals(owner->stub)->owned_bytes += owner->bytes - owner->peak_bytes;
    owner->peak_bytes = VG_MAX(owner->peak_bytes, owner->bytes);

@@ -17,6 +17,7 @@ enum {
 };
 
 typedef struct {
+   Moment born;
    UChar container; // its index plus 1; 0 for none
    UChar kin : 4;   // up to LEAST_KIN: itself, and those of its own site that it leads to unbroken
    Bool dominates : 1, is_rooted : 1;
@@ -39,6 +40,7 @@ typedef struct {
 } Share;
 
 static DominatorTree tree;
+static UInt* own_words;        // by node
 static UInt *site_of, *weight; // by node. A weight is retained words, with C memory as words too
 static Node* nodes;
 static XArray *containers, *drafts;
@@ -60,31 +62,22 @@ ALWAYS_INLINE void add_weight(UInt* sum, ULong more)
    *sum = (UInt)VG_MIN(*sum + more, ~0U);
 }
 
-// Calls `visit` for each block that was reached.
-ALWAYS_INLINE void visit_blocks(const XArray* young,
-                                void (*visit)(UInt node, const BlockRecord* record, UInt site))
+ALWAYS_INLINE void weigh_block(const BlockRecord* record, UInt site)
 {
-   for (UWord i = 0; i < block_records.count; i++) {
-      UInt node = dominator_tree_node(&tree, block_record(i)->address);
-      if (node)
-         visit(node, block_record(i), block_record_site(i));
-   }
-   FOR_EACH (const BlockRecord, record, young) {
-      UInt node = dominator_tree_node(&tree, record->address);
-      if (node)
-         visit(node, record, record->site);
-   }
-}
-
-ALWAYS_INLINE void weigh_block(UInt node, const BlockRecord* record, UInt site)
-{
+   UInt node = dominator_tree_node(&tree, record->address);
+   if (!node)
+      return;
    site_of[node] = site;
-   weight[node] = record->words;
+   weight[node] = own_words[node] = record->words;
+   nodes[node].born = record->born;
 }
 
 static void weigh(const XArray* young)
 {
-   visit_blocks(young, weigh_block);
+   for (UWord i = 0; i < block_records.count; i++)
+      weigh_block(block_record(i), block_record_site(i));
+   FOR_EACH (const BlockRecord, record, young)
+      weigh_block(record, record->site);
    FOR_EACH (const OwnedMemory, memory, walker.owned) {
       UInt node = dominator_tree_node(&tree, memory->object);
       if (node) {
@@ -109,7 +102,9 @@ static UChar new_container(UInt node, Int parent, Bool is_group)
                   .has_spine = is_group || nodes[node].kin == LEAST_KIN,
                   .spine_site = site_of[node]};
    VG_(addToXA)(drafts, &draft);
-   Word index = VG_(addToXA)(containers, &(Container){parent, site_of[node], is_group, !is_group});
+   Word index =
+      VG_(addToXA)(containers, &(Container){parent, site_of[node], is_group, !is_group,
+                                            is_group ? 0 : own_words[node], nodes[node].born});
    tl_assert(index < 255);
    return (UChar)(index + 1);
 }
@@ -202,15 +197,15 @@ ALWAYS_INLINE Share* share_of(UInt node)
 
 static double periods_per_instruction;
 
-ALWAYS_INLINE void count_block(UInt node, const BlockRecord* record, UInt site)
+ALWAYS_INLINE void count_block(UInt node)
 {
    Share* share = share_of(node);
    share->content.blocks++;
-   share->content.words += record->words;
-   Long period = (Long)((double)(Long)moment_time(record->born) * periods_per_instruction);
-   add_weight(&share->born[VG_MIN(period, BIRTH_PERIODS - 1)], record->words);
+   share->content.words += own_words[node];
+   Long period = (Long)((double)(Long)moment_time(nodes[node].born) * periods_per_instruction);
+   add_weight(&share->born[VG_MIN(period, BIRTH_PERIODS - 1)], own_words[node]);
    UInt above = site_of[tree.dominator[node]];
-   if (above != site && nodes[node].container)
+   if (above != site_of[node] && nodes[node].container)
       share->children +=
          above == ((const Container*)array_begin(containers))[nodes[node].container - 1].site;
 }
@@ -242,12 +237,14 @@ static Bool is_better_adder(const Share* share, const Share* best, const Draft* 
    return share->content.site == draft->spine_site;
 }
 
-static void count_contents(const XArray* young, Holders* holders)
+static void count_contents(Holders* holders)
 {
    shares = VG_(HT_construct)("gccost.holders");
    VG_(memset)(recent_shares, 0, sizeof recent_shares);
    periods_per_instruction = BIRTH_PERIODS / (double)VG_MAX(holders->time, 1);
-   visit_blocks(young, count_block);
+   for (UInt node = 1; node < tree.n_nodes; node++)
+      if (own_words[node] > 0)
+         count_block(node);
    FOR_EACH (const OwnedMemory, memory, walker.owned) {
       UInt node = dominator_tree_node(&tree, memory->object);
       if (node)
@@ -332,13 +329,15 @@ Holders holders_find(const XArray* young)
    site_of = tree.spare[0];
    weight = tree.spare[1];
    nodes = core_map_large(tree.n_nodes * sizeof(Node));
+   own_words = core_map_large(tree.size);
    holders.containers = containers = NEW_ARRAY(Container);
    drafts = NEW_ARRAY(Draft);
    weigh(young);
    choose_containers();
-   count_contents(young, &holders);
+   count_contents(&holders);
    find_roots();
    VG_(deleteXA)(drafts);
+   core_unmap(own_words, tree.size);
    core_unmap(nodes, tree.n_nodes * sizeof(Node));
    dominator_tree_free(&tree);
    return holders;

@@ -24,7 +24,9 @@ typedef struct {
    // A group is many small blocks of one site that no one block dominates, such as the closures of
    // finalisers, or entries that are in two tables. Its root and its path are those of the first.
    Bool is_group;
-   ULong blocks; // 1 unless it is a group
+   ULong blocks;    // 1 unless it is a group
+   ULong own_words; // of that one block; 0 for a group
+   Moment made;
    ULong retained_words, retained_c_bytes;
 
    RootLabel root;

@@ -5,29 +5,33 @@
 #include "heap/trend.h"
 #include "heap/walker.h"
 
-// Effort is counted in blocks scanned, each of which takes the tool about as long as four of the
-// program's instructions. A budget starts with `free`, and gains one for so many instructions.
+// Effort is counted in blocks scanned, each of which takes the tool as long as 3 to 10 of the
+// program's instructions, and 4 times that when holders are found. A budget starts with `free`, and
+// gains one for so many instructions.
 typedef struct {
    ULong free, instructions_per_block, spent;
 } Budget;
 
-static Budget due_walks = {1 << 22, 25}, spare_walks = {1 << 20, 400},
-              holder_walks = {1 << 19, 600}, asked_walks = {1 << 22, 100};
+static Budget due_walks = {1 << 22, 250};
+static Budget likely_walks = {1 << 20, 40};
+static Budget spare_walks = {1 << 19, 1000};
+static Budget asked_walks = {1 << 22, 100};
+static Budget holder_walks = {1 << 19, 500};
 
 enum {
-   FIXED_EFFORT = 4096,
-   LEAST_ALLOWANCE = 1 << 16, // bytes
+   FIXED_EFFORT = 8192,
+   LEAST_ALLOWANCE = 1 << 17, // bytes
    SPARE_WALKS = 40,          // at most one in each fortieth of the work so far
 };
 
-Long survey_allowance;
+ULong survey_allowance = ~0ULL;
 
 static const SurveyedHeap* heap;
 static OBSERVERS(void) observers;
 static XArray* young; // BlockRecord
 static Live latest;
 static ULong peak_bytes, last_effort, last_walk_time;
-static Long last_allowance;
+
 static Holders at_peak, at_flush;
 static XArray *dropped_while_running, *dropped_at_flush; // DroppedStacks
 
@@ -117,8 +121,9 @@ static void take_census(CensusKind kind)
    ULong words = 0, n_sites = site_count();
    for (UInt id = 0; id < n_sites; id++)
       words += census.sites[id].live;
-   latest = (Live){True, words, census.live_c_bytes, VG_MAX(words, latest.words)};
+   latest = (Live){latest.n_walks + 1, words, census.live_c_bytes, VG_MAX(words, latest.words)};
    trend_add(&census);
+   inflow_restart(&census);
    finish_census(&census);
    last_effort =
       FIXED_EFFORT + walker.effort + (block_records.count + n_sites) / 4 + VG_(sizeXA)(young);
@@ -156,7 +161,7 @@ static void walk(Budget* budget)
    ULong peak_words = census_peaks().live_words;
    ULong room = VG_MIN(peak_bytes + peak_bytes / 10 - bytes,
                        (peak_words + peak_words / 10 - latest.words) * sizeof(UWord));
-   survey_allowance = last_allowance = (Long)VG_MAX(room, LEAST_ALLOWANCE);
+   survey_allowance = VG_MAX(room, LEAST_ALLOWANCE);
    if (may_find_holders && are_holders_behind(bytes) &&
        (is_asked_for || can_afford(&holder_walks, walker.effort))) {
       holder_walks.spent += is_asked_for ? 0 : walker.effort + FIXED_EFFORT;
@@ -170,12 +175,13 @@ void survey_at_safe_point(Bool is_asked_for)
 {
    ULong now = work_done();
    Bool has_waited = now - last_walk_time >= now / SPARE_WALKS;
-   ULong most_live =
-      bytes_of(latest.words, latest.c_bytes) + (ULong)(last_allowance - survey_allowance);
+   ULong most_live = bytes_of(latest.words, latest.c_bytes) + inflow.bytes;
    if (is_asked_for && (has_waited || are_holders_behind(most_live)) && can_afford(&asked_walks, 0))
       walk(&asked_walks);
-   else if (survey_is_due() && can_afford(&due_walks, last_effort))
+   else if (inflow.bytes > survey_allowance && can_afford(&due_walks, last_effort))
       walk(&due_walks);
+   else if (inflow.weighed_bytes > survey_allowance && can_afford(&likely_walks, last_effort))
+      walk(&likely_walks);
    else if (has_waited && can_afford(&spare_walks, last_effort))
       walk(&spare_walks);
 }
@@ -253,8 +259,7 @@ void survey_zero(void)
    census_zero();
    holders_release(&at_peak);
    peak_bytes = 0;
-   last_allowance -= survey_allowance + 1;
-   survey_allowance = -1;
+   survey_allowance = 0;
 }
 
 void survey_forget(void)
@@ -279,6 +284,7 @@ void survey_init(const SurveyedHeap* new_heap)
    young = NEW_ARRAY(BlockRecord);
    dropped_while_running = NEW_ARRAY(DroppedStacks);
    dropped_at_flush = NEW_ARRAY(DroppedStacks);
-   survey_allowance = last_allowance = LEAST_ALLOWANCE;
+   survey_allowance = LEAST_ALLOWANCE;
+   inflow_init();
    census_init();
 }

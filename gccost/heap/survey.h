@@ -1,15 +1,17 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 // Decides when to walk the heap, and turns each walk into a census and perhaps into holders.
 //
-// Live data can have grown only by what has entered the major heap since the last walk. So a walk
-// is *due* once that could have raised the peak by a tenth, and the peak is never missed by more.
-// Other walks fill in the history, and holders are found anew near each peak, as far as their
-// budgets allow. Budgets are in the program's instructions, so that a run can be repeated.
+// Live data can have grown only by what has entered the major heap since the last walk (inflow.h).
+// So a walk is *due* once that could have raised the peak by a tenth, and the peak is never missed
+// by more. Where so many walks would be too slow, what is *likely* to have stayed counts instead.
+// Spare walks fill in the history, and holders are found anew near each peak. Each of these has a
+// budget, which is in the program's instructions so that a run can be repeated.
 #ifndef GCCOST_HEAP_SURVEY_H
 #define GCCOST_HEAP_SURVEY_H
 
 #include "heap/census.h"
 #include "heap/holders.h"
+#include "heap/inflow.h"
 
 // Stacks that a runtime has allocated for one site, and that nothing can resume or free.
 typedef struct {
@@ -30,18 +32,13 @@ void survey_init(const SurveyedHeap* heap);
 // Observers are told after each walk that the program goes on from.
 void survey_observe(void (*observer)(void));
 
-// Bytes that may still enter before a walk is due.
-extern Long survey_allowance;
+// The bytes that may enter after the last walk before another is due.
+extern ULong survey_allowance;
 
-// For blocks that reach the major heap, and C memory that a block comes to own.
-ALWAYS_INLINE void survey_note_entry(ULong bytes)
+// For a safe point that comes too often to call survey_at_safe_point each time.
+ALWAYS_INLINE Bool survey_may_be_due(void)
 {
-   survey_allowance -= (Long)bytes;
-}
-
-ALWAYS_INLINE Bool survey_is_due(void)
-{
-   return survey_allowance < 0;
+   return inflow.bytes > survey_allowance;
 }
 
 // The runtime calls this where its graph can find the roots exactly. Where the program itself is
@@ -63,8 +60,8 @@ const Holders* survey_holders_at_peak(void);
 const Holders* survey_holders_at_flush(void);
 
 typedef struct {
-   Bool is_known;
-   ULong words, c_bytes;
+
+   ULong n_walks, words, c_bytes;
    ULong recent_words; // the more of the last two walks, since data may have died between them
 } Live;
 

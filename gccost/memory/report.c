@@ -55,6 +55,8 @@ static void write_memory(Stream* out, const Results* results)
    json_number_if(peaks.heap_words > 0, &json, "peak_heap_words", peaks.heap_words);
    json_number_if(c_heap != NULL, &json, "peak_c_bytes", c_heap ? c_heap->peak_bytes() : 0);
    json_number_if(knows_resident, &json, "peak_resident_bytes", peak.total);
+   UWord overhead = is_known ? (UWord)heap_control->space_overhead() : 0;
+   json_number_if(overhead > 0, &json, "space_overhead", overhead);
    if (is_known && knows_resident)
       add_account(&json, peak);
    else
@@ -144,6 +146,8 @@ static void write_holders(Stream* out, const Holders* holders)
       json_number(&json, "site", container->site);
       json_number(&json, "is_group", container->is_group);
       json_number(&json, "blocks", container->blocks);
+      json_number(&json, "own_words", container->own_words);
+      json_number(&json, "made", time_part(moment_time(container->made), work_done(), 1001));
       json_number(&json, "retained_words", container->retained_words);
       json_number_if(c_heap != NULL, &json, "retained_c_bytes", container->retained_c_bytes);
       add_root_and_path(&json, container);
@@ -235,9 +239,10 @@ static void add_totals(Json* json)
    ULong resident = resident_now().total;
    Live live = survey_latest();
    json_number_if(resident > 0, json, "resident_bytes", resident);
-   json_number_if(live.is_known, json, "live_words", live.words);
-   json_number_if(live.is_known && c_heap, json, "live_c_bytes", live.c_bytes);
-   if (live.is_known)
+   json_number(json, "walks", live.n_walks);
+   json_number_if(live.n_walks > 0, json, "live_words", live.words);
+   json_number_if(live.n_walks > 0 && c_heap, json, "live_c_bytes", live.c_bytes);
+   if (live.n_walks > 0)
       add_live_sites(json);
    else
       json_text(json, "live", NULL);

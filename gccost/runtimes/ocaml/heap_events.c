@@ -69,9 +69,9 @@ static void on_edge(Edge* edge, const Registers* registers)
 
 void ocaml_heap_events_init(void)
 {
-   static const HeapControl control = {flush,       ocaml_minor_heap_forget, heap_words,
-                                       use_of_page, ocaml_fiber_bytes,       name_unit,
-                                       site_of};
+   static const HeapControl control = {
+      flush,       ocaml_minor_heap_forget, heap_words, ocaml_space_overhead,
+      use_of_page, ocaml_fiber_bytes,       name_unit,  site_of};
    ocaml_heap_start_following();
    heap_control = &control;
    heap_listener->begin(ocaml_abi.is_native ? NULL : "OCaml lines need native code");

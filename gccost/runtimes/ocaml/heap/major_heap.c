@@ -90,7 +90,7 @@ static void after_allocation(const Edge* edge, const Registers* registers, const
    site->last_allocated = work_now();
    block_records_add((BlockRecord){header_address, site->last_allocated, (UInt)words, site->id,
                                    True, counters.counting != 0});
-   survey_note_entry(words * sizeof(UWord));
+   inflow_add_words(site->id, words);
    heap_listener->major_allocation(site, words);
    words_until_sample -= (Long)words;
    if (words_until_sample < 0) {

@@ -2,7 +2,8 @@
 #include "runtimes/ocaml/heap/minor_heap.h"
 
 #include "engine/stacks/thread.h"
-#include "heap/survey.h"
+#include "heap/block_records.h"
+#include "heap/inflow.h"
 #include "runtimes/ocaml/abi/amd64.h"
 #include "runtimes/ocaml/abi/value.h"
 #include "runtimes/ocaml/abi/versions.h"
@@ -105,7 +106,7 @@ static void take_sums(Site* site, XArray* young)
    YoungWords words = {site, site->young_words - site->uncounted_young_words,
                        site->promoted_words - site->uncounted_promoted_words, site->promoted_words};
    VG_(addToXA)(young, &words);
-   survey_note_entry(site->promoted_words * sizeof(UWord));
+   inflow_add_words(site->id, site->promoted_words);
    site->young_words = site->uncounted_young_words = 0;
    site->promoted_words = site->uncounted_promoted_words = 0;
 }

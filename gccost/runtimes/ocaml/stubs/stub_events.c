@@ -4,7 +4,6 @@
 #include "engine/stacks/backtrace.h"
 #include "heap/survey.h"
 #include "runtimes/described/collections.h"
-#include "runtimes/heap_events.h"
 #include "runtimes/ocaml/abi/amd64.h"
 #include "runtimes/ocaml/abi/value.h"
 #include "runtimes/ocaml/abi/versions.h"
@@ -31,7 +30,7 @@ static void on_stub_return(const Edge* edge, const Registers* registers, const v
    if (registers)
       ocaml_accesses_note_result(edge, registers);
    ocaml_carriers_after_call(edge, registers);
-   if (UNLIKELY(survey_is_due()) && registers && heap_control)
+   if (UNLIKELY(survey_may_be_due()) && registers)
       ocaml_survey_after_stub(guest_result(registers));
    if (running_call()->bytes_in | running_call()->bytes_out)
       stub_listener->copied(edge->callee, running_call()->bytes_in, running_call()->bytes_out);
