@@ -12,16 +12,19 @@ typedef struct {
    ULong free, instructions_per_block, spent;
 } Budget;
 
-static Budget due_walks = {1 << 22, 250};
+static Budget due_walks = {1 << 22, 600};
 static Budget likely_walks = {1 << 20, 40};
-static Budget spare_walks = {1 << 19, 1000};
+static Budget spare_walks = {1 << 19, 1500};
 static Budget asked_walks = {1 << 22, 100};
-static Budget holder_walks = {1 << 19, 500};
+static Budget near_holders = {1 << 18, 4000};
+static Budget far_holders = {1 << 22, 1000};
 
 enum {
    FIXED_EFFORT = 8192,
    LEAST_ALLOWANCE = 1 << 17, // bytes
-   SPARE_WALKS = 40,          // at most one in each fortieth of the work so far
+   NEAR = 200,
+   FAR = 6,          // for are_holders_behind
+   SPARE_WALKS = 40, // at most one in each fortieth of the work so far
 };
 
 ULong survey_allowance = ~0ULL;
@@ -136,18 +139,31 @@ static void list_young_blocks(void)
    heap->list_young_blocks(young);
 }
 
-// Holders that are half a percent behind are still right for anything but the smallest.
-static Bool are_holders_behind(ULong live_bytes)
+// Whether live data is more than a `part`th above what the peak's holders were found for.
+static Bool are_holders_behind(ULong live_bytes, UInt part)
 {
-   return live_bytes > holders_bytes(&at_peak) + holders_bytes(&at_peak) / 200;
+   return live_bytes > holders_bytes(&at_peak) + holders_bytes(&at_peak) / part;
+}
+
+// Nothing tells a peak until it has passed. So most of the effort is kept for holders that are far
+// behind, lest it be all spent on the way up. Returns NULL if they are not to be found now.
+static Budget* budget_for_holders(ULong live_bytes, Bool is_asked_for)
+{
+   if (!are_holders_behind(live_bytes, NEAR))
+      return NULL;
+   if (is_asked_for)
+      return &asked_walks;
+   if (can_afford(&near_holders, walker.effort))
+      return &near_holders;
+   return are_holders_behind(live_bytes, FAR) && can_afford(&far_holders, walker.effort)
+             ? &far_holders
+             : NULL;
 }
 
 static void walk(Budget* budget)
 {
-   Bool is_asked_for = budget == &asked_walks;
-   Bool may_find_holders = is_asked_for || can_afford(&holder_walks, walker.effort);
-   Bool is_walked = walker_walk(heap->graph, may_find_holders);
-   if (!is_walked) {
+
+   if (!walker_walk(heap->graph, True)) {
       budget->spent += FIXED_EFFORT;
       return;
    }
@@ -162,9 +178,9 @@ static void walk(Budget* budget)
    ULong room = VG_MIN(peak_bytes + peak_bytes / 10 - bytes,
                        (peak_words + peak_words / 10 - latest.words) * sizeof(UWord));
    survey_allowance = VG_MAX(room, LEAST_ALLOWANCE);
-   if (may_find_holders && are_holders_behind(bytes) &&
-       (is_asked_for || can_afford(&holder_walks, walker.effort))) {
-      holder_walks.spent += is_asked_for ? 0 : walker.effort + FIXED_EFFORT;
+   Budget* for_holders = budget_for_holders(bytes, budget == &asked_walks);
+   if (for_holders) {
+      for_holders->spent += walker.effort + FIXED_EFFORT;
       holders_release(&at_peak);
       at_peak = holders_find(young);
    }
@@ -176,7 +192,8 @@ void survey_at_safe_point(Bool is_asked_for)
    ULong now = work_done();
    Bool has_waited = now - last_walk_time >= now / SPARE_WALKS;
    ULong most_live = bytes_of(latest.words, latest.c_bytes) + inflow.bytes;
-   if (is_asked_for && (has_waited || are_holders_behind(most_live)) && can_afford(&asked_walks, 0))
+   if (is_asked_for && (has_waited || are_holders_behind(most_live, NEAR)) &&
+       can_afford(&asked_walks, 0))
       walk(&asked_walks);
    else if (inflow.bytes > survey_allowance && can_afford(&due_walks, last_effort))
       walk(&due_walks);
