@@ -10,8 +10,11 @@
 #include "engine/costs/kernel.h"
 #include "engine/engine.h"
 #include "engine/stacks/thread.h"
+#include "engine/stacks/turns.h"
 #include "engine/statistics.h"
+#include "engine/translate/faults.h"
 #include "engine/translate/instrument.h"
+#include "ffi/allocator.h"
 #include "ffi/errors.h"
 #include "ffi/report.h"
 #include "heap/roots.h"
@@ -27,6 +30,7 @@
 #include "output/requests.h"
 #include "output/triggers.h"
 #include "output/verbose.h"
+#include "runtimes/cpython/module.h"
 #include "runtimes/described/recognition.h"
 #include "runtimes/described/rules.h"
 #include "runtimes/ghc/module.h"
@@ -39,7 +43,8 @@
 #include "pub_tool_options.h"
 #include "pub_tool_vkiscnums.h"
 
-static const RuntimeModule* const modules[] = {&ocaml_module, &mlton_module, &ghc_module, NULL};
+static const RuntimeModule* const modules[] = {&ocaml_module, &mlton_module, &ghc_module,
+                                               &cpython_module, NULL};
 
 // They are gathered, written and zeroed in this order. Sites come before pauses, to which they give
 // the reasons for collections that are still under way, and before memory, which reports on their
@@ -93,14 +98,20 @@ static void before_syscall(ThreadId tid, UInt number, UWord* arguments, UInt n_a
    ending_before_syscall(tid, number, arguments);
    keeper_before_syscall(number, arguments);
    exec_before_syscall(number, arguments);
+   allocator_before_syscall(number, arguments);
    kernel_before_syscall(tid, number, arguments);
+   turns_before_syscall(tid, number, arguments);
 }
 
 static void after_syscall(ThreadId tid, UInt number, UWord* arguments, UInt n_arguments,
                           SysRes result)
 {
+   if (!sr_isError(result))
+      faults_after_syscall(number, arguments);
    kernel_after_syscall(tid);
+   allocator_after_syscall(tid, number, arguments, result);
    exec_after_syscall(number);
+   turns_wait(tid);
 }
 
 static void after_options(void)

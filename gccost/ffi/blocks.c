@@ -79,6 +79,12 @@ void block_put_back(Block* block, Addr start, SizeT size)
    }
 }
 
+void block_mark_as_file(Block* block)
+{
+   live_bytes -= bytes_in_use(block);
+   block->is_file = True;
+}
+
 Block* block_add(Addr start, SizeT size, Bool is_file)
 {
    Block* block = VG_(allocEltPA)(pool);

@@ -100,7 +100,7 @@ def test_none_left_is_said_only_if_none_died(read, died, words):
 
 
 STEADY = {
-    "small": table(mib=1.9),
+    "small": table(mib=3.9),
     "levelled off": table(kept=[*RISING[:17], *[17_000] * 3], born=[850] * 20),
     "loaded": table(born=[*EVENLY[:18], 0, 0]),
     "hardly growing": table(kept=[18_000 + 100 * n for n in range(1, 21)]),
@@ -126,11 +126,13 @@ def test_an_array_with_room_or_with_older_entries_can_go_on_growing(read):
 
 
 def test_a_local_is_judged_at_the_peak(read):
-    def local(kept):
-        held = table(root="stack", born=[*EVENLY[:19], 0], kept=kept)
-        return found(read(holders(held, at=["peak"], time=940), holders(at=["end"])))
+    def local(kept, mib=8, **adder):
+        held = table(mib=mib, root="stack", born=[*EVENLY[:19], 0], kept=kept)
+        return found(read(holders(held, at=["peak"], time=940), holders(at=["end"]), **adder))
 
     assert local([*RISING[:19], 0])[0]["holder"]["root"]["kind"] == "stack"
+    assert not local([*RISING[:19], 0], mib=7.9)
+    assert not local([*RISING[:19], 0], last_allocated=979)
     assert not local([*RISING[:17], 17_000, 17_000, 0])
 
 
@@ -173,7 +175,7 @@ def test_a_peak_that_was_missed_is_said(read):
 
 
 def test_slack_at_the_peak(read):
-    assert not found(read(memory(live=40, heap=99)))
+    assert not found(read(memory(live=40, heap=91)))
     assert not found(read(memory(live=4, heap=35)))
     assert "o=40" in found(read(memory(live=40, heap=100)))[0]["advice"]
     for overhead in 40, None:

@@ -86,11 +86,19 @@ def resident_table(profile: Profile) -> Table[Part]:
     return Table(columns, parts, is_head=lambda part: not part.is_owner)
 
 
-def holders_caption(profile: Profile, snapshot: Snapshot) -> str:
+def _peak_live(profile: Profile) -> int:
+    return (profile.memory.peak_live_bytes if profile.memory else None) or 0
+
+
+def is_near_peak(profile: Profile, snapshot: Snapshot) -> bool:
     """To save time, the tool does not look for holders at every new peak."""
-    peak = profile.memory.peak_live_bytes if profile.memory else None
-    if peak and snapshot.bytes < _NEAR_PEAK * peak:
-        return f"Holders when {size(snapshot.bytes)} was live, of a peak of {size(peak)}"
+    return snapshot.bytes >= _NEAR_PEAK * _peak_live(profile)
+
+
+def holders_caption(profile: Profile, snapshot: Snapshot) -> str:
+    if not is_near_peak(profile, snapshot):
+        peak = size(_peak_live(profile))
+        return f"Holders when {size(snapshot.bytes)} was live, of a peak of {peak}"
     return f"Holders at the peak of live data, {size(snapshot.bytes)}"
 
 
@@ -100,7 +108,7 @@ def holder_label(container: Container) -> Label:
 
 def held_by(container: Container) -> str:
     if container.is_group:
-        return f"{count(container.blocks, 'block')}, as by {container.root.description}"
+        return f"{container.held_by}; {count(container.blocks, 'block')}"
     return container.held_by
 
 

@@ -42,11 +42,17 @@ def _probe_name(name: str) -> str:
 
 
 def _has_all(symbols: Symbols, names: list[str]) -> bool:
-    return bool(names) and all(n in symbols or _probe_name(n) in symbols for n in names)
+    """A compiler's `f.cold` is a fragment, and does not show that `f` exists."""
+
+    def has(name: str) -> bool:
+        return any(".cold" not in each.name[len(name) :] for each in symbols.get(name, ()))
+
+    return bool(names) and all(has(name) or has(_probe_name(name)) for name in names)
 
 
 def _first_missing(symbols: Symbols, description: Description) -> str | None:
-    for choices, conditions in [*(([n], []) for n in description.required), *description.needs]:
+    required: list[tuple[list[str], list[str]]] = [([name], []) for name in description.required]
+    for choices, conditions in required + description.needs:
         if all(_has_all(symbols, [name]) for name in conditions) and not any(
             _has_all(symbols, [name]) for name in choices
         ):
@@ -61,11 +67,11 @@ def _opens_phase(rule: Rule) -> bool:
 class Collector:
     def __init__(self, description: Description, elf: Elf, symbols: Symbols, name: str) -> None:
         """`name` is the file's."""
-        self.runtime = description.runtime(elf, symbols)
+        self.runtime = ocaml.identified(description.runtime(elf, symbols))
         self._missing = _first_missing(symbols, description)
         rules = {} if self._missing else description.rules
-        self.is_host = self.runtime.name in _HOSTS
-        if rules and (extra_rules := _EXTRA_RULES.get(self.runtime.name)):
+        self.is_host = description.name.lower() in _HOSTS
+        if rules and (extra_rules := _EXTRA_RULES.get(description.name.lower())):
             rules = rules | extra_rules(symbols)
         present = {name: rule for name, rule in rules.items() if name in symbols}
         if description.hides_phases:

@@ -2,7 +2,7 @@
 (* Ways to keep data, of which some leak. Usage: prog SHAPE global|local
    Each shape returns what to do at step i, and that closure is all that holds its data. *)
 let steps = 40_000
-let[@inline never] payload i = Array.make 30 i
+let[@inline never] payload i = Array.make 80 i
 
 let[@inline never] work i =
   let sum = ref i in
@@ -48,7 +48,7 @@ let vector () =
 
 let log () =
   let b = Buffer.create 16 in
-  fun i -> Buffer.add_string b (String.make 200 (Char.chr (65 + (i mod 26))))
+  fun i -> Buffer.add_string b (String.make 400 (Char.chr (65 + (i mod 26))))
 
 let after_loading () =
   let t = Hashtbl.create 16 in

@@ -1,7 +1,7 @@
 # SPDX-License-Identifier: GPL-2.0-or-later
 """Sites, the reasons for collections, and the heap over time."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from dataclasses import replace
 
 from ...grouping import grouped
@@ -19,15 +19,28 @@ def _read_work(values: Record) -> Work:
     return {key: number(values[key]) for key in (_WORK_EVENTS if "L1m" in values else ["Ir"])}
 
 
-def _real_paths(profile: Profile) -> dict[tuple[str, str], str]:
-    """By function and base name, where only one file fits.
+def _file_key(function: str, file: str) -> tuple[str, str]:
+    """The top module and the base name, as in ("Z", "z.ml")."""
+    return function.partition(".")[0], file.rpartition("/")[2]
+
+
+def _real_paths(reading: Reading) -> dict[tuple[str, str], str]:
+    """By `_file_key`, where only one file fits.
 
     Code inlined from another folder's compilation, such as a package's, has a path that starts from
-    the wrong folder. The function's own copy has the right one.
+    the wrong folder. Functions that were not inlined have the right one.
     """
-    known = ((f.id.name, f.id.file) for f in profile.functions if f.id.file)
-    groups = grouped(known, lambda each: (each[0], each[1].rpartition("/")[2]))
-    return {key: group[0][1] for key, group in groups.items() if len(set(group)) == 1}
+    known = {(function.id.name, function.id.file) for function in reading.profile.functions}
+    known |= {
+        (reading.function(record["function"]).name, text_or_none(record["file"]))
+        for record in reading.contents.records
+        if record["record"] == "site" and "name" not in record
+    }
+    paths: defaultdict[tuple[str, str], set[str]] = defaultdict(set)
+    for name, file in known:
+        if file:
+            paths[_file_key(name, file)].add(file)
+    return {key: files.pop() for key, files in paths.items() if len(files) == 1}
 
 
 def places_by_id(reading: Reading) -> dict[int, Place]:
@@ -37,10 +50,10 @@ def places_by_id(reading: Reading) -> dict[int, Place]:
         if "name" not in record:
             return read_place(reading.function(record["function"]).name, record)
         name, file, line = read_place(str(record["name"]), record)
-        return Place(name, file and paths.get((name, file.rpartition("/")[2]), file), line)
+        return Place(name, file and paths.get(_file_key(name, file), file), line)
 
     if reading.places is None:
-        paths = _real_paths(reading.profile)
+        paths = _real_paths(reading)
         sites = (record for record in reading.contents.records if record["record"] == "site")
         reading.places = {record["id"]: place_of(record) for record in sites}
     return reading.places
