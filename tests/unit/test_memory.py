@@ -187,7 +187,7 @@ def test_slack_at_the_end_needs_a_walk_well_before_it(read):
         profile = read(memory(50, 60, end_live=1), walk(0.3, 50), *walks, walk(1, 1), **others)
         return [each["advice"] for each in found(profile)]
 
-    assert advice() == advice(walk(0.9, 1)) == advice(walk(0.5, 1), walk(0.9, 20)) == []
+    assert advice() == advice(walk(0.95, 1)) == advice(walk(0.5, 1), walk(0.9, 20)) == []
     assert "Gc.compact" in advice(walk(0.7, 1))[0]
     assert "Gc.compact" not in advice(walk(0.7, 1), version="5.1")[0]
 

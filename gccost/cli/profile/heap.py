@@ -57,6 +57,7 @@ class HeapPoint:
     heap_words: int | None
     live_words: int
     sites: Counter[Place]  # those with at least a thousandth of the live words
+    time: int | None = None  # in thousandths of the process's own work, up to this point's dump
 
 
 @dataclass

@@ -46,6 +46,10 @@ _LOCAL = _Standard(8 * 2**20, 980)
 Series = list[int | None]  # by period, the most words that a walk saw; None if none fell there
 
 
+def period_of(thousandths: int) -> int:
+    return min(thousandths * PERIODS // 1000, PERIODS - 1)
+
+
 class Ages(NamedTuple):
     """What the tool knows of one container's past."""
 
@@ -69,10 +73,14 @@ class Past(NamedTuple):
     instructions: int
     peak_bytes: int
 
+    def period_of_point(self, point: HeapPoint) -> int:
+        by_instructions = 1000 * point.instructions // max(self.instructions, 1)
+        return period_of(by_instructions if point.time is None else point.time)
+
     def series_of(self, site: Place) -> Series:
         series: Series = [None] * PERIODS
         for point in self.history:
-            period = min(PERIODS * point.instructions // max(self.instructions, 1), PERIODS - 1)
+            period = self.period_of_point(point)
             series[period] = max(series[period] or 0, point.sites[site])
         return series
 
@@ -115,7 +123,7 @@ def _rises_to_the_end(kept: Series, words: int) -> bool:
 def _never_falls(site: Place, past: Past) -> bool:
     """Over the walks before the end, of which enough must be in the second half."""
     points = [point for point in past.history if point.cycle is not None]
-    late = {point.sites[site] for point in points if 2 * point.instructions >= past.instructions}
+    late = {point.sites[site] for point in points if 2 * past.period_of_point(point) >= PERIODS}
     steps = pairwise(point.sites[site] for point in points)
     return len(late) >= _FEWEST_RISES and all(b >= _LEVEL * a for a, b in steps)
 

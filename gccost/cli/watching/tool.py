@@ -67,7 +67,7 @@ def _levels(answer: Record, trends: Trends) -> Levels:
         live = Counter[Place]()
         for site in answer["live"]:
             live[read_place(str(site["function"]), site)] += number(site["words"])
-        growing = trends.growing(live, number_or_none(answer.get("walks")))
+        growing = trends.growing(live, number_or_none(answer["walks"]))
     resident, words, c_bytes = (
         number_or_none(answer[key]) for key in ("resident_bytes", "live_words", "live_c_bytes")
     )

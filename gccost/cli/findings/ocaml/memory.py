@@ -24,7 +24,7 @@ _LEAST_SLACK = 32 * _MIB
 _PEAK_RATIO = 2.3  # of the heap to the peak of live data; the default settings aim at 2.2
 _ADVISED_OVERHEAD = 40
 _EMPTY_RATIO = 8  # of the heap to its live data, once most of that has died
-_EMPTY_SHARE = 0.2  # of the run
+_EMPTY_SHARE = 0.1  # of the run
 
 # By the library function that the adder calls.
 _ADVICE_BY_CALLEE = {

@@ -83,7 +83,8 @@ def _read_point(record: Record, places: dict[int, Place]) -> HeapPoint:
     for site, live in record["sites"]:
         sites[places[site]] += number(live)
     when = number_or_none(record["cycle"]), number(record["Ir"])
-    return HeapPoint(*when, number_or_none(record["heap"]), number(record["live"]), sites)
+    words = number_or_none(record["heap"]), number(record["live"])
+    return HeapPoint(*when, *words, sites, number_or_none(record.get("time")))
 
 
 def _read(opening: Record, reading: Reading) -> Heap | None:

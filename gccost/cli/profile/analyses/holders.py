@@ -8,7 +8,7 @@ from ..heap import NO_OWNER
 from ..holders import PERIODS, Container, Content, Growth, Holders, Root, Snapshot
 from ..model import Profile
 from ..places import Place, Renaming, place_renamer
-from ..trends import Ages, Past, SiteLife, growing_entries
+from ..trends import Ages, Past, SiteLife, growing_entries, period_of
 from ..values import Json, Record, number, number_or_none, text_or_none
 from .analysis import Analysis, Reading
 from .heap import places_by_id
@@ -57,16 +57,12 @@ def _read_snapshot(record: Record, places: dict[int, Place], reading: Reading) -
     return Snapshot(number(record["live_words"]), number(record["live_c_bytes"] or 0), containers)
 
 
-def _period(thousandths: object) -> int:
-    return min(number(thousandths) * PERIODS // 1000, PERIODS - 1)
-
-
 def _read_ages(entry: Record, record: Record) -> Ages:
     born, kept = list(map(number, entry["born"])), list(map(number_or_none, entry["kept"]))
     if not len(born) == len(kept) == PERIODS:
         raise ValueError("not a figure for each period")
-    own_words, made = number(entry.get("own_words") or 0), _period(entry.get("made") or 0)
-    return Ages(born, kept, own_words, made, _period(record["time"]))
+    made, seen = period_of(number(entry["made"])), period_of(number(record["time"]))
+    return Ages(born, kept, number(entry["own_words"]), made, seen)
 
 
 def _read_past(places: dict[int, Place], peak_bytes: int, reading: Reading) -> Past:

@@ -25,7 +25,7 @@ def _read(record: Record, _: Reading) -> Memory:
         c,
         resident,
         None if parts is None else {name: number_or_none(parts[name]) for name in RESIDENT_PARTS},
-        number_or_none(record.get("space_overhead")),
+        number_or_none(record["space_overhead"]),
         Levels(*(number_or_none(record["end"][name]) for name in Levels._fields)),
     )
 
