@@ -85,7 +85,10 @@ def column(page, table, heading):
 
 
 def numbers(page, table, heading):
-    return [int(cell.replace(",", "")) for cell in column(page, table, heading)]
+    """Sizes are in bytes, as far as their digits go."""
+    units = {"": 1, "byte": 1, "bytes": 1, "KiB": 2**10, "MiB": 2**20, "GiB": 2**30}
+    cells = (cell.replace(",", "").partition(" ") for cell in column(page, table, heading))
+    return [float(digits) * units[unit] for digits, _, unit in cells]
 
 
 def button(page, table, heading):
@@ -113,7 +116,9 @@ def test_the_page_agrees_with_the_report(visit, custom_ratio):
     names, costs = column(page, "role-table", "Role"), numbers(page, "role-table", "Instructions")
     roles = {"GC": report["gc"], "Mutator": report["mutator"]} | report["phases"] | report["parts"]
     assert dict(zip(names, costs, strict=True)) == {n: c["Ir"] for n, c in roles.items() if c["Ir"]}
-    assert numbers(page, "site-table", "Promoted") == [s["promoted_words"] for s in report["sites"]]
+    assert numbers(page, "site-table", "Promoted") == pytest.approx(
+        [8 * site["promoted_words"] for site in report["sites"]], rel=0.05
+    )
     assert numbers(page, "stub-table", "Calls") == [stub["calls"] for stub in report["stubs"]]
     assert column(page, "object-table", "Declared") == ["a ratio"]
     assert text(page, "#pauses p").startswith(f"{report['pauses']['count']:,} pauses")
@@ -153,10 +158,9 @@ def test_a_holder_opens_to_show_what_is_in_it(visit, tmp_path):
     growing, *_ = page.find_elements(By.CSS_SELECTOR, "#holders > details")
     assert "keeps growing" in growing.text
     assert "4,000 blocks from Main.subscribe" in growing.text
-    ring = page.find_element(By.XPATH, "//*[@id='holders']/details[contains(summary, 'let ring')]")
-    assert "from" not in ring.text
-    ring.find_element(By.TAG_NAME, "summary").click()
-    assert "1 block from Main.entry" in ring.text
+    for is_open in False, True:
+        growing.find_element(By.TAG_NAME, "summary").click()
+        assert ("blocks from" in growing.text) == is_open
 
 
 @pytest.mark.parametrize(

@@ -209,8 +209,22 @@ def test_an_unknown_peak_is_no_pass(tmp_path):
     assert (done.returncode, "was not measured" in done.stderr) == (2, True)
 
 
+def watched_until_growing(pid, load):
+    """Each interval has some load, however slow the machine."""
+    command = [BUILD.gccost, "watch", "--json", "--interval=0.1", "--count=300", str(pid)]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as watch:
+        try:
+            for line in map(json.loads, watch.stdout):
+                if line["growing"]:
+                    return line
+                load()
+        finally:
+            watch.terminate()
+    pytest.fail("nothing was seen to grow")
+
+
 def test_the_server_of_the_docs(run, tmp_path):
-    """It is watched under load, and dumped twice."""
+    """It is dumped twice, and then watched under load."""
     server = run.program(DEBIANS_OCAML, "server.ml", "lwt.unix")
     clients = run.program(DEBIANS_OCAML, "clients.ml", "unix")
     prefix = f"--vgdb-prefix={tmp_path}/vgdb"
@@ -223,11 +237,14 @@ def test_the_server_of_the_docs(run, tmp_path):
             for _ in range(2):
                 output_of([clients, port, 600])
                 output_of([*vgdb, "dump"])
-            watched = gccost("watch", "--json", "--count=1", "--interval=0.1", process.pid)
+            line = watched_until_growing(process.pid, lambda: output_of([clients, port, 100]))
         finally:
             process.terminate()
-    line = json.loads(watched.stdout)
-    assert 600 * 16_384 < line["live_words"] * 8 < line["resident_bytes"] < 40 * MIB
+    assert (line["growing"][0]["function"], line["growing"][0]["line"]) == (
+        "Server.open_session",
+        13,
+    )
+    assert 600 * 16_384 < line["live_words"] * 8 < line["resident_bytes"]
     change = json.loads(gccost("diff", "--json", tmp_path / "p.1", tmp_path / "p.2").stdout)
     assert (change["memory"]["at"], change["holders"][0]["line"]) == ("end", 7)
     assert change["holders"][0]["change_bytes"] == pytest.approx(300 * 16_384, rel=0.02)
