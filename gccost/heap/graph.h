@@ -6,7 +6,8 @@
 
 #include "engine/costs/code.h"
 
-typedef enum { ROOT_GLOBAL, ROOT_STACK, ROOT_C, ROOT_FINALISER, ROOT_OTHER, N_ROOT_KINDS } RootKind;
+// Those that say more about why a block is kept come first.
+typedef enum { ROOT_GLOBAL, ROOT_C, ROOT_STACK, ROOT_FINALISER, ROOT_OTHER, N_ROOT_KINDS } RootKind;
 
 typedef struct {
    RootKind kind;
@@ -16,7 +17,7 @@ typedef struct {
 
 typedef struct {
    // Calls walker_label_roots and then walker_reach, for each root. Returns False if they cannot
-   // all be found. Where a block has several roots, the first names it.
+   // all be found. Roots come in the order of their kinds, and frames from the innermost.
    Bool (*roots)(void);
    // Calls walker_reach for each field that points to a block. `block` may be no block at all, if a
    // number was taken for a pointer. A walk may scan a block twice, and must find the same.

@@ -20,7 +20,8 @@ typedef struct {
    Moment born;
    UChar container; // its index plus 1; 0 for none
    UChar kin : 4;   // up to LEAST_KIN: itself, and those of its own site that it leads to unbroken
-   Bool dominates : 1, is_rooted : 1;
+   UChar root_kind : 3; // the first kind of root that points to it, plus 1; or 0
+   Bool dominates : 1;
 } Node;
 
 // What is known of a container only while the tree exists.
@@ -275,11 +276,22 @@ static void count_contents(Holders* holders)
    VG_(HT_destruct)(shares, VG_(free));
 }
 
-// Goes back the way that the search came, to the first block that a root points to.
+// Going back the way that the search came, the nearest block with the best kind of root. A frame
+// that happens to be using a global's table is not what keeps it.
+static UInt rooted_node_above(UInt node)
+{
+   UInt best = 0;
+   for (; node && nodes[best].root_kind != ROOT_GLOBAL + 1; node = tree.parent[node])
+      if (nodes[node].root_kind && (!best || nodes[node].root_kind < nodes[best].root_kind))
+         best = node;
+   return best;
+}
+
 static void find_path(Container* container, Draft* draft)
 {
    UInt node = draft->node, seen[SITES_IN_PATH], n_seen = 0;
-   while (!nodes[node].is_rooted) {
+   draft->rooted_node = rooted_node_above(node);
+   while (node != draft->rooted_node) {
       node = tree.parent[node];
       Bool is_new = site_of[node] != container->site && n_seen < SITES_IN_PATH;
       for (UInt i = n_seen; is_new && i-- > 0;)
@@ -287,31 +299,45 @@ static void find_path(Container* container, Draft* draft)
       if (is_new)
          seen[n_seen++] = site_of[node];
    }
-   draft->rooted_node = node;
    container->rooted_site = site_of[node];
    while (n_seen-- > 0)
       container->path[container->path_length++] = seen[n_seen];
 }
 
+static RootLabel label_of(const RootEdge* root)
+{
+   return *(const RootLabel*)VG_(indexXA)(walker.labels, root->label);
+}
+
 static void find_roots(void)
 {
-   FOR_EACH (const RootEdge, root, walker.roots)
-      nodes[dominator_tree_node(&tree, root->block)].is_rooted = True;
+   FOR_EACH (const RootEdge, root, walker.roots) {
+      UInt node = dominator_tree_node(&tree, root->block), kind = label_of(root).kind + 1;
+      if (node && (!nodes[node].root_kind || kind < nodes[node].root_kind))
+         nodes[node].root_kind = kind;
+   }
    Word n_containers = VG_(sizeXA)(containers);
    for (Word i = 0; i < n_containers; i++)
       if (container_at(i)->parent == NO_PARENT)
          find_path(container_at(i), draft_at(i));
-   // From here on, the flag marks the blocks whose roots are still wanted.
+   // From here on, a kind marks the blocks whose roots are still wanted. Of several roots of that
+   // kind the first is taken; but of frames the last, which is the outermost.
+   UChar kinds[256];
+   for (Word i = 0; i < n_containers; i++)
+      kinds[i] = nodes[draft_at(i)->rooted_node].root_kind;
    FOR_EACH (const RootEdge, root, walker.roots)
-      nodes[dominator_tree_node(&tree, root->block)].is_rooted = False;
-   FOR_EACH (const Draft, draft, drafts)
-      nodes[draft->rooted_node].is_rooted = True;
+      nodes[dominator_tree_node(&tree, root->block)].root_kind = 0;
+   for (Word i = 0; i < n_containers; i++)
+      nodes[draft_at(i)->rooted_node].root_kind = kinds[i];
    FOR_EACH (const RootEdge, root, walker.roots) {
       UInt node = dominator_tree_node(&tree, root->block);
-      for (Word i = 0; nodes[node].is_rooted && i < n_containers; i++)
+      if (nodes[node].root_kind != label_of(root).kind + 1)
+         continue;
+      for (Word i = 0; i < n_containers; i++)
          if (draft_at(i)->rooted_node == node)
-            container_at(i)->root = *(const RootLabel*)VG_(indexXA)(walker.labels, root->label);
-      nodes[node].is_rooted = False;
+            container_at(i)->root = label_of(root);
+      if (label_of(root).kind != ROOT_STACK)
+         nodes[node].root_kind = 0;
    }
    FOR_EACH (Container, container, containers) {
       if (container->parent != NO_PARENT) {

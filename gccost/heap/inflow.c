@@ -38,7 +38,6 @@ static void judge(Survival* survival, ULong live)
    if (survival->entered < ENOUGH_TO_JUDGE && !has_fallen)
       return;
    ULong kept = live - VG_MIN(live, survival->live_then);
-
    ULong weight = has_fallen
                      ? WHOLE
                      : VG_MAX(VG_MIN(2 * WHOLE * kept / survival->entered, WHOLE), LEAST_WEIGHT);

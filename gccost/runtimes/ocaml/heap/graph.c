@@ -113,7 +113,6 @@ static Bool are_keys_live(Addr ephemeron)
 // live.
 static void reach_ephemerons(void)
 {
-
    Addr* kept = array_begin(waiting_ephemerons);
    Bool any = False;
    FOR_EACH (const Addr, ephemeron, waiting_ephemerons) {
@@ -248,12 +247,14 @@ static Bool visit_roots(void)
          "a collection ran after an uncaught exception had dropped the top level's values");
    for (UInt i = 0; i < COUNT_OF(root_lists); i++)
       visit_registered_roots(root_lists[i]);
+   if (!ocaml_walk.visitor) {
+      walker_label_roots((RootLabel){ROOT_C});
+      ocaml_visit_private_roots(ocaml_reach_if_block, ocaml_walk.is_at_safe_point);
+   }
    ocaml_visit_stacks(&stack_visitor, ocaml_walk.is_at_safe_point);
    walker_label_roots((RootLabel){ROOT_STACK, ocaml_walk.result ? stack_user_spot() : NULL});
    reach(ocaml_walk.result);
    if (!ocaml_walk.visitor) {
-      walker_label_roots((RootLabel){ROOT_C});
-      ocaml_visit_private_roots(ocaml_reach_if_block, ocaml_walk.is_at_safe_point);
       walker_label_roots((RootLabel){ROOT_FINALISER});
       ocaml_visit_finaliser_closures(ocaml_reach_if_block);
    }
