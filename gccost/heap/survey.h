@@ -60,7 +60,6 @@ const Holders* survey_holders_at_peak(void);
 const Holders* survey_holders_at_flush(void);
 
 typedef struct {
-
    ULong n_walks, words, c_bytes;
    ULong recent_words; // the more of the last two walks, since data may have died between them
 } Live;
