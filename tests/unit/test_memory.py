@@ -4,6 +4,8 @@
 import io
 import json
 import os
+import subprocess
+import sys
 from fractions import Fraction
 from itertools import count
 from pathlib import Path
@@ -24,6 +26,7 @@ from cli.tables.functions import Selection
 from cli.terminal.diff import print_comparison
 from cli.terminal.report import print_report
 from cli.watching.memory import Trends
+from cli.watching.process import Process
 from memory_records import EVENLY, MIB, MIB_WORDS, RISING, container, holders, memory
 
 OLD = Path(__file__).with_name("samples") / "format1/explicit-compact.profile"
@@ -274,3 +277,14 @@ def test_watch_tells_a_rise_from_a_level_and_from_batches(mibs, is_growing):
         for _ in range(3):  # intervals with no new walk
             growing = trends.growing({site: int(mib * MIB_WORDS)}, walks)
     assert [each.site for each in growing] == [site] * is_growing
+
+
+def test_resident_memory_has_a_wrappers_children_if_asked():
+    child = "import sys; data = b'x' * (64 << 20); print(flush=True); sys.stdin.read()"
+    command = ["sh", "-c", '"$0" -c "$1"; true', sys.executable, child]
+    with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE) as wrapper:
+        wrapper.stdout.readline()
+        process = Process(wrapper.pid)
+        assert process.resident_bytes(with_children=False) < 8 * MIB
+        assert 64 * MIB < process.resident_bytes(with_children=True) < 96 * MIB
+    assert process.resident_bytes(with_children=True) is None
