@@ -20,7 +20,8 @@ static ULong thread_local_size;
 static XArray* doubtful;     // Block*: these count as live only rather than leaked
 static Range allocator_data; // its pointers to the next chunk fall in a block's last word
 
-static XArray* pieces; // Piece
+static const Binary* scanned_binary; // whose variables are being read
+static XArray* pieces;               // Piece
 static Bool knows_kernel;
 static Bool is_unsure; // something seems to have leaked, but the kernel may hold it
 
@@ -90,19 +91,25 @@ static void visit_pointer(UWord word)
 }
 
 // A pointer may be in a tagged integer, or have a count or a type in its top 16 bits.
-ALWAYS_INLINE void visit_if_tagged(UWord word)
+ALWAYS_INLINE Block* block_if_tagged(UWord word)
 {
-   Block* block = word >> 48 ? block_at(word << 16 >> 16) : NULL;
-   reach(block);
-   block = word & 1 ? block_at(word >> 1) : NULL;
-   if (block && block->owner && block->owner->is_bare)
-      reach(block);
+   if (word >> 48)
+      return block_at(word << 16 >> 16);
+   Block* block = word & 1 ? block_at(word >> 1) : NULL;
+   return block && block->owner && block->owner->is_bare ? block : NULL;
 }
 
 static void visit_word(UWord word)
 {
    visit_pointer(word);
-   visit_if_tagged(word);
+   reach(block_if_tagged(word));
+}
+
+// What the linker wrote cannot point to a block, though among the 16-bit numbers of a frame table
+// some will seem to.
+static Bool is_constant(Addr at, UWord word)
+{
+   return scanned_binary && binary_word_is_initial(scanned_binary, at, word);
 }
 
 // Pointers that are not aligned, as from Bytes.set_int64_le or in a packed struct. The number
@@ -115,8 +122,9 @@ static void visit_unaligned(Range range, Bool is_bytes)
       UWord word, offset = at % sizeof(UWord);
       __builtin_memcpy(&word, (const void*)at, sizeof word);
       Block* block = word - lowest <= span && offset != 0 ? block_at(word) : NULL;
-      if (block &&
-          (word << 8 * offset != 0 || (is_bytes && (!block->owner || block->owner->is_bare))))
+      if (block && block->reach == UNREACHED &&
+          (word << 8 * offset != 0 || (is_bytes && (!block->owner || block->owner->is_bare))) &&
+          !is_constant(at, word))
          reach(block);
    }
 }
@@ -139,7 +147,7 @@ static void visit_numbers(Range range, Bool is_bytes)
       Block* block = *word % sizeof(Addr) == 0 ? block_containing(*word) : NULL;
       if (block && *word - block->start <= LARGEST_HEADER)
          reach(block);
-      visit_if_tagged(*word);
+      reach(block_if_tagged(*word));
    }
    if (is_bytes)
       visit_unaligned(range, True);
@@ -191,11 +199,12 @@ static void visit_data(Range range, const Object* owner)
    enum { USUAL_STRUCTURE = 1024 };
    for (const UWord* word = (const UWord*)range.start; word + 1 <= (const UWord*)range.end;
         word++) {
-      if (is_thorough)
-         visit_if_tagged(*word);
+      Block* tagged = is_thorough ? block_if_tagged(*word) : NULL;
+      if (tagged && !is_constant((Addr)word, *word))
+         reach(tagged);
       reach_pieces(*word);
       Block* block = block_containing(*word);
-      if (!block || block->reach != UNREACHED)
+      if (!block || block->reach != UNREACHED || is_constant((Addr)word, *word))
          continue;
       // The dynamic linker still points to where it once mapped /etc/ld.so.cache.
       if (block->is_mapped && range_contains(allocator_data, (Addr)word))
@@ -303,9 +312,11 @@ static Range allocator_data_in(const Binary* binary)
 static void visit_globals(const Binary* binary)
 {
    allocator_data = allocator_data_in(binary);
+   scanned_binary = binary;
    FOR_EACH (const Range, data, binary->image.data)
       visit_readable((Range){data->start + binary->bias, data->end + binary->bias}, NULL);
    allocator_data = (Range){0};
+   scanned_binary = NULL;
    thread_local_size += binary->image.thread_local_size;
 }
 

@@ -58,7 +58,7 @@ static Binary* binary_for_file(const HChar* path)
 static Addr bias_of(const Binary* binary, const NSegment* segment)
 {
    ULong first = segment->offset, last = first + (segment->end - segment->start);
-   FOR_EACH (const CodeSegment, code, binary->image.segments)
+   FOR_EACH (const FileSegment, code, binary->image.segments)
       if (code->offset <= last && first < code->offset + code->size)
          return segment->start - first + code->offset - code->address;
    return segment->start - first;
@@ -171,6 +171,21 @@ Bool binary_read_debug_symbols(Binary* binary)
    }
    elf_release(&debug);
    return has_more;
+}
+
+Bool binary_word_is_initial(const Binary* binary, Addr address, UWord word)
+{
+   FOR_EACH (const FileSegment, segment, binary->image.initial_data) {
+      ULong offset = address - binary->bias - segment->address;
+      Int fd = offset < segment->size ? VG_(fd_open)(binary->path, VKI_O_RDONLY, 0) : -1;
+      if (fd < 0)
+         continue;
+      UWord initial;
+      Bool is_read = core_read_at(fd, &initial, sizeof initial, segment->offset + offset);
+      VG_(close)(fd);
+      return is_read && initial == word;
+   }
+   return False;
 }
 
 void binary_retire_variable(Binary* binary, const Symbol* variable)

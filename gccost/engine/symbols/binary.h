@@ -43,6 +43,9 @@ Bool binary_read_debug_symbols(Binary* binary);
 // The variable will never be read again, so it is no longer part of the binary's `data`.
 void binary_retire_variable(Binary* binary, const Symbol* variable);
 
+// Whether the word at a loaded address in its `data` is the one that its file has there.
+Bool binary_word_is_initial(const Binary* binary, Addr address, UWord word);
+
 // Searches the whole table, so it is for a few names at load time.
 const Symbol* binary_find_symbol(const Binary* binary, const HChar* name);
 

@@ -53,11 +53,13 @@ static void read_segments(ElfImage* image, const ElfInput* input, const Elf64_Eh
    if (!table)
       return;
    for (const Elf64_Phdr* entry = table; entry < table + header->e_phnum; entry++) {
-      CodeSegment segment = {entry->p_offset, entry->p_filesz, entry->p_vaddr};
+      FileSegment segment = {entry->p_offset, entry->p_filesz, entry->p_vaddr};
       if (entry->p_type == PT_LOAD && (entry->p_flags & PF_X))
          VG_(addToXA)(image->segments, &segment);
-      if (entry->p_type == PT_LOAD && (entry->p_flags & PF_W))
+      if (entry->p_type == PT_LOAD && (entry->p_flags & PF_W)) {
          VG_(addToXA)(image->data, &(Range){entry->p_vaddr, entry->p_vaddr + entry->p_memsz});
+         VG_(addToXA)(image->initial_data, &segment);
+      }
       image->is_executable |= entry->p_type == PT_INTERP;
       if (entry->p_type == PT_TLS)
          image->thread_local_size = VG_ROUNDUP(entry->p_memsz, VG_MAX(entry->p_align, 1));
@@ -235,9 +237,10 @@ void elf_read(ElfImage* image, const ElfInput* input)
                        .unwind_ranges = NEW_ARRAY(Range),
                        .sections = NEW_ARRAY(CodeSection),
                        .imports = NEW_ARRAY(Symbol),
-                       .segments = NEW_ARRAY(CodeSegment),
+                       .segments = NEW_ARRAY(FileSegment),
                        .probes = NEW_ARRAY(Probe),
                        .data = NEW_ARRAY(Range),
+                       .initial_data = NEW_ARRAY(FileSegment),
                        .thread_locals = NEW_ARRAY(Symbol)};
    Elf64_Ehdr header;
    if (input->size < sizeof header || !input->read(input->handle, &header, sizeof header, 0) ||
@@ -276,6 +279,7 @@ void elf_release(ElfImage* image)
    VG_(deleteXA)(image->probes);
    VG_(deleteXA)(image->thread_locals);
    VG_(deleteXA)(image->data);
+   VG_(deleteXA)(image->initial_data);
    VG_(deleteXA)(image->imports);
    VG_(free)(image->import_names);
    VG_(free)(image->names);

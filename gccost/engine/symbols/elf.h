@@ -24,7 +24,7 @@ typedef struct {
 typedef struct {
    ULong offset, size; // in the file
    Addr address;
-} CodeSegment;
+} FileSegment;
 
 // A SystemTap or DTrace probe. Its semaphore is 0 if it has none.
 typedef struct {
@@ -38,9 +38,10 @@ typedef struct {
    XArray* imports;       // Symbol: each function that the PLT leads to, at its slot in the GOT
    XArray* unwind_ranges; // Range: one for each function with unwinding data
    XArray* sections;      // CodeSection
-   XArray* segments;      // CodeSegment
+   XArray* segments;      // FileSegment: the code
    XArray* probes;        // Probe
    XArray* data;          // Range: each writable segment
+   XArray* initial_data;  // FileSegment: the part of each that the file fills
    ULong thread_local_size;
    XArray* thread_locals; // Symbol: an executable's, with addresses relative to the thread pointer
    Range constants;       // the read-only data
