@@ -112,6 +112,7 @@ static void write_point(Stream* out, const HeapPoint* point)
    Json json = json_begin_record(out, "heap");
    json_number_if(point->cycle > 0, &json, "cycle", point->cycle);
    json_number(&json, "Ir", point->instructions);
+   json_number(&json, "time", time_part(point->time, work_done(), 1001));
    json_number_if(point->heap_words > 0, &json, "heap", point->heap_words);
    json_number(&json, "live", point->live_words);
    json_open(&json, "sites", '[');

@@ -2,6 +2,7 @@
 #include "heap/census.h"
 
 #include "engine/costs/counters.h"
+#include "heap/work.h"
 
 enum { MAX_POINTS = 128 };
 
@@ -14,8 +15,12 @@ static ULong zeroed_at; // by counters_counted
 
 static HeapPoint point_of(const Census* census, ULong cycle)
 {
-   HeapPoint point = {cycle, counters_counted() - zeroed_at, census->heap_words,
-                      .live_c_bytes = census->live_c_bytes, .sites = NEW_ARRAY(LiveWords)};
+   HeapPoint point = {cycle,
+                      counters_counted() - zeroed_at,
+                      census->heap_words,
+                      .live_c_bytes = census->live_c_bytes,
+                      .time = work_done(),
+                      .sites = NEW_ARRAY(LiveWords)};
    UInt n_sites = site_count();
    for (UInt id = 0; id < n_sites; id++)
       point.live_words += census->sites[id].live;

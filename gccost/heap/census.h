@@ -41,6 +41,7 @@ typedef struct {
 typedef struct {
    ULong cycle; // the one in progress, from 1; 0 for the census at a flush
    ULong instructions, heap_words, live_words, live_c_bytes;
+   ULong time;    // by work_done
    XArray* sites; // LiveWords, for each with at least a thousandth of the live words
 } HeapPoint;
 

@@ -24,6 +24,7 @@ enum {
    LEAST_ALLOWANCE = 1 << 17, // bytes
    NEAR = 200,
    FAR = 6,          // for are_holders_behind
+   FEWEST_WALKS = 5, // one in each fifth of the work so far, to see live data fall
    SPARE_WALKS = 40, // at most one in each fortieth of the work so far
 };
 
@@ -198,6 +199,8 @@ void survey_at_safe_point(Bool is_asked_for)
    else if (inflow.bytes > survey_allowance && can_afford(&due_walks, last_effort))
       walk(&due_walks);
    else if (inflow.weighed_bytes > survey_allowance && can_afford(&likely_walks, last_effort))
+      walk(&likely_walks);
+   else if (now - last_walk_time >= now / FEWEST_WALKS && can_afford(&likely_walks, last_effort))
       walk(&likely_walks);
    else if (has_waited && can_afford(&spare_walks, last_effort))
       walk(&spare_walks);
