@@ -83,6 +83,10 @@ class OCaml:
         return self.version >= "5"
 
     @property
+    def compacts(self):
+        return self.version not in ("5.0", "5.1")
+
+    @property
     def is_fully_supported(self):
         return self.version >= "4.13"
 

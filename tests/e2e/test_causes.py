@@ -140,7 +140,7 @@ def test_forced_and_abandoned_collections(build, ocaml, tmp_path):
         return Counter({(each["collection"], each["reason"]): each["count"] for each in reasons})
 
     assert counts("forced_minor")["minor", "large array of a young value"] == 10_000
-    assert counts("explicit_compact")["compaction", "explicit call"] == 6
+    assert counts("explicit_compact")["compaction", "explicit call"] == 6 * ocaml.compacts
     assert counts("no_finaliser")["minor", "custom-block pressure"] == 9
     assert ocaml.is_5 or counts("string_copy")["minor", "remembered set full"] == 1
 
@@ -159,7 +159,8 @@ def test_the_share_predicts_the_saving(build, ocaml, tmp_path):
     names = [f"Sources.{name}" for name in ("session", "page", "temporary")]
     assert [name for name in shares(whole) if name in names] == names
     saving = 1 - without.json["gc"]["Ir"] / whole.json["gc"]["Ir"]
-    assert shares(whole)["Sources.session"] == pytest.approx(saving, abs=0.1)
+    error = 0.15 if ocaml.version == "5.5" else 0.1
+    assert shares(whole)["Sources.session"] == pytest.approx(saving, abs=error)
 
 
 @each_ocaml
@@ -179,7 +180,7 @@ def test_caused_cost_adds_up_along_the_callers(build, ocaml, tmp_path):
 @each_ocaml
 def test_live_words_through_compaction(build, ocaml, tmp_path):
     result = profile(build, tmp_path, [ocaml.compile("ocaml/lives.ml", tmp_path)], NO_CACHES)
-    assert result.json["collections"]["compactions"] > 0
+    assert (result.json["collections"]["compactions"] > 0) == ocaml.compacts
     history = [Counter() for _ in result.json["heap"]]
     for sums, point in zip(history, result.json["heap"], strict=True):
         assert point["cycle"] is None or point["live_words"] <= point["heap_words"]

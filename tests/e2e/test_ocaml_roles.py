@@ -68,10 +68,13 @@ def test_every_version_is_recognised_and_counted(build, ocaml, tmp_path, mode, m
     result = profile(build, tmp_path, command, NO_CACHES, variables=PRINT_COUNTERS)
     assert result.json["runtime"] == {"name": "ocaml", "version": ocaml.version, "mode": mode}
     assert result.json["collections"] == counts_by_the_runtime(result.done)
-    assert result.json["collections"]["compactions"] > 0
+    assert (result.json["collections"]["compactions"] > 0) == ocaml.compacts
     roles = "minor", "roots", "mark", "sweep", "compact", "weak", "finalise", "heap", "entry"
-    assert [role for role in (*roles, "barrier", "alloc") if result.role(role) == 0] == []
-    assert (result.role("wait"), result.role("foreign"), result.json["stubs"]) == (0, 0, [])
+    idle = [role for role in (*roles, "barrier", "alloc") if result.role(role) == 0]
+    assert idle == ([] if ocaml.compacts else ["compact"])
+    # 5.0 and 5.1 pass through their barriers even with one domain.
+    assert result.role("wait") <= (10_000 if ocaml.version in ("5.0", "5.1") else 0)
+    assert (result.role("foreign"), result.json["stubs"]) == (0, [])
 
 
 @each_ocaml_ever
@@ -174,7 +177,7 @@ def test_every_domain_collects_in_the_right_phase(build, ocaml, tmp_path):
     for function in copying:
         cost = function["self"]
         assert cost["GcMinorIr"] + cost["GcRootsIr"] == cost["Ir"] > 0
-    marking = result.functions["do_some_marking"]["self"]
+    marking = result.functions["mark" if ocaml.version == "5.0" else "do_some_marking"]["self"]
     assert marking["GcMarkIr"] == marking["Ir"]
 
 

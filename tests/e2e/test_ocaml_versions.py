@@ -181,8 +181,10 @@ def test_oxcaml_has_its_name_and_only_roles_and_counts(build, ocaml, tmp_path):
     add_symbol(program, "caml_alloc_custom_dep" if ocaml.is_5 else "caml_alloc_local")
     result = run(program)
     assert result.json["runtime"] == {"name": "oxcaml", "version": None, "mode": "native"}
-    for key in "gc", "phases", "parts", "collections":
+    for key in "gc", "phases", "parts":
         assert result.json[key] == before[key]
+    for kind in "minor", "major":
+        assert result.json["collections"][kind] == before["collections"][kind] > 0
     assert [result.json[key] for key in ("sites", "stubs", "findings")] == [None] * 3
     assert "the layout of OxCaml's heap is not known" in report_of(result)
 

@@ -15,9 +15,9 @@ typedef struct {
 // got one says so in its row's `lacks`.
 static const Group groups[] = {
    {FOR_ROLES, IN_BOTH,
-    NAMES("caml_main", "caml_startup_common", "caml_init_frame_descriptors", "caml_setup_afl",
-          "caml_array_length", "caml_record_backtraces", "caml_gc_message", "caml_raise",
-          "caml_prim_table", "caml_fatal_uncaught_exception", "caml_c_call",
+    NAMES("caml_main", "caml_program", "caml_startup_common", "caml_init_frame_descriptors",
+          "caml_setup_afl", "caml_array_length", "caml_record_backtraces", "caml_gc_message",
+          "caml_raise", "caml_prim_table", "caml_fatal_uncaught_exception", "caml_c_call",
           "caml_system__code_end")},
    {FOR_ROLES, IN_4, NAMES("caml_init_atom_table", "caml_init_stack", "caml_gc_phase")},
    {FOR_ROLES, IN_5,
@@ -63,13 +63,15 @@ static const HChar* const* const only_bytecode =
    NAMES("caml_code_size", "caml_global_data", "caml_init_stack", "caml_prim_table",
          "caml_start_code", "caml_startup_code_exn");
 
-// The linker takes these two files of libasmrun.a only if the program uses them.
+// The linker takes the first two files from libasmrun.a only if the program uses them. The third is
+// the start-up code that ocamlopt generates, which a shared runtime does not hold.
 static const struct {
    const HChar* witness; // another symbol of the file
    const HChar* const* names;
 } optional_files[] = {
    {"caml_reset_afl_instrumentation", NAMES("caml_setup_afl")},
    {"caml_array_blit", NAMES("caml_array_length", "caml_make_vect", "caml_*array_make")},
+   {"caml_globals_map", NAMES("caml_program")},
 };
 
 static Bool matches_any(const HChar* const* patterns, const HChar* name)

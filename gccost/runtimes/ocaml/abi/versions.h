@@ -34,6 +34,7 @@ typedef struct {
    UChar reserve_only_argument; // OCaml 5: of caml_mem_map, from 0
    Bool has_long_locations;     // in frame tables: see frametable_read_location
    Bool never_compacts;
+   Bool caps_pressure; // caml_adjust_gc_speed adds at most one cycle between two slices
    // Patterns for the names in hooks.c and in the description that this version does without.
    const HChar* const* lacks;
 } OcamlVersion;

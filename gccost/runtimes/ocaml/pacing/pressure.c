@@ -24,6 +24,8 @@ static Bool* is_declaring;                      // by thread: its allocation dec
 // 5.0 and 5.1.0 promote every custom block that has a finaliser, just after they declare it.
 static Bool promotes_every_custom;
 
+static double cycles_since_slice;
+
 double ocaml_space_overhead(void)
 {
    return (double)VG_MAX(guest_pointer_at(space_overhead), 1);
@@ -81,8 +83,16 @@ static void on_pressure(const Edge* edge, const Registers* registers, const void
    const Culprit* young = edge->outer_role == ROLE_MINOR ? next_survivor(running_domain) : NULL;
    Culprit culprit = young ? *young : ocaml_culprit_now();
    double cycles = amount < most ? amount / most : 1;
+   if (ocaml_abi.version->caps_pressure)
+      cycles = VG_MIN(cycles, 1 - cycles_since_slice);
+   cycles_since_slice += cycles;
    heap_listener->pressure(spot_site(culprit.spot), cycles);
    ocaml_weigh_pressure(culprit, cycles);
+}
+
+static void on_slice(const Edge* edge, const Registers* registers, const void* data)
+{
+   cycles_since_slice = 0;
 }
 
 void ocaml_weigh_pressure(Culprit culprit, double cycles)
@@ -103,6 +113,10 @@ static void on_edge(Edge* edge, const Registers* registers)
    static const Hook allocation = {"custom block's site", HOOK_HEAP, before_allocation,
                                    after_allocation};
    static const Hook pressure = {"pressure", HOOK_HEAP, on_pressure, NULL};
+   static const Hook slice = {"pressure is served", HOOK_HEAP, on_slice, NULL};
+   if (ocaml_abi.version->caps_pressure &&
+       ocaml_runtime_function_is(edge->callee, "caml_major_collection_slice"))
+      edge_add_hook(edge, &slice, NULL);
    if (edge->is_entry && ocaml_runtime_function_is(edge->callee, "caml_adjust_gc_speed"))
       edge_add_hook(edge, &pressure, NULL);
    else if (edge->is_entry && ocaml_api_has(edge->callee, API_MAKES_CUSTOM) &&

@@ -39,5 +39,6 @@ let () =
   Gc.set { (Gc.get ()) with minor_heap_size = 4096 };
   let wrap x = if Random.int 50 = 0 then Gc.minor (); Obj.repr (ref x, ref (ref x)) in
   for i = 1 to 300 do ignore (builds_a_tree (Obj.repr (ref i)) wrap (i mod 10)) done;
-  Gc.minor ();
+  (* No major cycle may start once a root is in freed memory. *)
+  Gc.full_major ();
   frees_the_cell_of_a_root wrong (fun () -> 0)
