@@ -31,7 +31,9 @@ def test_a_stub_linked_after_the_runtime(build, ocaml, tmp_path):
 
 
 @each_ocaml
-def test_a_stripped_program_with_a_shared_runtime(build, ocaml, tmp_path):
+def test_a_stripped_program_with_a_shared_runtime(build, ocaml, tmp_path, monkeypatch):
+    if ocaml.version == "5.0":
+        monkeypatch.setenv("LD_BIND_NOW", "1")  # or it crashes, even without Valgrind
     inputs = ["part.o", "stubs.o", "-lasmrun_shared"]
     host = link(ocaml, tmp_path, ["-output-obj", "-o", "part.o"], inputs)
     whole = profile(build, tmp_path, [host]).json

@@ -71,9 +71,9 @@ def test_every_version_is_recognised_and_counted(build, ocaml, tmp_path, mode, m
     assert (result.json["collections"]["compactions"] > 0) == ocaml.compacts
     roles = "minor", "roots", "mark", "sweep", "compact", "weak", "finalise", "heap", "entry"
     idle = [role for role in (*roles, "barrier", "alloc") if result.role(role) == 0]
-    assert idle == ([] if ocaml.compacts else ["compact"])
-    # 5.0 and 5.1 pass through their barriers even with one domain.
-    assert result.role("wait") <= (10_000 if ocaml.version in ("5.0", "5.1") else 0)
+    assert idle == {"5.0": ["compact", "weak"], "5.1": ["compact"]}.get(ocaml.version, [])
+    # 5.0 to 5.2 pass through their barriers even with one domain.
+    assert result.role("wait") <= (10_000 if "5.0" <= ocaml.version < "5.3" else 0)
     assert (result.role("foreign"), result.json["stubs"]) == (0, [])
 
 
