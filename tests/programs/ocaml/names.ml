@@ -11,4 +11,4 @@ let[@inline never] ( +! ) a b = a + b + 1
 
 let () =
   if Array.length Sys.argv = 1 then print_int (first 10);
-  List.iter print_int (List.map (fun n -> second n +! n) [ 20 ])
+  List.iter print_int ((List.map [@inlined never]) (fun n -> second n +! n) [ 20 ])
