@@ -164,6 +164,12 @@ def test_dumps_keep_the_highest_peak_and_only_the_last_growth(read):
     assert not found(merge([first, last]))
 
 
+def test_a_dump_without_a_walk_takes_nothing_from_the_others(read):
+    whole = merge([read(memory(None), is_last=0), read(memory(), holders(table()), part=2)])
+    assert found(whole)
+    assert whole.memory.peak_live_bytes == 20 * MIB
+
+
 def test_a_leak_in_any_worker_is_one_finding(read):
     parent = read(memory(live=50, heap=60), holders(container(OTHER, mib=50, born=[0] * 20)))
     whole = merge([parent, *(read(memory(), holders(table()), pid=pid) for pid in (8, 9))])

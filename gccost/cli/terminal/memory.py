@@ -5,7 +5,7 @@ from bisect import bisect_right
 
 from rich.text import Text
 
-from ..profile.heap import WORD_BYTES, Heap
+from ..profile.heap import NO_OWNER, WORD_BYTES, Heap
 from ..profile.model import Profile
 from ..tables.memory import holder_table, holders_caption, is_near_peak, memory_summary
 from ..text import size
@@ -28,7 +28,7 @@ def memory_lines(profile: Profile) -> list[Text]:
             f"Largest holder: {bound}{size(each.bytes)}, made by {each.place.located}; "
             + each.held_by
             for each in holders.peak.holders[:1]
-            if each.bytes >= least
+            if each.bytes >= least and each.place.function != NO_OWNER
         )
     return [part for line in lines for part in wrapped(styled(line))]
 

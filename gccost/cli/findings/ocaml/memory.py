@@ -36,7 +36,7 @@ _ADVICE_BY_CALLEE = {
 
 
 def _roughly(number: int) -> str:
-    """The adder's blocks include a few that are not entries, such as a table's array."""
+    """Three figures, since a few of an adder's blocks are not entries, such as a table's array."""
     return f"{int(float(f'{number:.3g}')):,}"
 
 
@@ -60,7 +60,7 @@ def _growth_message(
     if entries.blocks < 3:
         message = f"Its block keeps being replaced with a larger one, by {adder}."
     else:
-        message = f"About {_roughly(entries.blocks)} entries were added by {adder}"
+        message = f"About {_roughly(entries.blocks)} blocks were added by {adder}"
         message += _departures(entries, profile) + "."
     largest = container.contents[0] if container.contents else entries
     if largest.site != entries.site and largest.site.function != NO_OWNER:

@@ -132,6 +132,12 @@ def _add(terms: list[Holders], _: Profile) -> Holders:
     )
 
 
+def _after_joining(whole: Profile, dumps: list[Profile]) -> None:
+    """A dump in the middle of a collection has no holders, which takes nothing from the others."""
+    if not whole.holders and (known := [dump.holders for dump in dumps if dump.holders]):
+        whole.holders = _add(known, whole)
+
+
 def _copied(holders: Holders, new: Renaming, *, with_growth: bool = True) -> Holders:
     def content(each: Content) -> Content:
         return each._replace(site=moved(each.site))
@@ -197,6 +203,7 @@ HOLDERS: Analysis[Holders] = Analysis(
     nothing=Holders,
     as_json=_as_json,
     renamed=_copied,
+    after_joining=_after_joining,
     # What grew until one dump may have levelled off by the next.
     without_state=lambda holders: _copied(Holders(holders.peak), {}, with_growth=False),
 )

@@ -1,6 +1,8 @@
 # SPDX-License-Identifier: GPL-2.0-or-later
 """The peaks of memory, and the fibers that were dropped."""
 
+from dataclasses import replace
+
 from ...grouping import grouped
 from ..memory import RESIDENT_PARTS, DroppedFibers, Levels, Memory
 from ..model import Profile
@@ -52,6 +54,19 @@ def _add(terms: list[Memory], _: Profile) -> Memory:
     )
 
 
+def _after_joining(whole: Profile, dumps: list[Profile]) -> None:
+    """A short dump may have no walk of the heap. Had the peak risen in it, it would have one."""
+    walked = [dump.memory for dump in dumps if dump.memory and dump.memory.peak_live_words]
+    if whole.memory and walked and whole.memory.peak_live_words is None:
+        known = _add(walked, whole)
+        whole.memory = replace(
+            whole.memory,
+            peak_live_words=known.peak_live_words,
+            peak_live_bytes=known.peak_live_bytes,
+            peak_heap_words=known.peak_heap_words,
+        )
+
+
 def _as_json(profile: Profile) -> Json:
     memory, heap = profile.memory, profile.heap
     words: Json = {
@@ -69,6 +84,7 @@ MEMORY: Analysis[Memory] = Analysis(
     add=_add,
     nothing=Memory,
     as_json=_as_json,
+    after_joining=_after_joining,
 )
 
 
