@@ -65,7 +65,7 @@ def test_a_runtime_description(build, cc, tmp_path, text):
     [
         ("--cache-sim=maybe", "'yes' or 'no'"),
         ("--ffi-audit=1", "'yes' or 'no'"),
-        ("--runtime=java", "auto, none, ocaml, mlton, ghc"),
+        ("--runtime=java", "auto, none, cpython, ghc, libgc, lua, mlton, ocaml"),
         ("--runtime=bad.runtime", "line 8: 'phase' takes one of: minor, roots"),
         ("--runtime=/dev/zero", "larger than the limit"),
         ("--runtime=.", "Is a directory"),

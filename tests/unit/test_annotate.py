@@ -63,7 +63,7 @@ def test_json():
         "inclusive": {"Ir": 1000, "GcIr": 600, "MutIr": 400},
     }
     assert [report.pop(key) for key in ("dump", "generations", "kernel", "pauses")] == [None] * 4
-    assert [report.pop(key) for key in ("holders", "holders_at_end")] == [None] * 2
+    assert [report.pop(key) for key in ("domains", "holders", "holders_at_end")] == [None] * 3
     assert set(report.pop("memory").values()) == {None}
     (stub,) = report.pop("stubs")
     assert {key: value for key, value in stub.items() if value is not None} == {
