@@ -3,9 +3,8 @@
 
 #include "base/core.h"
 #include "heap/dominator_tree.h"
+#include "heap/share.h"
 #include "heap/sites.h"
-
-#include "pub_tool_hashtable.h"
 
 enum {
    LARGE_PERCENT = 1, // of live data: anything smaller is only contents
@@ -31,14 +30,6 @@ typedef struct {
    Bool has_spine;
    UInt spine_site;
 } Draft;
-
-// One site's blocks in one container.
-typedef struct {
-   VgHashNode node;
-   Content content;
-   ULong children; // blocks directly beneath one of the container's own site
-   UInt born[BIRTH_PERIODS];
-} Share;
 
 static DominatorTree tree;
 static UInt* own_words;        // by node
@@ -201,11 +192,11 @@ static double periods_per_instruction;
 ALWAYS_INLINE void count_block(UInt node)
 {
    Share* share = share_of(node);
-   share->content.blocks++;
-   share->content.words += own_words[node];
-   Long period = (Long)((double)(Long)moment_time(nodes[node].born) * periods_per_instruction);
-   add_weight(&share->born[VG_MIN(period, BIRTH_PERIODS - 1)], own_words[node]);
    UInt above = site_of[tree.dominator[node]];
+   Long period = (Long)((double)(Long)moment_time(nodes[node].born) * periods_per_instruction);
+   share_add(share, own_words[node], (UInt)VG_MIN(period, BIRTH_PERIODS - 1),
+             above == site_of[node] ? own_words[tree.dominator[node]] : 0,
+             nodes[node].kin == LEAST_KIN);
    if (above != site_of[node] && nodes[node].container)
       share->children +=
          above == ((const Container*)array_begin(containers))[nodes[node].container - 1].site;
@@ -251,7 +242,7 @@ static void count_contents(Holders* holders)
       if (node)
          share_of(node)->content.c_bytes += memory->bytes;
    }
-   const Share* adders[256] = {NULL};
+   const Share *adders[256] = {NULL}, *most_linked[256] = {NULL};
    VG_(HT_ResetIter)(shares);
    for (const Share* share; (share = VG_(HT_Next)(shares));) {
       holders->live_words += share->content.words;
@@ -262,9 +253,17 @@ static void count_contents(Holders* holders)
       add_content(container_at(index), share->content);
       if (is_better_adder(share, adders[index], draft_at(index)))
          adders[index] = share;
+      if (share_links(share) > share_links(most_linked[index]))
+         most_linked[index] = share;
    }
    for (Word index = VG_(sizeXA)(containers); index-- > 0;) {
       Container* container = container_at(index);
+      if (share_is_only_the_top(adders[index], most_linked[index])) {
+         if (container->site == adders[index]->content.site)
+            container->site = most_linked[index]->content.site;
+         adders[index] = most_linked[index];
+      }
+      container->n_entries = adders[index] ? share_entries(adders[index]) : 0;
       container->entries = adders[index] ? adders[index]->content : (Content){container->site};
       for (UInt period = 0; adders[index] && period < BIRTH_PERIODS; period++)
          container->born[period] = adders[index]->born[period];

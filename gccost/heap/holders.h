@@ -36,7 +36,8 @@ typedef struct {
 
    Content contents[SITES_IN_CONTENTS]; // the largest first; none is in a nested container
    UInt n_contents;
-   Content entries;           // the adder's
+   Content entries;           // the adder's blocks
+   ULong n_entries;           // an estimate, since one line may make several blocks for each
    ULong born[BIRTH_PERIODS]; // their words, by when they were allocated, up to the holders' `time`
 } Container;
 

@@ -113,7 +113,8 @@ static void add_growth(Json* json, const Container* container, ULong holders_tim
                      PARTS_OF_WORK)] += container->born[period];
    trend_of(container->entries.site, kept, PARTS_OF_WORK);
    json_number(json, "adder", container->entries.site);
-   json_number(json, "entries", container->entries.blocks);
+   json_number(json, "entries", container->n_entries);
+   json_number(json, "adder_blocks", container->entries.blocks);
    json_number(json, "adder_words", container->entries.words);
    json_open(json, "born", '[');
    for (UInt part = 0; part < PARTS_OF_WORK; part++)

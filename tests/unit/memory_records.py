@@ -24,6 +24,7 @@ def container(site=1, adder=None, mib=20, root="global", born=EVENLY, kept=RISIN
         "contents": [[adder, 5000, sum(born), 0]],
         "adder": adder,
         "entries": 5000,
+        "adder_blocks": 5000,
         "adder_words": sum(born),
         "born": born,
         "kept": kept,

@@ -64,6 +64,7 @@ class Container:
     path: list[Place]  # between the root and it, outermost first
     contents: list[Content]  # the largest sites, without its children
     entries: Content  # of its *adder*, the site that adds to it
+    entry_count: int  # an estimate, since the adder may make several blocks for each
     knows_c: bool  # if not, as with the audit off, its C bytes are 0 here
     children: list["Container"] = field(default_factory=list)
     growth: Growth | None = None

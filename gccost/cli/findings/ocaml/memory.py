@@ -60,7 +60,9 @@ def _growth_message(
     if entries.blocks < 3:
         message = f"Its block keeps being replaced with a larger one, by {adder}."
     else:
-        message = f"About {_roughly(entries.blocks)} entries were added by {adder}"
+        is_adders = entries.site == container.entries.site
+        number = container.entry_count if is_adders else entries.blocks
+        message = f"About {_roughly(number)} entries were added by {adder}"
         message += _departures(entries, profile) + "."
     largest = container.contents[0] if container.contents else entries
     if largest.site != entries.site and largest.site.function != NO_OWNER:
@@ -108,7 +110,7 @@ def growth(profile: Profile) -> Iterator[Diagnosis]:
         adder = use.place if use else adder
         yield Diagnosis(
             adder,
-            entries.blocks,
+            container.entry_count if entries.site == container.entries.site else entries.blocks,
             None,
             _growth_message(container, entries, use, profile),
             _growth_advice(container, adder, profile),

@@ -38,7 +38,8 @@ def _read_container(entry: Record, places: dict[int, Place], reading: Reading) -
         ),
         [places[site] for site in entry["path"]],
         contents,
-        Content(adder, number(entry["entries"]), number(entry["adder_words"]), c_bytes),
+        Content(adder, number(entry["adder_blocks"]), number(entry["adder_words"]), c_bytes),
+        number(entry["entries"]),
         knows_c=entry["retained_c_bytes"] is not None,
     )
 
