@@ -60,7 +60,11 @@ def _growth_message(
     if entries.blocks < 3:
         message = f"Its block keeps being replaced with a larger one, by {adder}."
     else:
-        message = f"About {_roughly(entries.blocks)} blocks were added by {adder}"
+        is_adders = entries.site == container.entries.site
+        number, noun = (
+            (container.entry_count, "entries") if is_adders else (entries.blocks, "blocks")
+        )
+        message = f"About {_roughly(number)} {noun} were added by {adder}"
         message += _departures(entries, profile) + "."
     largest = container.contents[0] if container.contents else entries
     if largest.site != entries.site and largest.site.function != NO_OWNER:
@@ -108,7 +112,7 @@ def growth(profile: Profile) -> Iterator[Diagnosis]:
         adder = use.place if use else adder
         yield Diagnosis(
             adder,
-            entries.blocks,
+            container.entry_count if entries.site == container.entries.site else entries.blocks,
             None,
             _growth_message(container, entries, use, profile),
             _growth_advice(container, adder, profile),
