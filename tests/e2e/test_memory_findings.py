@@ -166,7 +166,7 @@ def shapes(usual, others):
 @main_build_ocamls
 @shapes(
     {"map": "local", "backlog": "global", "table-of-lists": "global"},
-    "table few-keys vector log after-loading",
+    "table few-keys vector log after-loading searched",
 )
 def test_what_grows_for_ever(build, ocaml, run, shape, scope):
     (finding,) = about_memory(run(ocaml, "shapes.ml", shape, scope))

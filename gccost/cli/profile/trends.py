@@ -13,7 +13,7 @@ container: when the entries that are in it were born, and how much of the site w
 """
 
 from itertools import pairwise
-from statistics import median
+from statistics import mean, median
 from typing import NamedTuple
 
 from .heap import HeapPoint
@@ -25,6 +25,9 @@ _LEAST_SHARE = 0.1  # of the peak of live data
 _LEAST_GAINS = {PERIODS // 2: 0.25, 3 * PERIODS // 4: 0.1}
 _LEVEL = 0.99  # of its most, at which a site has stopped growing
 _FIRST_JUDGED = 12  # the period from which entries must keep coming
+# Of the mean rate of births, in the last quarter. A leak into a list that each step searches slows
+# its program down, and still has 0.54.
+_LEAST_PACE = 0.4
 _FEWEST_RISES = 4
 _FEWEST_DOUBLINGS = 3
 _RESIZE_PERIODS = 3
@@ -139,9 +142,8 @@ def _keeps_coming(ages: Ages, entries: Content, life: SiteLife) -> bool:
 
 def _has_slowed(ages: Ages) -> bool:
     """As a memo table does while it fills. Walks may be too few to show that."""
-    start, share = max(_LEAST_GAINS.items())
-    recent = ages.born[: ages.seen + 1][start - PERIODS :]
-    return sum(recent) < share * sum(ages.born)
+    born = ages.born[: ages.seen + 1]
+    return mean(born[-max(len(born) // 4, 1) :]) < _LEAST_PACE * mean(born)
 
 
 def _keeps_doubling(ages: Ages, kept: Series) -> bool:

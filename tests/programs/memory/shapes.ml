@@ -55,6 +55,11 @@ let after_loading () =
   for i = 1 to steps / 2 do Hashtbl.replace t (-i) (payload i) done;
   fun i -> Hashtbl.add t i (payload i)
 
+let searched () =
+  let seen = ref [] in
+  fun i ->
+    if i mod 20 = 0 && not (List.mem_assq i !seen) then seen := (i, Bytes.create 8000) :: !seen
+
 (* These do not. *)
 
 let evicting capacity () =
@@ -108,7 +113,7 @@ let window () =
 let shapes =
   [ ("table", table); ("map", map); ("backlog", backlog); ("few-keys", few_keys);
     ("table-of-lists", table_of_lists); ("vector", vector); ("log", log);
-    ("after-loading", after_loading);
+    ("after-loading", after_loading); ("searched", searched);
     ("cache", evicting (steps / 3)); ("late-cache", evicting (steps * 4 / 5)); ("memo", memo);
     ("overwriting", overwriting);
     ("loaded", loaded_until (steps / 2)); ("long-load", loaded_until (steps * 9 / 10));
