@@ -106,14 +106,11 @@ def test_callbacks_on_a_promise_are_put_down_to_the_users_line(run):
     assert about_memory(good) == []
 
 
-@main_build_ocamls
-def test_dropped_continuations(build, ocaml, run):
-    if ocaml.is_5:
-        finding = the_leak(
-            run(ocaml, "dropped_continuation", "bad"), "fiber-leak", "Main.first_bad"
-        )
-        assert 15_000 <= finding["count"] <= 20_000
-        assert about_memory(run(ocaml, "dropped_continuation", "good")) == []
+@pytest.mark.parametrize("ocaml", [each for each in OCAMLS if each.is_5], ids=str)
+def test_dropped_continuations(ocaml, run):
+    finding = the_leak(run(ocaml, "dropped_continuation", "bad"), "fiber-leak", "Main.first_bad")
+    assert 15_000 <= finding["count"] <= 20_000
+    assert about_memory(run(ocaml, "dropped_continuation", "good")) == []
 
 
 @main_build_ocamls
