@@ -54,22 +54,22 @@ ALWAYS_INLINE void add_weight(UInt* sum, ULong more)
    *sum = (UInt)VG_MIN(*sum + more, ~0U);
 }
 
-ALWAYS_INLINE void weigh_block(const BlockRecord* record, UInt site)
+ALWAYS_INLINE void weigh_block(const BlockRecord* record, Bool is_inherited)
 {
    UInt node = dominator_tree_node(&tree, record->address);
    if (!node)
       return;
-   site_of[node] = site;
+   site_of[node] = record->site;
    weight[node] = own_words[node] = record->words;
-   nodes[node].born = record->born;
+   nodes[node].born = is_inherited ? 0 : record->born;
 }
 
 static void weigh(const XArray* young)
 {
    for (UWord i = 0; i < block_records.count; i++)
-      weigh_block(block_record(i), block_record_site(i));
+      weigh_block(block_record(i), i < block_records.n_inherited);
    FOR_EACH (const BlockRecord, record, young)
-      weigh_block(record, record->site);
+      weigh_block(record, False);
    FOR_EACH (const OwnedMemory, memory, walker.owned) {
       UInt node = dominator_tree_node(&tree, memory->object);
       if (node) {
@@ -113,7 +113,8 @@ static Bool is_site_on_the_way(UInt site, Int index)
 static Bool stands_alone(UInt node, UInt index, UInt n_alike)
 {
    Draft* draft = draft_at(index);
-   if (container_at(index)->is_group || is_site_on_the_way(site_of[node], index))
+   if (container_at(index)->is_group || site_of[tree.dominator[node]] == site_of[node] ||
+       is_site_on_the_way(site_of[node], index))
       return False;
    // A Buffer's bytes are all of its spine.
    Bool is_spine = nodes[node].kin == LEAST_KIN || !nodes[node].dominates;
@@ -192,11 +193,11 @@ static double periods_per_instruction;
 ALWAYS_INLINE void count_block(UInt node)
 {
    Share* share = share_of(node);
-   UInt above = site_of[tree.dominator[node]];
+   UInt dominator = tree.dominator[node], above = site_of[dominator];
+   Bool is_tail = own_words[dominator] == CELL_WORDS && weight[node] > weight[dominator] / 2;
    Long period = (Long)((double)(Long)moment_time(nodes[node].born) * periods_per_instruction);
    share_add(share, own_words[node], (UInt)VG_MIN(period, BIRTH_PERIODS - 1),
-             above == site_of[node] ? own_words[tree.dominator[node]] : 0,
-             nodes[node].kin == LEAST_KIN);
+             above == site_of[node] ? own_words[dominator] : 0, is_tail);
    if (above != site_of[node] && nodes[node].container)
       share->children +=
          above == ((const Container*)array_begin(containers))[nodes[node].container - 1].site;

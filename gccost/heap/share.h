@@ -17,21 +17,21 @@ typedef struct {
    Content content;
    ULong children; // blocks directly beneath one of the container's own site
    ULong born[BIRTH_PERIODS];
-   UInt cells; // in a long chain, as a pair in a list is not
+   UInt cells; // tails of lists, but not the pairs in them
    UInt heads; // beneath an array, or another site's block
    struct {
       UInt blocks, links; // a link is beneath one like itself
    } of_size[LINK_WORDS];
 } Share;
 
-// `words_above` is the size of its dominator, if that is of the same site, and otherwise 0.
-ALWAYS_INLINE void share_add(Share* share, UInt words, UInt period, UInt words_above,
-                             Bool has_many_beneath)
+// `words_above` is the size of its dominator, if that is of the same site, and otherwise 0. A tail
+// is beneath a cell, and retains most of what that does.
+ALWAYS_INLINE void share_add(Share* share, UInt words, UInt period, UInt words_above, Bool is_tail)
 {
    share->content.blocks++;
    share->content.words += words;
    share->born[period] += words;
-   share->cells += words == CELL_WORDS && has_many_beneath;
+   share->cells += words == CELL_WORDS && is_tail;
    share->heads += words_above == 0 || words_above >= LINK_WORDS;
    if (words < LINK_WORDS) {
       share->of_size[words].blocks++;

@@ -16,7 +16,7 @@ static Budget due_walks = {1 << 22, 600};
 static Budget likely_walks = {1 << 20, 40};
 static Budget spare_walks = {1 << 19, 1500};
 static Budget asked_walks = {1 << 22, 100};
-static Budget near_holders = {1 << 18, 4000};
+static Budget near_holders = {1 << 20, 4000};
 static Budget far_holders = {1 << 22, 1000};
 
 enum {

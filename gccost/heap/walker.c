@@ -94,18 +94,23 @@ Bool walker_walk(const HeapGraph* graph, Bool keeps_roots)
    return has_roots;
 }
 
-Bool walker_reach_c(Addr pointer)
+void walker_reach_owned(OwnedMemory memory)
 {
-   OwnedMemory memory = {0};
-   memory.object =
-      c_heap && walker.divert != keep_root ? c_heap->object_at(pointer, &memory.bytes) : 0;
-   if (!memory.object)
-      return False;
+   if (walker.divert == keep_root)
+      return;
    if (walker.divert)
       walker.divert(memory.object, True);
    else if (marks_set(&walker.marks, memory.object))
       VG_(addToXA)(walker.owned, &memory);
-   return True;
+}
+
+Bool walker_reach_c(Addr pointer)
+{
+   OwnedMemory memory = {0};
+   memory.object = c_heap->object_at(pointer, &memory.bytes);
+   if (memory.object)
+      walker_reach_owned(memory);
+   return memory.object != 0;
 }
 
 Bool walker_takes_page(Addr page)

@@ -76,6 +76,9 @@ ALWAYS_INLINE void walker_reach(Addr block)
 // The block being scanned holds this word, which may point to C memory that it owns.
 Bool walker_reach_c(Addr pointer);
 
+// The same, for memory of the runtime's own that the audit does not follow.
+void walker_reach_owned(OwnedMemory memory);
+
 // A number that is taken for a pointer leads to a false header, which may claim megabytes, and
 // there may be many such. So a page that is all fields is scanned only when this says so, which is
 // once.

@@ -133,7 +133,10 @@ static Resident account_for(Pages pages)
    account.free_heap = major;
    account.minor_heaps = minor;
    account.stacks = take(&rest, pages.stacks * VKI_PAGE_SIZE + heap_control->stack_bytes());
-   account.c = take(&rest, c_heap ? c_heap->bytes_in_use() : 0);
+   // What live blocks own includes channels, which the audit does not count, and fibers.
+   ULong owned =
+      survey_latest().c_bytes - VG_MIN(survey_latest().c_bytes, heap_control->stack_bytes());
+   account.c = take(&rest, c_heap ? VG_MAX(c_heap->bytes_in_use(), owned) : 0);
    account.other = account.total - account.live - major - minor - account.stacks - account.c;
    return account;
 }

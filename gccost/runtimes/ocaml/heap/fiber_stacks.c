@@ -1,7 +1,9 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 #include "runtimes/ocaml/heap/fiber_stacks.h"
 
+#include "base/per_thread.h"
 #include "engine/stacks/backtrace.h"
+#include "engine/stacks/thread.h"
 #include "heap/walker.h"
 #include "runtimes/ocaml/abi/versions.h"
 #include "runtimes/ocaml/heap/domain.h"
@@ -19,7 +21,8 @@ typedef struct {
 
 static VgHashTable* fibers;
 static PoolAlloc* pool;
-static ULong total_bytes;
+static UInt* growing_site; // by thread
+static ULong total_bytes, most_bytes;
 
 // Returns its site.
 static UInt forget(UWord key)
@@ -45,6 +48,9 @@ static void add(UWord key, UInt site)
    *fiber = (FiberStack){{NULL, key}, site, (UInt)bytes};
    VG_(HT_add_node)(fibers, fiber);
    total_bytes += bytes;
+   if (total_bytes > most_bytes)
+      inflow_add_c_bytes(total_bytes - most_bytes);
+   most_bytes = VG_MAX(most_bytes, total_bytes);
 }
 
 // The result is the key, made to look like an integer.
@@ -60,32 +66,37 @@ static void on_free(const Edge* edge, const Registers* registers, const void* da
    forget(guest_argument(registers, 0));
 }
 
-// caml_try_realloc_stack frees the old stack last, when the larger one is already the running one.
-static void on_growth(const Edge* edge, const Registers* registers, const void* data)
+// The old stack is freed before the larger one becomes the running one.
+static void before_growth(const Edge* edge, const Registers* registers, const void* data)
 {
-   UInt site = forget(guest_argument(registers, 0));
-   add(ocaml5_running_fiber(running_domain->state), site);
+   growing_site[thread_running()] = forget(ocaml5_running_fiber(running_domain->state));
+}
+
+static void after_growth(const Edge* edge, const Registers* registers, const void* data)
+{
+   add(ocaml5_running_fiber(running_domain->state), growing_site[thread_running()]);
 }
 
 static void on_edge(Edge* edge, const Registers* registers)
 {
    static const Hook allocation = {"fiber's stack", HOOK_HEAP, NULL, after_allocation};
    static const Hook release = {"fiber's stack", HOOK_HEAP, on_free, NULL};
-   static const Hook growth = {"fiber's stack", HOOK_HEAP, on_growth, NULL};
-   if (edge->is_entry && ocaml_runtime_function_is(edge->callee, "caml_alloc_stack"))
+   static const Hook growth = {"fiber's stack", HOOK_HEAP, before_growth, after_growth};
+   if (!edge->is_entry)
+      return;
+   if (ocaml_runtime_function_is(edge->callee, "caml_alloc_stack"))
       edge_add_hook(edge, &allocation, NULL);
-   else if (edge->is_entry && ocaml_runtime_function_is(edge->callee, "caml_free_stack"))
-      edge_add_hook(edge,
-                    ocaml_runtime_function_is(edge->spot->function, "caml_try_realloc_stack")
-                       ? &growth
-                       : &release,
-                    NULL);
+   else if (ocaml_runtime_function_is(edge->callee, "caml_free_stack"))
+      edge_add_hook(edge, &release, NULL);
+   else if (ocaml_runtime_function_is(edge->callee, "caml_try_realloc_stack"))
+      edge_add_hook(edge, &growth, NULL);
 }
 
 void ocaml_fiber_stacks_init(void)
 {
    fibers = VG_(HT_construct)("gccost.fiber_stacks");
    pool = VG_(newPA)(sizeof(FiberStack), 1024, VG_(malloc), "gccost.fiber_stacks", VG_(free));
+   growing_site = NEW_PER_THREAD(UInt);
    if (ocaml_abi.is_5)
       edges_observe(STAGE_READ, on_edge);
 }
@@ -93,6 +104,12 @@ void ocaml_fiber_stacks_init(void)
 ULong ocaml_fiber_bytes(void)
 {
    return total_bytes;
+}
+
+ULong ocaml_bytes_of_fiber(UWord key)
+{
+   const FiberStack* fiber = VG_(HT_lookup)(fibers, key);
+   return fiber ? fiber->bytes : 0;
 }
 
 UWord ocaml_count_dropped_fibers(DroppedStacks* by_site)

@@ -9,6 +9,7 @@
 void ocaml_fiber_stacks_init(void);
 
 ULong ocaml_fiber_bytes(void);
+ULong ocaml_bytes_of_fiber(UWord key); // 0 if it is none
 
 // As SurveyedHeap's count_dropped_stacks.
 UWord ocaml_count_dropped_fibers(DroppedStacks* by_site);

@@ -6,6 +6,7 @@
 #include "heap/walker.h"
 #include "runtimes/ocaml/abi/value.h"
 #include "runtimes/ocaml/abi/versions.h"
+#include "runtimes/ocaml/heap/fiber_stacks.h"
 #include "runtimes/ocaml/heap/finalisers.h"
 #include "runtimes/ocaml/heap/globals.h"
 #include "runtimes/ocaml/heap/heap_map.h"
@@ -59,7 +60,7 @@ static void visit_maybe_values(Range range)
 static void label_frame(Spot* spot)
 {
    walker_label_roots((RootLabel){ROOT_STACK, spot});
-   walker.effort += 8;
+   walker.effort += 24;
 }
 
 static void note_fiber(UWord fiber)
@@ -68,8 +69,20 @@ static void note_fiber(UWord fiber)
       marks_set(&walker.marks, fiber); // for fiber_stacks.c; it is no block, and is not scanned
 }
 
+// A continuation owns the stacks that it has captured.
+static void own_fiber(UWord fiber)
+{
+   ULong bytes = c_heap ? ocaml_bytes_of_fiber(fiber) : 0;
+   if (bytes > 0)
+      walker_reach_owned((OwnedMemory){.object = fiber, .bytes = bytes});
+   else
+      note_fiber(fiber);
+}
+
 static const StackVisitor stack_visitor = {ocaml_reach_value, visit_maybe_values, visit_c_words,
                                            label_frame, note_fiber};
+static const StackVisitor captured_visitor = {ocaml_reach_value, visit_maybe_values, visit_c_words,
+                                              label_frame, own_fiber};
 
 ALWAYS_INLINE void visit_fields(const UWord* field, const UWord* end)
 {
@@ -128,6 +141,16 @@ static void reach_ephemerons(void)
     VG_(sizeXA)(waiting_ephemerons) - (kept - (Addr*)array_begin(waiting_ephemerons)));
 }
 
+// A struct channel is {fd, offset, end...}. It ends with its buffer, or in later versions points to
+// one that closing frees. The three standard channels are in every program, and are left out.
+static void reach_channel(Addr channel)
+{
+   enum { BUFFER_BYTES = 65536, END = 16 };
+   Int fd = (Int)guest_pointer_at(channel);
+   if (fd > 2 || (fd == -1 && guest_pointer_at(channel + END) - channel < 2 * BUFFER_BYTES))
+      walker_reach_owned((OwnedMemory){.object = channel, .bytes = BUFFER_BYTES});
+}
+
 // A Bigarray is {operations, data, num_dims, flags, proxy, dim...}. A slice's data is in the middle
 // of the C block, whose start is in the proxy: {refcount, data}.
 static void reach_c_memory(const UWord* fields, UWord size, UInt tag)
@@ -136,6 +159,10 @@ static void reach_c_memory(const UWord* fields, UWord size, UInt tag)
    if (tag == CUSTOM_TAG && size > BIGARRAY_PROXY && custom_is_named(fields[0], "_bigarr")) {
       if (!walker_reach_c(fields[BIGARRAY_DATA]) && fields[BIGARRAY_PROXY])
          walker_reach_c(guest_pointer_at(fields[BIGARRAY_PROXY] + sizeof(UWord)));
+      return;
+   }
+   if (tag == CUSTOM_TAG && size == 2 && custom_is_named(fields[0], "_chan")) {
+      reach_channel(fields[1]);
       return;
    }
    for (UWord i = tag == CUSTOM_TAG; i < VG_MIN(size, MOST_WORDS); i++)
@@ -152,7 +179,7 @@ static NOINLINE void scan_special(const UWord* fields, UWord size, UInt tag)
       visit_c_words((Range){(Addr)fields, (Addr)(fields + first)});
       visit_many_fields((Range){(Addr)(fields + first), (Addr)(fields + size)});
    } else if (ocaml_abi.is_5 && tag == CONTINUATION_TAG) {
-      ocaml_visit_fibers(fields[0] - 1, &stack_visitor);
+      ocaml_visit_fibers(fields[0] - 1, &captured_visitor);
    } else if (tag < NO_SCAN_TAG) {
       visit_many_fields((Range){(Addr)fields, (Addr)(fields + size)});
    } else if (tag == ABSTRACT_TAG && is_ephemeron_with_data(fields, size)) {
