@@ -151,6 +151,25 @@ def test_a_heap_that_stays_mostly_free(build, ocaml, run):
     assert about_memory(run(ocaml, "heap_mostly_free", "good")) == []
 
 
+def words_of(result, function, key):
+    return sum(site[key] for site in result.json["sites"] if site["function"] == function)
+
+
+@main_build_ocamls
+def test_garbage_in_the_major_heap_is_not_live(build, ocaml, run):
+    result = run(ocaml, "live_overcount")
+    assert words_of(result, "Main.make", "peak_live_words") == pytest.approx(82_000, rel=0.01)
+
+
+@main_build_ocamls
+@pytest.mark.parametrize("which", ["bad", pytest.param("good", marks=pytest.mark.long)])
+def test_roots_that_a_hook_shows_keep_data_too(build, ocaml, run, which):
+    result = run(ocaml, "hook_roots", which)
+    assert words_of(result, "Main.cells", "live_at_exit_words") == 300_000
+    assert words_of(result, "Main.cells", "died_promoted_words") == 0
+    assert about_memory(result) == []
+
+
 def shapes(usual, others):
     """Unless tests marked `long` are asked for, only some run, and with only one scope."""
     pairs = [(name, scope) for name in (*usual, *others.split()) for scope in ("global", "local")]
