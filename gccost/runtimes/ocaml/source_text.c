@@ -123,6 +123,43 @@ static Bool ends_in_call(const HChar* line, const HChar* const* modules)
    return False;
 }
 
+static Bool is_statement(const HChar* line)
+{
+   return *after_spaces(line) && goes_on(after_spaces(line) + 1);
+}
+
+static Bool branches(const HChar* line)
+{
+   static const HChar* const keywords[] = {"if", "match", "function", "try", "fun"};
+   for (const HChar* at = line; *at; at++)
+      for (UInt i = 0; (at == line || !is_in_name(at[-1])) && i < COUNT_OF(keywords); i++)
+         if (starts_with_word(at, keywords[i]))
+            return True;
+   return False;
+}
+
+// For a call that does not name its module, as after `open List` or `module L = List`. In a body
+// without branches, only the last line can hold a tail call. Returns `first` if that is not sure.
+static UInt last_line_of_body(const XArray* lines, UInt first, UInt end)
+{
+   const HChar* header = first <= VG_(sizeXA)(lines) ? line_at(lines, first) : "";
+   const HChar* equals = VG_(strrchr)(header, '=');
+   if (!equals || *after_spaces(equals + 1))
+      return first;
+   UInt last = first;
+   for (UInt number = first + 1; number <= VG_(sizeXA)(lines); number++) {
+      const HChar *line = line_at(lines, number), *text = after_spaces(line);
+      if (!*text || text_starts_with(text, "(*"))
+         continue;
+      if (text - line <= after_spaces(header) - header)
+         break;
+      if (number >= end || branches(line) || (last > first && !is_statement(line_at(lines, last))))
+         return first;
+      last = number;
+   }
+   return last;
+}
+
 UInt source_line_of_call(const HChar* path, UInt first, UInt end, const HChar* const* modules)
 {
    const XArray* lines = lines_of(path);
@@ -140,5 +177,5 @@ UInt source_line_of_call(const HChar* path, UInt first, UInt end, const HChar* c
          return first;
       found = number;
    }
-   return found ? found : first;
+   return found ? found : last_line_of_body(lines, first, end);
 }
