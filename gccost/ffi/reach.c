@@ -126,6 +126,10 @@ static void visit_unaligned(Range range, Bool is_bytes)
           (word << 8 * offset != 0 || (is_bytes && (!block->owner || block->owner->is_bare))) &&
           !is_constant(at, word))
          reach(block);
+      UWord swapped = __builtin_bswap64(word); // as from Bytes.set_int64_be
+      block = is_bytes && swapped - lowest <= span ? block_at(swapped) : NULL;
+      if (block && (!block->owner || block->owner->is_bare))
+         reach(block);
    }
 }
 

@@ -51,7 +51,7 @@ static const Group groups[] = {
     NAMES("caml_global_heap_state", "caml_adjust_minor_gc_speed", "caml_custom_get_max_major")},
    {FOR_AUDIT, IN_BOTH,
     NAMES("caml_ba_alloc", "caml_ba_alloc_dims", "caml_nativeint_ops", "caml_int64_ops",
-          "caml_int32_ops")},
+          "caml_int32_ops", "caml_register_custom_operations")},
 };
 
 static const HChar* const* const only_native =

@@ -130,12 +130,27 @@ static void offer_word(const Edge* edge, UWord word, Bool is_naked)
    }
 }
 
+// A string may hold anything, so a word counts only if it is the address of one of the call's
+// blocks.
+static void search_string(Carrier string, ULong* budget)
+{
+   Range contents = string.contents;
+   string.is_bare = True;
+   string.declaration = DECLARES_BYTES;
+   for (Addr at = contents.start; at + sizeof(Addr) < contents.end && *budget > 0;
+        at += sizeof(Addr), --*budget) {
+      string.contents = (Range){at, at + sizeof(Addr)};
+      stub_listener->carrier(&string);
+   }
+}
+
 // Searches a value breadth first.
 static void search(const Edge* edge, UWord root, ULong budget)
 {
    static XArray* queue;
    if (!queue)
       queue = NEW_ARRAY(Addr);
+   ULong bytes_budget = FIELDS_SEARCHED; // apart, so that text does not crowd out the fields
    array_clear(queue);
    VG_(addToXA)(queue, &root);
    for (Word next = 0; next < VG_(sizeXA)(queue); next++) {
@@ -148,6 +163,8 @@ static void search(const Edge* edge, UWord root, ULong budget)
          stub_listener->carrier(&carrier);
          continue;
       }
+      if (header_tag(header) == STRING_TAG)
+         search_string(carrier, &bytes_budget);
       UWord size = header_tag(header) < CONTINUATION_TAG ? header_words(header) : 0;
       for (UWord i = 0; i < size && budget > 0; i++, budget--) {
          UWord field = ((const UWord*)value)[i];

@@ -14,6 +14,7 @@
 #include "runtimes/ocaml/stubs/accesses.h"
 #include "runtimes/ocaml/stubs/carriers.h"
 #include "runtimes/ocaml/stubs/rules.h"
+#include "runtimes/ocaml/stubs/unmarshalling.h"
 
 static StubControl control;
 
@@ -167,4 +168,5 @@ void ocaml_stub_events_init(Bool sees_heap)
    }
    edges_observe(STAGE_READ, on_edge);
    ocaml_carriers_init(sees_heap);
+   ocaml_unmarshalling_init();
 }
