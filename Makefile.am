@@ -13,7 +13,7 @@ AM_LDFLAGS = -static -no-pie -nodefaultlibs -nostartfiles -u _start \
   -Wl,--build-id=none -Wl,-Ttext-segment=$(VALGRIND_LOAD_ADDRESS) $(WRAPPED)
 ## The core's calls of these go through gccost/base/core.c and limits.c.
 WRAPPED = -Wl,--wrap=vgPlain_split_up_argv -Wl,--wrap=vgPlain_am_get_advisory \
-  -Wl,--wrap=vgPlain_gdbserver_report_signal
+  -Wl,--wrap=vgPlain_gdbserver_report_signal -Wl,--wrap=vgPlain_getenv -Wl,--wrap=vgPlain_unlink
 ## Distributions' hardening flags need libc, so these come after the user's.
 override CFLAGS += -fno-stack-protector -U_FORTIFY_SOURCE
 CORE_LIBS = $(VALGRIND_LIBS) -lgcc-sup-$(VALGRIND_PLATFORM)

@@ -96,6 +96,7 @@ static void before_syscall(ThreadId tid, UInt number, UWord* arguments, UInt n_a
    if (number == __NR_clone && (arguments[0] & VKI_CLONE_THREAD) && limits_threads_are_exhausted())
       stop_at_thread_limit();
    ending_before_syscall(tid, number, arguments);
+   process_before_syscall(number, arguments);
    keeper_before_syscall(number, arguments);
    exec_before_syscall(number, arguments);
    allocator_before_syscall(number, arguments);
@@ -126,7 +127,7 @@ static void after_options(void)
    destination_init(
       (DestinationOptions){options.out_file, options.template, options.list_file, follows});
    keeper_init((Int)options.keeper);
-   exec_init(options.program_name);
+   exec_init(options.program_name, (Int)options.inherited_log);
    if (options.check_only)
       VG_(exit)(0);
    engine_init(options.cache_sim ? options.caches : NULL);

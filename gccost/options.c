@@ -15,6 +15,7 @@
 
 Options options = {.out_file = "callgrind.out.%p.gccost",
                    .keeper = -1,
+                   .inherited_log = -1,
                    .cache_sim = True,
                    .ffi_audit = True,
                    .alloc_sites = True};
@@ -89,6 +90,7 @@ static Bool parse_option(const HChar* argument)
              VG_STR_CLO(argument, TEMPLATE_OPTION, options.template) ||
              VG_STR_CLO(argument, NAME_OPTION, options.program_name) ||
              VG_INT_CLO(argument, KEEPER_OPTION, options.keeper) ||
+             VG_INT_CLO(argument, LOG_OPTION, options.inherited_log) ||
              VG_STR_CLO(argument, LINEAGE_OPTION, options.lineage) ||
              callgrind_parse_option(argument);
    }
@@ -124,7 +126,8 @@ static void print_debug_usage(void)
       "    --gccost-list-ids=yes|no    print the ids that records can hold, and stop [no]\n"
       "    --gccost-follow-exec=yes|no trace exec in the first process only, for 'gccost run' "
       "[no]\n"
-      "    " LINEAGE_OPTION ", " TEMPLATE_OPTION ", " NAME_OPTION ", " KEEPER_OPTION "\n"
+      "    " LINEAGE_OPTION ", " TEMPLATE_OPTION ", " NAME_OPTION ", " KEEPER_OPTION ",\n"
+      "    " LOG_OPTION "\n"
       "                                set by the tool for a program that it traces across exec\n";
    VG_(printf)("%s", usage);
 }

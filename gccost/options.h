@@ -16,7 +16,7 @@ typedef struct {
    CacheShape caches[N_CACHES]; // of size 0 unless given
    XArray* gc_functions;        // GcFunctionOption
    const HChar *lineage, *list_file, *template, *program_name;
-   Long keeper;
+   Long keeper, inherited_log;
    Bool follows_exec, check_only, lists_ids;
 } Options;
 

@@ -25,6 +25,16 @@ extern SysRes VG_(am_mmap_anon_float_client)(SizeT size, Int protection);
 extern Int VG_(safe_fd)(Int fd);
 extern Int VG_(count_living_threads)(void);
 extern Bool VG_(is_exiting)(ThreadId tid);
+extern Int VG_(cl_exec_fd);
+extern struct {
+   Int fd;
+   enum { LOG_TO_FD, LOG_TO_FILE, LOG_TO_SOCKET } type;
+} VG_(log_output_sink);
+
+HChar* __real_vgPlain_getenv(const HChar* name);
+HChar* __wrap_vgPlain_getenv(const HChar* name);
+Int __real_vgPlain_unlink(const HChar* path);
+Int __wrap_vgPlain_unlink(const HChar* path);
 
 Bool __real_vgPlain_gdbserver_report_signal(vki_siginfo_t* signal, ThreadId tid);
 Bool __wrap_vgPlain_gdbserver_report_signal(vki_siginfo_t* signal, ThreadId tid);
@@ -118,6 +128,55 @@ Bool __wrap_vgPlain_gdbserver_report_signal(vki_siginfo_t* signal, ThreadId tid)
 UInt core_last_signal(void)
 {
    return last_signal;
+}
+
+static Bool can_write_in(const HChar* folder)
+{
+   enum { WRITE_AND_SEARCH = 3 };
+   return folder && core_syscall(__NR_access, (UWord)folder, WRITE_AND_SEARCH, 0, 0) == 0;
+}
+
+HChar* core_temporary_folder(HChar* wanted)
+{
+   HChar* const folders[] = {wanted, "/tmp", "/var/tmp", "/dev/shm"};
+   for (UInt i = 0; i < COUNT_OF(folders); i++)
+      if (can_write_in(folders[i]))
+         return folders[i];
+   return NULL;
+}
+
+// The core does not start unless it can make files in TMPDIR, which a wrapper may have set to a
+// folder that is not there yet. The program's own environment is left alone.
+HChar* __wrap_vgPlain_getenv(const HChar* name)
+{
+   HChar* value = __real_vgPlain_getenv(name);
+   return VG_(strcmp)(name, "TMPDIR") == 0 ? core_temporary_folder(value) : value;
+}
+
+// After a change of user or root, the core cannot remove its pipes for vgdb, and would complain of
+// each. `gccost run` removes them.
+Int __wrap_vgPlain_unlink(const HChar* path)
+{
+   Int result = __real_vgPlain_unlink(path);
+   return VG_(strstr)(path, "/vgdb-pipe-") ? 0 : result;
+}
+
+Int core_log_descriptor(void)
+{
+   return VG_(log_output_sink).type == LOG_TO_FD && VG_(log_output_sink).fd > 2
+             ? VG_(log_output_sink).fd
+             : -1;
+}
+
+void core_keep_at_exec(Int fd, Bool is_kept)
+{
+   if (fd >= 0)
+      core_syscall(__NR_fcntl, fd, VKI_F_SETFD, is_kept ? 0 : VKI_FD_CLOEXEC, 0);
+}
+
+Int core_program_descriptor(void)
+{
+   return VG_(cl_exec_fd);
 }
 
 const HChar* core_launcher(void)

@@ -27,6 +27,17 @@ Word core_syscall(UWord number, UWord a, UWord b, UWord c, UWord d);
 // Moves it to a number that the program cannot use or close. It is closed at exec.
 Int core_hide_descriptor(Int fd);
 
+void core_keep_at_exec(Int fd, Bool is_kept);
+
+// The hidden copy of the descriptor that Valgrind logs to. -1 if it logs to a file or a socket.
+Int core_log_descriptor(void);
+
+// Open on the program's file, which for a script is the script.
+Int core_program_descriptor(void);
+
+// Where Valgrind makes its files if TMPDIR is `wanted`, which may be NULL. NULL if nowhere will do.
+HChar* core_temporary_folder(HChar* wanted);
+
 UInt core_living_threads(void);
 
 // The latest that the program received, or 0.

@@ -7,6 +7,7 @@
 #include "ffi/errors.h"
 #include "ffi/stubs.h"
 #include "heap/inflow.h"
+#include "output/process.h"
 
 #include "pub_tool_poolalloc.h"
 
@@ -174,6 +175,7 @@ static Block* block_in_word(const Carrier* carrier, UInt index)
 
 static Object* new_owner(const Carrier* carrier)
 {
+   process_become_worker(); // so that it is audited even if it soon calls exec
    Object* owner = VG_(allocEltPA)(owners);
    *owner = (Object){carrier->place,
                      counters_clock(),

@@ -7,13 +7,16 @@
 #include "output/dumps.h"
 #include "output/keeper.h"
 #include "output/process.h"
+#include "runtimes/described/runtime.h"
 
 #include "pub_tool_libcfile.h"
 #include "pub_tool_libcproc.h"
 #include "pub_tool_vkiscnums.h"
 
-void exec_init(const HChar* name)
+void exec_init(const HChar* name, Int log)
 {
+   if (log >= 0)
+      VG_(close)(log); // the core has made its own copy
    if (name && *name)
       core_set_program_name(name);
 }
@@ -58,20 +61,56 @@ static Bool is_script_or_amd64(const HChar* path)
           (start[ELF_CLASS] == CLASS_64 && start[ELF_MACHINE] == AMD64);
 }
 
+static HChar* tmpdir_in(Addr environment)
+{
+   static const HChar prefix[] = "TMPDIR=";
+   for (const HChar* entry; (entry = guest_text(guest_pointer_at(environment)));
+        environment += sizeof(Addr))
+      if (text_starts_with(entry, prefix))
+         return (HChar*)(Addr)entry + sizeof prefix - 1;
+   return NULL;
+}
+
+static Bool is_own_program(const HChar* path)
+{
+   struct vg_stat own, other;
+   return VG_(fstat)(core_program_descriptor(), &own) == 0 &&
+          !sr_isError(VG_(stat)(path, &other)) && own.dev == other.dev && own.ino == other.ino;
+}
+
+// OCaml 5 cannot fork once a domain has run, so a server starts copies of itself as its workers.
+static Bool is_worth_following(const HChar* path)
+{
+   return process_is_first() || (runtime_found() && is_own_program(path));
+}
+
 // To follow an exec that Valgrind cannot run would make it fail. After a change of user or of root,
 // Valgrind itself may be out of reach.
-static Bool can_follow(const HChar* path)
+static Bool can_follow(const HChar* path, Addr environment)
 {
    HChar* tool = text_format("%s/gccost-amd64-linux", VG_(libdir));
    Bool can = core_can_trace(path) && is_script_or_amd64(path) && is_executable(core_launcher()) &&
-              is_executable(tool) && is_executable("/proc/self/exe");
+              is_executable(tool) && is_executable("/proc/self/exe") &&
+              core_temporary_folder(tmpdir_in(environment));
    VG_(free)(tool);
    return can;
+}
+
+// Or the successor would log to whatever the program has made of descriptor 2, as with `2>&1`.
+static void pass_on_log(void)
+{
+   Int log = core_log_descriptor();
+   if (log < 0)
+      return;
+   core_keep_at_exec(log, True);
+   core_pass_on(text_format("--log-fd=%d", log));
+   core_pass_on(text_format(LOG_OPTION "=%d", log));
 }
 
 static void prepare_successor(const HChar* name)
 {
    process_before_traced_exec();
+   pass_on_log();
    if (destination_follows_first_process())
       core_pass_on(text_format(NAME_OPTION "=%s", name ? name : ""));
    if (destination_has_list() || keeper_is_running())
@@ -90,14 +129,21 @@ void exec_before_syscall(UInt number, const UWord* arguments)
       return;
    HChar* path = path_of(number, arguments);
    if (is_executable(path)) {
-      Bool is_out_of_reach = process_is_first() && !can_follow(path);
-      if (destination_follows_first_process() && process_is_first() && !is_out_of_reach)
+      const UWord* vectors = arguments + (number == __NR_execve ? 1 : 2); // argv and envp
+      Bool is_wanted = is_worth_following(path);
+      Bool is_out_of_reach = is_wanted && !can_follow(path, vectors[1]);
+      Bool is_followed = destination_follows_first_process() && is_wanted && !is_out_of_reach;
+      if (is_followed)
          core_set_tracing_of_children(True);
       Bool is_traced = core_will_trace(path);
       dumps_write_last(
          (Ending){is_traced ? ENDING_TRACED_EXEC : ENDING_UNTRACED_EXEC, is_out_of_reach});
+      if (is_followed)
+         process_become_worker();
       if (is_traced)
-         prepare_successor(guest_text(guest_pointer_at(arguments[number == __NR_execve ? 1 : 2])));
+         prepare_successor(guest_text(guest_pointer_at(vectors[0])));
+      else
+         process_before_untraced_exec();
       limits_before_exec();
    }
    VG_(free)(path);
@@ -110,4 +156,6 @@ void exec_after_syscall(UInt number)
    if (destination_follows_first_process())
       core_set_tracing_of_children(False);
    keeper_pass_on(False);
+   core_keep_at_exec(core_log_descriptor(), False);
+   process_after_failed_exec();
 }

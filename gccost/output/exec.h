@@ -3,7 +3,8 @@
 //
 // `gccost run` has the first process followed, so that `dune exec` or `env` leads to the user's
 // program, while the compilers that dune starts on the way run natively. Valgrind's own choice is
-// all or none, so --trace-children is turned on just for that one call.
+// all or none, so --trace-children is turned on just for that one call. A fork is followed only
+// into the program's own file.
 #ifndef GCCOST_EXEC_H
 #define GCCOST_EXEC_H
 
@@ -12,8 +13,11 @@
 // Gives a followed successor its argv[0], which Valgrind replaces by the path of the file.
 #define NAME_OPTION "--gccost-argv0"
 
-// `name` is NULL unless it was handed down.
-void exec_init(const HChar* name);
+// Names the descriptor that a traced successor has inherited for its log, and must close.
+#define LOG_OPTION "--gccost-inherited-log"
+
+// `name` is NULL, and `log` is -1, unless it was handed down.
+void exec_init(const HChar* name, Int log);
 
 void exec_before_syscall(UInt number, const UWord* arguments);
 void exec_after_syscall(UInt number);

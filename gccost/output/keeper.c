@@ -155,7 +155,7 @@ void keeper_pass_on(Bool is_passed)
 {
    if (requests < 0)
       return;
-   core_syscall(__NR_fcntl, requests, VKI_F_SETFD, is_passed ? 0 : VKI_FD_CLOEXEC, 0);
+   core_keep_at_exec(requests, is_passed);
    core_pass_on(text_format(KEEPER_OPTION "=%d", requests));
 }
 

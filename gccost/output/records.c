@@ -29,13 +29,16 @@ void records_write_format(Stream* out)
 
 void records_write_process(Stream* out, Ending ending)
 {
+   Forks forks = process_count_forks();
    Json json = json_begin_record(out, "process");
    json_number(&json, "run", process.run);
+   json_number(&json, "origin", process.origin);
+   json_number(&json, "is_launcher", process_is_launcher());
    json_number(&json, "is_first", process_is_first());
    json_number(&json, "is_helper", ending_is_exec(ending) && process_may_be_helper());
    json_number(&json, "execs", process.execs);
-   json_number(&json, "workers", process_count_workers());
-   json_number(&json, "untraced_forks", core_traces_children() ? 0 : process.forks);
+   json_number(&json, "workers", forks.workers);
+   json_number(&json, "untraced_forks", forks.untraced_forks);
    json_text(&json, "ending", ending_ids[ending.kind]);
    json_number(&json, "number", ending.number);
    json_number(&json, "lacks_stack", limits_stack_is_exhausted());

@@ -145,7 +145,7 @@ void summary_print(const Results* results, Bool is_of_dumps, const HChar* path, 
    if (path) {
       if (n_files > 1)
          say("This is the sum of %'u files.\n", n_files);
-      ULong workers = process_is_first() ? process_count_workers() : 0;
+      ULong workers = process_is_first() ? process_count_forks().workers : 0;
       if (workers > 0)
          say("This leaves out %'llu forked process%s.\n", workers, workers == 1 ? "" : "es");
       say("Open with kcachegrind, or: gccost annotate %s",

@@ -70,6 +70,8 @@ def _execute(options: argparse.Namespace) -> int:
     judgements += limits.errors(profile)
 
     notes = gaps.other_notes(profile)
+    if not options.file:
+        notes.insert(0, f"The newest run here is that of {profile.commands[0]}, in {path}.")
     has_failed = any(outcome is Outcome.FAILED for outcome, _ in judgements)
     unknown = [reason for outcome, reason in judgements if outcome is Outcome.UNKNOWN]
     if unknown and not has_failed:

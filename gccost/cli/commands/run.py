@@ -93,6 +93,13 @@ def _wait_for_workers(option: str) -> bool:
     return not is_running
 
 
+def _remove_pipes(pid: int) -> None:
+    """Valgrind's own, for vgdb. It cannot remove them if the program has changed user or root."""
+    for path in Path(os.environ.get("TMPDIR") or "/tmp").glob(f"vgdb-pipe-*-{pid}-by-*"):
+        with suppress(OSError):
+            path.unlink()
+
+
 def _last_program(pid: int, written: list[tuple[int, Path]], status: int) -> dict[Path, Profile]:
     """The files of the last program that the first process ran, and of its workers."""
     own = [path for writer, path in written if writer == pid] or [path for _, path in written]
@@ -140,6 +147,7 @@ def execute(arguments: list[str], installation: Installation) -> int:
         marker = f"--gccost-list-file={listing.name}"
         arguments = [*map(_anchored, options), marker, "--", *command]
         pid, status = _run_to_end(valgrind.command(installation, arguments), installation)
+        _remove_pipes(pid)
         has_ended = _wait_for_workers(marker)
         entries = [entry.partition(b" ") for entry in listing.read().split(b"\0")[:-1]]
     written = [(int(writer), Path(os.fsdecode(path))) for writer, _, path in entries]

@@ -133,9 +133,13 @@ def increases(baseline: Profile, profile: Profile, limit: Fraction) -> Iterator[
 
 
 def errors(profile: Profile) -> Iterator[Judgement]:
-    found = [finding for finding in findings_in(profile) or [] if finding.severity == "error"]
-    for finding in found:
-        reason = f"{finding.kind} in {finding.place.located}: {finding.message}"
+    found = [
+        f"{finding.kind} in {finding.place.located}: {finding.message}"
+        for each in (*profile.predecessors.values(), profile)
+        for finding in findings_in(each) or []
+        if finding.severity == "error"
+    ]
+    for reason in dict.fromkeys(found):
         yield Judgement(Outcome.FAILED, reason)
     if found:
         return

@@ -52,6 +52,10 @@ def mishaps(profile: Profile) -> list[str]:
             f"No last profile of {profile.unfinished:,} of the run's processes: "
             "killed by SIGKILL, or still running."
         )
+    for path, earlier in profile.predecessors.items():
+        if earlier.errors:
+            lines.append(f"Before an exec, the audit found faults: see {path}.")
+        lines += (f"Before an exec, in {path}: {line}" for line in not_checked(earlier))
     return lines
 
 
@@ -63,10 +67,30 @@ def not_checked(profile: Profile) -> list[str]:
     ]
 
 
+def _untried_finalisers(profile: Profile) -> list[str]:
+    """One that frees nothing shows only by running. The runtime's own are taken to be right."""
+    untried = {
+        stub.function.name: awaiting
+        for stub in profile.stubs or []
+        if (awaiting := stub.counts["awaiting_gc"])
+        and (stub.counts["finaliser_Ir"], stub.counts["freed"]) == (0, 0)
+        and not stub.function.name.startswith(("caml_ba_", "caml_ml_", "caml_thread_"))
+    }
+    if not untried:
+        return []
+    others = f" and {count(len(untried) - 1, 'other stub')}" if len(untried) > 1 else ""
+    return [
+        f"No finaliser has run for the {count(sum(untried.values()), 'dead object')} of "
+        f"{max(untried, key=untried.__getitem__)}{others}, so what it frees is not known. To "
+        "check that, end the program with a full collection."
+    ]
+
+
 def other_notes(profile: Profile) -> list[str]:
     """The notes that `not_checked` does not repeat."""
     whys = tuple(f": {each.why}." for each in profile.unchecked)
-    return [note for note in profile.notes if not note.endswith(whys)]
+    notes = [note for note in profile.notes if not note.endswith(whys)]
+    return notes + _untried_finalisers(profile)
 
 
 def has_gaps(profile: Profile) -> bool:

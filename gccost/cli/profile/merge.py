@@ -84,6 +84,7 @@ def _add(profiles: list[Profile]) -> Profile:
         library={function for profile in profiles for function in profile.library},
         processes=[process for profile in profiles for process in profile.processes],
         unfinished=sum(profile.unfinished for profile in profiles),
+        predecessors={path: each for p in profiles for path, each in p.predecessors.items()},
         notes=_notes(profiles),
         written_at=min(profile.written_at for profile in profiles),
     )

@@ -3,6 +3,7 @@
 
 from collections import Counter
 from dataclasses import dataclass, field
+from pathlib import Path
 from typing import NamedTuple
 
 from .dump import Dump
@@ -101,6 +102,9 @@ class Profile:
     dump: Dump | None = None  # None for a sum
     processes: list[Process] = field(default_factory=list)  # the first release tells of none
     unfinished: int = 0  # processes of a whole run that have written no last dump
+    # Of a whole run: the files of the programs that its process ran before an exec. Their costs are
+    # left out, but their errors count.
+    predecessors: dict[Path, "Profile"] = field(default_factory=dict)
     line_instructions: dict[str, Counter[int]] = field(default_factory=dict)  # by file
     library: set[FunctionId] = field(default_factory=set)  # see library.py
     written_at: float = 0  # the file's modification time

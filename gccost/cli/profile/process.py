@@ -25,10 +25,12 @@ class Process:
     is_helper: bool
     execs: int
     workers: int  # of the whole run, when this was written
-    untraced_forks: int
+    untraced_forks: int  # likewise
     ending: str | None  # see ids.Ending; None in a dump
     number: int  # the exit status, the signal, or --max-threads; 1 for an exec out of reach
     lacks_stack: bool
+    origin: int = 0  # the run of the first process's first program
+    is_launcher: bool = False  # such as a shell, make or dune
 
     @property
     def mishap(self) -> str | None:
@@ -77,4 +79,6 @@ def read_process(record: Record) -> Process:
         text_or_none(record["ending"]),
         number(record["number"]),
         bool(record["lacks_stack"]),
+        number(record.get("origin", record["run"])),
+        bool(record.get("is_launcher")),
     )

@@ -20,7 +20,7 @@ from .ids import Check
 from .migration import Migration
 from .model import Cost, Function, Profile, Roles, Unchecked, read_runtime
 from .places import FunctionId
-from .process import read_process
+from .process import Process, read_process
 from .values import Record
 
 # It calls each thread's first function. Its own cost is the GC's work that no line has caused.
@@ -128,7 +128,7 @@ def _withhold_what_needs_other_threads(profile: Profile) -> None:
 
 def _note_other_processes(profile: Profile) -> None:
     for process in profile.processes:
-        if process.is_first and not profile.roles and process.untraced_forks > process.workers:
+        if process.is_first and process.untraced_forks:
             profile.notes.append(
                 "It started other programs, which were not profiled. To follow them, add "
                 "--trace-children=yes."
@@ -197,10 +197,14 @@ def is_profile(path: Path) -> bool:
     return start.startswith(callgrind.MARKER) and callgrind.RECORD_PREFIX in start
 
 
-def run_of(path: Path) -> int | None:
-    """The run that a profile is of, from its first lines. None for any other file."""
+def process_of(path: Path) -> Process | None:
+    """From a profile's first lines. None for any other file."""
     for line in _start_of(path).splitlines():
         if line.startswith(callgrind.RECORD_PREFIX + '{"record":"process",'):
-            with suppress(ValueError, LookupError):
-                return values.number(json.loads(line.removeprefix(callgrind.RECORD_PREFIX))["run"])
+            with suppress(ValueError, LookupError, TypeError):
+                return read_process(json.loads(line.removeprefix(callgrind.RECORD_PREFIX)))
     return None
+
+
+def run_of(path: Path) -> int | None:
+    return process.run if (process := process_of(path)) else None

@@ -83,6 +83,22 @@ def _note_missing_processes(profiles: list[Profile], reported: Profile) -> None:
             reported.dump.withheld["unchecked"] += missed
 
 
+def _add_predecessors(path: Path, reported: Profile) -> None:
+    """Those that are the user's own, as when a service restarts itself. dune's faults are not."""
+    (own,) = reported.processes
+    if own.origin == own.run:
+        return
+    for each in sorted(path.with_name(entry.name) for entry in _files_in(path.parent)):
+        other = None if each.suffix == ".tmp" else reader.process_of(each)
+        if not other or other.origin != own.origin or other.run >= own.run or other.is_launcher:
+            continue
+        if (earlier := reader.read(each)).runtime and not other.is_helper:
+            reported.predecessors[each] = earlier
+            if other.has_successor:
+                name = earlier.commands[0]
+                reported.notes.append(f"Before an exec it was {name}, whose costs are in {each}.")
+
+
 def whole_run(path: Path) -> dict[Path, Profile]:
     """The file, with the other dumps, threads and forked workers of its run.
 
@@ -99,4 +115,5 @@ def whole_run(path: Path) -> dict[Path, Profile]:
         kept = {each: p for each, p in kept.items() if p.commands[0] in programs}
     holders = [p for p in kept.values() if p.dump and p.dump.holds_process] or [*kept.values()]
     _note_missing_processes(list(found.values()), holders[-1])
+    _add_predecessors(path, holders[-1])
     return kept

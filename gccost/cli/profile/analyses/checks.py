@@ -32,6 +32,17 @@ def _wanted_in(profile: Profile, process: Record) -> Iterator[str]:
         yield from (Check.LEAKS, Check.RULES)
 
 
+def _left_to_others(profile: Profile, record: Record) -> Iterator[Unchecked]:
+    """A script that runs the user's program without exec has had nothing audited."""
+    if profile.runtime or profile.roles or not record.get("wants_audit"):
+        return
+    if any(
+        each.is_first and each.is_launcher and each.untraced_forks for each in profile.processes
+    ):
+        why = "it only started other programs, which need --trace-children=yes"
+        yield from (Unchecked(check, why) for check in (Check.LEAKS, Check.RULES))
+
+
 def complete(profile: Profile, records: list[Record]) -> None:
     """Adds to the `audit` record's list what the other records show, by being there or not."""
     by_kind = {str(record["record"]): record for record in records}
@@ -45,7 +56,7 @@ def complete(profile: Profile, records: list[Record]) -> None:
         has_run = profile.heap is not None if check == Check.SITES else profile.stubs is not None
         if not has_run and check not in (each.check for each in found):
             found.append(Unchecked(check, why))
-    profile.unchecked = found
+    profile.unchecked = [*found, *_left_to_others(profile, by_kind.get("process", {}))]
 
 
 CHECKS: Analysis[list[Unchecked]] = Analysis(
