@@ -25,6 +25,7 @@
 #include "output/exec.h"
 #include "output/gathering.h"
 #include "output/keeper.h"
+#include "output/monitor.h"
 #include "output/process.h"
 #include "output/records.h"
 #include "output/requests.h"
@@ -136,6 +137,7 @@ static void after_options(void)
    dumps_init();
    status_init();
    triggers_init();
+   monitor_init();
    recognition_init(modules);
    FOR_EACH (const GcFunctionOption, function, options.gc_functions)
       rules_add_gc_function(function->symbol, function->phase);

@@ -260,13 +260,27 @@ static void bring_up_to_date(Bool may_trace)
    divide_the_rest();
 }
 
-// The line of a frame that holds something may have allocated nothing.
-static void list_sites_of_roots(const Holders* holders)
+static void always_list(UInt site)
 {
-   if (holders->containers)
-      FOR_EACH (const Container, container, holders->containers)
-         if (container->root.spot)
-            heap_control->site_of(container->root.spot)->is_always_listed = True;
+   site_with_id(site)->is_always_listed = True;
+}
+
+// Holders name sites that may have no figures: a frame's line, or what a forked child inherited.
+static void list_sites_of(const Holders* holders)
+{
+   if (!holders->containers)
+      return;
+   FOR_EACH (const Container, container, holders->containers) {
+      if (container->root.spot)
+         always_list(heap_control->site_of(container->root.spot)->id);
+      always_list(container->site);
+      always_list(container->rooted_site);
+      always_list(container->entries.site);
+      for (UInt i = 0; i < container->path_length; i++)
+         always_list(container->path[i]);
+      for (UInt i = 0; i < container->n_contents; i++)
+         always_list(container->contents[i].site);
+   }
 }
 
 Causes causes_gather(Bool may_trace, Bool is_at_end)
@@ -274,8 +288,9 @@ Causes causes_gather(Bool may_trace, Bool is_at_end)
    if (!is_on)
       return state;
    bring_up_to_date(may_trace);
-   list_sites_of_roots(survey_holders_at_peak());
-   list_sites_of_roots(survey_holders_at_flush());
+   list_sites_of(survey_holders_at_peak());
+   list_sites_of(survey_holders_at_rise());
+   list_sites_of(survey_holders_at_flush());
    callers_publish(shared_work);
 
    Causes causes = state;

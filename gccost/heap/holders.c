@@ -3,7 +3,7 @@
 
 #include "base/core.h"
 #include "heap/dominator_tree.h"
-#include "heap/share.h"
+
 #include "heap/sites.h"
 
 enum {
@@ -198,9 +198,12 @@ ALWAYS_INLINE void count_block(UInt node)
    Long period = (Long)((double)(Long)moment_time(nodes[node].born) * periods_per_instruction);
    share_add(share, own_words[node], (UInt)VG_MIN(period, BIRTH_PERIODS - 1),
              above == site_of[node] ? own_words[dominator] : 0, is_tail);
-   if (above != site_of[node] && nodes[node].container)
-      share->children +=
-         above == ((const Container*)array_begin(containers))[nodes[node].container - 1].site;
+   if (!nodes[node].container)
+      return;
+   const Draft* draft = (const Draft*)array_begin(drafts) + nodes[node].container - 1;
+   share->upper_cells +=
+      is_tail && own_words[node] == CELL_WORDS && weight[node] > weight[draft->node] / 2;
+   share->children += above != site_of[node] && above == site_of[draft->node];
 }
 
 static ULong bytes_in(Content content)
@@ -347,6 +350,20 @@ static void find_roots(void)
    }
 }
 
+// Only where one is needed, since a node does not know its block.
+static void find_buffers(void)
+{
+   for (Word index = 0; index < VG_(sizeXA)(containers); index++) {
+      Container* container = container_at(index);
+      if (container->is_group || container->own_words > LINK_WORDS || container->entries.blocks > 2)
+         continue;
+      for (UWord i = 0; i < block_records.count && !container->buffer; i++)
+         if (block_record(i)->site == container->site &&
+             dominator_tree_node(&tree, block_record(i)->address) == draft_at(index)->node)
+            container->buffer = block_record(i)->address;
+   }
+}
+
 Holders holders_find(const XArray* young)
 {
    Holders holders = {.time = work_done()};
@@ -362,6 +379,7 @@ Holders holders_find(const XArray* young)
    choose_containers();
    count_contents(&holders);
    find_roots();
+   find_buffers();
    VG_(deleteXA)(drafts);
    core_unmap(own_words, tree.size);
    core_unmap(nodes, tree.n_nodes * sizeof(Node));

@@ -10,13 +10,9 @@
 
 #include "heap/block_records.h"
 #include "heap/graph.h"
+#include "heap/share.h"
 
-enum { SITES_IN_PATH = 8, SITES_IN_CONTENTS = 6, BIRTH_PERIODS = 60, NO_PARENT = -1 };
-
-typedef struct {
-   UInt site;
-   ULong blocks, words, c_bytes;
-} Content;
+enum { SITES_IN_PATH = 8, SITES_IN_CONTENTS = 6, NO_PARENT = -1 };
 
 typedef struct {
    Int parent; // an earlier container's index, or NO_PARENT
@@ -27,6 +23,7 @@ typedef struct {
    ULong blocks;    // 1 unless it is a group
    ULong own_words; // of that one block; 0 for a group
    Moment made;
+   Addr buffer; // its block, if that is a small record with a single block of entries; or else 0
    ULong retained_words, retained_c_bytes;
 
    RootLabel root;

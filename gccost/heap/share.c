@@ -19,6 +19,9 @@ UInt share_links(const Share* share)
 ULong share_entries(const Share* share)
 {
    UInt n_nodes = share->of_size[node_size(share)].blocks;
+   // In a list of lists, only the outer one has cells that retain so much.
+   if (share->upper_cells >= 4 && share->cells > 4ULL * share->upper_cells)
+      return 2ULL * share->upper_cells;
    if (share->cells * 8ULL >= share->content.blocks)
       return share->cells;
    return share_links(share) > n_nodes / 16 ? n_nodes : share->heads;

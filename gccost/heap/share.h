@@ -3,22 +3,29 @@
 #ifndef GCCOST_HEAP_SHARE_H
 #define GCCOST_HEAP_SHARE_H
 
-#include "heap/holders.h"
+#include "base/support.h"
 
 #include "pub_tool_hashtable.h"
 
 enum {
+   BIRTH_PERIODS = 60,
    CELL_WORDS = 3,  // of a list's cell, with its header
    LINK_WORDS = 16, // a node of a tree, or a bucket of a table, has fewer
 };
+
+typedef struct {
+   UInt site;
+   ULong blocks, words, c_bytes;
+} Content;
 
 typedef struct {
    VgHashNode node;
    Content content;
    ULong children; // blocks directly beneath one of the container's own site
    ULong born[BIRTH_PERIODS];
-   UInt cells; // tails of lists, but not the pairs in them
-   UInt heads; // beneath an array, or another site's block
+   UInt cells;       // tails of lists, but not the pairs in them
+   UInt upper_cells; // of those, the ones that retain over half of the container
+   UInt heads;       // beneath an array, or another site's block
    struct {
       UInt blocks, links; // a link is beneath one like itself
    } of_size[LINK_WORDS];

@@ -2,6 +2,7 @@
 #include "heap/survey.h"
 
 #include "base/observers.h"
+#include "heap/buffers.h"
 #include "heap/trend.h"
 #include "heap/walker.h"
 
@@ -13,15 +14,17 @@ typedef struct {
 } Budget;
 
 static Budget due_walks = {1 << 22, 600};
-static Budget likely_walks = {1 << 20, 40};
+static Budget likely_walks = {1 << 22, 8};
 static Budget spare_walks = {1 << 19, 1500};
 static Budget asked_walks = {1 << 22, 100};
 static Budget near_holders = {1 << 20, 4000};
 static Budget far_holders = {1 << 22, 1000};
+static Budget rising_holders = {1 << 20, 4000};
 
 enum {
    FIXED_EFFORT = 8192,
    LEAST_ALLOWANCE = 1 << 17, // bytes
+   LEAST_RISE = 6 << 20,
    NEAR = 200,
    FAR = 6,          // for are_holders_behind
    FEWEST_WALKS = 5, // one in each fifth of the work so far, to see live data fall
@@ -36,7 +39,8 @@ static XArray* young; // BlockRecord
 static Live latest;
 static ULong peak_bytes, last_effort, last_walk_time;
 
-static Holders at_peak, at_flush;
+static Holders at_peak, at_rise, at_flush;
+static ULong trough_bytes; // the least that has been live since the peak
 static XArray *dropped_while_running, *dropped_at_flush; // DroppedStacks
 
 static Bool can_afford(const Budget* budget, ULong effort)
@@ -92,19 +96,22 @@ static void count_old_blocks(const Census* census)
    }
 }
 
-static void count_young_blocks(const Census* census)
+// Returns the live words.
+static ULong count_young_blocks(const Census* census)
 {
+   ULong live = 0;
    FOR_EACH (const BlockRecord, record, young) {
       SiteCensus* site = &census->sites[record->site];
       UWord counted = record->is_counted ? record->words : 0;
       site->young += counted;
       if (census->kind == CENSUS_WITHOUT_WALK)
          continue;
-      if (walker_has_reached(record->address))
-         site->live += record->words;
-      else
-         site->dead_young += counted;
+      Bool is_live = walker_has_reached(record->address);
+      site->live += is_live ? record->words : 0;
+      live += is_live ? record->words : 0;
+      site->dead_young += is_live ? 0 : counted;
    }
+   return live;
 }
 
 static void count_dropped_stacks(XArray* dropped)
@@ -119,13 +126,14 @@ static void take_census(CensusKind kind)
 {
    Census census = new_census(kind);
    count_old_blocks(&census);
-   count_young_blocks(&census);
+   ULong young_words = count_young_blocks(&census);
    FOR_EACH (const OwnedMemory, memory, walker.owned)
       census.live_c_bytes += memory->bytes;
    ULong words = 0, n_sites = site_count();
    for (UInt id = 0; id < n_sites; id++)
       words += census.sites[id].live;
-   latest = (Live){latest.n_walks + 1, words, census.live_c_bytes, VG_MAX(words, latest.words)};
+   latest = (Live){latest.n_walks + 1, words, census.live_c_bytes, VG_MAX(words, latest.words),
+                   young_words};
    trend_add(&census);
    inflow_restart(&census);
    finish_census(&census);
@@ -161,6 +169,29 @@ static Budget* budget_for_holders(ULong live_bytes, Bool is_asked_for)
              : NULL;
 }
 
+static void find_holders(Holders* holders, Budget* budget)
+{
+   if (budget)
+      budget->spent += walker.effort + FIXED_EFFORT;
+   holders_release(holders);
+   *holders = holders_find(young);
+   if (holders->containers)
+      FOR_EACH (const Container, container, holders->containers)
+         if (container->buffer)
+            buffers_watch(container->buffer, container->own_words);
+}
+
+// A local variable's leak is gone at exit, and may never pass an earlier peak.
+static void follow_rise(ULong bytes)
+{
+   ULong held = holders_bytes(&at_rise), least = VG_MAX(held, trough_bytes + LEAST_RISE);
+   trough_bytes = VG_MIN(trough_bytes, bytes);
+   if (bytes < held / 2)
+      holders_release(&at_rise);
+   else if (bytes > least + least / FAR && can_afford(&rising_holders, walker.effort))
+      find_holders(&at_rise, &rising_holders);
+}
+
 static void walk(Budget* budget)
 {
 
@@ -181,10 +212,13 @@ static void walk(Budget* budget)
    survey_allowance = VG_MAX(room, LEAST_ALLOWANCE);
    Budget* for_holders = budget_for_holders(bytes, budget == &asked_walks);
    if (for_holders) {
-      for_holders->spent += walker.effort + FIXED_EFFORT;
-      holders_release(&at_peak);
-      at_peak = holders_find(young);
+      find_holders(&at_peak, for_holders);
+      holders_release(&at_rise);
+      trough_bytes = bytes;
+   } else if (!are_holders_behind(bytes, NEAR)) {
+      follow_rise(bytes);
    }
+   buffers_look(last_walk_time);
    NOTIFY(observers);
 }
 
@@ -239,7 +273,8 @@ void survey_at_flush(Bool may_walk)
    list_young_blocks();
    if (is_walked) {
       take_census(CENSUS_AT_FLUSH);
-      at_flush = holders_find(young);
+      find_holders(&at_flush, NULL);
+      buffers_look(work_done());
    } else {
       Census census = new_census(CENSUS_WITHOUT_WALK);
       count_young_blocks(&census);
@@ -257,6 +292,11 @@ const Holders* survey_holders_at_peak(void)
    ULong earlier = holders_bytes(&at_peak);
    return at_flush.containers && holders_bytes(&at_flush) >= earlier - earlier / 100 ? &at_flush
                                                                                      : &at_peak;
+}
+
+const Holders* survey_holders_at_rise(void)
+{
+   return &at_rise;
 }
 
 Live survey_latest(void)
@@ -278,6 +318,7 @@ void survey_zero(void)
 {
    census_zero();
    holders_release(&at_peak);
+   holders_release(&at_rise);
    peak_bytes = 0;
    survey_allowance = 0;
 }

@@ -58,10 +58,13 @@ void survey_forget(void); // in a forked child
 // As of the last flush. They may be the same, and have no containers where they are unknown.
 const Holders* survey_holders_at_peak(void);
 const Holders* survey_holders_at_flush(void);
+const Holders*
+survey_holders_at_rise(void); // the last, if live data fell and has risen since its peak
 
 typedef struct {
    ULong n_walks, words, c_bytes;
    ULong recent_words; // the more of the last two walks, since data may have died between them
+   ULong young_words;
 } Live;
 
 Live survey_latest(void);

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 #include "heap/work.h"
 
-static ULong left_out, paused_at;
+static ULong left_out, paused_at, for_large_blocks;
 static UInt n_pauses;
 
 static ULong mutator_instructions(void)
@@ -11,7 +11,12 @@ static ULong mutator_instructions(void)
 
 ULong work_done(void)
 {
-   return (n_pauses > 0 ? paused_at : mutator_instructions()) - left_out;
+   return (n_pauses > 0 ? paused_at : mutator_instructions()) + for_large_blocks - left_out;
+}
+
+void work_add_large_block(ULong words)
+{
+   for_large_blocks += n_pauses > 0 ? 0 : words / 2;
 }
 
 void work_pause(void)

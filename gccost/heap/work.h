@@ -9,6 +9,9 @@
 
 ULong work_done(void);
 
+// Bytes.create takes no time, but stands for that of filling its block, as the kernel may.
+void work_add_large_block(ULong words);
+
 // Calls may nest, and may be on several threads.
 void work_pause(void);
 void work_resume(void);

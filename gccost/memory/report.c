@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 #include "memory/report.h"
 
+#include "heap/buffers.h"
 #include "heap/survey.h"
 #include "heap/trend.h"
 #include "memory/resident.h"
@@ -116,6 +117,9 @@ static void add_growth(Json* json, const Container* container, ULong holders_tim
    json_number(json, "entries", container->n_entries);
    json_number(json, "adder_blocks", container->entries.blocks);
    json_number(json, "adder_words", container->entries.words);
+   if (container->buffer)
+      json_number(json, "written_after",
+                  time_part(buffers_written_after(container->buffer), work_done(), 1001));
    json_open(json, "born", '[');
    for (UInt part = 0; part < PARTS_OF_WORK; part++)
       json_number(json, NULL, born[part]);
@@ -136,6 +140,8 @@ static void write_holders(Stream* out, const Holders* holders)
       json_text(&json, NULL, "peak");
    if (holders == survey_holders_at_flush())
       json_text(&json, NULL, "end");
+   if (holders == survey_holders_at_rise())
+      json_text(&json, NULL, "rise");
    json_close(&json, ']');
    json_number(&json, "live_words", holders->live_words);
    json_number_if(c_heap != NULL, &json, "live_c_bytes", holders->live_c_bytes);
@@ -187,6 +193,7 @@ static void write_records(Stream* out, const Results* results)
    write_holders(out, survey_holders_at_peak());
    if (survey_holders_at_flush() != survey_holders_at_peak())
       write_holders(out, survey_holders_at_flush());
+   write_holders(out, survey_holders_at_rise());
    write_dropped_stacks(out);
 }
 

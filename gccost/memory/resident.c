@@ -129,7 +129,8 @@ static Resident account_for(Pages pages)
    ULong minor = pages.minor_heaps * VKI_PAGE_SIZE, rest = pages.anonymous * VKI_PAGE_SIZE;
    ULong live = survey_latest().recent_words * sizeof(UWord);
    account.live = take(&major, live);
-   account.live += take(&minor, live - account.live);
+   account.live +=
+      take(&minor, VG_MIN(live - account.live, survey_latest().young_words * sizeof(UWord)));
    account.free_heap = major;
    account.minor_heaps = minor;
    account.stacks = take(&rest, pages.stacks * VKI_PAGE_SIZE + heap_control->stack_bytes());

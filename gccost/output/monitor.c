@@ -2,12 +2,56 @@
 #include "output/monitor.h"
 
 #include "callgrind-compat/status.h"
+#include "engine/costs/kernel.h"
 #include "engine/costs/switches.h"
+#include "engine/stacks/thread.h"
 #include "output/dumps.h"
 #include "output/totals.h"
 #include "output/triggers.h"
+#include "runtimes/heap_events.h"
 
 #include "pub_tool_gdbserver.h"
+
+// A dump that is asked for while the collector moves blocks could say nothing of live data. It
+// waits for the next timeslice or system call outside the collection.
+static HChar* waiting_dump; // its command
+
+static Bool is_moving_blocks(void)
+{
+   return heap_control && heap_control->is_moving_blocks();
+}
+
+static void write_waiting_dump(Bool may_wait)
+{
+   if (!waiting_dump || (may_wait && is_moving_blocks()))
+      return;
+   HChar* command = waiting_dump;
+   waiting_dump = NULL;
+   dumps_write(command, ALL_THREADS);
+   VG_(free)(command);
+}
+
+static void on_timeslice(ULong scheduler_blocks)
+{
+   write_waiting_dump(True);
+}
+
+static void before_syscall(UInt number, const UWord* arguments)
+{
+   write_waiting_dump(True);
+}
+
+void monitor_init(void)
+{
+   threads_observe_timeslices(on_timeslice);
+   kernel_observe_syscalls(before_syscall);
+}
+
+static void run_dump(const HChar* command)
+{
+   waiting_dump = VG_(strdup)("gccost.monitor", command);
+   write_waiting_dump(True);
+}
 
 static void print_help(void)
 {
@@ -52,10 +96,12 @@ Bool monitor_run(ThreadId tid, const HChar* command)
    Int verb = VG_(keyword_id)("help dump zero status instrumentation summary",
                               VG_(strtok_r)(words, " ", &rest), kwd_report_duplicated_matches);
    const HChar* argument = VG_(strtok_r)(NULL, " ", &rest);
+   if (verb == DUMP || verb == ZERO || verb == INSTRUMENTATION)
+      write_waiting_dump(False);
    if (verb == HELP)
       print_help();
    else if (verb == DUMP)
-      dumps_write(command, ALL_THREADS);
+      run_dump(command);
    else if (verb == ZERO)
       dumps_zero(ALL_THREADS);
    else if (verb == STATUS && VG_STREQ(argument, "internal"))

@@ -8,4 +8,6 @@
 // Returns False if the command is not the tool's.
 Bool monitor_run(ThreadId tid, const HChar* command);
 
+void monitor_init(void);
+
 #endif

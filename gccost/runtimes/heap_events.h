@@ -82,6 +82,7 @@ typedef struct {
    // A new string with the module that a RootLabel's `unit` stands for, or NULL.
    HChar* (*name_unit)(Addr unit);
    Site* (*site_of)(Spot* spot);
+   Bool (*is_moving_blocks)(void); // and so cannot be walked now
 } HeapControl;
 
 extern const HeapControl* heap_control;

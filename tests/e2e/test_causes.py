@@ -183,7 +183,7 @@ def test_live_words_through_compaction(build, ocaml, tmp_path):
     assert (result.json["collections"]["compactions"] > 0) == ocaml.compacts
     history = [Counter() for _ in result.json["heap"]]
     for sums, point in zip(history, result.json["heap"], strict=True):
-        assert point["cycle"] is None or point["live_words"] <= point["heap_words"]
+        assert point["live_words"] <= point["heap_words"] + 256 * 1024  # and the minor heap
         for site in point["sites"]:
             sums[site["function"]] += site["live_words"]
     before = max(history, key=lambda sums: sums["Lives.dropped"])

@@ -29,6 +29,10 @@ def test_coroutines_in_c(cc, tmp_path, style, memory, level):
     assert result.functions["light_step"]["calls"] == 11
     assert result.callers("own_work") == {"schedule"}
     assert result.callers("last") == {"main"}
+    assert result.units(["job"]) == {"job": 5}
+    assert result.inclusive("burn") == pytest.approx(
+        result.functions["burn"]["self"]["Ir"], abs=500
+    )
 
 
 @each_ocaml

@@ -2,10 +2,12 @@
 """Live data, what holds it and resident memory, against the runtime's counts and a native run."""
 
 import re
+import subprocess
 from functools import cache
 
 import pytest
 from harness import NO_CACHES, Profile, execute, main_build_ocamls, profile
+from toolchains import BUILDS, OCAMLS, output_of
 
 MIB = 2**20
 MINOR_HEAP_WORDS = 256 * 1024
@@ -85,3 +87,31 @@ def test_a_corrupt_heap_is_walked(build, ocaml, program, tmp_path):
     result = profile(build, tmp_path, [program(ocaml), "corrupt", 100_000], NO_CACHES)
     assert result.done.returncode == 0
     assert result.json["memory"]["end"]["live_words"] == pytest.approx(200_000, rel=0.02)
+
+
+@main_build_ocamls
+def test_a_batch_that_is_larger_than_those_before_it(build, ocaml, program, tmp_path):
+    result = profile(build, tmp_path, [program(ocaml), "batches", 500_000], NO_CACHES)
+    truth = truths(result.done)["peak"]
+    peak = result.json["memory"]["peak_live_words"]
+    assert 0.9 * truth - MINOR_HEAP_WORDS <= peak <= 1.01 * truth
+
+
+def test_a_dump_waits_for_the_end_of_a_collection(program, tmp_path):
+    """The program is in a minor collection for most of the time."""
+    build, prefix = BUILDS[0], f"--vgdb-prefix={tmp_path}/vgdb"
+    options = ["-q", "--tool=gccost", *NO_CACHES, prefix, "--gccost-out-file=out"]
+    command = [build.valgrind, *options, program(OCAMLS[0]), "busy", "200000"]
+    with subprocess.Popen(
+        command, cwd=tmp_path, env=build.environment, stdout=subprocess.PIPE
+    ) as process:
+        try:
+            process.stdout.readline()
+            for number in range(1, 6):
+                output_of([build.valgrind.with_name("vgdb"), prefix, "dump"])
+                status = [build.valgrind.with_name("vgdb"), prefix, "status"]
+                assert any(f"dumps: {number}" in output_of(status) for _ in range(100))
+        finally:
+            (tmp_path / "stop").touch()
+    for number in range(1, 6):
+        assert Profile(build, tmp_path / f"out.{number}").json["memory"]["end"]["live_words"] > 0

@@ -191,6 +191,21 @@ def test_what_grows_for_ever(build, ocaml, run, shape, scope):
 
 
 @main_build_ocamls
+@pytest.mark.parametrize(
+    ("shape", "scope", "kinds"),
+    [
+        ("quiet-log", "global", ["growth"]),
+        ("rounds", "global", ["growth"]),
+        ("after-a-spike", "local", ["growth"]),
+        ("pass", "local", []),
+    ],
+)
+def test_growth_that_is_not_steady_or_not_at_the_peak(build, ocaml, run, shape, scope, kinds):
+    findings = about_memory(run(ocaml, "shapes.ml", shape, scope))
+    assert [each["kind"] for each in findings if each["kind"] != "heap-slack"] == kinds
+
+
+@main_build_ocamls
 @shapes(
     {
         "late-cache": "local",

@@ -6,7 +6,7 @@ from collections import Counter
 from ..grouping import grouped
 from ..profile.library import uses_of
 from ..profile.model import Profile
-from ..profile.places import Place
+from ..profile.places import ROOT, Place
 from .finding import Diagnosis
 
 _MOST = 0.75
@@ -33,4 +33,5 @@ def caller_behind(diagnosis: Diagnosis, profile: Profile) -> Place | None:
     shares: Counter[Place] = Counter()
     for use, caused in uses_of(profile, named, lambda function: function.causers).items():
         shares[use.place] += caused
-    return main_caller(shares) if shares else diagnosis.caller
+    caller = main_caller(shares) if shares else diagnosis.caller
+    return None if caller and caller.function == ROOT else caller

@@ -7,6 +7,8 @@ from typing import NamedTuple
 
 from .values import Json, Record, number_or_none, text_or_none
 
+ROOT = "(root)"  # the tool's name for what is beneath every stack
+
 
 class FunctionId(NamedTuple):
     name: str

@@ -19,12 +19,11 @@ from .heap import NO_OWNER
 from .ids import Check
 from .migration import Migration
 from .model import Cost, Function, Profile, Roles, Unchecked, read_runtime
-from .places import FunctionId
+from .places import ROOT, FunctionId
 from .process import read_process
 from .values import Record
 
 # It calls each thread's first function. Its own cost is the GC's work that no line has caused.
-_ROOT = "(root)"
 _LONGEST_HEADER = 1024
 _ANALYSIS_OF_RECORD = {analysis.record: analysis for analysis in ANALYSES}
 
@@ -37,7 +36,7 @@ def _functions(contents: Contents, call_counts: list[int]) -> list[Function]:
     functions = []
     for number, function in contents.functions.items():
         own, inclusive = cost(contents.self_costs, number), cost(contents.inclusive_costs, number)
-        if (function.name, function.binary) != (_ROOT, None):
+        if (function.name, function.binary) != (ROOT, None):
             calls = values.number(call_counts[number - 1])
             callers = contents.callers[number], contents.causers[number]
             functions.append(Function(function, calls, own, inclusive, *callers))

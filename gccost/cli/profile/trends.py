@@ -12,7 +12,7 @@ container: when the entries that are in it were born, and how much of the site w
     batches                 lately                rises and falls
 """
 
-from itertools import pairwise
+from itertools import groupby, pairwise
 from statistics import mean, median
 from typing import NamedTuple
 
@@ -30,6 +30,8 @@ _FIRST_JUDGED = 12  # the period from which entries must keep coming
 _LEAST_PACE = 0.4
 _FEWEST_RISES = 4
 _FEWEST_DOUBLINGS = 3
+_FEWEST_LULLS = 3
+_LAST_WALK = 800  # thousandths; the tool walks at least once in each fifth of the work
 _RESIZE_PERIODS = 3
 _FEW_BLOCKS = 2
 _CELL_WORDS = 3.5
@@ -61,6 +63,7 @@ class Ages(NamedTuple):
     own_words: int  # of its own block
     made: int  # the period of that block
     seen: int  # the period in which it was measured
+    written_after: int  # of a Buffer: a time, in thousandths, since which it has changed
 
 
 class SiteLife(NamedTuple):
@@ -153,6 +156,34 @@ def _keeps_doubling(ages: Ages, kept: Series) -> bool:
     return is_recent and len(sizes) >= _FEWEST_DOUBLINGS and not _was_dropped(kept)
 
 
+def _is_a_stage(entries: Content, kept: Series, past: Past) -> bool:
+    """The output of a compiler's pass begins late, or grows as its input dies."""
+    totals = [
+        point.live_words
+        for point in past.history
+        if point.cycle is not None and 10 * point.sites[entries.site] >= entries.words
+    ]
+    is_exchanged = len(totals) > 2 and 2 * (totals[-1] - min(totals)) < entries.words
+    return is_exchanged or not any(kept[: PERIODS // 2])
+
+
+def _grows_in_rounds(ages: Ages) -> bool:
+    """The run may end in the lull between two rounds, if that is about as long as the others."""
+    stretches = [list(words) for _, words in groupby(ages.born, key=bool)]
+    last_lull = 0 if stretches[-1][0] else len(stretches.pop())
+    lulls = [len(words) for words in stretches[1:] if not words[0]]
+    rounds = [sum(words) for words in stretches if words[0]]
+    if len(lulls) < _FEWEST_LULLS or last_lull > max(lulls) + 1 or _was_dropped(ages.kept):
+        return False
+    highs = _highs(ages.kept)
+    before_last = highs[PERIODS - last_lull - len(stretches[-1]) - 1]
+    return (
+        rounds[-1] >= _LEAST_PACE * median(rounds)
+        and 2 * (highs[-1] - before_last) >= rounds[-1]
+        and highs[-1] - highs[PERIODS // 2 - 1] >= _LEAST_GAINS[PERIODS // 2] * sum(rounds)
+    )
+
+
 def _is_full_array(container: Container, ages: Ages) -> bool:
     """As from Array.init. One that is replaced when full has entries that are older than it."""
     slots, entries = ages.own_words, container.entries
@@ -171,10 +202,13 @@ def _still_allocates(site: Place, past: Past, is_local: bool) -> bool:
 def _adder_grows(container: Container, ages: Ages, past: Past, is_local: bool) -> bool:
     entries = container.entries
     kept = _before_it_went(ages.kept) if is_local else ages.kept
-    if not _still_allocates(entries.site, past, is_local):
-        return False
+    still_allocates = _still_allocates(entries.site, past, is_local)
     if entries.blocks <= _FEW_BLOCKS:
-        return 2 * entries.bytes >= container.own_bytes and _keeps_doubling(ages, kept)
+        is_filling = still_allocates or ages.written_after >= _LAST_WALK
+        is_most = 2 * entries.bytes >= container.own_bytes
+        return is_filling and is_most and _keeps_doubling(ages, kept)
+    if not still_allocates or (is_local and _is_a_stage(entries, kept, past)):
+        return False
     resizing = _resizing(ages.born)
     kept = [None if period in resizing else words for period, words in enumerate(kept)]
     return _rises_to_the_end(kept, entries.words) and (
@@ -188,6 +222,7 @@ def _content_grows(content: Content, past: Past, is_local: bool) -> bool:
     kept = _before_it_went(kept) if is_local else kept
     return (
         _still_allocates(content.site, past, is_local)
+        and not (is_local and _is_a_stage(content, kept, past))
         and 2 * content.words >= _highs(kept)[-1]
         and _rises_to_the_end(kept, content.words)
         and _never_falls(content.site, past)
@@ -202,6 +237,8 @@ def growing_entries(container: Container, ages: Ages, past: Past, is_local: bool
     entries, has_slowed = container.entries, _has_slowed(ages)
     is_one_block = entries.blocks <= _FEW_BLOCKS
     if (is_one_block or not has_slowed) and _adder_grows(container, ages, past, is_local):
+        return entries
+    if not (is_one_block or is_local) and _grows_in_rounds(ages):
         return entries
     others = (each for each in container.contents if each.site != entries.site)
     growing = [content for content in others if _content_grows(content, past, is_local)]

@@ -57,15 +57,20 @@ static void keep_suspended(Segment* segment, Addr sp)
    VG_(OSetGen_Insert)(suspended, entry);
 }
 
+static Bool starts_function(Addr sp, Addr target)
+{
+   return guest_stack_is_as_at_entry(sp) && function_at(target).range.start == target;
+}
+
 // The memory of an abandoned coroutine may be in other use by now. So the function that control
-// lands in must be among its frames.
+// lands in must be among its frames, and under way: to land at its start is to begin anew.
 static Segment* take_resumed(Addr sp, Addr target)
 {
    Segment* segment = take_suspended((Range){sp, sp + 1});
    if (!segment)
       return NULL;
    const Function* function = function_at(target).function;
-   for (UInt depth = segment->depth; depth > 0; depth--)
+   for (UInt depth = starts_function(sp, target) ? 0 : segment->depth; depth > 0; depth--)
       if (segment->frames[depth].edge->callee == function)
          return segment;
    segment_free(segment);
@@ -78,11 +83,6 @@ static Segment* running_coroutine(void)
    while (segment && !segment_is_coroutine(segment))
       segment = segment->below;
    return segment;
-}
-
-static Bool starts_function(Addr sp, Addr target)
-{
-   return guest_stack_is_as_at_entry(sp) && function_at(target).range.start == target;
 }
 
 // As it has while it calls back into managed code, which catches whatever is raised within.

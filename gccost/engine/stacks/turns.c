@@ -147,6 +147,8 @@ void turns_note_failure(void)
 
 static void give_way(Addr address)
 {
+   if (core_living_threads() == 1)
+      return;
    turns_begin();
    spinning_at = address;
 }

@@ -8,6 +8,7 @@
 #include "runtimes/ocaml/heap/heap_map.h"
 #include "runtimes/ocaml/heap/major_heap.h"
 #include "runtimes/ocaml/heap/minor_heap.h"
+#include "runtimes/ocaml/heap/stack_roots.h"
 #include "runtimes/ocaml/heap/surveying.h"
 #include "runtimes/ocaml/heap/tagging.h"
 #include "runtimes/ocaml/origin.h"
@@ -69,9 +70,15 @@ static void on_edge(Edge* edge, const Registers* registers)
 
 void ocaml_heap_events_init(void)
 {
-   static const HeapControl control = {
-      flush,       ocaml_minor_heap_forget, heap_words, ocaml_space_overhead,
-      use_of_page, ocaml_fiber_bytes,       name_unit,  site_of};
+   static const HeapControl control = {flush,
+                                       ocaml_minor_heap_forget,
+                                       heap_words,
+                                       ocaml_space_overhead,
+                                       use_of_page,
+                                       ocaml_fiber_bytes,
+                                       name_unit,
+                                       site_of,
+                                       ocaml_is_moving_blocks};
    ocaml_heap_start_following();
    heap_control = &control;
    heap_listener->begin(ocaml_abi.is_native ? NULL : "OCaml lines need native code");

@@ -60,12 +60,14 @@ static void on_edge(Edge* edge, const Registers* registers)
 }
 
 // The program's own spins, such as on Domain.cpu_relax, may be delays of a fixed count, which
-// sleeping would stretch. Valgrind cuts their timeslices short in any case.
+// sleeping would stretch. Valgrind cuts their timeslices short in any case. caml_darken_cont pauses
+// once for each continuation that it marks, with nothing to wait for.
 static void on_function(Function* function)
 {
+   static const HChar* const not_waiting[] = {"caml_ml_domain_cpu_relax", "caml_darken_cont", NULL};
    function->spins_for_threads |= ocaml_is_in_runtime(function) &&
                                   ocaml_origin(function) != ORIGIN_OCAML &&
-                                  !ocaml_runtime_function_is(function, "caml_ml_domain_cpu_relax");
+                                  !ocaml_runtime_function_among(function, not_waiting);
    function->is_retried |= ocaml_requests_stop(function) || is_trylock(function);
 }
 

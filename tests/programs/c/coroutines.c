@@ -115,6 +115,24 @@ KEPT static void last(void)
    after_call++;
 }
 
+KEPT static void job(void)
+{
+   burn();
+}
+
+// Each begins where the last one ended, on the same memory.
+KEPT static void run_jobs(char* memory)
+{
+   for (int i = 0; i < 5; i++) {
+      ucontext_t home, context;
+      getcontext(&context);
+      context.uc_stack = (stack_t){.ss_sp = memory, .ss_size = STACK_SIZE};
+      context.uc_link = &home;
+      makecontext(&context, job, 0);
+      swapcontext(&home, &context);
+   }
+}
+
 int main(int argc, char** argv)
 {
    _Alignas(16) char local[2 * STACK_SIZE];
@@ -124,5 +142,6 @@ int main(int argc, char** argv)
    make(HEAVY, heavy, memory + STACK_SIZE);
    schedule();
    last();
+   run_jobs(malloc(STACK_SIZE));
    return 0;
 }

@@ -60,7 +60,33 @@ let searched () =
   fun i ->
     if i mod 20 = 0 && not (List.mem_assq i !seen) then seen := (i, Bytes.create 8000) :: !seen
 
+(* Its line allocates only when the buffer doubles. *)
+let quiet_log () =
+  let b = Buffer.create 16 in
+  let note line = Buffer.add_string b line in
+  fun i ->
+    let line = String.make 400 (Char.chr (65 + (i mod 26))) in
+    note line
+
+let rounds () =
+  let t = Hashtbl.create 16 in
+  fun i ->
+    if i mod (steps / 6) < steps / 18 && i < steps - 10 then Hashtbl.add t i (payload i)
+    else ignore (Sys.opaque_identity (payload i))
+
+let after_a_spike () =
+  ignore (Sys.opaque_identity (Array.init 400 (fun _ -> Bytes.create 100_000)));
+  table ()
+
 (* These do not. *)
+
+(* Each step turns an element of the input into one of the output. *)
+let pass () =
+  let input = ref (List.init (steps + 1) payload) and output = ref [] in
+  fun i ->
+    for _ = 1 to 10 do work i done;
+    output := Array.map succ (List.hd !input) :: !output;
+    input := List.tl !input
 
 let evicting capacity () =
   let t = Hashtbl.create 16 in
@@ -114,6 +140,7 @@ let shapes =
   [ ("table", table); ("map", map); ("backlog", backlog); ("few-keys", few_keys);
     ("table-of-lists", table_of_lists); ("vector", vector); ("log", log);
     ("after-loading", after_loading); ("searched", searched);
+    ("quiet-log", quiet_log); ("rounds", rounds); ("after-a-spike", after_a_spike); ("pass", pass);
     ("cache", evicting (steps / 3)); ("late-cache", evicting (steps * 4 / 5)); ("memo", memo);
     ("overwriting", overwriting);
     ("loaded", loaded_until (steps / 2)); ("long-load", loaded_until (steps * 9 / 10));

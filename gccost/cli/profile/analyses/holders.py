@@ -63,7 +63,8 @@ def _read_ages(entry: Record, record: Record) -> Ages:
     if not len(born) == len(kept) == PERIODS:
         raise ValueError("not a figure for each period")
     made, seen = period_of(number(entry["made"])), period_of(number(record["time"]))
-    return Ages(born, kept, number(entry["own_words"]), made, seen)
+    written_after = number(entry.get("written_after", 0))
+    return Ages(born, kept, number(entry["own_words"]), made, seen, written_after)
 
 
 def _read_past(places: dict[int, Place], peak_bytes: int, reading: Reading) -> Past:
@@ -82,17 +83,20 @@ def _read_past(places: dict[int, Place], peak_bytes: int, reading: Reading) -> P
     return Past(lives, history, profile.total["Ir"], peak_bytes)
 
 
-def _mark_growth(holders: Holders, records: dict[str, Record], past: Past, at_exit: bool) -> None:
-    """What only a variable holds is gone at exit, so the peak's containers are judged too."""
+def _mark_growth(
+    holders: Holders, moments: dict[str, tuple[Record, Snapshot]], past: Past, at_exit: bool
+) -> None:
+    """What only a variable holds is gone at exit, so earlier containers are judged too."""
 
     def adders() -> set[Place]:
         return {container.entries.site for container in holders.growing}
 
     at_end = holders.end.containers if holders.end else []
-    for moment, snapshot in ("end", holders.end), ("peak", holders.peak):
-        if not snapshot or (moment == "peak" and snapshot is holders.end):
+    for moment in "end", "rise", "peak":
+        is_local = moment != "end"
+        if moment not in moments or (is_local and moments[moment][1] is holders.end):
             continue
-        record, is_local = records[moment], moment == "peak"
+        record, snapshot = moments[moment]
         for container, entry in zip(snapshot.containers, record["containers"], strict=True):
             later = (c for c in at_end if c.is_like(container) and 2 * c.bytes >= container.bytes)
             if is_local and (same := next(later, None)):
@@ -110,16 +114,15 @@ def _read(_: Record, reading: Reading) -> Holders | None:
     if profile.holders:
         return profile.holders
     places = places_by_id(reading)
-    records: dict[str, Record] = {}
-    snapshots: dict[str, Snapshot] = {}
+    moments: dict[str, tuple[Record, Snapshot]] = {}
     for record in reading.contents.records:
         if record["record"] == "holders":
-            records |= dict.fromkeys(record["at"], record)
             snapshot = _read_snapshot(record, places, reading)
-            snapshots.update(dict.fromkeys(record["at"], snapshot))
+            moments.update(dict.fromkeys(record["at"], (record, snapshot)))
+    snapshots = {moment: snapshot for moment, (_, snapshot) in moments.items()}
     past = _read_past(places, max(each.bytes for each in snapshots.values()), reading)
     holders = Holders(snapshots.get("peak"), snapshots.get("end"))
-    _mark_growth(holders, records, past, at_exit=not profile.dump or profile.dump.is_last)
+    _mark_growth(holders, moments, past, at_exit=not profile.dump or profile.dump.is_last)
     return holders
 
 

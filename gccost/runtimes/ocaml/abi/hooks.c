@@ -22,8 +22,8 @@ static const Group groups[] = {
    {FOR_ROLES, IN_4, NAMES("caml_init_atom_table", "caml_init_stack", "caml_gc_phase")},
    {FOR_ROLES, IN_5,
     NAMES("caml_c_call_stack_args", "caml_c_call_copy_stack_args", "caml_runstack",
-          "caml_domain_spawn", "caml_ml_domain_cpu_relax", "caml_perform", "caml_resume",
-          "caml_try_realloc_stack", "caml_free_stack", "caml_num_domains_running",
+          "caml_domain_spawn", "caml_ml_domain_cpu_relax", "caml_darken_cont", "caml_perform",
+          "caml_resume", "caml_try_realloc_stack", "caml_free_stack", "caml_num_domains_running",
           "caml_try_run_on_all_domains", "caml_try_run_on_all_domains_async",
           "caml_try_run_on_all_domains_with_spin_work")},
    // Primitives. One that has lost its prefix would pass for a stub.

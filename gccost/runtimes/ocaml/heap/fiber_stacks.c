@@ -117,6 +117,7 @@ UWord ocaml_count_dropped_fibers(DroppedStacks* by_site)
    VG_(HT_ResetIter)(fibers);
    for (const FiberStack* fiber; (fiber = VG_(HT_Next)(fibers));) {
       if (fiber->site != 0 && !walker_has_reached(fiber->node.key)) {
+         site_with_id(fiber->site)->is_always_listed = True;
          by_site[fiber->site].count++;
          by_site[fiber->site].bytes += fiber->bytes;
       }

@@ -87,6 +87,7 @@ static void after_allocation(const Edge* edge, const Registers* registers, const
    UWord words = header_words_with_header(header);
    Spot* spot = edge->user_spot ? edge->user_spot : stack_user_spot();
    Site* site = ocaml_site_of(spot);
+   work_add_large_block(words);
    site->last_allocated = work_now();
    block_records_add((BlockRecord){header_address, site->last_allocated, (UInt)words, site->id,
                                    True, counters.counting != 0});
