@@ -105,12 +105,24 @@ static void add_contents(Json* json, const Container* container)
    json_close(json, ']');
 }
 
-static void add_growth(Json* json, const Container* container, ULong holders_time)
+// The length may be in a record around the container, as in OCaml 5's Buffer.
+static ULong written_after(const Holders* holders, const Container* container)
+{
+   const Container* around = container->parent == NO_PARENT
+                                ? container
+                                : VG_(indexXA)(holders->containers, container->parent);
+   Bool is_wrapper =
+      around->buffer && around->retained_words <= container->retained_words + LINK_WORDS;
+   return VG_MAX(buffers_written_after(container->buffer),
+                 is_wrapper ? buffers_written_after(around->buffer) : 0);
+}
+
+static void add_growth(Json* json, const Holders* holders, const Container* container)
 {
    ULong born[PARTS_OF_WORK] = {0};
    Long kept[PARTS_OF_WORK];
    for (UInt period = 0; period < BIRTH_PERIODS; period++)
-      born[time_part(holders_time / (2 * BIRTH_PERIODS) * (2 * period + 1), work_done(),
+      born[time_part(holders->time / (2 * BIRTH_PERIODS) * (2 * period + 1), work_done(),
                      PARTS_OF_WORK)] += container->born[period];
    trend_of(container->entries.site, kept, PARTS_OF_WORK);
    json_number(json, "adder", container->entries.site);
@@ -119,7 +131,7 @@ static void add_growth(Json* json, const Container* container, ULong holders_tim
    json_number(json, "adder_words", container->entries.words);
    if (container->buffer)
       json_number(json, "written_after",
-                  time_part(buffers_written_after(container->buffer), work_done(), 1001));
+                  time_part(written_after(holders, container), work_done(), 1001));
    json_open(json, "born", '[');
    for (UInt part = 0; part < PARTS_OF_WORK; part++)
       json_number(json, NULL, born[part]);
@@ -159,7 +171,7 @@ static void write_holders(Stream* out, const Holders* holders)
       json_number_if(c_heap != NULL, &json, "retained_c_bytes", container->retained_c_bytes);
       add_root_and_path(&json, container);
       add_contents(&json, container);
-      add_growth(&json, container, holders->time);
+      add_growth(&json, holders, container);
       json_close(&json, '}');
    }
    json_close(&json, ']');

@@ -136,7 +136,10 @@ def test_c_memory_counts_toward_its_owner(build, ocaml, run):
 def test_slack_between_cycles(build, ocaml, run):
     bad, good = (run(ocaml, "heap_slack", which) for which in ("bad", "good"))
     assert bad.json["memory"]["peak_live_words"] * 8 == pytest.approx(40_000_000, rel=0.02)
-    assert "o=40" in the_leak(bad, "heap-slack", "Main.scan")["advice"]
+    if ocaml.version == "4.14":  # its heap stays within the 2.2 times that its settings ask for
+        assert bad.json["memory"]["end"]["heap_bytes"] < 2.2 * 40_000_000
+    else:
+        assert "o=40" in the_leak(bad, "heap-slack", "Main.scan")["advice"]
     assert not any("o=200" in finding["advice"] for finding in bad.json["findings"])
     assert about_memory(good) == []
 
