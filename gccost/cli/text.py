@@ -44,6 +44,11 @@ def abbreviated(number: int | None) -> str:
 
 def size(n_bytes: int) -> str:
     for power, unit in (30, "GiB"), (20, "MiB"), (10, "KiB"):
-        if n_bytes >= max(2**power, 10_000):
+        if n_bytes >= 2**power:
             return f"{n_bytes / 2**power:.1f}".removesuffix(".0") + f" {unit}"
     return count(n_bytes, "byte")
+
+
+def block_size(n_bytes: int) -> str:
+    """For a sentence about C blocks, where a small size is one to look for in the source."""
+    return count(n_bytes, "byte") if n_bytes < 10_000 else size(n_bytes)

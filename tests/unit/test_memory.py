@@ -25,6 +25,7 @@ from cli.profile.places import Place
 from cli.tables.functions import Selection
 from cli.terminal.diff import print_comparison
 from cli.terminal.report import print_report
+from cli.text import size
 from cli.watching.memory import Trends
 from cli.watching.process import Process
 from memory_records import EVENLY, MIB, MIB_WORDS, RISING, container, holders, memory
@@ -50,7 +51,7 @@ def read(tmp_path):
         return record | zeros | place | others
 
     def read_with(*records, pid=7, part=1, is_last=1, version="5.3", **adder):
-        sites = site(TABLE, "init"), site(ADDER, "add", **adder), site(OTHER, "other")
+        sites = site(TABLE, "init"), site(ADDER, "add") | adder, site(OTHER, "other")
         lines = [line for line in OLD.read_text().splitlines() if '"record":"heap"' not in line]
         lines[-1:-1] = (RECORD_PREFIX + json.dumps(record) for record in (*sites, *records))
         dump = f'"pid":{pid},"part":{part},"is_last":{is_last}'
@@ -179,8 +180,108 @@ def test_a_leak_in_any_worker_is_one_finding(read):
 
 
 def test_a_peak_that_was_missed_is_said(read):
-    assert "Holders at the peak of live data, 20 MiB" in text_of(read(memory(22), holders(table())))
-    assert "20 MiB was live, of a peak of 23 MiB" in text_of(read(memory(23), holders(table())))
+    assert "Holders at the peak of live data, 20 MiB" in text_of(
+        read(memory(20.2), holders(table()))
+    )
+    missed = read(memory(21), holders(table()))
+    assert "20 MiB was live, of a peak of 21 MiB" in text_of(missed)
+    assert report(missed)["holders_live_bytes"] == 20 * MIB
+
+
+def words_of(profile):
+    return " ".join(text_of(profile).split())
+
+
+def test_the_holders_that_one_line_feeds_are_added_up(read):
+    profile = read(holders(table(), container(OTHER, ADDER, mib=15)))
+    assert "1. 35 MiB, and still growing at exit: 2 holders keep it" in words_of(profile)
+    assert "The largest of 2 has 20 MiB." in words_of(profile)
+    assert found(profile)[0]["count"] == 10_000
+    nested = read(holders(table(), container(OTHER, ADDER, mib=10, parent=0)))
+    assert "1. 20 MiB, and still growing at exit: one holder" in words_of(nested)
+
+
+def test_shared_entries_are_not_one_holder(read):
+    root = {"kind": "global", "site": TABLE, "unit": "App"}
+    group = container(OTHER, is_group=1, blocks=5000, path=[ADDER]) | {"root": root}
+    profile = read(holders(group), allocated=20_000)
+    text = words_of(profile)
+    assert "several holders share it [growth] app.ml:1 let t =" in text
+    assert "shared by several holders, such as a global of App (app.ml:1)" in text
+    assert "made by Main.other (app.ml:3), and none left. Main.add (app.ml:2) adds them" in text
+    assert found(profile)[0]["function"] == "Main.add"
+    assert "adds them" not in words_of(read(holders(group), major=20_000))  # a presized array
+    rooted = read(holders(container(OTHER, is_group=1, blocks=5000, root="finaliser")))
+    assert "a root keeps each entry" in words_of(rooted)
+
+
+def test_another_lines_blocks_are_not_said_to_be_within_the_entries(read):
+    contents = [[OTHER, 5000, 8 * MIB_WORDS, 0], [ADDER, 5000, 20_000, 0], [TABLE, 1, 5, 0]]
+    (finding,) = found(read(holders(table(contents=contents))))
+    assert finding["message"].endswith(" It also holds 8 MiB made by Main.other (app.ml:3).")
+
+
+def test_a_local_may_be_a_result(read):
+    held = table(root="stack", born=[*EVENLY[:19], 0], kept=[*RISING[:19], 0])
+    text = words_of(read(memory(), holders(held, at=["peak"], time=940), holders(at=["end"])))
+    assert "At least 20 MiB, and it grew until its function returned" in text
+    assert "Change: None, if this is the function's result." in text
+
+
+def test_bytecode_names_no_line(read):
+    text = words_of(read(holders(container(ADDER, root="stack")), name="(bytecode)"))
+    assert "[growth] A variable of the program About 5,000 entries were added, and" in text
+
+
+def test_a_dump_without_live_data_says_so(read):
+    walked = read(memory(), holders(table()), is_last=0)
+    record = memory()
+    record["end"]["live_words"] = None
+    blind, sentence = read(record, is_last=0, part=2), "Not checked: live data and its growth"
+    assert sentence not in text_of(walked)
+    assert sentence in text_of(blind).partition("Next: ")[0]
+    assert sentence in render(blind)
+    assert "take another" in words_of(blind)
+    assert "take another" not in words_of(read(record))
+    print_comparison(compare(walked, blind), 10, out := io.StringIO())
+    assert f"New: {sentence}" in out.getvalue()
+    assert sentence not in text_of(merge([blind, read(memory(), holders(table()), part=3)]))
+
+
+def test_live_data_that_peaks_at_another_time_is_on_the_first_screen(read):
+    record = memory(39, heap=40)
+    assert "live data peaks" not in words_of(read(record))
+    record["resident"] |= {"live": 26 * MIB, "free_heap": 14 * MIB}
+    assert "26 MiB of it live; live data peaks at 39 MiB;" in words_of(read(record))
+
+
+def test_inherited_data_did_not_stay_more_than_was_made(read):
+    life = {"peak_live": 600_000, "live_at_exit": 600_000, "allocated": 400, "died_young": 100}
+    whole = merge([read(memory(), pid=pid, **life) for pid in (7, 8)])
+    assert "25.0% 0.0% 0.0% 75.0% Main.add" in words_of(whole)
+    assert "Live sizes are added over the processes" in words_of(whole)
+    assert "Live sizes are added over the processes" in render(whole)
+    assert "over the processes" not in words_of(read(memory(), **life))
+
+
+def test_sizes_change_unit_at_1024():
+    assert list(map(size, (1023, 8192, 12_288))) == ["1,023 bytes", "8 KiB", "12 KiB"]
+
+
+def test_lost_fibers_are_more_memory(read):
+    def with_stacks(mib):
+        record = memory()
+        record["resident"]["stacks"] = mib * MIB
+        return read(record | {"peak_resident_bytes": (34 + mib) * MIB})
+
+    def verdicts(old, new):
+        print_comparison(compare(old, new), 10, out := io.StringIO())
+        outcomes = [each.outcome for each in limits.increases(old, new, Fraction(10))]
+        return "More memory: the peak of resident" in out.getvalue(), Outcome.FAILED in outcomes
+
+    assert verdicts(with_stacks(0), with_stacks(100)) == (True, True)
+    assert verdicts(with_stacks(0), with_stacks(1)) == (False, False)
+    assert verdicts(with_stacks(100), with_stacks(0)) == (False, False)
 
 
 def test_slack_at_the_peak(read):

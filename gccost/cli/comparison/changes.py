@@ -86,6 +86,7 @@ def _may_have_missed(profile: Profile, other: Profile, finding: Finding) -> bool
     check = Check.LEAKS if finding.kind in LASTING_ERRORS else check
     is_unchecked = any(each.check == check for each in profile.unchecked)
     is_unchecked |= finding.severity == "memory" and not profile.holders
+    is_unchecked |= finding.is_leak and gaps.lacks_last_walk(profile)
     return is_unchecked or bool(_lacking(profile, other) or gaps.cut_short(profile))
 
 

@@ -96,6 +96,16 @@ def _live_growth(baseline: Profile, profile: Profile, limit: Fraction) -> Iterat
         yield Judgement(Outcome.UNKNOWN, f"--max-increase: the {which} has no peak of live data")
 
 
+def _stack_growth(baseline: Profile, profile: Profile, limit: Fraction) -> Iterator[Judgement]:
+    """Dropped fibers are not live. The whole resident peak would vary with the cycles' timing."""
+    old, new = (
+        (each.memory.resident or {}).get("stacks") if each.memory else None
+        for each in (baseline, profile)
+    )
+    if old is not None and new is not None and new - old >= LEAST_LIVE_GROWTH:
+        yield _growth("Stacks and fibers", old, new, limit, size)
+
+
 def _unsound(subject: str, profile: Profile) -> Iterator[Judgement]:
     if sentences := gaps.cut_short(profile):
         yield Judgement(Outcome.UNKNOWN, f"{subject}: {' '.join(sentences).removesuffix('.')}")
@@ -129,6 +139,7 @@ def increases(baseline: Profile, profile: Profile, limit: Fraction) -> Iterator[
         yield Judgement(Outcome.UNKNOWN, f"--max-increase: {blind.why_no_roles} in the {which}")
     else:
         yield Judgement(Outcome.SKIPPED, f"Since {profile.why_no_roles}, only the total counts")
+    yield from _stack_growth(baseline, profile, limit)
     yield from _live_growth(baseline, profile, limit)
 
 

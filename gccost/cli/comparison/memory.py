@@ -15,6 +15,7 @@ _Item = TypeVar("_Item")
 
 # Walks can miss one minor heap of a peak, so two equal runs may seem to differ by this much.
 LEAST_LIVE_GROWTH = 2 * 2**20
+_LEAST_RESIDENT_GROWTH = 8 * 2**20  # free heap comes and goes with the timing of major cycles
 _NOTABLE_GROWTH = 1.25
 
 
@@ -46,12 +47,18 @@ class MemoryComparison:
     sites: list[SizeChange[Site]] | None
 
     @property
-    def has_grown(self) -> bool:
-        """By live data, or where that is unknown, by resident memory."""
-        old, new = self.resident if None in self.live else self.live
-        if old is None or new is None:
-            return False
-        return new >= max(_NOTABLE_GROWTH * old, old + LEAST_LIVE_GROWTH)
+    def has_more_live(self) -> bool:
+        return _has_grown(*self.live, LEAST_LIVE_GROWTH)
+
+    @property
+    def has_more_resident(self) -> bool:
+        """As when fibers or C blocks are lost, which are not live."""
+        least = LEAST_LIVE_GROWTH if None in self.live else _LEAST_RESIDENT_GROWTH
+        return _has_grown(*self.resident, least)
+
+
+def _has_grown(old: int | None, new: int | None, least: int) -> bool:
+    return old is not None and new is not None and new >= max(_NOTABLE_GROWTH * old, old + least)
 
 
 def _are_dumps_of_one_process(old: Profile, new: Profile) -> bool:

@@ -1,12 +1,14 @@
 # SPDX-License-Identifier: GPL-2.0-or-later
 """The rules of the FFI that any runtime has. Each runtime adds advice in its own terms."""
 
-from ..text import count, size
+from ..text import block_size, count
 from .finding import FfiRule
 
 LEAK = FfiRule(
     "C memory leaks",
-    lambda b: f"{count(b.number, 'C block')} leaked, {size(b.bytes)}: {'; '.join(b.details)}.",
+    lambda b: (
+        f"{count(b.number, 'C block')} leaked, {block_size(b.bytes)}: {'; '.join(b.details)}."
+    ),
     "Free it on every path.",
     {"outer-freed": "Free the inner blocks before the outer one."},
 )

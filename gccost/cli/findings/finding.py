@@ -23,6 +23,7 @@ class Diagnosis(NamedTuple):
     caller: Place | None = None
     holder: Container | None = None
     weight: str | None = None  # for a heading, in place of the cost: "95 MiB of slack"
+    title: str | None = None  # in place of the rule's
 
 
 class Rule(NamedTuple):

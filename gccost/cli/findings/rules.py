@@ -58,8 +58,9 @@ def _from_rules(rules: tuple[Rule, ...], profile: Profile) -> Iterator[Finding]:
     named = {(rule.kind, diagnosis.place.function) for rule, diagnosis in found}
     for rule, diagnosis in found:
         if not any((kind, diagnosis.place.function) in named for kind in rule.gives_way_to):
-            facts = diagnosis._replace(caller=caller_behind(diagnosis, profile))
-            yield Finding(rule.kind, rule.title, rule.severity, *facts, rule.is_leak)
+            facts = diagnosis._replace(caller=caller_behind(diagnosis, profile))[:-1]
+            title = diagnosis.title or rule.title
+            yield Finding(rule.kind, title, rule.severity, *facts, rule.is_leak)
 
 
 def _order(finding: Finding) -> tuple[int, ...]:

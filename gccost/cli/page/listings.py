@@ -3,10 +3,10 @@
 
 from collections import Counter, defaultdict
 from dataclasses import dataclass, field
-from pathlib import Path
 from typing import NamedTuple
 
 from ..findings.finding import Finding
+from ..profile.library import declared_at
 from ..profile.model import Profile
 from ..profile.places import Place
 from ..profile.source import SourceFile, caused_by_line, read_source
@@ -64,7 +64,7 @@ class _Costs:
         self.caused = caused_by_line(profile)
         self.marks: defaultdict[str, dict[int, list[int]]] = defaultdict(dict)
         for number, finding in enumerate(findings, 1):
-            held = finding.holder.place if finding.holder else None
+            held = declared_at(profile, finding.holder) if finding.holder else None
             for place in dict.fromkeys((finding.place, finding.caller, held)):
                 if place and place.file and place.line:
                     self.marks[place.file].setdefault(place.line, []).append(number)
@@ -120,7 +120,7 @@ def annotated_source(profile: Profile, findings: list[Finding]) -> AnnotatedSour
     for file in costs.files():
         if len(result.listings) >= _MOST_FILES + len(costs.marks):
             result.n_hidden += 1
-        elif source := read_source(profile, file, Path(file)):
+        elif source := read_source(profile, file):
             listing = costs.listing(file, source, f"file{len(result.listings) + 1}")
             result.listings.append(listing)
             result.anchors |= {(file, line.number): line.anchor for line in listing.lines}

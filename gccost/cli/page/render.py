@@ -13,13 +13,14 @@ from ..findings.rules import findings_in
 from ..findings.verdict import has_reference, verdict_on
 from ..profile import gaps
 from ..profile.ids import Capability
+from ..profile.library import declared_at
 from ..profile.model import Profile
 from ..profile.source import quoted
 from ..tables.functions import Selection, function_table
 from ..tables.memory import held_by, holders_caption, memory_summary, resident_table
 from ..tables.pauses import pause_lengths, pause_table
 from ..tables.roles import gc_shares, generation_table, role_table
-from ..tables.sites import reason_table, site_table
+from ..tables.sites import reason_table, site_table, sum_note
 from ..tables.stubs import object_table, stub_table
 from ..text import count, percent, printable, size
 from . import charts
@@ -46,6 +47,7 @@ def _environment() -> Environment:
     )
     environment.globals.update(count=count, percent=percent, size=size, pause_lengths=pause_lengths)
     environment.globals.update(held_by=held_by, holders_caption=holders_caption, quoted=quoted)
+    environment.globals.update(declared_at=declared_at)
     return environment
 
 
@@ -68,6 +70,7 @@ def render(profile: Profile) -> str:
         pauses=fixed(pause_table(profile)),
         reasons=profile.heap and sortable(reason_table(profile, profile.heap)),
         sites=profile.heap and sortable(site_table(profile, profile.heap)),
+        sum_note=sum_note(profile),
         functions=sortable(function_table(profile, Selection(top=0))),
         stubs=None if profile.stubs is None else sortable(stub_table(profile)),
         objects=sortable(object_table(profile)),

@@ -59,9 +59,24 @@ def mishaps(profile: Profile) -> list[str]:
     return lines
 
 
+def lacks_last_walk(profile: Profile) -> bool:
+    """Whether the heap was followed, but its live data is unknown at the dump or at exit."""
+    end = profile.memory.end if profile.memory else None
+    return bool(profile.heap and end and end.live_words is None)
+
+
+def _no_last_walk(profile: Profile) -> list[str]:
+    if not lacks_last_walk(profile):
+        return []
+    sentence = "Not checked: live data and its growth, as the heap could not be walked"
+    if profile.dump and not profile.dump.is_last:
+        return [f"{sentence} at this dump. That is so during a collection: take another."]
+    return [f"{sentence} at the end. That is so if the program ends during a collection."]
+
+
 def not_checked(profile: Profile) -> list[str]:
     """A sentence for each reason."""
-    return [
+    return _no_last_walk(profile) + [
         f"Not checked: {', '.join(_TITLES.get(e.check, e.check) for e in group)}, as {why}."
         for why, group in grouped(profile.unchecked, lambda each: each.why).items()
     ]
@@ -94,4 +109,4 @@ def other_notes(profile: Profile) -> list[str]:
 
 
 def has_gaps(profile: Profile) -> bool:
-    return bool(profile.unchecked or mishaps(profile))
+    return bool(not_checked(profile) or mishaps(profile))

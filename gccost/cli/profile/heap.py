@@ -12,6 +12,7 @@ from .places import Place
 Work = dict[str, int]
 
 NO_OWNER = "(no owner)"
+BYTECODE = "(bytecode)"  # the one site of all that the interpreter allocates
 WORD_BYTES = 8
 WORD_COUNTS = ("allocated", "promoted", "major")
 # These are None unless the tool could count the heap's live blocks.

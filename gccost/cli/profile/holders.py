@@ -1,16 +1,19 @@
 # SPDX-License-Identifier: GPL-2.0-or-later
 """What keeps live data alive. A container *retains* what would be freed with it."""
 
+import re
 from dataclasses import dataclass, field
+from pathlib import PurePath
 from typing import NamedTuple
 
-from .heap import NO_OWNER, WORD_BYTES
+from .heap import BYTECODE, NO_OWNER, WORD_BYTES
 from .ids import RootKind
 from .places import Place
 
 PERIODS = 20  # into which the process's work is divided
 # Of what it retains. A record that only leads to two tables is no holder; the tables are.
 _LEAST_OWN_SHARE = 0.2
+_UNKNOWN_C_ROOT = "a root of the runtime or of C"  # the runtime registers some, as for Domain.DLS
 
 
 class Root(NamedTuple):
@@ -19,14 +22,24 @@ class Root(NamedTuple):
     unit: str | None  # a global's module
 
     @property
+    def has_let(self) -> bool:
+        """Whether a global's block was made in its own module, and not by a package or a helper."""
+        if not (self.place and self.place.file):
+            return False
+        module = re.split(r"\.|__", self.unit or "")[-1].lower()
+        return not module or module == PurePath(self.place.file).name.partition(".")[0].lower()
+
+    @property
     def description(self) -> str:
+        if self.place and self.place.function == BYTECODE:
+            return "a variable of the program"
         match self.kind:
             case RootKind.GLOBAL:
                 return f"a global of {self.unit}" if self.unit else "a global"
             case RootKind.STACK:
                 return f"a local of {self.place.located}" if self.place else "a local"
             case RootKind.C_ROOT:
-                return f"a C root of {self.place.located}" if self.place else "a C root"
+                return f"a C root of {self.place.located}" if self.place else _UNKNOWN_C_ROOT
             case RootKind.FINALISER:
                 return "a finaliser"
         return "a root of the runtime"
@@ -83,13 +96,21 @@ class Container:
         return self.entries.site if self.site.function == NO_OWNER else self.site
 
     @property
+    def is_shared(self) -> bool:
+        """A group's blocks are in several containers, unless each has a root of its own."""
+        has_own_roots = self.root.kind in (RootKind.C_ROOT, RootKind.FINALISER) and not self.path
+        return self.is_group and not has_own_roots
+
+    @property
     def held_by(self) -> str:
         """As in "a global of Main", or "within a global of Main (main.ml:2)"."""
-        root = self.root
+        root, holder = self.root, self.root.description
         is_inner = root.kind == RootKind.GLOBAL and root.place not in (None, self.site)
-        if is_inner and root.place and root.place.position:
-            return f"within {root.description} ({root.place.position})"
-        return f"within {root.description}" if self.path else root.description
+        if is_inner and root.place and (position := root.place.position):
+            holder += f" ({position})" if root.has_let else f" (made at {position})"
+        if self.is_shared:
+            return f"shared by several holders, such as {holder}"
+        return f"within {holder}" if self.path or holder != root.description else holder
 
     def is_like(self, other: "Container") -> bool:
         """Whether they are one container, at two moments."""

@@ -7,8 +7,11 @@ from collections.abc import Callable, Iterable
 from dataclasses import replace
 from typing import NamedTuple
 
+from .holders import Container
+from .ids import RootKind
 from .model import Function, Profile
 from .places import CallId, FunctionId, Place
+from .source import path_of
 
 _MOST_FRAMES = 16
 
@@ -66,20 +69,51 @@ def uses_of(
     return uses
 
 
-def use_of_package(profile: Profile, place: Place) -> Use | None:
-    """The user's line that most leads to a place in a package, such as Lwt; None for other places.
-
-    A package is code whose source is not on this machine, where its caller's is.
-    """
-    if not place.file or os.path.isfile(place.file):
-        return None
-    here = {
-        file for file in {f.id.file for f in profile.functions} if file and os.path.isfile(file)
-    }
+def _uses_of_package(profile: Profile, place: Place) -> list[Use]:
+    """A package is code whose source is not on this machine, where its caller's is."""
+    if not place.file or os.path.isfile(path_of(profile, place.file)):
+        return []
+    files = {function.id.file for function in profile.functions}
+    here = {file for file in files if file and os.path.isfile(path_of(profile, file))}
     packages = {function.id for function in profile.functions if function.id.file not in here}
     targets = (function for function in profile.functions if function.id.name == place.function)
     uses = +uses_of(replace(profile, library=profile.library | packages), targets)
-    return next((use for use, _ in uses.most_common() if use.place.file in here), None)
+    return [use for use, _ in uses.most_common() if use.place.file in here]
+
+
+def use_of_package(profile: Profile, place: Place) -> Use | None:
+    """The user's line that most leads to a place in a package, such as Lwt; None for others."""
+    return next(iter(_uses_of_package(profile, place)), None)
+
+
+def declared_at(profile: Profile, container: Container) -> Place:
+    """The line by which the user knows a container.
+
+    For shared entries, that is the `let` of one of their holders. For what a package made, it is
+    the line that asked for it, as `let quit, _ = Lwt.wait ()` does, if only one line can have.
+    """
+    root = container.root
+    if root.kind != RootKind.GLOBAL or not root.place:
+        return container.place
+    if not root.has_let:
+        lines = {use.place for use in _uses_of_package(profile, root.place)}
+        lets = [line for line in lines if line.function == f"{root.unit}.entry"]
+        return lets[0] if len(lets) == 1 else container.place
+    return root.place if container.is_shared else container.place
+
+
+def library_calls_at(profile: Profile, place: Place) -> set[str]:
+    """The library functions that this very line calls. With no line, those of its function."""
+
+    def is_there(call: CallId) -> bool:
+        if call.caller in profile.library:
+            return False
+        if place.line:  # inlined code keeps its line, but not its function
+            return (call.file, call.line) == (place.file, place.line)
+        return call.caller.name == place.function
+
+    library = (function for function in profile.functions if function.id in profile.library)
+    return {function.id.name for function in library if any(map(is_there, function.callers))}
 
 
 def users_of(profile: Profile, *prefixes: str) -> set[str]:

@@ -3,6 +3,7 @@
 
 from collections import Counter
 from dataclasses import dataclass, field
+from functools import cached_property
 from pathlib import Path
 from typing import NamedTuple
 
@@ -115,6 +116,10 @@ class Profile:
     @property
     def machine_events(self) -> list[str]:
         return [event for event in self.events if event in MACHINE_EVENTS]
+
+    @cached_property
+    def binaries(self) -> list[str]:
+        return sorted({function.id.binary for function in self.functions if function.id.binary})
 
     @property
     def has_caches(self) -> bool:

@@ -15,6 +15,8 @@ from .places import Place
 
 _LARGEST_FILE = 64 << 20
 _LONGEST_QUOTE = 60
+_LEVELS_UP = 4
+_DUNE_ROOT = "/workspace_root/"  # what dune 3 puts in place of the project's folder
 
 
 @dataclass(frozen=True)
@@ -40,10 +42,20 @@ def _on_disk(path: Path) -> Path:
     )
 
 
-def read_source(profile: Profile, file: str, path: Path) -> SourceFile | None:
-    """The text of the profile's `file`, taken from `path`, or None if that cannot be read."""
+def path_of(profile: Profile, file: str) -> Path:
+    """A dune project is the folder above the program's _build, or else this one or one above."""
+    if not file.startswith(_DUNE_ROOT) or os.path.isfile(file):
+        return Path(file)
+    projects = [each.rpartition("/_build/")[0] for each in profile.binaries if "/_build/" in each]
+    projects += ("./" + "../" * levels for levels in range(_LEVELS_UP + 1))
+    paths = (Path(project, file.removeprefix(_DUNE_ROOT)) for project in projects)
+    return next(filter(os.path.isfile, paths), Path(file))
+
+
+def read_source(profile: Profile, file: str, copy: Path | None = None) -> SourceFile | None:
+    """The text of the profile's `file`, or of the user's copy; None if that cannot be read."""
     try:
-        path = _on_disk(path)
+        path = _on_disk(copy or path_of(profile, file))
         status = path.stat()
         if not stat.S_ISREG(status.st_mode) or status.st_size > _LARGEST_FILE:
             return None
@@ -59,7 +71,7 @@ def read_source(profile: Profile, file: str, path: Path) -> SourceFile | None:
 
 def quoted(profile: Profile, place: Place) -> str | None:
     """The start of the place's line, if its file can be read and has not changed."""
-    source = read_source(profile, place.file, Path(place.file)) if place.file else None
+    source = read_source(profile, place.file) if place.file else None
     if not (source and place.line and source.numbers_among([place.line])) or source.has_changed:
         return None
     text = source.text_of(place.line).strip()

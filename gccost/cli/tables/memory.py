@@ -22,7 +22,9 @@ _PART_TITLES = {
 _NOTABLE_PARTS = {"c": "C memory", "stacks": "stacks"}
 _NOTABLE_SHARE = 0.1  # of resident memory
 _MOST_OWNERS = 3
-_NEAR_PEAK = 0.9
+_OWNERS_FIT = 0.9
+_NEAR_PEAK = 0.98
+_HIGHER_PEAK, _LEAST_HIGHER_BYTES = 1.1, 2**20
 
 
 class Part(NamedTuple):
@@ -44,6 +46,10 @@ def _resident_summary(profile: Profile) -> str:
     for name, title in _NOTABLE_PARTS.items():
         if (n_bytes := parts.get(name) or 0) > _NOTABLE_SHARE * peak:
             summary += f", {size(n_bytes)} {title}"
+    # Live data may peak at another time, or have pages that were never touched.
+    shown = sum(parts.get(name) or 0 for name in ("live", *_NOTABLE_PARTS))
+    if _peak_live(profile) > max(_HIGHER_PEAK * shown, shown + _LEAST_HIGHER_BYTES):
+        summary += f"; live data peaks at {size(_peak_live(profile))}"
     return summary
 
 
@@ -63,7 +69,7 @@ def _c_owners(profile: Profile, c_bytes: int) -> list[Part]:
     for container in snapshot.containers if snapshot else ():
         for content in container.contents:
             owners[content.site] += content.c_bytes
-    if _NEAR_PEAK * owners.total() > c_bytes:
+    if _OWNERS_FIT * owners.total() > c_bytes:
         return []
     return [
         Part(f"owned by {site.located}", min(n_bytes, c_bytes), is_owner=True)
@@ -107,7 +113,7 @@ def holder_label(container: Container) -> Label:
 
 
 def held_by(container: Container) -> str:
-    if container.is_group:
+    if container.is_group and not container.is_shared:
         return f"{container.held_by}; {count(container.blocks, 'block')}"
     return container.held_by
 

@@ -12,6 +12,7 @@ from .model import Cell, Column, Count, Label, Medium, Share, Table, Tone, Words
 
 # Of the GC's cost or of the live words. A smaller row is shown only if all are asked for.
 LEAST_SHARE = 0.001
+_OLD_DEATHS = "died_promoted", "died_major"
 
 
 def _words(heading: str, key: str, only: Medium | None = None) -> Column[Site]:
@@ -51,15 +52,29 @@ def site_table(profile: Profile, heap: Heap, top: int = 0) -> Table[Site]:
     return Table(columns, shown, _left_out(sites, shown))
 
 
+def sum_note(profile: Profile) -> str:
+    """The line on memory and the holders are of the largest process, and so may be smaller."""
+    if len(profile.commands) == 1:
+        return ""
+    return "Live sizes are added over the processes. What a worker inherits counts in it too."
+
+
+def _made(site: Site) -> int:
+    return (site.words["allocated"] or 0) + (site.words["major"] or 0)
+
+
+def _stayed(site: Site) -> int:
+    """What a worker inherited, or an earlier dump saw allocated, is live but was not made here."""
+    died = (site.words["died_young"] or 0) + sum(map(site.died_before_end, _OLD_DEATHS))
+    live = (site.words["live_at_exit"] or 0) + (site.words["died_at_end"] or 0)
+    return max(min(live, _made(site) - died), 0)
+
+
 def live_table(profile: Profile, heap: Heap, top: int = 0) -> Table[Site]:
     """The `top` with the most live words, or all, and every one that keeps growing."""
 
     def fate(heading: str, words: Callable[[Site], int]) -> Column[Site]:
-        def cell(site: Site) -> Share:
-            made = (site.words["allocated"] or 0) + (site.words["major"] or 0)
-            return Share(words(site), made)
-
-        return Column(heading, cell)
+        return Column(heading, lambda site: Share(min(words(site), _made(site)), _made(site)))
 
     growing = growing_sites(heap, profile.total["Ir"])
     columns: list[Column[Site]] = [
@@ -68,7 +83,7 @@ def live_table(profile: Profile, heap: Heap, top: int = 0) -> Table[Site]:
         fate("Died young", lambda site: site.words["died_young"] or 0),
         fate("Promoted, died", lambda site: site.died_before_end("died_promoted")),
         fate("Major, died", lambda site: site.died_before_end("died_major")),
-        fate("Stayed", lambda s: (s.words["live_at_exit"] or 0) + (s.words["died_at_end"] or 0)),
+        fate("Stayed", _stayed),
         Column("Site", lambda site: _label(site, growing), is_subject=True),
     ]
     peaks = {site.id: peak for site in heap.sites if (peak := site.words["peak_live"])}

@@ -4,7 +4,9 @@
 from rich.text import Text
 
 from ..findings.finding import Finding, errors_first
+from ..profile.heap import BYTECODE, NO_OWNER
 from ..profile.holders import Container
+from ..profile.library import declared_at
 from ..profile.model import Profile
 from ..profile.source import quoted
 from .layout import HEADING, WARNING, styled, wrapped
@@ -14,7 +16,10 @@ _INDENT = "   "
 
 def _holder(holder: Container, profile: Profile) -> str:
     """As in "main.ml:2    let open_docs = Hashtbl.create 16    a global of Main"."""
-    place, source = holder.place, quoted(profile, holder.place)
+    place = declared_at(profile, holder)
+    if place.function in (NO_OWNER, BYTECODE):
+        return holder.held_by[0].upper() + holder.held_by[1:]
+    source = quoted(profile, place)
     where = (place.position, source) if source else (place.located,)
     return "    ".join([*where, holder.held_by])
 

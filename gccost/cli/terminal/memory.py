@@ -5,7 +5,8 @@ from bisect import bisect_right
 
 from rich.text import Text
 
-from ..profile.heap import NO_OWNER, WORD_BYTES, Heap
+from ..profile.heap import BYTECODE, NO_OWNER, WORD_BYTES, Heap
+from ..profile.holders import Container
 from ..profile.model import Profile
 from ..tables.memory import holder_table, holders_caption, is_near_peak, memory_summary
 from ..text import size
@@ -18,6 +19,10 @@ _NOTABLE_BYTES = 2**20  # for a holder on the first screen, which also needs thi
 _NOTABLE_SHARE = 0.25
 
 
+def _made_by(container: Container) -> str:
+    return "" if container.place.function == BYTECODE else f", made by {container.place.located}"
+
+
 def memory_lines(profile: Profile) -> list[Text]:
     """A holder that grows is left to its finding."""
     lines = [f"Memory: {memory_summary(profile)}"]
@@ -25,8 +30,7 @@ def memory_lines(profile: Profile) -> list[Text]:
         least = max(_NOTABLE_BYTES, _NOTABLE_SHARE * holders.peak.bytes)
         bound = "" if is_near_peak(profile, holders.peak) else "at least "
         lines += (
-            f"Largest holder: {bound}{size(each.bytes)}, made by {each.place.located}; "
-            + each.held_by
+            f"Largest holder: {bound}{size(each.bytes)}{_made_by(each)}; {each.held_by}"
             for each in holders.peak.holders[:1]
             if each.bytes >= least and each.place.function != NO_OWNER
         )

@@ -26,14 +26,16 @@ def _signed(change: int) -> Text:
 
 def warning(memory: MemoryComparison, has_fewer_instructions: bool) -> list[Text]:
     """A leak saves the collector the work of freeing, so it must not pass for a gain."""
-    if not memory.has_grown:
-        return []
-    subject, (old, new) = "live data", memory.live
-    if old is None or new is None:
+    if memory.has_more_live:
+        subject, (old, new) = "live data", memory.live
+    elif memory.has_more_resident:
         subject, (old, new) = "resident memory", memory.resident
+    else:
+        return []
     subject = subject if memory.at_ends else f"the peak of {subject}"
     line = f"More memory: {subject} rose from {size(old or 0)} to {size(new or 0)}."
-    if has_fewer_instructions and not memory.at_ends:
+    may_be_live = memory.has_more_live or None in memory.live
+    if has_fewer_instructions and may_be_live and not memory.at_ends:
         line += " Fewer instructions ran, but a collector does less for data that is never freed."
     return wrapped(styled(line, WARNING))
 

@@ -5,12 +5,13 @@ from typing import TextIO
 
 from rich.text import Text
 
+from ..profile.heap import Heap
 from ..profile.model import Profile
 from ..tables.functions import Selection, function_table
 from ..tables.memory import resident_table
 from ..tables.pauses import pause_lengths, pause_table
 from ..tables.roles import generation_table, kernel_table, role_table
-from ..tables.sites import LEAST_SHARE, live_table, reason_table, site_table
+from ..tables.sites import LEAST_SHARE, live_table, reason_table, site_table, sum_note
 from ..tables.stubs import object_table, stub_table
 from ..text import count
 from .first_screen import first_screen
@@ -32,6 +33,11 @@ def _pauses(profile: Profile) -> list[Text]:
     ]
 
 
+def _live_sites(profile: Profile, heap: Heap, top: int) -> list[Text]:
+    lines, note = drawn_unless_empty(live_table(profile, heap, top)), sum_note(profile)
+    return [*lines, styled(note, QUIET)] if lines and note else lines
+
+
 def print_report(profile: Profile, selection: Selection, out: TextIO) -> None:
     sections = [
         *first_screen(profile),
@@ -46,7 +52,7 @@ def print_report(profile: Profile, selection: Selection, out: TextIO) -> None:
             heap_charts(profile, heap),
             drawn_unless_empty(resident_table(profile)),
             holder_lines(profile, selection.top),
-            drawn_unless_empty(live_table(profile, heap, selection.top)),
+            _live_sites(profile, heap, selection.top),
         ]
     sections += [
         _pauses(profile),

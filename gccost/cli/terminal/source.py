@@ -19,9 +19,11 @@ _LEAST_SHARE = 0.02  # of the GC's cost, for an excerpt
 _CONTEXT_LINES = 1
 
 
-def _annotated(profile: Profile, file: str, path: Path, wanted: Iterable[int] | None) -> list[Text]:
-    """Shows a file's `wanted` lines, or all. Its text is taken from `path`."""
-    source = read_source(profile, file, path)
+def _annotated(
+    profile: Profile, file: str, copy: Path | None, wanted: Iterable[int] | None
+) -> list[Text]:
+    """Shows a file's `wanted` lines, or all."""
+    source = read_source(profile, file, copy)
     if source is None:
         return []
     ran = profile.line_instructions.get(file, Counter())
@@ -51,7 +53,7 @@ def excerpts(profile: Profile) -> list[list[Text]]:
             wanted.setdefault(file, []).extend(
                 range(line - _CONTEXT_LINES, line + _CONTEXT_LINES + 1)
             )
-    sections = {file: _annotated(profile, file, Path(file), n) for file, n in wanted.items()}
+    sections = {file: _annotated(profile, file, None, n) for file, n in wanted.items()}
     unread = ", ".join(file for file, section in sections.items() if not section)
     note = [styled(f"Source that cannot be read: {unread}", QUIET)] if unread else []
     return [*sections.values(), note]
@@ -73,7 +75,7 @@ def whole_file(profile: Profile, name: Path) -> list[Text]:
         raise UserError(f"the profile has no costs in a file named {name.name}")
     if len(matches) > 1:
         raise UserError(f"{name} could be any of: {', '.join(matches)}")
-    lines = _annotated(profile, matches[0], given if given.exists() else Path(matches[0]), None)
+    lines = _annotated(profile, matches[0], given if given.exists() else None, None)
     if not lines:
         raise UserError(f"{matches[0]} cannot be read; give the path of a copy")
     return lines

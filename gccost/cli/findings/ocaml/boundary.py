@@ -10,7 +10,7 @@ from ...profile.library import users_of
 from ...profile.model import Profile
 from ...profile.places import Place
 from ...profile.stubs import Stub
-from ...text import count, size
+from ...text import block_size, count, size
 from ..costs import (
     HONEST_MARGIN,
     caused_by,
@@ -25,6 +25,8 @@ _HEAP_PER_CYCLE = 44 / 150  # caml_alloc_custom_mem asks for a cycle per this mu
 _SMALLEST_HEAP = 2**20
 _LEAST_DEAD_BYTES = 16 * 2**20
 _LEAST_BYTES_PER_COPY = 256
+_OPENS_CHANNEL = "caml_ml_open_descriptor_"
+_CHANNEL_BYTES = 2**16
 _PRESSURE = Cause.PRESSURE, Cause.FINALISERS
 
 
@@ -54,7 +56,7 @@ def _declaration(stub: Stub) -> str:
         return "nothing"
     if cycles:
         return f"1/{round(declarations / cycles):,} of a major cycle"
-    return size((stub.counts["all_declared_bytes"] or 0) // declarations)
+    return block_size((stub.counts["all_declared_bytes"] or 0) // declarations)
 
 
 def _owned_each(stub: Stub) -> int:
@@ -114,7 +116,7 @@ def size_overstated(profile: Profile) -> Iterator[Diagnosis]:
             blocks = stub.counts["declarations"] or 0
             message = (
                 f"{count(blocks, 'block')}{_origin(stub, place)} each declare "
-                f"{_declaration(stub)}, and each own {size(_owned_each(stub))}."
+                f"{_declaration(stub)}, and each own {block_size(_owned_each(stub))}."
             )
             advice = _overstated_advice(stub, profile)
             yield Diagnosis(place, blocks, cost, message, advice, caller=stub.caller)
@@ -127,7 +129,7 @@ def _churn(stub: Stub | None, place: Place, cost: int, profile: Profile) -> Diag
     if stub and blocks:
         subject = f"{count(blocks, 'custom block')}{_origin(stub, place)}"
         subject += f", which each declare {_declaration(stub)},"
-    elif place.function in users_of(profile, "caml_ml_open_descriptor_"):
+    elif place.function in users_of(profile, _OPENS_CHANNEL):
         subject = "The channels opened here"
         advice = "Keep the channel open, or use Unix.read and Unix.write, which need none."
     # OCAMLRUNPARAM=M (custom_major_ratio) has no effect on a ratio, or on dependent memory.
@@ -142,10 +144,28 @@ def _churn(stub: Stub | None, place: Place, cost: int, profile: Profile) -> Diag
     return Diagnosis(place, blocks, cost, message, advice, caller=caller)
 
 
+def _are_kept(stub: Stub | None, place: Place, cost: int, profile: Profile) -> bool:
+    """Whether half of the C memory of this function's blocks was live at once, and so is no churn.
+
+    What the runtime's own primitives made is known only in all, so it is divided by cost.
+    """
+    snapshot = profile.holders.peak if profile.holders else None
+    contents = (each for c in snapshot.containers for each in c.contents) if snapshot else ()
+    kept = sum(each.c_bytes for each in contents if each.site.function == place.function)
+    if stub:
+        return 2 * kept > stub.owned_bytes
+    made = sum(s.owned_bytes for s in profile.stubs or [] if s.function in profile.library)
+    openers = (f for f in profile.functions if f.id.name.startswith(_OPENS_CHANNEL))
+    made += _CHANNEL_BYTES * sum(function.calls for function in openers)
+    sites = [site for site in profile.heap.sites if not site.stub] if profile.heap else []
+    return 2 * kept * caused_by(sites, *_PRESSURE) > made * cost
+
+
 def custom_churn(profile: Profile) -> Iterator[Diagnosis]:
     for stub, place, cost in _under_pressure(profile):
         is_honest = not (stub and _is_overstated(stub, profile))
-        if is_honest and matters(cost // HONEST_MARGIN, profile):
+        is_costly = matters(cost // HONEST_MARGIN, profile)
+        if is_honest and is_costly and not _are_kept(stub, place, cost, profile):
             yield _churn(stub, place, cost, profile)
 
 
@@ -156,7 +176,7 @@ def size_hidden(profile: Profile) -> Iterator[Diagnosis]:
         dead = stub.counts["peak_dead_bytes"] or 0
         if dead >= least and _FAR * _declared_bytes(stub, heap_bytes) < stub.owned_bytes:
             message = (
-                f"{count(stub.new_objects, 'object')} each own {size(_owned_each(stub))} "
+                f"{count(stub.new_objects, 'object')} each own {block_size(_owned_each(stub))} "
                 f"and declare {_declaration(stub)}. Dead ones held up to {size(dead)}."
             )
             advice = f"Call {_honest_call(stub)}, or free the memory by hand."

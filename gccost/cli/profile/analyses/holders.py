@@ -182,6 +182,7 @@ def holder_as_json(container: Container) -> Json:
         "retained_c_bytes": if_known(container.retained_c_bytes),
         "growing": container.growth is not None,
         "blocks": container.blocks,
+        "shared": container.is_shared,
         "adder": {**entries.site._asdict(), "blocks": entries.blocks},
         "contents": [
             {**site._asdict(), "blocks": blocks, "words": words, "c_bytes": if_known(c_bytes)}
@@ -196,7 +197,11 @@ def _as_json(profile: Profile) -> Json:
 
     holders = profile.holders or Holders()
     at_end = holders.end if len(profile.commands) == 1 else None
-    return {"holders": listed(holders.peak), "holders_at_end": listed(at_end)}
+    return {
+        "holders": listed(holders.peak),
+        "holders_live_bytes": holders.peak and holders.peak.bytes,
+        "holders_at_end": listed(at_end),
+    }
 
 
 HOLDERS: Analysis[Holders] = Analysis(
