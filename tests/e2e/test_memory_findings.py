@@ -113,6 +113,65 @@ def test_dropped_continuations(ocaml, run):
     assert about_memory(run(ocaml, "dropped_continuation", "good")) == []
 
 
+@pytest.mark.parametrize("ocaml", [each for each in OCAMLS if each.is_5][-1:], ids=str)
+def test_fibers_whose_stacks_have_grown(ocaml, run):
+    fates = (run(ocaml, "deep_fibers", fate) for fate in ("resumed", "dropped", "parked"))
+    resumed, dropped, parked = fates
+    assert about_memory(resumed) == []
+    assert 3000 <= the_leak(dropped, "fiber-leak", "Main.spawn")["count"] <= 4000
+    holder = the_leak(parked, "growth", "Main.wait")["holder"]
+    assert holder["line"] == 5
+    assert holder["retained_c_bytes"] > 4000 * 100 * 16  # a frame has at least two words
+
+
+@main_build_ocamls
+def test_channels_buffers_count_toward_their_holder(build, ocaml, run):
+    result = run(ocaml, "holders", "channels")
+    holder = the_leak(result, "growth", "Main.read")["holder"]
+    assert holder["line"] == 4
+    assert holder["retained_c_bytes"] == pytest.approx(300 * 65_536, rel=0.02)
+    assert len(result.json["findings"]) == 1
+
+
+@main_build_ocamls
+def test_the_line_that_removes_from_a_map_is_not_its_adder(build, ocaml, run):
+    finding = the_leak(run(ocaml, "holders", "map"), "growth", "Main.start")
+    assert finding["count"] == pytest.approx(8000, rel=0.01)
+    assert finding["holder"]["line"] == 5
+
+
+def test_a_hint_is_for_what_the_adding_line_calls(run):
+    """Its function calls Hashtbl.add on another line, and its Printf uses a Buffer."""
+    finding = the_leak(run(DEBIANS_OCAML, "holders", "list"), "growth", "Main.fail")
+    assert finding["advice"] == "Remove or bound the entries."
+
+
+@main_build_ocamls
+def test_bigarrays_that_are_kept_are_no_churn(build, ocaml, run):
+    result = run(ocaml, "holders", "bigarrays")
+    assert list(result.findings()) == [("growth", "Main.grab")]
+
+
+def test_entries_in_two_tables(run):
+    result = run(DEBIANS_OCAML, "holders", "shared")
+    assert the_leak(result, "growth", "Main.register")["holder"]["shared"]
+    assert re.search(r"let by_(id|name) = Hashtbl.create 16 shared by", first_screen(result))
+
+
+def test_the_users_lines_are_found_under_dunes_paths(tmp_path):
+    """Dune 3 builds a copy in _build, and has the compiler call that /workspace_root."""
+    built = tmp_path / "_build/default"
+    for folder in tmp_path, built:
+        (folder / "bin").mkdir(parents=True)
+        shutil.copy(PROGRAMS / "memory/sequence.ml", folder / "bin/main.ml")
+    mapped = ["env", f"BUILD_PATH_PREFIX_MAP=/workspace_root={built}", "ocamlfind", "ocamlopt"]
+    options = ["-g", "-package", "lwt", "-linkpkg", "bin/main.ml", "-o", "prog"]
+    output_of([*mapped, *options], cwd=built)
+    result = profile(BUILD, tmp_path, [built / "prog"], NO_CACHES)
+    assert the_leak(result, "growth", "Main.enqueue")["file"] == "/workspace_root/bin/main.ml"
+    assert "main.ml:3 let waiting : int Lwt_sequence.t" in first_screen(result)
+
+
 @main_build_ocamls
 def test_c_memory_counts_toward_its_owner(build, ocaml, run):
     bad = run(ocaml, "memory_outside_heap", "bad")
