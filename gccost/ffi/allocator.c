@@ -8,6 +8,10 @@
 #include "ffi/kernel_held.h"
 #include "ffi/mappings.h"
 #include "ffi/objects.h"
+#include "ffi/rules.h"
+#include "ffi/use_after_free.h"
+
+#include "pub_tool_vkiscnums.h"
 
 enum { NONE = -1 };
 typedef enum { RETURNS_BLOCK, STORES_BLOCK, MAPS_BLOCK, RETURNS_NOTHING } Style;
@@ -52,6 +56,7 @@ static void release(Block* block)
    Freeing freeing = object_freeing(block);
    object_block_freed(block);
    block_keep_as_freed(block, place_now(NULL, NULL), freeing);
+   use_after_free_watch(block);
 }
 
 // As a thread ends, glibc passes each block in that thread's cache to `free` again.
@@ -79,7 +84,8 @@ static void on_entry(const Edge* edge, const Registers* registers, const void* d
       old = NULL;
    if (old && old->is_freed) {
       if (!is_emptying_cache(edge))
-         errors_report_double_free(old->first_freer, place_now(NULL, NULL));
+         errors_report(
+            (Violation){&double_free_rule, FREED_AGAIN, old->first_freer, place_now(NULL, NULL)});
    } else if (old && signature->size == NONE) {
       release(old);
    } else if (old) {
@@ -109,6 +115,8 @@ static void on_return(const Edge* edge, const Registers* registers, const void* 
    if (--request->depth > 0 || request->signature->size == NONE)
       return;
    Addr start = result_of(request, registers);
+   if (start)
+      use_after_free_forget((Range){start, start + request->size});
    if (request->signature->style == MAPS_BLOCK) {
       if (start && !(stub_control && stub_control->is_own_allocation(edge)))
          mappings_add((Range){start, start + request->size}, request->first_argument,
@@ -166,6 +174,27 @@ static void on_edge(Edge* edge, const Registers* registers)
       edge_add_hook(edge, &hook, signature);
 }
 
+Bool allocator_returns_block(const Function* function)
+{
+   const Signature* signature = *ARRAY_SLOT(const Signature*, signature_index, function->id);
+   return signature && signature->style == RETURNS_BLOCK;
+}
+
+// Those that only report on the heap, or trim it, have no hooks.
+Bool allocator_is_running(void)
+{
+   if (requests[thread_running()].depth > 0)
+      return True;
+   FOR_EACH_FRAME (frame, segment_running()) {
+      const Function* function = frame.edge->callee;
+      if (function->name && VG_(strstr)(function->name, "mall") && function->is_library)
+         return True;
+      if (!function->is_library)
+         break;
+   }
+   return False;
+}
+
 void allocator_before_syscall(UInt number, const UWord* arguments)
 {
    if (requests)
@@ -176,6 +205,9 @@ void allocator_after_syscall(ThreadId tid, UInt number, const UWord* arguments, 
 {
    if (!requests || sr_isError(result))
       return;
+   if (number == __NR_mmap || number == __NR_mremap)
+      use_after_free_forget(
+         (Range){sr_Res(result), sr_Res(result) + arguments[number == __NR_mmap ? 1 : 2]});
    mappings_after_syscall(number, arguments, sr_Res(result), requests[tid].depth > 0);
    kernel_held_after_syscall(tid, number, arguments, sr_Res(result));
 }

@@ -3,9 +3,15 @@
 #ifndef GCCOST_ALLOCATOR_H
 #define GCCOST_ALLOCATOR_H
 
-#include "base/support.h"
+#include "engine/symbols/function.h"
 
 void allocator_init(void);
+
+// Whether the function is malloc or one like it.
+Bool allocator_returns_block(const Function* function);
+
+// Whether the running thread is within one of the allocator's functions.
+Bool allocator_is_running(void);
 
 // For memory that the kernel gives out, and pointers that it keeps. They do nothing before `init`.
 void allocator_before_syscall(UInt number, const UWord* arguments);

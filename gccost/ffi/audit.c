@@ -3,10 +3,13 @@
 
 #include "ffi/allocator.h"
 #include "ffi/c_heap.h"
+#include "ffi/coverage.h"
 #include "ffi/fates.h"
+#include "ffi/held_blocks.h"
 #include "ffi/objects.h"
 #include "ffi/reach.h"
 #include "ffi/roots.h"
+#include "ffi/use_after_free.h"
 
 static const HChar* why_given_up[N_AUDIT_CHECKS];
 
@@ -33,16 +36,31 @@ static void on_copied(const Function* function, ULong into_heap, ULong out_of_he
    stub->bytes_out += out_of_heap;
 }
 
+static void on_stub_edge(const Edge* edge, const Site* caller)
+{
+   stubs_add_edge(edge, caller);
+   coverage_note_run(edge->callee);
+}
+
+static void on_watched_access(Range accessed, Bool is_write, const Instruction* instruction)
+{
+   if (!allocator_is_running())
+      use_after_free_note_access(accessed, is_write, instruction);
+}
+
 // The allocator is watched from the start, since constructors may build the tables that keep
 // crossed blocks reachable.
 void audit_init(void)
 {
    static const StubListener listener = {.give_up = on_give_up,
-                                         .stub_edge = stubs_add_edge,
+                                         .stub_edge = on_stub_edge,
+                                         .stub_exists = coverage_add_stub,
+                                         .call_ends = held_blocks_end_call,
                                          .library_call = stubs_count_library_call,
                                          .declared = on_declared,
                                          .copied = on_copied,
                                          .place = place_now,
+                                         .place_of_call = place_of_call,
                                          .has_loose_blocks = blocks_are_loose_in_call,
                                          .carrier = objects_add_carrier,
                                          .carriers_end = objects_end_carriers,
@@ -50,6 +68,10 @@ void audit_init(void)
                                          .finaliser_ends = objects_end_finaliser,
                                          .heap_closes = reach_heap_closes,
                                          .heap_opens = reach_heap_opens,
+                                         .handed_on = held_blocks_release,
+                                         .watched_access = on_watched_access,
+                                         .owner_is_unheld = use_after_free_note_unheld,
+                                         .owners_are_held = use_after_free_end_unheld,
                                          .broken = errors_report};
    stub_listener = &listener;
    blocks_init();
@@ -58,6 +80,9 @@ void audit_init(void)
    stub_roots_init();
    c_heap_init();
    allocator_init();
+   held_blocks_init();
+   use_after_free_init();
+   coverage_init();
 }
 
 static const HChar* why_unchecked(AuditCheck check)
@@ -129,6 +154,7 @@ void audit_forget(void)
    stubs_forget();
    objects_forget();
    stub_roots_forget();
+   held_blocks_forget();
 }
 
 Bool audit_live_bytes(ULong* bytes)

@@ -177,6 +177,11 @@ Bool blocks_are_loose_in_call(StubCall call)
    return n == RECENT_BLOCKS;
 }
 
+ULong blocks_made(void)
+{
+   return n_recent;
+}
+
 ULong blocks_live_bytes(void)
 {
    return live_bytes;

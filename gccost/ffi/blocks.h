@@ -46,6 +46,9 @@ void block_put_back(Block* block, Addr start, SizeT size);
 Block* block_made_in_call_at(StubCall call, Addr address);
 Bool blocks_are_loose_in_call(StubCall call);
 
+// How many all calls have made so far.
+ULong blocks_made(void);
+
 static inline UShort leftover_in(Addr start)
 {
    return guest_pointer_at(start) / 16 % (1 << LEFTOVER_BITS);

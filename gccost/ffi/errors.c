@@ -63,8 +63,8 @@ static void print_error(const Error* error)
       VG_(emit)(VG_(clo_xml) ? "  <auxwhat>In %pS</auxwhat>\n" : " In %s\n", symbol->name);
    if (VG_(get_error_where)(error) != breach->place->calls)
       print_other_stack("It has several callers, of which the most frequent is", breach->place);
-   if (breach->second)
-      print_other_stack("It is freed again", breach->second);
+   if (breach->other)
+      print_other_stack(breach->rule->other_place, breach->other);
    VG_(free)(sentence);
    VG_(free)(text);
 }
@@ -91,7 +91,7 @@ static void announce(Breach* breach)
 static Word breach_differs(const void* a, const void* b)
 {
    const Breach *x = a, *y = b;
-   return x->detail != y->detail || x->function != y->function ||
+   return x->detail != y->detail || x->function != y->function || x->is_warning != y->is_warning ||
           !places_share_path(x->place, y->place);
 }
 
@@ -100,7 +100,7 @@ static void join_fault(Breach* breach)
    XArray** firsts = ARRAY_SLOT(XArray*, faults, breach->function->id);
    *firsts = *firsts ? *firsts : NEW_ARRAY(Breach*);
    FOR_EACH (Breach*, first, *firsts) {
-      if ((*first)->rule == breach->rule) {
+      if ((*first)->rule == breach->rule && (*first)->is_warning == breach->is_warning) {
          breach->first_of_fault = *first;
          breach->next_of_fault = (*first)->next_of_fault;
          (*first)->next_of_fault = breach;
@@ -111,23 +111,23 @@ static void join_fault(Breach* breach)
    VG_(addToXA)(*firsts, &breach);
 }
 
-Breach* errors_count(const FfiRule* rule, UInt detail, const Place* place, const Function* function,
-                     ULong bytes)
+Breach* errors_count(Violation violation, const Function* function, ULong bytes)
 {
+   const FfiRule* rule = violation.rule;
    Breach query = {NULL,
-                   place->path_hash,
+                   violation.place->path_hash,
                    rule,
-                   &rule->details[detail],
-                   place,
-                   NULL,
-                   function_with_id(function->id)};
+                   &rule->details[violation.detail],
+                   violation.place,
+                   violation.other,
+                   function_with_id(function->id),
+                   .is_warning = violation.is_warning || (rule->is_warning && rule->is_warning())};
    Breach* breach = VG_(HT_gen_lookup)(table, &query, breach_differs);
    if (!breach) {
-      for (UInt i = 0; i <= detail; i++)
+      for (UInt i = 0; i <= violation.detail; i++)
          tl_assert(rule->details[i].id);
       breach = NEW(Breach);
       *breach = query;
-      breach->is_warning = rule->is_warning && rule->is_warning();
       VG_(HT_add_node)(table, breach);
       VG_(addToXA)(breaches, &breach);
       join_fault(breach);
@@ -178,16 +178,9 @@ void errors_announce(void)
          announce_sum(*breach);
 }
 
-void errors_report(const FfiRule* rule, UInt detail, const Place* place)
+void errors_report(Violation violation)
 {
-   announce(errors_count(rule, detail, place, place->function, 0));
-}
-
-void errors_report_double_free(const Place* first, const Place* second)
-{
-   Breach* breach = errors_count(&double_free_rule, FREED_AGAIN, first, first->function, 0);
-   breach->second = second;
-   announce(breach);
+   announce(errors_count(violation, violation.place->function, 0));
 }
 
 void errors_zero(const FfiRule* rule)

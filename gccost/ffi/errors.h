@@ -8,6 +8,7 @@
 #include "ffi/places.h"
 #include "heap/sites.h"
 #include "runtimes/module.h"
+#include "runtimes/stub_events.h"
 
 // All the times that one rule was broken in one way at one line, on one path of calls.
 typedef struct Breach {
@@ -16,8 +17,8 @@ typedef struct Breach {
    const FfiRule* rule;
    const Label* detail;
    const Place* place;
-   const Place* second; // where a block was freed again
-   Function* function;  // the one to change
+   const Place* other; // as the rule's `other_place` says, or NULL
+   Function* function; // the one to change
    struct Breach *first_of_fault, *next_of_fault;
    ULong count, bytes;
    Bool is_warning, is_announced, is_suppressed;
@@ -36,14 +37,12 @@ void errors_register(const RuntimeModule* const* modules);
 // const FfiRule*: the common ones, and those of every module.
 const XArray* errors_rules(void);
 
-// Says nothing yet, so that all at one place can be counted first. `detail` indexes rule->details.
-Breach* errors_count(const FfiRule* rule, UInt detail, const Place* place, const Function* function,
-                     ULong bytes);
+// Says nothing yet, so that all at one place can be counted first.
+Breach* errors_count(Violation violation, const Function* function, ULong bytes);
 void errors_announce(void);
 
-// These two announce at once, since the program may be about to crash.
-void errors_report(const FfiRule* rule, UInt detail, const Place* place);
-void errors_report_double_free(const Place* first, const Place* second);
+// Announces at once, since the program may be about to crash.
+void errors_report(Violation violation);
 
 // Sets the counts of one rule to 0, before they are counted again; of every rule for NULL.
 void errors_zero(const FfiRule* rule);

@@ -3,6 +3,7 @@
 
 #include "engine/costs/counters.h"
 #include "ffi/errors.h"
+#include "ffi/held_blocks.h"
 #include "ffi/objects.h"
 #include "ffi/reach.h"
 #include "ffi/rules.h"
@@ -47,6 +48,9 @@ static void report_leaks(void)
    for (Word i = 0; i < n_blocks; i++) {
       const Block* block = blocks[i];
       Object* owner = block->owner;
+      const Place* lost = block->reach == UNREACHED ? held_block_place(block) : NULL;
+      if (lost)
+         errors_count((Violation){&leak_rule, LEAK_LOST, lost}, lost->function, block->size);
       if (!owner)
          continue;
       if (block->reach == UNREACHED)
@@ -54,7 +58,7 @@ static void report_leaks(void)
       else if (block->is_primary && owner->fate != FATE_LEAKED && owner->fate != FATE_LIVE)
          owner->fate = block->reach == LIVE ? FATE_LIVE : FATE_AWAITING_GC;
       if (block->reach == UNREACHED && object_is_counted(owner))
-         errors_count(&leak_rule, detail_of_leak(owner), owner->place,
+         errors_count((Violation){&leak_rule, detail_of_leak(owner), owner->place},
                       function_with_id(owner->stub), block->size);
    }
 }

@@ -194,7 +194,7 @@ static Object* new_owner(const Carrier* carrier)
 void object_is_naked(Object* owner)
 {
    if (!owner->is_naked && object_is_counted(owner) && stub_control->naked_pointer_rule)
-      errors_report(stub_control->naked_pointer_rule, 0, owner->place);
+      errors_report((Violation){stub_control->naked_pointer_rule, 0, owner->place});
    owner->is_naked = True;
 }
 

@@ -20,7 +20,8 @@ typedef struct {
    UInt n_callers;  // in the place's key
    Addr* addresses; // of the whole stack; NULL if only the key is wanted
    UInt length, limit;
-   UInt own_length; // of the addresses, those up to the stub's
+   UInt own_length;  // of the addresses, those up to the stub's
+   const Spot* spot; // within the call that has returned, or NULL
 } Walk;
 
 static VgHashTable* places;
@@ -79,7 +80,11 @@ ALWAYS_INLINE void walk_stack(Walk* walk, const Edge* returned, const Instructio
    if (instruction)
       add(walk, frame_innermost().edge->callee, instruction->address, instruction->position);
    if (returned) {
-      add(walk, returned->callee, returned->target, returned->callee->position);
+      if (walk->spot)
+         add(walk, returned->callee, walk->spot->address + walk->spot->size - 1,
+             walk->spot->position);
+      else
+         add(walk, returned->callee, returned->target, returned->callee->position);
       add_caller(walk, returned, stack_user_spot());
    }
    UInt budget = MOST_FRAMES;
@@ -117,12 +122,13 @@ static inline Word place_differs(const void* a, const void* b)
    return x->innermost != y->innermost || !places_share_path(x, y);
 }
 
-const Place* place_now(const Edge* returned, const Instruction* instruction)
+ALWAYS_INLINE const Place* find_place(const Edge* returned, const Instruction* instruction,
+                                      const Spot* spot)
 {
    if (!places)
       places = VG_(HT_construct)("gccost.places");
    Place query = {.function = function_root(), .position = {UNKNOWN_FILE, 0}};
-   Walk walk = {&query};
+   Walk walk = {&query, .spot = spot};
    walk_stack(&walk, returned, instruction);
    for (UInt i = 0; i < PLACE_PATH_LENGTH; i++)
       query.path_hash = query.path_hash * 31 + query.path[i];
@@ -137,11 +143,40 @@ const Place* place_now(const Edge* returned, const Instruction* instruction)
    Addr addresses[DEEPEST] = {0};
    place = NEW(Place);
    *place = query;
-   walk = (Walk){place, .addresses = addresses,
+   walk = (Walk){place, .addresses = addresses, .spot = spot,
                  .limit = VG_MIN((UInt)VG_(clo_backtrace_size), DEEPEST)};
    walk_stack(&walk, returned, instruction);
    place->calls = VG_(make_ExeContext_from_StackTrace)(addresses, VG_MAX(walk.length, 1));
    place->own_calls = VG_(make_ExeContext_from_StackTrace)(addresses, VG_MAX(walk.own_length, 1));
    VG_(HT_add_node)(places, place);
+   return place;
+}
+
+const Place* place_now(const Edge* returned, const Instruction* instruction)
+{
+   return find_place(returned, instruction, NULL);
+}
+
+const Place* place_in_returned(const Edge* returned, const Spot* spot)
+{
+   Bool is_within = spot->function == returned->callee && spot->address;
+   return find_place(returned, NULL, is_within ? spot : NULL);
+}
+
+const Place* place_of_call(const Edge* edge)
+{
+   static VgHashTable* by_edge;
+   if (!by_edge)
+      by_edge = VG_(HT_construct)("gccost.calls_places");
+   Place* place = VG_(HT_lookup)(by_edge, (UWord)edge);
+   if (place)
+      return place;
+   const Spot* spot = edge->spot;
+   Addr addresses[] = {edge->target, spot->address + spot->size - 1};
+   place = NEW(Place);
+   *place = (Place){.key = (UWord)edge, .function = spot->function, .position = spot->position};
+   place->calls = place->own_calls =
+      VG_(make_ExeContext_from_StackTrace)(addresses, spot->address ? 2 : 1);
+   VG_(HT_add_node)(by_edge, place);
    return place;
 }

@@ -26,7 +26,11 @@ typedef struct Place {
 // Whether they differ only beneath the stub.
 Bool places_share_path(const Place* a, const Place* b);
 
-// As StubListener's `place`.
+// These two are as in StubListener.
 const Place* place_now(const Edge* returned, const Instruction* instruction);
+const Place* place_of_call(const Edge* edge);
+
+// The place of `spot`, if that is in the function whose call has just ended, or else of its start.
+const Place* place_in_returned(const Edge* returned, const Spot* spot);
 
 #endif

@@ -4,18 +4,20 @@
 #include "base/core.h"
 #include "engine/stacks/thread.h"
 #include "ffi/errors.h"
+#include "ffi/held_blocks.h"
 #include "ffi/kernel_held.h"
 #include "ffi/mappings.h"
 #include "ffi/objects.h"
 #include "ffi/roots.h"
 #include "ffi/rules.h"
 #include "ffi/stubs.h"
+#include "heap/walker.h"
 
 static Block** blocks; // by address
 static Word n_blocks;
 static Reach stage;
 static XArray* unscanned; // Block*
-static UWord n_undecided; // blocks that have crossed or hold a root, and have not been reached
+static UWord n_undecided; // blocks that are judged or hold a root, and have not been reached
 static ULong thread_local_size;
 static XArray* doubtful;     // Block*: these count as live only rather than leaked
 static Range allocator_data; // its pointers to the next chunk fall in a block's last word
@@ -29,6 +31,8 @@ static Bool is_unsure; // something seems to have leaked, but the kernel may hol
 // for pointers in disguise, and reads Bigarrays and mapped files, which are large and mostly
 // numbers.
 static Bool is_thorough;
+
+static Bool is_in_stub; // see reach_search_in_stub
 
 // A dump may come while a value is being filled, when its fields hold whatever was there before.
 static Bool trusts_fields;
@@ -66,12 +70,17 @@ static Block* block_containing(Addr address)
    return address - blocks[low]->start < VG_MAX((SizeT)blocks[low]->size, 1) ? blocks[low] : NULL;
 }
 
+static Bool is_judged(const Block* block)
+{
+   return block->owner || held_block_place(block);
+}
+
 static void reach(Block* block)
 {
    if (!block || block->reach != UNREACHED)
       return;
    block->reach = stage;
-   n_undecided -= block->owner != NULL;
+   n_undecided -= is_judged(block);
    VG_(addToXA)(unscanned, &block);
 }
 
@@ -140,6 +149,14 @@ static void visit_words(Range range)
    for (const UWord* word = (const UWord*)range.start; word + 1 <= (const UWord*)range.end; word++)
       visit_word(*word);
    visit_unaligned(range, True);
+}
+
+// Leaves out the running stub's frames, and registers, which come as the tool's own memory.
+static void visit_words_outside_stub(Range range)
+{
+   Range frames = {thread_own_stack().start, stub_calls.innermost->sp};
+   if (!range_contains(frames, range.start) && guest_is_readable(range.start, 1))
+      visit_words(range);
 }
 
 // Among so many numbers, only a block's start counts, or what follows a small header there.
@@ -455,10 +472,9 @@ static void prepare(Root** roots, UInt n_roots)
    array_clear(lost_roots);
    for (Word i = 0; i < n_blocks; i++) {
       blocks[i]->reach = UNREACHED;
-      if (blocks[i]->owner) {
+      n_undecided += is_judged(blocks[i]);
+      if (blocks[i]->owner)
          blocks[i]->owner->is_in_cycle = False;
-         n_undecided++;
-      }
    }
 
    for (UInt i = 0; i < n_roots; i++) {
@@ -521,7 +537,7 @@ static void revise(void)
                              !owner->is_being_finalised && owner->release != FREED_BY_RUNTIME))) {
          block->reach = UNREACHED;
       }
-      n_undecided += owner && block->reach == UNREACHED;
+      n_undecided += block->reach == UNREACHED && is_judged(block);
    }
    stage = LIVE;
    knows_kernel = kernel_held_visit(visit_word);
@@ -536,9 +552,11 @@ static void revise(void)
 
 static Bool trace(Root** roots, UInt n_roots)
 {
-   static const TraceVisitor visitor = {visit_words, visit_field, visit_finalisable, defers_root};
+   static const TraceVisitor usual = {visit_words, visit_field, visit_finalisable, defers_root};
+   static const TraceVisitor in_stub = {visit_words_outside_stub, visit_field, visit_finalisable,
+                                        defers_root, .is_entering_runtime = True};
    stage = LIVE;
-   if (!stub_control->trace(&visitor))
+   if (!stub_control->trace(is_in_stub ? &in_stub : &usual))
       return False;
    knows_kernel = kernel_held_visit(visit_word);
    reach_from_c(roots, n_roots);
@@ -612,9 +630,25 @@ Bool reach_decide(XArray* sorted_blocks, Bool is_at_end)
    FOR_EACH (const LostRoot, lost, lost_roots) {
       const Root* root = roots_find(lost->cell);
       if (root && root->stub && root->place == lost->place)
-         errors_count(&root_leak_rule, lost->detail, root->place, root->stub, 0);
+         errors_count((Violation){&root_leak_rule, lost->detail, root->place}, root->stub, 0);
    }
    return True;
+}
+
+Bool reach_search_in_stub(void)
+{
+   // In blocks searched. One costs the tool about as much as ten of the program's instructions.
+   enum { ALLOWANCE = 4000000, INSTRUCTIONS_PER_BLOCK = 500, FOR_VARIABLES = 40000 };
+   static ULong effort;
+   if (n_closings > 0 || effort > ALLOWANCE + counters_clock() / INSTRUCTIONS_PER_BLOCK)
+      return False;
+   XArray* sorted = blocks_sorted();
+   is_in_stub = True;
+   Bool is_known = search(sorted, False);
+   is_in_stub = False;
+   effort += FOR_VARIABLES + walker.effort + blocks_live_bytes() / 64 + 4 * VG_(sizeXA)(sorted);
+   VG_(deleteXA)(sorted);
+   return is_known;
 }
 
 void reach_heap_closes(Bool is_for_good)

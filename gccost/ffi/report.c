@@ -2,6 +2,7 @@
 #include "ffi/report.h"
 
 #include "ffi/audit.h"
+#include "ffi/coverage.h"
 
 static const HChar* const check_ids[N_AUDIT_CHECKS] = {
    [CHECK_LEAKS] = "leaks", [CHECK_RULES] = "rules"};
@@ -80,6 +81,13 @@ static void write_error(Stream* out, const Results* results, const Breach* breac
    json_position(&json, is_in_function ? place->position : start);
    if (breach_caller(breach))
       add_caller(&json, results, breach_caller(breach));
+   if (breach->other) {
+      json_open(&json, "other", '{');
+      json_text(&json, "function",
+                breach->other->function->name ? breach->other->function->name : "???");
+      json_position(&json, breach->other->position);
+      json_close(&json, '}');
+   }
    json_number(&json, "count", breach->count);
    json_number(&json, "bytes", breach->bytes);
    json_text(&json, "detail_id", breach->detail->id);
@@ -115,6 +123,7 @@ static void write_records(Stream* out, const Results* results)
       add_stub(&json, results, stub);
    json_close(&json, ']');
    json_end_record(&json);
+   coverage_write(out);
    FOR_EACH (const Breach*, breach, gathered.errors)
       write_error(out, results, *breach);
 }
@@ -148,8 +157,10 @@ static void print_stubs(const Audit* audit)
 
 static void print_summary(const Results* results, Bool is_partial)
 {
-   if (gathered.stubs && !is_partial)
+   if (gathered.stubs && !is_partial) {
       print_stubs(&gathered);
+      coverage_print();
+   }
    for (AuditCheck check = 0; check < N_AUDIT_CHECKS; check++)
       if (gathered.why_unchecked[check])
          VG_(umsg)("Not checked: %s, as %s.\n", check_ids[check], gathered.why_unchecked[check]);

@@ -2,6 +2,7 @@
 #include "ffi/roots.h"
 
 #include "ffi/blocks.h"
+#include "ffi/held_blocks.h"
 #include "ffi/places.h"
 #include "ffi/stubs.h"
 
@@ -25,6 +26,8 @@ static void on_added(Root* root)
    StubTotals* totals = stub_totals(stub->id);
    (*(root->is_plain ? &totals->plain_roots : &totals->generational_roots))++;
    const Block* block = block_holding(root->node.key);
+   if (block)
+      held_blocks_release(block->start); // to lose it is a root-leak
    root->stub = stub;
    root->place = place_now(NULL, NULL);
    root->block = block ? block->start : 0;

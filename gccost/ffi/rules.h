@@ -5,12 +5,14 @@
 
 #include "runtimes/ffi_rule.h"
 
-// The details of each. fates.c finds leaks, allocator.c double frees, and reach.c leaked roots.
-enum { LEAK_FINALISER_MISSES, LEAK_OUTER_FREED, LEAK_BARE_POINTER, LEAK_NO_FINALISER };
+// The details of each. fates.c finds leaks, allocator.c double frees, use_after_free.c
+// what its name says, and reach.c leaked roots.
+enum { LEAK_FINALISER_MISSES, LEAK_OUTER_FREED, LEAK_BARE_POINTER, LEAK_NO_FINALISER, LEAK_LOST };
 enum { FREED_AGAIN };
+enum { FREED_READS, FREED_WRITES, FREED_IF_COLLECTED };
 enum { ROOT_IN_CYCLE, ROOT_IN_FREED_BLOCK, ROOT_UNREACHABLE };
 
-extern const FfiRule leak_rule, double_free_rule, root_leak_rule;
+extern const FfiRule leak_rule, double_free_rule, root_leak_rule, use_after_free_rule;
 
 // Ends with NULL.
 extern const FfiRule* const common_ffi_rules[];

@@ -11,9 +11,10 @@ typedef struct {
    const Label* details; // the ways to break it; the last has no id
    // A new string that completes "FUNCTION ...". `detail` is one label's text.
    HChar* (*describe)(const HChar* detail, ULong count, ULong bytes);
-   // These two may be NULL.
+   // These may be NULL.
    void (*init)(void);       // starts watching for it, where the module can read its heap
    Bool (*is_warning)(void); // rather than an error, in this program
+   const HChar* other_place; // what happened at a violation's other place, before "at ..."
 } FfiRule;
 
 #endif

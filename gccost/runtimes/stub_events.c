@@ -3,3 +3,4 @@
 
 const StubListener* stub_listener;
 const StubControl* stub_control;
+Bool stub_listener_wants_end;

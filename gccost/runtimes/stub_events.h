@@ -52,10 +52,20 @@ typedef struct {
    void (*field)(UWord word);           // a value that is not in the managed heap
    void (*finalisable)(Range contents); // as well as `words`, for a value with a C finaliser
    Bool (*defers_root)(Addr cell);      // leaves a registered root out of the first stage
+   Bool is_entering_runtime;            // a stub is, so its values count only if it registered them
 } TraceVisitor;
 
 // What the audit looks for: C memory and roots that were lost, and breaches of the other rules.
 typedef enum { CHECK_LEAKS, CHECK_RULES, N_AUDIT_CHECKS } AuditCheck;
+
+// One time that a rule was broken.
+typedef struct {
+   const FfiRule* rule;
+   UInt detail; // an index in the rule's `details`
+   const struct Place* place;
+   const struct Place* other; // as the rule's `other_place` says, or NULL
+   Bool is_warning;           // it could not have gone wrong with these values
+} Violation;
 
 typedef struct {
    // The check is not made, or not in full, for the rest of the run. `why` is a clause for people,
@@ -66,12 +76,15 @@ typedef struct {
    // has no one caller: that is NULL, and `library_call` tells of each call.
    void (*stub_edge)(const Edge* edge, const Site* caller);
    void (*library_call)(const Function* stub, const Site* caller);
+   void (*stub_exists)(const Function* stub); // one of the user's, which may never run
+   void (*call_ends)(const Edge* returned);   // after its carriers, if stub_listener_wants_end
    void (*declared)(const Function* stub, Declared declared);
    void (*copied)(const Function* stub, ULong into_heap, ULong out_of_heap);
 
    // The user's innermost code, now. `returned` is a call whose frame has just ended, and
    // `instruction` is in the running function; either may be NULL.
    const struct Place* (*place)(const Edge* returned, const Instruction* instruction);
+   const struct Place* (*place_of_call)(const Edge* edge); // with none of its callers
 
    // Whether the call has made a C block that is live and has not crossed.
    Bool (*has_loose_blocks)(StubCall call);
@@ -89,16 +102,29 @@ typedef struct {
    void (*heap_closes)(Bool is_for_good);
    void (*heap_opens)(void);
 
-   // The rule has been broken, in the way that `detail` indexes among its `details`.
-   void (*broken)(const FfiRule* rule, UInt detail, const struct Place* place);
+   // A stub has put what may be a C pointer in managed memory, or given it to the runtime to keep.
+   void (*handed_on)(Addr pointer);
+
+   // A stub's access starts in memory that the audit has marked (stub_watch.h). `instruction` is
+   // NULL for a system call.
+   void (*watched_access)(Range accessed, Bool is_write, const Instruction* instruction);
+
+   // The running stub is entering a call that may collect, and has not registered the value with
+   // these contents and a finaliser. If this returns True, the stub's end must be told of too.
+   Bool (*owner_is_unheld)(Range contents, const Edge* may_collect);
+   void (*owners_are_held)(void);
+
+   void (*broken)(Violation violation);
 } StubListener;
 
 // NULL unless the FFI is audited. A runtime does no work for a listener that is not there.
 extern const StubListener* stub_listener;
+extern Bool stub_listener_wants_end;
 
 typedef struct {
    const FfiRule* naked_pointer_rule; // NULL where a bare C pointer is a proper value
    Bool sees_heap;                    // if not, there is no tracing, and no count of bytes copied
+   Bool tells_of_ends;                // by `call_ends`
    // Tells of the carriers in calls that have not returned.
    void (*flush)(void);
    // Whether this call of an allocator, which has just returned, was for the runtime's own use.

@@ -300,6 +300,9 @@ static void emit_run(Translation* translation, Int start, Int end)
       addStmtToIRSB(translation->out, statement);
       if (statement->tag == Ist_IMark)
          emit_instruction(translation, next++);
+      FOR_EACH (const Instrumenter, instrumenter, instrumenters)
+         if (instrumenter->after_statement)
+            instrumenter->after_statement(translation->out, translation->instruction, statement);
    }
 }
 
@@ -322,6 +325,9 @@ IRSB* instrument_block(VgCallbackClosure* closure, IRSB* in, const VexGuestLayou
          if (translation.instruction)
             emit_transfer(&translation, Ijk_Boring, ir_word(first->Ist.IMark.addr), NULL);
          translation.place = function_at(first->Ist.IMark.addr);
+         FOR_EACH (const Instrumenter, instrumenter, instrumenters)
+            if (instrumenter->before_block && !translation.instruction)
+               instrumenter->before_block(translation.out, translation.place, in);
          if (!translation.instruction)
             turns_emit_start(translation.out, translation.place, first->Ist.IMark.addr);
          if (!translation.instruction && translation.place.function->switches_stack)
@@ -334,6 +340,9 @@ IRSB* instrument_block(VgCallbackClosure* closure, IRSB* in, const VexGuestLayou
       start = end;
    }
    if (translation.instruction) {
+      FOR_EACH (const Instrumenter, instrumenter, instrumenters)
+         if (instrumenter->after_block)
+            instrumenter->after_block(translation.out, translation.instruction, in->jumpkind);
       emit_transfer(&translation, in->jumpkind, in->next, NULL);
       turns_emit_end(translation.out, translation.place, translation.instruction->address,
                      in->jumpkind);

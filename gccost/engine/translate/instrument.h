@@ -36,12 +36,16 @@ ALWAYS_INLINE UWord access_size(PackedAccess packed)
    return packed >> PACKED_SIZE_SHIFT;
 }
 
-// Adds IR of its own (ir.h) just before an instruction or an access. Either function may be NULL.
+// Adds IR of its own (ir.h) just before an instruction or an access. Any function may be NULL.
 // Within a block, guest registers other than the stack pointer may be out of date.
 typedef struct {
    void (*before_instruction)(IRSB* block, Placement place, const Instruction* instruction);
    void (*before_access)(IRSB* block, Placement place, const Instruction* instruction,
                          const Access* access);
+   // These follow the program's own block, `in`, statement by statement.
+   void (*before_block)(IRSB* block, Placement place, const IRSB* in);
+   void (*after_statement)(IRSB* block, const Instruction* instruction, const IRStmt* statement);
+   void (*after_block)(IRSB* block, const Instruction* last, IRJumpKind kind); // before its jump
 } Instrumenter;
 
 // Sets the defaults for Valgrind's translator. Call it before options are parsed.

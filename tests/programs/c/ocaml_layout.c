@@ -29,6 +29,7 @@ int main(int argc, char** argv)
       row++;
    SHOW(row->is_5, OCAML_VERSION_MAJOR == 5);
    SHOW(STATE_YOUNG_PTR, IN_STATE(young_ptr));
+   SHOW(row->state.local_roots, IN_STATE(local_roots));
    SHOW(SKIPCELL_FORWARD, offsetof(struct skipcell, forward));
    SHOW(CLOSURE_TAG, Closure_tag);
    SHOW(INFIX_TAG, Infix_tag);

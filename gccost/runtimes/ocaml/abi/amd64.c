@@ -66,31 +66,40 @@ static Bool decode(Addr address, Operation* operation)
 
 // Follows the result from %rax through the moves that come first. An untagged int is then tagged,
 // by `sal $1, REG` or `lea 1(REG,REG)`. No pointer is ever shifted, or used as an index.
-Bool ocaml_code_computes_with_result(Addr return_address)
+ResultUse ocaml_code_use_of_result(Addr return_address)
 {
    enum { MOST = 12, STORE = 0x89, LOAD = 0x8b, LEA = 0x8d, SHIFT = 0xc1, SHIFT_ONCE = 0xd1 };
    enum { WITH_BYTE = 0x83, WITH_INT = 0x81 }; // as in `add $16, %rsp`, for arguments on the stack
-   UInt holders = 1;                           // a bit for each register
+   enum { COMPARE = 0x39, RETURN = 0xc3, SHIFT_RIGHT = 7 };
+   UInt holders = 1; // a bit for each register
+   ResultUse use = RESULT_UNKNOWN;
    Operation op;
    Addr at = return_address;
    for (UInt n = 0; n < MOST && decode(at, &op); n++, at += op.size) {
+      Bool is_base = holders >> op.base & 1, is_source = holders >> op.reg & 1;
       if (op.opcode == LEA && holders >> op.index & 1)
-         return True;
+         return RESULT_IS_NUMBER;
       if (op.opcode == SHIFT || op.opcode == SHIFT_ONCE) {
-         if (!op.is_memory && holders >> op.base & 1)
-            return True;
+         if (!op.is_memory && is_base)
+            return op.opcode == SHIFT_ONCE && op.reg == SHIFT_RIGHT ? RESULT_IS_READ
+                                                                    : RESULT_IS_NUMBER;
          op.size += op.opcode == SHIFT;
       } else if (op.opcode == STORE) {
          if (!op.is_memory)
-            holders = (holders & ~(1U << op.base)) | (holders >> op.reg & 1) << op.base;
+            holders = (holders & ~(1U << op.base)) | (UInt)is_source << op.base;
+         else if (is_source)
+            use = RESULT_IS_READ;
       } else if (op.opcode == LOAD || op.opcode == LEA) {
-         Bool copies = !op.is_memory && holders >> op.base & 1;
-         holders = (holders & ~(1U << op.reg)) | (UInt)copies << op.reg;
+         use = is_base && op.is_memory ? RESULT_IS_READ : use;
+         holders = (holders & ~(1U << op.reg)) | (UInt)(!op.is_memory && is_base) << op.reg;
       } else if (op.opcode == WITH_BYTE || op.opcode == WITH_INT) {
+         use = is_base ? RESULT_IS_READ : use;
          op.size += op.opcode == WITH_BYTE ? 1 : 4;
       } else {
-         return False;
+         return op.opcode == COMPARE && (is_base || is_source) ? RESULT_IS_READ : use;
       }
    }
-   return False;
+   return holders & 1 && guest_is_readable(at, 1) && *(const UChar*)at == RETURN
+             ? RESULT_IS_RETURNED
+             : use;
 }

@@ -34,9 +34,15 @@ static inline Addr ocaml_bytecode_sp_in(const Registers* registers)
    return registers->guest_R14;
 }
 
-// Whether the OCaml code that a call of C returns to starts by treating the result as a bare
-// number.
-Bool ocaml_code_computes_with_result(Addr return_address);
+// What the OCaml code that a call of C returns to starts by doing with the result.
+typedef enum {
+   RESULT_UNKNOWN,     // perhaps nothing, as with an unboxed float, which is in another register
+   RESULT_IS_NUMBER,   // it is treated as a bare number
+   RESULT_IS_READ,     // it is stored, compared or followed
+   RESULT_IS_RETURNED, // by the OCaml function, and so is surely a value
+} ResultUse;
+
+ResultUse ocaml_code_use_of_result(Addr return_address);
 
 // If the instruction is the one that follows an inline allocation, fills in the return addresses
 // that the allocation's call of the collector may have, and returns their number. One of them has

@@ -16,10 +16,11 @@
 // Offsets in caml_domain_state. The Nth DOMAIN_STATE of caml/domain_state.tbl, from 0, is at 8 * N.
 typedef struct {
    UShort young_start, young_end; // OCaml 4 calls these young_alloc_start and young_alloc_end
-   UShort current_stack;          // OCaml 5: the running fiber
-   UShort stack_high, extern_sp;  // OCaml 4: the bytecode interpreter's stack
-   UShort gc_regs;                // OCaml 4: where caml_call_gc has saved the registers
-   UShort stat_heap_wsz;          // OCaml 4: the words of the major heap
+   UShort local_roots;
+   UShort current_stack;         // OCaml 5: the running fiber
+   UShort stack_high, extern_sp; // OCaml 4: the bytecode interpreter's stack
+   UShort gc_regs;               // OCaml 4: where caml_call_gc has saved the registers
+   UShort stat_heap_wsz;         // OCaml 4: the words of the major heap
 } StateOffsets;
 
 typedef struct {

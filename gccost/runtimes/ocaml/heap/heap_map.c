@@ -8,7 +8,7 @@
 
 #include "pub_tool_oset.h"
 
-UChar ocaml_heap_pages[HEAP_PAGES];
+UChar ocaml_heap_pages[HEAP_PAGES], ocaml_value_pages[HEAP_PAGES];
 
 static OSet* chunks; // Range
 static Range recent[2];
@@ -26,6 +26,7 @@ static void count_pages(Range chunk, Int change)
       Bool is_whole =
          page << HEAP_PAGE_BITS >= chunk.start && (page + 1) << HEAP_PAGE_BITS <= chunk.end;
       ocaml_heap_pages[page % HEAP_PAGES] += is_whole ? change * WHOLE_PAGE : change;
+      ocaml_value_pages[page % HEAP_PAGES] = ocaml_heap_pages[page % HEAP_PAGES] != 0;
    }
 }
 

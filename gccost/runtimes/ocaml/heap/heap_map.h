@@ -13,6 +13,9 @@ enum { HEAP_PAGE_BITS = 12, HEAP_PAGES = 1 << 25 };
 enum { WHOLE_PAGE = 0x80 };
 extern UChar ocaml_heap_pages[HEAP_PAGES];
 
+// Whether a page has any of the heap. The audit adds those with OCaml's static data.
+extern UChar ocaml_value_pages[HEAP_PAGES];
+
 void ocaml_heap_map_init(void);
 void ocaml_heap_map_add(Range chunk);
 void ocaml_heap_map_remove(Addr start);

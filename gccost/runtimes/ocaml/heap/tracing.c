@@ -12,7 +12,7 @@ static Bool has_shut_down;
 
 Bool ocaml_trace(const TraceVisitor* visitor)
 {
-   ocaml_walk = (WalkSettings){visitor};
+   ocaml_walk = (WalkSettings){visitor, visitor->is_entering_runtime};
    return !has_shut_down && walker_walk(&ocaml_graph, False);
 }
 

@@ -2,133 +2,228 @@
 #include "runtimes/ocaml/stubs/accesses.h"
 
 #include "base/observers.h"
-#include "engine/translate/instrument.h"
 #include "engine/translate/ir.h"
-#include "runtimes/ocaml/heap/heap_map.h"
-#include "runtimes/ocaml/origin.h"
-#include "runtimes/ocaml/stubs/calls.h"
+#include "runtimes/ocaml/abi/value.h"
+#include "runtimes/ocaml/heap/domain.h"
+#include "runtimes/ocaml/stubs/runtime_calls.h"
+#include "runtimes/ocaml/stubs/shadow.h"
+#include "runtimes/stub_watch.h"
 
-static OBSERVERS(const HeapAccess* access) access_observers;
-static OBSERVERS(Addr buffer, Bool is_write) system_call_observers;
-static OBSERVERS(const Edge* edge, UWord result) result_observers;
+#include "pub_tool_machine.h"
 
-static void note_access(Addr address, PackedAccess packed, Bool is_write, UWord stored)
+_Static_assert((UWord)N_GRANULES == HEAP_PAGES, "one mask serves both tables");
+
+static OBSERVERS(const HeapAccess* access) doubt_observers, write_observers;
+static OBSERVERS(Addr address, const Instruction* instruction) state_observers;
+
+KnownBlock ocaml_block_from(Provenance provenance)
+{
+   UWord header;
+   Addr block = provenance_block(provenance);
+   if (provenance_epoch(provenance) != running_call()->epoch || !value_header(block, &header) ||
+       header_tag(header) == INFIX_TAG || ocaml_region_of(block) == IN_C)
+      return (KnownBlock){0};
+   return (KnownBlock){{block, block + header_words(header) * sizeof(UWord)}, header_tag(header)};
+}
+
+Bool ocaml_stores_field(const HeapAccess* access)
+{
+   KnownBlock block = ocaml_block_from(access->provenance);
+   if (!access->knows_stored || !block.fields.end)
+      return access->accessor == BY_BARRIER;
+   return block.tag < CONTINUATION_TAG && range_contains(block.fields, access->address);
+}
+
+ALWAYS_INLINE Bool is_doubtful(Addr address, Provenance provenance, const Call* call)
+{
+   if (LIKELY(provenance_epoch(provenance) == call->epoch))
+      return call->lock != LOCK_HELD;
+   return call->lock != LOCK_HELD || provenance_is_pointer(provenance) ||
+          (address >= running_domain->minor_heap.start && address < ocaml_call_young_ptr());
+}
+
+static void tell_rules(const HeapAccess* access, const Call* call)
+{
+   Bool is_in_doubt = is_doubtful(access->address, access->provenance, call);
+   if (is_in_doubt || provenance_is_stale(access->stored_provenance, call->epoch))
+      NOTIFY(doubt_observers, access);
+   if (access->is_write && access->accessor != BY_RUNTIME && call->lock == LOCK_HELD &&
+       !provenance_is_stale(access->provenance, call->epoch))
+      NOTIFY(write_observers, access);
+}
+
+static NOINLINE void note_c_access(Addr address, PackedAccess packed, Bool is_write)
+{
+   UChar marks = *stub_watch_at(address);
+   const Call* call = running_call();
+   if (marks & (WATCH_FREED | WATCH_UNHELD) &&
+       (call->runtime_depth == 0 || counters.role == ROLE_ALLOC))
+      stub_listener->watched_access((Range){address, address + access_size(packed)}, is_write,
+                                    access_instruction(packed));
+   if (marks & WATCH_RUNTIME && is_write && call->runtime_depth == 0)
+      NOTIFY(state_observers, address, access_instruction(packed));
+}
+
+// `stored` is NULL unless it is known.
+ALWAYS_INLINE void note_access(Addr address, PackedAccess packed, Provenance provenance,
+                               Bool is_write, const UWord* stored, Provenance stored_provenance)
 {
    SizeT size = access_size(packed);
-   if ((counters.role != ROLE_FOREIGN && counters.role != ROLE_ALLOC) ||
-       !ocaml_heap_holds(address, size))
+   Call* call = running_call();
+   if (counters.role != ROLE_FOREIGN && counters.role != ROLE_ALLOC)
       return;
-   *(is_write ? &running_call()->bytes_in : &running_call()->bytes_out) += size;
-   HeapAccess access = {address,
-                        size,
-                        .slack = !is_write && size >= 16 ? OVER_READ : 0,
-                        .stored = stored,
-                        .instruction = access_instruction(packed),
-                        .is_write = is_write,
-                        .is_for_runtime = counters.role == ROLE_ALLOC};
-   NOTIFY(access_observers, &access);
+   Region region = IN_MINOR_HEAP;
+   if (!range_contains(running_domain->minor_heap, address))
+      region = ocaml_heap_holds(address, size) ? IN_MAJOR_HEAP
+               : ocaml_is_static(address)      ? IN_STATIC_DATA
+                                               : IN_C;
+   if (region >= IN_MAJOR_HEAP)
+      *(is_write ? &call->bytes_in : &call->bytes_out) += size;
+   if (!call->epoch)
+      return;
+   if (region == IN_C) {
+      note_c_access(address, packed, is_write);
+      return;
+   }
+   Bool is_own = call_is_checked(call);
+   if (!is_own && (is_write || counters.role != ROLE_ALLOC))
+      return;
+   provenance = is_own ? provenance : 0;
+   if (is_write || UNLIKELY(is_doubtful(address, provenance, call)))
+      tell_rules(&(HeapAccess){address, size, provenance, stored ? *stored : 0, stored_provenance,
+                               access_instruction(packed), region, is_own ? BY_STUB : BY_RUNTIME,
+                               is_write, stored != NULL},
+                 call);
 }
 
-static void on_read(Addr address, PackedAccess packed)
+static void on_read(Addr address, PackedAccess packed, Provenance provenance)
 {
-   note_access(address, packed, False, 0);
+   note_access(address, packed, provenance, False, NULL, 0);
 }
 
-static void on_write(Addr address, PackedAccess packed)
+static void on_write(Addr address, PackedAccess packed, Provenance provenance)
 {
-   note_access(address, packed, True, 0);
+   note_access(address, packed, provenance, True, NULL, 0);
 }
 
-static void on_word_write(Addr address, PackedAccess packed, UWord stored)
+static void on_word_write(Addr address, PackedAccess packed, Provenance provenance, UWord stored,
+                          Provenance stored_provenance)
 {
-   note_access(address, packed, True, stored);
+   note_access(address, packed, provenance, True, &stored, stored_provenance);
+   if (stored % sizeof(UWord) == 0 && !stored_provenance && ocaml_heap_holds(address, 1))
+      stub_listener->handed_on(stored);
 }
 
-static Bool is_on_stack_or_static(const IRSB* block, const IRExpr* address)
-{
-   Long offset;
-   const IRExpr* base = ir_definition(block, ir_base(block, address, &offset));
-   return base->tag == Iex_Const ||
-          (base->tag == Iex_Get && base->Iex.Get.offset == OFFSET_STACK_POINTER);
-}
-
-// Generated code looks the address's page up in the heap map, and calls out only if that is in use.
-// Outside a stub the mask is 0, so it finds page 0, which never is.
+// Generated code looks the address up in two tables, and calls out only if either has it. Outside a
+// stub it finds their first entries, which are 0.
 static void before_access(IRSB* block, Placement place, const Instruction* instruction,
                           const Access* access)
 {
-   if (ocaml_origin(place.function) != ORIGIN_FOREIGN || ocaml_is_in_runtime(place.function) ||
-       access->guard || is_on_stack_or_static(block, access->address))
+   if (ocaml_shadowing() == SHADOW_NONE || access->guard ||
+       ocaml_is_on_stack_or_static(block, access->address))
       return;
-   IRExpr* page =
-      ir_compute(block, Iop_Shr64, access->address, IRExpr_Const(IRConst_U8(HEAP_PAGE_BITS)));
-   IRExpr* index = ir_compute(block, Iop_And64, page, ir_load(block, ir_pointer(&stub_calls.mask)));
-   IRExpr* parts =
-      ir_assign(block, Ity_I8,
-                IRExpr_Load(Iend_LE, Ity_I8, ir_offset(block, index, (UWord)ocaml_heap_pages)));
-   IRExpr* guard = ir_compare(block, Iop_CmpNE8, parts, IRExpr_Const(IRConst_U8(0)));
-   IRExpr* packed = ir_word(access_pack(instruction, access->size));
-   if (access->stored && !place.function->is_library &&
-       typeOfIRExpr(block->tyenv, access->stored) == Ity_I64)
-      ir_call(block, guard, on_word_write, mkIRExprVec_3(access->address, packed, access->stored));
-   else
+   ShadowedWord address = ocaml_shadowed_word(block, access->address, 0);
+   IRExpr* in_heap = ocaml_emit_table_byte(block, ocaml_heap_pages, address.word, HEAP_PAGE_BITS);
+   IRExpr* watched = ocaml_emit_table_byte(block, stub_watch, address.word, GRANULE_BITS);
+   IRExpr* guard = ir_compare(block, Iop_CmpNE8,
+                              ir_assign(block, Ity_I8, IRExpr_Binop(Iop_Or8, in_heap, watched)),
+                              IRExpr_Const(IRConst_U8(0)));
+   IRType type = access->stored ? typeOfIRExpr(block->tyenv, access->stored) : Ity_INVALID;
+   if (place.function->is_library || (type != Ity_I64 && type != Ity_V128)) {
       ir_call(block, guard, access->is_write ? on_write : on_read,
-              mkIRExprVec_2(access->address, packed));
+              mkIRExprVec_3(address.word, ir_word(access_pack(instruction, access->size)),
+                            address.provenance));
+      return;
+   }
+   for (UInt i = 0; i < access->size / sizeof(UWord); i++) {
+      ShadowedWord stored = ocaml_shadowed_word(block, access->stored, i);
+      IRExpr* at = ir_offset(block, address.word, i * sizeof(UWord));
+      ir_call(block, guard, on_word_write,
+              mkIRExprVec_5(at, ir_word(access_pack(instruction, sizeof(UWord))),
+                            address.provenance, stored.word, stored.provenance));
+   }
 }
 
-static void note_buffer(CorePart part, Addr start, SizeT size, Bool is_write)
+static Provenance provenance_in_system_call(ThreadId tid, Addr buffer)
 {
-   if (part != Vg_CoreSysCall || !stub_call_current().stub || counters.role != ROLE_FOREIGN ||
-       size == 0 || !ocaml_heap_holds(start, 1))
+   Registers registers, shadows;
+   thread_registers(tid, &registers);
+   VG_(get_shadow_regs_area)(tid, (UChar*)&shadows, 1, 0, sizeof shadows);
+   for (UInt i = 0; i < N_SYSTEM_CALL_ARGUMENTS; i++)
+      if (guest_system_call_argument(&registers, i) == buffer)
+         return guest_system_call_argument(&shadows, i);
+   return 0;
+}
+
+static void note_buffer(CorePart part, ThreadId tid, Addr start, SizeT size, Bool is_write)
+{
+   Call* call = running_call();
+   if (part != Vg_CoreSysCall || !call->open.id.stub || counters.role != ROLE_FOREIGN || size == 0)
       return;
-   NOTIFY(system_call_observers, start, is_write);
-   if (!is_write)
-      running_call()->bytes_out += size;
+   Region region = ocaml_region_of(start);
+   if (region >= IN_MAJOR_HEAP && !is_write)
+      call->bytes_out += size;
+   if (!call_is_checked(call))
+      return;
+   if (region != IN_C)
+      tell_rules(&(HeapAccess){start, size, provenance_in_system_call(tid, start), .region = region,
+                               .accessor = BY_KERNEL, .is_write = is_write},
+                 call);
+   else if (*stub_watch_at(start) & (WATCH_FREED | WATCH_UNHELD))
+      stub_listener->watched_access((Range){start, start + 1}, is_write, NULL);
 }
 
 static void before_kernel_read(CorePart part, ThreadId tid, const HChar* what, Addr start,
                                SizeT size)
 {
-   note_buffer(part, start, size, False);
+   note_buffer(part, tid, start, size, False);
 }
 
 static void before_kernel_read_of_text(CorePart part, ThreadId tid, const HChar* what, Addr start)
 {
-   note_buffer(part, start, 1, False);
+   note_buffer(part, tid, start, 1, False);
 }
 
 static void before_kernel_write(CorePart part, ThreadId tid, const HChar* what, Addr start,
                                 SizeT size)
 {
-   note_buffer(part, start, size, True);
+   note_buffer(part, tid, start, size, True);
 }
 
-void ocaml_accesses_note_result(const Edge* edge, const Registers* registers)
+// Without the lock, the call itself is the fault.
+static void on_barrier(const RuntimeCall* barrier)
 {
-   NOTIFY(result_observers, edge, guest_result(registers));
+   const Call* call = running_call();
+   Addr field = guest_argument(barrier->registers, 0);
+   Region region = ocaml_region_of(field);
+   if (call->epoch && call->lock == LOCK_HELD && region != IN_C)
+      tell_rules(&(HeapAccess){field, sizeof(UWord), argument_provenance(barrier, 0),
+                               guest_argument(barrier->registers, 1),
+                               argument_provenance(barrier, 1), NULL, region, BY_BARRIER, True,
+                               True},
+                 call);
 }
 
-void ocaml_observe_accesses(void (*observer)(const HeapAccess* access))
+void ocaml_observe_doubtful_accesses(void (*observer)(const HeapAccess* access))
 {
-   OBSERVE(access_observers, observer);
+   OBSERVE(doubt_observers, observer);
 }
 
-void ocaml_observe_system_calls(void (*observer)(Addr buffer, Bool is_write))
+void ocaml_observe_writes(void (*observer)(const HeapAccess* access))
 {
-   OBSERVE(system_call_observers, observer);
+   OBSERVE(write_observers, observer);
 }
 
-void ocaml_observe_results(void (*observer)(const Edge* edge, UWord result))
+void ocaml_observe_state_writes(void (*observer)(Addr address, const Instruction* instruction))
 {
-   OBSERVE(result_observers, observer);
+   OBSERVE(state_observers, observer);
 }
 
 void ocaml_accesses_init(void)
 {
    static const Instrumenter instrumenter = {NULL, before_access};
-
    instrument_add(&instrumenter);
-
+   ocaml_observe_runtime_calls(API_TAKES_FIELD, on_barrier);
    VG_(track_pre_mem_read)(before_kernel_read);
    VG_(track_pre_mem_read_asciiz)(before_kernel_read_of_text);
    VG_(track_pre_mem_write)(before_kernel_write);

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 // A stub returns `(value)malloc(n)`, or stores that in a field, with no block around it.
-// The audit comes across these as it follows C memory, so the rule has no hooks of its own.
+// The audit comes across these as it follows C memory, and bad_value.c finds pointers to C's static
+// data, so the rule has no hooks of its own.
 #include "runtimes/ocaml/stubs/rules.h"
 
 #include "runtimes/ocaml/abi/versions.h"
@@ -9,14 +10,17 @@ static const Label details[] = {{"passed-off", ""}, {NULL}};
 
 static HChar* describe(const HChar* detail, ULong count, ULong bytes)
 {
-   return text_format("passes off a pointer to the C heap as an OCaml value");
+   return text_format("passes off a C pointer as an OCaml value");
 }
 
 // OCaml 4 has a table of its heap's pages, and so ignores such a pointer. Only it has this
 // function.
 static Bool is_tolerated(void)
 {
-   return ocaml_variable("caml_gc_dispatch") != 0;
+   static Int is_ocaml_4 = -1;
+   if (is_ocaml_4 < 0)
+      is_ocaml_4 = ocaml_variable("caml_gc_dispatch") != 0;
+   return is_ocaml_4 > 0;
 }
 
 const FfiRule naked_pointer_rule = {"naked-pointer", details, describe, NULL, is_tolerated};

@@ -3,13 +3,21 @@
 #ifndef GCCOST_OCAML_RULES_H
 #define GCCOST_OCAML_RULES_H
 
-#include "runtimes/ffi_rule.h"
+#include "runtimes/ocaml/abi/api.h"
+#include "runtimes/stub_events.h"
 
-extern const FfiRule naked_pointer_rule;
-extern const FfiRule unlocked_access_rule;
-extern const FfiRule stale_value_rule;
+extern const FfiRule naked_pointer_rule, unlocked_access_rule, stale_value_rule, missing_root_rule,
+   missing_barrier_rule, bad_allocation_rule, dangling_roots_rule, wrong_noalloc_rule,
+   finaliser_misuse_rule, overrun_rule, bad_value_rule;
 
 // Ends with NULL.
 extern const FfiRule* const ocaml_ffi_rules[];
+
+// The rule is broken here and now. `instruction` may be NULL.
+void ocaml_report(const FfiRule* rule, UInt detail, const Instruction* instruction);
+
+// The details of the rules that forbid all that may collect, and the one that fits a function.
+extern const Label ocaml_actions[];
+UInt ocaml_action_of(const ApiFunction* api);
 
 #endif

@@ -13,24 +13,37 @@
 #include "runtimes/ocaml/sites.h"
 #include "runtimes/ocaml/stubs/accesses.h"
 #include "runtimes/ocaml/stubs/carriers.h"
+#include "runtimes/ocaml/stubs/cells.h"
+#include "runtimes/ocaml/stubs/externals.h"
 #include "runtimes/ocaml/stubs/rules.h"
+#include "runtimes/ocaml/stubs/runtime_calls.h"
+#include "runtimes/ocaml/stubs/shadow.h"
+#include "runtimes/ocaml/stubs/unheld_owners.h"
 #include "runtimes/ocaml/stubs/unmarshalling.h"
 
 static StubControl control;
+
+// What an edge's hook is given, if the rules apply.
+static const Bool may_allocate = False, is_noalloc = True;
 
 static void on_stub_entry(const Edge* edge, const Registers* registers, const void* data)
 {
    Call* call = ocaml_call_begin(edge->callee, registers);
    if (ocaml_abi.is_native)
       call->young_ptr = ocaml_young_ptr_in(registers);
-   calling_thread()->has_released_runtime = False;
+   if (data) {
+      call->is_noalloc = *(const Bool*)data;
+      ocaml_check_call(call, registers);
+   }
 }
 
 static void on_stub_return(const Edge* edge, const Registers* registers, const void* data)
 {
-   if (registers)
-      ocaml_accesses_note_result(edge, registers);
+   if (data)
+      ocaml_check_call_end(edge, registers);
    ocaml_carriers_after_call(edge, registers);
+   if (stub_listener_wants_end)
+      stub_listener->call_ends(edge);
    if (UNLIKELY(survey_may_be_due()) && registers)
       ocaml_survey_after_stub(guest_result(registers));
    if (running_call()->bytes_in | running_call()->bytes_out)
@@ -103,6 +116,28 @@ static void note_caller(Edge* edge)
    stub_listener->stub_edge(edge, caller ? spot_site(caller) : NULL);
 }
 
+// Native code calls any other external through caml_c_call, which is glue.
+static Bool is_declared_noalloc(const Edge* edge)
+{
+   for (const Edge* other = edge->spot->edges; other; other = other->next_in_spot)
+      if (other->callee->glue == GLUE_CALLS)
+         return False;
+   return ocaml_abi.is_native;
+}
+
+static const Bool* checks_for(const Edge* edge)
+{
+   if (!control.sees_heap || !ocaml_is_stub_call(edge) || ocaml_is_threads_stub(edge->callee))
+      return NULL;
+   return is_declared_noalloc(edge) ? &is_noalloc : &may_allocate;
+}
+
+// The runtime keeps a table of custom operations in memory that the audit does not follow.
+static void on_custom_block(const RuntimeCall* call)
+{
+   stub_listener->handed_on(guest_argument(call->registers, 0));
+}
+
 static void on_edge(Edge* edge, const Registers* registers)
 {
    static const Hook stub = {"stub", HOOK_STUB, on_stub_entry, on_stub_return};
@@ -117,7 +152,7 @@ static void on_edge(Edge* edge, const Registers* registers)
       edge_add_hook(edge, &compaction, NULL);
    if (ocaml_is_stub_call(edge) || creates_bigarray(edge)) {
       note_caller(edge);
-      edge_add_hook(edge, &stub, NULL);
+      edge_add_hook(edge, &stub, checks_for(edge));
    } else if (edge->role == ROLE_PROGRAM && edge->outer_role != ROLE_PROGRAM) {
       edge_add_hook(edge, &callback, NULL);
    } else if (edge->role == ROLE_FINALISE &&
@@ -150,6 +185,7 @@ void ocaml_stub_events_init(Bool sees_heap)
 {
    control = (StubControl){.naked_pointer_rule = &naked_pointer_rule,
                            .sees_heap = sees_heap,
+                           .tells_of_ends = sees_heap,
                            .flush = ocaml_carriers_flush,
                            .is_own_allocation = is_own_allocation,
                            .trace = ocaml_trace,
@@ -161,7 +197,13 @@ void ocaml_stub_events_init(Bool sees_heap)
    stub_control = &control;
    ocaml_calls_init();
    if (sees_heap) {
+      ocaml_runtime_calls_init();
+      ocaml_cells_init();
+      ocaml_shadow_init();
       ocaml_accesses_init();
+      ocaml_unheld_owners_init();
+      ocaml_externals_init();
+      ocaml_observe_runtime_calls(API_MAKES_CUSTOM, on_custom_block);
       for (const FfiRule* const* rule = ocaml_ffi_rules; *rule; rule++)
          if ((*rule)->init)
             (*rule)->init();

@@ -99,9 +99,12 @@ static Bool decide(const Edge* edge)
    static const HChar* const boxes[] = {"caml_nativeint_ops", "caml_int64_ops", "caml_int32_ops",
                                         NULL};
    Addr next = edge->spot->address + edge->spot->size;
+   ResultUse use = ocaml_code_use_of_result(next);
+   if (use == RESULT_IS_RETURNED)
+      return True;
    Descriptor descriptor;
    Bool may_allocate = ocaml_descriptor_at(next, &descriptor); // most unboxed stubs are noalloc
-   return may_allocate && !ocaml_code_computes_with_result(next) &&
+   return may_allocate && use != RESULT_IS_NUMBER &&
           !refers_to((Range){next, next + BOXING_BYTES}, boxes) &&
           !has_bytecode_twin(edge->callee) && !has_namesake(edge->callee);
 }
@@ -119,4 +122,11 @@ Bool ocaml_returns_value(const Edge* edge)
       VG_(addToFM)(decided, (UWord)edge, answer);
    }
    return answer != 0;
+}
+
+Bool ocaml_result_is_used_as_value(const Edge* edge)
+{
+   return !ocaml_abi.is_native ||
+          (ocaml_returns_value(edge) &&
+           ocaml_code_use_of_result(edge->spot->address + edge->spot->size) != RESULT_UNKNOWN);
 }

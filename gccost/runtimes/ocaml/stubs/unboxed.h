@@ -9,4 +9,7 @@
 // `edge` is a call from OCaml.
 Bool ocaml_returns_value(const Edge* edge);
 
+// The same, and the caller is seen to use it. In bytecode the collector may always come upon it.
+Bool ocaml_result_is_used_as_value(const Edge* edge);
+
 #endif

@@ -1,76 +1,117 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
-// A stub touches OCaml's heap between caml_release_runtime_system and caml_acquire_runtime_system,
-// when another thread may be moving it. `read(fd, Bytes_val(buffer), n)` is the usual case.
+// A stub touches OCaml's heap or uses the runtime between caml_release_runtime_system and
+// caml_acquire_runtime_system, when another thread may be collecting. `read(fd, Bytes_val(buffer),
+// n)` is the usual case. A static value never moves, and so gets a warning.
 #include "runtimes/ocaml/stubs/rules.h"
 
-#include "runtimes/ocaml/heap/domain.h"
-#include "runtimes/ocaml/heap/heap_map.h"
-#include "runtimes/ocaml/origin.h"
 #include "runtimes/ocaml/stubs/accesses.h"
-#include "runtimes/ocaml/stubs/calls.h"
+#include "runtimes/ocaml/stubs/local_roots.h"
+#include "runtimes/ocaml/stubs/runtime_calls.h"
+#include "runtimes/stub_watch.h"
 
-enum { READS, WRITES, SYSTEM_CALL_READS, SYSTEM_CALL_WRITES, RUNTIME_CALL };
+enum {
+   READS,
+   WRITES,
+   SYSTEM_CALL_READS,
+   SYSTEM_CALL_WRITES,
+   RUNTIME_CALL,
+   LOCAL_ROOTS,
+   RETURNS,
+   RELEASES_TWICE,
+   ACQUIRES_TWICE
+};
 
 static const Label details[] = {
-   [READS] = {"reads", "reads"},
-   [WRITES] = {"writes", "writes to"},
-   [SYSTEM_CALL_READS] = {"system-call-reads", "has a system call read"},
-   [SYSTEM_CALL_WRITES] = {"system-call-writes", "has a system call write to"},
-   [RUNTIME_CALL] = {"runtime-call", "has the runtime use"},
+   [READS] = {"reads", "reads the OCaml heap without the runtime lock"},
+   [WRITES] = {"writes", "writes to the OCaml heap without the runtime lock"},
+   [SYSTEM_CALL_READS] = {"system-call-reads",
+                          "has a system call read the OCaml heap without the runtime lock"},
+   [SYSTEM_CALL_WRITES] = {"system-call-writes",
+                           "has a system call write to the OCaml heap without the runtime lock"},
+   [RUNTIME_CALL] = {"runtime-call", "calls the runtime without its lock"},
+   [LOCAL_ROOTS] = {"local-roots", "uses CAMLparam or CAMLreturn without the runtime lock"},
+   [RETURNS] = {"returns", "returns to OCaml without the runtime lock"},
+   [RELEASES_TWICE] = {"releases-twice", "releases the runtime lock, which it does not hold"},
+   [ACQUIRES_TWICE] = {"acquires-twice", "acquires the runtime lock, which it already holds"},
    {NULL},
 };
 
 static HChar* describe(const HChar* detail, ULong count, ULong bytes)
 {
-   return text_format("%s the OCaml heap while it has released the runtime", detail);
+   return text_format("%s", detail);
 }
 
-static void report(UInt detail, const Instruction* instruction)
+static Bool is_released(void)
 {
-   stub_listener->broken(&unlocked_access_rule, detail, stub_listener->place(NULL, instruction));
+   return running_call()->lock == LOCK_RELEASED;
 }
 
-// The major heap's memory comes from malloc, so it may lie right beside a C buffer. strlen on that
-// buffer may then stray into the heap's first or last bytes.
+// The major heap's memory comes from malloc, so it may lie right beside a C buffer, as static data
+// does beside C's variables. strlen on those may then stray into the first or last bytes.
 static Bool may_have_strayed(const HeapAccess* access)
 {
-   Addr address = access->address;
-   return access->slack > 0 && !range_contains(running_domain->minor_heap, address) &&
-          !(ocaml_heap_holds(address - access->slack, 1) &&
-            ocaml_heap_holds(address + access->slack, 1));
+   SizeT slack = access_slack(access);
+   return slack > 0 && access->region != IN_MINOR_HEAP &&
+          !provenance_is_pointer(access->provenance) &&
+          (ocaml_region_of(access->address - slack) == IN_C ||
+           ocaml_region_of(access->address + slack) == IN_C);
 }
 
 static void on_access(const HeapAccess* access)
 {
-   if (UNLIKELY(calling_thread()->has_released_runtime) && !access->is_for_runtime &&
-       !may_have_strayed(access))
-      report(access->is_write ? WRITES : READS, access->instruction);
+   if (!is_released() || access->accessor == BY_RUNTIME || may_have_strayed(access))
+      return;
+   UInt detail = access->accessor == BY_KERNEL
+                    ? (access->is_write ? SYSTEM_CALL_WRITES : SYSTEM_CALL_READS)
+                    : (access->is_write ? WRITES : READS);
+   stub_listener->broken((Violation){&unlocked_access_rule, detail,
+                                     stub_listener->place(NULL, access->instruction),
+                                     .is_warning = access->region == IN_STATIC_DATA});
 }
 
-static void on_system_call(Addr buffer, Bool is_write)
+static void on_runtime_call(const RuntimeCall* call)
 {
-   if (calling_thread()->has_released_runtime)
-      report(is_write ? SYSTEM_CALL_WRITES : SYSTEM_CALL_READS, NULL);
+   if (UNLIKELY(is_released()))
+      ocaml_report(&unlocked_access_rule,
+                   call->api->flags & API_CHECKS_LOCK ? LOCAL_ROOTS : RUNTIME_CALL, NULL);
 }
 
-static void on_runtime_call(const Edge* edge, const Registers* registers, const void* data)
+static void on_release(const RuntimeCall* call)
 {
-   if (calling_thread()->has_released_runtime && stub_call_current().stub)
-      report(RUNTIME_CALL, NULL);
+   Addr head = ocaml_local_roots_head();
+   if (head)
+      stub_watch_add((Range){head, head + 1}, WATCH_RUNTIME);
+   if (is_released())
+      ocaml_report(&unlocked_access_rule, RELEASES_TWICE, NULL);
 }
 
-static void on_edge(Edge* edge, const Registers* registers)
+static void on_acquire(const RuntimeCall* call)
 {
-   static const Hook hook = {"unlocked-access", HOOK_RULE, on_runtime_call, NULL};
-   if (ocaml_is_called_by_stub(edge) && ocaml_api_has(edge->callee, API_NEEDS_LOCK))
-      edge_add_hook(edge, &hook, NULL);
+   if (!is_released())
+      ocaml_report(&unlocked_access_rule, ACQUIRES_TWICE, NULL);
+}
+
+static void on_state_write(Addr address, const Instruction* instruction)
+{
+   if (is_released() && address == ocaml_local_roots_head())
+      ocaml_report(&unlocked_access_rule, LOCAL_ROOTS, instruction);
+}
+
+static void on_result(const Edge* edge, UWord result, Provenance provenance)
+{
+   if (is_released())
+      stub_listener->broken(
+         (Violation){&unlocked_access_rule, RETURNS, stub_listener->place(edge, NULL)});
 }
 
 static void init(void)
 {
-   ocaml_observe_accesses(on_access);
-   ocaml_observe_system_calls(on_system_call);
-   edges_observe(STAGE_READ, on_edge);
+   ocaml_observe_doubtful_accesses(on_access);
+   ocaml_observe_runtime_calls(API_NEEDS_LOCK | API_CHECKS_LOCK, on_runtime_call);
+   ocaml_observe_runtime_calls(API_RELEASES_LOCK, on_release);
+   ocaml_observe_runtime_calls(API_ACQUIRES_LOCK, on_acquire);
+   ocaml_observe_state_writes(on_state_write);
+   ocaml_observe_results(on_result);
 }
 
 const FfiRule unlocked_access_rule = {"unlocked-access", details, describe, init};

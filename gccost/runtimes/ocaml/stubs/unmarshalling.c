@@ -30,6 +30,7 @@ static void on_registration(const Edge* edge, const Registers* registers, const 
    Addr operations = guest_argument(registers, 0);
    Kind kind = {guest_pointer_at(operations + DESERIALIZE * sizeof(Addr)),
                 guest_pointer_at(operations + FINALIZE * sizeof(Addr)) != 0};
+   stub_listener->handed_on(operations);
    Kind* known = kind_filled_by(kind.deserialize);
    if (known)
       known->has_finaliser |= kind.has_finaliser;

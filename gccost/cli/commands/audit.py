@@ -1,0 +1,107 @@
+# SPDX-License-Identifier: GPL-2.0-or-later
+"""gccost audit: checks the C stubs of every program that a test suite runs."""
+
+import argparse
+import re
+import sys
+import tempfile
+from collections.abc import Iterator
+from pathlib import Path
+
+from ..errors import UserError
+from ..findings.rules import findings_from_errors
+from ..installation import Installation
+from ..profile import gaps, reader
+from ..profile.merge import merge
+from ..profile.model import Profile
+from ..tables.coverage import coverage_sentence, not_run_sentence
+from ..terminal.findings import finding_entries
+from ..terminal.layout import show, styled, wrapped
+from ..text import count, printable
+from .ending import end_with
+from .launching import launch, split
+
+SUMMARY = "check the C stubs of all that a test suite runs"
+
+# These run natively, as does all that they start. Shells and make do not, since they start tests.
+_TOOLS = """
+    ocamlc ocamlc.* ocamlopt ocamlopt.* ocamldep ocamldep.* ocamllex ocamllex.* ocamlyacc ocamlmklib
+    ocamlobjinfo ocamlobjinfo.* ocamlfind ocamlformat odoc menhir cppo ppx.exe js_of_ocaml
+    cc gcc gcc-* *-gcc *-cc c++ g++ g++-* clang clang-* clang++ as *-as ld ar ranlib pkg-config
+    pkgconf rustc git diff cmp cat cp mv rm ln mkdir ls grep sed sort head tail tr cut wc uname
+    getconf nproc
+""".split()  # noqa: SIM905
+_LOG_PREFIX = re.compile(r"^==\d+== ?", re.MULTILINE)
+
+
+def describe(parser: argparse.ArgumentParser) -> None:
+    parser.usage = "%(prog)s [OPTION...] -- PROG [ARG...]"
+    parser.description = (
+        "Runs PROG, such as 'dune runtest --force', and audits each program that it starts, other "
+        "than compilers and common tools. Reports each fault once, and the stubs that did not run. "
+        "Exits with 1 if a finding is an error, with 2 if no stub ran or a check was not made, and "
+        "otherwise as PROG did. The options are Valgrind's, such as --suppressions=FILE, "
+        "--gen-suppressions=all, and --trace-children-skip=PATTERN,... for more tools to leave out."
+    )
+
+
+def _options(given: list[str], folder: Path) -> list[str]:
+    """A test may compare its output, so Valgrind's messages go to files."""
+    skip, skipped = "--trace-children-skip=", [f"*/{name}" for name in _TOOLS]
+    skipped += (option.removeprefix(skip) for option in given if option.startswith(skip))
+    pattern = str(folder).replace("%", "%%")
+    return [
+        *("--cache-sim=no", "--alloc-sites=no", "--vgdb=no", *given),
+        *("--trace-children=yes", skip + ",".join(skipped)),
+        *(f"--gccost-out-file={pattern}/%p.out", f"--log-file={pattern}/%p.log"),
+    ]
+
+
+def _is_audited(profile: Profile) -> bool:
+    """dune is written in OCaml too, but its faults are not the user's."""
+    is_tool = any(each.is_launcher or each.is_helper for each in profile.processes)
+    return profile.runtime is not None and not is_tool and profile.stubs is not None
+
+
+def _stacks(logs: list[Path]) -> Iterator[str]:
+    """Valgrind's own account of each fault, from the first process that had it."""
+    seen = set()
+    for log in filter(Path.is_file, logs):
+        text = _LOG_PREFIX.sub("", log.read_text(errors="backslashreplace"))
+        for entry in re.split(r"\n(?=[a-z-]+(?: \(warning\))?: )", f"\n{text}")[1:]:
+            if (fault := re.match(r"[^:]*: \S*", entry)) and fault[0] not in seen:
+                seen.add(fault[0])
+                yield "\n".join(map(printable, entry.strip().splitlines()))
+
+
+def _report(profiles: dict[tuple[int, Path], Profile], folder: Path) -> int:
+    """Returns 0, or the status for what is wrong."""
+    if not any(profile.stubs for profile in profiles.values()):
+        raise UserError(
+            "no C stub ran, so nothing was checked; dune runs tests again only with --force"
+        )
+    for stack in _stacks([folder / f"{pid}.log" for pid, _ in profiles]):
+        print(f"{stack}\n", file=sys.stderr)
+    whole = merge(list(profiles.values()))
+    findings = findings_from_errors(whole)
+    errors = sum(finding.severity == "error" for finding in findings)
+    summary = f"Audited {count(len(profiles), 'run')} of programs: {count(errors, 'error')}, "
+    summary += f"{count(len(findings) - errors, 'warning')}. {coverage_sentence(whole) or ''}"
+    sentences = [summary, not_run_sentence(whole), *gaps.not_checked(whole)]
+    lines = [line for text in sentences if text for line in wrapped(styled(text.strip()))]
+    show([*finding_entries(findings, whole), lines], sys.stderr)
+    return 1 if errors else 2 if whole.unchecked else 0
+
+
+def execute(arguments: list[str], installation: Installation) -> int:
+    given, command = split(arguments, "audit")
+    with tempfile.TemporaryDirectory(prefix="gccost.", ignore_cleanup_errors=True) as name:
+        outcome = launch(_options(given, Path(name)), command, installation)
+        written = {each: reader.read(each[1]) for each in outcome.written if each[1].is_file()}
+        audited = {each: profile for each, profile in written.items() if _is_audited(profile)}
+        if outcome.status != 0 and not any(profile.stubs for profile in audited.values()):
+            return end_with(outcome.status)
+        status = _report(audited, Path(name))
+    if status == 0 and not outcome.has_ended:
+        raise UserError("some of its processes still run, and were not checked")
+    return status or end_with(outcome.status)

@@ -1,0 +1,169 @@
+// SPDX-License-Identifier: GPL-2.0-or-later
+#include "ffi/use_after_free.h"
+
+#include "engine/stacks/backtrace.h"
+#include "ffi/errors.h"
+#include "ffi/objects.h"
+#include "ffi/reach.h"
+#include "ffi/rules.h"
+#include "runtimes/stub_watch.h"
+
+enum { WATCHED_BYTES = 1 << 14 }; // at the start of each block
+enum { MOST_POINTERS = 8, MOST_SEARCHES = 8 };
+
+// Whether any granule has been marked as freed, for each page of the addresses that stub_watch
+// tells apart. It spares a large allocation from looking at them all.
+enum { N_PAGES = N_GRANULES / (VKI_PAGE_SIZE / GRANULE) };
+static Bool has_freed[N_PAGES];
+
+typedef struct {
+   Range watched;
+   UInt call;
+   const Edge* may_collect;
+   Bool is_unreachable;
+} Unheld;
+
+// Whether the owner can be reached takes a search of both heaps to tell. So that is done in a
+// stub's first call, and then only if it has been seen to use such a block.
+typedef struct {
+   UInt searches, call;
+   Bool uses_block;
+} Suspicion;
+
+static XArray* unheld;     // Unheld
+static XArray* suspicions; // Suspicion, by function id
+
+void use_after_free_init(void)
+{
+   unheld = NEW_ARRAY(Unheld);
+   suspicions = NEW_ARRAY(Suspicion);
+}
+
+static Range watched_part(const Block* block)
+{
+   return (Range){block->start, block->start + VG_MIN((SizeT)block->size, WATCHED_BYTES)};
+}
+
+void use_after_free_watch(const Block* block)
+{
+   Range part = watched_part(block);
+   if (part.start == part.end || part.start % GRANULE != 0)
+      return;
+   stub_watch_add(part, WATCH_FREED);
+   *stub_watch_at(part.start) |= WATCH_FREED_START;
+   for (Addr page = VG_PGROUNDDN(part.start); page < part.end; page += VKI_PAGE_SIZE)
+      has_freed[page / VKI_PAGE_SIZE % N_PAGES] = True;
+}
+
+// With its start, the rest of a freed block is forgotten too.
+void use_after_free_forget(Range memory)
+{
+   memory.end = VG_MIN(memory.end, memory.start + (SizeT)N_PAGES * VKI_PAGE_SIZE);
+   for (Addr at = memory.start, next; at < memory.end; at = next) {
+      next = VG_PGROUNDUP(at + 1);
+      if (has_freed[at / VKI_PAGE_SIZE % N_PAGES])
+         stub_watch_remove((Range){at, VG_MIN(next, memory.end)}, WATCH_FREED | WATCH_FREED_START);
+   }
+}
+
+static const Block* freed_block_at(Addr address)
+{
+   Addr start = VG_ROUNDDN(address, GRANULE);
+   while ((*stub_watch_at(start) & (WATCH_FREED | WATCH_FREED_START)) == WATCH_FREED &&
+          address - start < WATCHED_BYTES)
+      start -= GRANULE;
+   const Block* block = *stub_watch_at(start) & WATCH_FREED ? block_or_freed_at(start) : NULL;
+   return block && block->is_freed && address - start < block->size ? block : NULL;
+}
+
+// Vector code, as in strlen, reads on past its buffer and so into the next block. A function's
+// first load, though, is from its argument.
+static Bool may_have_strayed(Range accessed, Bool is_write, const Instruction* instruction)
+{
+   enum { FIRST_LOAD_WITHIN = 48 };
+   const Edge* edge = frame_innermost().edge;
+   if (is_write || !instruction || accessed.end - accessed.start < GRANULE)
+      return False;
+   if (edge->callee->is_library)
+      return instruction->address - edge->target > FIRST_LOAD_WITHIN;
+   return accessed.end - accessed.start > GRANULE || accessed.start % GRANULE != 0;
+}
+
+static Suspicion* suspicion(void)
+{
+   return ARRAY_SLOT(Suspicion, suspicions, stub_call_current().stub->id);
+}
+
+void use_after_free_note_access(Range accessed, Bool is_write, const Instruction* instruction)
+{
+   if (may_have_strayed(accessed, is_write, instruction))
+      return;
+   const Block* freed = freed_block_at(accessed.start);
+   if (freed) {
+      errors_report((Violation){&use_after_free_rule, is_write ? FREED_WRITES : FREED_READS,
+                                place_now(NULL, instruction), freed->first_freer});
+      return;
+   }
+   FOR_EACH (const Unheld, each, unheld) {
+      if (each->call != stub_call_current().number ||
+          !range_contains(each->watched, accessed.start))
+         continue;
+      suspicion()->uses_block = True;
+      if (each->is_unreachable)
+         errors_report((Violation){&use_after_free_rule, FREED_IF_COLLECTED,
+                                   place_now(NULL, instruction), place_of_call(each->may_collect)});
+      stub_watch_remove(each->watched, WATCH_UNHELD); // once in a call is enough
+   }
+}
+
+// Several values may share a block, and count their references to it.
+static Bool is_freed_by_one_finaliser(const Block* block)
+{
+   return block->is_primary &&
+          (block->owner->release == FREED_BY_RUNTIME || block->owner->finalisers_to_run == 1);
+}
+
+// Returns whether each block's `reach` is now known.
+static Bool search_once_in_call(void)
+{
+   Suspicion* so_far = suspicion();
+   if (so_far->call == stub_call_current().number)
+      return True;
+   if (so_far->searches >= (so_far->uses_block ? MOST_SEARCHES : 1))
+      return False;
+   so_far->searches++;
+   if (!reach_search_in_stub())
+      return False;
+   suspicion()->call = stub_call_current().number;
+   return True;
+}
+
+Bool use_after_free_note_unheld(Range contents, const Edge* may_collect)
+{
+   Bool is_any = False;
+   contents.end = VG_MIN(contents.end, contents.start + MOST_POINTERS * sizeof(Addr));
+   for (Addr at = contents.start; at < contents.end; at += sizeof(Addr)) {
+      const Block* block = block_at(guest_pointer_at(at));
+      if (!block || !is_freed_by_one_finaliser(block))
+         continue;
+      Bool is_unreachable =
+         search_once_in_call() && block->reach == AWAITING && !block->owner->is_kept_for_finaliser;
+      VG_(addToXA)
+      (unheld,
+       &(Unheld){watched_part(block), stub_call_current().number, may_collect, is_unreachable});
+      stub_watch_add(watched_part(block), WATCH_UNHELD);
+      is_any = True;
+   }
+   return is_any;
+}
+
+void use_after_free_end_unheld(void)
+{
+   for (Word i = VG_(sizeXA)(unheld) - 1; i >= 0; i--) {
+      const Unheld* each = VG_(indexXA)(unheld, i);
+      if (each->call == stub_call_current().number) {
+         stub_watch_remove(each->watched, WATCH_UNHELD);
+         VG_(removeIndexXA)(unheld, i);
+      }
+   }
+}

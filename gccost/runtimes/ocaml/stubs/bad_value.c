@@ -1,0 +1,82 @@
+// SPDX-License-Identifier: GPL-2.0-or-later
+// A stub returns or stores an even word that is no block: a C integer without Val_int, say, or what
+// a `void` function has left in the register. An odd C integer cannot be told from a value.
+#include "runtimes/ocaml/stubs/rules.h"
+
+#include "runtimes/ocaml/abi/value.h"
+#include "runtimes/ocaml/stubs/accesses.h"
+#include "runtimes/ocaml/stubs/runtime_calls.h"
+#include "runtimes/ocaml/stubs/unboxed.h"
+
+enum { RETURNS, STORES };
+
+static const Label details[] = {
+   [RETURNS] = {"returns", "returns"},
+   [STORES] = {"stores", "stores in a field"},
+   {NULL},
+};
+
+static HChar* describe(const HChar* detail, ULong count, ULong bytes)
+{
+   return text_format("%s a word that is no OCaml value", detail);
+}
+
+static Bool is_within_block(UWord word, Provenance provenance)
+{
+   KnownBlock block = ocaml_block_from(provenance);
+   return word % sizeof(UWord) != 0 || (word != block.fields.start && block.tag != CLOSURE_TAG &&
+                                        range_contains(block.fields, word));
+}
+
+// A block outside the heap is proper if its header is black. The audit finds the pointers to
+// malloc's blocks as it follows those, and other anonymous memory may hold anything.
+static Bool is_naked(UWord word)
+{
+   const NSegment* segment = VG_(am_find_nsegment)(word);
+   return word == 0 || (segment && segment->kind == SkFileC &&
+                        (guest_pointer_at(word - sizeof(UWord)) & COLOUR_BITS) != COLOUR_BITS);
+}
+
+// NULL if the even word may be a value.
+static const FfiRule* rule_broken_by(UWord word, Provenance provenance)
+{
+   if (ocaml_region_of(word) != IN_C)
+      return is_within_block(word, provenance) ? &bad_value_rule : NULL;
+   if (word != 0 && !guest_is_readable(word - 1, 1) && !guest_is_readable(word, 1))
+      return &bad_value_rule;
+   return is_naked(word) ? &naked_pointer_rule : NULL;
+}
+
+static void report(const FfiRule* rule, UInt detail, const struct Place* place)
+{
+   stub_listener->broken((Violation){rule, rule == &bad_value_rule ? detail : 0, place});
+}
+
+static void on_result(const Edge* edge, UWord result, Provenance provenance)
+{
+   const FfiRule* rule = result & 1 ? NULL : rule_broken_by(result, provenance);
+   if (rule && ocaml_result_is_used_as_value(edge))
+      report(rule, RETURNS, stub_listener->place(edge, NULL));
+}
+
+static void on_write(const HeapAccess* access)
+{
+   if (!access->knows_stored || access->stored & 1 ||
+       access->stored_provenance == (running_call()->epoch | access->stored))
+      return;
+   // A compiler may clear a struct or an array that it is about to fill.
+   if (access->stored == 0 && access->accessor != BY_BARRIER)
+      return;
+   const FfiRule* rule =
+      ocaml_stores_field(access) ? rule_broken_by(access->stored, access->stored_provenance) : NULL;
+   if (rule)
+      report(rule, STORES, stub_listener->place(NULL, access->instruction));
+}
+
+static void init(void)
+{
+   ocaml_observe_results(on_result);
+   ocaml_observe_writes(on_write);
+}
+
+const FfiRule bad_value_rule = {"bad-value", details, describe, init};

@@ -1,0 +1,38 @@
+// SPDX-License-Identifier: GPL-2.0-or-later
+// The shadow of C's memory: for each word in which a stub has stored a pointer into OCaml's heap,
+// that pointer's provenance.
+//
+// The table has a fixed size, and whatever it has lost counts as newly born. So it may miss a
+// fault, but cannot make one up. A cell counts only while memory still holds the word that was
+// stored.
+#ifndef GCCOST_OCAML_CELLS_H
+#define GCCOST_OCAML_CELLS_H
+
+#include "engine/costs/code.h"
+#include "runtimes/ocaml/stubs/provenance.h"
+
+// A byte for each word of memory, by its address over 8, masked. Generated code clears it for the
+// stores that it does not follow, which may put a good pointer in place of its stale twin.
+extern UChar ocaml_cell_is_set[HEAP_PAGES + 4]; // a vector store at the end clears 4
+
+void ocaml_cells_init(void);
+
+// Generated code calls these two for words that are on a page of values.
+Provenance ocaml_cells_load(Addr address, UWord word, Provenance of_address);
+void ocaml_cells_store(Addr address, UWord word, Provenance provenance,
+                       const Instruction* instruction);
+
+// The collector keeps this cell up to date, until it is next written. Returns the provenance of
+// what the running call has stored there, or 0.
+Provenance ocaml_cells_mark_root(Addr address);
+
+// For when the roots cannot all be marked.
+void ocaml_cells_forget(void);
+
+// Where a pointer with PROVENANCE_KEPT was stored. NULL if it is no such provenance.
+const struct Place* ocaml_keeper_of(Provenance provenance);
+
+// A stub is about to store a value in C memory other than its stack.
+void ocaml_observe_keeping(void (*observer)(Addr cell, const Instruction* instruction));
+
+#endif
