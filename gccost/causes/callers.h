@@ -1,22 +1,32 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
-// Spreads caused cost over calling contexts, and so into the profile's call graph.
+// Divides each site's figures among its call paths, and so puts caused cost in the call graph.
 //
-// A site's total is exact. How it divides among its callers is exact for work charged directly,
-// and otherwise follows a sample of its allocations.
+// The parts add up to the site's totals. They are exact for work that was charged directly, and
+// otherwise follow the samples (heap/paths.h).
 #ifndef GCCOST_CALLERS_H
 #define GCCOST_CALLERS_H
 
-#include "heap/sites.h"
+#include "causes/causes.h"
+#include "heap/paths.h"
 
-void callers_init(void);
+// Instructions, and then words.
+typedef enum {
+   FIGURE_CAUSED,
+   FIGURE_ALLOCATED,
+   FIGURE_PROMOTED,
+   FIGURE_MAJOR,
+   FIGURE_LIVE_AT_PEAK,
+   FIGURE_LIVE_AT_EXIT,
+   N_FIGURES
+} Figure;
 
-// Keeps the samples.
-void callers_zero(void);
+typedef struct {
+   const Path* path;
+   ULong of[N_FIGURES];
+} PathTotals;
 
-void callers_add_sample(Culprit culprit, ULong words, Bool reached_major_heap);
-void callers_add_direct(Culprit culprit, Work work);
-
-// Brings the engine's caused costs up to date. `shared` gives a site's work less the direct.
-void callers_publish(Work (*shared)(UInt site));
+// Appends a PathTotals for each of the site's paths that has any figure, and brings the engine's
+// caused costs up to date.
+void callers_divide(const SiteTotals* totals, XArray* paths);
 
 #endif

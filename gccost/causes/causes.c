@@ -2,10 +2,10 @@
 #include "causes/causes.h"
 
 #include "base/observers.h"
-#include "causes/callers.h"
 #include "causes/ledger.h"
 #include "causes/reasons.h"
 #include "engine/costs/counters.h"
+#include "heap/paths.h"
 #include "heap/survey.h"
 
 // Promoting a word takes about 50 instructions, so the promoted words are charged with at most 100
@@ -52,7 +52,7 @@ static void on_direct(Culprit culprit, Cause cause, Work work)
    Account* account = account_of(spot_site(culprit.spot)->id);
    work_add(&account->direct, work);
    account->by_cause[cause] += work.of[WORK_IR];
-   callers_add_direct(culprit, work);
+   work_add(&path_of(culprit)->direct, work);
 }
 
 static void on_overhead(Work work)
@@ -291,7 +291,6 @@ Causes causes_gather(Bool may_trace, Bool is_at_end)
    list_sites_of(survey_holders_at_peak());
    list_sites_of(survey_holders_at_rise());
    list_sites_of(survey_holders_at_flush());
-   callers_publish(shared_work);
 
    Causes causes = state;
    causes.knows_deaths = !is_at_end || census_knows_live_at_flush();
@@ -331,7 +330,6 @@ void causes_zero(void)
    }
    array_clear(finalisers);
    overhead = (Work){0};
-   callers_zero();
    reasons_zero();
    survey_zero();
 }
@@ -356,7 +354,6 @@ static void on_begin(const HChar* why_no_lines)
    accounts = NEW_ARRAY(Account);
    finalisers = NEW_ARRAY(Finaliser);
    ledger_init(&ledger);
-   callers_init();
 }
 
 static void on_give_up(Obstacle obstacle, const HChar* why)
@@ -385,7 +382,6 @@ void causes_init(void)
                                          .dependence = on_dependence,
                                          .cycles_ended = on_cycles_ended,
                                          .finalisable = on_finalisable,
-                                         .reason = on_reason,
-                                         .sample = callers_add_sample};
+                                         .reason = on_reason};
    heap_listener = &listener;
 }

@@ -34,8 +34,7 @@ void causes_init(void);
 // Observers are told why the running thread has just done a collection, or a slice of one.
 void causes_observe_reasons(void (*observer)(Collection kind, Reason reason));
 
-// Also brings the engine's caused costs up to date, so it comes before a snapshot. Until the end,
-// words count as dead only once the collector has found them so.
+// Until the end, words count as dead only once the collector has found them so.
 Causes causes_gather(Bool may_trace, Bool is_at_end);
 
 // As of the last gathering.

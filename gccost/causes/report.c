@@ -2,6 +2,7 @@
 #include "causes/report.h"
 
 #include "causes/causes.h"
+#include "causes/path_table.h"
 #include "causes/reasons.h"
 #include "engine/engine.h"
 #include "output/site_names.h"
@@ -36,6 +37,8 @@ static void gather(Results* results, Occasion occasion)
       VG_(deleteXA)(gathered.sites);
    gathered = causes_gather(occasion != OCCASION_GLANCE, occasion == OCCASION_END);
    gathered_at_end = occasion == OCCASION_END;
+   if (gathered.sites)
+      path_table_gather(gathered.sites);
    results->has_caused_cost = gathered.sites != NULL;
 }
 
@@ -78,12 +81,7 @@ static void write_site(Stream* out, const Results* results, const SiteTotals* to
 {
    const Site* site = totals->site;
    Json json = json_begin_record(out, "site");
-   json_number(&json, "id", site->id);
-   if (site->id == 0 || site->name)
-      json_text(&json, "name", results_site_name(results, site));
-   else
-      json_number(&json, "function", results_function_number(results, site->function));
-   json_position(&json, site->position);
+   json_site(&json, results, site);
    json_number(&json, "allocated", totals->allocated_words);
    json_number(&json, "promoted", totals->promoted_words);
    json_number(&json, "major", totals->major_words);
@@ -139,6 +137,7 @@ static void write_records(Stream* out, const Results* results)
       return;
    FOR_EACH (const SiteTotals, totals, gathered.sites)
       write_site(out, results, totals);
+   path_table_write(out, results);
    FOR_EACH (const ReasonTotals, reason, reasons_all())
       write_reason(out, reason);
    FOR_EACH (const HeapPoint, point, census_history())

@@ -2,6 +2,7 @@
 #include "heap/census.h"
 
 #include "engine/costs/counters.h"
+#include "heap/paths.h"
 #include "heap/work.h"
 
 enum { MAX_POINTS = 128 };
@@ -81,8 +82,10 @@ void census_add(const Census* census)
       for (UInt id = 0; id < n_sites; id++)
          life[id].at_flush = census->sites[id];
       forget_flush();
-      if (census->kind == CENSUS_AT_FLUSH)
+      if (census->kind == CENSUS_AT_FLUSH) {
          flush_point = point_of(census, 0);
+         paths_weigh_live(WEIGHT_LIVE_AT_FLUSH);
+      }
       return;
    }
    for (UInt id = 0; id < n_sites; id++) {
@@ -100,6 +103,8 @@ void census_add(const Census* census)
       if (point.live_words >= peaks.live_words)
          life[id].at_heap_peak = census->sites[id].live;
    }
+   if (point.live_words >= peaks.live_words)
+      paths_weigh_live(WEIGHT_LIVE_AT_PEAK);
    peaks = peaks_with(&point);
    add_point(point);
 }
@@ -122,11 +127,16 @@ Bool census_knows_live(void)
    return n_walks > 0 || census_knows_live_at_flush();
 }
 
+Bool census_peaks_at_flush(void)
+{
+   return flush_point.live_words > peaks.live_words;
+}
+
 Life census_life_of(UInt site, Bool is_at_end)
 {
    Life life = *ARRAY_SLOT(Life, lives, site);
    life.peak = VG_MAX(life.peak, life.at_flush.live);
-   if (flush_point.live_words > peaks.live_words)
+   if (census_peaks_at_flush())
       life.at_heap_peak = life.at_flush.live;
    if (is_at_end) {
       life.dead_promoted += life.at_flush.dead_promoted;

@@ -65,6 +65,7 @@ Bool census_knows_live_at_flush(void);
 Life census_life_of(UInt site, Bool is_at_end);
 
 Peaks census_peaks(void);
+Bool census_peaks_at_flush(void); // with more live words than at any walk before it
 
 // HeapPoint. A long run keeps the higher of every two, then of every four, and so on.
 const XArray* census_history(void);

@@ -5,10 +5,6 @@
 
 #include "pub_tool_hashtable.h"
 
-enum { FIRST_SAMPLE_PERIOD = 1024, SAMPLES_PER_DOUBLING = 8192 };
-
-Long words_until_sample;
-
 static VgHashTable* table;
 static XArray* sites;     // Site*, by id
 static XArray* libraries; // const HChar*
@@ -32,6 +28,8 @@ void site_assign(Spot* spot, const HChar* name, Position position, const Context
    tl_assert(!spot->data);
    SpotData* data = spot->data = arena_allocate(sizeof(SpotData), sizeof(UWord));
    data->site = VG_(HT_gen_lookup)(table, &query, site_differs);
+   if (data->site && !data->site->first.context)
+      data->site->first = query.first;
    if (data->site)
       return;
    Site* site = data->site = VG_(perm_malloc)(sizeof(Site), sizeof(UWord));
@@ -43,7 +41,12 @@ void site_assign(Spot* spot, const HChar* name, Position position, const Context
 
 Spot* spot_add_next_block(Spot* spot, Position position)
 {
-   return ((SpotData*)spot->data)->next_block = code_new_spot(spot->function, position);
+   return spot_data(spot)->next_block = code_new_spot(spot->function, position);
+}
+
+Spot* spot_add_inlined_call(Spot* spot, Position position)
+{
+   return spot_data(spot)->inlined_call = code_new_spot(spot->function, position);
 }
 
 void sites_init(void)
@@ -68,23 +71,14 @@ const HChar* site_name(const Site* site, const Name* names)
    return site->id == 0 ? "(no owner)" : site->name ? site->name : names[site->function->id].text;
 }
 
-const Context* site_context_now(void)
+static Bool works_for_caller(const Edge* edge)
 {
-   const Context* context = context_current();
-   while (context && (context->edge->callee->is_library || edge_is_within_stub(context->edge)))
-      context = context->caller;
-   return context;
+   return edge->callee->is_library || edge_is_within_stub(edge);
 }
 
-// The gaps are random, so that a loop cannot keep in step with them.
-ULong site_take_sample(void)
+const Context* site_context_now(void)
 {
-   static UInt seed = 1;
-   static ULong n_samples;
-   ULong period = (ULong)FIRST_SAMPLE_PERIOD << VG_MIN(n_samples++ / SAMPLES_PER_DOUBLING, 20);
-   ULong weight = period + (ULong)-words_until_sample;
-   words_until_sample = (Long)((VG_(random)(&seed) >> 8) * 2 * period >> 24);
-   return weight;
+   return context_without(works_for_caller);
 }
 
 void sites_add_library(const HChar* name)

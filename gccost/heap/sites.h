@@ -35,7 +35,15 @@ typedef struct Site {
 typedef struct {
    Site* site;
    Spot* next_block;
+   Spot* inlined_call; // if its code was inlined, stands for the call that it took the place of
+   UInt words;         // of its block, or 0 if it is a call
 } SpotData;
+
+// The spot has its site.
+ALWAYS_INLINE SpotData* spot_data(const Spot* spot)
+{
+   return spot->data;
+}
 
 // NULL until one is assigned.
 ALWAYS_INLINE Site* spot_site(const Spot* spot)
@@ -50,6 +58,7 @@ ALWAYS_INLINE Spot* spot_next_block(const Spot* spot)
 
 // Makes a spot for the next block of the same allocation. `spot` has its site.
 Spot* spot_add_next_block(Spot* spot, Position position);
+Spot* spot_add_inlined_call(Spot* spot, Position position);
 
 void sites_init(void);
 
@@ -77,13 +86,6 @@ ALWAYS_INLINE Spot* stub_calling_spot(const Edge* edge, Spot* outer)
 
 // The current context, less the library code and a stub's helpers at its end.
 const Context* site_context_now(void);
-
-// Counts words allocated down to the next sample. Generated code uses it directly.
-extern Long words_until_sample;
-
-// Call it when the count is below 0. Returns the words that this sample stands for. Samples grow
-// rarer as a run goes on, so their memory stays small.
-ULong site_take_sample(void);
 
 // Modules whose allocations are charged to their callers, besides the standard library.
 void sites_add_library(const HChar* name);

@@ -3,6 +3,7 @@
 
 #include "base/observers.h"
 #include "heap/buffers.h"
+#include "heap/paths.h"
 #include "heap/trend.h"
 #include "heap/walker.h"
 
@@ -145,6 +146,7 @@ static void take_census(CensusKind kind)
 static void list_young_blocks(void)
 {
    array_clear(young);
+   paths_forget_young_blocks();
    heap->list_young_blocks(young);
 }
 
@@ -244,13 +246,15 @@ Bool survey_after_marking(Marking (*judge)(BlockRecord* record))
 {
    enum { LOOKAHEAD = 16 };
    Census census = new_census(CENSUS_OF_CYCLE);
-   UWord n_kept = 0, n_inherited = 0, i;
+   UWord n_kept = 0, n_inherited = 0, i, next_sampled = paths_begin_moving();
    for (i = 0; i < block_records.count; i++) {
       if (i + LOOKAHEAD < block_records.count)
          __builtin_prefetch((const void*)(Addr)block_record(i + LOOKAHEAD)->address);
       Marking marking = judge(block_record(i));
       if (marking == NOT_A_BLOCK)
          break;
+      if (UNLIKELY(i == next_sampled))
+         next_sampled = paths_move_record(marking == BLOCK_MARKED, n_kept);
       if (marking == BLOCK_UNMARKED) {
          count_death(census.sites, block_record(i), i);
       } else {
@@ -258,6 +262,7 @@ Bool survey_after_marking(Marking (*judge)(BlockRecord* record))
          *block_record(n_kept++) = *block_record(i);
       }
    }
+   paths_end_moving();
    Bool is_sound = i == block_records.count;
    block_records.count = n_kept;
    block_records.n_inherited = n_inherited;
@@ -317,6 +322,7 @@ const XArray* survey_dropped_stacks(Bool is_at_end)
 void survey_zero(void)
 {
    census_zero();
+   paths_zero();
    holders_release(&at_peak);
    holders_release(&at_rise);
    peak_bytes = 0;
@@ -328,6 +334,7 @@ void survey_forget(void)
    block_records.n_inherited = block_records.count;
    array_clear(dropped_while_running);
    trend_forget();
+   paths_forget();
    work_restart();
    for (UInt id = 0; id < site_count(); id++)
       site_with_id(id)->last_allocated = 0;
@@ -348,4 +355,5 @@ void survey_init(const SurveyedHeap* new_heap)
    survey_allowance = LEAST_ALLOWANCE;
    inflow_init();
    census_init();
+   paths_init();
 }

@@ -120,6 +120,29 @@ static void write_namesakes(Stream* out, const Snapshot* costs)
    json_end_record(&json);
 }
 
+static void write_definitions(Stream* out, const Snapshot* costs)
+{
+   Json json = json_begin_record(out, "definitions");
+   json_open(&json, "lines", '[');
+   for (UInt id = 0; id < costs->n_functions; id++)
+      if (costs->functions[id].number)
+         json_number(&json, NULL, function_with_id(id)->position.line);
+   json_close(&json, ']');
+   json_open(&json, "names", '[');
+   for (UInt id = 0; id < costs->n_functions; id++) {
+      const HChar* definition = function_with_id(id)->definition;
+      if (!costs->functions[id].number || !definition ||
+          text_equals(definition, costs->names[id].text))
+         continue;
+      json_open(&json, NULL, '[');
+      json_number(&json, NULL, costs->functions[id].number);
+      json_text(&json, NULL, definition);
+      json_close(&json, ']');
+   }
+   json_close(&json, ']');
+   json_end_record(&json);
+}
+
 static void write_reentries(Stream* out, const Snapshot* costs)
 {
    Json json = json_begin_record(out, "reentries");
@@ -172,6 +195,7 @@ void records_write(Stream* out, const Results* results, const Dump* dump)
    write_calls(out, results->costs);
    write_library(out, results->costs);
    write_namesakes(out, results->costs);
+   write_definitions(out, results->costs);
    write_reentries(out, results->costs);
    if (!dump->holds_process)
       return;

@@ -60,8 +60,6 @@ typedef struct {
    // It is reported before cycles_ended.
    void (*reason)(Collection kind, Reason reason, ULong count, Work work);
 
-   void (*sample)(Culprit culprit, ULong words, Bool reached_major_heap);
-
 } HeapListener;
 
 // NULL unless allocation sites are wanted.

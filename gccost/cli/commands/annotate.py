@@ -6,8 +6,13 @@ import json
 import sys
 from pathlib import Path
 
+from ..errors import UserError
 from ..exports import report as as_json
+from ..profile.analyses.paths import paths_as_json
+from ..profile.model import Profile
+from ..tables.callers import function_named, through
 from ..tables.functions import ORDERS, Selection
+from ..terminal.callers import caller_lines
 from ..terminal.layout import show
 from ..terminal.report import print_report
 from ..terminal.source import whole_file
@@ -29,6 +34,12 @@ def describe(parser: argparse.ArgumentParser) -> None:
         action="append",
         help="print only this source file, with its costs; repeatable",
     )
+    parser.add_argument(
+        "--callers",
+        metavar="FUNCTION",
+        help="print only the paths that lead to this function, with their shares of what it causes",
+    )
+    files.describe_grouping(parser)
     flat = parser.add_argument_group("the tables")
     flat.add_argument(
         "--sort",
@@ -51,17 +62,32 @@ def describe(parser: argparse.ArgumentParser) -> None:
     )
 
 
-def _execute(options: argparse.Namespace) -> int:
-    profile = files.read_profiles(options)
+def _print_callers(profile: Profile, options: argparse.Namespace, selection: Selection) -> None:
+    paths = files.paths_in(profile)
+    function = function_named(options.callers, profile, paths)
+    start = through(function, paths)
     if options.json:
-        print(json.dumps(as_json.report(profile)), flush=True)
-        return 0
+        leading = paths_as_json([path for path, _ in start])
+        print(json.dumps({"function": function, "paths": leading}), flush=True)
+    else:
+        show([caller_lines(profile, function, start, selection)], sys.stdout)
+
+
+def _execute(options: argparse.Namespace) -> int:
+    if options.callers is not None and options.source:
+        raise UserError("give either --callers or --source")
+    profile = files.read_profiles(options)
     top = options.top
     if top is None:
         top = Selection.top if options.threshold is None else 0
-    if options.source:
+    threshold = float(options.threshold or 0)
+    selection = Selection(options.sort, options.event, top, threshold, options.group_by)
+    if options.callers is not None:
+        _print_callers(profile, options, selection)
+    elif options.json:
+        print(json.dumps(as_json.report(profile, options.group_by)), flush=True)
+    elif options.source:
         show([whole_file(profile, name) for name in options.source], sys.stdout)
-        return 0
-    selection = Selection(options.sort, options.event, top, float(options.threshold or 0))
-    print_report(profile, selection, sys.stdout)
+    else:
+        print_report(profile, selection, sys.stdout)
     return 0

@@ -23,7 +23,8 @@ def describe(parser: argparse.ArgumentParser) -> None:
     parser.set_defaults(execute=_execute)
     parser.add_argument("old", metavar="OLD", type=Path, help="the profile before the change")
     parser.add_argument("new", metavar="NEW", type=Path, help="the profile after it")
-    files.describe_whole_run(parser)
+    files.describe_reading(parser)
+    files.describe_grouping(parser)
     parser.add_argument("--json", action="store_true", help="print everything, as JSON")
     parser.add_argument(
         "--top",
@@ -35,9 +36,8 @@ def describe(parser: argparse.ArgumentParser) -> None:
 
 
 def _execute(options: argparse.Namespace) -> int:
-    comparison = compare(
-        *(files.read_sum([path], options.whole_run) for path in (options.old, options.new))
-    )
+    old, new = (files.read_sum([p], options.whole_run, options) for p in (options.old, options.new))
+    comparison = compare(old, new, options.group_by)
     if options.json:
         print(json.dumps(diff_json.report(comparison)), flush=True)
     else:

@@ -10,11 +10,56 @@ from pathlib import Path
 
 from ..errors import UserError
 from ..profile import callgrind, reader, search
+from ..profile.groups import GROUPINGS
 from ..profile.merge import merge
 from ..profile.model import Profile
+from ..profile.packages import charge_packages
+from ..profile.paths import CallPath
 
 
-def describe_whole_run(parser: argparse.ArgumentParser) -> None:
+def _modules(text: str) -> list[str]:
+    if not (names := text.replace(",", " ").split()):
+        raise argparse.ArgumentTypeError("give modules, as in Base,Lwt")
+    return names
+
+
+def _folder(text: str) -> Path:
+    if not os.path.isdir(text):
+        raise argparse.ArgumentTypeError(f"{text} is not a folder")
+    return Path(text)
+
+
+def describe_own_code(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "--library",
+        metavar="MODULE,...",
+        type=_modules,
+        action="extend",
+        default=[],
+        help="charge what these modules allocate to their callers, as for installed packages",
+    )
+    parser.add_argument(
+        "--source-root",
+        metavar="DIR",
+        type=_folder,
+        action="append",
+        default=[],
+        help="where to look for source that is not found; repeatable",
+    )
+
+
+def describe_grouping(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "--group-by",
+        type=str.lower,
+        choices=GROUPINGS,
+        default="line",
+        help="add up the rows of sites and functions; default: line",
+    )
+
+
+def describe_reading(parser: argparse.ArgumentParser) -> None:
+    describe_own_code(parser)
     parser.add_argument(
         "--whole-run", action="store_true", help="add each file's other dumps, threads and workers"
     )
@@ -24,7 +69,7 @@ def describe_profiles(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "files", metavar="FILE", nargs="*", type=Path, help="default: the newest run in this folder"
     )
-    describe_whole_run(parser)
+    describe_reading(parser)
 
 
 def describe_output(parser: argparse.ArgumentParser, name: str) -> None:
@@ -39,9 +84,12 @@ def _noting_other_processes(profile: Profile) -> Profile:
     return profile
 
 
-def read_sum(paths: list[Path], whole_run: bool) -> Profile:
-    """For a command that reports once, and ends."""
-    gc.disable()  # it finds next to nothing to free, and takes 40% of a large report's time
+def with_own_code(profile: Profile, options: argparse.Namespace) -> Profile:
+    profile.source_roots = options.source_root
+    return charge_packages(profile, options.library)
+
+
+def _sum_of(paths: list[Path], whole_run: bool) -> Profile:
     if not whole_run:
         return _noting_other_processes(merge([reader.read(path) for path in paths]))
     found: dict[Path, Profile] = {}
@@ -51,9 +99,25 @@ def read_sum(paths: list[Path], whole_run: bool) -> Profile:
     return merge(list(found.values()))
 
 
+def read_sum(paths: list[Path], whole_run: bool, options: argparse.Namespace) -> Profile:
+    """For a command that reports once, and ends."""
+    gc.disable()  # it finds next to nothing to free, and takes 40% of a large report's time
+    return with_own_code(_sum_of(paths, whole_run), options)
+
+
+def paths_in(profile: Profile) -> list[CallPath]:
+    if not profile.heap:
+        raise UserError(
+            profile.with_notes("there are no call paths, since sites were not measured")
+        )
+    if profile.heap.paths is None:
+        raise UserError("there are no call paths in a profile from gccost 0.1.0; make it again")
+    return profile.heap.paths
+
+
 def read_profiles(options: argparse.Namespace) -> Profile:
     paths = options.files or [search.newest_in(Path())]
-    return read_sum(paths, options.whole_run or not options.files)
+    return read_sum(paths, options.whole_run or not options.files, options)
 
 
 def _is_profile(path: Path, inputs: list[Path]) -> bool:

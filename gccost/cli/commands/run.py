@@ -10,7 +10,6 @@ import sys
 import tempfile
 import time
 from contextlib import suppress
-from itertools import takewhile
 from pathlib import Path
 
 from .. import valgrind
@@ -25,6 +24,7 @@ from ..terminal.report import print_report
 from ..text import count, printable
 from .arguments import program
 from .ending import end_with
+from .files import describe_own_code, with_own_code
 
 SUMMARY = "profile a program, then report on it"
 
@@ -44,13 +44,26 @@ def describe(parser: argparse.ArgumentParser) -> None:
         "Runs PROG under the tool, prints the report on standard error, and exits as PROG did. "
         "If PROG is a wrapper that calls exec, such as 'dune exec', the report is on what it runs. "
         "The options are Valgrind's and the tool's, such as --cache-sim=no, --ffi-audit=no, "
-        "--gccost-out-file=PATH, --gc-fn=SYMBOL[:PHASE], --runtime=FILE and --trace-children=yes."
+        "--gccost-out-file=PATH, --gc-fn=SYMBOL[:PHASE], --runtime=FILE and --trace-children=yes, "
+        "and the report's --source-root=DIR."
     )
 
 
-def _split(arguments: list[str]) -> tuple[list[str], list[str]]:
-    options = list(takewhile(lambda word: word.startswith("-") and word != "--", arguments))
-    return options, program(arguments[len(options) :], "run")
+def _split(arguments: list[str]) -> tuple[list[str], list[str], argparse.Namespace]:
+    """Valgrind's options, the program, and the options that only the report takes."""
+    end = 0
+    while arguments[end : end + 1] != ["--"] and "".join(arguments[end : end + 1]).startswith("-"):
+        end += 2 if arguments[end] in ("--library", "--source-root") else 1
+    parser = argparse.ArgumentParser(add_help=False, allow_abbrev=False, exit_on_error=False)
+    describe_own_code(parser)
+    options = [word for word in arguments[:end] if word.startswith("--library=")]
+    try:
+        own_code, others = parser.parse_known_args([w for w in arguments[:end] if w not in options])
+    except argparse.ArgumentError as error:
+        raise UserError(str(error)) from error
+    options += (f"--library={name}" for name in own_code.library)
+    own_code.library = []  # the tool has done that, and exactly
+    return others + options, program(arguments[end:], "run"), own_code
 
 
 def _anchored(option: str) -> str:
@@ -125,8 +138,8 @@ def _discard_subshells(others: set[Path]) -> set[Path]:
     return others - useless
 
 
-def _report(files: dict[Path, Profile], others: set[Path]) -> None:
-    print_report(merge(list(files.values())), Selection(), sys.stderr)
+def _report(files: dict[Path, Profile], others: set[Path], own_code: argparse.Namespace) -> None:
+    print_report(with_own_code(merge(list(files.values())), own_code), Selection(), sys.stderr)
     first = next((path for path, p in files.items() if p.dump and p.dump.is_last), [*files][-1])
     name = shlex.quote(str(first).removeprefix(os.path.join(os.getcwd(), "")))
     command = f"gccost annotate {'--whole-run ' if len(files) > 1 else ''}{printable(name)}"
@@ -137,7 +150,7 @@ def _report(files: dict[Path, Profile], others: set[Path]) -> None:
 
 
 def execute(arguments: list[str], installation: Installation) -> int:
-    options, command = _split(arguments)
+    options, command, own_code = _split(arguments)
     # Afterwards, a refusal to start could not be told from the program's own failure.
     if refusal := valgrind.refusal(installation, options, command):
         raise UserError(refusal)
@@ -159,7 +172,7 @@ def execute(arguments: list[str], installation: Installation) -> int:
                 print(_STILL_RUNNING, file=sys.stderr)
             if files := _last_program(pid, written, status):
                 others = {path for _, path in written} - files.keys()
-                _report(files, _discard_subshells(others) if follows else others)
+                _report(files, _discard_subshells(others) if follows else others, own_code)
         except UserError as error:
             print(f"gccost: {printable(str(error))}", file=sys.stderr)
     except (OSError, SystemExit):  # rich exits on a broken pipe

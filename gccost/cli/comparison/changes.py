@@ -9,6 +9,7 @@ from ..findings.finding import Finding
 from ..findings.rules import findings_in
 from ..profile import gaps
 from ..profile.analyses.table import evidence_in
+from ..profile.groups import grouped_by
 from ..profile.heap import Site
 from ..profile.ids import ERRORS, LASTING_ERRORS, Check
 from ..profile.model import Cost, Function, Profile
@@ -137,19 +138,21 @@ def _notes(old: Profile, new: Profile) -> list[str]:
     return list(dict.fromkeys(notes))
 
 
-def compare(old: Profile, new: Profile) -> Comparison:
+def compare(old: Profile, new: Profile, group_by: str = "line") -> Comparison:
     def side(which: str) -> Change[Cost]:
         return _cost_change(
             *(p.sum_of(getattr(p.roles, which)) if p.roles else None for p in (old, new))
         )
 
     functions = match_functions(old, new)
+    before, after = grouped_by(group_by, old), grouped_by(group_by, new)
+    groups = functions if before.functions is old.functions else match_functions(before, after)
     phases = parts = sites = pairs = None
     if old.roles and new.roles:
         phases = _role_changes(old.roles.phases, new.roles.phases)
         parts = _role_changes(old.roles.parts, new.roles.parts)
-    if old.heap and new.heap:
-        pairs = match_sites(old.heap.sites, new.heap.sites, functions)
+    if before.heap and after.heap:
+        pairs = match_sites(before.heap.sites, after.heap.sites, groups)
         sites = _changes(pairs, lambda site: site.caused["Ir"])
     return Comparison(
         old,
@@ -160,7 +163,7 @@ def compare(old: Profile, new: Profile) -> Comparison:
         side("parts"),
         phases,
         parts,
-        _changes(functions, lambda function: function.self_cost["Ir"]),
+        _changes(groups, lambda function: function.self_cost["Ir"]),
         sites,
         _finding_changes(old, new, functions),
         compare_memory(old, new, functions, pairs),

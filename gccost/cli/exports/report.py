@@ -4,11 +4,14 @@
 from dataclasses import asdict
 
 from ..findings.finding import Finding
+from ..findings.focus import Entry, focus_of
 from ..findings.rules import findings_in
 from ..findings.verdict import verdict_on
 from ..profile import gaps
+from ..profile.analyses.heap import site_as_json
 from ..profile.analyses.holders import holder_as_json
 from ..profile.analyses.table import ANALYSES
+from ..profile.groups import grouped_by
 from ..profile.model import Function, Profile
 from ..profile.ordering import functions_by_cost, roles_by_cost
 from ..profile.values import Json
@@ -34,6 +37,10 @@ def _function(function: Function) -> Json:
     }
 
 
+def _entry(entry: Entry) -> Json:
+    return {"kind": entry.kind, **entry.place._asdict(), "caused_Ir": entry.cost}
+
+
 def finding_as_json(finding: Finding) -> Json:
     return {
         "kind": finding.kind,
@@ -55,7 +62,7 @@ def processes_as_json(profile: Profile) -> Json:
     }
 
 
-def report(profile: Profile) -> Json:
+def report(profile: Profile, group_by: str = "line") -> Json:
     runtime, roles, dump = profile.runtime, profile.roles, profile.dump
     findings = findings_in(profile)
     whole: Json = {
@@ -70,9 +77,13 @@ def report(profile: Profile) -> Json:
         "functions": list(map(_function, functions_by_cost(profile))),
         "dump": dump and {"part": dump.number, "thread": dump.thread, "trigger": dump.trigger},
         "findings": None if findings is None else list(map(finding_as_json, findings)),
+        "focus": profile.heap and list(map(_entry, focus_of(profile, findings or []))),
         "notes": profile.notes,
         **processes_as_json(profile),
     }
     for analysis in ANALYSES:
         whole |= analysis.as_json(profile)
+    if group_by != "line":
+        groups = grouped_by(group_by, profile).heap
+        whole["groups"] = groups and list(map(site_as_json, groups.sites_by_cost()))
     return dict.fromkeys(_ORDER) | whole

@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: GPL-2.0-or-later
-"""Chooses the source to show: the files of the findings, then the costliest."""
+"""Chooses the source to show: the findings, the costliest files, and each line with a link."""
 
 from collections import Counter, defaultdict
 from dataclasses import dataclass, field
@@ -58,7 +58,7 @@ class AnnotatedSource:
 class _Costs:
     """What is known of each line of each file."""
 
-    def __init__(self, profile: Profile, findings: list[Finding]) -> None:
+    def __init__(self, profile: Profile, findings: list[Finding], linked: set[Place]) -> None:
         self.total, self.gc_total = profile.total["Ir"], profile.total.get("GcIr", 0)
         self.ran = defaultdict(Counter, profile.line_instructions)
         self.caused = caused_by_line(profile)
@@ -68,11 +68,10 @@ class _Costs:
             for place in dict.fromkeys((finding.place, finding.caller, held)):
                 if place and place.file and place.line:
                     self.marks[place.file].setdefault(place.line, []).append(number)
-        self.held: defaultdict[str, list[int]] = defaultdict(list)  # the lines of containers
-        snapshot = profile.holders.peak if profile.holders else None
-        for _, file, line in (each.place for each in snapshot.containers) if snapshot else ():
+        self.linked: defaultdict[str, set[int]] = defaultdict(set)
+        for _, file, line in linked:
             if file and line:
-                self.held[file].append(line)
+                self.linked[file].add(line)
 
     def _weight(self, ran: int, caused: int) -> float:
         return max(ran / max(self.total, 1), caused / max(self.gc_total, 1))
@@ -85,45 +84,51 @@ class _Costs:
         costly = [file for file, weight in weights.items() if weight >= _LEAST_SHARE]
         return list(dict.fromkeys([*self.marks, *sorted(costly, key=lambda f: -weights[f])]))
 
-    def listing(self, file: str, source: SourceFile, name: str) -> Listing:
+    def listing(self, file: str, source: SourceFile, name: str, is_costly: bool) -> Listing:
+        """Of a file that is not costly, it has only the lines that are linked to."""
+
         def line(n: int) -> Line:
             text = source.text_of(n)
             return Line(
                 n,
                 f"{name}-{n}",
                 text if len(text) <= _LONGEST_LINE else f"{text[:_LONGEST_LINE]}…",
-                percent(caused[n], self.gc_total) if caused[n] else "",
+                percent(caused[n], self.total) if caused[n] else "",
                 percent(ran[n], self.total) if ran[n] else "",
                 self._weight(ran[n], caused[n]) >= _HOT_SHARE,
                 marks.get(n, []),
             )
 
         ran, caused, marks = self.ran[file], self.caused[file], self.marks.get(file, {})
-        wanted = None
-        if len(source.lines) > _LONGEST_WHOLE_FILE:
+        wanted = None if is_costly else self.linked[file]
+        if is_costly and len(source.lines) > _LONGEST_WHOLE_FILE:
             costliest = sorted(ran | caused, key=lambda n: -self._weight(ran[n], caused[n]))
             around = range(-_CONTEXT_LINES, _CONTEXT_LINES + 1)
-            centres = *marks, *self.held[file], *costliest[:_EXCERPTS]
-            wanted = [n + offset for n in centres for offset in around]
+            centres = *marks, *costliest[:_EXCERPTS]
+            wanted = {n + offset for n in centres for offset in around} | self.linked[file]
         return Listing(
             file,
             [line(n) for n in source.numbers_among(wanted)],
             len(source.lines),
             source.has_changed,
-            percent(caused.total(), self.gc_total) if caused.total() else "",
+            percent(caused.total(), self.total) if caused.total() else "",
             percent(ran.total(), self.total),
         )
 
 
-def annotated_source(profile: Profile, findings: list[Finding]) -> AnnotatedSource:
-    costs, result = _Costs(profile, findings), AnnotatedSource()
-    for file in costs.files():
-        if len(result.listings) >= _MOST_FILES + len(costs.marks):
+def annotated_source(
+    profile: Profile, findings: list[Finding], linked: set[Place]
+) -> AnnotatedSource:
+    costs, result = _Costs(profile, findings, linked), AnnotatedSource()
+    costly = dict.fromkeys(costs.files())
+    for file in costly | dict.fromkeys(sorted(costs.linked)):
+        is_costly = file in costly and len(result.listings) < _MOST_FILES + len(costs.marks)
+        if not (is_costly or costs.linked[file]):
             result.n_hidden += 1
         elif source := read_source(profile, file):
-            listing = costs.listing(file, source, f"file{len(result.listings) + 1}")
+            listing = costs.listing(file, source, f"file{len(result.listings) + 1}", is_costly)
             result.listings.append(listing)
             result.anchors |= {(file, line.number): line.anchor for line in listing.lines}
-        else:
+        elif file in costly:
             result.unread.append(file)
     return result

@@ -28,12 +28,19 @@ class PageTable(NamedTuple):
     has_subject: bool  # the first cell of each row names it
     groups: list[list[list[PageCell]]]  # of rows; there are none if it is empty
     n_hidden: int
+    title: str
+
+    @property
+    def places(self) -> set[Place]:
+        labels = (cell.label for rows in self.groups for row in rows for cell in row if cell.label)
+        named = (code for label in labels for code in (label.code, label.caller, label.via))
+        return {code for code in named if isinstance(code, Place)}
 
 
 def _cell(cell: Cell) -> PageCell:
     if isinstance(cell, Label):
         if isinstance(code := cell.code, FunctionId):
-            cell = cell._replace(code=Place(code.name, code.file or code.binary, None))
+            cell = cell._replace(code=Place(code.name, code.file or code.binary, cell.line))
         return PageCell(label=cell)
     style = _CLASSES[cell.tone]
     if isinstance(cell, Words):
@@ -77,7 +84,9 @@ def fixed(table: Table[_Item]) -> PageTable:
         if not groups or (table.is_head and table.is_head(item)):
             groups.append([])
         groups[-1].append(list(map(_cell, row)))
-    return PageTable([column.heading for column in columns], columns[0].is_subject, groups, 0)
+    return PageTable(
+        [column.heading for column in columns], columns[0].is_subject, groups, 0, table.title
+    )
 
 
 def sortable(table: Table[_Item]) -> PageTable:
@@ -86,4 +95,4 @@ def sortable(table: Table[_Item]) -> PageTable:
     rows.sort(key=lambda row: -_value(row[1]))
     shown = [list(map(_cell, row)) for row in _leading(rows)]
     headings = [column.heading for column in columns]
-    return PageTable(headings, True, [shown] if shown else [], len(rows) - len(shown))
+    return PageTable(headings, True, [shown] if shown else [], len(rows) - len(shown), table.title)

@@ -43,8 +43,6 @@ class Contents:
     inclusive_costs: dict[int, list[int]] = field(default_factory=dict)
     # Inclusive instructions, by callee.
     callers: dict[int, Counter[CallId]] = field(default_factory=lambda: defaultdict(Counter))
-    # The same for the instructions that they caused the collector.
-    causers: dict[int, Counter[CallId]] = field(default_factory=lambda: defaultdict(Counter))
     line_instructions: dict[str, Counter[int]] = field(default_factory=dict)  # by file
     records: list[Record] = field(default_factory=list)
 
@@ -66,7 +64,6 @@ class _Parser:
         self.positions = ["line"]
         self.line = 0
         self.in_call = False
-        self.caused_column = 0  # none
         self.file: str | None = None
         self.file_lines: Counter[int] = Counter()
 
@@ -109,8 +106,6 @@ class _Parser:
         if self.in_call:
             call = CallId(self.contents.functions[self.current["fn"]], self.file, self.line)
             self.contents.callers[number][call] += counts[0]
-            if self.caused_column and (caused := counts[self.caused_column]):
-                self.contents.causers[number][call] += caused
         self.in_call = False
 
     def _number(self, table: str, value: str) -> int:
@@ -158,8 +153,7 @@ class _Parser:
                 raise FormatError("was not written by gccost; use valgrind --tool=gccost")
             if self.contents.events or value.split()[:1] != ["Ir"]:
                 raise ValueError("the events are not as gccost writes them")
-            events = self.contents.events = value.split()
-            self.caused_column = events.index("CausedIr") if "CausedIr" in events else 0
+            self.contents.events = value.split()
         elif key == "totals":
             self.contents.totals = self._counts(value.split())
 
@@ -187,7 +181,6 @@ def _number_in_order(contents: Contents) -> None:
     contents.self_costs = renumbered(contents.self_costs)
     contents.inclusive_costs = renumbered(contents.inclusive_costs)
     contents.callers = defaultdict(Counter, renumbered(contents.callers))
-    contents.causers = defaultdict(Counter, renumbered(contents.causers))
 
 
 def parse(lines: Iterable[str]) -> Contents:

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 
 from ..grouping import grouped
+from .paths import CallPath
 from .places import Place
 
 # Instructions as "Ir", and with the caches, misses as "L1m" and "LLm".
@@ -66,6 +67,29 @@ class Heap:
     sites: list[Site] = field(default_factory=list)
     reasons: list[Reason] = field(default_factory=list)
     history: list[HeapPoint] = field(default_factory=list)
+    paths: list[CallPath] | None = field(default_factory=list)  # the first release has none
+    original: "Heap | None" = None  # before packages' sites were charged to their callers
+
+    @property
+    def as_recorded(self) -> "Heap":
+        return self.original or self
+
+    @cached_property
+    def paths_by_site(self) -> dict[Place, list[CallPath]]:
+        return grouped(self.paths or [], lambda path: path.site)
+
+    def package_lines(self, site: Place) -> list[tuple[Place, list[CallPath]]]:
+        """The lines that allocated for this one, with their paths, the costliest first."""
+        paths = self.paths_by_site.get(site, []) if self.original else []
+        lines = grouped((p for p in paths if p.frames[-1] != site), lambda path: path.frames[-1])
+        return sorted(lines.items(), key=lambda each: -sum(p.caused + 1 for p in each[1]))
+
+    def main_package_line(self, site: Place) -> Place | None:
+        """If packages' lines cause most of what is charged to this one, the costliest of them."""
+        lines = self.package_lines(site)
+        theirs = sum(p.caused or p.all_words for _, paths in lines for p in paths)
+        whole = sum(p.caused or p.all_words for p in self.paths_by_site[site]) if lines else 0
+        return lines[0][0] if 2 * theirs > whole else None
 
     @cached_property
     def by_function(self) -> list[list[Site]]:

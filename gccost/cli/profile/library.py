@@ -1,17 +1,14 @@
 # SPDX-License-Identifier: GPL-2.0-or-later
-"""Library code, which works for its callers: the runtime, the standard library and --library."""
+"""Library code, which works for its callers: the runtime, the standard library and packages."""
 
-import os
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterable
-from dataclasses import replace
+from collections.abc import Iterable
 from typing import NamedTuple
 
 from .holders import Container
 from .ids import RootKind
 from .model import Function, Profile
-from .places import CallId, FunctionId, Place
-from .source import path_of
+from .places import ROOT, CallId, FunctionId, Place
 
 _MOST_FRAMES = 16
 
@@ -40,26 +37,22 @@ def _helpers(profile: Profile) -> set[FunctionId]:
     return found
 
 
-def uses_of(
-    profile: Profile,
-    targets: Iterable[Function],
-    calls_of: Callable[[Function], Counter[CallId]] = lambda function: function.callers,
-) -> Counter[Use]:
+def uses_of(profile: Profile, targets: Iterable[Function]) -> Counter[Use]:
     """Divides the targets' instructions among the user's lines that lead to them.
 
     A library function passes its portion to its callers in proportion to their inclusive cost.
     If the stores in Array.blit cost 30, and one line makes two thirds of the cost of all calls to
-    Array.blit, that line gets 20. A stub's helper does the same. `calls_of` may give another cost.
+    Array.blit, that line gets 20. A stub's helper does the same.
     """
     helpers = _helpers(profile)
     passing = {f.id: f for f in profile.functions if f.id in profile.library or f.id in helpers}
     uses: Counter[Use] = Counter()
-    portions = [(target, target.id.name, calls_of(target).total()) for target in targets]
+    portions = [(target, target.id.name, target.callers.total()) for target in targets]
     for _ in range(_MOST_FRAMES):
         passed: Counter[tuple[FunctionId, str]] = Counter()
         for callee, used, portion in portions:
-            whole = calls_of(callee).total() or 1
-            for (caller, file, line), instructions in calls_of(callee).items():
+            whole = callee.callers.total() or 1
+            for (caller, file, line), instructions in callee.callers.items():
                 share = portion * instructions // whole
                 if caller in passing:
                     passed[caller, used if caller in helpers else caller.name] += share
@@ -70,20 +63,25 @@ def uses_of(
 
 
 def _uses_of_package(profile: Profile, place: Place) -> list[Use]:
-    """A package is code whose source is not on this machine, where its caller's is."""
-    if not place.file or os.path.isfile(path_of(profile, place.file)):
+    """By the call graph, which has every caller, the costliest first."""
+    if place.function not in profile.packages:
         return []
-    files = {function.id.file for function in profile.functions}
-    here = {file for file in files if file and os.path.isfile(path_of(profile, file))}
-    packages = {function.id for function in profile.functions if function.id.file not in here}
     targets = (function for function in profile.functions if function.id.name == place.function)
-    uses = +uses_of(replace(profile, library=profile.library | packages), targets)
-    return [use for use, _ in uses.most_common() if use.place.file in here]
+    uses = +uses_of(profile, targets)
+    return [use for use, _ in uses.most_common() if use.place.function != ROOT]
 
 
 def use_of_package(profile: Profile, place: Place) -> Use | None:
-    """The user's line that most leads to a place in a package, such as Lwt; None for others."""
-    return next(iter(_uses_of_package(profile, place)), None)
+    """The user's line for which a package's line keeps most alive; None for any other place."""
+    if place.function not in profile.packages:
+        return None
+    live: Counter[Use] = Counter()
+    for path in profile.heap.paths or [] if profile.heap else []:
+        if path.frames[-1] == place != path.site:
+            callee = path.frames[len(path.frames_to_site)].function
+            live[Use(path.site, callee)] += (path.live_at_peak or 0) + (path.live_at_exit or 0)
+    uses = [use for use, _ in (+live).most_common(1)] or _uses_of_package(profile, place)
+    return next(iter(uses), None)
 
 
 def declared_at(profile: Profile, container: Container) -> Place:
@@ -92,14 +90,15 @@ def declared_at(profile: Profile, container: Container) -> Place:
     For shared entries, that is the `let` of one of their holders. For what a package made, it is
     the line that asked for it, as `let quit, _ = Lwt.wait ()` does, if only one line can have.
     """
-    root = container.root
+    root, use = container.root, use_of_package(profile, container.place)
+    made = use.place if use else container.place
     if root.kind != RootKind.GLOBAL or not root.place:
-        return container.place
+        return made
     if not root.has_let:
         lines = {use.place for use in _uses_of_package(profile, root.place)}
         lets = [line for line in lines if line.function == f"{root.unit}.entry"]
-        return lets[0] if len(lets) == 1 else container.place
-    return root.place if container.is_shared else container.place
+        return lets[0] if len(lets) == 1 else made
+    return root.place if container.is_shared else made
 
 
 def library_calls_at(profile: Profile, place: Place) -> set[str]:

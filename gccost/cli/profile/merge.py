@@ -37,19 +37,17 @@ def _roles(sides: list[dict[str, Cost]], events: list[str]) -> dict[str, Cost]:
     return {name: add_costs([cost for _, cost in groups[name]], events) for name in groups}
 
 
-def _function(group: list[Function], events: list[str]) -> Function:
+def add_functions(group: list[Function], events: list[str]) -> Function:
     callers: Counter[CallId] = Counter()
-    causers: Counter[CallId] = Counter()
     for function in group:
         callers.update(function.callers)
-        causers.update(function.causers)
     return Function(
         group[0].id,
         sum(function.calls for function in group),
         add_costs([function.self_cost for function in group], events),
         add_costs([function.inclusive_cost for function in group], events),
         callers,
-        causers,
+        group[0].line,
     )
 
 
@@ -79,7 +77,7 @@ def _add(profiles: list[Profile]) -> Profile:
         [command for profile in profiles for command in profile.commands],
         events,
         add_costs([profile.total for profile in profiles], events),
-        [_function(group, events) for group in functions.values()],
+        [add_functions(group, events) for group in functions.values()],
         can_measure=frozenset.intersection(*(profile.can_measure for profile in profiles)),
         library={function for profile in profiles for function in profile.library},
         processes=[process for profile in profiles for process in profile.processes],

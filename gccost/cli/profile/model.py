@@ -13,8 +13,9 @@ from .heap import Heap
 from .holders import Holders
 from .kernel import Kernel
 from .memory import DroppedFibers, Memory
-from .places import CallId, FunctionId
+from .places import CallId, FunctionId, Place, Titled
 from .process import Process
+from .source_finder import SourceFinder
 from .stubs import Error, Stub
 from .timeline import Timeline
 from .values import Json, Record, text_or_none
@@ -40,7 +41,7 @@ class Function:
     self_cost: Cost
     inclusive_cost: Cost
     callers: Counter[CallId] = field(default_factory=Counter)  # inclusive instructions
-    causers: Counter[CallId] = field(default_factory=Counter)  # inclusive CausedIr
+    line: int | None = None  # its first
 
 
 @dataclass(frozen=True)
@@ -108,6 +109,8 @@ class Profile:
     predecessors: dict[Path, "Profile"] = field(default_factory=dict)
     line_instructions: dict[str, Counter[int]] = field(default_factory=dict)  # by file
     library: set[FunctionId] = field(default_factory=set)  # see library.py
+    packages: set[str] = field(default_factory=set)  # the names of their functions; see packages.py
+    source_roots: list[Path] = field(default_factory=list)  # where the user says that source is
     written_at: float = 0  # the file's modification time
     # The number that a name leaves out because none of its namesakes ran.
     hidden_ordinals: dict[FunctionId, int] = field(default_factory=dict)
@@ -120,6 +123,16 @@ class Profile:
     @cached_property
     def binaries(self) -> list[str]:
         return sorted({function.id.binary for function in self.functions if function.id.binary})
+
+    @cached_property
+    def first_lines(self) -> dict[str, Place]:
+        """Of the functions that have titles, which several may share."""
+        titled = (f for f in self.functions if isinstance(f.id.name, Titled))
+        return {f.id.name: Place(f.id.name, f.id.file, f.line) for f in titled if f.line}
+
+    @cached_property
+    def source_finder(self) -> SourceFinder:
+        return SourceFinder(self.binaries, self.source_roots, (f.id for f in self.functions))
 
     @property
     def has_caches(self) -> bool:

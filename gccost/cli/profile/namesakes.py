@@ -24,7 +24,6 @@ def _with_ids(function: Function, new: Renaming) -> Function:
         function,
         id=new.get(function.id, function.id),
         callers=moved(function.callers),
-        causers=moved(function.causers),
     )
 
 

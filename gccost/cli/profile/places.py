@@ -10,6 +10,24 @@ from .values import Json, Record, number_or_none, text_or_none
 ROOT = "(root)"  # the tool's name for what is beneath every stack
 
 
+class Titled(str):
+    """A name that says little, as Main.fun_519 does, with a title for people: Main.parse.(fun).
+
+    It is still the name wherever it is compared or written for programs.
+    """
+
+    title_text: str
+
+    def __new__(cls, name: str, title: str) -> "Titled":
+        self = super().__new__(cls, name)
+        self.title_text = title
+        return self
+
+
+def shown(name: str) -> str:
+    return name.title_text if isinstance(name, Titled) else name
+
+
 class FunctionId(NamedTuple):
     name: str
     file: str | None
@@ -43,7 +61,8 @@ class Place(NamedTuple):
 
     @property
     def located(self) -> str:
-        return f"{self.function} ({self.position})" if self.position else self.function
+        name = shown(self.function)
+        return f"{name} ({self.position})" if self.position else name
 
 
 def place_renamer(new: Renaming) -> Callable[[Place], Place]:

@@ -21,10 +21,12 @@ from .migration import Migration
 from .model import Cost, Function, Profile, Roles, Unchecked, read_runtime
 from .places import ROOT, FunctionId
 from .process import Process, read_process
+from .titles import add_titles
 from .values import Record
 
 # It calls each thread's first function. Its own cost is the GC's work that no line has caused.
 _LONGEST_HEADER = 1024
+_NO_DEFINITIONS: Record = {"record": "definitions", "lines": [], "names": []}
 _ANALYSIS_OF_RECORD = {analysis.record: analysis for analysis in ANALYSES}
 
 
@@ -38,8 +40,7 @@ def _functions(contents: Contents, call_counts: list[int]) -> list[Function]:
         own, inclusive = cost(contents.self_costs, number), cost(contents.inclusive_costs, number)
         if (function.name, function.binary) != (ROOT, None):
             calls = values.number(call_counts[number - 1])
-            callers = contents.callers[number], contents.causers[number]
-            functions.append(Function(function, calls, own, inclusive, *callers))
+            functions.append(Function(function, calls, own, inclusive, contents.callers[number]))
         elif any(own.values()):
             functions.append(Function(FunctionId(NO_OWNER, None, None), 0, own, own))
     return functions
@@ -75,6 +76,10 @@ def _apply(record: Record, reading: Reading) -> None:
             profile.functions = _functions(contents, record["counts"])
         case "library":
             profile.library = set(map(reading.function, record["functions"]))
+        case "definitions":
+            lines = dict(zip(contents.functions.values(), record["lines"], strict=False))
+            for function in profile.functions:
+                function.line = values.number(lines.get(function.id, 0)) or None
         case "namesakes":
             for number, ordinal in record["ordinals"]:
                 profile.hidden_ordinals[reading.function(number)] = values.number(ordinal)
@@ -140,6 +145,8 @@ def _build(contents: Contents) -> Profile:
     profile.line_instructions = contents.line_instructions
     reading = Reading(contents, profile)
     _for_each(contents.records, Migration().upgrade)
+    definitions = [record for record in contents.records if record["record"] == "definitions"]
+    _for_each(definitions[:1] or [_NO_DEFINITIONS], lambda record: add_titles(contents, record))
     _for_each(contents.records, lambda record: _apply(record, reading))
     checks.complete(profile, contents.records)
     _withhold_what_needs_other_threads(profile)

@@ -1,8 +1,6 @@
 # SPDX-License-Identifier: GPL-2.0-or-later
 """The source files that a profile names, and the GC cost that each of their lines caused."""
 
-import os
-import re
 import stat
 from collections import Counter, defaultdict
 from collections.abc import Iterable
@@ -10,13 +8,12 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from ..text import printable
+from .heap import Heap
 from .model import Profile
 from .places import Place
 
 _LARGEST_FILE = 64 << 20
 _LONGEST_QUOTE = 60
-_LEVELS_UP = 4
-_DUNE_ROOT = "/workspace_root/"  # what dune 3 puts in place of the project's folder
 
 
 @dataclass(frozen=True)
@@ -33,29 +30,11 @@ class SourceFile:
         return printable(self.lines[number - 1].rstrip().expandtabs())
 
 
-def _on_disk(path: Path) -> Path:
-    """Restores the bytes that the profile's reader spelled out, since they are not UTF-8."""
-    if path.exists():
-        return path
-    return Path(
-        re.sub(r"\\x([89a-f][0-9a-f])", lambda m: os.fsdecode(bytes.fromhex(m[1])), str(path))
-    )
-
-
-def path_of(profile: Profile, file: str) -> Path:
-    """A dune project is the folder above the program's _build, or else this one or one above."""
-    if not file.startswith(_DUNE_ROOT) or os.path.isfile(file):
-        return Path(file)
-    projects = [each.rpartition("/_build/")[0] for each in profile.binaries if "/_build/" in each]
-    projects += ("./" + "../" * levels for levels in range(_LEVELS_UP + 1))
-    paths = (Path(project, file.removeprefix(_DUNE_ROOT)) for project in projects)
-    return next(filter(os.path.isfile, paths), Path(file))
-
-
 def read_source(profile: Profile, file: str, copy: Path | None = None) -> SourceFile | None:
     """The text of the profile's `file`, or of the user's copy; None if that cannot be read."""
+    if not (path := copy or profile.source_finder.path_of(file)):
+        return None
     try:
-        path = _on_disk(copy or path_of(profile, file))
         status = path.stat()
         if not stat.S_ISREG(status.st_mode) or status.st_size > _LARGEST_FILE:
             return None
@@ -79,9 +58,15 @@ def quoted(profile: Profile, place: Place) -> str | None:
 
 
 def caused_by_line(profile: Profile) -> defaultdict[str, Counter[int]]:
-    """The collector's instructions that each line caused, by file."""
+    """The collector's instructions that each line caused, by file.
+
+    What a package's line causes is there twice: on that line, and on the user's that it is for.
+    """
     caused: defaultdict[str, Counter[int]] = defaultdict(Counter)
-    for site in profile.heap.sites if profile.heap else ():
-        if site.id.file:
-            caused[site.id.file][site.id.line or 0] += site.caused["Ir"]
+    heap = profile.heap or Heap()
+    costs = [(site.id, site.caused["Ir"]) for site in heap.sites]
+    costs += ((p.frames[-1], p.caused) for p in heap.paths or [] if p.frames[-1] != p.site)
+    for (_, file, line), cost in costs:
+        if file:
+            caused[file][line or 0] += cost
     return caused

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from ..errors import UserError
 from ..profile.model import Cost, Function, Profile
 from ..text import count
-from .model import Cell, Column, Count, Label, Medium, Share, Table, Tone
+from .model import OF_THE_RUN, Cell, Column, Count, Label, Medium, Share, Table, Tone
 from .roles import miss_events, misses
 
 ORDERS: dict[str, Callable[[Function, str], int]] = {
@@ -25,6 +25,11 @@ class Selection:
     event: str = "Ir"
     top: int = 10  # 0 for all
     threshold: float = 0  # in percent of the total of what is sorted by
+    group_by: str = "line"  # see profile/groups.py
+
+    @property
+    def adds_functions(self) -> bool:
+        return self.group_by in ("module", "library")
 
 
 def _resolve_event(profile: Profile, wanted: str) -> str:
@@ -37,6 +42,8 @@ def _resolve_event(profile: Profile, wanted: str) -> str:
 def _select(profile: Profile, selection: Selection, event: str) -> list[Function]:
     if selection.sort.startswith("gc") and not profile.roles:
         raise UserError(f"cannot sort by {selection.sort}: {profile.why_no_roles}")
+    if selection.adds_functions and "inclusive" in selection.sort:
+        raise UserError(f"cannot sort by {selection.sort}: a {selection.group_by} has no such cost")
     measure = ORDERS[selection.sort]
     if selection.sort == "calls":
         whole = sum(function.calls for function in profile.functions)
@@ -57,6 +64,7 @@ def function_table(profile: Profile, selection: Selection) -> Table[Function]:
 
     event = _resolve_event(profile, selection.event)
     total = profile.total[event]
+    noun = selection.group_by if selection.adds_functions else "function"
     gc_columns: list[Column[Function]] = [
         Column("GC self", lambda f: gc_share(f.self_cost)),
         Column("GC incl.", lambda f: gc_share(f.inclusive_cost)),
@@ -68,10 +76,12 @@ def function_table(profile: Profile, selection: Selection) -> Table[Function]:
         *(gc_columns if profile.roles else []),
         Column("Calls", lambda f: Count(f.calls)),
         *(miss_column(*each) for each in miss_events(profile).items()),
-        Column("Function", lambda f: Label(f.id), is_subject=True),
+        Column(noun.title(), lambda f: Label(f.id, line=f.line), is_subject=True),
     ]
+    if selection.adds_functions:
+        columns = [column for column in columns if not column.heading.lower().endswith("incl.")]
     shown, left_out = _select(profile, selection, event), ""
     if hidden := len(profile.functions) - len(shown):
-        more = count(hidden, "more function")
+        more = count(hidden, "more group" if selection.adds_functions else "more function")
         left_out = f"{more}; see gccost annotate --top, --threshold and --sort"
-    return Table(columns, shown, left_out)
+    return Table(columns, shown, left_out, title=OF_THE_RUN)

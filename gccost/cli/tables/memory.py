@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from ..profile.heap import NO_OWNER, WORD_BYTES
 from ..profile.holders import Container, Snapshot
+from ..profile.library import use_of_package
 from ..profile.model import Profile
 from ..profile.places import Place
 from ..text import count, percent, size
@@ -87,7 +88,7 @@ def resident_table(profile: Profile) -> Table[Part]:
         Column("Resident at the peak", lambda part: Words(part.title), is_subject=True),
         Column("", lambda p: Bar((p.bytes or 0) / max(peak, 1), Tone.QUIET), only=Medium.PAGE),
         Column("Size", lambda part: Size(part.bytes)),
-        Column("Share", lambda part: Share(part.bytes, peak)),
+        Column("Of the peak", lambda part: Share(part.bytes, peak)),
     ]
     return Table(columns, parts, is_head=lambda part: not part.is_owner)
 
@@ -108,8 +109,11 @@ def holders_caption(profile: Profile, snapshot: Snapshot) -> str:
     return f"Holders at the peak of live data, {size(snapshot.bytes)}"
 
 
-def holder_label(container: Container) -> Label:
-    return Label(container.place, remark="keeps growing" if container.growth else "")
+def maker_of(container: Container, profile: Profile) -> Label:
+    """What a package made is the user's line's, with the package's beside it."""
+    use = use_of_package(profile, container.place)
+    remark = "keeps growing" if container.growth else ""
+    return Label(use.place if use else container.place, remark=remark, via=use and container.place)
 
 
 def held_by(container: Container) -> str:
@@ -125,14 +129,14 @@ def _mostly(container: Container) -> Cell:
     return Words(site.position or site.function, Tone.QUIET)
 
 
-def holder_table(snapshot: Snapshot, top: int = 0) -> Table[Container]:
+def holder_table(profile: Profile, snapshot: Snapshot, top: int = 0) -> Table[Container]:
     """The `top` largest, or all, and every one that keeps growing."""
     columns: list[Column[Container]] = [
         Column("Retains", lambda container: Size(container.bytes)),
-        Column("Share", lambda container: Share(container.bytes, snapshot.bytes)),
+        Column("Of live", lambda container: Share(container.bytes, snapshot.bytes)),
         Column("Held by", lambda container: Words(held_by(container)), is_text=True),
         Column("Mostly from", _mostly, is_text=True),
-        Column("Made by", holder_label, is_subject=True),
+        Column("Made by", lambda container: maker_of(container, profile), is_subject=True),
     ]
     holders = snapshot.holders
     shown = [each for rank, each in enumerate(holders) if top == 0 or rank < top or each.growth]

@@ -11,6 +11,9 @@ from ..profile.places import FunctionId, Place
 _Item = TypeVar("_Item")
 
 
+OF_THE_RUN = "Shares are of the whole run."
+
+
 class Medium(Enum):
     TERMINAL = auto()
     PAGE = auto()
@@ -51,6 +54,9 @@ class Label(NamedTuple):
     code: Place | FunctionId
     caller: Place | None = None
     remark: str = ""  # a warning, for which the row is never left out
+    via: Place | None = None  # the package's line that allocated for it
+    line: int | None = None  # a function's first
+    lead: str = ""  # places it in a tree
 
 
 class Bar(NamedTuple):
@@ -86,6 +92,7 @@ class Table(NamedTuple, Generic[_Item]):
     items: Sequence[_Item]
     left_out: str = ""  # as in "3 more sites"
     is_head: Callable[[_Item], bool] | None = None  # of a group, which the next rows add up to
+    title: str = ""  # says what its shares are of, unless their headings do
 
     def columns_for(self, medium: Medium) -> list[Column[_Item]]:
         return [column for column in self.columns if column.only in (None, medium)]

@@ -55,7 +55,7 @@ def role_table(profile: Profile) -> Table[Role]:
     columns: list[Column[Role]] = [
         Column("Role", lambda role: Words(role.name, role.tone), is_subject=True),
         Column("", bar, only=Medium.PAGE),
-        Column("Share", lambda role: Share(role.cost["Ir"], total)),
+        Column("Of the run", lambda role: Share(role.cost["Ir"], total)),
         Column("Instructions", lambda role: Count(role.cost["Ir"])),
         *(miss_column(*each) for each in miss_events(profile).items()),
     ]
@@ -83,7 +83,7 @@ def generation_table(profile: Profile) -> Table[int]:
     columns: list[Column[int]] = [
         Column("Generation", lambda age: Words(str(age)), is_subject=True),
         Column("Collections", lambda age: Count(generations[age].collections)),
-        Column("Share", share),
+        Column("Of the run", share),
         Column("Each", mean, only=Medium.TERMINAL),
         Column("Instructions", lambda age: Count(generations[age].instructions)),
     ]

@@ -5,22 +5,51 @@ from collections.abc import Callable, Container
 
 from ..profile.growth import growing_sites
 from ..profile.heap import Heap, Reason, Site
-from ..profile.model import Profile
+from ..profile.ids import Cause
+from ..profile.model import L1_MISSES, LL_MISSES, Profile
 from ..profile.places import Place
 from ..text import count
-from .model import Cell, Column, Count, Label, Medium, Share, Table, Tone, Words, size_of
+from .model import (
+    OF_THE_RUN,
+    Cell,
+    Column,
+    Count,
+    Label,
+    Medium,
+    Share,
+    Table,
+    Tone,
+    Words,
+    size_of,
+)
 
 # Of the GC's cost or of the live words. A smaller row is shown only if all are asked for.
 LEAST_SHARE = 0.001
 _OLD_DEATHS = "died_promoted", "died_major"
 
 
+_RUN_EVENTS = {"Ir": ("Ir",), "L1m": L1_MISSES, "LLm": LL_MISSES}
+_CAUSE_TITLES: dict[str, str] = {
+    Cause.MAJOR_ALLOCATION: "direct major",
+    Cause.PLAIN_ROOTS: "roots",
+    Cause.GENERATIONAL_ROOTS: "roots",
+    Cause.STACK: "deep stack",
+    Cause.EXPLICIT: "call of Gc",
+}
+
+
+def _main_cause(site: Site) -> Words:
+    cause = max(site.causes, key=site.causes.__getitem__, default="")
+    return Words(_CAUSE_TITLES.get(cause, cause.replace("_", " ")), Tone.QUIET)
+
+
 def _words(heading: str, key: str, only: Medium | None = None) -> Column[Site]:
     return Column(heading, lambda site: size_of(site.words[key]), only)
 
 
-def _label(site: Site, growing: Container[Place]) -> Label:
-    return Label(site.id, remark="keeps growing" if site.id in growing else "")
+def _label(site: Site, heap: Heap, growing: Container[Place] = ()) -> Label:
+    remark = "keeps growing" if site.id in growing else ""
+    return Label(site.id, remark=remark, via=heap.main_package_line(site.id))
 
 
 def _left_out(sites: list[Site], shown: list[Site]) -> str:
@@ -31,7 +60,7 @@ def site_table(profile: Profile, heap: Heap, top: int = 0) -> Table[Site]:
     """The `top` costliest, or all. The page has no `live_table`, so it gets more columns here."""
 
     def caused(heading: str, event: str, tone: Tone = Tone.PLAIN) -> Column[Site]:
-        whole = profile.total[f"Gc{event}"]
+        whole = sum(profile.total[each] for each in _RUN_EVENTS[event])
         return Column(heading, lambda site: Share(site.caused[event], whole, tone))
 
     growing = growing_sites(heap, profile.total["Ir"])
@@ -41,15 +70,16 @@ def site_table(profile: Profile, heap: Heap, top: int = 0) -> Table[Site]:
         _words("Allocated", "allocated"),
         _words("Promoted", "promoted"),
         _words("Direct major", "major"),
+        Column("Mainly by", _main_cause, is_text=True),
         _words("Peak live", "peak_live", Medium.PAGE),
         _words("Live at exit", "live_at_exit", Medium.PAGE),
-        Column("Site", lambda site: Label(site.id), Medium.TERMINAL, is_subject=True),
-        Column("Site", lambda site: _label(site, growing), Medium.PAGE, is_subject=True),
+        Column("Site", lambda site: _label(site, heap), Medium.TERMINAL, is_subject=True),
+        Column("Site", lambda site: _label(site, heap, growing), Medium.PAGE, is_subject=True),
     ]
     sites = heap.sites_by_cost()
     least = LEAST_SHARE * profile.total["GcIr"]
     shown = [site for site in sites if site.caused["Ir"] >= least][:top] if top else sites
-    return Table(columns, shown, _left_out(sites, shown))
+    return Table(columns, shown, _left_out(sites, shown), title=OF_THE_RUN)
 
 
 def sum_note(profile: Profile) -> str:
@@ -84,7 +114,7 @@ def live_table(profile: Profile, heap: Heap, top: int = 0) -> Table[Site]:
         fate("Promoted, died", lambda site: site.died_before_end("died_promoted")),
         fate("Major, died", lambda site: site.died_before_end("died_major")),
         fate("Stayed", _stayed),
-        Column("Site", lambda site: _label(site, growing), is_subject=True),
+        Column("Site", lambda site: _label(site, heap, growing), is_subject=True),
     ]
     peaks = {site.id: peak for site in heap.sites if (peak := site.words["peak_live"])}
     sites = sorted((site for site in heap.sites if site.id in peaks), key=lambda s: -peaks[s.id])
@@ -94,7 +124,8 @@ def live_table(profile: Profile, heap: Heap, top: int = 0) -> Table[Site]:
         for rank, site in enumerate(sites)
         if top == 0 or (rank < top and peaks[site.id] >= least) or site.id in growing
     ]
-    return Table(columns, shown, _left_out(sites, shown))
+    title = "Shares are of all that each site allocated."
+    return Table(columns, shown, _left_out(sites, shown), title=title)
 
 
 def reason_table(profile: Profile, heap: Heap, least: float = 1) -> Table[Reason]:
@@ -106,12 +137,13 @@ def reason_table(profile: Profile, heap: Heap, least: float = 1) -> Table[Reason
     def in_one(reason: Reason) -> Label:
         return Label(Place(": ".join(filter(None, (reason.collection, reason.text))), None, None))
 
-    gc = profile.total["GcIr"]
+    run = profile.total["Ir"]
     columns: list[Column[Reason]] = [
-        Column("GC cost", lambda reason: Share(reason.cost["Ir"], gc, Tone.COLLECTOR)),
+        Column("GC cost", lambda reason: Share(reason.cost["Ir"], run, Tone.COLLECTOR)),
         Column("Collections", collections, short_heading="Count"),
         Column("Collection", lambda r: Words(r.collection or ""), Medium.TERMINAL, is_text=True),
         Column("Reason", lambda reason: Words(reason.text), Medium.TERMINAL, is_subject=True),
         Column("Reason", in_one, Medium.PAGE, is_subject=True),
     ]
-    return Table(columns, [r for r in heap.reasons_by_cost() if r.count or r.cost["Ir"] >= least])
+    reasons = [r for r in heap.reasons_by_cost() if r.count or r.cost["Ir"] >= least]
+    return Table(columns, reasons, title=OF_THE_RUN)

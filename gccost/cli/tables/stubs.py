@@ -7,7 +7,20 @@ from ..profile.ordering import stubs_by_cost
 from ..profile.places import Place
 from ..profile.stubs import Stub
 from ..text import count
-from .model import Cell, Column, Count, Label, Medium, Share, Size, Table, Tone, Words, amount
+from .model import (
+    OF_THE_RUN,
+    Cell,
+    Column,
+    Count,
+    Label,
+    Medium,
+    Share,
+    Size,
+    Table,
+    Tone,
+    Words,
+    amount,
+)
 
 
 def _place(stub: Stub) -> Place:
@@ -71,7 +84,7 @@ def stub_table(profile: Profile, top: int = 0) -> Table[Stub]:
     if hidden := len(ranked) - len(shown):
         roots = " or roots" if Capability.STUB_HEAP in profile.can_measure else ""
         left_out = f"{count(hidden, 'more stub')}, with no C objects{roots}"
-    return Table(columns, shown, left_out)
+    return Table(columns, shown, left_out, title=OF_THE_RUN)
 
 
 def _leaked(stub: Stub) -> Count:

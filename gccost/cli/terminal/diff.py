@@ -12,6 +12,7 @@ from ..findings.finding import Finding
 from ..profile.generations import UNCOLLECTED
 from ..profile.heap import WORD_BYTES, Site
 from ..profile.model import COLLECTION_KINDS, L1_MISSES, LL_MISSES, Cost, Function, Profile
+from ..profile.places import shown
 from ..text import count, percent, relative, size
 from . import memory_diff
 from .layout import COLLECTOR, HEADING, QUIET, WARNING, Cell, aligned, show, styled
@@ -122,9 +123,9 @@ def _changed(
     changed = [change for change in changes if change.instructions]
     if not changed:
         return [styled(f"No {noun}'s cost changed.")]
-    shown = changed[: top or None]
-    lines = aligned(headings, map(row, shown), left={len(headings) - 1})
-    if hidden := len(changed) - len(shown):
+    first = changed[: top or None]
+    lines = aligned(headings, map(row, first), left={len(headings) - 1})
+    if hidden := len(changed) - len(first):
         lines.append(styled(f"{count(hidden, f'more {noun}')} changed; see --top", QUIET))
     return lines
 
@@ -137,7 +138,9 @@ def _item_figures(change: Change[_Item], cost: Callable[[_Item], int]) -> list[C
 
 
 def _was(text: Text, old_name: str | None, name: str) -> Text:
-    return text if old_name in (None, name) else text + styled(f"  (was {old_name})", QUIET)
+    if old_name is None or shown(old_name) == shown(name):
+        return text
+    return text + styled(f"  (was {shown(old_name)})", QUIET)
 
 
 def _site_row(change: Change[Site]) -> list[Cell]:
@@ -159,7 +162,11 @@ def _function_row(change: Change[Function]) -> list[Cell]:
     function = change.latest.id
     return [
         *_item_figures(change, lambda each: each.self_cost["Ir"]),
-        _was(function_label(function), change.old.id.name if change.old else None, function.name),
+        _was(
+            function_label(function, change.latest.line),
+            change.old.id.name if change.old else None,
+            function.name,
+        ),
     ]
 
 

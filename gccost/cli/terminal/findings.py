@@ -26,12 +26,16 @@ def _holder(holder: Container, profile: Profile) -> str:
 
 def _entry(number: int, finding: Finding, profile: Profile) -> list[Text]:
     heading = f"{number}. {finding.weight_in(profile)}: {finding.title} [{finding.kind}]"
-    place = finding.place.located
+    place, message = finding.place.located, finding.message
     if finding.caller:
         place += f", called from {finding.caller.located}"
     if finding.holder and finding.is_leak:
         place = _holder(finding.holder, profile)
-    texts = place, finding.message, f"Change: {finding.advice}"
+        if finding.caller:
+            message += f" Most are for the call in {finding.caller.located}."
+    elif profile.heap and (via := profile.heap.main_package_line(finding.place)):
+        place += f"; allocated in {via.located}"
+    texts = place, message, f"Change: {finding.advice}"
     return [
         styled(heading, HEADING if finding.severity == "cost" else WARNING),
         *(line for text in texts for line in wrapped(styled(text), _INDENT)),

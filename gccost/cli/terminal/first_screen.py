@@ -3,16 +3,16 @@
 
 from rich.text import Text
 
+from ..findings.finding import Finding
+from ..findings.focus import focus_heading, focus_of, focus_weight
 from ..findings.rules import findings_in
-from ..findings.verdict import verdict_on
 from ..profile.gaps import has_gaps
-from ..profile.heap import NO_OWNER
 from ..profile.model import Profile
 from ..profile.values import sum_if_known
 from ..text import count, percent
 from ..tuning.settings import TUNABLE_RUNTIMES
 from .findings import finding_entries
-from .layout import QUIET, styled, wrapped
+from .layout import HEADING, QUIET, styled, wrapped
 from .overview import headline
 
 _SCREEN_LINES = 30
@@ -32,15 +32,16 @@ def _ffi(profile: Profile) -> list[Text]:
     return wrapped(styled(line + "."))
 
 
-def _lead(profile: Profile) -> str:
-    """A high share with no known fault still leaves somewhere to start."""
-    if not profile.heap or verdict_on(profile).kind not in ("high", "abnormal"):
-        return ""
-    site = next((s for s in profile.heap.sites_by_cost() if s.id.function != NO_OWNER), None)
-    if not site or not site.caused["Ir"]:
-        return ""
-    share = percent(site.caused["Ir"], profile.total["Ir"])
-    return f" The GC's largest cause is {site.id.located}, with {share} of the run."
+def _focus(profile: Profile, findings: list[Finding]) -> list[Text]:
+    """Where to start, for the cost that no finding explains."""
+    entries = focus_of(profile, findings)
+    lines = [styled(focus_heading(entries, profile), HEADING)] if entries else []
+    for entry in entries:
+        line = f"{focus_weight(entry, profile)}: {entry.place.located}"
+        if entry.modules:
+            line += f"; led by {' and '.join(entry.modules)}"
+        lines += wrapped(styled(line), "   ")
+    return lines
 
 
 def _next_step(profile: Profile, later: int) -> Text:
@@ -55,7 +56,11 @@ def first_screen(profile: Profile) -> list[list[Text]]:
     findings = findings_in(profile)
     head, foot = headline(profile), _ffi(profile)
     entries = finding_entries(findings or [], profile)
+    focus = _focus(profile, findings or [])
     room = _SCREEN_LINES - len(head) - len(foot) - 2
+    # The first finding comes before it, and the others after.
+    has_room = len(focus) + 1 + sum(len(entry) + 1 for entry in entries[:1]) <= room
+    room -= len(focus) + 1 if focus and has_room else 0
     fitting = 0
     while fitting < len(entries) and (room := room - len(entries[fitting]) - 1) >= 0:
         fitting += 1
@@ -65,6 +70,7 @@ def first_screen(profile: Profile) -> list[list[Text]]:
             if has_gaps(profile)
             else "No findings."
         )
-        foot[:0] = wrapped(styled(nothing + _lead(profile)))
+        foot[:0] = wrapped(styled(nothing))
     foot.append(_next_step(profile, len(entries) - fitting))
-    return [head, *entries[:fitting], foot, *entries[fitting:]]
+    on_screen, later = (focus, []) if has_room else ([], focus)
+    return [head, *entries[:fitting], on_screen, foot, *entries[fitting:], later]

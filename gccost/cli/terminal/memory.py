@@ -7,7 +7,9 @@ from rich.text import Text
 
 from ..profile.heap import BYTECODE, NO_OWNER, WORD_BYTES, Heap
 from ..profile.holders import Container
+from ..profile.library import use_of_package
 from ..profile.model import Profile
+from ..profile.places import shown
 from ..tables.memory import holder_table, holders_caption, is_near_peak, memory_summary
 from ..text import size
 from .layout import HEADING, Cell, aligned, styled, wrapped
@@ -19,7 +21,9 @@ _NOTABLE_BYTES = 2**20  # for a holder on the first screen, which also needs thi
 _NOTABLE_SHARE = 0.25
 
 
-def _made_by(container: Container) -> str:
+def _made_by(container: Container, profile: Profile) -> str:
+    if use := use_of_package(profile, container.place):
+        return f", made by {use.place.located} through {shown(use.callee)}"
     return "" if container.place.function == BYTECODE else f", made by {container.place.located}"
 
 
@@ -30,7 +34,7 @@ def memory_lines(profile: Profile) -> list[Text]:
         least = max(_NOTABLE_BYTES, _NOTABLE_SHARE * holders.peak.bytes)
         bound = "" if is_near_peak(profile, holders.peak) else "at least "
         lines += (
-            f"Largest holder: {bound}{size(each.bytes)}{_made_by(each)}; {each.held_by}"
+            f"Largest holder: {bound}{size(each.bytes)}{_made_by(each, profile)}; {each.held_by}"
             for each in holders.peak.holders[:1]
             if each.bytes >= least and each.place.function != NO_OWNER
         )
@@ -43,7 +47,7 @@ def holder_lines(profile: Profile, top: int) -> list[Text]:
         return []
     return [
         styled(holders_caption(profile, snapshot), HEADING),
-        *drawn(holder_table(snapshot, top)),
+        *drawn(holder_table(profile, snapshot, top)),
     ]
 
 

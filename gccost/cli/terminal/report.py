@@ -5,6 +5,7 @@ from typing import TextIO
 
 from rich.text import Text
 
+from ..profile.groups import grouped_by
 from ..profile.heap import Heap
 from ..profile.model import Profile
 from ..tables.functions import Selection, function_table
@@ -39,12 +40,13 @@ def _live_sites(profile: Profile, heap: Heap, top: int) -> list[Text]:
 
 
 def print_report(profile: Profile, selection: Selection, out: TextIO) -> None:
+    groups = grouped_by(selection.group_by, profile)
     sections = [
         *first_screen(profile),
         drawn(role_table(profile)),
         drawn_unless_empty(generation_table(profile)),
     ]
-    if heap := profile.heap:
+    if heap := groups.heap:
         sections += [
             drawn(site_table(profile, heap, selection.top)),
             *excerpts(profile),
@@ -57,7 +59,7 @@ def print_report(profile: Profile, selection: Selection, out: TextIO) -> None:
     sections += [
         _pauses(profile),
         drawn_unless_empty(kernel_table(profile, profile.kernel)) if profile.kernel else [],
-        drawn(function_table(profile, selection)),
+        drawn(function_table(groups, selection)),
         drawn_unless_empty(stub_table(profile, selection.top)),
         drawn_unless_empty(object_table(profile)),
     ]

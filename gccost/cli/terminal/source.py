@@ -11,6 +11,7 @@ from rich.text import Text
 from ..errors import UserError
 from ..profile.model import Profile
 from ..profile.source import caused_by_line, read_source
+from ..tables.model import OF_THE_RUN
 from ..text import percent
 from .layout import COLLECTOR, HEADING, QUIET, Cell, aligned, styled
 
@@ -35,10 +36,11 @@ def _annotated(
         if previous and n > previous + 1:
             rows.append(["", "", "", styled("...", QUIET)])
         previous = n
-        cause = percent(caused[n], profile.total["GcIr"]) if caused[n] else ""
+        cause = percent(caused[n], profile.total["Ir"]) if caused[n] else ""
         own = percent(ran[n], profile.total["Ir"]) if n in ran else ""
         rows.append([styled(cause, COLLECTOR), own, styled(str(n), QUIET), source.text_of(n)])
     result = aligned(["GC caused" if profile.heap else "", "Self", "Line", file], rows, left={3})
+    result.insert(0, styled(OF_THE_RUN, QUIET))
     if source.has_changed:
         result.append(styled("This file has changed since the profile was written.", HEADING))
     return result

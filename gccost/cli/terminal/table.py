@@ -6,7 +6,7 @@ from typing import TypeVar
 
 from rich.text import Text
 
-from ..profile.places import FunctionId, Place
+from ..profile.places import FunctionId, Place, Titled, shown
 from ..tables.model import Bar, Cell, Column, Label, Medium, Share, Size, Table, Tone, Words
 from ..text import abbreviated, percent, size
 from .layout import COLLECTOR, HEADING, QUIET, WARNING, aligned, styled
@@ -17,13 +17,15 @@ _STYLES = {Tone.PLAIN: "", Tone.QUIET: QUIET, Tone.COLLECTOR: COLLECTOR, Tone.WA
 
 
 def place_label(place: Place) -> Text:
-    return styled(place.function).append_text(styled(f"  {place.position}", QUIET))
+    return styled(shown(place.function)).append_text(styled(f"  {place.position}", QUIET))
 
 
-def function_label(function: FunctionId) -> Text:
+def function_label(function: FunctionId, line: int | None = None) -> Text:
     """The name, then its source file, or else its binary."""
     file = PurePath(function.file or function.binary or "").name
-    text = styled(function.name)
+    text = styled(shown(function.name))
+    if line and function.file and isinstance(function.name, Titled):
+        file += f":{line}"
     if file not in function.name:
         text.append_text(styled(f"  {file}", QUIET))
     return text
@@ -31,7 +33,11 @@ def function_label(function: FunctionId) -> Text:
 
 def _label(label: Label) -> Text:
     code = label.code
-    text = place_label(code) if isinstance(code, Place) else function_label(code)
+    text = place_label(code) if isinstance(code, Place) else function_label(code, label.line)
+    if label.lead:
+        text = Text(label.lead).append_text(text)
+    if label.via:
+        text.append_text(styled(f"  via {label.via.position or shown(label.via.function)}", QUIET))
     if label.caller:
         text.append_text(styled("  from ", QUIET)).append_text(place_label(label.caller))
     if label.remark:
@@ -74,6 +80,7 @@ def drawn(table: Table[_Item]) -> list[Text]:
         ([text(column, item) for column in columns] for item in table.items),
         left={n for n, column in enumerate(columns) if column.is_text or column.is_subject},
     )
+    lines[:0] = [styled(table.title, QUIET)] if table.title else []
     return [*lines, styled(table.left_out, QUIET)] if table.left_out else lines
 
 

@@ -35,6 +35,7 @@ typedef struct Function {
    const Symbol* symbol; // the best of its aliases, or NULL
    const HChar* name;    // not yet readable or unique (naming.h); NULL if nothing names it
    Position position;
+   const HChar* definition; // its name with those of the functions around it, if an observer knows
 
    // What has been recorded in it.
    struct Run* runs;

@@ -46,24 +46,25 @@ static UInt file_id(const HChar* path, const Spot* spot, Addr locations)
    return position_file_in("", path);
 }
 
-// Takes the innermost of the inlined locations that is outside the libraries.
+// Takes the innermost of the inlined locations that is outside the libraries. The others that are
+// outside them become its inlined calls.
 static Bool assign_from_location(Spot* spot, Addr innermost, const Context* context)
 {
+   Spot* last = NULL;
    Location location;
    for (Addr address = innermost; address && frametable_read_location(address, &location);
         address = location.outer) {
       HChar* name = readable_definition(location.function);
-      Bool is_users = !ocaml_is_library_name(name);
-      if (is_users) {
-         spot->position = (Position){file_id(location.file, spot, innermost), location.line};
-         site_assign(spot, location.outer || !spot->function->name ? name : NULL, spot->position,
+      if (!ocaml_is_library_name(name)) {
+         Position position = {file_id(location.file, spot, innermost), location.line};
+         last = last ? spot_add_inlined_call(last, position) : spot;
+         last->position = position;
+         site_assign(last, location.outer || !spot->function->name ? name : NULL, position,
                      context);
       }
       VG_(free)(name);
-      if (is_users)
-         return True;
    }
-   return False;
+   return last != NULL;
 }
 
 // Some location in the function that is its own, and not inlined code.
@@ -78,12 +79,11 @@ static Bool find_own_location(Range function, Location* location)
    return False;
 }
 
-static HChar* name_of_ocaml_function(const Function* function)
+// As in "Main.parse.loop" or "Main.parse.(fun)", where the symbol has only "loop" or a number.
+static HChar* definition_of(const Function* function)
 {
    Location location = {0};
    Addr bias = function->binary->bias;
-   if (function->symbol)
-      return ocaml_readable_name(function->symbol->name);
    Range range = {function->linked.start + bias, function->linked.end + bias};
    return find_own_location(range, &location) ? readable_definition(location.function) : NULL;
 }
@@ -92,11 +92,13 @@ static void on_function(Function* function)
 {
    Origin origin = ocaml_origin(function);
    if (origin == ORIGIN_OCAML) {
-      HChar* name = name_of_ocaml_function(function);
+      function->definition = definition_of(function);
+      HChar* readable = function->symbol ? ocaml_readable_name(function->symbol->name) : NULL;
+      const HChar* name = function->symbol ? readable : function->definition;
       function->is_library = !name || ocaml_is_library_name(name);
       if (!function->is_library)
          function->position = ocaml_own_start(function);
-      VG_(free)(name);
+      VG_(free)(readable);
    } else {
       function->is_library = origin != ORIGIN_INTERPRETER &&
                              (function->glue != GLUE_NONE || ocaml_is_in_runtime(function) ||
@@ -126,7 +128,8 @@ void ocaml_resolve_spot(Spot* spot, const Context* context)
       if (spot->position.file == UNKNOWN_FILE && find_own_location(spot->function_range, &location))
          spot->position.file = file_id(location.file, spot, 0);
    }
-   site_assign(spot, NULL, spot->position, context);
+   site_assign(spot, spot->function->name ? NULL : spot->function->definition, spot->position,
+               context);
 }
 
 Spot* ocaml_allocation_spot(Placement place, Addr address, const Descriptor* descriptor)
@@ -143,6 +146,7 @@ Spot* ocaml_allocation_spot(Placement place, Addr address, const Descriptor* des
          spot = spot_add_next_block(spot, position);
       if (!assign_from_location(spot, frametable_location(descriptor, i), context))
          site_assign(spot, NULL, position, context);
+      spot_data(spot)->words = descriptor->block_sizes[i] + 2;
    }
    return first;
 }

@@ -1,6 +1,7 @@
 # SPDX-License-Identifier: GPL-2.0-or-later
 """Memory that a program need not have, whatever the collector's share. See docs/leaks.md."""
 
+from collections import Counter
 from collections.abc import Callable, Iterator
 
 from ...grouping import grouped
@@ -10,7 +11,7 @@ from ...profile.holders import Container, Content, Growth, by_size
 from ...profile.ids import RootKind
 from ...profile.library import Use, library_calls_at, use_of_package
 from ...profile.model import Profile
-from ...profile.places import Place
+from ...profile.places import Place, shown
 from ...text import count, size
 from ..finding import Diagnosis
 from .versions import can_compact
@@ -48,7 +49,8 @@ def _roughly(number: int) -> str:
 
 def _departures(entries: Content, profile: Profile) -> str:
     """Large blocks are left out, since a table outgrows its arrays. A later dump lacks the past."""
-    sites = [s for s in profile.heap.sites if s.id == entries.site] if profile.heap else []
+    heap = profile.heap and profile.heap.as_recorded
+    sites = [site for site in heap.sites if site.id == entries.site] if heap else []
     if not sites or (profile.dump and profile.dump.number > 1):
         return ""
     died = (sites[0].words["died_young"] or 0) + sites[0].died_before_end("died_promoted")
@@ -65,20 +67,27 @@ def _entry_count(container: Container, entries: Content) -> int:
 
 def _sharer(container: Container, profile: Profile) -> Place | None:
     """The line that puts shared entries into one of their holders, and so makes a cell for each."""
-    sites = profile.heap.sites if profile.heap and container.is_shared else []
+    sites = profile.heap.as_recorded.sites if profile.heap and container.is_shared else []
     least = _CELL_WORDS * container.blocks
     above = (site for site in sites if [site.id] == container.path[-1:])
     return next((site.id for site in above if (site.words["allocated"] or 0) >= least), None)
 
 
-def _other_contents(container: Container, entries: Content) -> str:
+def _users_line(site: Place, profile: Profile) -> Place:
+    return use.place if (use := use_of_package(profile, site)) else site
+
+
+def _other_contents(container: Container, entries: Content, profile: Profile) -> str:
     """They may be within the entries, or be the entries of another line. The record cannot tell."""
+    made: Counter[Place] = Counter()
+    for each in container.contents:
+        made[_users_line(each.site, profile)] += each.bytes
     others = [
-        f"{size(each.bytes)} made by {each.site.located}"
-        for each in container.contents
-        if each.site != entries.site
-        and each.site.function not in (NO_OWNER, BYTECODE)
-        and each.bytes >= _NOTABLE_CONTENT * container.bytes
+        f"{size(n_bytes)} made by {line.located}"
+        for line, n_bytes in made.most_common()
+        if line != _users_line(entries.site, profile)
+        and line.function not in (NO_OWNER, BYTECODE)
+        and n_bytes >= _NOTABLE_CONTENT * container.bytes
     ]
     return f" It also holds {', and '.join(others[:_MOST_CONTENTS])}." if others else ""
 
@@ -86,7 +95,7 @@ def _other_contents(container: Container, entries: Content) -> str:
 def _growth_message(
     container: Container, entries: Content, use: Use | None, profile: Profile
 ) -> str:
-    adder = f"{use.place.located}, through {use.callee}" if use else entries.site.located
+    adder = f"{use.place.located}, through {shown(use.callee)}" if use else entries.site.located
     by = "" if entries.site.function in (NO_OWNER, BYTECODE) else f" by {adder}"
     if entries.blocks < _FEWEST_ENTRIES:
         message = f"Its block keeps being replaced with a larger one{by and ','}{by}."
@@ -97,7 +106,7 @@ def _growth_message(
         message += _departures(entries, profile) + "."
     if sharer := _sharer(container, profile):
         message += f" {sharer.located} adds them to that holder."
-    return message + _other_contents(container, entries)
+    return message + _other_contents(container, entries, profile)
 
 
 def _hint(entries: Content, use: Use | None, profile: Profile, adder: Place) -> str:
@@ -215,7 +224,7 @@ def fiber_leak(profile: Profile) -> Iterator[Diagnosis]:
     for place, number, n_bytes in profile.dropped_fibers or []:
         if number >= _FEWEST_FIBERS or n_bytes >= _LEAST_FIBER_BYTES:
             yield Diagnosis(
-                place,
+                _users_line(place, profile),
                 number,
                 None,
                 f"The continuations of {count(number, 'fiber')} started here became unreachable, "

@@ -8,9 +8,11 @@ from ...grouping import grouped
 from ..growth import growing_sites
 from ..heap import LIFE_COUNTS, WORD_COUNTS, Heap, HeapPoint, Reason, Site, Work
 from ..model import Profile
+from ..paths import add_paths
 from ..places import Place, Renaming, place_renamer, read_place
 from ..values import Json, Record, number, number_or_none, sum_if_known, text_or_none
 from .analysis import Analysis, Reading
+from .paths import paths_add_up, paths_as_json, read_paths, renamed_paths
 
 _WORK_EVENTS = "Ir", "L1m", "LLm"
 
@@ -54,7 +56,9 @@ def places_by_id(reading: Reading) -> dict[int, Place]:
 
     if reading.places is None:
         paths = _real_paths(reading)
-        sites = (record for record in reading.contents.records if record["record"] == "site")
+        records = reading.contents.records
+        sites = [record for record in records if record["record"] == "site"]
+        sites += (frame for r in records if r["record"] == "paths" for frame in r["frames"])
         reading.places = {record["id"]: place_of(record) for record in sites}
     return reading.places
 
@@ -96,22 +100,24 @@ def _read(opening: Record, reading: Reading) -> Heap | None:
         return None
     if not opening["has_lines"] and runtime and runtime.mode == "bytecode":
         notes.append(f"{runtime.title} lines need native code; bytecode has only its C sites.")
-    heap, places = Heap(), places_by_id(reading)
+    heap, places = Heap(paths=None), places_by_id(reading)
     for record in reading.contents.records:
         match record["record"]:
             case "site":
                 heap.sites.append(_read_site(record, reading))
+            case "paths":
+                heap.paths = read_paths(record, places, heap.sites)
             case "reason":
                 heap.reasons.append(_read_reason(record, reading))
             case "heap":
                 heap.history.append(_read_point(record, places))
     # A line is recorded once in its own function, and once more where that was inlined.
-    heap.sites = _add_sites(heap.sites)
+    heap.sites = add_sites(heap.sites)
     return heap
 
 
 def _adds_up(heap: Heap, profile: Profile) -> bool:
-    return all(
+    return paths_add_up(heap) and all(
         sum(site.caused.get(key, -1) for site in heap.sites) == profile.total.get(f"Gc{key}")
         for key in (_WORK_EVENTS if profile.has_caches else ["Ir"])
     )
@@ -121,7 +127,7 @@ def _add_work(terms: list[Work]) -> Work:
     return {key: sum(t[key] for t in terms) for key in terms[0] if all(key in t for t in terms)}
 
 
-def _add_sites(sites: list[Site]) -> list[Site]:
+def add_sites(sites: list[Site]) -> list[Site]:
     return [
         group[0]
         if len(group) == 1
@@ -147,7 +153,10 @@ def _add(heaps: list[Heap], _: Profile) -> Heap:
         )
         for group in groups.values()
     ]
-    return Heap(_add_sites([site for heap in heaps for site in heap.sites]), reasons)
+    whole = Heap(add_sites([site for heap in heaps for site in heap.sites]), reasons, paths=None)
+    if all(heap.paths is not None for heap in heaps):
+        whole.paths = add_paths(path for heap in heaps for path in heap.paths or [])
+    return whole
 
 
 def _renamed(heap: Heap, new: Renaming) -> Heap:
@@ -156,12 +165,15 @@ def _renamed(heap: Heap, new: Renaming) -> Heap:
         replace(point, sites=Counter({moved(site): n for site, n in point.sites.items()}))
         for point in heap.history
     ]
-    return Heap([replace(site, id=moved(site.id)) for site in heap.sites], heap.reasons, history)
+    sites = [replace(site, id=moved(site.id)) for site in heap.sites]
+    paths = heap.paths and renamed_paths(heap.paths, moved)
+    return replace(heap, sites=sites, history=history, paths=paths)
 
 
 def _without_state(heap: Heap) -> Heap:
     sites = [replace(site, words=site.words | {"live_at_exit": 0}) for site in heap.sites]
-    return replace(heap, sites=sites)
+    paths = heap.paths and [path._replace(live_at_exit=0) for path in heap.paths]
+    return replace(heap, sites=sites, paths=paths)
 
 
 def _history(terms: list[Profile]) -> list[HeapPoint]:
@@ -192,6 +204,8 @@ def _restore_peaks(heap: Heap, terms: list[Profile]) -> None:
     at_peak = {site.id: site.words["live_at_peak"] for site in fullest.sites}
     for site in heap.sites:
         site.words |= {"peak_live": peaks[site.id], "live_at_peak": at_peak.get(site.id, 0)}
+    live = {path.frames: path.live_at_peak for path in fullest.paths or []}
+    heap.paths = heap.paths and [p._replace(live_at_peak=live.get(p.frames, 0)) for p in heap.paths]
 
 
 def _after_joining(whole: Profile, terms: list[Profile]) -> None:
@@ -227,7 +241,7 @@ def _point_as_json(point: HeapPoint) -> Json:
 
 def _as_json(profile: Profile) -> Json:
     if not (heap := profile.heap):
-        return dict.fromkeys(("sites", "reasons", "heap"))
+        return dict.fromkeys(("sites", "reasons", "heap", "paths"))
     growing = growing_sites(heap, profile.total["Ir"])
     sites = [
         {
@@ -235,6 +249,10 @@ def _as_json(profile: Profile) -> Json:
             "caused_L1m": site.caused.get("L1m"),
             "caused_LLm": site.caused.get("LLm"),
             "causes": site.causes,
+            "via": [
+                {**line._asdict(), "caused_Ir": sum(path.caused for path in paths)}
+                for line, paths in heap.package_lines(site.id)
+            ],
             "growing": site.id in growing if heap.history else None,
         }
         for site in heap.sites_by_cost()
@@ -244,7 +262,8 @@ def _as_json(profile: Profile) -> Json:
         for r in heap.reasons_by_cost()
     ]
     history = list(map(_point_as_json, heap.history))
-    return {"sites": sites, "reasons": reasons, "heap": history or None}
+    paths = heap.paths and paths_as_json(heap.paths)
+    return {"sites": sites, "reasons": reasons, "heap": history or None, "paths": paths}
 
 
 HEAP: Analysis[Heap] = Analysis(

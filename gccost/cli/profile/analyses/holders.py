@@ -80,7 +80,8 @@ def _read_past(places: dict[int, Place], peak_bytes: int, reading: Reading) -> P
             died = other.died + promoted + major - at_end
             lives[place] = SiteLife(max(last, other.last_allocated), died)
     history = profile.heap.history if profile.heap else []
-    return Past(lives, history, profile.total["Ir"], peak_bytes)
+    work = profile.total.get("MutIr", 0), profile.heap.all_words if profile.heap else 0
+    return Past(lives, history, profile.total["Ir"], peak_bytes, *work)
 
 
 def _mark_growth(

@@ -3,6 +3,7 @@
 
 #include "engine/stacks/backtrace.h"
 #include "heap/block_records.h"
+#include "heap/paths.h"
 #include "heap/survey.h"
 #include "runtimes/ocaml/abi/value.h"
 #include "runtimes/ocaml/abi/versions.h"
@@ -95,9 +96,10 @@ static void after_allocation(const Edge* edge, const Registers* registers, const
    heap_listener->major_allocation(site, words);
    words_until_sample -= (Long)words;
    if (words_until_sample < 0) {
-      ULong weight = site_take_sample();
-      if (spot->function != function_root())
-         heap_listener->sample((Culprit){spot, site_context_now()}, weight, True);
+      double weight = (double)paths_take_sample();
+      Path* path = path_of((Culprit){spot, site_context_now()});
+      path_weigh(path, WEIGHT_MAJOR, weight);
+      paths_follow_old_block(path, weight);
    }
 }
 

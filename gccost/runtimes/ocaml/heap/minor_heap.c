@@ -19,6 +19,7 @@ typedef struct {
    GuestWindow copies;
    const YoungSample *first_sample, *sample_end; // those that are no newer than the last block
    Moment emptied;
+   Addr allocation; // the first of the blocks that were allocated with the last one
 } Walk;
 
 typedef struct {
@@ -65,6 +66,7 @@ ALWAYS_INLINE Bool next_block(Walk* walk, YoungBlock* block)
    if (tag) {
       walk->spot = (Spot*)(tag & ~(UWord)TAG_UNCOUNTED);
       walk->is_counted = !(tag & TAG_UNCOUNTED);
+      walk->allocation = walk->at;
    } else if (spot_next_block(walk->spot)) {
       walk->spot = spot_next_block(walk->spot);
    }
@@ -75,30 +77,34 @@ ALWAYS_INLINE Bool next_block(Walk* walk, YoungBlock* block)
    return True;
 }
 
-// When the block was allocated, going by the last sample before it. The heap fills downward, so a
-// walk meets the newest blocks first.
-ALWAYS_INLINE Moment birth_of(Walk* walk, const YoungBlock* block)
+// When the last block was allocated, going by the last sample before it. The heap fills downward,
+// so a walk meets the newest blocks first.
+ALWAYS_INLINE Moment birth_of(Walk* walk)
 {
-   while (walk->sample_end != walk->first_sample &&
-          walk->sample_end[-1].address < block->header_address)
+   while (walk->sample_end != walk->first_sample && walk->sample_end[-1].address < walk->allocation)
       walk->sample_end--;
    return walk->sample_end != walk->first_sample ? walk->sample_end[-1].moment : walk->emptied;
 }
 
-static void report_samples(Domain* domain)
+// Call it after birth_of. NULL unless the block's allocation was sampled.
+ALWAYS_INLINE const YoungSample* sample_of(const Walk* walk)
 {
-   FOR_EACH (const YoungSample, sample, domain->samples) {
-      Walk walk;
-      YoungBlock block;
-      Bool is_young =
-         sample->address >= domain->young_ptr && begin_walk(&walk, domain, sample->address);
-      for (Spot* spot = sample->culprit.spot; is_young && spot && next_block(&walk, &block);
-           spot = spot_next_block(spot)) {
-         ocaml_resolve_spot(spot, sample->culprit.context);
-         heap_listener->sample((Culprit){spot, sample->culprit.context}, sample->words,
-                               block.copy != 0);
-      }
-   }
+   Bool is_sampled =
+      walk->sample_end != walk->first_sample && walk->sample_end[-1].address == walk->allocation;
+   return is_sampled ? &walk->sample_end[-1] : NULL;
+}
+
+static Path* path_of_block(const YoungSample* sample, Spot* spot)
+{
+   Culprit first = sample->path->culprit;
+   return spot == first.spot ? sample->path : path_of((Culprit){spot, first.context});
+}
+
+static NOINLINE void follow_promoted(const YoungSample* sample, Spot* spot, UWord words)
+{
+   Path* path = path_of_block(sample, spot);
+   path_weigh(path, WEIGHT_PROMOTED, sample->weight * (double)words);
+   paths_follow_old_block(path, sample->weight * (double)words);
 }
 
 static void take_sums(Site* site, XArray* young)
@@ -113,8 +119,6 @@ static void take_sums(Site* site, XArray* young)
 
 void ocaml_minor_heap_collected(Domain* domain, XArray* young)
 {
-   if (domain->samples)
-      report_samples(domain);
    Walk walk;
    YoungBlock block;
    Bool is_sound = begin_walk(&walk, domain, domain->young_ptr);
@@ -123,13 +127,15 @@ void ocaml_minor_heap_collected(Domain* domain, XArray* young)
       Site* site = ocaml_site_of(block.spot);
       if (UNLIKELY(site->young_words == 0)) {
          VG_(addToXA)(touched, &site);
-         site->last_allocated = VG_MAX(site->last_allocated, birth_of(&walk, &block));
+         site->last_allocated = VG_MAX(site->last_allocated, birth_of(&walk));
       }
       site->young_words += block.words;
       if (block.copy) {
          site->promoted_words += block.words;
-         block_records_add((BlockRecord){block.copy, birth_of(&walk, &block), (UInt)block.words,
-                                         site->id, False, walk.is_counted});
+         block_records_add((BlockRecord){block.copy, birth_of(&walk), (UInt)block.words, site->id,
+                                         False, walk.is_counted});
+         if (UNLIKELY(sample_of(&walk) != NULL))
+            follow_promoted(sample_of(&walk), block.spot, block.words);
       }
       if (UNLIKELY(!walk.is_counted)) {
          site->uncounted_young_words += block.words;
@@ -189,11 +195,15 @@ void ocaml_minor_heap_list(XArray* young)
       for (Bool goes_on = begin_walk(&walk, domain, domain->newest);
            goes_on && next_block(&walk, &block);) {
          Site* site = ocaml_site_of(block.spot);
-         Moment born = birth_of(&walk, &block);
+         Moment born = birth_of(&walk);
          site->last_allocated = VG_MAX(site->last_allocated, born);
          VG_(addToXA)
          (young, &(BlockRecord){block.header_address, born, (UInt)block.words, site->id, False,
                                 walk.is_counted});
+         const YoungSample* sample = sample_of(&walk);
+         if (sample)
+            paths_follow_young_block(path_of_block(sample, block.spot),
+                                     sample->weight * (double)block.words, block.header_address);
       }
    }
 }

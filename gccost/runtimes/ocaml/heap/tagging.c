@@ -16,16 +16,22 @@
 
 static Range assembly; // as linked: the runtime's glue, which only saves the young pointer
 
-static void on_sample(Addr address, Spot* spot)
+static void on_sample(Addr address, Spot* spot, UWord words)
 {
-   ULong words = site_take_sample();
-   if (!ocaml_heap_is_followed() || spot->function == function_root())
+   double weight = (double)paths_take_sample() / (double)words;
+   if (!ocaml_heap_is_followed())
       return;
+   const Context* context = site_context_now();
+   ocaml_resolve_spot(spot, context);
+   Path* first = path_of((Culprit){spot, context});
+   for (Spot* block = spot; block; block = spot_next_block(block)) {
+      UWord own = spot_data(block)->words ? spot_data(block)->words : words;
+      path_weigh(block == spot ? first : path_of((Culprit){block, context}), WEIGHT_YOUNG,
+                 weight * (double)own);
+   }
    if (!running_domain->samples)
       running_domain->samples = NEW_ARRAY(YoungSample);
-   VG_(addToXA)
-   (running_domain->samples,
-    &(YoungSample){address, {spot, site_context_now()}, words, work_now()});
+   VG_(addToXA)(running_domain->samples, &(YoungSample){address, first, weight, work_now()});
 }
 
 static IRExpr* emit_tag(IRSB* block, IRExpr* spot)
@@ -58,7 +64,7 @@ static void before_instruction(IRSB* block, Placement place, const Instruction* 
    IRExpr* left = ir_offset(block, ir_load(block, ir_pointer(&words_until_sample)), -words);
    ir_store(block, ir_pointer(&words_until_sample), left);
    ir_call(block, ir_compare(block, Iop_CmpLT64S, left, ir_word(0)), on_sample,
-           mkIRExprVec_2(young_ptr, spot));
+           mkIRExprVec_3(young_ptr, spot, ir_word(words)));
 }
 
 // C code allocates by lowering the young pointer in the domain state.
@@ -74,9 +80,10 @@ static void on_young_ptr_store(const Addr* young_ptr, Addr value, Spot* spot)
    if (value >= *young_ptr)
       return;
    *tags_slot(running_tags, value) = (UWord)spot + (counters.counting ? 0 : TAG_UNCOUNTED);
-   words_until_sample -= (Long)((*young_ptr - value) / sizeof(UWord));
+   UWord words = (*young_ptr - value + sizeof(UWord) - 1) / sizeof(UWord);
+   words_until_sample -= (Long)words;
    if (words_until_sample < 0)
-      on_sample(value, spot);
+      on_sample(value, spot, words);
 }
 
 static Bool is_at_young_ptr_offset(const IRSB* block, const IRExpr* address)

@@ -3,13 +3,13 @@
 #ifndef GCCOST_OCAML_TAGGING_H
 #define GCCOST_OCAML_TAGGING_H
 
-#include "heap/sites.h"
+#include "heap/paths.h"
 
 // An allocation whose whole context is known.
 typedef struct {
    Addr address;
-   Culprit culprit;
-   ULong words; // that it stands for
+   Path* path;    // of its first block
+   double weight; // the words that each of its own stands for
    Moment moment;
 } YoungSample;
 

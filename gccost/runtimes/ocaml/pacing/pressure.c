@@ -6,6 +6,7 @@
 #include "base/per_thread.h"
 #include "engine/stacks/backtrace.h"
 #include "engine/stacks/thread.h"
+#include "heap/paths.h"
 #include "runtimes/heap_events.h"
 #include "runtimes/ocaml/abi/value.h"
 #include "runtimes/ocaml/abi/versions.h"
@@ -98,7 +99,7 @@ static void on_slice(const Edge* edge, const Registers* registers, const void* d
 void ocaml_weigh_pressure(Culprit culprit, double cycles)
 {
    if (culprit.spot->function != function_root())
-      heap_listener->sample(culprit, (ULong)(cycles / ocaml_cycles_per_word()), True);
+      path_weigh(path_of(culprit), WEIGHT_PRESSURE, cycles);
 }
 
 void ocaml_pressure_forget_young(Domain* domain)

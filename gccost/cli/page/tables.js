@@ -1,6 +1,4 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
-"use strict";
-
 // The first column holds names. The others hold counts, which may be too large for a Number.
 function keyOf(cell) {
   if (cell.cellIndex === 0) return cell.textContent.toLowerCase();
@@ -31,4 +29,21 @@ function sortBy(heading) {
 
 for (const heading of document.querySelectorAll(".sortable thead th")) {
   heading.addEventListener("click", () => sortBy(heading));
+}
+
+// Keeps the rows that have every word of the filter.
+function filter(input) {
+  const words = input.value.toLowerCase().split(/\s+/);
+  const rows = document.querySelectorAll(`#${input.dataset.table} tbody tr`);
+  let kept = 0;
+  for (const row of rows) {
+    const text = Array.from(row.cells, (cell) => cell.textContent).join(" ").toLowerCase();
+    row.hidden = !words.every((word) => text.includes(word));
+    kept += !row.hidden;
+  }
+  input.nextElementSibling.textContent = input.value ? `${kept} of ${rows.length} rows` : "";
+}
+
+for (const input of document.querySelectorAll("input[data-table]")) {
+  input.addEventListener("input", () => filter(input));
 }

@@ -1,0 +1,63 @@
+# SPDX-License-Identifier: GPL-2.0-or-later
+"""The `paths` record, and the paths in the JSON report. They are part of the analysis of sites."""
+
+from collections import Counter
+from collections.abc import Callable
+
+from ..heap import Heap, Site
+from ..paths import MOST_FRAMES, CallPath, add_paths
+from ..places import Place
+from ..values import Json, Record, number
+
+
+def read_paths(record: Record, places: dict[int, Place], sites: list[Site]) -> list[CallPath]:
+    stacks: list[tuple[Place, ...]] = [()]
+    numbers = iter(record["calls"])
+    for caller, site in zip(numbers, numbers, strict=True):
+        stacks.append((*stacks[number(caller)][1 - MOST_FRAMES :], places[site]))
+    knows_peak, knows_exit = (
+        all(site.words[key] is not None for site in sites)
+        for key in ("live_at_peak", "live_at_exit")
+    )
+    paths = []
+    for row in record["paths"]:
+        call, caused, allocated, promoted, major, at_peak, at_exit = map(number, row[:7])
+        live = at_peak if knows_peak else None, at_exit if knows_exit else None
+        frames = stacks[call]
+        paths.append(CallPath(frames, frames[-1], caused, allocated, promoted, major, *live))
+    return add_paths(paths)
+
+
+def paths_add_up(heap: Heap) -> bool:
+    if not heap.paths:
+        return True
+    rest = Counter({site.id: site.caused["Ir"] for site in heap.sites})
+    for path in heap.paths:
+        if path.site not in rest:
+            return False
+        rest[path.site] -= path.caused
+    return not any(rest.values())
+
+
+def renamed_paths(paths: list[CallPath], moved: Callable[[Place], Place]) -> list[CallPath]:
+    new = {place: moved(place) for place in {place for path in paths for place in path.frames}}
+    return [
+        p._replace(frames=tuple(map(new.__getitem__, p.frames)), site=new[p.site]) for p in paths
+    ]
+
+
+def paths_as_json(paths: list[CallPath]) -> list[Json]:
+    places = {place: place._asdict() for place in {p for path in paths for p in path.frames}}
+    return [
+        {
+            "frames": list(map(places.__getitem__, path.frames)),
+            "site": places[path.site],
+            "caused_Ir": path.caused,
+            "allocated_words": path.allocated,
+            "promoted_words": path.promoted,
+            "major_words": path.major,
+            "live_at_peak_words": path.live_at_peak,
+            "live_at_exit_words": path.live_at_exit,
+        }
+        for path in sorted(paths, key=lambda path: (-path.caused, -path.all_words))
+    ]

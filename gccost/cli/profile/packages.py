@@ -1,0 +1,147 @@
+# SPDX-License-Identifier: GPL-2.0-or-later
+"""Charges what a package allocates to the user's line that called it.
+
+A package is a module whose source is not in the user's project, or that --library names. The paths
+say how each of its sites divides among the user's lines.
+"""
+
+from collections import Counter
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import replace
+
+from ..grouping import grouped
+from .analyses.heap import add_sites
+from .heap import Heap, HeapPoint, Site
+from .model import Profile
+from .paths import CallPath
+from .places import Place
+
+Weigh = Callable[[CallPath], int]
+
+# What best divides each of a site's figures. The first five are the paths' own.
+_WEIGHTS: dict[str, Weigh] = {
+    "allocated": lambda path: path.allocated,
+    "promoted": lambda path: path.promoted,
+    "major": lambda path: path.major,
+    "live_at_peak": lambda path: path.live_at_peak or 0,
+    "live_at_exit": lambda path: path.live_at_exit or 0,
+    "died_young": lambda path: max(path.allocated - path.promoted, 0),
+    "died_promoted": lambda path: max(path.promoted - (path.live_at_exit or 0), 0),
+    "died_major": lambda path: max(path.major - (path.live_at_exit or 0), 0),
+}
+
+
+def _live(path: CallPath) -> int:
+    return max(path.live_at_peak or 0, path.live_at_exit or 0)
+
+
+def _module(name: str) -> str | None:
+    """The outermost, or None for C."""
+    module, dot, _ = name.partition(".")
+    return module if dot and module[:1].isupper() else None
+
+
+def _is_within(name: str, library: str) -> bool:
+    """Letter case is ignored, since a package and its module often differ in that alone."""
+    return f"{name.lower()}.".startswith(f"{library.lower()}.")
+
+
+def _package_names(profile: Profile, libraries: Sequence[str]) -> set[str]:
+    """If none of the program's source is here, nothing tells a package from the rest."""
+    heap = profile.heap or Heap()
+    code = {(f.id.name, f.id.file) for f in profile.functions if f.id not in profile.library}
+    code |= {place[:2] for place in {p for path in heap.paths or [] for p in path.frames}}
+    is_users = profile.source_finder.is_users
+    own = {_module(name) for name, file in code if file and _module(name) and is_users(file)}
+    names = {name for name, _ in code if own and _module(name) not in {None, *own}}
+    for library in libraries:
+        named = {name for name, _ in code if _is_within(name, library)}
+        if not named and not any(_is_within(f.name, library) for f in profile.library):
+            profile.notes.append(f"--library: no module named {library} ran.")
+        names |= named
+    return names
+
+
+def _charged(path: CallPath, packages: set[str]) -> CallPath:
+    if path.site.function not in packages:
+        return path
+    own = (place for place in reversed(path.frames) if place.function not in packages)
+    return path._replace(site=next(own, path.site))
+
+
+def _parts(whole: int, groups: Iterable[list[CallPath]], weigh: Weigh) -> list[int]:
+    """They add up to the whole. Where `weigh` gives nothing, a more general weight decides."""
+    groups = list(groups)
+    for each in weigh, lambda p: p.promoted + p.major, lambda p: p.all_words, lambda _: 1:
+        weights = [sum(map(each, group)) for group in groups]
+        if left := sum(weights):
+            break
+    parts = []
+    for weight in weights:
+        parts.append(whole * weight // left if weight else 0)
+        whole, left = whole - parts[-1], left - weight
+    return parts
+
+
+def _divided(site: Site, lines: dict[Place, list[CallPath]]) -> list[Site]:
+    def parts(whole: int, weigh: Weigh = lambda path: path.caused) -> list[int]:
+        return _parts(whole, lines.values(), weigh)
+
+    caused = {event: parts(cost) for event, cost in site.caused.items()}
+    words = {key: parts(n or 0, _WEIGHTS.get(key, _live)) for key, n in site.words.items()}
+    # Each cause takes its part of what the others have left, so that they add up both ways.
+    room, causes = list(caused["Ir"]), [Counter[str]() for _ in lines]
+    for cause, cost in site.causes.items():
+        left = sum(room)
+        for n, own in enumerate(room):
+            causes[n][cause] = part = cost * own // left if left else 0
+            room[n], cost, left = own - part, cost - part, left - own
+    return [
+        replace(
+            site,
+            id=line,
+            caused={event: each[n] for event, each in caused.items()},
+            words={k: None if site.words[k] is None else each[n] for k, each in words.items()},
+            causes=+causes[n],
+            stub=site.stub if line == site.id else None,
+        )
+        for n, line in enumerate(lines)
+    ]
+
+
+def _point(point: HeapPoint, callers: dict[Place, dict[Place, list[CallPath]]]) -> HeapPoint:
+    sites: Counter[Place] = Counter()
+    for site, words in point.sites.items():
+        lines = callers.get(site)
+        parts = zip(lines, _parts(words, lines.values(), _live), strict=True) if lines else None
+        sites.update(dict(parts) if parts else {site: words})
+    return replace(point, sites=+sites)
+
+
+def _charged_heap(heap: Heap, packages: set[str]) -> Heap:
+    paths = [_charged(path, packages) for path in heap.paths or []]
+    of_packages = (path for path in paths if path.frames[-1].function in packages)
+    callers = {
+        site: grouped(its_paths, lambda path: path.site)
+        for site, its_paths in grouped(of_packages, lambda path: path.frames[-1]).items()
+    }
+    if not callers:
+        return heap
+    sites = [
+        part
+        for site in heap.sites
+        for part in (_divided(site, callers[site.id]) if site.id in callers else [site])
+    ]
+    history = [_point(point, callers) for point in heap.history]
+    return replace(heap, sites=add_sites(sites), history=history, paths=paths, original=heap)
+
+
+def charge_packages(profile: Profile, libraries: Sequence[str] = ()) -> Profile:
+    """Call it once, on the sum that is to be reported."""
+    profile.packages = _package_names(profile, libraries)
+    profile.library |= {f.id for f in profile.functions if f.id.name in profile.packages}
+    if profile.heap and profile.heap.paths is None and libraries:
+        profile.notes.append("--library cannot move the sites of a profile that has no call paths.")
+    if profile.heap and profile.packages:
+        profile.heap = _charged_heap(profile.heap, profile.packages)
+    return profile

@@ -1,0 +1,73 @@
+# SPDX-License-Identifier: GPL-2.0-or-later
+"""Call paths. Each site's figures are divided among the paths that lead to it."""
+
+from collections.abc import Callable, Iterable
+from typing import NamedTuple
+
+from ..grouping import grouped
+from .places import Place
+from .values import sum_if_known
+
+MOST_FRAMES = 1000  # a longer path keeps its innermost
+
+
+class CallPath(NamedTuple):
+    frames: tuple[Place, ...]  # outermost first; the last one allocated
+    site: Place  # the last frame, or else the user's line that led to a package's
+    caused: int  # instructions; the rest are words, as in Site.words
+    allocated: int
+    promoted: int
+    major: int
+    live_at_peak: int | None
+    live_at_exit: int | None
+
+    @property
+    def all_words(self) -> int:
+        return self.allocated + self.major
+
+    @property
+    def frames_to_site(self) -> tuple[Place, ...]:
+        """Without those of a package at its end."""
+        return self.frames[: len(self.frames) - self.frames[::-1].index(self.site)]
+
+
+class Metric(NamedTuple):
+    title: str
+    of: Callable[[CallPath], int | None]
+    is_words: bool = True  # and otherwise instructions
+
+    def total(self, paths: Iterable[CallPath]) -> int | None:
+        return sum_if_known([self.of(path) for path in paths])
+
+
+METRICS = {
+    "caused": Metric("GC caused", lambda path: path.caused, is_words=False),
+    "allocated": Metric("Allocated", lambda path: path.all_words),
+    "promoted": Metric("Promoted", lambda path: path.promoted),
+    "live": Metric("Live at the peak", lambda path: path.live_at_peak),
+}
+
+
+def _sum(group: list[CallPath]) -> CallPath:
+    return CallPath(
+        group[0].frames,
+        group[0].site,
+        sum(path.caused for path in group),
+        sum(path.allocated for path in group),
+        sum(path.promoted for path in group),
+        sum(path.major for path in group),
+        sum_if_known([path.live_at_peak for path in group]),
+        sum_if_known([path.live_at_exit for path in group]),
+    )
+
+
+def add_paths(paths: Iterable[CallPath]) -> list[CallPath]:
+    """Those with the same frames become one."""
+    groups = grouped(paths, lambda path: path.frames).values()
+    return [group[0] if len(group) == 1 else _sum(group) for group in groups]
+
+
+def frame_names(paths: list[CallPath], first_lines: dict[str, Place]) -> dict[str, str]:
+    """A name for each function that tells it from the others, where its frame has no line."""
+    functions = {place.function for path in paths for place in path.frames}
+    return {name: first_lines[name].located if name in first_lines else name for name in functions}

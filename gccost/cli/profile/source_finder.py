@@ -1,0 +1,89 @@
+# SPDX-License-Identifier: GPL-2.0-or-later
+"""Finds the files that a profile names, and tells the user's from those of installed packages."""
+
+import glob
+import os
+import re
+from collections.abc import Iterable, Iterator
+from functools import cached_property
+from pathlib import Path, PurePath
+
+from .places import FunctionId
+
+# What dune puts before a path within a project. Dune 3 writes the first for packages too.
+_DUNE_FOLDER = re.compile(r"^/workspace_root/|^(?:.*/)?_build/(?:\.sandbox/[^/]+/)?[^/]+/")
+_INSTALLED = re.compile(r"/(?:\.opam|_opam|\.opam-switch|_build/_private)/|^/usr/lib(?:64)?/")
+_SWITCH = re.compile(r"(.*)/\.opam-switch/build/")
+_SYSTEM_LIBRARIES = "/usr/lib/ocaml", "/usr/lib/*/ocaml/*"
+
+
+def _on_disk(file: str) -> str:
+    """Restores the bytes that the profile's reader spelled out, since they are not UTF-8."""
+    if os.path.exists(file):
+        return file
+    return re.sub(r"\\x([89a-f][0-9a-f])", lambda m: os.fsdecode(bytes.fromhex(m[1])), file)
+
+
+class SourceFinder:
+    def __init__(self, binaries: list[str], roots: list[Path], functions: Iterable[FunctionId]):
+        self._binaries, self._roots, self._functions = binaries, roots, list(functions)
+        self._found: dict[str, Path | None] = {}
+
+    @cached_property
+    def _projects(self) -> list[Path]:
+        """The folders that may be the project's: above a program's _build, and from here up."""
+        built = [each.rpartition("/_build/")[0] for each in self._binaries if "/_build/" in each]
+        here = Path(os.path.realpath("."))
+        return list(dict.fromkeys([*(Path(_on_disk(each)) for each in built), here, *here.parents]))
+
+    def _in_project(self, file: str) -> Iterator[Path]:
+        if os.path.isabs(file):
+            yield Path(file)
+        if folder := _DUNE_FOLDER.match(file):
+            yield Path(
+                folder[0].rpartition("_build/")[0] or "/workspace_root", file[folder.end() :]
+            )
+        relative = file[folder.end() :] if folder else file
+        for project in () if os.path.isabs(relative) else self._projects:
+            yield project / relative
+            yield project / "_build/default" / relative  # a generated file, such as a parser
+        parts = [part for part in PurePath(file).parts if part not in ("/", "..")]
+        yield from (root.joinpath(*parts[n:]) for n in range(len(parts)) for root in self._roots)
+
+    def _own(self, file: str) -> Path | None:
+        if file not in self._found:
+            self._found[file] = next(filter(os.path.isfile, self._in_project(_on_disk(file))), None)
+        return self._found[file]
+
+    def is_users(self, file: str) -> bool:
+        path = self._own(file)
+        return path is not None and not _INSTALLED.search(str(path))
+
+    @cached_property
+    def _modules(self) -> dict[str | None, str]:
+        """The outermost module of each file's functions."""
+        return {each.file: each.name.partition(".")[0].lower() for each in self._functions}
+
+    def _switches(self, file: str) -> list[str]:
+        """Of opam: the one that built the file, the environment's, and the project's own."""
+        builder = _SWITCH.match(file)
+        named = builder and builder[1], os.environ.get("OPAM_SWITCH_PREFIX")
+        return [*filter(None, named), *(str(project / "_opam") for project in self._projects)]
+
+    def _installed(self, file: str) -> Path | None:
+        """A package installs its sources in one folder, and its modules start with its name."""
+        module, name = self._modules.get(file, ""), glob.escape(PurePath(file).name)
+        if not module.isidentifier():
+            return None
+        package = module.partition("_")[0]
+        is_standard = module.startswith(("stdlib", "camlinternal"))
+        libraries = [f"{glob.escape(switch)}/lib" for switch in self._switches(file)]
+        for library in *libraries, *_SYSTEM_LIBRARIES:
+            folders = ("ocaml", ".") if is_standard else (package, f"{package}*", f"{package}*/*")
+            for folder in folders:
+                if len(found := glob.glob(f"{library}/{folder}/{name}")) == 1:
+                    return Path(found[0])
+        return None
+
+    def path_of(self, file: str) -> Path | None:
+        return self._own(file) or self._installed(file)

@@ -1,0 +1,184 @@
+// SPDX-License-Identifier: GPL-2.0-or-later
+#include "heap/paths.h"
+
+#include "engine/costs/counters.h"
+#include "heap/block_records.h"
+#include "heap/walker.h"
+
+// The period is in words. It doubles as a run goes on, which keeps samples to a small part of the
+// tool's time, and new contexts to a small part of its memory.
+enum {
+   FIRST_PERIOD = 128,
+   SAMPLES_PER_DOUBLING = 1 << 15,
+   INSTRUCTIONS_PER_SAMPLE = 25000, // samples as rare as this cost next to nothing
+   CONTEXTS_PER_DOUBLING = 1 << 14,
+};
+// What is left of a weight after a dump. It then decides only for a site with no newer sample.
+#define FADED 1e-9
+
+typedef struct {
+   UWord block; // an old one's index in block_records, or a young one's address
+   Path* path;
+   double words;
+} Sample;
+
+Long words_until_sample;
+
+static VgHashTable* paths;
+static XArray* by_site;                   // Path*
+static XArray *old_blocks, *young_blocks; // Sample; the first in the order of their records
+static XArray* weighed[2];                // Path*: those with each weight of live words
+static struct {
+   ULong period, n_samples, began_at;
+   UWord n_contexts;
+} stretch; // of the run, since the period last changed
+
+static Word path_differs(const void* a, const void* b)
+{
+   const Path *x = a, *y = b;
+   return x->culprit.spot != y->culprit.spot || x->culprit.context != y->culprit.context;
+}
+
+Path* path_of(Culprit culprit)
+{
+   Path query;
+   query.node.key = (UWord)culprit.spot * 31 + (UWord)culprit.context;
+   query.culprit = culprit;
+   Path* path = VG_(HT_gen_lookup)(paths, &query, path_differs);
+   if (path)
+      return path;
+   Path** first = ARRAY_SLOT(Path*, by_site, spot_site(culprit.spot)->id);
+   path = VG_(perm_malloc)(sizeof(Path), sizeof(UWord));
+   *path = (Path){{NULL, query.node.key}, *first, culprit};
+   VG_(HT_add_node)(paths, path);
+   return *first = path;
+}
+
+Path* paths_of_site(UInt site)
+{
+   return *ARRAY_SLOT(Path*, by_site, site);
+}
+
+void path_weigh(Path* path, Weight weight, double amount)
+{
+   path->weights[weight] += counters.counting ? amount : amount * FADED;
+}
+
+static void begin_stretch(ULong period)
+{
+   stretch = (__typeof__(stretch)){period, 0, counters_clock(), context_count()};
+}
+
+static void adjust_period(void)
+{
+   if (context_count() - stretch.n_contexts > CONTEXTS_PER_DOUBLING) {
+      begin_stretch(2 * stretch.period);
+   } else if (++stretch.n_samples == SAMPLES_PER_DOUBLING) {
+      ULong spacing = (counters_clock() - stretch.began_at) / SAMPLES_PER_DOUBLING;
+      begin_stretch(spacing < INSTRUCTIONS_PER_SAMPLE ? 2 * stretch.period : stretch.period);
+   }
+}
+
+// Each period has one sampled word, at a random place so that a loop cannot keep in step with it.
+ULong paths_take_sample(void)
+{
+   static UInt seed = 1;
+   static ULong rest_of_period; // after the last sampled word
+   ULong words = (ULong)-words_until_sample / stretch.period * stretch.period;
+   for (words_until_sample += (Long)words; words_until_sample < 0; words += stretch.period) {
+      ULong place = (VG_(random)(&seed) >> 8) * stretch.period >> 24;
+      words_until_sample += (Long)(rest_of_period + place);
+      rest_of_period = stretch.period - place;
+   }
+   adjust_period();
+   return words;
+}
+
+void paths_follow_old_block(Path* path, double words)
+{
+   VG_(addToXA)(old_blocks, &(Sample){block_records.count - 1, path, words});
+}
+
+void paths_follow_young_block(Path* path, double words, Addr block)
+{
+   VG_(addToXA)(young_blocks, &(Sample){block, path, words});
+}
+
+void paths_forget_young_blocks(void)
+{
+   array_clear(young_blocks);
+}
+
+static void weigh_if_live(const Sample* sample, Addr block, Weight weight)
+{
+   if (!walker_has_reached(block))
+      return;
+   if (sample->path->weights[weight] == 0)
+      VG_(addToXA)(weighed[weight - WEIGHT_LIVE_AT_PEAK], &sample->path);
+   sample->path->weights[weight] += sample->words;
+}
+
+void paths_weigh_live(Weight weight)
+{
+   FOR_EACH (Path*, path, weighed[weight - WEIGHT_LIVE_AT_PEAK])
+      (*path)->weights[weight] = 0;
+   array_clear(weighed[weight - WEIGHT_LIVE_AT_PEAK]);
+   FOR_EACH (const Sample, sample, old_blocks)
+      weigh_if_live(sample, block_record(sample->block)->address, weight);
+   FOR_EACH (const Sample, sample, young_blocks)
+      weigh_if_live(sample, sample->block, weight);
+}
+
+static Sample *next_to_move, *end_of_moved, *end_of_samples;
+
+static UWord next_index(void)
+{
+   return next_to_move != end_of_samples ? next_to_move->block : ~0UL;
+}
+
+UWord paths_begin_moving(void)
+{
+   next_to_move = end_of_moved = array_begin(old_blocks);
+   end_of_samples = next_to_move + VG_(sizeXA)(old_blocks);
+   return next_index();
+}
+
+UWord paths_move_record(Bool is_kept, UWord new_index)
+{
+   if (is_kept)
+      *end_of_moved++ = (Sample){new_index, next_to_move->path, next_to_move->words};
+   next_to_move++;
+   return next_index();
+}
+
+void paths_end_moving(void)
+{
+   VG_(dropTailXA)(old_blocks, end_of_samples - end_of_moved);
+}
+
+void paths_zero(void)
+{
+   VG_(HT_ResetIter)(paths);
+   for (Path* path; (path = VG_(HT_Next)(paths));) {
+      path->direct = path->published = (Work){0};
+      for (Weight weight = 0; weight < WEIGHT_LIVE_AT_PEAK; weight++)
+         path->weights[weight] *= FADED;
+   }
+   begin_stretch(VG_MAX(stretch.period / 8, FIRST_PERIOD));
+}
+
+void paths_forget(void)
+{
+   array_clear(old_blocks);
+}
+
+void paths_init(void)
+{
+   paths = VG_(HT_construct)("gccost.paths");
+   by_site = NEW_ARRAY(Path*);
+   old_blocks = NEW_ARRAY(Sample);
+   young_blocks = NEW_ARRAY(Sample);
+   for (UInt i = 0; i < COUNT_OF(weighed); i++)
+      weighed[i] = NEW_ARRAY(Path*);
+   stretch.period = FIRST_PERIOD;
+}
