@@ -50,13 +50,13 @@ void audit_init(void)
                                          .finaliser_ends = objects_end_finaliser,
                                          .heap_closes = reach_heap_closes,
                                          .heap_opens = reach_heap_opens,
+                                         .owners_are_seen = c_heap_init,
                                          .broken = errors_report};
    stub_listener = &listener;
    blocks_init();
    stubs_init();
    objects_init();
    stub_roots_init();
-   c_heap_init();
    allocator_init();
 }
 

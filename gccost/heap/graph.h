@@ -36,7 +36,7 @@ typedef struct {
    void (*visit_blocks)(void (*visit)(Range readable));
 } CHeap;
 
-// NULL while the audit is off.
+// NULL unless the audit is on, and sees which blocks own what.
 extern const CHeap* c_heap;
 
 #endif

@@ -11,7 +11,7 @@
 
 #define say VG_(umsg)
 
-enum { MAX_PHASE_ROWS = 4 };
+enum { MAX_PHASE_ROWS = 3 };
 
 void summary_format_share(HChar share[16], ULong part, ULong whole)
 {

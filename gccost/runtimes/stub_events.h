@@ -91,6 +91,8 @@ typedef struct {
 
    // The rule has been broken, in the way that `detail` indexes among its `details`.
    void (*broken)(const FfiRule* rule, UInt detail, const struct Place* place);
+   // The runtime tells its own C memory from the program's, and reports the values that own that.
+   void (*owners_are_seen)(void);
 } StubListener;
 
 // NULL unless the FFI is audited. A runtime does no work for a listener that is not there.

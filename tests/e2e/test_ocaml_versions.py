@@ -90,6 +90,18 @@ def test_what_the_linker_dropped_is_not_missed(build, ocaml, tmp_path):
     assert words["Window.make"] == 4_800_012
 
 
+def check_and_copy_what_may_vary(before, after):
+    """Resident pages are the kernel's choice. C memory ranks the holders, and brings on walks."""
+    old, new = before["memory"], after["memory"]
+    assert new["peak_resident_bytes"] == pytest.approx(old["peak_resident_bytes"], rel=0.15)
+    new |= {key: old[key] for key in ("peak_resident_bytes", "resident")}
+    new["end"]["resident_bytes"] = old["end"]["resident_bytes"]
+    if new["peak_c_bytes"] is None and after["heap"]:
+        assert after["heap"][-1] == before["heap"][-1]
+        assert {holder["retained_c_bytes"] for holder in after["holders"]} == {None}
+        after |= dict.fromkeys(("heap", "holders", "holders_at_end"))
+
+
 def check_unchanged_or_unknown(ocaml, folder, names):
     program = ocaml.compile("ocaml/fates", folder)
     output_of(["strip", "--strip-debug", program])
@@ -105,6 +117,7 @@ def check_unchanged_or_unknown(ocaml, folder, names):
         result = run(program)
         after = json.loads(json.dumps(result.json).replace("other_0", name))
         after["verdict"].pop("text")
+        check_and_copy_what_may_vary(before, after)
         changed = [key for key in figures if not is_same_or_unknown(before[key], after[key])]
         changed += [f["kind"] for f in result.json["findings"] or () if not is_among(f, before)]
         has_lost = any(before[key] != after[key] for key in figures - {"runtime"})

@@ -3,8 +3,11 @@
 #include "runtimes/ocaml/abi/frametable.h"
 #include "base/guest.h"
 #include "fuzz.h"
+#include "runtimes/ocaml/abi/versions.h"
 
 static NSegment memory;
+static OcamlVersion version;
+Abi ocaml_abi = {.version = &version};
 
 Bool VG_(am_is_valid_for_client)(Addr start, SizeT size, UInt protection)
 {
@@ -16,10 +19,11 @@ const NSegment* VG_(am_find_nsegment)(Addr address)
    return address >= memory.start && address <= memory.end ? &memory : NULL;
 }
 
-static void read_locations(Addr address, Bool is_5)
+static void read_locations(Addr address, Bool has_long_locations)
 {
+   version.has_long_locations = has_long_locations;
    Location location;
-   for (; address && frametable_read_location(address, is_5, &location); address = location.outer) {
+   for (; address && frametable_read_location(address, &location); address = location.outer) {
       read_text(location.function);
       read_text(location.file);
       tl_assert(location.outer == 0 || location.outer > address);

@@ -37,6 +37,7 @@ _FEW_BLOCKS = 2
 _CELL_WORDS = 3.5
 _LARGEST_RECORD = 32  # in words; a larger block is taken for an array
 _BLOCKS_PER_SLOT = 4
+_FILLING = 10  # instructions for each word
 
 
 class _Standard(NamedTuple):
@@ -78,6 +79,8 @@ class Past(NamedTuple):
     history: list[HeapPoint]
     instructions: int
     peak_bytes: int
+    own_instructions: int  # without the collector's
+    allocated_words: int
 
     def period_of_point(self, point: HeapPoint) -> int:
         by_instructions = 1000 * point.instructions // max(self.instructions, 1)
@@ -229,10 +232,21 @@ def _content_grows(content: Content, past: Past, is_local: bool) -> bool:
     )
 
 
+def _is_all_that_it_does(container: Container, past: Past) -> bool:
+    """A program that only fills a variable, and then ends, has built its result."""
+    words = container.retained_words
+    is_most = (
+        0.8 * past.allocated_words <= words <= past.allocated_words
+    )  # a later dump may hold more
+    return is_most and past.own_instructions < _FILLING * words
+
+
 def growing_entries(container: Container, ages: Ages, past: Past, is_local: bool) -> Content | None:
     """Its adder's blocks, or others: a table of ten keys may have ten ever longer lists."""
     least = max((_LOCAL if is_local else _LASTING).least_bytes, _LEAST_SHARE * past.peak_bytes)
     if container.own_bytes < least or _is_full_array(container, ages):
+        return None
+    if is_local and _is_all_that_it_does(container, past):
         return None
     entries, has_slowed = container.entries, _has_slowed(ages)
     is_one_block = entries.blocks <= _FEW_BLOCKS

@@ -6,7 +6,8 @@
 // - Nothing that a thread spins for can happen during its own turn, so it counts up to a timeslice
 //   of instructions that no native run has. Here it *gives way* instead: it sleeps until another
 //   thread has done something, and then looks once more.
-// - How many of OCaml's domains take part in a collection depends on which have started or ended by
+// - How many of a runtime's domains take part in a collection depends on which have started or
+// ended by
 //   then. Here threads queue in an order that follows from what they do: one that is created, or
 //   woken from a futex, has its place from that moment, however long the kernel takes over it.
 //

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
-// A collector such as libgc in incremental mode learns of writes by making its heap read-only: its
+// An incremental collector with no write barrier learns of writes by making its heap read-only: its
 // handler of SIGSEGV unprotects the page, and returns to the store. That needs all registers to be
 // up to date at each access, which is slow, so it starts only once a program is seen to do this.
 #ifndef GCCOST_FAULTS_H

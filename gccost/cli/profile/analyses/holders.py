@@ -80,7 +80,8 @@ def _read_past(places: dict[int, Place], peak_bytes: int, reading: Reading) -> P
             died = other.died + promoted + major - at_end
             lives[place] = SiteLife(max(last, other.last_allocated), died)
     history = profile.heap.history if profile.heap else []
-    return Past(lives, history, profile.total["Ir"], peak_bytes)
+    work = profile.total.get("MutIr", 0), profile.heap.all_words if profile.heap else 0
+    return Past(lives, history, profile.total["Ir"], peak_bytes, *work)
 
 
 def _mark_growth(
@@ -196,10 +197,11 @@ def _as_json(profile: Profile) -> Json:
         return None if snapshot is None else list(map(holder_as_json, snapshot.holders))
 
     holders = profile.holders or Holders()
+    knows_c = profile.memory and profile.memory.peak_c_bytes is not None
     at_end = holders.end if len(profile.commands) == 1 else None
     return {
         "holders": listed(holders.peak),
-        "holders_live_bytes": holders.peak and holders.peak.bytes,
+        "holders_live_bytes": holders.peak.bytes if holders.peak and knows_c else None,
         "holders_at_end": listed(at_end),
     }
 

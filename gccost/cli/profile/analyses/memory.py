@@ -74,6 +74,8 @@ def _as_json(profile: Profile) -> Json:
         "promoted_words": heap and heap.words("promoted"),
     }
     peaks = {key: getattr(memory, key, None) for key in (*_PEAKS, "resident")}
+    if peaks["peak_c_bytes"] is None:
+        peaks["peak_live_bytes"] = None  # it lacks what live blocks own
     return {"memory": words | peaks | {"end": memory and memory.end and memory.end._asdict()}}
 
 

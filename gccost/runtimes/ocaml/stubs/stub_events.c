@@ -161,6 +161,7 @@ void ocaml_stub_events_init(Bool sees_heap)
    stub_control = &control;
    ocaml_calls_init();
    if (sees_heap) {
+      stub_listener->owners_are_seen();
       ocaml_accesses_init();
       for (const FfiRule* const* rule = ocaml_ffi_rules; *rule; rule++)
          if ((*rule)->init)
