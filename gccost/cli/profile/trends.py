@@ -235,7 +235,10 @@ def _content_grows(content: Content, past: Past, is_local: bool) -> bool:
 def _is_all_that_it_does(container: Container, past: Past) -> bool:
     """A program that only fills a variable, and then ends, has built its result."""
     words = container.retained_words
-    return 5 * words >= 4 * past.allocated_words and past.own_instructions < _FILLING * words
+    is_most = (
+        0.8 * past.allocated_words <= words <= past.allocated_words
+    )  # a later dump may hold more
+    return is_most and past.own_instructions < _FILLING * words
 
 
 def growing_entries(container: Container, ages: Ages, past: Past, is_local: bool) -> Content | None:

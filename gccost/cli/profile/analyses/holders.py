@@ -197,10 +197,11 @@ def _as_json(profile: Profile) -> Json:
         return None if snapshot is None else list(map(holder_as_json, snapshot.holders))
 
     holders = profile.holders or Holders()
+    knows_c = profile.memory and profile.memory.peak_c_bytes is not None
     at_end = holders.end if len(profile.commands) == 1 else None
     return {
         "holders": listed(holders.peak),
-        "holders_live_bytes": holders.peak and holders.peak.bytes,
+        "holders_live_bytes": holders.peak.bytes if holders.peak and knows_c else None,
         "holders_at_end": listed(at_end),
     }
 
