@@ -2,7 +2,7 @@
 import pytest
 from hypothesis import settings
 
-pytest.register_assert_rewrite("harness")
+pytest.register_assert_rewrite("browsing", "harness")
 
 settings.register_profile("repeatable", derandomize=True, database=None, deadline=None)
 settings.load_profile("repeatable")

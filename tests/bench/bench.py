@@ -160,6 +160,7 @@ def print_report_speed(scratch, repeats):
     reports = {
         "annotate": lambda path: ["annotate", path],
         "html": lambda path: ["html", path, "-o", "page.html"],
+        "export": lambda path: ["export", "--format=pprof", path, "-o", "pprof.gz"],
         "diff": lambda path: ["diff", path, path],
     }
     commands = {"theirs": [BUILDS[0].valgrind.with_name("callgrind_annotate"), "p.out"]}

@@ -29,13 +29,28 @@ def _graph(text, copy, n_functions):
 def _placed(entry, copy, n_functions):
     """A copy of a site, a stub or an error."""
     moved = {key: entry[key] + copy * n_functions for key in ("function", "stub") if key in entry}
+    if "name" in entry and copy:
+        moved["name"] = f"{entry['name']}_copy{copy}"
     if "file" in entry:
         moved["file"] = _path(entry["file"], copy)
     return entry | moved
 
 
+def _paths(record, times, n_functions, n_ids):
+    frames, calls, paths = [], [], []
+    for copy in range(times):
+        first_call, first_id = len(calls) // 2, copy * n_ids
+        for frame in record["frames"]:
+            frames.append(_placed(frame, copy, n_functions) | {"id": frame["id"] + first_id})
+        for caller, site in zip(record["calls"][::2], record["calls"][1::2], strict=True):
+            calls += caller and caller + first_call, site + first_id
+        paths += ([call + first_call, *figures] for call, *figures in record["paths"])
+    return record | {"frames": frames, "calls": calls, "paths": paths}
+
+
 def _records(records, times, n_functions):
-    n_ids = 1 + max((r["id"] for r in records if r["record"] == "site"), default=0)
+    frames = (frame for r in records if r["record"] == "paths" for frame in r["frames"])
+    n_ids = 1 + max((r["id"] for r in [*records, *frames] if "id" in r and "line" in r), default=0)
     copies = range(times)
     for record in records:
         match record["record"]:
@@ -47,6 +62,8 @@ def _records(records, times, n_functions):
             case "stubs":
                 stubs = [_placed(s, copy, n_functions) for copy in copies for s in record["stubs"]]
                 yield record | {"stubs": stubs}
+            case "paths":
+                yield _paths(record, times, n_functions, n_ids)
             case "calls":
                 yield record | {"counts": record["counts"] * times}
             case "phase" | "part" | "reason":
@@ -56,7 +73,7 @@ def _records(records, times, n_functions):
 
 
 def enlarged(text, times):
-    """The profile with `times` as many functions, files, lines, sites, stubs and errors."""
+    """The profile with `times` as many functions, files, lines, sites, paths, stubs and errors."""
     head, graph, records, totals = re.fullmatch(
         rf"(.*?\nevents:[^\n]*\n)(.*?)({_RECORD}.*)totals:(.*)", text, re.S
     ).groups()

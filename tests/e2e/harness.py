@@ -96,6 +96,7 @@ class Profile:
         self._check_sums()
         if self.json["sites"] is not None:
             self._check_causes()
+            self._check_paths()
 
     def _check_sums(self):
         report = self.json
@@ -122,6 +123,17 @@ class Profile:
         for function in report["functions"]:
             caused = function["self"]["CausedIr"], function["inclusive"]["CausedIr"]
             assert caused[0] <= caused[1] <= columns["GcIr"], function
+
+    def _check_paths(self):
+        def place(each):
+            return each["function"], each["file"], each["line"]
+
+        words = "allocated", "promoted", "major", "live_at_peak", "live_at_exit"
+        for key in "caused_Ir", *(f"{name}_words" for name in words):
+            rest = Counter({place(site): site[key] or 0 for site in self.json["sites"]})
+            for path in self.json["paths"]:
+                rest[place(path["site"])] -= path[key] or 0
+            assert not any(rest.values()), key
 
     def check_words_against_the_runtime(self):
         counters = runtime_counters(self.done.stderr)
