@@ -58,7 +58,7 @@ def test_a_rebuild_moves_stamps_lines_and_folders(build, ocaml, tmp_path):
     assert sides(closures, "calls") == {(None, 7), (30_000, 30_000), (50_000, 90_000)}
     sites = [each for each in report["sites"] if each["function"].startswith("Main.fun_")]
     assert sides(sites, "line") == {(None, 4), (4, 6), (6, 8), (7, 9)}
-    assert f"(was {closures[0]['old']['name']})" in diff("--top=all", *paths).stdout
+    assert ".(fun)  main.ml:" in diff("--top=all", *paths).stdout
 
 
 @pytest.fixture(scope="module")

@@ -92,6 +92,8 @@ def test_json():
         "sites": None,
         "reasons": None,
         "heap": None,
+        "paths": None,
+        "focus": None,
         "verdict": {"kind": None, "text": "No verdict: the run is too short to judge."},
         "findings": [],
         "notes": [],

@@ -336,5 +336,5 @@ def test_a_high_share_with_no_finding_still_has_a_lead():
         sections = first_screen(run(site("M.keep", {"promotion": share})))
         return " ".join(line.plain for section in sections for line in section)
 
-    assert "largest cause is M.keep (m.ml:7), with 95.0% of the run." in screen(95)
-    assert "largest cause" not in screen(15)
+    assert "100.0% (95.0% of the run): M.keep (m.ml:7)" in screen(95)
+    assert "M.keep" not in screen(9)

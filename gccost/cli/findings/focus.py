@@ -76,7 +76,7 @@ def _calls(paths: list[CallPath], packages: set[str], whole: int) -> list[_Call]
 
 def _utilities(profile: Profile) -> set[str]:
     """The modules that many others call, such as Misc."""
-    users = defaultdict(set)
+    users: defaultdict[str, set[str]] = defaultdict(set)
     for function in profile.functions:
         callers = (call.caller.name.rpartition(".")[0] for call in function.callers)
         users[function.id.name.rpartition(".")[0]].update(callers)
@@ -133,7 +133,7 @@ class _Chooser:
         return []
 
     def is_wrapper(self, call: _Call) -> bool:
-        """It is anonymous or an operator, or it mostly calls back into the module that called it."""
+        """It is anonymous or an operator, or it mostly calls back into its caller's module."""
         calling_back = 0
         for path in (self.paths[n] for n in call.paths):
             at = [place.function for place in path.frames].index(call.function)
@@ -167,8 +167,8 @@ def _fewest_enough(entries: list[Entry], whole: int) -> list[Entry]:
 
 def focus_of(profile: Profile, findings: list[Finding]) -> list[Entry]:
     """Nothing if the collector costs little, or the findings account for half of it."""
-    whole, heap = profile.total.get("GcIr", 0), profile.heap
-    if not (heap and matters(whole, profile)):
+    whole, heap = profile.total.get("GcIr", 0), profile.heap or Heap()
+    if not (heap.sites and matters(whole, profile)):
         return []
     leaks = {finding.place for finding in findings if finding.is_leak}
     explained = sum(site.caused["Ir"] for site in heap.sites if site.id in leaks)

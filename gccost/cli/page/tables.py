@@ -28,7 +28,7 @@ class PageTable(NamedTuple):
     has_subject: bool  # the first cell of each row names it
     groups: list[list[list[PageCell]]]  # of rows; there are none if it is empty
     n_hidden: int
-    title: str
+    base: str
 
     @property
     def places(self) -> set[Place]:
@@ -85,7 +85,7 @@ def fixed(table: Table[_Item]) -> PageTable:
             groups.append([])
         groups[-1].append(list(map(_cell, row)))
     return PageTable(
-        [column.heading for column in columns], columns[0].is_subject, groups, 0, table.title
+        [column.heading for column in columns], columns[0].is_subject, groups, 0, table.base
     )
 
 
@@ -95,4 +95,4 @@ def sortable(table: Table[_Item]) -> PageTable:
     rows.sort(key=lambda row: -_value(row[1]))
     shown = [list(map(_cell, row)) for row in _leading(rows)]
     headings = [column.heading for column in columns]
-    return PageTable(headings, True, [shown] if shown else [], len(rows) - len(shown), table.title)
+    return PageTable(headings, True, [shown] if shown else [], len(rows) - len(shown), table.base)

@@ -8,6 +8,7 @@ say how each of its sites divides among the user's lines.
 from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
+from functools import cache
 
 from ..grouping import grouped
 from .analyses.heap import add_sites
@@ -51,7 +52,7 @@ def _package_names(profile: Profile, libraries: Sequence[str]) -> set[str]:
     heap = profile.heap or Heap()
     code = {(f.id.name, f.id.file) for f in profile.functions if f.id not in profile.library}
     code |= {place[:2] for place in {p for path in heap.paths or [] for p in path.frames}}
-    is_users = profile.source_finder.is_users
+    is_users = cache(profile.source_finder.is_users)
     own = {_module(name) for name, file in code if file and _module(name) and is_users(file)}
     names = {name for name, _ in code if own and _module(name) not in {None, *own}}
     for library in libraries:

@@ -27,7 +27,6 @@ def _on_disk(file: str) -> str:
 class SourceFinder:
     def __init__(self, binaries: list[str], roots: list[Path], functions: Iterable[FunctionId]):
         self._binaries, self._roots, self._functions = binaries, roots, list(functions)
-        self._found: dict[str, Path | None] = {}
 
     @cached_property
     def _projects(self) -> list[Path]:
@@ -51,9 +50,7 @@ class SourceFinder:
         yield from (root.joinpath(*parts[n:]) for n in range(len(parts)) for root in self._roots)
 
     def _own(self, file: str) -> Path | None:
-        if file not in self._found:
-            self._found[file] = next(filter(os.path.isfile, self._in_project(_on_disk(file))), None)
-        return self._found[file]
+        return next((p for p in self._in_project(_on_disk(file)) if os.path.isfile(p)), None)
 
     def is_users(self, file: str) -> bool:
         path = self._own(file)
@@ -67,7 +64,7 @@ class SourceFinder:
     def _switches(self, file: str) -> list[str]:
         """Of opam: the one that built the file, the environment's, and the project's own."""
         builder = _SWITCH.match(file)
-        named = builder and builder[1], os.environ.get("OPAM_SWITCH_PREFIX")
+        named = [builder[1] if builder else "", os.environ.get("OPAM_SWITCH_PREFIX", "")]
         return [*filter(None, named), *(str(project / "_opam") for project in self._projects)]
 
     def _installed(self, file: str) -> Path | None:

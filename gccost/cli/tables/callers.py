@@ -1,7 +1,7 @@
 # SPDX-License-Identifier: GPL-2.0-or-later
 """The paths that lead to one function, as a tree that grows outward from it."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
 from ..errors import UserError
@@ -28,11 +28,12 @@ def function_named(name: str, profile: Profile, paths: list[CallPath]) -> str:
     """The name may be a title, or lack its modules, or be in another letter case."""
     on_paths = {place.function for path in paths for place in path.frames}
     names = on_paths | {function.id.name for function in profile.functions}
-    for matches in (
+    ways: list[Callable[[str], bool]] = [
         lambda text: text == name,
         lambda text: text.endswith(f".{name}"),
         lambda text: f".{text.lower()}".endswith(f".{name.lower()}"),
-    ):
+    ]
+    for matches in ways:
         found = {each for each in names if matches(each)} or {n for n in names if matches(shown(n))}
         if len(found := found & on_paths or found) > 1:
             listed = ", ".join(sorted(found)[:_MOST_NAMES]) + ", ..." * (len(found) > _MOST_NAMES)
@@ -91,5 +92,5 @@ def caller_table(function: str, start: list[Outward], top: int, threshold: float
 
     columns = [*map(column, METRICS.values()), Column("Called from", label, is_subject=True)]
     least = threshold / 100 or (_LEAST_SHARE if top else 0)
-    title = f"Shares are of the figures of {shown(function)}."
-    return Table(columns, list(_rows(start, top, least)), title=title)
+    base = f"shares of the figures of {shown(function)}"
+    return Table(columns, list(_rows(start, top, least)), base=base)

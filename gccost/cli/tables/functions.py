@@ -84,4 +84,4 @@ def function_table(profile: Profile, selection: Selection) -> Table[Function]:
     if hidden := len(profile.functions) - len(shown):
         more = count(hidden, "more group" if selection.adds_functions else "more function")
         left_out = f"{more}; see gccost annotate --top, --threshold and --sort"
-    return Table(columns, shown, left_out, title=OF_THE_RUN)
+    return Table(columns, shown, left_out, base=OF_THE_RUN)

@@ -11,7 +11,7 @@ from ..profile.places import FunctionId, Place
 _Item = TypeVar("_Item")
 
 
-OF_THE_RUN = "Shares are of the whole run."
+OF_THE_RUN = "shares of the run"
 
 
 class Medium(Enum):
@@ -92,7 +92,7 @@ class Table(NamedTuple, Generic[_Item]):
     items: Sequence[_Item]
     left_out: str = ""  # as in "3 more sites"
     is_head: Callable[[_Item], bool] | None = None  # of a group, which the next rows add up to
-    title: str = ""  # says what its shares are of, unless their headings do
+    base: str = ""  # says what its shares are of, unless their own headings do
 
     def columns_for(self, medium: Medium) -> list[Column[_Item]]:
         return [column for column in self.columns if column.only in (None, medium)]

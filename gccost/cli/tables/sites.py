@@ -79,7 +79,7 @@ def site_table(profile: Profile, heap: Heap, top: int = 0) -> Table[Site]:
     sites = heap.sites_by_cost()
     least = LEAST_SHARE * profile.total["GcIr"]
     shown = [site for site in sites if site.caused["Ir"] >= least][:top] if top else sites
-    return Table(columns, shown, _left_out(sites, shown), title=OF_THE_RUN)
+    return Table(columns, shown, _left_out(sites, shown), base=OF_THE_RUN)
 
 
 def sum_note(profile: Profile) -> str:
@@ -124,8 +124,8 @@ def live_table(profile: Profile, heap: Heap, top: int = 0) -> Table[Site]:
         for rank, site in enumerate(sites)
         if top == 0 or (rank < top and peaks[site.id] >= least) or site.id in growing
     ]
-    title = "Shares are of all that each site allocated."
-    return Table(columns, shown, _left_out(sites, shown), title=title)
+    base = "shares of its own words"
+    return Table(columns, shown, _left_out(sites, shown), base=base)
 
 
 def reason_table(profile: Profile, heap: Heap, least: float = 1) -> Table[Reason]:
@@ -146,4 +146,4 @@ def reason_table(profile: Profile, heap: Heap, least: float = 1) -> Table[Reason
         Column("Reason", in_one, Medium.PAGE, is_subject=True),
     ]
     reasons = [r for r in heap.reasons_by_cost() if r.count or r.cost["Ir"] >= least]
-    return Table(columns, reasons, title=OF_THE_RUN)
+    return Table(columns, reasons, base=OF_THE_RUN)

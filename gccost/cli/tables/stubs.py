@@ -84,7 +84,7 @@ def stub_table(profile: Profile, top: int = 0) -> Table[Stub]:
     if hidden := len(ranked) - len(shown):
         roots = " or roots" if Capability.STUB_HEAP in profile.can_measure else ""
         left_out = f"{count(hidden, 'more stub')}, with no C objects{roots}"
-    return Table(columns, shown, left_out, title=OF_THE_RUN)
+    return Table(columns, shown, left_out, base=OF_THE_RUN)
 
 
 def _leaked(stub: Stub) -> Count:

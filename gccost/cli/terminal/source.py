@@ -40,7 +40,7 @@ def _annotated(
         own = percent(ran[n], profile.total["Ir"]) if n in ran else ""
         rows.append([styled(cause, COLLECTOR), own, styled(str(n), QUIET), source.text_of(n)])
     result = aligned(["GC caused" if profile.heap else "", "Self", "Line", file], rows, left={3})
-    result.insert(0, styled(OF_THE_RUN, QUIET))
+    result[0].append_text(styled(f"  ({OF_THE_RUN})", QUIET))
     if source.has_changed:
         result.append(styled("This file has changed since the profile was written.", HEADING))
     return result

@@ -80,7 +80,8 @@ def drawn(table: Table[_Item]) -> list[Text]:
         ([text(column, item) for column in columns] for item in table.items),
         left={n for n, column in enumerate(columns) if column.is_text or column.is_subject},
     )
-    lines[:0] = [styled(table.title, QUIET)] if table.title else []
+    if table.base:
+        lines[0].append_text(styled(f"  ({table.base})", QUIET))
     return [*lines, styled(table.left_out, QUIET)] if table.left_out else lines
 
 
