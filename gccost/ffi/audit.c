@@ -68,6 +68,7 @@ void audit_init(void)
                                          .finaliser_ends = objects_end_finaliser,
                                          .heap_closes = reach_heap_closes,
                                          .heap_opens = reach_heap_opens,
+                                         .owners_are_seen = c_heap_init,
                                          .handed_on = held_blocks_release,
                                          .watched_access = on_watched_access,
                                          .owner_is_unheld = use_after_free_note_unheld,
@@ -78,7 +79,6 @@ void audit_init(void)
    stubs_init();
    objects_init();
    stub_roots_init();
-   c_heap_init();
    allocator_init();
    held_blocks_init();
    use_after_free_init();

@@ -33,8 +33,6 @@ void coverage_note_run(const Function* stub)
 
 void coverage_write(Stream* out)
 {
-   if (VG_(sizeXA)(stubs) == 0)
-      return;
    Json json = json_begin_record(out, "coverage");
    json_open(&json, "stubs", '[');
    FOR_EACH (const Function*, stub, stubs) {
@@ -55,6 +53,6 @@ void coverage_print(void)
       ran += state_of(*stub)->has_run;
    if (ran < all)
       VG_(umsg)
-      ("Checked: %'llu of the program's %'llu stub%s; the rest did not run.\n", ran, all,
-       text_plural(all));
+   ("Checked: %'llu of the program's %'llu stub%s; the rest did not run.\n", ran, all,
+    text_plural(all));
 }

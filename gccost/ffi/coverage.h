@@ -10,7 +10,7 @@ void coverage_init(void);
 void coverage_add_stub(const Function* stub);
 void coverage_note_run(const Function* stub);
 
-// Writes nothing if the runtime has named no stub. It covers the process from its start.
+// These cover the process from its start.
 void coverage_write(Stream* out);
 void coverage_print(void);
 

@@ -151,7 +151,7 @@ static void on_edge(Edge* edge, const Registers* registers)
    static const Hook library = {"block is held", HOOK_IMPORT, NULL, after_library};
    const Function *caller = edge->spot->function, *callee = edge->callee;
    if (edge->outer_role != ROLE_FOREIGN || caller->is_library || callee->glue != GLUE_NONE ||
-       !stub_control || !stub_control->tells_of_ends)
+       !stub_control || !stub_control->tells_of_stubs)
       return;
    if (allocator_returns_block(callee))
       edge_add_hook(edge, &allocator, NULL);

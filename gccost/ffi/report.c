@@ -123,7 +123,8 @@ static void write_records(Stream* out, const Results* results)
       add_stub(&json, results, stub);
    json_close(&json, ']');
    json_end_record(&json);
-   coverage_write(out);
+   if (stub_control->tells_of_stubs)
+      coverage_write(out);
    FOR_EACH (const Breach*, breach, gathered.errors)
       write_error(out, results, *breach);
 }

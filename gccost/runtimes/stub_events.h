@@ -102,6 +102,9 @@ typedef struct {
    void (*heap_closes)(Bool is_for_good);
    void (*heap_opens)(void);
 
+   // The runtime tells its own C memory from the program's, and reports the values that own that.
+   void (*owners_are_seen)(void);
+
    // A stub has put what may be a C pointer in managed memory, or given it to the runtime to keep.
    void (*handed_on)(Addr pointer);
 
@@ -124,7 +127,7 @@ extern Bool stub_listener_wants_end;
 typedef struct {
    const FfiRule* naked_pointer_rule; // NULL where a bare C pointer is a proper value
    Bool sees_heap;                    // if not, there is no tracing, and no count of bytes copied
-   Bool tells_of_ends;                // by `call_ends`
+   Bool tells_of_stubs;               // by `stub_exists` and `call_ends`
    // Tells of the carriers in calls that have not returned.
    void (*flush)(void);
    // Whether this call of an allocator, which has just returned, was for the runtime's own use.

@@ -6,20 +6,23 @@ import re
 import sys
 import tempfile
 from collections.abc import Iterator
+from itertools import takewhile
 from pathlib import Path
 
+from .. import valgrind
 from ..errors import UserError
 from ..findings.rules import findings_from_errors
 from ..installation import Installation
 from ..profile import gaps, reader
 from ..profile.merge import merge
 from ..profile.model import Profile
-from ..tables.coverage import coverage_sentence, not_run_sentence
+from ..tables.coverage import coverage_text
 from ..terminal.findings import finding_entries
 from ..terminal.layout import show, styled, wrapped
 from ..text import count, printable
+from .arguments import program
 from .ending import end_with
-from .launching import launch, split
+from .launching import launch
 
 SUMMARY = "check the C stubs of all that a test suite runs"
 
@@ -85,18 +88,22 @@ def _report(profiles: dict[tuple[int, Path], Profile], folder: Path) -> int:
     whole = merge(list(profiles.values()))
     findings = findings_from_errors(whole)
     errors = sum(finding.severity == "error" for finding in findings)
-    summary = f"Audited {count(len(profiles), 'run')} of programs: {count(errors, 'error')}, "
-    summary += f"{count(len(findings) - errors, 'warning')}. {coverage_sentence(whole) or ''}"
-    sentences = [summary, not_run_sentence(whole), *gaps.not_checked(whole)]
-    lines = [line for text in sentences if text for line in wrapped(styled(text.strip()))]
+    summary = f"Audited {count(len({pid for pid, _ in profiles}), 'process', 'processes')}: {count(errors, 'error')}, "
+    summary += f"{count(len(findings) - errors, 'warning')}."
+    sentences = [summary, coverage_text(whole), *gaps.not_checked(whole)]
+    lines = [line for text in sentences if text for line in wrapped(styled(text))]
     show([*finding_entries(findings, whole), lines], sys.stderr)
     return 1 if errors else 2 if whole.unchecked else 0
 
 
 def execute(arguments: list[str], installation: Installation) -> int:
-    given, command = split(arguments, "audit")
+    given = list(takewhile(lambda word: word.startswith("-") and word != "--", arguments))
+    command = program(arguments[len(given) :], "audit")
     with tempfile.TemporaryDirectory(prefix="gccost.", ignore_cleanup_errors=True) as name:
-        outcome = launch(_options(given, Path(name)), command, installation)
+        options = _options(given, Path(name))
+        if refusal := valgrind.refusal(installation, options, command):
+            raise UserError(refusal)
+        outcome = launch(options, command, installation)
         written = {each: reader.read(each[1]) for each in outcome.written if each[1].is_file()}
         audited = {each: profile for each, profile in written.items() if _is_audited(profile)}
         if outcome.status != 0 and not any(profile.stubs for profile in audited.values()):

@@ -5,12 +5,7 @@ import argparse
 import os
 import shlex
 import signal
-import subprocess
 import sys
-import tempfile
-import time
-from contextlib import suppress
-from itertools import takewhile
 from pathlib import Path
 
 from .. import valgrind
@@ -25,17 +20,14 @@ from ..terminal.report import print_report
 from ..text import count, printable
 from .arguments import program
 from .ending import end_with
+from .files import describe_own_code, with_own_code
+from .launching import launch
 
 SUMMARY = "profile a program, then report on it"
 
-# A terminal sends its signals to the program too. Others are meant for it, and are passed on.
-_TERMINAL_SIGNALS = signal.SIGINT, signal.SIGQUIT
-_FORWARDED_SIGNALS = signal.SIGTERM, signal.SIGHUP, signal.SIGUSR1, signal.SIGUSR2
-_PATIENCE = 3  # seconds
 _STILL_RUNNING = (
     "Some of its processes still run. Once they end, 'gccost annotate' covers them too."
 )
-_PATH_OPTIONS = "--log-file", "--xml-file", "--suppressions", "--runtime"
 
 
 def describe(parser: argparse.ArgumentParser) -> None:
@@ -44,60 +36,26 @@ def describe(parser: argparse.ArgumentParser) -> None:
         "Runs PROG under the tool, prints the report on standard error, and exits as PROG did. "
         "If PROG is a wrapper that calls exec, such as 'dune exec', the report is on what it runs. "
         "The options are Valgrind's and the tool's, such as --cache-sim=no, --ffi-audit=no, "
-        "--gccost-out-file=PATH, --gc-fn=SYMBOL[:PHASE], --runtime=FILE and --trace-children=yes."
+        "--gccost-out-file=PATH, --gc-fn=SYMBOL[:PHASE], --runtime=FILE and --trace-children=yes, "
+        "and the report's --source-root=DIR."
     )
 
 
-def _split(arguments: list[str]) -> tuple[list[str], list[str]]:
-    options = list(takewhile(lambda word: word.startswith("-") and word != "--", arguments))
-    return options, program(arguments[len(options) :], "run")
-
-
-def _anchored(option: str) -> str:
-    """A wrapper may change folder before its exec, after which Valgrind reads its options again."""
-    name, _, value = option.partition("=")
-    if name not in _PATH_OPTIONS or (name == "--runtime" and not os.path.isfile(value)):
-        return option
-    if name.endswith("-file"):  # a pattern, which may start with %q{HOME}
-        folder = "" if value.startswith("%") else os.getcwd().replace("%", "%%")
-        return f"{name}={os.path.join(folder, value)}"
-    return f"{name}={os.path.join(os.getcwd(), value)}"
-
-
-def _run_to_end(command: list[str], installation: Installation) -> tuple[int, int]:
-    """Returns the process id and the status, which is negative for a signal."""
-    process = subprocess.Popen(command, env=valgrind.environment(installation), close_fds=False)
-    previous = {number: signal.signal(number, signal.SIG_IGN) for number in _TERMINAL_SIGNALS}
-    for number in _FORWARDED_SIGNALS:
-        previous[number] = signal.signal(number, lambda received, _: process.send_signal(received))
-    status = process.wait()
-    for number, handler in previous.items():
-        signal.signal(number, handler)
-    return process.pid, status
-
-
-def _has_processes(option: str) -> bool:
-    """Valgrind's forks keep its command line, and the programs that it does not trace lose it."""
-    for path in Path("/proc").glob("[0-9]*/cmdline"):
-        with suppress(OSError):
-            if os.fsencode(option) in path.read_bytes().split(b"\0"):
-                return True
-    return False
-
-
-def _wait_for_workers(option: str) -> bool:
-    """A parent may tell its workers to stop, and not wait. Returns whether they have all ended."""
-    deadline = time.monotonic() + _PATIENCE
-    while (is_running := _has_processes(option)) and time.monotonic() < deadline:
-        time.sleep(0.05)
-    return not is_running
-
-
-def _remove_pipes(pid: int) -> None:
-    """Valgrind's own, for vgdb. It cannot remove them if the program has changed user or root."""
-    for path in Path(os.environ.get("TMPDIR") or "/tmp").glob(f"vgdb-pipe-*-{pid}-by-*"):
-        with suppress(OSError):
-            path.unlink()
+def _split(arguments: list[str]) -> tuple[list[str], list[str], argparse.Namespace]:
+    """Valgrind's options, the program, and the options that only the report takes."""
+    end = 0
+    while arguments[end : end + 1] != ["--"] and "".join(arguments[end : end + 1]).startswith("-"):
+        end += 2 if arguments[end] in ("--library", "--source-root") else 1
+    parser = argparse.ArgumentParser(add_help=False, allow_abbrev=False, exit_on_error=False)
+    describe_own_code(parser)
+    options = [word for word in arguments[:end] if word.startswith("--library=")]
+    try:
+        own_code, others = parser.parse_known_args([w for w in arguments[:end] if w not in options])
+    except argparse.ArgumentError as error:
+        raise UserError(str(error)) from error
+    options += (f"--library={name}" for name in own_code.library)
+    own_code.library = []  # the tool has done that, and exactly
+    return others + options, program(arguments[end:], "run"), own_code
 
 
 def _last_program(pid: int, written: list[tuple[int, Path]], status: int) -> dict[Path, Profile]:
@@ -125,8 +83,8 @@ def _discard_subshells(others: set[Path]) -> set[Path]:
     return others - useless
 
 
-def _report(files: dict[Path, Profile], others: set[Path]) -> None:
-    print_report(merge(list(files.values())), Selection(), sys.stderr)
+def _report(files: dict[Path, Profile], others: set[Path], own_code: argparse.Namespace) -> None:
+    print_report(with_own_code(merge(list(files.values())), own_code), Selection(), sys.stderr)
     first = next((path for path, p in files.items() if p.dump and p.dump.is_last), [*files][-1])
     name = shlex.quote(str(first).removeprefix(os.path.join(os.getcwd(), "")))
     command = f"gccost annotate {'--whole-run ' if len(files) > 1 else ''}{printable(name)}"
@@ -137,20 +95,13 @@ def _report(files: dict[Path, Profile], others: set[Path]) -> None:
 
 
 def execute(arguments: list[str], installation: Installation) -> int:
-    options, command = _split(arguments)
+    options, command, own_code = _split(arguments)
     # Afterwards, a refusal to start could not be told from the program's own failure.
     if refusal := valgrind.refusal(installation, options, command):
         raise UserError(refusal)
     if follows := not any(option.startswith("--trace-children=") for option in options):
         options.append("--gccost-follow-exec=yes")
-    with tempfile.NamedTemporaryFile(prefix="gccost.") as listing:
-        marker = f"--gccost-list-file={listing.name}"
-        arguments = [*map(_anchored, options), marker, "--", *command]
-        pid, status = _run_to_end(valgrind.command(installation, arguments), installation)
-        _remove_pipes(pid)
-        has_ended = _wait_for_workers(marker)
-        entries = [entry.partition(b" ") for entry in listing.read().split(b"\0")[:-1]]
-    written = [(int(writer), Path(os.fsdecode(path))) for writer, _, path in entries]
+    pid, status, has_ended, written = launch(options, command, installation)
     # The program's status matters more than a report that nobody reads.
     signal.signal(signal.SIGPIPE, signal.SIG_IGN)
     try:
@@ -159,7 +110,7 @@ def execute(arguments: list[str], installation: Installation) -> int:
                 print(_STILL_RUNNING, file=sys.stderr)
             if files := _last_program(pid, written, status):
                 others = {path for _, path in written} - files.keys()
-                _report(files, _discard_subshells(others) if follows else others)
+                _report(files, _discard_subshells(others) if follows else others, own_code)
         except UserError as error:
             print(f"gccost: {printable(str(error))}", file=sys.stderr)
     except (OSError, SystemExit):  # rich exits on a broken pipe

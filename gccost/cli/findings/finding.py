@@ -43,10 +43,16 @@ class Breaches(NamedTuple):
     number: int
     bytes: int
     details: list[str]  # the tool's words for each way in which the rule was broken
+    ids: list[str]  # of those ways
+    other: Place | None = None  # the second place of the most frequent, as its kind defines
 
     @property
     def times(self) -> str:
         return "once" if self.number == 1 else count(self.number, "time")
+
+    def with_other(self, sentence: str) -> str:
+        """A sentence to add, in which {} is the other place. It is empty if there is none."""
+        return f" {sentence.format(self.other.located)}" if self.other else ""
 
 
 class FfiRule(NamedTuple):

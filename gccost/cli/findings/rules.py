@@ -22,11 +22,13 @@ def _ffi_rule(error: Error) -> FfiRule:
 
 
 def _finding_of(errors: list[Error], profile: Profile, callers: dict[str, Place | None]) -> Finding:
-    """The most frequent error gives the place and the advice."""
-    errors = sorted(errors, key=lambda error: -error.count)
+    """The most frequent of the gravest errors gives the place and the advice."""
+    errors = sorted(errors, key=lambda error: (error.severity != "error", -error.count))
     worst, rule = errors[0], _ffi_rule(errors[0])
-    details = [same[0].detail for same in grouped(errors, lambda error: error.detail_id).values()]
-    breaches = Breaches(sum(e.count for e in errors), sum(e.bytes for e in errors), details)
+    ways = grouped(errors, lambda error: error.detail_id)
+    details = [same[0].detail for same in ways.values()]
+    number, size = sum(e.count for e in errors), sum(e.bytes for e in errors)
+    breaches = Breaches(number, size, details, list(ways), worst.other)
     by_caller: Counter[Place] = Counter()
     for error in errors:
         by_caller.update({error.caller: error.count} if error.caller else {})
@@ -46,11 +48,11 @@ def _finding_of(errors: list[Error], profile: Profile, callers: dict[str, Place 
     )
 
 
-def _from_errors(profile: Profile) -> Iterator[Finding]:
+def findings_from_errors(profile: Profile) -> list[Finding]:
     """The errors of one kind in one function are one finding."""
     groups = grouped(profile.errors, lambda e: (e.kind, e.place.function, e.place.file))
     callers = {stub.function.name: stub.caller for stub in profile.stubs or []}
-    return (_finding_of(errors, profile, callers) for errors in groups.values())
+    return [_finding_of(errors, profile, callers) for errors in groups.values()]
 
 
 def _from_rules(rules: tuple[Rule, ...], profile: Profile) -> Iterator[Finding]:
@@ -72,7 +74,7 @@ def findings_in(profile: Profile) -> list[Finding] | None:
     """Leaks, then the costliest; or None if the profile has nothing that a rule could judge."""
     if not evidence_in(profile) and not profile.errors:
         return None
-    found = list(_from_errors(profile))
+    found = findings_from_errors(profile)
     for name in dict.fromkeys(runtime.name for runtime in profile.runtimes):
         found += _from_rules(adviser_for(name).rules, profile)
     return sorted(found, key=_order)

@@ -84,12 +84,13 @@ class RootKind(StrEnum):
     OTHER = "other"
 
 
+_ACTIONS = "allocates", "raises", "calls-back", "releases", "collects"
 # Each kind of error, which is a rule of the FFI, with the ids of the ways to break it.
 ERRORS = {
-    "leak": ("finaliser-misses", "outer-freed", "bare-pointer", "no-finaliser"),
+    "leak": ("finaliser-misses", "outer-freed", "bare-pointer", "no-finaliser", "lost"),
     "double-free": ("freed-again",),
     "root-leak": ("cycle", "block-freed", "unreachable"),
-    "naked-pointer": ("passed-off",),
+    "naked-pointer": ("passed-off", "static"),
     "stale-value": (
         *("reads", "writes", "stores", "returns", "passes"),
         *("runtime-copies", "system-call"),
@@ -97,7 +98,17 @@ ERRORS = {
     "unlocked-access": (
         *("reads", "writes"),
         *("system-call-reads", "system-call-writes", "runtime-call"),
+        *("local-roots", "returns", "releases-twice", "acquires-twice"),
     ),
+    "missing-root": ("kept",),
+    "missing-barrier": ("old-block", "earlier-block", "generational-root"),
+    "bad-allocation": ("size", "unfilled"),
+    "dangling-roots": ("returns",),
+    "wrong-noalloc": _ACTIONS,
+    "finaliser-misuse": _ACTIONS,
+    "use-after-free": ("reads", "writes", "owner-unregistered"),
+    "overrun": ("block", "string"),
+    "bad-value": ("returns", "stores"),
 }
 # These are states, not events: a block that has leaked by one dump is in the next one too.
 LASTING_ERRORS = "leak", "root-leak"

@@ -53,3 +53,18 @@ class Error:
     detail: str  # that in words, for display only
     runtime: str | None = None  # a sum of profiles may have several
     caller: Place | None = None  # the user's line that called the stub
+    other: Place | None = None  # such as where the value could have moved; it depends on the kind
+
+
+@dataclass
+class Coverage:
+    has_run: dict[Place, bool]  # for each of the program's stubs
+
+    @property
+    def ran(self) -> int:
+        return sum(self.has_run.values())
+
+    @property
+    def not_run(self) -> list[Place]:
+        stubs = (stub for stub, has_run in self.has_run.items() if not has_run)
+        return sorted(stubs, key=lambda stub: (stub.file is None, stub.file or "", stub.function))

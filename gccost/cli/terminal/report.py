@@ -5,8 +5,10 @@ from typing import TextIO
 
 from rich.text import Text
 
+from ..profile.groups import grouped_by
 from ..profile.heap import Heap
 from ..profile.model import Profile
+from ..tables.coverage import coverage_text
 from ..tables.functions import Selection, function_table
 from ..tables.memory import resident_table
 from ..tables.pauses import pause_lengths, pause_table
@@ -15,7 +17,7 @@ from ..tables.sites import LEAST_SHARE, live_table, reason_table, site_table, su
 from ..tables.stubs import object_table, stub_table
 from ..text import count
 from .first_screen import first_screen
-from .layout import HEADING, QUIET, show, styled
+from .layout import HEADING, QUIET, show, styled, wrapped
 from .memory import heap_charts, holder_lines
 from .source import excerpts
 from .table import drawn, drawn_unless_empty
@@ -39,12 +41,13 @@ def _live_sites(profile: Profile, heap: Heap, top: int) -> list[Text]:
 
 
 def print_report(profile: Profile, selection: Selection, out: TextIO) -> None:
+    groups = grouped_by(selection.group_by, profile)
     sections = [
         *first_screen(profile),
         drawn(role_table(profile)),
         drawn_unless_empty(generation_table(profile)),
     ]
-    if heap := profile.heap:
+    if heap := groups.heap:
         sections += [
             drawn(site_table(profile, heap, selection.top)),
             *excerpts(profile),
@@ -57,8 +60,9 @@ def print_report(profile: Profile, selection: Selection, out: TextIO) -> None:
     sections += [
         _pauses(profile),
         drawn_unless_empty(kernel_table(profile, profile.kernel)) if profile.kernel else [],
-        drawn(function_table(profile, selection)),
+        drawn(function_table(groups, selection)),
         drawn_unless_empty(stub_table(profile, selection.top)),
         drawn_unless_empty(object_table(profile)),
+        wrapped(styled(covered)) if (covered := coverage_text(profile, selection.top)) else [],
     ]
     show(sections, out)

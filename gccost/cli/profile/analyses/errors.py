@@ -21,6 +21,7 @@ def _read(record: Record, reading: Reading) -> list[Error]:
         str(record["detail"]),
         profile.runtime.name if profile.runtime else None,
         read_caller(record),
+        read_caller(record, "other"),
     )
     reading.id("error", f"{error.kind}/{error.detail_id}")
     profile.errors.append(error)

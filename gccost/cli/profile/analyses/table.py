@@ -4,7 +4,7 @@
 from typing import Any
 
 from ..model import Profile
-from . import checks, counts, errors, heap, holders, kernel, memory, stubs, timeline
+from . import checks, counts, coverage, errors, heap, holders, kernel, memory, stubs, timeline
 from .analysis import Analysis
 
 ANALYSES: tuple[Analysis[Any], ...] = (
@@ -18,6 +18,7 @@ ANALYSES: tuple[Analysis[Any], ...] = (
     timeline.TIMELINE,
     kernel.KERNEL,
     stubs.STUBS,
+    coverage.COVERAGE,
     errors.ERRORS,
     checks.CHECKS,
 )

@@ -49,7 +49,8 @@ static const FfiRule* rule_broken_by(UWord word, Provenance provenance)
 
 static void report(const FfiRule* rule, UInt detail, const struct Place* place)
 {
-   stub_listener->broken((Violation){rule, rule == &bad_value_rule ? detail : 0, place});
+   stub_listener->broken(
+      (Violation){rule, rule == &bad_value_rule ? detail : NAKED_ELSEWHERE, place});
 }
 
 static void on_result(const Edge* edge, UWord result, Provenance provenance)

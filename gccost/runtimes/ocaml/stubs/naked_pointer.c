@@ -6,7 +6,8 @@
 
 #include "runtimes/ocaml/abi/versions.h"
 
-static const Label details[] = {{"passed-off", ""}, {NULL}};
+static const Label details[] = {
+   [NAKED_IN_C_HEAP] = {"passed-off", ""}, [NAKED_ELSEWHERE] = {"static", ""}, {NULL}};
 
 static HChar* describe(const HChar* detail, ULong count, ULong bytes)
 {

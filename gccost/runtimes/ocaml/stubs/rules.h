@@ -10,6 +10,8 @@ extern const FfiRule naked_pointer_rule, unlocked_access_rule, stale_value_rule,
    missing_barrier_rule, bad_allocation_rule, dangling_roots_rule, wrong_noalloc_rule,
    finaliser_misuse_rule, overrun_rule, bad_value_rule;
 
+enum { NAKED_IN_C_HEAP, NAKED_ELSEWHERE }; // the audit reports the first, as detail 0
+
 // Ends with NULL.
 extern const FfiRule* const ocaml_ffi_rules[];
 

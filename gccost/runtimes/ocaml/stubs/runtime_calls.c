@@ -49,7 +49,13 @@ static void mark_root(Addr cell, void* call)
       NOTIFY(stale_root_observers, *(const UWord*)cell, stored);
 }
 
-// Without the lock, OCaml 4's list of local roots is another thread's.
+static void mark_root_quietly(Addr cell, void* context)
+{
+   ocaml_cells_mark_root(cell);
+}
+
+// Without the lock, OCaml 4's list of local roots is another thread's. It is then gone through once
+// the lock is back.
 static void end_epoch(Call* call)
 {
    if (UNLIKELY(call->due))
@@ -114,6 +120,8 @@ static void after_call(const Edge* edge, const Registers* registers, const void*
               !(plan->api->flags & API_TAKES_FIELD)) {
       call->fresh_end = VG_MAX(call->fresh_end, result + 1); // it may have made that
    }
+   if (plan->api->flags & API_ACQUIRES_LOCK && !ocaml_local_roots_visit(mark_root_quietly, NULL))
+      ocaml_cells_forget();
    Registers* shadows = shadows_of(registers);
    shadows_clear_scratch(shadows);
    shadows_set_callee_saved(shadows, call->outside.callee_saved);

@@ -185,7 +185,7 @@ void ocaml_stub_events_init(Bool sees_heap)
 {
    control = (StubControl){.naked_pointer_rule = &naked_pointer_rule,
                            .sees_heap = sees_heap,
-                           .tells_of_ends = sees_heap,
+                           .tells_of_stubs = sees_heap,
                            .flush = ocaml_carriers_flush,
                            .is_own_allocation = is_own_allocation,
                            .trace = ocaml_trace,
@@ -197,6 +197,7 @@ void ocaml_stub_events_init(Bool sees_heap)
    stub_control = &control;
    ocaml_calls_init();
    if (sees_heap) {
+      stub_listener->owners_are_seen();
       ocaml_runtime_calls_init();
       ocaml_cells_init();
       ocaml_shadow_init();
