@@ -42,10 +42,10 @@ static void on_stub_edge(const Edge* edge, const Site* caller)
    coverage_note_run(edge->callee);
 }
 
-static void on_watched_access(Range accessed, Bool is_write, const Instruction* instruction)
+static void on_watched_access(Addr address, Bool is_write, const Instruction* instruction)
 {
    if (!allocator_is_running())
-      use_after_free_note_access(accessed, is_write, instruction);
+      use_after_free_note_access(address, is_write, instruction);
 }
 
 // The allocator is watched from the start, since constructors may build the tables that keep

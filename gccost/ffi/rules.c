@@ -54,7 +54,7 @@ const FfiRule double_free_rule = {"double-free", double_free_details, describe_d
                                   .other_place = "It is freed again"};
 const FfiRule use_after_free_rule = {"use-after-free", use_after_free_details,
                                      describe_use_after_free,
-                                     .other_place = "It was freed, or could have been,"};
+                                     .other_place = "It was freed, or could have been, here"};
 const FfiRule root_leak_rule = {"root-leak", root_leak_details, describe_root_leak};
 
 const FfiRule* const common_ffi_rules[] = {&leak_rule, &double_free_rule, &root_leak_rule,

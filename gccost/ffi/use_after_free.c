@@ -1,7 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 #include "ffi/use_after_free.h"
 
-#include "engine/stacks/backtrace.h"
 #include "ffi/errors.h"
 #include "ffi/objects.h"
 #include "ffi/reach.h"
@@ -76,37 +75,21 @@ static const Block* freed_block_at(Addr address)
    return block && block->is_freed && address - start < block->size ? block : NULL;
 }
 
-// Vector code, as in strlen, reads on past its buffer and so into the next block. A function's
-// first load, though, is from its argument.
-static Bool may_have_strayed(Range accessed, Bool is_write, const Instruction* instruction)
-{
-   enum { FIRST_LOAD_WITHIN = 48 };
-   const Edge* edge = frame_innermost().edge;
-   if (is_write || !instruction || accessed.end - accessed.start < GRANULE)
-      return False;
-   if (edge->callee->is_library)
-      return instruction->address - edge->target > FIRST_LOAD_WITHIN;
-   return accessed.end - accessed.start > GRANULE || accessed.start % GRANULE != 0;
-}
-
 static Suspicion* suspicion(void)
 {
    return ARRAY_SLOT(Suspicion, suspicions, stub_call_current().stub->id);
 }
 
-void use_after_free_note_access(Range accessed, Bool is_write, const Instruction* instruction)
+void use_after_free_note_access(Addr address, Bool is_write, const Instruction* instruction)
 {
-   if (may_have_strayed(accessed, is_write, instruction))
-      return;
-   const Block* freed = freed_block_at(accessed.start);
+   const Block* freed = freed_block_at(address);
    if (freed) {
       errors_report((Violation){&use_after_free_rule, is_write ? FREED_WRITES : FREED_READS,
                                 place_now(NULL, instruction), freed->first_freer});
       return;
    }
    FOR_EACH (const Unheld, each, unheld) {
-      if (each->call != stub_call_current().number ||
-          !range_contains(each->watched, accessed.start))
+      if (each->call != stub_call_current().number || !range_contains(each->watched, address))
          continue;
       suspicion()->uses_block = True;
       if (each->is_unreachable)

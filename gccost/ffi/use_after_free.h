@@ -15,7 +15,7 @@ void use_after_free_watch(const Block* block);
 void use_after_free_forget(Range memory);
 
 // These are as in StubListener, but that the allocator's own accesses must be left out.
-void use_after_free_note_access(Range accessed, Bool is_write, const Instruction* instruction);
+void use_after_free_note_access(Addr address, Bool is_write, const Instruction* instruction);
 Bool use_after_free_note_unheld(Range contents, const Edge* may_collect);
 void use_after_free_end_unheld(void);
 

@@ -110,7 +110,7 @@ typedef struct {
 
    // A stub's access starts in memory that the audit has marked (stub_watch.h). `instruction` is
    // NULL for a system call.
-   void (*watched_access)(Range accessed, Bool is_write, const Instruction* instruction);
+   void (*watched_access)(Addr address, Bool is_write, const Instruction* instruction);
 
    // The running stub is entering a call that may collect, and has not registered the value with
    // these contents and a finaliser. If this returns True, the stub's end must be told of too.

@@ -70,7 +70,7 @@ ResultUse ocaml_code_use_of_result(Addr return_address)
 {
    enum { MOST = 12, STORE = 0x89, LOAD = 0x8b, LEA = 0x8d, SHIFT = 0xc1, SHIFT_ONCE = 0xd1 };
    enum { WITH_BYTE = 0x83, WITH_INT = 0x81 }; // as in `add $16, %rsp`, for arguments on the stack
-   enum { COMPARE = 0x39, RETURN = 0xc3, SHIFT_RIGHT = 7 };
+   enum { COMPARE = 0x39, RETURN = 0xc3, POP_FRAME_POINTER = 0x5d, SHIFT_RIGHT = 7 };
    UInt holders = 1; // a bit for each register
    ResultUse use = RESULT_UNKNOWN;
    Operation op;
@@ -99,6 +99,8 @@ ResultUse ocaml_code_use_of_result(Addr return_address)
          return op.opcode == COMPARE && (is_base || is_source) ? RESULT_IS_READ : use;
       }
    }
+   if (guest_is_readable(at, 1) && *(const UChar*)at == POP_FRAME_POINTER)
+      at++;
    return holders & 1 && guest_is_readable(at, 1) && *(const UChar*)at == RETURN
              ? RESULT_IS_RETURNED
              : use;

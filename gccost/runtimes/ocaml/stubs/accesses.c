@@ -58,8 +58,7 @@ static NOINLINE void note_c_access(Addr address, PackedAccess packed, Bool is_wr
    const Call* call = running_call();
    if (marks & (WATCH_FREED | WATCH_UNHELD) &&
        (call->runtime_depth == 0 || counters.role == ROLE_ALLOC))
-      stub_listener->watched_access((Range){address, address + access_size(packed)}, is_write,
-                                    access_instruction(packed));
+      stub_listener->watched_access(address, is_write, access_instruction(packed));
    if (marks & WATCH_RUNTIME && is_write && call->runtime_depth == 0)
       NOTIFY(state_observers, address, access_instruction(packed));
 }
@@ -114,6 +113,19 @@ static void on_word_write(Addr address, PackedAccess packed, Provenance provenan
       stub_listener->handed_on(stored);
 }
 
+// Vector code, as in strlen, reads around its buffer and so in the blocks beside it. The C
+// library's first load through an argument, though, is from the buffer itself.
+static Bool may_stray(const IRSB* block, Placement place, const Instruction* instruction,
+                      const Access* access)
+{
+   enum { FIRST_LOAD_WITHIN = 64 };
+   if (access->is_write || access->size < 16)
+      return False;
+   return !place.function->is_library ||
+          instruction->address - place.range.start > FIRST_LOAD_WITHIN ||
+          ir_definition(block, access->address)->tag != Iex_Get;
+}
+
 // Generated code looks the address up in two tables, and calls out only if either has it. Outside a
 // stub it finds their first entries, which are 0.
 static void before_access(IRSB* block, Placement place, const Instruction* instruction,
@@ -123,11 +135,12 @@ static void before_access(IRSB* block, Placement place, const Instruction* instr
        ocaml_is_on_stack_or_static(block, access->address))
       return;
    ShadowedWord address = ocaml_shadowed_word(block, access->address, 0);
-   IRExpr* in_heap = ocaml_emit_table_byte(block, ocaml_heap_pages, address.word, HEAP_PAGE_BITS);
-   IRExpr* watched = ocaml_emit_table_byte(block, stub_watch, address.word, GRANULE_BITS);
-   IRExpr* guard = ir_compare(block, Iop_CmpNE8,
-                              ir_assign(block, Ity_I8, IRExpr_Binop(Iop_Or8, in_heap, watched)),
-                              IRExpr_Const(IRConst_U8(0)));
+   IRExpr* marks = ocaml_emit_table_byte(block, ocaml_heap_pages, address.word, HEAP_PAGE_BITS);
+   if (!may_stray(block, place, instruction, access)) {
+      IRExpr* watched = ocaml_emit_table_byte(block, stub_watch, address.word, GRANULE_BITS);
+      marks = ir_assign(block, Ity_I8, IRExpr_Binop(Iop_Or8, marks, watched));
+   }
+   IRExpr* guard = ir_compare(block, Iop_CmpNE8, marks, IRExpr_Const(IRConst_U8(0)));
    IRType type = access->stored ? typeOfIRExpr(block->tyenv, access->stored) : Ity_INVALID;
    if (place.function->is_library || (type != Ity_I64 && type != Ity_V128)) {
       ir_call(block, guard, access->is_write ? on_write : on_read,
@@ -170,7 +183,7 @@ static void note_buffer(CorePart part, ThreadId tid, Addr start, SizeT size, Boo
                                .accessor = BY_KERNEL, .is_write = is_write},
                  call);
    else if (*stub_watch_at(start) & (WATCH_FREED | WATCH_UNHELD))
-      stub_listener->watched_access((Range){start, start + 1}, is_write, NULL);
+      stub_listener->watched_access(start, is_write, NULL);
 }
 
 static void before_kernel_read(CorePart part, ThreadId tid, const HChar* what, Addr start,

@@ -3,6 +3,7 @@
 // a `void` function has left in the register. An odd C integer cannot be told from a value.
 #include "runtimes/ocaml/stubs/rules.h"
 
+#include "engine/stacks/backtrace.h"
 #include "runtimes/ocaml/abi/value.h"
 #include "runtimes/ocaml/stubs/accesses.h"
 #include "runtimes/ocaml/stubs/runtime_calls.h"
@@ -33,8 +34,9 @@ static Bool is_within_block(UWord word, Provenance provenance)
 static Bool is_naked(UWord word)
 {
    const NSegment* segment = VG_(am_find_nsegment)(word);
+   UWord header = guest_pointer_at(word - sizeof(UWord));
    return word == 0 || (segment && segment->kind == SkFileC &&
-                        (guest_pointer_at(word - sizeof(UWord)) & COLOUR_BITS) != COLOUR_BITS);
+                        (header & COLOUR_BITS) != COLOUR_BITS && header_tag(header) != INFIX_TAG);
 }
 
 // NULL if the even word may be a value.
@@ -70,14 +72,33 @@ static void on_write(const HeapAccess* access)
       return;
    const FfiRule* rule =
       ocaml_stores_field(access) ? rule_broken_by(access->stored, access->stored_provenance) : NULL;
+   Call* call = running_call();
+   if (rule && access->accessor == BY_BARRIER) {
+      report(rule, STORES, stub_listener->place(NULL, NULL));
+   } else if (rule && !(call->due & DUE_FIELD) &&
+              frame_innermost().edge->callee->binary == call->open.id.stub->binary) {
+      call->due |= DUE_FIELD;
+      call->bad_field.address = access->address;
+      call->bad_field.place = stub_listener->place(NULL, access->instruction);
+   }
+}
+
+// A stub may use an array of integers as scratch space, or lend it to a library, and then put it
+// right before the collector can look.
+static void on_due(const Edge* returned, UWord result)
+{
+   const Call* call = running_call();
+   UWord word = guest_pointer_at(call->bad_field.address);
+   const FfiRule* rule = word & 1 ? NULL : rule_broken_by(word, 0);
    if (rule)
-      report(rule, STORES, stub_listener->place(NULL, access->instruction));
+      report(rule, STORES, call->bad_field.place);
 }
 
 static void init(void)
 {
    ocaml_observe_results(on_result);
    ocaml_observe_writes(on_write);
+   ocaml_observe_due(DUE_FIELD, on_due);
 }
 
 const FfiRule bad_value_rule = {"bad-value", details, describe, init};

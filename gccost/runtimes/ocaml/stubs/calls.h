@@ -12,7 +12,7 @@
 typedef enum __attribute__((packed)) { LOCK_UNKNOWN, LOCK_HELD, LOCK_RELEASED } Lock;
 
 // What a rule has left to judge when the call next may collect, or ends (runtime_calls.h).
-enum { DUE_UNFILLED = 1, DUE_PADDING = 2, DUE_ROOT = 4, DUE_UNWATCHING = 8 };
+enum { DUE_UNFILLED = 1, DUE_PADDING = 2, DUE_ROOT = 4, DUE_FIELD = 8, DUE_UNWATCHING = 16 };
 
 typedef struct {
    OpenCall open;
@@ -49,7 +49,7 @@ typedef struct {
    struct {
       Addr address;
       const struct Place* place;
-   } padded, assigned_root;
+   } padded, assigned_root, bad_field;
 } Call;
 
 typedef struct {

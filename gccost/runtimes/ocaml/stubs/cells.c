@@ -31,7 +31,8 @@ static Cell* cells;
 static UInt generation;
 static XArray* keepers;        // const Place*
 static WordFM* keeper_numbers; // their indexes
-static OBSERVERS(Addr cell, const Instruction* instruction) keeping_observers;
+static OBSERVERS(Addr cell, UWord word, Provenance provenance,
+                 const Instruction* instruction) keeping_observers;
 
 ALWAYS_INLINE UChar* is_set(Addr address)
 {
@@ -77,9 +78,18 @@ static Bool is_good_in_some_call(Provenance provenance)
    return False;
 }
 
-// The cell is from an earlier epoch.
-static NOINLINE Provenance load_outdated(const Cell* cell, const Call* call)
+static Bool is_c_memory(Addr address, Provenance of_address)
 {
+   Addr block = provenance_block(of_address);
+   UInt tag = block ? header_tag(guest_pointer_at(block - sizeof(UWord))) : 0;
+   return ocaml_region_of(address) == IN_C || tag == CUSTOM_TAG || tag == ABSTRACT_TAG;
+}
+
+// The cell is from an earlier epoch.
+static NOINLINE Provenance load_outdated(const Cell* cell, Provenance of_address, const Call* call)
+{
+   if (cell->keeper && !is_c_memory(cell->address, of_address))
+      return call->epoch; // another block has taken the place of the one that had the cell
    if (!provenance_is_pointer(cell->provenance))
       return cell->provenance;
    if (roots_find(cell->address))
@@ -105,14 +115,15 @@ static Provenance load_field(UWord word, Provenance of_address, const Call* call
 Provenance ocaml_cells_load(Addr address, UWord word, Provenance of_address)
 {
    const Call* call = running_call();
-   if (!call_is_checked(call))
+   if (!call_is_checked(call) || !points_to_values(word))
       return 0;
    const Cell* cell = cell_at(address);
    if (cell && cell->provenance == LOCAL_ROOT)
       return provenance_of_value(word, call->epoch);
    if (cell && cell->word == word)
-      return provenance_epoch(cell->provenance) == call->epoch ? cell->provenance
-                                                               : load_outdated(cell, call);
+      return provenance_epoch(cell->provenance) == call->epoch
+                ? cell->provenance
+                : load_outdated(cell, of_address, call);
    if (provenance_is_pointer(of_address))
       return load_field(word, of_address, call);
    return roots_find(address) ? provenance_of_value(word, call->epoch) : call->epoch;
@@ -135,19 +146,18 @@ static const struct Place* keeper_at(const Instruction* instruction, const Call*
    return recent[index].place;
 }
 
-void ocaml_cells_store(Addr address, UWord word, Provenance provenance,
+void ocaml_cells_store(Addr address, UWord word, Provenance of_address, Provenance provenance,
                        const Instruction* instruction)
 {
    const Call* call = running_call();
    const struct Place* keeper = NULL;
-   Bool is_followed = call_is_checked(call);
+   Bool is_followed = call_is_checked(call) && points_to_values(word);
    if (is_followed && !range_contains(thread_own_stack(), address)) {
-      if (ocaml_region_of(address) != IN_C)
+      if (!is_c_memory(address, of_address))
          return;
-      is_followed =
-         address - running_domain->state >= DOMAIN_STATE_BYTES && ocaml_region_of(word) != IN_C;
+      is_followed = address - running_domain->state >= DOMAIN_STATE_BYTES;
       if (is_followed) {
-         NOTIFY(keeping_observers, address, instruction);
+         NOTIFY(keeping_observers, address, word, provenance, instruction);
          keeper = keeper_at(instruction, call);
       }
    }
@@ -187,7 +197,8 @@ static void on_root_removed(Root* root)
    }
 }
 
-void ocaml_observe_keeping(void (*observer)(Addr cell, const Instruction* instruction))
+void ocaml_observe_keeping(void (*observer)(Addr cell, UWord word, Provenance provenance,
+                                            const Instruction* instruction))
 {
    OBSERVE(keeping_observers, observer);
 }

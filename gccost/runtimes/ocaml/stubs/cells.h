@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 // The shadow of C's memory: for each word in which a stub has stored a pointer into OCaml's heap,
-// that pointer's provenance.
+// that pointer's provenance. The data of custom and abstract blocks is C memory too, since the
+// collector does not read it.
 //
 // The table has a fixed size, and whatever it has lost counts as newly born. So it may miss a
 // fault, but cannot make one up. A cell counts only while memory still holds the word that was
@@ -19,7 +20,7 @@ void ocaml_cells_init(void);
 
 // Generated code calls these two for words that are on a page of values.
 Provenance ocaml_cells_load(Addr address, UWord word, Provenance of_address);
-void ocaml_cells_store(Addr address, UWord word, Provenance provenance,
+void ocaml_cells_store(Addr address, UWord word, Provenance of_address, Provenance provenance,
                        const Instruction* instruction);
 
 // The collector keeps this cell up to date, until it is next written. Returns the provenance of
@@ -32,7 +33,8 @@ void ocaml_cells_forget(void);
 // Where a pointer with PROVENANCE_KEPT was stored. NULL if it is no such provenance.
 const struct Place* ocaml_keeper_of(Provenance provenance);
 
-// A stub is about to store a value in C memory other than its stack.
-void ocaml_observe_keeping(void (*observer)(Addr cell, const Instruction* instruction));
+// A stub has stored a value in C memory other than its stack.
+void ocaml_observe_keeping(void (*observer)(Addr cell, UWord word, Provenance provenance,
+                                            const Instruction* instruction));
 
 #endif

@@ -47,7 +47,7 @@ static void consider_address(Addr address)
       return;
    Mapping mapping = binary_mapping_at(address);
    const Symbol* symbol = function_symbol_at(mapping.binary, address - mapping.bias);
-   if (symbol && symbol->is_code && !ocaml_is_function_symbol(symbol->name) &&
+   if (symbol && symbol->is_code && symbol->is_typed && !ocaml_is_function_symbol(symbol->name) &&
        !ocaml_is_apply_symbol(symbol->name))
       consider(function_at(address).function);
 }

@@ -34,7 +34,7 @@ static void on_write(const HeapAccess* access)
 }
 
 // The stub may yet register the root again, or remove it.
-static void on_keeping(Addr cell, const Instruction* instruction)
+static void on_keeping(Addr cell, UWord word, Provenance provenance, const Instruction* instruction)
 {
    const Root* root = roots_find(cell);
    if (!root || root->is_plain)

@@ -15,6 +15,7 @@
 #define GCCOST_OCAML_PROVENANCE_H
 
 #include "runtimes/ocaml/heap/heap_map.h"
+#include "runtimes/ocaml/stubs/static_data.h"
 
 typedef UWord Provenance;
 
@@ -54,12 +55,18 @@ ALWAYS_INLINE Addr provenance_block(Provenance provenance)
    return provenance_is_pointer(provenance) ? provenance & PROVENANCE_BLOCK : 0;
 }
 
+// C's own memory may share a page with the heap, and strlen may stray from the one into the other.
+ALWAYS_INLINE Bool points_to_values(UWord word)
+{
+   UWord page = word >> HEAP_PAGE_BITS;
+   return page < HEAP_PAGES && ocaml_value_pages[page] &&
+          (LIKELY(ocaml_heap_pages[page] == WHOLE_PAGE) || ocaml_region_of(word) != IN_C);
+}
+
 // For a word that is a value if it is in the heap at all.
 ALWAYS_INLINE Provenance provenance_of_value(UWord word, Provenance epoch)
 {
-   return (word & ~PROVENANCE_BLOCK) == 0 && ocaml_value_pages[word >> HEAP_PAGE_BITS]
-             ? epoch | word
-             : 0;
+   return word % sizeof(UWord) == 0 && points_to_values(word) ? epoch | word : 0;
 }
 
 #endif

@@ -62,7 +62,7 @@ static void end_epoch(Call* call)
       settle(call, NULL, 0);
    if (call->lock == LOCK_HELD && !ocaml_local_roots_visit(mark_root, call))
       ocaml_cells_forget();
-   call->outside.young_ptr = ocaml_call_young_ptr();
+   call->outside.minors = ocaml_minors_done;
    call->epoch = epoch_begin();
 }
 
@@ -78,7 +78,7 @@ static void before_call(const Edge* edge, const Registers* registers, const void
    for (CallObserver* const* observer = plan->before; *observer; observer++)
       (*observer)(&event);
    call->outside.epoch = call->epoch;
-   call->outside.minors = ocaml_minors_done;
+   call->outside.young_ptr = ocaml_call_young_ptr();
    if (call->epoch && plan->api->flags & API_MAY_COLLECT)
       end_epoch(call);
    call->runtime_depth++;
@@ -90,8 +90,8 @@ static void before_call(const Edge* edge, const Registers* registers, const void
 // For a size of 0, an allocator returns a static atom at once.
 static Bool has_made_nothing(const ApiFunction* api, UWord result, const Call* call)
 {
-   return api->flags & API_ALLOCATES && ocaml_minors_done == call->outside.minors &&
-          ocaml_call_young_ptr() == call->outside.young_ptr && !value_is_in_heap(result);
+   return api->flags & API_ALLOCATES && ocaml_call_young_ptr() == call->outside.young_ptr &&
+          !value_is_in_heap(result);
 }
 
 static void after_call(const Edge* edge, const Registers* registers, const void* data)
@@ -102,16 +102,17 @@ static void after_call(const Edge* edge, const Registers* registers, const void*
    if (call->runtime_depth == 0 || --call->runtime_depth > 0 || !call->epoch || !registers)
       return;
    UWord result = guest_result(registers) & ~(UWord)EXCEPTION_BIT;
-   Bool has_collected = ocaml_minors_done != call->outside.minors;
    if (call->epoch != call->outside.epoch) {
       if (UNLIKELY(!range_contains(running_domain->minor_heap, result)) &&
           has_made_nothing(plan->api, result, call)) {
          call->epoch = call->outside.epoch;
       } else {
          call->may_move = edge;
-         call->fresh_end = has_collected ? ~(Addr)0 : call->outside.young_ptr;
+         call->fresh_end =
+            ocaml_minors_done != call->outside.minors ? ~(Addr)0 : call->outside.young_ptr;
       }
-   } else if (has_collected) { // in a function that api.c does not know to
+   } else if (!plan->api->name && ocaml_call_young_ptr() > call->outside.young_ptr) {
+      // It has emptied the minor heap, though api.c does not know that it may.
       ocaml_cells_forget();
       call->epoch = epoch_begin();
       call->may_move = edge;

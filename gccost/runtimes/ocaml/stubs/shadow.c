@@ -249,7 +249,8 @@ static void emit_store(IRSB* block, const Instruction* instruction, IRExpr* addr
       ShadowedWord stored = ocaml_shadowed_word(block, value, i);
       IRExpr* cell = ir_offset(block, address, i * sizeof(UWord));
       ir_call(block, emit_may_be_pointer(block, stored.word), ocaml_cells_store,
-              mkIRExprVec_4(cell, stored.word, stored.provenance, ir_pointer(instruction)));
+              mkIRExprVec_5(cell, stored.word, shadow_of(block, address), stored.provenance,
+                            ir_pointer(instruction)));
    }
 }
 
@@ -288,9 +289,10 @@ static Shadowing shadowing_of(const Function* function)
 {
    if (ocaml_origin(function) != ORIGIN_FOREIGN || ocaml_is_in_runtime(function))
       return SHADOW_NONE;
-   // The dynamic linker's resolver keeps the arguments on its stack.
+   // The dynamic linker's resolver keeps its arguments on the stack, as printf does.
    Bool is_resolver = function->glue == GLUE_JUMPS && !function->is_plt;
-   return function->is_library && !is_resolver ? SHADOW_SCRATCH : SHADOW_ALL;
+   Bool is_printf = function->name && VG_(strstr)(function->name, "printf");
+   return function->is_library && !is_resolver && !is_printf ? SHADOW_SCRATCH : SHADOW_ALL;
 }
 
 static void before_block(IRSB* block, Placement place, const IRSB* in)

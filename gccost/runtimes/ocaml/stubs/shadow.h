@@ -2,8 +2,8 @@
 // Has C code carry each word's provenance along with it, through registers and memory.
 //
 // OCaml code and the runtime have no shadows: runtime_calls.c sets those of the registers as
-// control comes from them. The C library is followed only in its scratch registers, which is enough
-// for memcpy, strlen and system calls, and costs malloc little.
+// control comes from them. The C library, but for printf, is followed only in its scratch
+// registers, which is enough for memcpy, strlen and system calls, and costs malloc little.
 #ifndef GCCOST_OCAML_SHADOW_H
 #define GCCOST_OCAML_SHADOW_H
 

@@ -2,6 +2,7 @@
 #include "runtimes/ocaml/stubs/stale_uses.h"
 
 #include "base/observers.h"
+#include "heap/roots.h"
 #include "runtimes/ocaml/stubs/accesses.h"
 #include "runtimes/ocaml/stubs/cells.h"
 #include "runtimes/ocaml/stubs/runtime_calls.h"
@@ -33,7 +34,7 @@ static Bool is_stale_value(UWord word, Provenance provenance)
    return is_stale(provenance) && word % sizeof(UWord) == 0;
 }
 
-// This needs no provenance, which is lost within printf, for example. It needs a collection.
+// This needs no provenance, which is lost in much of the C library. It needs a collection.
 static Bool is_in_free_part(const HeapAccess* access)
 {
    return access->region == IN_MINOR_HEAP && ocaml_minors_done > 0 &&
@@ -70,6 +71,12 @@ static void on_stale_root(UWord word, Provenance provenance)
       note(USE_PASSES, word, provenance, NULL, NULL);
 }
 
+static void on_keeping(Addr cell, UWord word, Provenance provenance, const Instruction* instruction)
+{
+   if (is_stale_value(word, provenance) && running_call()->lock == LOCK_HELD && roots_find(cell))
+      note(USE_STORES, word, provenance, NULL, instruction);
+}
+
 static void check_values(const RuntimeCall* call)
 {
    if (!running_call()->epoch || running_call()->lock != LOCK_HELD)
@@ -100,6 +107,7 @@ void ocaml_observe_stale_uses(void (*observer)(const StaleUse* use))
    if (observers.count == 0) {
       ocaml_observe_doubtful_accesses(on_access);
       ocaml_observe_results(on_result);
+      ocaml_observe_keeping(on_keeping);
       ocaml_observe_stale_roots(on_stale_root);
       ocaml_observe_runtime_calls(API_TAKES_VALUES, check_values);
       ocaml_observe_runtime_calls(API_COPIES_FIRST | API_COPIES_SECOND, check_text);

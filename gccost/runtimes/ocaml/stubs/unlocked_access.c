@@ -53,8 +53,7 @@ static Bool may_have_strayed(const HeapAccess* access)
    SizeT slack = access_slack(access);
    return slack > 0 && access->region != IN_MINOR_HEAP &&
           !provenance_is_pointer(access->provenance) &&
-          (ocaml_region_of(access->address - slack) == IN_C ||
-           ocaml_region_of(access->address + slack) == IN_C);
+          !ocaml_heap_holds(access->address - slack, 2 * slack);
 }
 
 static void on_access(const HeapAccess* access)

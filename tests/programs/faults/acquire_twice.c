@@ -1,0 +1,17 @@
+// SPDX-License-Identifier: GPL-2.0-or-later
+#include "includes.h"
+
+value stub_bad(value unit)
+{
+   caml_release_runtime_system();
+   caml_acquire_runtime_system();
+   caml_acquire_runtime_system(); /* FAULT: deadlocks once threads are linked */
+   return Val_unit;
+}
+
+value stub_good(value unit)
+{
+   caml_release_runtime_system();
+   caml_acquire_runtime_system();
+   return Val_unit;
+}

@@ -1,0 +1,22 @@
+// SPDX-License-Identifier: GPL-2.0-or-later
+#include "includes.h"
+
+value stub_bad(value n)
+{
+   CAMLparam1(n);
+   CAMLlocal1(pair);
+   pair = caml_alloc_tuple(2);
+   Field(pair, 1) = n;
+   Field(pair, 0) = caml_copy_string("name"); /* FAULT */
+   CAMLreturn(pair);
+}
+
+value stub_good(value n)
+{
+   CAMLparam1(n);
+   CAMLlocal1(pair);
+   pair = caml_alloc_tuple(2);
+   Field(pair, 1) = n;
+   Store_field(pair, 0, caml_copy_string("name")); /* legal: the macro evaluates the value first */
+   CAMLreturn(pair);
+}

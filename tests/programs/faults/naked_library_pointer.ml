@@ -1,0 +1,11 @@
+(* SPDX-License-Identifier: GPL-2.0-or-later *)
+open Driver
+
+external stub_bad : unit -> Obj.t = "stub_bad"
+external stub_good : unit -> Obj.t = "stub_good"
+let stub = if bad then stub_bad else stub_good
+
+let kept = ref (Obj.repr 0)
+let test _ = kept := stub (); true
+
+let () = run ~many:200000 test
