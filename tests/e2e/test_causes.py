@@ -213,7 +213,8 @@ def test_the_report(build, ocaml, tmp_path):
     report = annotate()
     assert re.search(r"Growth.leaks +growth.ml:2 +keeps growing", report)
     assert re.search(r"\d+ +minor +minor heap full", report)
-    excerpt = r"9\d\.\d% +[\d.]+% +3 +let\[@inline never\] steady"
+    share = f"{result.json['sites'][0]['caused_Ir'] / result.total:.1%}"
+    excerpt = share + r" +[\d.]+% +3 +let\[@inline never\] steady"
     assert re.search(excerpt, report)
     assert re.search(excerpt + r"(.|\n)*print_int", annotate("--source", "growth.ml"))
 

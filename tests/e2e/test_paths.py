@@ -178,7 +178,7 @@ def test_groups_add_up(compiler, grouping, row):
 def test_tables_by_module(run):
     old, new = (run(DEBIANS_OCAML, "helper_callers", each).path for each in ("bad", "good"))
     for command in ["annotate", old], ["diff", old, new]:
-        tables = gccost(*command, "--group-by", "module").partition("  Site  (")[2]
+        tables = gccost(*command, "--group-by", "module").partition("  Site")[2]
         assert len(re.findall(r"  Main$", tables, re.M)) >= 2
         assert "Main.size" not in tables
 
