@@ -2,11 +2,12 @@
 """What the page's scripts draw: the call paths, and what was live at each moment."""
 
 from collections import defaultdict
-from itertools import count
+from collections.abc import Iterator
+from itertools import count, groupby, islice
 
 from ..profile.heap import WORD_BYTES, Heap
 from ..profile.model import Profile
-from ..profile.paths import METRICS, frame_names
+from ..profile.paths import METRICS, CallPath, frame_names
 from ..profile.places import Place, shown
 from ..profile.values import Json
 from ..text import abbreviated, percent, printable, size
@@ -26,6 +27,14 @@ def _place(place: Place, name: str, source: AnnotatedSource) -> list[str | None]
     return [printable(name), printable(place.position), source.anchor_of(place)]
 
 
+def _drawn_frames(path: CallPath, packages: set[str]) -> Iterator[Place]:
+    """Of a package's frames on the way to a callback, the first is enough."""
+    outer = path.frames_to_site if path.site.function not in packages else ()
+    for is_package, run in groupby(outer, lambda place: place.function in packages):
+        yield from islice(run, 1 if is_package else None)
+    yield from path.frames[len(outer) :]
+
+
 def flame_data(profile: Profile, source: AnnotatedSource) -> Json | None:
     """A call is its caller's number, from 1, and a place. A path is a call and its figures."""
     if not (paths := profile.heap and profile.heap.paths):
@@ -36,7 +45,7 @@ def flame_data(profile: Profile, source: AnnotatedSource) -> Json | None:
     rows = []
     for path in paths:
         call = 0
-        for place in path.frames:
+        for place in _drawn_frames(path, profile.packages):
             call = calls[call, places[place]]
         rows.append([call, *(metric.of(path) for metric in metrics.values())])
     names = frame_names(paths, profile.first_lines)
