@@ -302,5 +302,5 @@ def test_the_page_can_go_to_a_pipe(tmp_path):
 def test_other_commands_do_not_load_jinja(tmp_path):
     traced = os.environ | {"PYTHONPROFILEIMPORTTIME": "1"}
     imports = execute([BUILD.gccost, "annotate", SAMPLE], tmp_path, traced).stderr
-    assert "cli.commands.html" in imports
+    assert "cli.terminal.report" in imports
     assert "jinja2" not in imports

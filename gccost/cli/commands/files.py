@@ -3,7 +3,6 @@
 
 import argparse
 import errno
-import gc
 import os
 import shutil
 from pathlib import Path
@@ -100,8 +99,6 @@ def _sum_of(paths: list[Path], whole_run: bool) -> Profile:
 
 
 def read_sum(paths: list[Path], whole_run: bool, options: argparse.Namespace) -> Profile:
-    """For a command that reports once, and ends."""
-    gc.disable()  # it finds next to nothing to free, and takes 40% of a large report's time
     return with_own_code(_sum_of(paths, whole_run), options)
 
 

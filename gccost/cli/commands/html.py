@@ -20,7 +20,7 @@ def describe(parser: argparse.ArgumentParser) -> None:
 
 
 def _execute(options: argparse.Namespace) -> int:
-    # Imported here, since loading Jinja2 would delay every other command.
+    # Imported here, since --help must work without Jinja2.
     try:
         from ..page.render import render
     except ModuleNotFoundError as error:

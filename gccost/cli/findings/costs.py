@@ -29,7 +29,7 @@ def those_that_matter(
     With a threshold of 10%, all that reach 5% count if together they reach 20%. So three functions
     at 7% are all named; two at 7% are not, nor are nine at 4%. `margin` multiplies the threshold.
     """
-    near = [(item, cost) for item, cost in costs if matters(2 * cost // margin, profile)]
+    near = [(item, cost) for item, cost in costs if cost and matters(2 * cost // margin, profile)]
     if matters(sum(cost for _, cost in near) // (2 * margin), profile):
         return near
     return [(item, cost) for item, cost in near if matters(cost // margin, profile)]
@@ -40,7 +40,11 @@ def sites_by_function(profile: Profile) -> list[list[Site]]:
 
 
 def caused_by(sites: list[Site], *causes: Cause) -> int:
-    return sum(site.causes[cause] for site in sites for cause in causes)
+    total = 0
+    for site in sites:
+        for cause in causes:
+            total += site.causes.get(cause, 0)
+    return total
 
 
 def worst_place(sites: list[Site], *causes: Cause) -> Place:

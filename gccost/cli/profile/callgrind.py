@@ -68,10 +68,9 @@ class _Parser:
         self.file_lines: Counter[int] = Counter()
 
     def parse_line(self, line: str) -> None:
-        if line.startswith(RECORD_PREFIX):
-            self._parse_record(line)
-        elif not line or line[0] == "#":
-            pass
+        if not line or line[0] == "#":
+            if line.startswith(RECORD_PREFIX):
+                self._parse_record(line)
         elif self.contents.totals is not None:
             raise ValueError("it goes on after its totals")
         elif line[0] in "0123456789+-*":
@@ -158,7 +157,8 @@ class _Parser:
             self.contents.totals = self._counts(value.split())
 
     def _parse_record(self, line: str) -> None:
-        record = json.loads(_BYTE_ESCAPE.sub(r"\\\\", line.removeprefix(RECORD_PREFIX)))
+        text = line.removeprefix(RECORD_PREFIX)
+        record = json.loads(_BYTE_ESCAPE.sub(r"\\\\", text) if "\\" in text else text)
         if record["record"] != "format":
             self.contents.records.append(record)
         elif record["version"] == FORMAT_VERSION:

@@ -51,10 +51,13 @@ def _package_names(profile: Profile, libraries: Sequence[str]) -> set[str]:
     """If none of the program's source is here, nothing tells a package from the rest."""
     heap = profile.heap or Heap()
     code = {(f.id.name, f.id.file) for f in profile.functions if f.id not in profile.library}
-    code |= {place[:2] for place in {p for path in heap.paths or [] for p in path.frames}}
+    code |= {site.id[:2] for site in heap.sites}
     is_users = cache(profile.source_finder.is_users)
-    own = {_module(name) for name, file in code if file and _module(name) and is_users(file)}
-    names = {name for name, _ in code if own and _module(name) not in {None, *own}}
+    own = {_module(name) for name, file in code if file and is_users(file)} - {None}
+    if own or libraries:  # a function that was always inlined is only in the paths
+        code |= {place[:2] for place in set().union(*(path.frames for path in heap.paths or []))}
+        own = {_module(name) for name, file in code if file and is_users(file)} - {None}
+    names = {name for name, _ in code if own and (module := _module(name)) and module not in own}
     for library in libraries:
         named = {name for name, _ in code if _is_within(name, library)}
         if not named and not any(_is_within(f.name, library) for f in profile.library):

@@ -32,7 +32,8 @@ _ANALYSIS_OF_RECORD = {analysis.record: analysis for analysis in ANALYSES}
 
 def _functions(contents: Contents, call_counts: list[int]) -> list[Function]:
     def cost(costs: dict[int, list[int]], number: int) -> Cost:
-        return dict(zip(contents.events, map(values.number, costs.get(number, zero)), strict=True))
+        values.number(max(counts := costs.get(number, zero)))
+        return dict(zip(contents.events, counts, strict=True))
 
     zero = [0] * len(contents.events)
     functions = []

@@ -204,7 +204,7 @@ def _restore_peaks(heap: Heap, terms: list[Profile]) -> None:
     at_peak = {site.id: site.words["live_at_peak"] for site in fullest.sites}
     for site in heap.sites:
         site.words |= {"peak_live": peaks[site.id], "live_at_peak": at_peak.get(site.id, 0)}
-    live = {path.frames: path.live_at_peak for path in fullest.paths or []}
+    live = {path.frames: path.live_at_peak for path in add_paths(fullest.paths or [])}
     heap.paths = heap.paths and [p._replace(live_at_peak=live.get(p.frames, 0)) for p in heap.paths]
 
 

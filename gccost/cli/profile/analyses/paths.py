@@ -12,9 +12,10 @@ from ..values import Json, Record, number
 
 def read_paths(record: Record, places: dict[int, Place], sites: list[Site]) -> list[CallPath]:
     stacks: list[tuple[Place, ...]] = [()]
+    alone = {site: (place,) for site, place in places.items()}
     numbers = iter(record["calls"])
     for caller, site in zip(numbers, numbers, strict=True):
-        stacks.append((*stacks[number(caller)][1 - MOST_FRAMES :], places[site]))
+        stacks.append(stacks[number(caller)][1 - MOST_FRAMES :] + alone[site])
     knows_peak, knows_exit = (
         all(site.words[key] is not None for site in sites)
         for key in ("live_at_peak", "live_at_exit")
@@ -25,7 +26,7 @@ def read_paths(record: Record, places: dict[int, Place], sites: list[Site]) -> l
         live = at_peak if knows_peak else None, at_exit if knows_exit else None
         frames = stacks[call]
         paths.append(CallPath(frames, frames[-1], caused, allocated, promoted, major, *live))
-    return add_paths(paths)
+    return paths
 
 
 def paths_add_up(heap: Heap) -> bool:
@@ -59,5 +60,5 @@ def paths_as_json(paths: list[CallPath]) -> list[Json]:
             "live_at_peak_words": path.live_at_peak,
             "live_at_exit_words": path.live_at_exit,
         }
-        for path in sorted(paths, key=lambda path: (-path.caused, -path.all_words))
+        for path in sorted(add_paths(paths), key=lambda path: (-path.caused, -path.all_words))
     ]
