@@ -1,8 +1,8 @@
 # SPDX-License-Identifier: GPL-2.0-or-later
 """Chooses a few calls that divide the collector's cost well, such as a compiler's passes."""
 
-from collections import Counter, defaultdict
-from collections.abc import Iterator
+from collections import Counter
+from collections.abc import Iterable, Iterator
 from itertools import groupby
 from math import log
 from typing import NamedTuple
@@ -27,7 +27,7 @@ class _Call(NamedTuple):
     slices: int
     size: int
     depth: float  # the mean, over its slices
-    is_wrapper: bool  # it runs many unrelated things, as one that times each pass does
+    is_vague: bool  # its name does not tell what runs beneath it, as for one that times each pass
 
 
 def _sliced(paths: list[CallPath], whole: int) -> Iterator[tuple[CallPath, int]]:
@@ -48,6 +48,17 @@ def _calling_back(path: CallPath) -> Iterator[str]:
     return (function for (before, _), (_, function), (after, _) in triples if before == after)
 
 
+def _utilities(functions: Iterable[str], profile: Profile) -> set[str]:
+    """Those that are in a module that many others call, such as Misc, other than its top level."""
+    modules = {function: function.rpartition(".")[0] for function in functions}
+    users: dict[str, set[str]] = {module: set() for module in modules.values()}
+    for function in profile.functions:
+        if (module := function.id.name.rpartition(".")[0]) in users:
+            users[module].update(call.caller.name.rpartition(".")[0] for call in function.callers)
+    shared = (name for name, module in modules.items() if len(users[module]) > _MANY_USERS)
+    return {name for name in shared if not name.endswith(".entry")}
+
+
 def _candidates(paths: list[CallPath], profile: Profile) -> list[_Call]:
     """The largest first."""
     slices: Counter[str] = Counter()
@@ -58,12 +69,14 @@ def _candidates(paths: list[CallPath], profile: Profile) -> list[_Call]:
             slices[function] |= own
             depths[function] += depth * own.bit_count()
         callbacks.update(dict.fromkeys(_calling_back(path), own.bit_count()))
-    calls = []
-    for function, own in slices.items():
-        if _SMALLEST <= (size := own.bit_count()) < _LARGEST and function not in profile.packages:
-            is_operator = not function.rpartition(".")[2][:1].isidentifier()
-            is_wrapper = is_anonymous(function) or is_operator or 2 * callbacks[function] > size
-            calls.append(_Call(function, own, size, depths[function] / size, is_wrapper))
+    sizes = {function: own.bit_count() for function, own in slices.items()}
+    fitting = [f for f in sizes if _SMALLEST <= sizes[f] < _LARGEST and f not in profile.packages]
+    calls, utilities = [], _utilities(fitting, profile)
+    for function in fitting:
+        size, is_operator = sizes[function], not function.rpartition(".")[2][:1].isidentifier()
+        is_general = is_operator or function in utilities or 2 * callbacks[function] > size
+        is_vague = is_general or is_anonymous(function)
+        calls.append(_Call(function, slices[function], size, depths[function] / size, is_vague))
     return sorted(calls, key=lambda call: -call.size)
 
 
@@ -89,24 +102,14 @@ def _information(calls: list[_Call]) -> float:
     return -sum(call.size * log(call.size / _SLICES) for call in calls)
 
 
-def _utilities(calls: list[_Call], profile: Profile) -> set[str]:
-    """Those of their modules that many others call, such as Misc."""
-    among = {call.function.rpartition(".")[0] for call in calls}
-    users: defaultdict[str, set[str]] = defaultdict(set)
-    for function in profile.functions:
-        if (module := function.id.name.rpartition(".")[0]) in among:
-            users[module].update(call.caller.name.rpartition(".")[0] for call in function.callers)
-    return {module for module, its in users.items() if len(its) > _MANY_USERS}
-
-
-def _innermost_like(call: _Call, candidates: list[_Call], utilities: set[str]) -> _Call:
+def _innermost_like(call: _Call, candidates: list[_Call]) -> _Call:
     """Passes through the functions that do little but call the next."""
     alike = (
         other
         for other in candidates
         if (other.slices & call.slices).bit_count() >= _ALIKE * max(other.size, call.size)
     )
-    return max(alike, key=lambda c: (c.function.rpartition(".")[0] not in utilities, c.depth))
+    return max(alike, key=lambda other: other.depth)
 
 
 def dividing_calls(paths: list[CallPath], profile: Profile, most: int, share: float) -> list[str]:
@@ -116,10 +119,9 @@ def dividing_calls(paths: list[CallPath], profile: Profile, most: int, share: fl
         return _covered(calls).bit_count() >= share * _SLICES + _MARGIN
 
     every = _candidates(paths, profile)
-    for candidates in [call for call in every if not call.is_wrapper], every:
+    for candidates in [call for call in every if not call.is_vague], every:
         choices = (_greedily(candidates[first:], most) for first in range(len(candidates)))
         if chosen := max(filter(is_enough, choices), key=_information, default=None):
-            utilities = _utilities(candidates, profile)
-            inner = [_innermost_like(call, candidates, utilities) for call in chosen]
+            inner = [_innermost_like(call, candidates) for call in chosen]
             return [call.function for call in (inner if is_enough(inner) else chosen)]
     return []

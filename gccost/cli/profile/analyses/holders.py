@@ -71,7 +71,7 @@ def _read_past(places: dict[int, Place], peak_bytes: int, reading: Reading) -> P
     profile = reading.profile
     lives: dict[Place, SiteLife] = {}
     for record in reading.contents.records:
-        if record["record"] == "site":
+        if record["record"] == "site" and record.get("peak_live") != 0:
             last, promoted, major, at_end = (
                 number(record.get(key) or 0)
                 for key in ("last_allocated", "died_promoted", "died_major", "died_at_end")
