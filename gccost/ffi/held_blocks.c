@@ -45,8 +45,6 @@ static void drop_settled(void)
 static void hold(Addr start, const Edge* edge)
 {
    UInt call = stub_call_current().number;
-   if (!is_loose(start, call))
-      return;
    if (n_candidates == MOST_CANDIDATES)
       drop_settled();
    candidates[n_candidates++] =
@@ -74,11 +72,14 @@ static void after_library(const Edge* edge, const Registers* registers, const vo
    blocks_seen = blocks_made();
    if (!blocks_are_loose_in_call(stub_call_current()))
       return;
-   hold(guest_result(registers), edge);
+   UInt call = stub_call_current().number;
+   if (is_loose(guest_result(registers), call))
+      hold(guest_result(registers), edge);
    Addr sp = guest_stack_pointer(registers);
    Addr end = VG_MIN(frame_innermost().sp, sp + LARGEST_FRAME);
    for (Addr at = sp; at < end; at += sizeof(Addr))
-      hold(guest_pointer_at(at), edge);
+      if (is_loose(guest_pointer_at(at), call))
+         hold(guest_pointer_at(at), edge);
 }
 
 void held_blocks_end_call(const Edge* returned)

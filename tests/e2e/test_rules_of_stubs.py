@@ -106,7 +106,9 @@ def _pitfall_setups():
     compilers = "gcc -O0", "gcc -O2", "clang -O2", "clang -O0"
     for ocaml, cc, mode in product(SUPPORTED, compilers, ("native", "bytecode")):
         turn = (ocaml.is_5 + compilers.index(cc) + (mode == "native")) % 2
-        yield pytest.param(ocaml, cc, mode, marks=() if ocaml in ENDS and turn else pytest.mark.long)
+        yield pytest.param(
+            ocaml, cc, mode, marks=() if ocaml in ENDS and turn else pytest.mark.long
+        )
 
 
 @pytest.mark.parametrize(("ocaml", "cc", "mode"), list(_pitfall_setups()), ids=str)

@@ -38,9 +38,13 @@ def _anchored(option: str) -> str:
     return f"{name}={os.path.join(os.getcwd(), value)}"
 
 
-def _run_to_end(command: list[str], installation: Installation, stdin: int | None) -> tuple[int, int]:
+def _run_to_end(
+    command: list[str], installation: Installation, stdin: int | None
+) -> tuple[int, int]:
     """Returns the process id and the status, which is negative for a signal."""
-    process = subprocess.Popen(command, stdin=stdin, env=valgrind.environment(installation), close_fds=False)
+    process = subprocess.Popen(
+        command, stdin=stdin, env=valgrind.environment(installation), close_fds=False
+    )
     previous = {number: signal.signal(number, signal.SIG_IGN) for number in _TERMINAL_SIGNALS}
     for number in _FORWARDED_SIGNALS:
         previous[number] = signal.signal(number, lambda received, _: process.send_signal(received))

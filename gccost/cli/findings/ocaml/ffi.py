@@ -38,7 +38,9 @@ def _stale_value(b: Breaches) -> str:
 def _unlocked_access(b: Breaches) -> str:
     uses = " and ".join(_USES_OF_HEAP[way] for way in b.ids if way in _USES_OF_HEAP)
     clauses = [f"{uses} the OCaml heap with the runtime released"] if uses else []
-    clauses += (text for way, text in zip(b.ids, b.details, strict=True) if way not in _USES_OF_HEAP)
+    clauses += (
+        text for way, text in zip(b.ids, b.details, strict=True) if way not in _USES_OF_HEAP
+    )
     return _does(b._replace(details=clauses))
 
 

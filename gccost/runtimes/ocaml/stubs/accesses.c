@@ -95,9 +95,20 @@ ALWAYS_INLINE void note_access(Addr address, PackedAccess packed, Provenance pro
                  call);
 }
 
-static void on_read(Addr address, PackedAccess packed, Provenance provenance)
+static NOINLINE void note_read(Addr address, PackedAccess packed, Provenance provenance)
 {
    note_access(address, packed, provenance, False, NULL, 0);
+}
+
+// Most reads are proper, and of young blocks.
+static void on_read(Addr address, PackedAccess packed, Provenance provenance)
+{
+   Call* call = running_call();
+   if (LIKELY(provenance_epoch(provenance) == call->epoch && call->lock == LOCK_HELD &&
+              counters.role == ROLE_FOREIGN && range_contains(running_domain->minor_heap, address)))
+      call->bytes_out += access_size(packed);
+   else
+      note_read(address, packed, provenance);
 }
 
 static void on_write(Addr address, PackedAccess packed, Provenance provenance)

@@ -285,9 +285,25 @@ static Bool leaves_for_another_frame(const IRSB* in)
    return False;
 }
 
+// The busiest parts of glibc's, which never touch a value.
+static Bool is_allocator(const Function* function)
+{
+   return function->is_library &&
+          (function_is_named(function, "malloc") || function_is_named(function, "free") ||
+           function_is_named(function, "_int_malloc") || function_is_named(function, "_int_free"));
+}
+
+static void emit_clearing(IRSB* block, RegisterClass kind)
+{
+   for (Int at = OFFSET_GENERAL_REGISTERS; at < OFFSET_GENERAL_REGISTERS_END; at += 8)
+      if (register_class(at) == kind)
+         addStmtToIRSB(block, IRStmt_Put(at + OFFSET_SHADOWS, ir_word(0)));
+}
+
 static Shadowing shadowing_of(const Function* function)
 {
-   if (ocaml_origin(function) != ORIGIN_FOREIGN || ocaml_is_in_runtime(function))
+   if (ocaml_origin(function) != ORIGIN_FOREIGN || ocaml_is_in_runtime(function) ||
+       is_allocator(function))
       return SHADOW_NONE;
    // The dynamic linker's resolver keeps its arguments on the stack, as printf does.
    Bool is_resolver = function->glue == GLUE_JUMPS && !function->is_plt;
@@ -302,9 +318,9 @@ static void before_block(IRSB* block, Placement place, const IRSB* in)
    if (shadowing != SHADOW_NONE)
       find_wanted(in);
    if (shadowing == SHADOW_SCRATCH && leaves_for_another_frame(in))
-      for (Int at = OFFSET_GENERAL_REGISTERS; at < OFFSET_GENERAL_REGISTERS_END; at += 8)
-         if (register_class(at) == REGISTER_CALLEE_SAVED)
-            addStmtToIRSB(block, IRStmt_Put(at + OFFSET_SHADOWS, ir_word(0)));
+      emit_clearing(block, REGISTER_CALLEE_SAVED);
+   if (in->jumpkind == Ijk_Ret && is_allocator(place.function))
+      emit_clearing(block, REGISTER_SCRATCH);
 }
 
 void ocaml_shadow_init(void)

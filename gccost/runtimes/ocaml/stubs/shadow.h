@@ -3,7 +3,7 @@
 //
 // OCaml code and the runtime have no shadows: runtime_calls.c sets those of the registers as
 // control comes from them. The C library, but for printf, is followed only in its scratch
-// registers, which is enough for memcpy, strlen and system calls, and costs malloc little.
+// registers, which is enough for memcpy, strlen and system calls. malloc and free are not followed.
 #ifndef GCCOST_OCAML_SHADOW_H
 #define GCCOST_OCAML_SHADOW_H
 
