@@ -108,6 +108,14 @@ static Addr result_of(const Request* request, const Registers* registers)
    return start >> 47 || request->size >> 47 ? 0 : start;
 }
 
+// Such a block counts as older than any object, so that no leftover pointer makes it part of one. It
+// may be a thread's, which glibc keeps with the thread's stack for reuse, where no trace finds it.
+static Bool is_for_dynamic_linker(const Edge* edge)
+{
+   const Function* caller = edge->spot->function;
+   return caller->is_library && text_starts_with(binary_base_name(caller->binary), "ld-linux");
+}
+
 static void on_return(const Edge* edge, const Registers* registers, const void* data)
 {
    Request* request = &requests[thread_running()];
@@ -140,6 +148,8 @@ static void on_return(const Edge* edge, const Registers* registers, const void* 
          release(block);
    } else if (start && !(stub_control && stub_control->is_own_allocation(edge))) {
       block = block_add(start, request->size, False);
+      if (is_for_dynamic_linker(edge))
+         block->call = 0;
       block->leftover = leftover_in(start);
       block->second_leftover = leftover_in(start + sizeof(Addr));
    }
