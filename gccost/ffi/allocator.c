@@ -5,6 +5,7 @@
 #include "engine/stacks/backtrace.h"
 #include "engine/stacks/thread.h"
 #include "ffi/errors.h"
+#include "ffi/held_blocks.h"
 #include "ffi/kernel_held.h"
 #include "ffi/mappings.h"
 #include "ffi/objects.h"
@@ -108,8 +109,9 @@ static Addr result_of(const Request* request, const Registers* registers)
    return start >> 47 || request->size >> 47 ? 0 : start;
 }
 
-// Such a block counts as older than any object, so that no leftover pointer makes it part of one. It
-// may be a thread's, which glibc keeps with the thread's stack for reuse, where no trace finds it.
+// Such a block counts as older than any object, so that no leftover pointer makes it part of one.
+// It may be a thread's, which glibc keeps with the thread's stack for reuse, where no trace finds
+// it.
 static Bool is_for_dynamic_linker(const Edge* edge)
 {
    const Function* caller = edge->spot->function;
@@ -153,6 +155,8 @@ static void on_return(const Edge* edge, const Registers* registers, const void* 
       block->leftover = leftover_in(start);
       block->second_leftover = leftover_in(start + sizeof(Addr));
    }
+   if (start && request->signature->style == RETURNS_BLOCK)
+      held_blocks_note_allocation(edge, start);
 }
 
 static Bool has_signature(const Function* function, const Signature* signature)
@@ -182,12 +186,8 @@ static void on_edge(Edge* edge, const Registers* registers)
    if (signature && edge->is_entry &&
        (signature->style != MAPS_BLOCK || !edge->spot->function->is_library))
       edge_add_hook(edge, &hook, signature);
-}
-
-Bool allocator_returns_block(const Function* function)
-{
-   const Signature* signature = *ARRAY_SLOT(const Signature*, signature_index, function->id);
-   return signature && signature->style == RETURNS_BLOCK;
+   if (!signature || signature->style == STORES_BLOCK)
+      held_blocks_watch_call(edge);
 }
 
 // Those that only report on the heap, or trim it, have no hooks.

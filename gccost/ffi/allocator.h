@@ -3,12 +3,9 @@
 #ifndef GCCOST_ALLOCATOR_H
 #define GCCOST_ALLOCATOR_H
 
-#include "engine/symbols/function.h"
+#include "base/support.h"
 
 void allocator_init(void);
-
-// Whether the function is malloc or one like it.
-Bool allocator_returns_block(const Function* function);
 
 // Whether the running thread is within one of the allocator's functions.
 Bool allocator_is_running(void);

@@ -2,7 +2,6 @@
 #include "ffi/held_blocks.h"
 
 #include "engine/stacks/backtrace.h"
-#include "ffi/allocator.h"
 #include "ffi/places.h"
 
 #include "pub_tool_hashtable.h"
@@ -52,22 +51,23 @@ static void hold(Addr start, const Edge* edge)
    stub_listener_wants_end = True;
 }
 
-static Bool is_stubs_own(const Edge* edge, const Registers* registers)
+static Bool is_stubs_own(const Edge* edge)
 {
-   const Function* stub = stub_call_current().stub;
-   return registers && stub && stub->binary == edge->spot->function->binary;
+   const Function *stub = stub_call_current().stub, *caller = edge->spot->function;
+   return stub && stub->binary == caller->binary && edge->outer_role == ROLE_FOREIGN &&
+          !caller->is_library && stub_control->tells_of_stubs;
 }
 
-static void after_allocator(const Edge* edge, const Registers* registers, const void* data)
+void held_blocks_note_allocation(const Edge* edge, Addr start)
 {
-   if (is_stubs_own(edge, registers))
-      hold(guest_result(registers), edge);
+   if (is_stubs_own(edge))
+      hold(start, edge);
 }
 
 static void after_library(const Edge* edge, const Registers* registers, const void* data)
 {
    static ULong blocks_seen;
-   if (blocks_seen == blocks_made() || !is_stubs_own(edge, registers))
+   if (blocks_seen == blocks_made() || !registers || !is_stubs_own(edge))
       return;
    blocks_seen = blocks_made();
    if (!blocks_are_loose_in_call(stub_call_current()))
@@ -145,23 +145,18 @@ static Bool may_allocate(const Function* function)
           !(text_starts_with(name, "mem") || text_starts_with(name, "str"));
 }
 
-static void on_edge(Edge* edge, const Registers* registers)
+void held_blocks_watch_call(Edge* edge)
 {
-   // These run on return after the allocator's hook, which notes the block.
-   static const Hook allocator = {"block is held", HOOK_IMPORT, NULL, after_allocator};
-   static const Hook library = {"block is held", HOOK_IMPORT, NULL, after_library};
+   // On return this runs after the allocator's hook, which notes posix_memalign's block.
+   static const Hook hook = {"block is held", HOOK_IMPORT, NULL, after_library};
    const Function *caller = edge->spot->function, *callee = edge->callee;
-   if (edge->outer_role != ROLE_FOREIGN || caller->is_library || callee->glue != GLUE_NONE ||
-       !stub_control || !stub_control->tells_of_stubs)
-      return;
-   if (allocator_returns_block(callee))
-      edge_add_hook(edge, &allocator, NULL);
-   else if ((callee->binary != caller->binary || callee->is_library) && may_allocate(callee))
-      edge_add_hook(edge, &library, NULL);
+   if (edge->outer_role == ROLE_FOREIGN && !caller->is_library && callee->glue == GLUE_NONE &&
+       (callee->binary != caller->binary || callee->is_library) && may_allocate(callee) &&
+       stub_control && stub_control->tells_of_stubs)
+      edge_add_hook(edge, &hook, NULL);
 }
 
 void held_blocks_init(void)
 {
    held = VG_(HT_construct)("gccost.held");
-   edges_observe(STAGE_READ, on_edge);
 }

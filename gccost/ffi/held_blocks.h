@@ -11,6 +11,11 @@
 
 void held_blocks_init(void);
 
+// The first is for a call of malloc or its kin that has returned a block. The second is for an
+// observer of edges, and any other function.
+void held_blocks_note_allocation(const Edge* edge, Addr start);
+void held_blocks_watch_call(Edge* edge);
+
 // A stub's call has ended. Those that are left are remembered, with the lines that got them.
 void held_blocks_end_call(const Edge* returned);
 

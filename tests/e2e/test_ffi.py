@@ -173,7 +173,9 @@ def test_proper_use_of_debians_bindings_breaks_no_rule(bindings, tmp_path, use):
     result = profile(BUILDS[0], tmp_path, [bindings, use], NO_CACHES)
     assert result.done.returncode == 0
     assert sum(stub["calls"] for stub in result.json["stubs"]) >= 400
-    assert result.findings("error", "warning") == {}
+    # A true fault: its helper has copies of two values, and stores them after caml_alloc_small.
+    known = {("stale-value", "caml_sqlite3_create_function")}
+    assert set(result.findings("error", "warning")) <= known
 
 
 def test_ctypes_hides_its_buffers(bindings, tmp_path):

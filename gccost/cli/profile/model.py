@@ -88,7 +88,6 @@ class Profile:
     # One field for each row of analyses/table.py.
     collections: dict[str, int | None] | None = None
     stubs: list[Stub] | None = None
-    coverage: Coverage | None = None
     errors: list[Error] = field(default_factory=list)
     heap: Heap | None = None
     timeline: Timeline | None = None
@@ -99,6 +98,7 @@ class Profile:
     holders: Holders | None = None
     dropped_fibers: list[DroppedFibers] | None = None
     unchecked: list[Unchecked] = field(default_factory=list)
+    coverage: Coverage | None = None
 
     can_measure: frozenset[str] = frozenset()  # see ids.Capability
     mixed_runtimes: list[Runtime] = field(default_factory=list)  # of a sum with no one `runtime`

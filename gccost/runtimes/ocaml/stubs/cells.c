@@ -10,8 +10,6 @@
 #include "runtimes/ocaml/stubs/calls.h"
 #include "runtimes/ocaml/stubs/static_data.h"
 
-#include "pub_tool_wordfm.h"
-
 enum { N_CELLS = 1 << 18, DOMAIN_STATE_BYTES = 1024 };
 
 // In place of a provenance. Its count shows that it is none.
@@ -29,8 +27,15 @@ UChar ocaml_cell_is_set[HEAP_PAGES + 4];
 
 static Cell* cells;
 static UInt generation;
-static XArray* keepers;        // const Place*
-static WordFM* keeper_numbers; // their indexes
+
+// The pointers that were lately loaded from cells of earlier calls, by a hash of their provenance.
+typedef struct {
+   Provenance provenance;
+   const struct Place* keeper;
+   UInt call; // that loaded it
+} Kept;
+
+static Kept lately_loaded[256];
 static OBSERVERS(Addr cell, UWord word, Provenance provenance,
                  const Instruction* instruction) keeping_observers;
 
@@ -51,21 +56,16 @@ ALWAYS_INLINE Cell* cell_at(Addr address)
                                                                                          : NULL;
 }
 
-static Provenance kept_by(const struct Place* keeper)
+static Kept* kept_slot(Provenance provenance)
 {
-   UWord number;
-   if (!VG_(lookupFM)(keeper_numbers, NULL, &number, (UWord)keeper)) {
-      number = VG_(addToXA)(keepers, &keeper);
-      VG_(addToFM)(keeper_numbers, (UWord)keeper, number);
-   }
-   return number << PROVENANCE_EPOCH_SHIFT | PROVENANCE_KEPT | 1;
+   return &lately_loaded[provenance * 0x9e3779b97f4a7c15UL >> 56];
 }
 
 const struct Place* ocaml_keeper_of(Provenance provenance)
 {
-   Word number = (Word)(provenance >> PROVENANCE_EPOCH_SHIFT);
-   return provenance & PROVENANCE_KEPT && number < VG_(sizeXA)(keepers)
-             ? *(const struct Place**)VG_(indexXA)(keepers, number)
+   const Kept* kept = kept_slot(provenance);
+   return kept->provenance == provenance && kept->call == running_call()->open.id.number
+             ? kept->keeper
              : NULL;
 }
 
@@ -98,9 +98,9 @@ static NOINLINE Provenance load_outdated(const Cell* cell, Provenance of_address
       return cell->call == call->open.id.number ? cell->provenance : call->epoch;
    if (ocaml_has_private_roots() || is_good_in_some_call(cell->provenance))
       return call->epoch;
-   return cell->call == call->open.id.number || cell->provenance & PROVENANCE_KEPT
-             ? cell->provenance
-             : kept_by(cell->keeper);
+   if (cell->call != call->open.id.number)
+      *kept_slot(cell->provenance) = (Kept){cell->provenance, cell->keeper, call->open.id.number};
+   return cell->provenance;
 }
 
 static Provenance load_field(UWord word, Provenance of_address, const Call* call)
@@ -206,7 +206,5 @@ void ocaml_observe_keeping(void (*observer)(Addr cell, UWord word, Provenance pr
 void ocaml_cells_init(void)
 {
    cells = core_map_zeroed(N_CELLS * sizeof(Cell));
-   keepers = NEW_ARRAY(const struct Place*);
-   keeper_numbers = VG_(newFM)(VG_(malloc), "gccost.keepers", VG_(free), NULL);
    roots_observe_removed(on_root_removed);
 }

@@ -30,7 +30,7 @@ Provenance ocaml_cells_mark_root(Addr address);
 // For when the roots cannot all be marked.
 void ocaml_cells_forget(void);
 
-// Where a pointer with PROVENANCE_KEPT was stored. NULL if it is no such provenance.
+// Where an earlier call stored a pointer that the running call has loaded, or NULL.
 const struct Place* ocaml_keeper_of(Provenance provenance);
 
 // A stub has stored a value in C memory other than its stack.

@@ -19,13 +19,10 @@
 
 typedef UWord Provenance;
 
-enum { PROVENANCE_COUNT = 7, PROVENANCE_EPOCH_SHIFT = 38 };
+enum { PROVENANCE_COUNT = 7, PROVENANCE_EPOCH_SHIFT = 37 };
 
 // The value that it points into, or 0 if that is not known. Addresses have 37 bits.
-#define PROVENANCE_BLOCK ((1UL << 37) - 8)
-
-// It was left in C memory by an earlier call. In place of an epoch it has its keeper (cells.h).
-#define PROVENANCE_KEPT (1UL << 37)
+#define PROVENANCE_BLOCK ((1UL << PROVENANCE_EPOCH_SHIFT) - 8)
 
 extern Provenance ocaml_latest_epoch;
 

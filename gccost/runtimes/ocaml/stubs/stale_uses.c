@@ -10,6 +10,14 @@
 
 static OBSERVERS(const StaleUse* use) observers;
 
+// In `fresh + (end - start)`, one of the last two may have lost its provenance and been born again.
+// The sum then has a block or an epoch that no pointer could.
+static Bool is_possible(Provenance provenance, Addr pointer)
+{
+   return provenance_block(provenance) <= pointer + OVER_READ &&
+          (Word)(running_call()->epoch - provenance_epoch(provenance)) > 0;
+}
+
 // `returned` and `instruction` are as for StubListener's `place`.
 static void note(Use use, Addr pointer, Provenance provenance, const Edge* returned,
                  const Instruction* instruction)
@@ -17,7 +25,8 @@ static void note(Use use, Addr pointer, Provenance provenance, const Edge* retur
    StaleUse found = {use, ocaml_region_of(pointer), NULL, ocaml_keeper_of(provenance),
                      running_call()->may_move};
    // With neither, the shadow is left over from code that has none.
-   if (found.region == IN_C || (provenance && !found.keeper && !found.mover))
+   if (found.region == IN_C ||
+       (provenance && ((!found.keeper && !found.mover) || !is_possible(provenance, pointer))))
       return;
    found.place = stub_listener->place(returned, instruction);
    NOTIFY(observers, &found);

@@ -85,6 +85,22 @@ value refills_a_struct(value text)
    CAMLreturn(Val_long(sum + span_sum(&kept)));
 }
 
+// Only the distance between the two old pointers is used, and memcpy has copied one of them.
+value rebases_kept_pointers(value text)
+{
+   static const char* volatile start, * volatile at;
+   CAMLparam1(text);
+   allocate();
+   long sum = *(String_val(text) + (at - start));
+   start = String_val(text);
+   at = start + 1;
+   allocate();
+   const char* copy;
+   volatile size_t size = sizeof copy;
+   memcpy(&copy, (const void*)&start, size);
+   CAMLreturn(Val_long(sum + *(String_val(text) + (at - copy))));
+}
+
 HELPER void fill(value* root)
 {
    *root = caml_copy_string("filled");
