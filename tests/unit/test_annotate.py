@@ -79,6 +79,7 @@ def test_json():
     assert list(report["phases"]) == ["mark", "minor", "compact"]
     assert report == {
         "unchecked": [{"check": "leaks", "why": "the heap could not be searched"}],
+        "coverage": None,
         "processes": 1,
         "mishaps": None,
         "format": 1,

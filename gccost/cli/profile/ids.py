@@ -93,12 +93,12 @@ ERRORS = {
     "naked-pointer": ("passed-off", "static"),
     "stale-value": (
         *("reads", "writes", "stores", "returns", "passes"),
-        *("runtime-copies", "system-call"),
+        *("runtime-copies", "copies-after-allocating", "system-call"),
     ),
     "unlocked-access": (
         *("reads", "writes"),
         *("system-call-reads", "system-call-writes", "runtime-call"),
-        *("local-roots", "returns", "releases-twice", "acquires-twice"),
+        *("raises", "local-roots", "returns", "releases-twice", "acquires-twice"),
     ),
     "missing-root": ("kept",),
     "missing-barrier": ("old-block", "earlier-block", "generational-root"),

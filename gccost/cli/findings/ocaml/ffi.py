@@ -75,8 +75,8 @@ FFI_RULES = {
         "Declare each value with CAMLparam or CAMLlocal, and take pointers into it again after "
         "anything that can collect.",
         {
-            "runtime-copies": "Allocate the result first and then copy into it from a registered "
-            "value, or copy the text to C memory first."
+            "copies-after-allocating": "Allocate the result first and then copy into it from a "
+            "registered value, or copy the text to C memory first."
         },
     ),
     "missing-root": FfiRule(
@@ -137,7 +137,7 @@ FFI_RULES = {
         "Copy what you need to C memory before you release the runtime, and copy results back "
         "after you acquire it.",
         {
-            "runtime-call": "Acquire the runtime first, even to raise an exception.",
+            "raises": "Acquire the runtime first, even to raise an exception.",
             "local-roots": "Move CAMLparam to a function that is called with the runtime held.",
             **dict.fromkeys(("returns", "releases-twice", "acquires-twice"), _PAIR_THEM),
         },

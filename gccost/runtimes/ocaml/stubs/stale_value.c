@@ -12,7 +12,7 @@ static const Label details[] = {
    [USE_STORES] = {"stores", "stores"},
    [USE_RETURNS] = {"returns", "returns"},
    [USE_PASSES] = {"passes", "passes the runtime"},
-   [USE_RUNTIME_COPIES] = {"runtime-copies", "has the runtime copy from"},
+   [USE_RUNTIME_COPIES] = {"copies-after-allocating", "has the runtime copy from"},
    [USE_SYSTEM_CALL] = {"system-call", "gives a system call"},
    [N_USES] = {NULL},
 };

@@ -15,6 +15,7 @@ enum {
    SYSTEM_CALL_READS,
    SYSTEM_CALL_WRITES,
    RUNTIME_CALL,
+   RAISES,
    LOCAL_ROOTS,
    RETURNS,
    RELEASES_TWICE,
@@ -29,6 +30,7 @@ static const Label details[] = {
    [SYSTEM_CALL_WRITES] = {"system-call-writes",
                            "has a system call write to the OCaml heap without the runtime lock"},
    [RUNTIME_CALL] = {"runtime-call", "calls the runtime without its lock"},
+   [RAISES] = {"raises", "raises an exception without the runtime lock"},
    [LOCAL_ROOTS] = {"local-roots", "uses CAMLparam or CAMLreturn without the runtime lock"},
    [RETURNS] = {"returns", "returns to OCaml without the runtime lock"},
    [RELEASES_TWICE] = {"releases-twice", "releases the runtime lock, which it does not hold"},
@@ -72,7 +74,10 @@ static void on_runtime_call(const RuntimeCall* call)
 {
    if (UNLIKELY(is_released()))
       ocaml_report(&unlocked_access_rule,
-                   call->api->flags & API_CHECKS_LOCK ? LOCAL_ROOTS : RUNTIME_CALL, NULL);
+                   call->api->flags & API_CHECKS_LOCK ? LOCAL_ROOTS
+                   : call->api->flags & API_RAISES    ? RAISES
+                                                      : RUNTIME_CALL,
+                   NULL);
 }
 
 static void on_release(const RuntimeCall* call)
