@@ -6,6 +6,7 @@
 #include "callgrind-compat/options.h"
 #include "callgrind-compat/status.h"
 #include "causes/causes.h"
+#include "causes/evidence.h"
 #include "causes/report.h"
 #include "engine/costs/kernel.h"
 #include "engine/engine.h"
@@ -55,11 +56,8 @@ static const struct {
    const Analysis* analysis;
    const Bool* is_wanted; // NULL for always
 } analyses[] = {
-   {&sites_analysis, &options.alloc_sites},
-   {&memory_analysis, NULL},
-   {&audit_analysis, &options.ffi_audit},
-   {&pauses_analysis, NULL},
-   {&kernel_analysis, NULL},
+   {&sites_analysis, &options.alloc_sites}, {&evidence_analysis, NULL}, {&memory_analysis, NULL},
+   {&audit_analysis, &options.ffi_audit},   {&pauses_analysis, NULL},   {&kernel_analysis, NULL},
 };
 
 static void on_exit(Int status)

@@ -250,7 +250,8 @@ static Bool is_empty(const SiteTotals* totals)
    const ULong* work = totals->caused.of;
    return !(totals->allocated_words | totals->promoted_words | totals->major_words |
             totals->died_young_words | totals->life.peak | totals->life.dead_promoted |
-            totals->life.dead_direct | work[WORK_IR] | work[WORK_L1_MISSES] | work[WORK_LL_MISSES]);
+            totals->life.dead_direct | totals->site->traits.marked | work[WORK_IR] |
+            work[WORK_L1_MISSES] | work[WORK_LL_MISSES]);
 }
 
 static void bring_up_to_date(Bool may_trace)

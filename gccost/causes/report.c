@@ -2,6 +2,7 @@
 #include "causes/report.h"
 
 #include "causes/causes.h"
+#include "causes/evidence.h"
 #include "causes/reasons.h"
 #include "engine/engine.h"
 #include "output/site_names.h"
@@ -90,6 +91,7 @@ static void write_site(Stream* out, const Results* results, const SiteTotals* to
    add_work(&json, "caused", totals->caused);
    add_causes(&json, totals);
    add_life(&json, totals, gathered.knows_deaths);
+   evidence_add_to_site(&json, totals);
    if (site->stub && results_function_number(results, site->stub))
       json_number(&json, "stub", results_function_number(results, site->stub));
    json_end_record(&json);

@@ -9,7 +9,8 @@
 // One site's words. The dead are those that no earlier census has counted.
 typedef struct {
    ULong live, dead_promoted, dead_direct;
-   ULong young, dead_young; // what the minor heap holds
+   ULong young, dead_young;       // what the minor heap holds
+   ULong marked, marked_integers; // by a major cycle, as in traits.h
 } SiteCensus;
 
 typedef enum {

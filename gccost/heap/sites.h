@@ -5,6 +5,7 @@
 
 #include "engine/stacks/context.h"
 #include "engine/symbols/naming.h"
+#include "heap/traits.h"
 #include "heap/work.h"
 
 // A spot, and the calls that led to its function.
@@ -25,6 +26,9 @@ typedef struct Site {
 
    Moment last_allocated;
    Bool is_always_listed; // in the profile, even with no words, because a holder names it
+
+   Traits traits;
+   Bool makes_arrays, makes_ephemerons; // where a block itself does not show that
 
    // For the runtime, while it sums one minor heap.
    ULong young_words, promoted_words, uncounted_young_words, uncounted_promoted_words;

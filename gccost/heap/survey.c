@@ -3,6 +3,7 @@
 
 #include "base/observers.h"
 #include "heap/buffers.h"
+#include "heap/cycles.h"
 #include "heap/trend.h"
 #include "heap/walker.h"
 
@@ -38,6 +39,8 @@ static OBSERVERS(void) observers;
 static XArray* young; // BlockRecord
 static Live latest;
 static ULong peak_bytes, last_effort, last_walk_time;
+
+static UWord n_markable; // the first records: those that were there as marking began
 
 static Holders at_peak, at_rise, at_flush;
 static ULong trough_bytes; // the least that has been live since the peak
@@ -240,10 +243,36 @@ void survey_at_safe_point(Bool is_asked_for)
       walk(&spare_walks);
 }
 
+void survey_before_marking(void)
+{
+   n_markable = block_records.count;
+}
+
+ALWAYS_INLINE void count_marked(SiteCensus* sites, UWord index, Marking marking)
+{
+   UWord words = block_record(index)->words;
+   SiteCensus* site = &sites[block_record_site(index)];
+   site->marked += marking == BLOCK_MARKED_OPAQUE ? 1 : words;
+   site->marked_integers += marking == BLOCK_MARKED_INTEGERS ? words : 0;
+}
+
+static void finish_cycle(Cycles cycle, const Census* census)
+{
+   for (UInt id = 0, n_sites = site_count(); id < n_sites; id++) {
+      if (census->sites[id].marked == 0)
+         continue;
+      site_with_id(id)->traits.marked += census->sites[id].marked;
+      site_with_id(id)->traits.marked_integers += census->sites[id].marked_integers;
+      cycle.marked_words += census->sites[id].marked;
+   }
+   cycles_add(cycle);
+}
+
 Bool survey_after_marking(Marking (*judge)(BlockRecord* record))
 {
    enum { LOOKAHEAD = 16 };
    Census census = new_census(CENSUS_OF_CYCLE);
+   Cycles cycle = {1};
    UWord n_kept = 0, n_inherited = 0, i;
    for (i = 0; i < block_records.count; i++) {
       if (i + LOOKAHEAD < block_records.count)
@@ -253,7 +282,11 @@ Bool survey_after_marking(Marking (*judge)(BlockRecord* record))
          break;
       if (marking == BLOCK_UNMARKED) {
          count_death(census.sites, block_record(i), i);
+         cycle.freed_words += block_record(i)->words;
       } else {
+         if (i < n_markable)
+            count_marked(census.sites, i, marking);
+         cycle.kept_words += block_record(i)->words;
          n_inherited += i < block_records.n_inherited;
          *block_record(n_kept++) = *block_record(i);
       }
@@ -261,6 +294,9 @@ Bool survey_after_marking(Marking (*judge)(BlockRecord* record))
    Bool is_sound = i == block_records.count;
    block_records.count = n_kept;
    block_records.n_inherited = n_inherited;
+   survey_before_marking();
+   if (counters.counting)
+      finish_cycle(cycle, &census);
    finish_census(&census);
    return is_sound;
 }

@@ -45,8 +45,18 @@ ALWAYS_INLINE Bool survey_may_be_due(void)
 // about to go over its heap, as for Gc.full_major, a walk and its holders have a larger budget.
 void survey_at_safe_point(Bool is_asked_for);
 
+// What enters the major heap from now on is born marked, and is not scanned in this cycle. The end
+// of one cycle's marking implies this, until the runtime says otherwise.
+void survey_before_marking(void);
+
 // Drops the records of the blocks that a major cycle has found dead. `judge` may add records.
-typedef enum { BLOCK_MARKED, BLOCK_UNMARKED, NOT_A_BLOCK } Marking;
+typedef enum {
+   BLOCK_MARKED,
+   BLOCK_MARKED_INTEGERS, // a large block that was scanned, and held no pointer
+   BLOCK_MARKED_OPAQUE,   // such as a string, of which the marker touches only the header
+   BLOCK_UNMARKED,
+   NOT_A_BLOCK
+} Marking;
 Bool survey_after_marking(Marking (*judge)(BlockRecord* record)); // False if any was not a block
 
 // Without a walk, it counts only what the minor heaps hold.

@@ -46,6 +46,12 @@ def describe(parser: argparse.ArgumentParser) -> None:
         "The options are Valgrind's and the tool's, such as --cache-sim=no, --ffi-audit=no, "
         "--gccost-out-file=PATH, --gc-fn=SYMBOL[:PHASE], --runtime=FILE and --trace-children=yes."
     )
+    parser.add_argument(
+        "--time",
+        action="store_true",
+        help="then run PROG again, natively and with its output hidden, for the GC's share of "
+        "CPU time",
+    )
 
 
 def _split(arguments: list[str]) -> tuple[list[str], list[str]]:
@@ -64,9 +70,12 @@ def _anchored(option: str) -> str:
     return f"{name}={os.path.join(os.getcwd(), value)}"
 
 
-def _run_to_end(command: list[str], installation: Installation) -> tuple[int, int]:
+def _run_to_end(
+    command: list[str], installation: Installation, stdin: int | None
+) -> tuple[int, int]:
     """Returns the process id and the status, which is negative for a signal."""
-    process = subprocess.Popen(command, env=valgrind.environment(installation), close_fds=False)
+    environment = valgrind.environment(installation)
+    process = subprocess.Popen(command, stdin=stdin, env=environment, close_fds=False)
     previous = {number: signal.signal(number, signal.SIG_IGN) for number in _TERMINAL_SIGNALS}
     for number in _FORWARDED_SIGNALS:
         previous[number] = signal.signal(number, lambda received, _: process.send_signal(received))
@@ -138,15 +147,24 @@ def _report(files: dict[Path, Profile], others: set[Path]) -> None:
 
 def execute(arguments: list[str], installation: Installation) -> int:
     options, command = _split(arguments)
+    is_timed = "--time" in options
+    options = [option for option in options if option != "--time"]
     # Afterwards, a refusal to start could not be told from the program's own failure.
     if refusal := valgrind.refusal(installation, options, command):
         raise UserError(refusal)
     if follows := not any(option.startswith("--trace-children=") for option in options):
         options.append("--gccost-follow-exec=yes")
+    given = None
+    if is_timed:
+        # Imported here, since loading the sampler would delay every other run.
+        from . import run_time
+
+        given = run_time.Input()
     with tempfile.NamedTemporaryFile(prefix="gccost.") as listing:
         marker = f"--gccost-list-file={listing.name}"
         arguments = [*map(_anchored, options), marker, "--", *command]
-        pid, status = _run_to_end(valgrind.command(installation, arguments), installation)
+        stdin = given.for_first_run if given else None
+        pid, status = _run_to_end(valgrind.command(installation, arguments), installation, stdin)
         _remove_pipes(pid)
         has_ended = _wait_for_workers(marker)
         entries = [entry.partition(b" ") for entry in listing.read().split(b"\0")[:-1]]
@@ -158,6 +176,12 @@ def execute(arguments: list[str], installation: Installation) -> int:
             if not has_ended:
                 print(_STILL_RUNNING, file=sys.stderr)
             if files := _last_program(pid, written, status):
+                if given:
+                    timing = run_time.time_natively(
+                        command, options, given, status, files, installation
+                    )
+                    for profile in files.values():
+                        profile.timing = timing
                 others = {path for _, path in written} - files.keys()
                 _report(files, _discard_subshells(others) if follows else others)
         except UserError as error:

@@ -4,6 +4,7 @@
 from collections import Counter
 from dataclasses import dataclass, field
 from functools import cached_property
+from typing import NamedTuple
 
 from ..grouping import grouped
 from .places import Place
@@ -25,15 +26,31 @@ LIFE_COUNTS = (
     "died_major",
     "died_at_end",  # those of the last two that only the walk at exit found dead
 )
+# These are None in a profile from the first release.
+TRAIT_COUNTS = (
+    "marked",  # by major cycles, in all; a block with no fields to scan counts as one word
+    "marked_integer",  # those of them in large blocks that held no pointer
+    "boxed_float",
+    "boxed_integer",
+    "promoted_dead",  # an estimate of those that were already dead as they were promoted
+)
+
+
+class Block(NamedTuple):
+    """The kind of block that has the most of a site's words."""
+
+    kind: str  # a BlockKind, unless the tool is newer
+    words: int  # the mean size, with the header
 
 
 @dataclass
 class Site:
     id: Place
     caused: Work
-    words: dict[str, int | None]  # by the names in WORD_COUNTS and LIFE_COUNTS
+    words: dict[str, int | None]  # by the names in WORD_COUNTS, LIFE_COUNTS and TRAIT_COUNTS
     causes: Counter[str]  # caused instructions, by what the site did
     stub: str | None  # the one that it is in
+    block: Block | None = None
 
     def died_before_end(self, fate: str) -> int:
         """Of "died_promoted" or "died_major". Data that lives until the last line is left out."""
@@ -72,6 +89,10 @@ class Heap:
         """The sites of each function. What has no owner is left out."""
         owned = (site for site in self.sites if site.id.function != NO_OWNER)
         return list(grouped(owned, lambda site: (site.id.function, site.id.file)).values())
+
+    @cached_property
+    def by_place(self) -> dict[Place, Site]:
+        return {site.id: site for site in self.sites}
 
     @cached_property
     def by_stub(self) -> dict[str | None, list[Site]]:

@@ -81,6 +81,7 @@ class Container:
     knows_c: bool  # if not, as with the audit off, its C bytes are 0 here
     children: list["Container"] = field(default_factory=list)
     growth: Growth | None = None
+    marked_words: int | None = None  # an estimate for the whole run, with its children
 
     @property
     def bytes(self) -> int:

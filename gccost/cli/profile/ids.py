@@ -74,6 +74,21 @@ class ReasonId(StrEnum):
     MAJOR_CYCLE = "major-cycle"
 
 
+class BlockKind(StrEnum):
+    """What a site makes."""
+
+    RECORD = "record"  # or a tuple, or a constructor such as a list's cell
+    ARRAY = "array"
+    FLOAT = "float"
+    BOXED_INTEGER = "boxed-integer"
+    CLOSURE = "closure"
+    STRING = "string"
+    FLOAT_ARRAY = "float-array"
+    CUSTOM = "custom"
+    EPHEMERON = "ephemeron"  # or a weak array
+    ABSTRACT = "abstract"
+
+
 class RootKind(StrEnum):
     """What keeps a holder alive."""
 
@@ -104,6 +119,7 @@ LASTING_ERRORS = "leak", "root-leak"
 
 # By family, as `valgrind --tool=gccost --gccost-list-ids=yes` lists them.
 KNOWN: dict[str, Collection[str]] = {
+    "block": set(BlockKind),
     "can-measure": set(Capability),
     "check": set(Check),
     "ending": set(Ending),

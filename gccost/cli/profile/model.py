@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from .dump import Dump
+from .evidence import Evidence, Timing
 from .generations import Generation
 from .heap import Heap
 from .holders import Holders
@@ -96,6 +97,8 @@ class Profile:
     memory: Memory | None = None
     holders: Holders | None = None
     dropped_fibers: list[DroppedFibers] | None = None
+    evidence: Evidence | None = None
+    timing: Timing | None = None
     unchecked: list[Unchecked] = field(default_factory=list)
 
     can_measure: frozenset[str] = frozenset()  # see ids.Capability

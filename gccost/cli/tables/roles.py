@@ -39,6 +39,15 @@ def gc_shares(profile: Profile) -> tuple[str, str] | None:
     return percent(gc["Ir"], total["Ir"]), rest
 
 
+def gc_time(profile: Profile) -> tuple[str, str] | None:
+    """As `gc_shares`, for a native run."""
+    if not (timing := profile.timing):
+        return None
+    error, seconds = max(round(timing.error_permille / 10), 1), timing.cpu_nanoseconds / 1e9
+    share = f"{timing.gc_samples / timing.samples:.0%}"
+    return share, f" of CPU time, give or take {error}, in a native run of {seconds:.2f} s"
+
+
 def role_table(profile: Profile) -> Table[Role]:
     def side(title: str, costs: dict[str, Cost], tone: Tone) -> list[Role]:
         ran = [Role(name, cost, tone) for name, cost in roles_by_cost(costs).items() if cost["Ir"]]

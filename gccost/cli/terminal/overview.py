@@ -7,7 +7,7 @@ from ..findings.verdict import has_reference, verdict_on
 from ..profile import gaps
 from ..profile.model import Profile
 from ..profile.ordering import roles_by_cost
-from ..tables.roles import gc_shares
+from ..tables.roles import gc_shares, gc_time
 from ..text import count, percent
 from .layout import COLLECTOR, HEADING, QUIET, SCREEN_COLUMNS, WARNING, styled, wrapped
 from .memory import memory_lines
@@ -52,10 +52,17 @@ def _share(profile: Profile) -> list[Text]:
     ]
     return [
         Text.assemble(line, shares[1]),
+        *_time(profile),
         *([styled("Main phases: " + ", ".join(phases))] if phases else []),
         *_collections(profile),
         *(_verdict(profile) if has_reference(profile) else []),
     ]
+
+
+def _time(profile: Profile) -> list[Text]:
+    if not (share := gc_time(profile)):
+        return []
+    return [Text.assemble(styled(f"GC {share[0]}", f"{HEADING} {COLLECTOR}"), share[1])]
 
 
 def _verdict(profile: Profile) -> list[Text]:

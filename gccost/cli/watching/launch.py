@@ -9,7 +9,8 @@ from ..errors import UserError
 
 
 class Launch:
-    def __init__(self, command: list[str]) -> None:
+    def __init__(self, command: list[str], streams: dict[int, int] | None = None) -> None:
+        """`streams` has a file descriptor for each that the program is not to inherit."""
         self._name = command[0]
         gate, self._gate = os.pipe()
         self._failure, failure = os.pipe()
@@ -19,6 +20,8 @@ class Launch:
             try:
                 os.close(self._gate)
                 signal.signal(signal.SIGXFSZ, signal.SIG_DFL)  # Python ignores it
+                for stream, replacement in (streams or {}).items():
+                    os.dup2(replacement, stream)
                 if os.read(gate, 1):
                     os.execvpe(command[0], command, environment)
             except OSError as error:

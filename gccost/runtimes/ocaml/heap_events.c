@@ -2,10 +2,13 @@
 #include "runtimes/ocaml/heap_events.h"
 
 #include "runtimes/ocaml/abi/versions.h"
+#include "runtimes/ocaml/heap/barrier.h"
+#include "runtimes/ocaml/heap/chains.h"
 #include "runtimes/ocaml/heap/fiber_stacks.h"
 #include "runtimes/ocaml/heap/following.h"
 #include "runtimes/ocaml/heap/globals.h"
 #include "runtimes/ocaml/heap/heap_map.h"
+#include "runtimes/ocaml/heap/kinds.h"
 #include "runtimes/ocaml/heap/major_heap.h"
 #include "runtimes/ocaml/heap/minor_heap.h"
 #include "runtimes/ocaml/heap/stack_roots.h"
@@ -14,9 +17,11 @@
 #include "runtimes/ocaml/origin.h"
 #include "runtimes/ocaml/pacing/activity.h"
 #include "runtimes/ocaml/pacing/dependent.h"
+#include "runtimes/ocaml/pacing/idle_domains.h"
 #include "runtimes/ocaml/pacing/pressure.h"
 #include "runtimes/ocaml/pacing/requests.h"
 #include "runtimes/ocaml/pacing/root_cost.h"
+#include "runtimes/ocaml/pacing/settings.h"
 #include "runtimes/ocaml/sites.h"
 
 static void take_census(Bool may_trace)
@@ -92,4 +97,9 @@ void ocaml_heap_events_init(void)
    ocaml_dependent_init();
    ocaml_requests_init();
    ocaml_activities_init();
+   ocaml_kinds_init();
+   ocaml_chains_init();
+   ocaml_barrier_init();
+   ocaml_settings_init();
+   ocaml_idle_domains_init();
 }

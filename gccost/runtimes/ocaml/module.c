@@ -7,6 +7,7 @@
 #include "runtimes/ocaml/abi/names.h"
 #include "runtimes/ocaml/abi/state.h"
 #include "runtimes/ocaml/abi/versions.h"
+#include "runtimes/ocaml/ephemerons.h"
 #include "runtimes/ocaml/failure.h"
 #include "runtimes/ocaml/fibers.h"
 #include "runtimes/ocaml/heap/domain.h"
@@ -31,6 +32,7 @@ static void attach(Binary* runtime, const HChar* version)
    if (runtime_found()->is_measured) {
       rules_declare_measured(ROLE_FOREIGN);
       ocaml_phases_init(runtime);
+      ocaml_ephemerons_init(runtime);
       ocaml_spawning_init(runtime);
    }
    if (ocaml_abi.version && ocaml_abi.version->never_compacts)

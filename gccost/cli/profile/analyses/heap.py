@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from ...grouping import grouped
 from ..growth import growing_sites
-from ..heap import LIFE_COUNTS, WORD_COUNTS, Heap, HeapPoint, Reason, Site, Work
+from ..heap import LIFE_COUNTS, TRAIT_COUNTS, WORD_COUNTS, Block, Heap, HeapPoint, Reason, Site, Work
 from ..model import Profile
 from ..places import Place, Renaming, place_renamer, read_place
 from ..values import Json, Record, number, number_or_none, sum_if_known, text_or_none
@@ -62,10 +62,13 @@ def places_by_id(reading: Reading) -> dict[int, Place]:
 def _read_site(record: Record, reading: Reading) -> Site:
     words = {key: number_or_none(record[key]) for key in LIFE_COUNTS}
     words |= {key: number(record[key]) for key in WORD_COUNTS}
+    words |= {key: number_or_none(record.get(key)) for key in TRAIT_COUNTS}
     causes = {reading.id("cause", key): number(n) for key, n in record.get("causes", {}).items()}
     stub = reading.function(record["stub"]).name if "stub" in record else None
     caused = _read_work(record["caused"])
-    return Site(places_by_id(reading)[record["id"]], caused, words, Counter(causes), stub)
+    made = record.get("block")
+    block = Block(reading.id("block", made["kind"]), number(made["words"])) if made else None
+    return Site(places_by_id(reading)[record["id"]], caused, words, Counter(causes), stub, block)
 
 
 def _read_reason(record: Record, reading: Reading) -> Reason:
@@ -131,6 +134,7 @@ def _add_sites(sites: list[Site]) -> list[Site]:
             {key: sum_if_known([site.words[key] for site in group]) for key in group[0].words},
             sum((site.causes for site in group), Counter()),
             next((site.stub for site in group if site.stub), None),
+            max(group, key=lambda s: (s.words["allocated"] or 0) + (s.words["major"] or 0)).block,
         )
         for place, group in grouped(sites, lambda site: site.id).items()
     ]
@@ -235,6 +239,7 @@ def _as_json(profile: Profile) -> Json:
             "caused_L1m": site.caused.get("L1m"),
             "caused_LLm": site.caused.get("LLm"),
             "causes": site.causes,
+            "block": site.block and site.block._asdict(),
             "growing": site.id in growing if heap.history else None,
         }
         for site in heap.sites_by_cost()

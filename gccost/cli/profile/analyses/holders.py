@@ -4,7 +4,7 @@
 from dataclasses import replace
 from functools import cache
 
-from ..heap import NO_OWNER
+from ..heap import NO_OWNER, Heap
 from ..holders import PERIODS, Container, Content, Growth, Holders, Root, Snapshot
 from ..model import Profile
 from ..places import Place, Renaming, place_renamer
@@ -108,6 +108,22 @@ def _mark_growth(
                 holders.growing.append(container)
 
 
+def _share_marking(holders: Holders, heap: Heap | None) -> None:
+    """A container gets of each site's marked words the share that it has of its live ones."""
+    if not heap or any(site.words["marked"] is None for site in heap.sites):
+        return
+
+    def marked(content: Content) -> int:
+        words = heap.by_place[content.site].words if content.site in heap.by_place else {}
+        live = max(words.get("peak_live") or 0, content.words, 1)
+        return (words.get("marked") or 0) * content.words // live
+
+    for snapshot in filter(None, (holders.peak, holders.end)):
+        for container in reversed(snapshot.containers):
+            inner = sum(child.marked_words or 0 for child in container.children)
+            container.marked_words = inner + sum(map(marked, container.contents))
+
+
 def _read(_: Record, reading: Reading) -> Holders | None:
     """Reads both moments at the first record. One record may stand for both."""
     profile = reading.profile
@@ -123,6 +139,7 @@ def _read(_: Record, reading: Reading) -> Holders | None:
     past = _read_past(places, max(each.bytes for each in snapshots.values()), reading)
     holders = Holders(snapshots.get("peak"), snapshots.get("end"))
     _mark_growth(holders, moments, past, at_exit=not profile.dump or profile.dump.is_last)
+    _share_marking(holders, profile.heap)
     return holders
 
 
@@ -140,6 +157,8 @@ def _after_joining(whole: Profile, dumps: list[Profile]) -> None:
     """A dump in the middle of a collection has no holders, which takes nothing from the others."""
     if not whole.holders and (known := [dump.holders for dump in dumps if dump.holders]):
         whole.holders = _add(known, whole)
+    if whole.holders:
+        _share_marking(whole.holders, whole.heap)
 
 
 def _copied(holders: Holders, new: Renaming, *, with_growth: bool = True) -> Holders:
@@ -180,6 +199,7 @@ def holder_as_json(container: Container) -> Json:
         "path": [place._asdict() for place in container.path],
         "retained_words": container.retained_words,
         "retained_c_bytes": if_known(container.retained_c_bytes),
+        "marked_words": container.marked_words,
         "growing": container.growth is not None,
         "blocks": container.blocks,
         "shared": container.is_shared,

@@ -4,7 +4,7 @@
 from typing import Any
 
 from ..model import Profile
-from . import checks, counts, errors, heap, holders, kernel, memory, stubs, timeline
+from . import checks, counts, errors, evidence, heap, holders, kernel, memory, stubs, timeline
 from .analysis import Analysis
 
 ANALYSES: tuple[Analysis[Any], ...] = (
@@ -12,6 +12,8 @@ ANALYSES: tuple[Analysis[Any], ...] = (
     counts.GENERATIONS,
     counts.DOMAINS,
     heap.HEAP,
+    evidence.EVIDENCE,
+    evidence.TIMING,
     memory.MEMORY,
     holders.HOLDERS,
     memory.FIBERS,

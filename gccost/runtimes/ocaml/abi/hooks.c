@@ -46,7 +46,13 @@ static const Group groups[] = {
     NAMES("caml_system__code_begin", "caml_percent_free", "caml_custom_major_ratio",
           "caml_adjust_gc_speed", "caml_request_minor_gc", "caml_realloc_ref_table",
           "caml_realloc_ephe_ref_table", "caml_scan_global_roots", "caml_scan_global_young_roots")},
-   {FOR_SITES, IN_4, NAMES("caml_compact_heap_maybe")},
+   // OCaml 5 has these too. They only refine advice, so a later version may drop them.
+   {FOR_SITES, IN_4,
+    NAMES("caml_ephe_none", "caml_ephe_create", "caml_weak_create", "caml_array_sub",
+          "caml_array_append", "caml_array_concat")},
+   {FOR_SITES, IN_4,
+    NAMES("caml_compact_heap_maybe", "caml_percent_max", "caml_allocation_policy",
+          "caml_fl_p_allocate")},
    {FOR_SITES, IN_5,
     NAMES("caml_global_heap_state", "caml_adjust_minor_gc_speed", "caml_custom_get_max_major")},
    {FOR_AUDIT, IN_BOTH,
@@ -70,7 +76,7 @@ static const struct {
    const HChar* const* names;
 } optional_files[] = {
    {"caml_reset_afl_instrumentation", NAMES("caml_setup_afl")},
-   {"caml_array_blit", NAMES("caml_array_length", "caml_make_vect", "caml_*array_make")},
+   {"caml_array_blit", NAMES("caml_array_*", "caml_make_vect", "caml_*array_make")},
    {"caml_globals_map", NAMES("caml_program")},
 };
 

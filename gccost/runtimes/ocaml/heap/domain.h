@@ -7,7 +7,10 @@
 
 // The spot of each allocation in a minor heap, found by the block's address. Blocks are at least
 // 16 bytes apart. An address outside the heap is masked too, and so does no harm.
-enum { TAG_UNCOUNTED = 1 }; // added to the spot while costs are not being counted
+enum {
+   TAG_UNCOUNTED = 1, // added to the spot while costs are not being counted
+   TAG_BY_C = 2,      // and this where C code allocates
+};
 typedef struct {
    UWord* slots;
    UWord mask; // of byte offsets in `slots`

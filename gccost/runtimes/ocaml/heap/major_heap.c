@@ -8,6 +8,7 @@
 #include "runtimes/ocaml/abi/versions.h"
 #include "runtimes/ocaml/heap/domain.h"
 #include "runtimes/ocaml/heap/following.h"
+#include "runtimes/ocaml/heap/kinds.h"
 #include "runtimes/ocaml/origin.h"
 #include "runtimes/ocaml/phases.h"
 #include "runtimes/ocaml/sites.h"
@@ -43,12 +44,28 @@ void ocaml_major_heap_split_records(void)
          read_header(block_record(n_split), &header);
 }
 
+static Bool has_only_integers(const BlockRecord* record)
+{
+   const UWord *field = (const UWord*)(Addr)record->address + 1, *end = field + record->words - 1;
+   if (!guest_window_covers(&window, record->address, record->words * sizeof(UWord)))
+      return False;
+   while (field < end && *field & 1)
+      field++;
+   return field == end;
+}
+
 static Marking judge(BlockRecord* record)
 {
    UWord header;
    if (!read_header(record, &header))
       return NOT_A_BLOCK;
-   return (header & COLOUR_BITS) == dead_colour ? BLOCK_UNMARKED : BLOCK_MARKED;
+   if ((header & COLOUR_BITS) == dead_colour)
+      return BLOCK_UNMARKED;
+   if (header_tag(header) >= NO_SCAN_TAG)
+      return BLOCK_MARKED_OPAQUE;
+   return UNLIKELY(header_words(header) > MAX_YOUNG_WORDS) && has_only_integers(record)
+             ? BLOCK_MARKED_INTEGERS
+             : BLOCK_MARKED;
 }
 
 // Marking is over and nothing that it left unmarked has been swept.
@@ -61,6 +78,14 @@ static void after_marking(UWord colour)
    if (!survey_after_marking(judge))
       ocaml_heap_give_up("the major heap did not look as expected");
    n_split = block_records.count;
+}
+
+static void before_marking(const Edge* edge, const Registers* registers, const void* data)
+{
+   if (!ocaml_heap_is_followed())
+      return;
+   ocaml_major_heap_split_records();
+   survey_before_marking();
 }
 
 static void after_ocaml4_marking(void)
@@ -87,6 +112,8 @@ static void after_allocation(const Edge* edge, const Registers* registers, const
    UWord words = header_words_with_header(header);
    Spot* spot = edge->user_spot ? edge->user_spot : stack_user_spot();
    Site* site = ocaml_site_of(spot);
+   if (counters.counting && guest_is_readable(header_address, 2 * sizeof(UWord)))
+      ocaml_count_block(site, header_address + sizeof(UWord), header, True);
    work_add_large_block(words);
    site->last_allocated = work_now();
    block_records_add((BlockRecord){header_address, site->last_allocated, (UInt)words, site->id,
@@ -132,10 +159,16 @@ static void on_edge(Edge* edge, const Registers* registers)
    static const Hook copy = {"block moves", HOOK_HEAP, on_copy, NULL};
    static const Hook rotation = {"marking ends", HOOK_HEAP, before_ocaml5_rotation, NULL};
    static const Hook compaction = {"compaction", HOOK_HEAP, around_compaction, around_compaction};
+   static const Hook marking = {"marking begins", HOOK_HEAP, before_marking, NULL};
+   // From 5.0 to 5.4, a cycle's marking begins as that of the last one ends.
+   static const HChar* const beginnings[] = {"caml_darken_all_roots_start", "caml_mark_roots_stw",
+                                             NULL};
    if (!edge->is_entry)
       return;
    if (allocates_directly(edge))
       edge_add_hook(edge, &allocation, NULL);
+   else if (ocaml_runtime_function_among(edge->callee, beginnings))
+      edge_add_hook(edge, &marking, NULL);
    else if (ocaml_abi.is_5 &&
             ocaml_runtime_function_is(edge->callee, ocaml_abi.version->colours_rotate))
       edge_add_hook(edge, &rotation, NULL);

@@ -8,6 +8,7 @@
 #include "runtimes/ocaml/abi/value.h"
 #include "runtimes/ocaml/abi/versions.h"
 #include "runtimes/ocaml/heap/following.h"
+#include "runtimes/ocaml/heap/kinds.h"
 #include "runtimes/ocaml/heap/tagging.h"
 #include "runtimes/ocaml/sites.h"
 
@@ -24,8 +25,9 @@ typedef struct {
 typedef struct {
    Addr header_address;
    Addr copy; // its header's address in the major heap, or 0
-   UWord words;
+   UWord header, words;
    Spot* spot;
+   Bool is_by_c;
 } YoungBlock;
 
 static XArray* touched; // Site*
@@ -63,13 +65,15 @@ ALWAYS_INLINE Bool next_block(Walk* walk, YoungBlock* block)
 
    UWord tag = *tags_slot(walk->tags, walk->at);
    if (tag) {
-      walk->spot = (Spot*)(tag & ~(UWord)TAG_UNCOUNTED);
+      walk->spot = (Spot*)(tag & ~(UWord)(TAG_UNCOUNTED | TAG_BY_C));
       walk->is_counted = !(tag & TAG_UNCOUNTED);
    } else if (spot_next_block(walk->spot)) {
       walk->spot = spot_next_block(walk->spot);
    }
    block->spot = walk->spot;
    block->header_address = walk->at;
+   block->header = header;
+   block->is_by_c = (tag & TAG_BY_C) != 0;
    block->words = header_words_with_header(header);
    walk->at += block->words * sizeof(UWord);
    return True;
@@ -134,6 +138,9 @@ void ocaml_minor_heap_collected(Domain* domain, XArray* young)
       if (UNLIKELY(!walk.is_counted)) {
          site->uncounted_young_words += block.words;
          site->uncounted_promoted_words += block.copy ? block.words : 0;
+      } else {
+         ocaml_count_block(site, (block.copy ? block.copy : block.header_address) + sizeof(UWord),
+                           block.header, block.is_by_c);
       }
    }
    domain->inherited_from = 0;

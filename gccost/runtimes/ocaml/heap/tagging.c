@@ -73,7 +73,8 @@ static void on_young_ptr_store(const Addr* young_ptr, Addr value, Spot* spot)
    }
    if (value >= *young_ptr)
       return;
-   *tags_slot(running_tags, value) = (UWord)spot + (counters.counting ? 0 : TAG_UNCOUNTED);
+   *tags_slot(running_tags, value) =
+      (UWord)spot + TAG_BY_C + (counters.counting ? 0 : TAG_UNCOUNTED);
    words_until_sample -= (Long)((*young_ptr - value) / sizeof(UWord));
    if (words_until_sample < 0)
       on_sample(value, spot);
