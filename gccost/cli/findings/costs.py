@@ -11,6 +11,8 @@ from ..profile.places import Place
 
 _LEAST_SHARE = 0.1  # of the run
 _LEAST_INSTRUCTIONS = 10_000_000  # a few milliseconds
+# For what is nobody's fault. In a shorter run, building any data is a large share.
+LEAST_BLAMELESS_INSTRUCTIONS = 50_000_000
 # What even good programs do, such as promoting, must cost twice as much to matter.
 HONEST_MARGIN = 2
 
@@ -19,6 +21,11 @@ _Item = TypeVar("_Item")
 
 def matters(instructions: int, profile: Profile) -> bool:
     return instructions >= max(_LEAST_INSTRUCTIONS, _LEAST_SHARE * profile.total["Ir"])
+
+
+def is_a_fifth(instructions: int, profile: Profile) -> bool:
+    """Of the run, which may be shorter than `HONEST_MARGIN` would allow."""
+    return matters(instructions, profile) and 5 * instructions >= profile.total["Ir"]
 
 
 def those_that_matter(
@@ -43,8 +50,12 @@ def caused_by(sites: list[Site], *causes: Cause) -> int:
     return sum(site.causes[cause] for site in sites for cause in causes)
 
 
+def worst_site(sites: list[Site], *causes: Cause) -> Site:
+    return max(sites, key=lambda site: caused_by([site], *causes))
+
+
 def worst_place(sites: list[Site], *causes: Cause) -> Place:
-    return max(sites, key=lambda site: caused_by([site], *causes)).id
+    return worst_site(sites, *causes).id
 
 
 def costly_functions(profile: Profile, cause: Cause) -> list[tuple[list[Site], int]]:

@@ -24,6 +24,8 @@ class Diagnosis(NamedTuple):
     holder: Container | None = None
     weight: str | None = None  # for a heading, in place of the cost: "95 MiB of slack"
     title: str | None = None  # in place of the rule's
+    saving: int | None = None  # the instructions that the advice would save, if not all the cost
+    maker: Place | None = None  # the site that has the cost, where the change is in its caller
 
 
 class Rule(NamedTuple):
@@ -35,6 +37,9 @@ class Rule(NamedTuple):
     gives_way_to: tuple[str, ...] = ()  # kinds that replace it where one function has both
     severity: str = "cost"
     is_leak: bool = False  # costs may only follow from it, so it comes before them
+    # Kinds of earlier rules that replace it wherever they are, if they have half of its cost.
+    explained_by: tuple[str, ...] = ()
+    symptoms: tuple[str, ...] = ()  # kinds that it comes before, if it saves half as much as they
 
 
 class Breaches(NamedTuple):
@@ -73,6 +78,8 @@ class Finding:
     holder: Container | None = None
     weight: str | None = None
     is_leak: bool = False
+    saving: int = 0  # instructions; it only ranks findings
+    symptoms: tuple[str, ...] = ()
 
     def weight_in(self, profile: Profile) -> str:
         """As in "Error" or "12.5% of the run"."""

@@ -11,7 +11,7 @@ from ..profile.places import Place
 from ..profile.stubs import Error
 from .callers import caller_behind, main_caller
 from .costs import caused_by
-from .finding import Breaches, FfiRule, Finding, Rule
+from .finding import Breaches, Diagnosis, FfiRule, Finding, Rule
 from .runtimes import adviser_for
 
 
@@ -53,26 +53,51 @@ def _from_errors(profile: Profile) -> Iterator[Finding]:
     return (_finding_of(errors, profile, callers) for errors in groups.values())
 
 
-def _from_rules(rules: tuple[Rule, ...], profile: Profile) -> Iterator[Finding]:
-    found = [(rule, diagnosis) for rule in rules for diagnosis in rule.diagnose(profile)]
-    named = {(rule.kind, diagnosis.place.function) for rule, diagnosis in found}
-    for rule, diagnosis in found:
-        if not any((kind, diagnosis.place.function) in named for kind in rule.gives_way_to):
-            facts = diagnosis._replace(caller=caller_behind(diagnosis, profile))[:-1]
-            title = diagnosis.title or rule.title
-            yield Finding(rule.kind, title, rule.severity, *facts, rule.is_leak)
+def _from_rule(rule: Rule, diagnosis: Diagnosis, profile: Profile) -> Finding:
+    return Finding(
+        rule.kind,
+        diagnosis.title or rule.title,
+        rule.severity,
+        diagnosis.place,
+        diagnosis.number,
+        diagnosis.cost,
+        diagnosis.message,
+        diagnosis.advice,
+        caller_behind(diagnosis, profile),
+        diagnosis.holder,
+        diagnosis.weight,
+        rule.is_leak,
+        (diagnosis.cost or 0) if diagnosis.saving is None else diagnosis.saving,
+        rule.symptoms,
+    )
 
 
-def _order(finding: Finding) -> tuple[int, ...]:
+def _add_from_rules(rules: tuple[Rule, ...], profile: Profile, findings: list[Finding]) -> None:
+    """A rule gives way only to what has been found before it."""
+    known = [(finding.kind, finding.place.function) for finding in findings]
+    for rule in rules:
+        named = {function for kind, function in known if kind in rule.gives_way_to}
+        explained = sum(each.cost or 0 for each in findings if each.kind in rule.explained_by)
+        for diagnosis in rule.diagnose(profile):
+            is_explained = explained and 2 * explained >= (diagnosis.cost or 0)
+            if not (is_explained or diagnosis.place.function in named):
+                findings.append(_from_rule(rule, diagnosis, profile))
+                known.append((rule.kind, (diagnosis.maker or diagnosis.place).function))
+
+
+def _order(finding: Finding, findings: list[Finding]) -> tuple[int, ...]:
     held = finding.holder.bytes if finding.is_leak and finding.holder else 0
-    return not finding.is_leak, -held, -(finding.cost or 0), -(finding.count or 0)
+    own = finding.saving if finding.severity == "cost" else finding.cost or 0
+    causes = [f.saving for f in findings if finding.kind in f.symptoms and 2 * f.saving >= own]
+    rest = bool(causes), -(finding.cost or 0), -(finding.count or 0)
+    return not finding.is_leak, -held, -min([own, *causes]), *rest
 
 
 def findings_in(profile: Profile) -> list[Finding] | None:
-    """Leaks, then the costliest; or None if the profile has nothing that a rule could judge."""
+    """Leaks, then by what each would save; or None if there is nothing that a rule could judge."""
     if not evidence_in(profile) and not profile.errors:
         return None
     found = list(_from_errors(profile))
     for name in dict.fromkeys(runtime.name for runtime in profile.runtimes):
-        found += _from_rules(adviser_for(name).rules, profile)
-    return sorted(found, key=_order)
+        _add_from_rules(adviser_for(name).rules, profile, found)
+    return sorted(found, key=lambda finding: _order(finding, found))

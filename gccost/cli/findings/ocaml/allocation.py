@@ -1,80 +1,117 @@
 # SPDX-License-Identifier: GPL-2.0-or-later
 """Blocks that reach the major heap only to die there. docs/findings.md has the rules."""
 
+from collections import Counter
 from collections.abc import Iterator
 
 from ...profile.heap import Site
-from ...profile.ids import Cause
-from ...profile.library import users_of
+from ...profile.ids import BlockKind, Cause
+from ...profile.library import uses_of
 from ...profile.model import Profile
-from ...profile.values import sum_if_known
+from ...profile.places import Place
 from ...text import abbreviated, percent
-from ..costs import (
-    HONEST_MARGIN,
-    caused_by,
-    sites_by_function,
-    those_that_matter,
-    worst_place,
-)
+from ..callers import main_caller
+from ..costs import HONEST_MARGIN, caused_by, sites_by_function, those_that_matter, worst_site
 from ..finding import Diagnosis
-from .memory import heap_slack, is_growing
-from .minor_heap import larger_minor_heap
+from .blocks import by_callee, kind_of, what_they_are, words_of
+from .chains import is_chained, promotion_chain
+from .mutation import barrier_cost_in
+from .settings import TUNE
 
 # Data that is built once and dropped at the end has not churned, though all of it died.
 _LEAST_TURNOVER = 2
 _FEWEST_CYCLES = 2
 
+_IN_PLACE = "Update old blocks in place, or drop the new ones sooner."
+_PROMOTION_BY_CALLEE = {
+    "Stdlib.List.": "Work through long lists in one pass, or in an array that you use again.",
+    "Stdlib.@": "@ copies its first list. Add to the front, and reverse once at the end.",
+}
+_PROMOTION_BY_KIND: dict[str, str] = {
+    BlockKind.STRING: "Keep the text in Bytes that you use again, or drop it sooner.",
+    BlockKind.CLOSURE: "Make each closure once, and pass it what changes; or drop them sooner.",
+}
+_MAJOR_BY_CALLEE = {
+    "Stdlib.^": "^ copies both strings. Add to one Buffer, and take its contents once.",
+    "Stdlib.Hashtbl.create": "Create the table small, or keep one and call Hashtbl.clear.",
+    "Stdlib.Buffer.create": "Create the buffer small, or keep one and call Buffer.clear.",
+}
+_MAJOR_BY_KIND: dict[str, str] = {
+    BlockKind.STRING: "Make one buffer outside the loop and use it again, or pass offsets.",
+    BlockKind.ARRAY: "Make one array outside the loop, and update it in place.",
+    BlockKind.FLOAT_ARRAY: "Make one array outside the loop, and update it in place.",
+    BlockKind.CLOSURE: "A large 'let rec' is one closure. Make it once, outside the loop: apply "
+    "its functor once, or pass what it captures as arguments.",
+}
 
-def _words(sites: list[Site], name: str) -> int:
-    return sum_if_known([site.words[name] for site in sites]) or 0
+
+def churns(site: Site, died: str) -> bool:
+    return site.died_before_end(died) > _LEAST_TURNOVER * (site.words["peak_live"] or 0)
 
 
-def _churning(profile: Profile, cause: Cause, died: str) -> list[tuple[list[Site], int]]:
-    """Each function whose dead words have cost much, with that cost."""
-
-    def churns(site: Site) -> bool:
-        return site.died_before_end(died) > _LEAST_TURNOVER * (site.words["peak_live"] or 0)
-
+def _churning(profile: Profile, died: str) -> list[list[Site]]:
+    """The sites of each function whose words have died over and over."""
     if ((profile.collections or {}).get("major") or 0) < _FEWEST_CYCLES:
         return []
-    groups = (list(filter(churns, sites)) for sites in sites_by_function(profile))
-    costs = ((sites, caused_by(sites, cause)) for sites in groups)
-    return those_that_matter(costs, profile, HONEST_MARGIN)
+    groups = ([s for s in sites if churns(s, died)] for sites in sites_by_function(profile))
+    return list(filter(None, groups))
+
+
+def promotion_advice(site: Site, profile: Profile) -> str:
+    advice = by_callee(site.id, _PROMOTION_BY_CALLEE, profile)
+    return f"{advice or _PROMOTION_BY_KIND.get(kind_of(site), _IN_PLACE)} {TUNE}"
+
+
+def major_advice(site: Site, profile: Profile) -> str:
+    return by_callee(site.id, _MAJOR_BY_CALLEE, profile) or _MAJOR_BY_KIND.get(
+        kind_of(site), "Use one block again, or keep blocks within 256 words."
+    )
 
 
 def promotion(profile: Profile) -> Iterator[Diagnosis]:
-    for sites, cost in _churning(profile, Cause.PROMOTION, "died_promoted"):
-        place, promoted = worst_place(sites, Cause.PROMOTION), _words(sites, "promoted")
-        advice = "Drop them before the next minor collection, or update old ones in place."
-        if place.function in users_of(profile, "Stdlib.Queue.add"):
-            advice += (
-                " In a Queue that is never empty, one promoted cell gets all later ones promoted;"
-                " use a ring in an array."
-            )
+    """What a chain gets promoted is not its maker's fault."""
+    groups = _churning(profile, "died_promoted")
+    if any(promotion_chain(profile)):
+        groups = [[site for site in sites if not is_chained(site)] for sites in groups]
+    costs = ((sites, caused_by(sites, Cause.PROMOTION)) for sites in groups)
+    for sites, cost in those_that_matter(costs, profile, HONEST_MARGIN):
+        site, promoted = worst_site(sites, Cause.PROMOTION), words_of(sites, "promoted")
         yield Diagnosis(
-            place,
+            site.id,
             promoted,
             cost,
-            f"{abbreviated(promoted)} words, {percent(promoted, _words(sites, 'allocated'))} of "
-            f"its own, are promoted; at most {abbreviated(_words(sites, 'peak_live'))} are live.",
-            advice + larger_minor_heap(profile),
+            f"{abbreviated(promoted)} words, {percent(promoted, words_of(sites, 'allocated'))} of "
+            f"its own, are promoted; at most {abbreviated(words_of(sites, 'peak_live'))} are live."
+            + what_they_are(site),
+            promotion_advice(site, profile),
         )
+
+
+def _applier(site: Site, profile: Profile) -> Place | None:
+    """The line that applies the site's function again and again, if that is a functor."""
+    if not site.id.function.rpartition(".")[2][:1].isupper():
+        return None
+    uses = uses_of(profile, (f for f in profile.functions if f.id.name == site.id.function))
+    return main_caller(Counter({use.place: cost for use, cost in uses.items()}))
 
 
 def major_allocation(profile: Profile) -> Iterator[Diagnosis]:
-    advice = "Use one buffer again, or keep blocks within 256 words."
-    if not (is_growing(profile) or heap_slack(profile)):
-        advice += (
-            " Otherwise try OCAMLRUNPARAM=o=200, which lets the heap reach about 3 times the "
-            "live data."
+    """A closure in the major heap is filled through the write barrier, which is part of its cost."""
+
+    def cost_of(sites: list[Site]) -> int:
+        is_closure = kind_of(worst_site(sites, Cause.MAJOR_ALLOCATION)) == BlockKind.CLOSURE
+        filling = barrier_cost_in(sites[0].id.function, profile) if is_closure else 0
+        return caused_by(sites, Cause.MAJOR_ALLOCATION) + filling
+
+    costs = ((sites, cost_of(sites)) for sites in _churning(profile, "died_major"))
+    for sites, cost in those_that_matter(costs, profile, HONEST_MARGIN):
+        site, words = worst_site(sites, Cause.MAJOR_ALLOCATION), words_of(sites, "major")
+        message = (
+            f"{abbreviated(words)} words go straight to the major heap; at most "
+            f"{abbreviated(words_of(sites, 'peak_live'))} are live.{what_they_are(site)}"
         )
-    for sites, cost in _churning(profile, Cause.MAJOR_ALLOCATION, "died_major"):
-        words = _words(sites, "major")
-        yield Diagnosis(
-            worst_place(sites, Cause.MAJOR_ALLOCATION),
-            words,
-            cost,
-            f"{abbreviated(words)} words go straight to the major heap; "
-            f"at most {abbreviated(_words(sites, 'peak_live'))} are live.",
-            advice,
-        )
+        applier = _applier(site, profile) if kind_of(site) == BlockKind.CLOSURE else None
+        if applier:
+            message += f" Each application of {site.id.located} makes one."
+        advice = major_advice(site, profile)
+        yield Diagnosis(applier or site.id, words, cost, message, advice, maker=site.id)

@@ -19,11 +19,13 @@ from ..costs import (
     worst_place,
 )
 from ..finding import Diagnosis
+from .settings import TUNE
 
 _FAR = 4  # a declared size is wrong if it is this many times more, or less, than the block owns
 _HEAP_PER_CYCLE = 44 / 150  # caml_alloc_custom_mem asks for a cycle per this much of the heap
 _SMALLEST_HEAP = 2**20
 _LEAST_DEAD_BYTES = 16 * 2**20
+_LEAST_DEAD_BYTES_IF_SMALL = 4 * 2**20  # where they are a third of the resident peak
 _LEAST_BYTES_PER_COPY = 256
 _OPENS_CHANNEL = "caml_ml_open_descriptor_"
 _CHANNEL_BYTES = 2**16
@@ -82,9 +84,18 @@ def _origin(stub: Stub, place: Place) -> str:
     return "" if stub.function.name == place.function else f" of {stub.function.name}"
 
 
+def _frees_nothing(stub: Stub, profile: Profile) -> bool:
+    """Whether the stub's blocks own nothing that is known, and died with no finaliser."""
+    sites = profile.heap.by_stub.get(stub.function.name, []) if profile.heap else []
+    fates = "died_young", "died_promoted", "died_major"
+    has_deaths = any(site.words[fate] for site in sites for fate in fates)
+    has_finaliser = stub.counts["finaliser_Ir"] or caused_by(sites, Cause.FINALISERS)
+    return has_deaths and not (stub.owned_bytes or has_finaliser)
+
+
 def _declares_too_much(stub: Stub, profile: Profile) -> bool:
     """A block that declares a size and owns no malloc'd memory may own a mapping or a texture."""
-    is_known = stub.owned_bytes > 0 or _declared_cycles(stub) > 0
+    is_known = stub.owned_bytes > 0 or _declared_cycles(stub) > 0 or _frees_nothing(stub, profile)
     return is_known and _declared_bytes(stub, _heap_bytes(profile)) > _FAR * stub.owned_bytes
 
 
@@ -98,6 +109,8 @@ def _overstated_advice(stub: Stub, profile: Profile) -> str:
     if stub.counts["dependent_bytes"] and not _declared_cycles(stub):
         return f"Pass {_owned_each(stub)} to caml_alloc_dependent_memory, and to its free."
     if not stub.counts["speed_adjustments"]:
+        if _frees_nothing(stub, profile):
+            return "Declare a size of 0. With no finaliser, collecting a block frees nothing else."
         return f"Call {_honest_call(stub)}. Heap settings only soften this."
     if stub.owned_bytes and _declares_too_much(stub, profile):
         return f"Call {_honest_call(stub)} in place of caml_adjust_gc_speed."
@@ -131,15 +144,10 @@ def _churn(stub: Stub | None, place: Place, cost: int, profile: Profile) -> Diag
         subject += f", which each declare {_declaration(stub)},"
     elif place.function in users_of(profile, _OPENS_CHANNEL):
         subject = "The channels opened here"
-        advice = "Keep the channel open, or use Unix.read and Unix.write, which need none."
-    # OCAMLRUNPARAM=M (custom_major_ratio) has no effect on a ratio, or on dependent memory.
-    if stub and stub.counts["dependent_bytes"]:
-        advice += " Otherwise try OCAMLRUNPARAM=o=200, which lets more dead ones wait."
-    elif not (stub and _declared_cycles(stub)):
-        advice += (
-            " Otherwise try OCAMLRUNPARAM=M=200, which lets dead ones hold about twice the "
-            "size of the heap."
-        )
+        advice = "Use Unix.read and Unix.write, which need no channel, or keep one open."
+    if stub and blocks and not stub.owned_bytes:
+        advice += " If they own no memory, as a view does not, declare 0."
+    advice += f" {TUNE}"
     message, caller = f"{subject} hurry the major collector.", stub.caller if stub else None
     return Diagnosis(place, blocks, cost, message, advice, caller=caller)
 
@@ -169,9 +177,20 @@ def custom_churn(profile: Profile) -> Iterator[Diagnosis]:
             yield _churn(stub, place, cost, profile)
 
 
+def _hidden_advice(stub: Stub, profile: Profile) -> str:
+    if stub.function.name in users_of(profile, "caml_ba_alloc"):
+        return (
+            "Pass NULL as the data to caml_ba_alloc, and fill Caml_ba_data_val of its result. "
+            "The runtime counts the memory that it allocates itself."
+        )
+    return f"Call {_honest_call(stub)}, or free the memory by hand."
+
+
 def size_hidden(profile: Profile) -> Iterator[Diagnosis]:
     heap_bytes = _heap_bytes(profile)
-    least = max(_LEAST_DEAD_BYTES, heap_bytes / 2)
+    resident = profile.memory.peak_resident_bytes if profile.memory else None
+    notable = max(_LEAST_DEAD_BYTES_IF_SMALL, resident / 3) if resident else _LEAST_DEAD_BYTES
+    least = max(min(_LEAST_DEAD_BYTES, notable), heap_bytes / 2)
     for stub in profile.stubs or []:
         dead = stub.counts["peak_dead_bytes"] or 0
         if dead >= least and _FAR * _declared_bytes(stub, heap_bytes) < stub.owned_bytes:
@@ -179,8 +198,7 @@ def size_hidden(profile: Profile) -> Iterator[Diagnosis]:
                 f"{count(stub.new_objects, 'object')} each own {block_size(_owned_each(stub))} "
                 f"and declare {_declaration(stub)}. Dead ones held up to {size(dead)}."
             )
-            advice = f"Call {_honest_call(stub)}, or free the memory by hand."
-            place = _place_of(stub)
+            place, advice = _place_of(stub), _hidden_advice(stub, profile)
             yield Diagnosis(place, stub.new_objects, None, message, advice, caller=stub.caller)
 
 

@@ -13,6 +13,7 @@ from ...profile.model import Profile
 from ...profile.places import Place
 from ...text import count, size
 from ..finding import Diagnosis
+from .settings import set_to
 from .versions import can_compact
 
 _MIB = 2**20
@@ -246,7 +247,7 @@ def _slack_at_peak(profile: Profile) -> Diagnosis | None:
     advice = "Make less garbage in the major heap, as by using blocks again."
     if (memory.space_overhead or 0) > _ADVISED_OVERHEAD:
         advice = (
-            f"Try OCAMLRUNPARAM=o={_ADVISED_OVERHEAD}, or that space_overhead in Gc.set; it is "
+            f"{set_to(profile, space_overhead=_ADVISED_OVERHEAD)}; space_overhead is "
             f"{memory.space_overhead} now. The collector then works harder. Or make less garbage."
         )
     return Diagnosis(

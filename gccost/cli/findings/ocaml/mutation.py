@@ -16,9 +16,9 @@ from ..costs import (
     worst_place,
 )
 from ..finding import Diagnosis
-from .minor_heap import larger_minor_heap
 
 _BARRIERS = "caml_modify", "caml_initialize"
+_NEARLY_ALL = 0.9
 _NOTICEABLE = 100  # a use is, if it has over one in this many of the barrier's instructions
 
 
@@ -30,27 +30,48 @@ def deep_stack(profile: Profile) -> Iterator[Diagnosis]:
             cost,
             "Every collection scans the frames of its recursion, and they are many.",
             "Make the recursion a tail call or a loop; in the library, prefer List.rev_map and "
-            "List.fold_left." + larger_minor_heap(profile),
+            "List.fold_left.",
         )
+
+
+def _barrier_total(profile: Profile) -> int:
+    return profile.roles.parts.get("barrier", {}).get("Ir", 0) if profile.roles else 0
+
+
+def barrier_cost_of(stores: int, profile: Profile) -> int:
+    calls = sum(f.calls for f in profile.functions if f.id.name in _BARRIERS) if stores else 0
+    return _barrier_total(profile) * stores // max(calls, stores, 1)
+
+
+def barrier_cost_in(function: str, profile: Profile) -> int:
+    stores = profile.evidence.stores if profile.evidence else {}
+    own = (counts for place, counts in stores.items() if place.function == function)
+    return barrier_cost_of(sum(n["integers"] + n["boxes"] + n["pointers"] for n in own), profile)
+
+
+def _stores_integers(use: Use, profile: Profile) -> bool:
+    """Only those can do without the barrier. In a profile with no samples, any store may be one."""
+    if not profile.evidence:
+        return True
+    counts = profile.evidence.stores_at(use.place)
+    whole = counts["integers"] + counts["boxes"] + counts["pointers"]
+    return counts["integers"] > _NEARLY_ALL * whole
 
 
 def _barrier_advice(use: Use, profile: Profile) -> str:
     if use.callee not in _BARRIERS:
-        return (
-            "The library cannot know the type. For integers, write the loop on an int array; "
-            "otherwise store less often."
-        )
+        return "The library cannot know the type. Write the loop yourself, on an int array."
     if any(stub.function.name == use.place.function for stub in profile.stubs or []):
         return "Where the old and the new value are both integers, assign to Field directly."
     return (
-        "Annotate the type where the values are integers, as in (a : int array). "
-        "Otherwise store indices, or keep the changing value in a local variable."
+        "Annotate the type where the values are integers, as in (a : int array). If the type is "
+        "an option or the like, skip the stores that change nothing."
     )
 
 
 def write_barrier(profile: Profile) -> Iterator[Diagnosis]:
     """In bytecode every store comes from the interpreter, so there is nobody to name."""
-    total = profile.roles.parts.get("barrier", {}).get("Ir", 0) if profile.roles else 0
+    total = _barrier_total(profile)
     if not (matters(total, profile) and profile.runtime and profile.runtime.mode == "native"):
         return
     barriers = [function for function in profile.functions if function.id.name in _BARRIERS]
@@ -60,7 +81,8 @@ def write_barrier(profile: Profile) -> Iterator[Diagnosis]:
     whole = max(total, sum(barrier.callers.total() for barrier in barriers))
     by_function: defaultdict[str, Counter[Use]] = defaultdict(Counter)
     for use, instructions in uses_of(profile, barriers).items():
-        by_function[use.place.function][use] = instructions * total // whole
+        if _NOTICEABLE**2 * instructions > whole and _stores_integers(use, profile):
+            by_function[use.place.function][use] = instructions * total // whole
 
     in_library = [
         name

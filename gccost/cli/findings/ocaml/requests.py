@@ -5,6 +5,7 @@ from collections.abc import Iterator
 
 from ...profile.heap import NO_OWNER, Site
 from ...profile.ids import Cause, ReasonId
+from ...profile.library import uses_of
 from ...profile.model import Profile
 from ...profile.places import Place
 from ...text import count
@@ -19,6 +20,7 @@ from ..costs import (
 from ..finding import Diagnosis
 from .memory import heap_slack, is_growing
 from .reasons import COMPACTING, number_of, reasons_among
+from .settings import NEVER_COMPACT, set_to
 from .versions import is_ocaml_5
 
 _FEWEST_FORCED = 100
@@ -65,6 +67,20 @@ def forced_minor(profile: Profile) -> Iterator[Diagnosis]:
         yield Diagnosis(worst_place(sites, Cause.FORCED_MINOR), own, cost, message, advice)
 
 
+def _stat_diagnosis(place: Place, cost: int, profile: Profile) -> Diagnosis | None:
+    """If the calls of Gc.stat on this line are most of the cost."""
+    stats = [function for function in profile.functions if function.id.name == "caml_gc_stat"]
+    uses = uses_of(profile, stats)
+    own = sum(n for use, n in uses.items() if use.place == place or use.place[1:] == place[1:])
+    if 2 * own < cost:
+        return None
+    calls = sum(stat.calls for stat in stats) if own >= _MOSTLY * uses.total() else None
+    subject = f"Each of {count(calls, 'call')}" if calls else "Each call"
+    work = "runs full major collections" if is_ocaml_5(profile) else "walks the whole heap"
+    advice = "Call Gc.quick_stat, which has the counters and the heap's size at no cost."
+    return Diagnosis(place, calls, cost, f"{subject} of Gc.stat {work}.", advice)
+
+
 def explicit_collection(profile: Profile) -> Iterator[Diagnosis]:
     reasons = reasons_among(profile, ReasonId.EXPLICIT)
     minors, cycles, compactions = (number_of(reasons, k) for k in ("minor", "major", "compaction"))
@@ -72,14 +88,14 @@ def explicit_collection(profile: Profile) -> Iterator[Diagnosis]:
     is_mainly_minor = costliest is not None and costliest.collection == "minor"
     number = minors if is_mainly_minor else compactions or cycles or minors
     for sites, cost in costly_functions(profile, Cause.EXPLICIT):
-        yield Diagnosis(
-            worst_place(sites, Cause.EXPLICIT),
+        place = worst_place(sites, Cause.EXPLICIT)
+        yield _stat_diagnosis(place, cost, profile) or Diagnosis(
+            place,
             _own_count(number, sites, Cause.EXPLICIT, profile),
             cost,
             f"Calls to Gc in this run made {count(cycles, 'major cycle')}, "
             f"{count(compactions, 'compaction')} and {count(minors, 'minor collection')}.",
-            "Remove the call, or make it rarely; memory is then given back later. "
-            "For statistics, use Gc.quick_stat.",
+            "Remove the call, or make it rarely; memory is then given back later.",
         )
 
 
@@ -103,5 +119,5 @@ def compaction(profile: Profile) -> Iterator[Diagnosis]:
             cost,
             f"The runtime ran {count(cycles, 'extra major cycle')} to see whether to compact, "
             f"and made {count(done, 'compaction')}. This is part of what the sites cause.",
-            "Turn it off with OCAMLRUNPARAM=O=1000000. The heap then never shrinks.",
+            f"{set_to(profile, max_overhead=NEVER_COMPACT)}. The heap then never shrinks.",
         )

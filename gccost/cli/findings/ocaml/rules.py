@@ -2,14 +2,32 @@
 """What an OCaml program can do that costs too much. docs/findings.md and docs/ffi.md have more."""
 
 from ..finding import Rule
-from . import allocation, boundary, memory, mutation, requests
+from . import (
+    allocation,
+    boundary,
+    boxing,
+    chains,
+    costly_lines,
+    live_data,
+    mechanisms,
+    memory,
+    mutation,
+    requests,
+)
 
 # These have the cost of allocation in them, or are the thing to change first.
-_BEHIND_ALLOCATION = "boundary-copy", "forced-minor"
+_BEHIND_ALLOCATION = "boundary-copy", "forced-minor", "boxed-floats"
 # The runtime checks whether to compact after major cycles, so mending these ends the checks too.
 _HURRYING = "size-overstated", "custom-churn"
+# Each is as costly as the major cycles that it brings on.
+_PACING = (
+    *(*_HURRYING, *_BEHIND_ALLOCATION),
+    *("promotion-chain", "promotion", "major-allocation", "explicit-collection"),
+)
+_LIVE_DATA = "major cycles mark data that stays"
 
-RULES = (
+# A rule comes after those to which it gives way.
+_SPECIFIC = (
     Rule("size-overstated", "a custom block overstates its size", boundary.size_overstated),
     Rule("custom-churn", "short-lived custom blocks drive the collector", boundary.custom_churn),
     Rule(
@@ -20,6 +38,10 @@ RULES = (
     ),
     Rule("plain-roots", "plain roots are scanned again and again", boundary.plain_roots),
     Rule("boundary-copy", "a stub copies much data into the heap", boundary.boundary_copy),
+    Rule("forced-minor", "minor collections are forced", requests.forced_minor),
+    Rule("explicit-collection", "the program asks for collections", requests.explicit_collection),
+    Rule("boxed-floats", "floats are boxed", boxing.boxed_floats),
+    Rule("promotion-chain", "dead blocks get others promoted", chains.promotion_chain),
     Rule(
         "promotion",
         "objects are promoted, and then die",
@@ -33,14 +55,19 @@ RULES = (
         gives_way_to=_BEHIND_ALLOCATION,
     ),
     Rule("deep-stack", "a deep stack is scanned again and again", mutation.deep_stack),
-    Rule("write-barrier", "stores go through the write barrier", mutation.write_barrier),
-    Rule("forced-minor", "minor collections are forced", requests.forced_minor),
-    Rule("explicit-collection", "the program asks for collections", requests.explicit_collection),
+    Rule("write-barrier", "integers go through the write barrier", mutation.write_barrier),
+    Rule("ephemerons", "ephemerons are costly to mark", mechanisms.ephemerons, symptoms=_PACING),
+    Rule("free-list", "the free list is slow to search", mechanisms.free_list, symptoms=_PACING),
+    Rule("idle-domains", "idle domains are woken for collections", mechanisms.idle_domains),
+    Rule("live-data", _LIVE_DATA, live_data.scanned_integers, symptoms=_PACING),
+    Rule("live-data", _LIVE_DATA, live_data.kept_custom_blocks, explained_by=_PACING),
+    Rule("live-data", _LIVE_DATA, live_data.fruitless_cycles, explained_by=("live-data", *_PACING)),
     Rule(
         "compaction",
         "the runtime checks whether to compact",
         requests.compaction,
         gives_way_to=_HURRYING,
+        explained_by=("live-data",),
     ),
     Rule("growth", "one holder keeps it", memory.growth, severity="memory", is_leak=True),
     Rule(
@@ -55,5 +82,16 @@ RULES = (
         "the heap is far larger than its live data",
         memory.heap_slack,
         severity="memory",
+    ),
+)
+
+RULES = (
+    *_SPECIFIC,
+    Rule(
+        "costly-line",
+        "one place causes much of the GC's work",
+        costly_lines.costly_line,
+        gives_way_to=(*(rule.kind for rule in _SPECIFIC if rule.kind != "compaction"), "root-leak"),
+        explained_by=("promotion-chain", "ephemerons", "free-list", "live-data"),
     ),
 )

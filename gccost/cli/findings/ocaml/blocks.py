@@ -1,0 +1,49 @@
+# SPDX-License-Identifier: GPL-2.0-or-later
+"""Words for what a site makes."""
+
+from collections.abc import Mapping
+
+from ...profile.heap import WORD_BYTES, Site
+from ...profile.ids import BlockKind
+from ...profile.library import library_calls_at
+from ...profile.model import Profile
+from ...profile.places import Place
+from ...text import block_size
+
+_NOUNS: dict[str, str] = {
+    BlockKind.RECORD: "records, tuples or cells",
+    BlockKind.ARRAY: "arrays",
+    BlockKind.FLOAT: "boxed floats",
+    BlockKind.BOXED_INTEGER: "boxed integers",
+    BlockKind.CLOSURE: "closures",
+    BlockKind.STRING: "strings or bytes",
+    BlockKind.FLOAT_ARRAY: "float arrays",
+    BlockKind.CUSTOM: "Bigarrays or other custom blocks",
+    BlockKind.EPHEMERON: "weak arrays or ephemerons",
+}
+
+
+def kind_of(site: Site) -> str:
+    return site.block.kind if site.block else ""
+
+
+def noun_for(site: Site) -> str:
+    return _NOUNS.get(kind_of(site), "blocks")
+
+
+def what_they_are(site: Site) -> str:
+    """A sentence to add."""
+    if not site.block:
+        return ""
+    return f" They are {noun_for(site)} of about {block_size(site.block.words * WORD_BYTES)}."
+
+
+def words_of(sites: list[Site], *names: str) -> int:
+    return sum(site.words[name] or 0 for site in sites for name in names)
+
+
+def by_callee(place: Place, choices: Mapping[str, str], profile: Profile) -> str | None:
+    """The first choice whose key starts the name of a library function that the line calls."""
+    callees = library_calls_at(profile, place)
+    fitting = (text for key, text in choices.items() if any(c.startswith(key) for c in callees))
+    return next(fitting, None)

@@ -1,0 +1,60 @@
+# SPDX-License-Identifier: GPL-2.0-or-later
+"""Code that causes a fifth of the run, and that no other rule explains."""
+
+from collections.abc import Iterator
+
+from ...profile.heap import BYTECODE, WORD_BYTES, Site
+from ...profile.ids import Cause
+from ...profile.model import Profile
+from ...text import size
+from ..costs import LEAST_BLAMELESS_INSTRUCTIONS, is_a_fifth, sites_by_function
+from ..finding import Diagnosis
+from .allocation import major_advice, promotion_advice
+from .blocks import noun_for, words_of
+from .settings import NO_FAULT, TUNE
+
+# What the line does, and the change, by its main cause.
+_OTHER_CAUSES: dict[str, tuple[str, str]] = {
+    Cause.ALLOCATION: ("Its blocks die young, which is the cheapest that they can.", NO_FAULT),
+    Cause.FINALISERS: ("The finalisers of its custom blocks run.", "Use the blocks again."),
+    Cause.PRESSURE: ("The sizes that its custom blocks declare hurry the collector.", NO_FAULT),
+    Cause.GENERATIONAL_ROOTS: (
+        "Every major cycle scans the roots that it registers.",
+        "Keep the values in one OCaml table, which needs a single root.",
+    ),
+    Cause.REMEMBERED_SET: (
+        "It stores so many young values in old blocks that minor collections come early.",
+        f"Store into old blocks less often. {TUNE}",
+    ),
+}
+
+
+def _explanation(sites: list[Site], profile: Profile) -> tuple[str, str]:
+    """The message and the advice."""
+    site = max(sites, key=lambda each: each.caused["Ir"])
+    cause = max(site.causes, key=site.causes.__getitem__)
+    if cause not in (Cause.PROMOTION, Cause.MAJOR_ALLOCATION):
+        return _OTHER_CAUSES.get(cause, ("It has several small costs.", NO_FAULT))
+    entered = size(WORD_BYTES * words_of(sites, "promoted", "major"))
+    message = f"{entered} of its {noun_for(site)} reach the major heap"
+    if site.words["peak_live"] is None:
+        return f"{message}.", TUNE
+    live = words_of(sites, "peak_live")
+    message += f", and up to {size(WORD_BYTES * live)} are live at once."
+    if 2 * live >= words_of(sites, "promoted", "major"):
+        return f"{message} Data that is kept has to be copied and marked.", NO_FAULT
+    advise = promotion_advice if cause == Cause.PROMOTION else major_advice
+    return message, advise(site, profile)
+
+
+def _is_costly(cost: int, profile: Profile) -> bool:
+    return cost >= LEAST_BLAMELESS_INSTRUCTIONS and is_a_fifth(cost, profile)
+
+
+def costly_line(profile: Profile) -> Iterator[Diagnosis]:
+    for sites in sites_by_function(profile):
+        cost, worst = sum(s.caused["Ir"] for s in sites), max(sites, key=lambda s: s.caused["Ir"])
+        if _is_costly(cost, profile) and worst.id.function != BYTECODE:
+            message, advice = _explanation(sites, profile)
+            saving = 0 if advice == NO_FAULT else None
+            yield Diagnosis(worst.id, None, cost, message, advice, saving=saving)

@@ -1,0 +1,171 @@
+# SPDX-License-Identifier: GPL-2.0-or-later
+"""Major cycles that mark data which stays. docs/findings.md has the rules.
+
+Their cost has two factors: the data that each one marks, and whatever makes them run.
+"""
+
+from collections.abc import Iterator
+
+from ...profile.heap import NO_OWNER, WORD_BYTES, Site
+from ...profile.holders import Container
+from ...profile.ids import Cause
+from ...profile.model import Profile
+from ...text import count, percent, size
+from ..costs import LEAST_BLAMELESS_INSTRUCTIONS, caused_by, is_a_fifth, matters, worst_site
+from ..finding import Diagnosis
+from .blocks import by_callee, words_of
+from .memory import heap_slack
+from .settings import NEVER_COMPACT, NO_FAULT, in_force, set_to
+
+_FEWEST_CYCLES = 2
+_MOST_MARKING = 0.6  # of the marked words, for arrays of integers
+_NEARLY_ALL = 0.9
+_FEW_FREED, _NEXT_TO_NONE_FREED = 0.25, 0.1  # of the words that cycles keep
+_LEAST_SHARE, _LEAST_SHARE_IF_FREE = 0.2, 0.15  # of the run
+_ADVISED_OVERHEAD = 400
+_PACING: dict[Cause, str] = {
+    Cause.PROMOTION: "promotion",
+    Cause.MAJOR_ALLOCATION: "large blocks",
+    Cause.PRESSURE: "the declared size of custom blocks",
+}
+_UNSCANNED = (
+    "Keep the integers in Bytes, with Bytes.get_int64_ne and its kin, or in a Bigarray. "
+    "The collector scans neither."
+)
+_EMPTY_TABLE = {"Stdlib.Hashtbl.create": "The table is empty. Create it small; it grows by itself."}
+
+
+def _phase(name: str, profile: Profile) -> int:
+    return profile.roles.phases.get(name, {}).get("Ir", 0) if profile.roles else 0
+
+
+def _marking(profile: Profile) -> int:
+    """The instructions, if there were cycles enough to judge by."""
+    evidence = profile.evidence
+    if not (evidence and profile.heap and profile.heap.words("marked")):
+        return 0
+    is_repeated = evidence.all_cycles.number >= _FEWEST_CYCLES
+    return _phase("mark", profile) - evidence.ephemeron_marking if is_repeated else 0
+
+
+def _owned(profile: Profile) -> list[Site]:
+    return [s for s in profile.heap.sites if s.id.function != NO_OWNER] if profile.heap else []
+
+
+def _pacer(profile: Profile) -> tuple[Cause, Site]:
+    sites = _owned(profile)
+    cause = max(_PACING, key=lambda each: caused_by(sites, each))
+    return cause, worst_site(sites, cause)
+
+
+def _paced_by(profile: Profile) -> str:
+    cause, site = _pacer(profile)
+    is_most = 2 * site.causes[cause] > caused_by(_owned(profile), cause)
+    lead = "mostly from" if is_most else "led by"
+    return f"They are paced by {_PACING[cause]}, {lead} {site.id.located}."
+
+
+def _holder_of(site: Site, profile: Profile) -> Container | None:
+    """The container with the most of the site's words."""
+    peak = profile.holders.peak if profile.holders else None
+    held = [
+        (content.words, container)
+        for container in (peak.containers if peak else [])
+        for content in container.contents
+        if content.site == site.id
+    ]
+    return max(held, key=lambda each: each[0])[1] if held else None
+
+
+def scanned_integers(profile: Profile) -> Iterator[Diagnosis]:
+    if not (marking := _marking(profile)):
+        return
+    assert profile.heap and profile.evidence
+    marked, cycles = profile.heap.words("marked"), profile.evidence.all_cycles.number
+    sites = [
+        site
+        for site in _owned(profile)
+        if words_of([site], "marked_integer") > _NEARLY_ALL * words_of([site], "marked")
+    ]
+    if words_of(sites, "marked_integer") < _MOST_MARKING * marked:
+        return
+    for site in sites:
+        words = words_of([site], "marked")
+        if matters(cost := marking * words // marked, profile):
+            yield Diagnosis(
+                site.id,
+                words,
+                cost,
+                f"{count(cycles, 'major cycle')} scan its {size(WORD_BYTES * words // cycles)} of "
+                f"arrays and find no pointer: {percent(words, marked)} of all marking. "
+                + _paced_by(profile),
+                by_callee(site.id, _EMPTY_TABLE, profile) or _UNSCANNED,
+                holder=_holder_of(site, profile),
+            )
+
+
+def _fruitless_cost(most_freed: float, profile: Profile) -> int:
+    """That of marking and sweeping, if the cycles free at most this share of what they keep."""
+    if not (profile.evidence and _owned(profile) and (marking := _marking(profile))):
+        return 0
+    cycles = profile.evidence.all_cycles
+    is_fruitless = cycles.freed_words <= most_freed * cycles.kept_words
+    return marking + _phase("sweep", profile) if is_fruitless else 0
+
+
+def _share_of_marking(site: Site, profile: Profile) -> str:
+    return percent(words_of([site], "marked"), profile.heap.words("marked") if profile.heap else 0)
+
+
+def kept_custom_blocks(profile: Profile) -> Iterator[Diagnosis]:
+    """Their sizes are honest, and no setting has made such a program faster."""
+    if not is_a_fifth(cost := _fruitless_cost(_FEW_FREED, profile), profile):
+        return
+    assert profile.evidence
+    cycles, (cause, site) = profile.evidence.all_cycles, _pacer(profile)
+    live, made = words_of([site], "peak_live"), words_of([site], "promoted", "major")
+    if cause == Cause.PRESSURE and site.block and live >= _NEARLY_ALL * made > 0:
+        message = (
+            f"{count(cycles.number, 'major cycle')} are paced by {_PACING[cause]} from this line, "
+            f"which made {_share_of_marking(site, profile)} of what they mark. They free little: "
+            f"{'all' if live >= made else 'nearly all'} {live // site.block.words:,} are live."
+        )
+        holder = _holder_of(site, profile)
+        yield Diagnosis(
+            site.id, cycles.marked_words, cost, message, NO_FAULT, holder=holder, saving=0
+        )
+
+
+def _fewer_cycles(overhead: int, freed: int, profile: Profile) -> str:
+    """OCaml 4 would take the larger overhead as a reason to check whether to compact."""
+    changes = {"space_overhead": _ADVISED_OVERHEAD}
+    if (in_force("max_overhead", profile) or NEVER_COMPACT) < NEVER_COMPACT:
+        changes["max_overhead"] = NEVER_COMPACT
+    return (
+        f"No line is at fault. {set_to(profile, **changes)}, for fewer cycles; space_overhead is "
+        f"{overhead} now. Up to about {size(WORD_BYTES * freed)} of garbage then waits longer."
+    )
+
+
+def fruitless_cycles(profile: Profile) -> Iterator[Diagnosis]:
+    """Fewer cycles are worth having sooner where they would take next to no memory."""
+    least = _LEAST_SHARE_IF_FREE if _fruitless_cost(_NEXT_TO_NONE_FREED, profile) else _LEAST_SHARE
+    cost, overhead = _fruitless_cost(_FEW_FREED, profile), in_force("space_overhead", profile)
+    if cost < max(LEAST_BLAMELESS_INSTRUCTIONS, least * profile.total["Ir"]):
+        return
+    can_rise = overhead and 2 * overhead <= _ADVISED_OVERHEAD and not heap_slack(profile)
+    if not (overhead and can_rise and profile.evidence) or _pacer(profile)[0] == Cause.PRESSURE:
+        return
+    cycles = profile.evidence.all_cycles
+    data = max(_owned(profile), key=lambda site: words_of([site], "marked"))
+    yield Diagnosis(
+        data.id,
+        cycles.marked_words,
+        cost,
+        f"{count(cycles.number, 'major cycle')} mark {size(WORD_BYTES * cycles.marked_words)} in "
+        f"all, and free {size(WORD_BYTES * cycles.freed_words)}. This line made "
+        f"{_share_of_marking(data, profile)} of what they mark. {_paced_by(profile)}",
+        _fewer_cycles(overhead, cycles.freed_words, profile),
+        holder=_holder_of(data, profile),
+        saving=cost - cost * overhead // _ADVISED_OVERHEAD,
+    )
