@@ -54,6 +54,10 @@ def test_the_fault_is_found_and_its_fix_is_clean(
         assert [stub["live"] for stub in bad.json["stubs"] if stub["objects"]] == [10]
 
     good = profile(build, tmp_path, [program, "good"], NO_CACHES)
+    if kind in ("size-hidden", "leak"):
+        assert good.json["memory"]["peak_c_bytes"] < bad.json["memory"]["peak_c_bytes"] / 2
+    else:
+        assert good.total < 0.75 * bad.total
     if (case, ocaml.version) == ("custom_hidden_mem", "5.0"):
         # There, what a young block declares beyond 8 KiB hurries the major collector at once.
         assert good.findings() == {("custom-churn", "frame_create_declares_memory"): 2000}

@@ -10,7 +10,7 @@ from cli.findings.rules import findings_in
 from cli.findings.runtimes import ADVISERS
 from cli.findings.verdict import verdict_on
 from cli.profile import ids
-from cli.profile.heap import LIFE_COUNTS, NO_OWNER, WORD_COUNTS, Heap, Reason, Site
+from cli.profile.heap import LIFE_COUNTS, NO_OWNER, TRAIT_COUNTS, WORD_COUNTS, Heap, Reason, Site
 from cli.profile.merge import merge
 from cli.profile.model import Function, Profile, Roles, Runtime
 from cli.profile.places import CallId, FunctionId, Place
@@ -26,7 +26,7 @@ CHURN = {"allocated": 2000, "promoted": 1000, "died_promoted": 1000, "peak_live"
 def site(name, causes, line=7, stub=None, **words):
     """`causes` are in percent of the run."""
     costs = Counter({cause: int(share * PERCENT) for cause, share in causes.items()})
-    words = dict.fromkeys(WORD_COUNTS + LIFE_COUNTS, 0) | words
+    words = dict.fromkeys(WORD_COUNTS + LIFE_COUNTS + TRAIT_COUNTS, 0) | words
     return Site(Place(name, "m.ml", line), {"Ir": costs.total()}, words, costs, stub)
 
 

@@ -8,6 +8,7 @@ from pathlib import Path
 
 from ..exports import report as as_json
 from ..tables.functions import ORDERS, Selection
+from ..tables.sites import SITE_ORDERS
 from ..terminal.layout import show
 from ..terminal.report import print_report
 from ..terminal.source import whole_file
@@ -38,6 +39,13 @@ def describe(parser: argparse.ArgumentParser) -> None:
         help="the functions' order; default: self",
     )
     flat.add_argument(
+        "--sort-sites",
+        type=str.lower,
+        choices=SITE_ORDERS,
+        default=Selection.site_order,
+        help="the sites' order; default: caused",
+    )
+    flat.add_argument(
         "--event", default=Selection.event, help="the cost to show, such as D1mr; default: Ir"
     )
     flat.add_argument(
@@ -62,6 +70,12 @@ def _execute(options: argparse.Namespace) -> int:
     if options.source:
         show([whole_file(profile, name) for name in options.source], sys.stdout)
         return 0
-    selection = Selection(options.sort, options.event, top, float(options.threshold or 0))
+    selection = Selection(
+        options.sort,
+        options.event,
+        top,
+        float(options.threshold or 0),
+        site_order=options.sort_sites,
+    )
     print_report(profile, selection, sys.stdout)
     return 0

@@ -25,6 +25,7 @@ class Selection:
     event: str = "Ir"
     top: int = 10  # 0 for all
     threshold: float = 0  # in percent of the total of what is sorted by
+    site_order: str = "caused"
 
 
 def _resolve_event(profile: Profile, wanted: str) -> str:

@@ -9,7 +9,7 @@ from ..profile.holders import Container, Snapshot
 from ..profile.model import Profile
 from ..profile.places import Place
 from ..text import count, percent, size
-from .model import Bar, Cell, Column, Label, Medium, Share, Size, Table, Tone, Words
+from .model import Bar, Cell, Column, Label, Medium, Share, Size, Table, Tone, Words, size_of
 
 _PART_TITLES = {
     "live": "Live data",
@@ -130,6 +130,7 @@ def holder_table(snapshot: Snapshot, top: int = 0) -> Table[Container]:
     columns: list[Column[Container]] = [
         Column("Retains", lambda container: Size(container.bytes)),
         Column("Share", lambda container: Share(container.bytes, snapshot.bytes)),
+        Column("Marked", lambda container: size_of(container.marked_words)),
         Column("Held by", lambda container: Words(held_by(container)), is_text=True),
         Column("Mostly from", _mostly, is_text=True),
         Column("Made by", holder_label, is_subject=True),

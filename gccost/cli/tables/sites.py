@@ -15,6 +15,22 @@ LEAST_SHARE = 0.001
 _OLD_DEATHS = "died_promoted", "died_major"
 
 
+def _made(site: Site) -> int:
+    return (site.words["allocated"] or 0) + (site.words["major"] or 0)
+
+
+SITE_ORDERS: dict[str, Callable[[Site], int]] = {
+    "caused": lambda site: site.caused["Ir"],
+    "allocated": _made,
+    "promoted": lambda site: site.words["promoted"] or 0,
+    "marked": lambda site: site.words["marked"] or 0,
+}
+
+
+def _block(site: Site) -> Words:
+    return Words(f"{site.block.kind} {site.block.words:,}" if site.block else "", Tone.QUIET)
+
+
 def _words(heading: str, key: str, only: Medium | None = None) -> Column[Site]:
     return Column(heading, lambda site: size_of(site.words[key]), only)
 
@@ -27,28 +43,32 @@ def _left_out(sites: list[Site], shown: list[Site]) -> str:
     return count(len(sites) - len(shown), "more site") if len(shown) < len(sites) else ""
 
 
-def site_table(profile: Profile, heap: Heap, top: int = 0) -> Table[Site]:
-    """The `top` costliest, or all. The page has no `live_table`, so it gets more columns here."""
+def site_table(profile: Profile, heap: Heap, top: int = 0, order: str = "caused") -> Table[Site]:
+    """The `top` first, or all. The page has no `live_table`, so it gets more columns here."""
 
     def caused(heading: str, event: str, tone: Tone = Tone.PLAIN) -> Column[Site]:
         whole = profile.total[f"Gc{event}"]
         return Column(heading, lambda site: Share(site.caused[event], whole, tone))
 
     growing = growing_sites(heap, profile.total["Ir"])
+    shows_misses = profile.has_caches and order == "caused"
     columns: list[Column[Site]] = [
         caused("GC caused", "Ir", Tone.COLLECTOR),
-        *([caused("L1 misses", "L1m"), caused("LL misses", "LLm")] if profile.has_caches else []),
+        *([caused("L1 misses", "L1m"), caused("LL misses", "LLm")] if shows_misses else []),
         _words("Allocated", "allocated"),
         _words("Promoted", "promoted"),
         _words("Direct major", "major"),
+        _words("Marked", "marked", None if order == "marked" else Medium.PAGE),
+        Column("Block, words", _block, Medium.PAGE if order == "caused" else None, is_text=True),
         _words("Peak live", "peak_live", Medium.PAGE),
         _words("Live at exit", "live_at_exit", Medium.PAGE),
         Column("Site", lambda site: Label(site.id), Medium.TERMINAL, is_subject=True),
         Column("Site", lambda site: _label(site, growing), Medium.PAGE, is_subject=True),
     ]
-    sites = heap.sites_by_cost()
-    least = LEAST_SHARE * profile.total["GcIr"]
-    shown = [site for site in sites if site.caused["Ir"] >= least][:top] if top else sites
+    measure = SITE_ORDERS[order]
+    sites = sorted(heap.sites_by_cost(), key=measure, reverse=True)
+    least = LEAST_SHARE * sum(map(measure, sites))
+    shown = [site for site in sites if measure(site) >= least][:top] if top else sites
     return Table(columns, shown, _left_out(sites, shown))
 
 
@@ -57,10 +77,6 @@ def sum_note(profile: Profile) -> str:
     if len(profile.commands) == 1:
         return ""
     return "Live sizes are added over the processes. What a worker inherits counts in it too."
-
-
-def _made(site: Site) -> int:
-    return (site.words["allocated"] or 0) + (site.words["major"] or 0)
 
 
 def _stayed(site: Site) -> int:
@@ -80,6 +96,7 @@ def live_table(profile: Profile, heap: Heap, top: int = 0) -> Table[Site]:
     columns: list[Column[Site]] = [
         _words("Peak live", "peak_live"),
         _words("At exit", "live_at_exit"),
+        _words("Marked", "marked"),
         fate("Died young", lambda site: site.words["died_young"] or 0),
         fate("Promoted, died", lambda site: site.died_before_end("died_promoted")),
         fate("Major, died", lambda site: site.died_before_end("died_major")),

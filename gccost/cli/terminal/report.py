@@ -46,7 +46,7 @@ def print_report(profile: Profile, selection: Selection, out: TextIO) -> None:
     ]
     if heap := profile.heap:
         sections += [
-            drawn(site_table(profile, heap, selection.top)),
+            drawn(site_table(profile, heap, selection.top, selection.site_order)),
             *excerpts(profile),
             drawn(reason_table(profile, heap, least=LEAST_SHARE * profile.total["GcIr"])),
             heap_charts(profile, heap),

@@ -41,7 +41,9 @@ def _boxes(sites: list[Site]) -> int:
 def _boxing_functions(profile: Profile) -> list[list[Site]]:
     """An anonymous function counts with a named one that boxes on the same line."""
     sites = [site for group in sites_by_function(profile) for site in group if _boxes([site])]
-    named = {s.id[1:]: s.id.function for s in sites if s.id.line and not is_anonymous(s.id.function)}
+    named = {
+        s.id[1:]: s.id.function for s in sites if s.id.line and not is_anonymous(s.id.function)
+    }
 
     def owner(site: Site) -> tuple[str, str | None]:
         name = site.id.function

@@ -6,7 +6,17 @@ from dataclasses import replace
 
 from ...grouping import grouped
 from ..growth import growing_sites
-from ..heap import LIFE_COUNTS, TRAIT_COUNTS, WORD_COUNTS, Block, Heap, HeapPoint, Reason, Site, Work
+from ..heap import (
+    LIFE_COUNTS,
+    TRAIT_COUNTS,
+    WORD_COUNTS,
+    Block,
+    Heap,
+    HeapPoint,
+    Reason,
+    Site,
+    Work,
+)
 from ..model import Profile
 from ..places import Place, Renaming, place_renamer, read_place
 from ..values import Json, Record, number, number_or_none, sum_if_known, text_or_none
