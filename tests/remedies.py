@@ -174,10 +174,10 @@ OTHERS = [
     ),
     _case(
         "forced-minor",
-        "Make the array from an old value",
+        "Use one array again",
         "cases/forced_minor",
         "Main.row_from_young",
-        "old value",
+        "one array",
     ),
     _case(
         "explicit-collection",

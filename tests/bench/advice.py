@@ -25,7 +25,7 @@ def advice_for(remedy, program):
 
 
 def run(program, arguments, settings):
-    """CPU seconds, and peak KiB. A child of Python's would inherit its peak, so GNU time runs it."""
+    """CPU seconds and peak KiB. A child of Python's inherits its peak, so GNU time runs it."""
     command = ["/usr/bin/time", "--format=%M", program, *arguments]
     with subprocess.Popen(
         command, env=environment(settings), stdout=subprocess.DEVNULL, stderr=subprocess.PIPE

@@ -14,7 +14,7 @@ SUPPORTED = sorted((each for each in OCAMLS if each.is_fully_supported), key=lam
 
 
 def _pairs():
-    """Unless `long` is asked for, each of ADVICE takes the oldest and the newest compiler in turn."""
+    """Unless `long` is asked for, only ADVICE runs, on the oldest and newest compiler by turns."""
     for n, remedy in enumerate(REMEDIES):
         ocamls = list(filter(remedy.applies_to, SUPPORTED))
         for ocaml in ocamls:
@@ -69,6 +69,13 @@ def test_live_bigarrays_are_nobodys_fault(build, ocaml, tmp_path):
     assert (finding["kind"], finding["function"]) == ("live-data", "Main.make_row")
     assert "all 20,000 are live" in finding["message"]
     assert finding["advice"].startswith("Nothing in the code is at fault.")
+
+
+@main_build_ocamls
+def test_arrays_that_are_kept_may_force_minor_collections(build, ocaml, tmp_path):
+    """To fill them afterwards costs more than those collections do."""
+    program = ocaml.compile("advice/idioms", tmp_path, libraries=["unix"])
+    assert ("forced-minor", "Main.row_bad") not in run(program, ["bad", "rows"]).findings()
 
 
 @pytest.fixture(scope="module")

@@ -65,6 +65,8 @@ def test_json():
     assert [report.pop(key) for key in ("dump", "generations", "kernel", "pauses")] == [None] * 4
     assert [report.pop(key) for key in ("domains", "holders", "holders_at_end")] == [None] * 3
     assert report.pop("holders_live_bytes") is None
+    for key in "settings", "cycles", "stores", "idle_wakings", "time":
+        assert report.pop(key) is None
     assert set(report.pop("memory").values()) == {None}
     (stub,) = report.pop("stubs")
     assert {key: value for key, value in stub.items() if value is not None} == {

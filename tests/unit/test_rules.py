@@ -109,24 +109,11 @@ def test_promotion():
     lines = [site("M.f", {"promotion": s}, line, **CHURN) for line, s in ((1, 5), (2, 16))]
     finding = only("promotion", *lines)
     assert (finding.place.line, finding.count, finding.cost) == (2, 2000, 21 * PERCENT)
-    assert "Queue" not in finding.advice
-    queue = function("Stdlib.Queue.add", ("M.f", 2, 1))
-    assert "Queue" in only("promotion", *lines, queue).advice
+    assert "lists" not in finding.advice
+    assert "lists" in only("promotion", *lines, function("Stdlib.List.map", ("M.f", 2, 1))).advice
     assert not found(lines[1])
     assert not found(*lines, major=1)
     assert not found(site("M.f", {"promotion": 60}, **CHURN | {"peak_live": 500}))
-
-
-@pytest.mark.parametrize("cause", ["promotion", "stack"])
-def test_a_larger_minor_heap_is_advised_where_it_can_help(cause):
-    def advice(*facts, words=2000, **others):
-        costly = site("M.f", {cause: 50}, **CHURN | {"allocated": words})
-        return findings_in(run(costly, *facts, **others))[0].advice
-
-    assert advice().endswith("s=4M takes 30 MiB more.")
-    assert advice(version="5.3").endswith("30 MiB more for each domain.")
-    assert "s=4M" not in advice(reason("minor", "large-array", 90))
-    assert "s=4M" not in advice(words=100 * 4 * MIB)
 
 
 def test_major_allocation():
@@ -135,7 +122,7 @@ def test_major_allocation():
 
     finding = only("major-allocation", buffers(20, 300))
     assert finding.count == 900
-    assert "o=200" in finding.advice
+    assert "OCAMLRUNPARAM" not in finding.advice
     assert not found(buffers(19, 300))
     assert not found(buffers(60, 900))
 
@@ -243,7 +230,7 @@ def test_custom_churn():
     honest = stub(owned=MIB, declarations=1000, all_declared_bytes=1000 * MIB)
     finding = only("custom-churn", honest, site("make", {"pressure": 20}, stub="make"))
     assert finding.count == 1000
-    assert "M=200" in finding.advice
+    assert "gccost tune" in finding.advice
     assert "channel" not in finding.advice
     assert not found(honest, site("make", {"pressure": 19}, stub="make"))
     opening = function("caml_ml_open_descriptor_in", ("M.f", 7, 1))
@@ -311,10 +298,13 @@ def test_the_ffi_rules_and_the_ids_agree():
         assert set(rule.advice_by_detail) <= set(ids.ERRORS[kind])
 
 
-def test_a_rule_gives_way_only_to_kinds_that_exist():
+def test_a_rule_gives_way_only_to_those_before_it():
     for adviser in ADVISERS.values():
-        kinds = {rule.kind for rule in adviser.rules}
-        assert {kind for rule in adviser.rules for kind in rule.gives_way_to} <= kinds
+        earlier = set(adviser.ffi_rules)
+        for rule in adviser.rules:
+            assert {*rule.gives_way_to, *rule.explained_by} <= earlier
+            earlier.add(rule.kind)
+        assert {kind for rule in adviser.rules for kind in rule.symptoms} <= earlier
 
 
 @pytest.mark.parametrize(

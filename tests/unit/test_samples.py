@@ -116,6 +116,7 @@ NEWER_PROCESS = {"record": "process", "ending": "novel", "is_first": 1} | dict.f
     ("run", "is_helper", "execs", "workers", "untraced_forks", "number", "lacks_stack"), 0
 )
 NEWER_TOOLS = {
+    "block": ("rules", "site", lambda r: r.update(block={"kind": "novel", "words": 2})),
     "can-measure": ("rules", "runtime", lambda r: r["can_measure"].append("novel")),
     "check": ("rules", "library", lambda r: r.update(NEWER_AUDIT)),
     "ending": ("rules", "library", lambda r: r.update(NEWER_PROCESS)),

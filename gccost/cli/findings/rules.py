@@ -85,10 +85,11 @@ def _add_from_rules(rules: tuple[Rule, ...], profile: Profile, findings: list[Fi
                 known.append((rule.kind, (diagnosis.maker or diagnosis.place).function))
 
 
-def _order(finding: Finding, findings: list[Finding]) -> tuple[int, ...]:
+def _order(finding: Finding, with_symptoms: list[Finding]) -> tuple[int, ...]:
     held = finding.holder.bytes if finding.is_leak and finding.holder else 0
     own = finding.saving if finding.severity == "cost" else finding.cost or 0
-    causes = [f.saving for f in findings if finding.kind in f.symptoms and 2 * f.saving >= own]
+    its_causes = (each for each in with_symptoms if finding.kind in each.symptoms)
+    causes = [each.saving for each in its_causes if 2 * each.saving >= own]
     rest = bool(causes), -(finding.cost or 0), -(finding.count or 0)
     return not finding.is_leak, -held, -min([own, *causes]), *rest
 
@@ -100,4 +101,5 @@ def findings_in(profile: Profile) -> list[Finding] | None:
     found = list(_from_errors(profile))
     for name in dict.fromkeys(runtime.name for runtime in profile.runtimes):
         _add_from_rules(adviser_for(name).rules, profile, found)
-    return sorted(found, key=lambda finding: _order(finding, found))
+    with_symptoms = [finding for finding in found if finding.symptoms]
+    return sorted(found, key=lambda finding: _order(finding, with_symptoms))

@@ -2,13 +2,28 @@
 """What advice rests on, beyond the sites: settings, major cycles, stores and mechanisms."""
 
 from collections import Counter
+from collections.abc import Iterable
 from dataclasses import dataclass, field
-from typing import NamedTuple
+from functools import cached_property
+from typing import NamedTuple, TypeVar
 
 from .places import FunctionId, Place
 
 # Estimates, from samples. A link is a store by which one dead block got another promoted.
 STORE_COUNTS = ("integers", "boxes", "pointers", "links_from_young", "links_from_old")
+
+_Key = TypeVar("_Key")
+
+
+def added(rows: Iterable[tuple[_Key, Counter[str]]]) -> dict[_Key, Counter[str]]:
+    sums: dict[_Key, Counter[str]] = {}
+    for key, counts in rows:
+        sums.setdefault(key, Counter()).update(counts)
+    return sums
+
+
+def store_count(counts: Counter[str]) -> int:
+    return counts["integers"] + counts["boxes"] + counts["pointers"]
 
 
 class Cycles(NamedTuple):
@@ -32,17 +47,26 @@ class Evidence:
     idle_wakings: int = 0
     spawner: Place | None = None  # of the most domains
 
+    @cached_property
+    def all_stores(self) -> int:
+        return sum(map(store_count, self.stores.values()))
+
     @property
     def all_cycles(self) -> Cycles:
         return Cycles(*map(sum, zip(Cycles(0, 0, 0, 0), *self.cycles, strict=True)))
 
+    @cached_property
+    def stores_by_function(self) -> dict[str, Counter[str]]:
+        return added((place.function, counts) for place, counts in self.stores.items())
+
+    @cached_property
+    def _stores_by_line(self) -> dict[tuple[str | None, int | None], Counter[str]]:
+        return added((place[1:], counts) for place, counts in self.stores.items())
+
     def stores_at(self, place: Place) -> Counter[str]:
         """Inlined code keeps its line, but not its function."""
-        found: Counter[str] = Counter()
-        for each, counts in self.stores.items():
-            if each == place or (place.line and each[1:] == place[1:]):
-                found.update(counts)
-        return found
+        found = self._stores_by_line.get(place[1:]) if place.line else self.stores.get(place)
+        return found or Counter()
 
 
 class Timing(NamedTuple):

@@ -4,6 +4,7 @@
 from collections import Counter
 from collections.abc import Iterator
 
+from ...profile.evidence import store_count
 from ...profile.heap import Site
 from ...profile.ids import BlockKind, Cause
 from ...profile.library import uses_of
@@ -15,7 +16,7 @@ from ..costs import HONEST_MARGIN, caused_by, sites_by_function, those_that_matt
 from ..finding import Diagnosis
 from .blocks import by_callee, kind_of, what_they_are, words_of
 from .chains import is_chained, promotion_chain
-from .mutation import barrier_cost_in
+from .mutation import barrier_cost_of, stores_in
 from .settings import TUNE
 
 # Data that is built once and dropped at the end has not churned, though all of it died.
@@ -31,6 +32,7 @@ _PROMOTION_BY_KIND: dict[str, str] = {
     BlockKind.STRING: "Keep the text in Bytes that you use again, or drop it sooner.",
     BlockKind.CLOSURE: "Make each closure once, and pass it what changes; or drop them sooner.",
 }
+_USE_AGAIN = "Use one block again, or keep blocks within 256 words."
 _MAJOR_BY_CALLEE = {
     "Stdlib.^": "^ copies both strings. Add to one Buffer, and take its contents once.",
     "Stdlib.Hashtbl.create": "Create the table small, or keep one and call Hashtbl.clear.",
@@ -63,9 +65,8 @@ def promotion_advice(site: Site, profile: Profile) -> str:
 
 
 def major_advice(site: Site, profile: Profile) -> str:
-    return by_callee(site.id, _MAJOR_BY_CALLEE, profile) or _MAJOR_BY_KIND.get(
-        kind_of(site), "Use one block again, or keep blocks within 256 words."
-    )
+    by_kind = _MAJOR_BY_KIND.get(kind_of(site), _USE_AGAIN)
+    return by_callee(site.id, _MAJOR_BY_CALLEE, profile) or by_kind
 
 
 def promotion(profile: Profile) -> Iterator[Diagnosis]:
@@ -96,12 +97,12 @@ def _applier(site: Site, profile: Profile) -> Place | None:
 
 
 def major_allocation(profile: Profile) -> Iterator[Diagnosis]:
-    """A closure in the major heap is filled through the write barrier, which is part of its cost."""
+    """A large closure is filled through the write barrier, which is part of its cost."""
 
     def cost_of(sites: list[Site]) -> int:
         is_closure = kind_of(worst_site(sites, Cause.MAJOR_ALLOCATION)) == BlockKind.CLOSURE
-        filling = barrier_cost_in(sites[0].id.function, profile) if is_closure else 0
-        return caused_by(sites, Cause.MAJOR_ALLOCATION) + filling
+        stores = store_count(stores_in(sites[0].id.function, profile)) if is_closure else 0
+        return caused_by(sites, Cause.MAJOR_ALLOCATION) + barrier_cost_of(stores, profile)
 
     costs = ((sites, cost_of(sites)) for sites in _churning(profile, "died_major"))
     for sites, cost in those_that_matter(costs, profile, HONEST_MARGIN):

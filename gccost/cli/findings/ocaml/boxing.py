@@ -11,7 +11,7 @@ from ...text import size
 from ..costs import HONEST_MARGIN, caused_by, sites_by_function, those_that_matter
 from ..finding import Diagnosis
 from .blocks import words_of
-from .mutation import barrier_cost_of
+from .mutation import barrier_cost_of, stores_in
 
 # Making a box inline takes six instructions, and reading it another.
 _INSTRUCTIONS_PER_BOX = 7
@@ -55,8 +55,7 @@ def _boxing_functions(profile: Profile) -> list[list[Site]]:
 def _stored(sites: list[Site], profile: Profile) -> int:
     """The boxes that these sites' functions store through the write barrier."""
     names = {site.id.function for site in sites}
-    stores = profile.evidence.stores if profile.evidence else {}
-    return sum(counts["boxes"] for place, counts in stores.items() if place.function in names)
+    return sum(stores_in(name, profile)["boxes"] for name in names)
 
 
 def _cost(sites: list[Site], profile: Profile) -> int:

@@ -11,8 +11,10 @@ from ..costs import LEAST_BLAMELESS_INSTRUCTIONS, is_a_fifth, sites_by_function
 from ..finding import Diagnosis
 from .allocation import major_advice, promotion_advice
 from .blocks import noun_for, words_of
+from .memory import may_leak
 from .settings import NO_FAULT, TUNE
 
+_IF_LEAKING = f"If this is what grows or leaks, mend that. Otherwise nothing is at fault. {TUNE}"
 # What the line does, and the change, by its main cause.
 _OTHER_CAUSES: dict[str, tuple[str, str]] = {
     Cause.ALLOCATION: ("Its blocks die young, which is the cheapest that they can.", NO_FAULT),
@@ -42,7 +44,8 @@ def _explanation(sites: list[Site], profile: Profile) -> tuple[str, str]:
     live = words_of(sites, "peak_live")
     message += f", and up to {size(WORD_BYTES * live)} are live at once."
     if 2 * live >= words_of(sites, "promoted", "major"):
-        return f"{message} Data that is kept has to be copied and marked.", NO_FAULT
+        advice = _IF_LEAKING if may_leak(profile) else NO_FAULT
+        return f"{message} Data that is kept has to be copied and marked.", advice
     advise = promotion_advice if cause == Cause.PROMOTION else major_advice
     return message, advise(site, profile)
 
@@ -52,9 +55,9 @@ def _is_costly(cost: int, profile: Profile) -> bool:
 
 
 def costly_line(profile: Profile) -> Iterator[Diagnosis]:
-    for sites in sites_by_function(profile):
+    for sites in sites_by_function(profile) if profile.evidence else []:
         cost, worst = sum(s.caused["Ir"] for s in sites), max(sites, key=lambda s: s.caused["Ir"])
         if _is_costly(cost, profile) and worst.id.function != BYTECODE:
             message, advice = _explanation(sites, profile)
-            saving = 0 if advice == NO_FAULT else None
+            saving = 0 if advice in (NO_FAULT, _IF_LEAKING) else None
             yield Diagnosis(worst.id, None, cost, message, advice, saving=saving)

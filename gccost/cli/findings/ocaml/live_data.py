@@ -14,7 +14,7 @@ from ...text import count, percent, size
 from ..costs import LEAST_BLAMELESS_INSTRUCTIONS, caused_by, is_a_fifth, matters, worst_site
 from ..finding import Diagnosis
 from .blocks import by_callee, words_of
-from .memory import heap_slack
+from .memory import heap_slack, may_leak
 from .settings import NEVER_COMPACT, NO_FAULT, in_force, set_to
 
 _FEWEST_CYCLES = 2
@@ -141,8 +141,9 @@ def _fewer_cycles(overhead: int, freed: int, profile: Profile) -> str:
     changes = {"space_overhead": _ADVISED_OVERHEAD}
     if (in_force("max_overhead", profile) or NEVER_COMPACT) < NEVER_COMPACT:
         changes["max_overhead"] = NEVER_COMPACT
+    blame = "Unless the data is a leak, no line" if may_leak(profile) else "No line"
     return (
-        f"No line is at fault. {set_to(profile, **changes)}, for fewer cycles; space_overhead is "
+        f"{blame} is at fault. {set_to(profile, **changes)}, for fewer cycles; space_overhead is "
         f"{overhead} now. Up to about {size(WORD_BYTES * freed)} of garbage then waits longer."
     )
 

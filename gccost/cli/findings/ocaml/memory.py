@@ -145,6 +145,10 @@ def is_growing(profile: Profile) -> bool:
     return bool(_growing(profile))
 
 
+def may_leak(profile: Profile) -> bool:
+    return is_growing(profile) or any(error.kind == "root-leak" for error in profile.errors)
+
+
 def _outermost(group: list[tuple[Container, Growth]]) -> list[tuple[Container, Growth]]:
     """A container's size has those within it."""
     inner: set[Container] = set()

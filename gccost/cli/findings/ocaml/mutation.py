@@ -4,6 +4,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 
+from ...profile.evidence import store_count
 from ...profile.ids import Cause
 from ...profile.library import Use, uses_of
 from ...profile.model import Profile
@@ -38,15 +39,14 @@ def _barrier_total(profile: Profile) -> int:
     return profile.roles.parts.get("barrier", {}).get("Ir", 0) if profile.roles else 0
 
 
+def stores_in(function: str, profile: Profile) -> Counter[str]:
+    by_function = profile.evidence.stores_by_function if profile.evidence else {}
+    return by_function.get(function, Counter())
+
+
 def barrier_cost_of(stores: int, profile: Profile) -> int:
-    calls = sum(f.calls for f in profile.functions if f.id.name in _BARRIERS) if stores else 0
-    return _barrier_total(profile) * stores // max(calls, stores, 1)
-
-
-def barrier_cost_in(function: str, profile: Profile) -> int:
-    stores = profile.evidence.stores if profile.evidence else {}
-    own = (counts for place, counts in stores.items() if place.function == function)
-    return barrier_cost_of(sum(n["integers"] + n["boxes"] + n["pointers"] for n in own), profile)
+    whole = profile.evidence.all_stores if profile.evidence else 0
+    return _barrier_total(profile) * stores // max(whole, 1)
 
 
 def _stores_integers(use: Use, profile: Profile) -> bool:
@@ -54,8 +54,7 @@ def _stores_integers(use: Use, profile: Profile) -> bool:
     if not profile.evidence:
         return True
     counts = profile.evidence.stores_at(use.place)
-    whole = counts["integers"] + counts["boxes"] + counts["pointers"]
-    return counts["integers"] > _NEARLY_ALL * whole
+    return counts["integers"] > _NEARLY_ALL * store_count(counts)
 
 
 def _barrier_advice(use: Use, profile: Profile) -> str:
@@ -81,7 +80,7 @@ def write_barrier(profile: Profile) -> Iterator[Diagnosis]:
     whole = max(total, sum(barrier.callers.total() for barrier in barriers))
     by_function: defaultdict[str, Counter[Use]] = defaultdict(Counter)
     for use, instructions in uses_of(profile, barriers).items():
-        if _NOTICEABLE**2 * instructions > whole and _stores_integers(use, profile):
+        if _stores_integers(use, profile):
             by_function[use.place.function][use] = instructions * total // whole
 
     in_library = [

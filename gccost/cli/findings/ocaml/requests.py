@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from ...profile.heap import NO_OWNER, Site
 from ...profile.ids import Cause, ReasonId
-from ...profile.library import uses_of
+from ...profile.library import library_calls_at, uses_of
 from ...profile.model import Profile
 from ...profile.places import Place
 from ...text import count
@@ -16,8 +16,10 @@ from ..costs import (
     matters,
     sites_by_function,
     worst_place,
+    worst_site,
 )
 from ..finding import Diagnosis
+from .allocation import churns
 from .memory import heap_slack, is_growing
 from .reasons import COMPACTING, number_of, reasons_among
 from .settings import NEVER_COMPACT, set_to
@@ -25,6 +27,8 @@ from .versions import is_ocaml_5
 
 _FEWEST_FORCED = 100
 _MOSTLY = 0.9
+_MAKES_ARRAY = {"caml_make_vect", "caml_array_make"}
+_INSTRUCTIONS_PER_STORE = 50  # of a young value in an old block, with its collection
 # To see whether to compact, OCaml 4 finishes a major cycle at once. A growing heap would have
 # needed one or two of those cycles anyway.
 _FEWEST_CHECKS = 3
@@ -36,11 +40,28 @@ def _own_count(number: int, sites: list[Site], cause: Cause, profile: Profile) -
     return number if caused_by(sites, cause) >= _MOSTLY * whole else None
 
 
+def _array_advice(site: Site, profile: Profile) -> str:
+    """On OCaml 4, arrays that are dropped would pile up without the minor collections."""
+    if not (site.block and churns(site, "died_major")):
+        return "Make the array from a constant or an old value, then set its elements."
+    advice = "Make one array outside the loop, and set its elements each time."
+    return advice + (
+        " Or make each from a constant or an old value." if is_ocaml_5(profile) else ""
+    )
+
+
+def _refilling(site: Site, profile: Profile) -> int:
+    """What it would cost to store a young value in each element, which Array.make need not do."""
+    if churns(site, "died_major") or not library_calls_at(profile, site.id) & _MAKES_ARRAY:
+        return 0
+    return _INSTRUCTIONS_PER_STORE * (site.words["major"] or 0)
+
+
 def forced_minor(profile: Profile) -> Iterator[Diagnosis]:
     """Array.make 1000 x empties the minor heap first if x is in it, as caml_minor_collection does.
 
     OCaml 4 starts a major cycle only after a minor collection. So where nearly all of those are
-    forced, the major cycles that collect the arrays are part of the cost.
+    forced, the major cycles that collect the dropped arrays are part of the cost.
     """
     minors = (profile.collections or {}).get("minor") or 0
     for sites in sites_by_function(profile):
@@ -53,18 +74,18 @@ def forced_minor(profile: Profile) -> Iterator[Diagnosis]:
             "minor",
         )
         if not is_ocaml_5(profile) and forced >= max(_FEWEST_FORCED, _MOSTLY * minors):
-            cost += caused_by(
-                [s for s in sites if s.causes[Cause.FORCED_MINOR]], Cause.MAJOR_ALLOCATION
-            )
-        if not matters(cost, profile):
+            dropped = [s for s in sites if s.causes[Cause.FORCED_MINOR] and churns(s, "died_major")]
+            cost += caused_by(dropped, Cause.MAJOR_ALLOCATION)
+        site = worst_site(sites, Cause.FORCED_MINOR)
+        if not (matters(cost, profile) and matters(cost - _refilling(site, profile), profile)):
             continue
         why = "making an array of over 256 elements from a young value"
-        advice = "Make the array from a constant or an old value, then set its elements."
+        advice = _array_advice(site, profile)
         if is_in_stub:
             why, advice = "C code", "Do not ask for a collection; register values as roots."
         message = f"{count(forced, 'minor collection')} in this run were forced by {why}."
         own = _own_count(forced, sites, Cause.FORCED_MINOR, profile)
-        yield Diagnosis(worst_place(sites, Cause.FORCED_MINOR), own, cost, message, advice)
+        yield Diagnosis(site.id, own, cost, message, advice)
 
 
 def _stat_diagnosis(place: Place, cost: int, profile: Profile) -> Diagnosis | None:
@@ -95,7 +116,8 @@ def explicit_collection(profile: Profile) -> Iterator[Diagnosis]:
             cost,
             f"Calls to Gc in this run made {count(cycles, 'major cycle')}, "
             f"{count(compactions, 'compaction')} and {count(minors, 'minor collection')}.",
-            "Remove the call, or make it rarely; memory is then given back later.",
+            "Remove the call, or make it rarely; memory is then given back later. "
+            "For statistics, use Gc.quick_stat.",
         )
 
 

@@ -4,7 +4,7 @@
 from collections import Counter
 from dataclasses import replace
 
-from ..evidence import STORE_COUNTS, Cycles, Evidence, Timing
+from ..evidence import STORE_COUNTS, Cycles, Evidence, Timing, added, store_count
 from ..model import Profile
 from ..places import Place, Renaming, place_renamer, read_place
 from ..values import Json, Record, number
@@ -14,13 +14,6 @@ from .analysis import Analysis, Reading
 def _place(entry: Record, reading: Reading) -> Place:
     name = str(entry["name"]) if "name" in entry else reading.function(entry["function"]).name
     return read_place(name, entry)
-
-
-def _add_stores(rows: list[tuple[Place, Counter[str]]]) -> dict[Place, Counter[str]]:
-    stores: dict[Place, Counter[str]] = {}
-    for place, counts in rows:
-        stores.setdefault(place, Counter()).update(counts)
-    return stores
 
 
 def _read(record: Record, reading: Reading) -> Evidence:
@@ -33,7 +26,7 @@ def _read(record: Record, reading: Reading) -> Evidence:
         {str(name): number(value) for name, value in record["settings"].items()},
         None if setter is None else _place(setter, reading),
         [Cycles(*map(number, row)) for row in record["cycles"]],
-        _add_stores(stores),
+        added(stores),
         None if searcher is None else reading.function(searcher),
         number(record["ephemeron_marking_Ir"]),
         number(record["idle_wakings"]),
@@ -47,7 +40,7 @@ def _add(terms: list[Evidence], _: Profile) -> Evidence:
         {name: n for name, n in first.items() if all(each.get(name) == n for each in others)},
         next((term.setter for term in reversed(terms) if term.setter), None),
         [cycles for term in terms for cycles in term.cycles],
-        _add_stores([row for term in terms for row in term.stores.items()]),
+        added([row for term in terms for row in term.stores.items()]),
         next((term.list_searcher for term in terms if term.list_searcher), None),
         sum(term.ephemeron_marking for term in terms),
         sum(term.idle_wakings for term in terms),
@@ -60,7 +53,7 @@ def _renamed(evidence: Evidence, new: Renaming) -> Evidence:
     return replace(
         evidence,
         setter=evidence.setter and moved(evidence.setter),
-        stores=_add_stores([(moved(place), n) for place, n in evidence.stores.items()]),
+        stores=added([(moved(place), n) for place, n in evidence.stores.items()]),
         list_searcher=searcher and new.get(searcher, searcher),
         spawner=evidence.spawner and moved(evidence.spawner),
     )
@@ -69,7 +62,7 @@ def _renamed(evidence: Evidence, new: Renaming) -> Evidence:
 def _as_json(profile: Profile) -> Json:
     if not (evidence := profile.evidence):
         return dict.fromkeys(("settings", "cycles", "stores", "idle_wakings"))
-    stores = sorted(evidence.stores.items(), key=lambda row: -row[1].total())
+    stores = sorted(evidence.stores.items(), key=lambda row: -store_count(row[1]))
     return {
         "settings": {**evidence.settings, "set_by": evidence.setter and evidence.setter._asdict()},
         "cycles": [cycles._asdict() for cycles in evidence.cycles],

@@ -114,8 +114,10 @@ def _share_marking(holders: Holders, heap: Heap | None) -> None:
     if not heap or any(site.words["marked"] is None for site in heap.sites):
         return
 
+    sites = heap.by_place
+
     def marked(content: Content) -> int:
-        words = heap.by_place[content.site].words if content.site in heap.by_place else {}
+        words = sites[content.site].words if content.site in sites else {}
         live = max(words.get("peak_live") or 0, content.words, 1)
         return (words.get("marked") or 0) * content.words // live
 
