@@ -7,6 +7,7 @@ from ...grouping import grouped
 from ...profile.heap import WORD_BYTES, Site
 from ...profile.ids import Cause
 from ...profile.model import Profile
+from ...profile.titles import is_anonymous
 from ...text import size
 from ..costs import HONEST_MARGIN, caused_by, sites_by_function, those_that_matter
 from ..finding import Diagnosis
@@ -28,10 +29,6 @@ _PASSED = {
     "boxed_integer": "Use int if 63 bits will do. Otherwise keep the arithmetic within one "
     "function, with a local ref, and mark its helpers [@inline].",
 }
-
-
-def is_anonymous(name: str) -> bool:
-    return name.rpartition(".")[2].startswith(("fun_", "anon_fn"))
 
 
 def _boxes(sites: list[Site]) -> int:
