@@ -71,7 +71,8 @@ def test_large_blocks_are_a_finding_only_if_they_churn(build, ocaml, tmp_path):
     program = ocaml.compile("ocaml/buffers.ml", tmp_path)
     dropped = profile(build, tmp_path, [program, "dropped"], NO_CACHES)
     assert dropped.findings()["major-allocation", "Buffers.buffer"] == 4000 * 1001
-    assert profile(build, tmp_path, [program, "kept"], NO_CACHES).findings() == {}
+    kept = profile(build, tmp_path, [program, "kept"], NO_CACHES)
+    assert list(kept.findings()) == [("live-data", "Buffers.buffer")]
 
 
 @main_build_ocamls

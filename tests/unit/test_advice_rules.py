@@ -8,6 +8,7 @@ from cli.findings.rules import findings_in
 from cli.profile.evidence import Cycles, Evidence, Timing
 from cli.profile.heap import Block
 from cli.profile.merge import merge
+from cli.profile.paths import CallPath
 from cli.profile.places import Place
 from test_rules import CHURN, MIB, PERCENT, function, function_id, reason, run, site, stub
 
@@ -128,6 +129,20 @@ def test_idle_domains_are_judged_by_counts():
 def test_a_fifth_of_the_run_always_has_a_finding(cause):
     assert kinds(site("M.f", {cause: 20}), freed=1) == ["costly-line"]
     assert not kinds(site("M.f", {cause: 19}), freed=1)
+
+
+def test_so_does_a_line_whose_callees_cause_a_fifth_together():
+    def found(callers):
+        sites = [site(f"M.f{n}", {"promotion": 4}, **KEPT) for n in range(5)]
+        profile = run(*sites)
+        profile.evidence = Evidence()
+        profile.heap.paths = [
+            CallPath((Place("M.run", "m.ml", line), s.id), s.id, 4 * PERCENT, 0, 0, 0, 0, 0)
+            for line, s in zip(callers, sites, strict=True)
+        ]
+        return [(finding.kind, finding.place.line) for finding in findings_in(profile)]
+
+    assert (found([2] * 5), found([2] * 4 + [3])) == ([("costly-line", 2)], [])
 
 
 def test_advice_fits_the_kind_of_block():

@@ -89,7 +89,9 @@ def _execute(options: argparse.Namespace) -> int:
     if top is None:
         top = Selection.top if options.threshold is None else 0
     threshold = float(options.threshold or 0)
-    selection = Selection(options.sort, options.event, top, threshold, options.group_by, options.sort_sites)
+    selection = Selection(
+        options.sort, options.event, top, threshold, options.group_by, options.sort_sites
+    )
     if options.callers is not None:
         _print_callers(profile, options, selection)
     elif options.json:

@@ -172,7 +172,9 @@ def focus_of(profile: Profile, findings: list[Finding]) -> list[Entry]:
         return []
     leaks = {finding.place for finding in findings if finding.is_leak}
     explained = sum(site.caused["Ir"] for site in heap.sites if site.id in leaks)
-    if explained + sum(finding.cost or 0 for finding in findings) >= _ENOUGH * whole:
+    # A setting that saves part of the whole run's cost does not say where that comes from.
+    placed = (each for each in findings if not 0 < each.saving < (each.cost or 0))
+    if explained + sum(finding.cost or 0 for finding in placed) >= _ENOUGH * whole:
         return []
 
     def calls() -> list[Entry]:

@@ -1,20 +1,22 @@
 # SPDX-License-Identifier: GPL-2.0-or-later
 """Code that causes a fifth of the run, and that no other rule explains."""
 
+from collections import Counter, defaultdict
 from collections.abc import Iterator
 
 from ...profile.heap import BYTECODE, WORD_BYTES, Site
 from ...profile.ids import Cause
 from ...profile.model import Profile
+from ...profile.places import Place
 from ...text import size
 from ..costs import LEAST_BLAMELESS_INSTRUCTIONS, is_a_fifth, sites_by_function
 from ..finding import Diagnosis
 from .allocation import major_advice, promotion_advice
 from .blocks import noun_for, words_of
-from .memory import may_leak
+from .memory import is_growing, leaks_roots
 from .settings import NO_FAULT, TUNE
 
-_IF_LEAKING = f"If this is what grows or leaks, mend that. Otherwise nothing is at fault. {TUNE}"
+_IF_GROWING = f"If this is what grows, mend that. Otherwise nothing is at fault. {TUNE}"
 # What the line does, and the change, by its main cause.
 _OTHER_CAUSES: dict[str, tuple[str, str]] = {
     Cause.ALLOCATION: ("Its blocks die young, which is the cheapest that they can.", NO_FAULT),
@@ -44,20 +46,50 @@ def _explanation(sites: list[Site], profile: Profile) -> tuple[str, str]:
     live = words_of(sites, "peak_live")
     message += f", and up to {size(WORD_BYTES * live)} are live at once."
     if 2 * live >= words_of(sites, "promoted", "major"):
-        advice = _IF_LEAKING if may_leak(profile) else NO_FAULT
+        advice = _IF_GROWING if is_growing(profile) else NO_FAULT
         return f"{message} Data that is kept has to be copied and marked.", advice
     advise = promotion_advice if cause == Cause.PROMOTION else major_advice
     return message, advise(site, profile)
 
 
 def _is_costly(cost: int, profile: Profile) -> bool:
-    return cost >= LEAST_BLAMELESS_INSTRUCTIONS and is_a_fifth(cost, profile)
+    """What leaked roots keep alive is no news beside that error."""
+    is_judged = profile.evidence is not None and not leaks_roots(profile)
+    return is_judged and cost >= LEAST_BLAMELESS_INSTRUCTIONS and is_a_fifth(cost, profile)
 
 
-def costly_line(profile: Profile) -> Iterator[Diagnosis]:
-    for sites in sites_by_function(profile) if profile.evidence else []:
+def _diagnosis(place: Place, cost: int, message: str, advice: str) -> Diagnosis:
+    saving = 0 if advice in (NO_FAULT, _IF_GROWING) else None
+    return Diagnosis(place, None, cost, message, advice, saving=saving)
+
+
+def _costly_functions(profile: Profile) -> Iterator[Diagnosis]:
+    for sites in sites_by_function(profile):
         cost, worst = sum(s.caused["Ir"] for s in sites), max(sites, key=lambda s: s.caused["Ir"])
-        if _is_costly(cost, profile) and worst.id.function != BYTECODE:
-            message, advice = _explanation(sites, profile)
-            saving = 0 if advice in (NO_FAULT, _IF_LEAKING) else None
-            yield Diagnosis(worst.id, None, cost, message, advice, saving=saving)
+        if worst.id.function != BYTECODE and _is_costly(cost, profile):
+            yield _diagnosis(worst.id, cost, *_explanation(sites, profile))
+
+
+def wasteful_functions(profile: Profile) -> Iterator[Diagnosis]:
+    return (each for each in _costly_functions(profile) if each.saving is None)
+
+
+def blameless_functions(profile: Profile) -> Iterator[Diagnosis]:
+    return (each for each in _costly_functions(profile) if each.saving is not None)
+
+
+def costly_callers(profile: Profile) -> Iterator[Diagnosis]:
+    """A line may call several functions that each cause little."""
+    if not profile.heap:
+        return
+    by_caller: defaultdict[Place, Counter[Place]] = defaultdict(Counter)
+    for path in profile.heap.paths or []:
+        outward = (p for p in reversed(path.frames_to_site) if p.function != path.site.function)
+        if caller := next((p for p in outward if p.function not in profile.packages), None):
+            by_caller[caller][path.site] += path.caused
+    for caller, costs in by_caller.items():
+        site = profile.heap.by_place.get(max(costs, key=costs.__getitem__))
+        if site and _is_costly(costs.total(), profile):
+            message, advice = _explanation([site], profile)
+            lead = f"It calls the lines that cause this, led by {site.id.located}. "
+            yield _diagnosis(caller, costs.total(), lead + message, advice)

@@ -14,7 +14,7 @@ from ...text import count, percent, size
 from ..costs import LEAST_BLAMELESS_INSTRUCTIONS, caused_by, is_a_fifth, matters, worst_site
 from ..finding import Diagnosis
 from .blocks import by_callee, words_of
-from .memory import heap_slack, may_leak
+from .memory import heap_slack, is_growing, leaks_roots
 from .settings import NEVER_COMPACT, NO_FAULT, in_force, set_to
 
 _FEWEST_CYCLES = 2
@@ -109,7 +109,7 @@ def _fruitless_cost(most_freed: float, profile: Profile) -> int:
     if not (profile.evidence and _owned(profile) and (marking := _marking(profile))):
         return 0
     cycles = profile.evidence.all_cycles
-    is_fruitless = cycles.freed_words <= most_freed * cycles.kept_words
+    is_fruitless = cycles.freed_words <= most_freed * cycles.kept_words and not leaks_roots(profile)
     return marking + _phase("sweep", profile) if is_fruitless else 0
 
 
@@ -141,7 +141,7 @@ def _fewer_cycles(overhead: int, freed: int, profile: Profile) -> str:
     changes = {"space_overhead": _ADVISED_OVERHEAD}
     if (in_force("max_overhead", profile) or NEVER_COMPACT) < NEVER_COMPACT:
         changes["max_overhead"] = NEVER_COMPACT
-    blame = "Unless the data is a leak, no line" if may_leak(profile) else "No line"
+    blame = "Unless the data is a leak, no line" if is_growing(profile) else "No line"
     return (
         f"{blame} is at fault. {set_to(profile, **changes)}, for fewer cycles; space_overhead is "
         f"{overhead} now. Up to about {size(WORD_BYTES * freed)} of garbage then waits longer."
@@ -159,14 +159,16 @@ def fruitless_cycles(profile: Profile) -> Iterator[Diagnosis]:
         return
     cycles = profile.evidence.all_cycles
     data = max(_owned(profile), key=lambda site: words_of([site], "marked"))
+    holder = _holder_of(data, profile)
+    held = f" ({holder.held_by})" if holder else ""
     yield Diagnosis(
         data.id,
         cycles.marked_words,
         cost,
         f"{count(cycles.number, 'major cycle')} mark {size(WORD_BYTES * cycles.marked_words)} in "
         f"all, and free {size(WORD_BYTES * cycles.freed_words)}. This line made "
-        f"{_share_of_marking(data, profile)} of what they mark. {_paced_by(profile)}",
+        f"{_share_of_marking(data, profile)} of what they mark{held}. {_paced_by(profile)}",
         _fewer_cycles(overhead, cycles.freed_words, profile),
-        holder=_holder_of(data, profile),
+        holder=holder,
         saving=cost - cost * overhead // _ADVISED_OVERHEAD,
     )

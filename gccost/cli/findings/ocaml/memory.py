@@ -142,7 +142,7 @@ def _growth_advice(container: Container, growth: Growth, hint: str, profile: Pro
 def _is_a_leaked_root(container: Container, profile: Profile) -> bool:
     """The audit has that as an error, and one fault is one finding."""
     is_root = container.root.kind == RootKind.C_ROOT and container.is_group
-    return is_root and any(error.kind == "root-leak" for error in profile.errors)
+    return is_root and leaks_roots(profile)
 
 
 def _growing(profile: Profile) -> list[tuple[Container, Growth]]:
@@ -154,8 +154,8 @@ def is_growing(profile: Profile) -> bool:
     return bool(_growing(profile))
 
 
-def may_leak(profile: Profile) -> bool:
-    return is_growing(profile) or any(error.kind == "root-leak" for error in profile.errors)
+def leaks_roots(profile: Profile) -> bool:
+    return any(error.kind == "root-leak" for error in profile.errors)
 
 
 def _outermost(group: list[tuple[Container, Growth]]) -> list[tuple[Container, Growth]]:

@@ -28,6 +28,20 @@ _LIVE_DATA = "major cycles mark data that stays"
 
 # A rule comes after those to which it gives way.
 _SPECIFIC = (
+    Rule("growth", "one holder keeps it", memory.growth, severity="memory", is_leak=True),
+    Rule(
+        "fiber-leak",
+        "continuations are dropped",
+        memory.fiber_leak,
+        severity="memory",
+        is_leak=True,
+    ),
+    Rule(
+        "heap-slack",
+        "the heap is far larger than its live data",
+        memory.heap_slack,
+        severity="memory",
+    ),
     Rule("size-overstated", "a custom block overstates its size", boundary.size_overstated),
     Rule("custom-churn", "short-lived custom blocks drive the collector", boundary.custom_churn),
     Rule(
@@ -60,7 +74,13 @@ _SPECIFIC = (
     Rule("free-list", "the free list is slow to search", mechanisms.free_list, symptoms=_PACING),
     Rule("idle-domains", "idle domains are woken for collections", mechanisms.idle_domains),
     Rule("live-data", _LIVE_DATA, live_data.scanned_integers, symptoms=_PACING),
-    Rule("live-data", _LIVE_DATA, live_data.kept_custom_blocks, explained_by=_PACING),
+    Rule(
+        "live-data",
+        _LIVE_DATA,
+        live_data.kept_custom_blocks,
+        gives_way_to=("growth",),
+        explained_by=_PACING,
+    ),
     Rule("live-data", _LIVE_DATA, live_data.fruitless_cycles, explained_by=("live-data", *_PACING)),
     Rule(
         "compaction",
@@ -69,29 +89,31 @@ _SPECIFIC = (
         gives_way_to=_HURRYING,
         explained_by=("live-data",),
     ),
-    Rule("growth", "one holder keeps it", memory.growth, severity="memory", is_leak=True),
-    Rule(
-        "fiber-leak",
-        "continuations are dropped",
-        memory.fiber_leak,
-        severity="memory",
-        is_leak=True,
-    ),
-    Rule(
-        "heap-slack",
-        "the heap is far larger than its live data",
-        memory.heap_slack,
-        severity="memory",
-    ),
 )
+_KINDS = tuple(rule.kind for rule in _SPECIFIC)
+_COSTLY = "one place causes much of the GC's work"
 
 RULES = (
     *_SPECIFIC,
     Rule(
         "costly-line",
-        "one place causes much of the GC's work",
-        costly_lines.costly_line,
-        gives_way_to=(*(rule.kind for rule in _SPECIFIC if rule.kind != "compaction"), "root-leak"),
+        _COSTLY,
+        costly_lines.wasteful_functions,
+        gives_way_to=tuple(kind for kind in _KINDS if kind != "compaction"),
         explained_by=("promotion-chain", "ephemerons", "free-list", "live-data"),
+    ),
+    Rule(
+        "costly-line",
+        _COSTLY,
+        costly_lines.blameless_functions,
+        gives_way_to=_KINDS,
+        explained_by=_KINDS,
+    ),
+    Rule(
+        "costly-line",
+        _COSTLY,
+        costly_lines.costly_callers,
+        gives_way_to=_KINDS,
+        explained_by=(*_KINDS, "costly-line"),
     ),
 )
