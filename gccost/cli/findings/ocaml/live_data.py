@@ -160,14 +160,14 @@ def fruitless_cycles(profile: Profile) -> Iterator[Diagnosis]:
     cycles = profile.evidence.all_cycles
     data = max(_owned(profile), key=lambda site: words_of([site], "marked"))
     holder = _holder_of(data, profile)
-    held = f" ({holder.held_by})" if holder else ""
+    held = f" Holder: {holder.held_by}." if holder else ""
     yield Diagnosis(
         data.id,
         cycles.marked_words,
         cost,
         f"{count(cycles.number, 'major cycle')} mark {size(WORD_BYTES * cycles.marked_words)} in "
         f"all, and free {size(WORD_BYTES * cycles.freed_words)}. This line made "
-        f"{_share_of_marking(data, profile)} of what they mark{held}. {_paced_by(profile)}",
+        f"{_share_of_marking(data, profile)} of what they mark.{held} {_paced_by(profile)}",
         _fewer_cycles(overhead, cycles.freed_words, profile),
         holder=holder,
         saving=cost - cost * overhead // _ADVISED_OVERHEAD,
