@@ -15,7 +15,7 @@ from ..callers import main_caller
 from ..costs import HONEST_MARGIN, caused_by, sites_by_function, those_that_matter, worst_site
 from ..finding import Diagnosis
 from .blocks import by_callee, kind_of, what_they_are, words_of
-from .chains import is_chained, promotion_chain
+from .chains import finalised_values, is_chained, promotion_chain
 from .mutation import barrier_cost_of, stores_in
 from .settings import TUNE
 
@@ -24,7 +24,14 @@ _LEAST_TURNOVER = 2
 _FEWEST_CYCLES = 2
 
 _IN_PLACE = "Update old blocks in place, or drop the new ones sooner."
+_SORT = "Sort an array, with Array.stable_sort, in place of a long list."
+_TABLE = "Each change copies part of the tree. Use a Hashtbl, unless order or old versions matter."
+_FINALISED = "Gc.finalise gets each value promoted. Use Gc.finalise_last, or release it by hand."
 _PROMOTION_BY_CALLEE = {
+    "Stdlib.List.sort": _SORT,
+    "Stdlib.List.stable_sort": _SORT,
+    "Stdlib.Map.": _TABLE,
+    "Stdlib.Set.": _TABLE,
     "Stdlib.List.": "Work through long lists in one pass, or in an array that you use again.",
     "Stdlib.@": "@ copies its first list. Add to the front, and reverse once at the end.",
 }
@@ -33,7 +40,10 @@ _PROMOTION_BY_KIND: dict[str, str] = {
     BlockKind.CLOSURE: "Make each closure once, and pass it what changes; or drop them sooner.",
 }
 _USE_AGAIN = "Use one block again, or keep blocks within 256 words."
+_UNMARSHAL = "Unmarshal the data once and keep it, or send it in pieces of under 256 words."
 _MAJOR_BY_CALLEE = {
+    "Stdlib.Marshal.from": _UNMARSHAL,
+    "caml_input_value": _UNMARSHAL,
     "Stdlib.^": "^ copies both strings. Add to one Buffer, and take its contents once.",
     "Stdlib.Hashtbl.create": "Create the table small, or keep one and call Hashtbl.clear.",
     "Stdlib.Buffer.create": "Create the buffer small, or keep one and call Buffer.clear.",
@@ -60,6 +70,8 @@ def _churning(profile: Profile, died: str) -> list[list[Site]]:
 
 
 def promotion_advice(site: Site, profile: Profile) -> str:
+    if is_chained(site) and finalised_values(profile):
+        return _FINALISED
     advice = by_callee(site.id, _PROMOTION_BY_CALLEE, profile)
     return f"{advice or _PROMOTION_BY_KIND.get(kind_of(site), _IN_PLACE)} {TUNE}"
 

@@ -32,6 +32,10 @@ def is_chained(site: Site) -> bool:
     return 2 * (site.words["promoted_dead"] or 0) > (site.words["promoted"] or 0)
 
 
+def finalised_values(profile: Profile) -> int:
+    return sum(f.calls for f in profile.functions if f.id.name == "caml_final_register")
+
+
 def _cost(site: Site) -> int:
     dead, promoted = site.words["promoted_dead"] or 0, site.words["promoted"] or 1
     return site.causes[Cause.PROMOTION] * dead // promoted
@@ -65,7 +69,7 @@ def promotion_chain(profile: Profile) -> Iterator[Diagnosis]:
     stores = profile.evidence.stores
     links = {place: n["links_from_young"] + n["links_from_old"] for place, n in stores.items()}
     all_links = sum(links.values())
-    finalised = sum(f.calls for f in profile.functions if f.id.name == "caml_final_register")
+    finalised = finalised_values(profile)
     if not all_links or not matters(cost // HONEST_MARGIN, profile):
         return
     for place, number in links.items():

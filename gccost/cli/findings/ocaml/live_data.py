@@ -30,7 +30,7 @@ _PACING: dict[Cause, str] = {
 }
 _UNSCANNED = (
     "Keep the integers in Bytes, with Bytes.get_int64_ne and its kin, or in a Bigarray. "
-    "The collector scans neither."
+    "The collector scans neither. If they are empty slots, such as None, make the array smaller."
 )
 _EMPTY_TABLE = {"Stdlib.Hashtbl.create": "The table is empty. Create it small; it grows by itself."}
 

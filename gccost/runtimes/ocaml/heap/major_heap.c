@@ -103,7 +103,8 @@ static void before_ocaml5_rotation(const Edge* edge, const Registers* registers,
    after_marking(guest_pointer_at(colours + sizeof(UWord)));
 }
 
-static void after_allocation(const Edge* edge, const Registers* registers, const void* data)
+// OCaml 4 unmarshals into what at first looks like one string, and so has no kind.
+static void after_allocation(const Edge* edge, const Registers* registers, const void* unmarshals)
 {
    UWord header;
    Addr result = registers && ocaml_heap_is_followed() ? guest_result(registers) : 0;
@@ -113,7 +114,7 @@ static void after_allocation(const Edge* edge, const Registers* registers, const
    UWord words = header_words_with_header(header);
    Spot* spot = edge->user_spot ? edge->user_spot : stack_user_spot();
    Site* site = ocaml_site_of(spot);
-   if (counters.counting && guest_is_readable(header_address, 2 * sizeof(UWord)))
+   if (counters.counting && !unmarshals && guest_is_readable(header_address, 2 * sizeof(UWord)))
       ocaml_count_block(site, header_address + sizeof(UWord), header, True);
    work_add_large_block(words);
    site->last_allocated = work_now();
@@ -168,7 +169,9 @@ static void on_edge(Edge* edge, const Registers* registers)
    if (!edge->is_entry)
       return;
    if (allocates_directly(edge))
-      edge_add_hook(edge, &allocation, NULL);
+      edge_add_hook(
+         edge, &allocation,
+         ocaml_runtime_function_is(edge->callee, "caml_alloc_shr_no_track_noexc") ? edge : NULL);
    else if (ocaml_runtime_function_among(edge->callee, beginnings))
       edge_add_hook(edge, &marking, NULL);
    else if (ocaml_abi.is_5 &&
