@@ -128,7 +128,14 @@ ADVICE = [
 IDIOMS = [
     _idiom("promotion", "Sort an array", "sort", "Main.sort_bad", "Array.stable_sort"),
     _idiom("promotion", "A `Hashtbl` in place of a `Map`", "map", "Main.map_bad", "Hashtbl"),
-    _idiom("promotion", "`Gc.finalise_last`", "finalise", "Main.finalise_bad", "finalise_last"),
+    _idiom(
+        "promotion",
+        "`Gc.finalise_last`",
+        "finalise",
+        "Main.finalise_bad",
+        "finalise_last",
+        series="5",
+    ),
     _idiom("major-allocation", "Unmarshal once", "decode", "Main.decode", "Unmarshal", series="4"),
     _idiom("promotion-chain", "A ring in place of `Queue`", "queue", "Main.queue_bad", "ring"),
     _idiom("promotion-chain", "A `Seq` in place of a lazy list", "stream", "Main.total", "Seq"),

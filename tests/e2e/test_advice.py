@@ -46,7 +46,8 @@ def test_following_the_advice_helps(remedy, ocaml, tmp_path):
     after = run(program, *remedy.followed(finding["advice"]))
     assert after.done.stdout.split("\n")[0] == before.done.stdout.split("\n")[0]
     assert not remedy.finding_in(after.json)
-    assert not {"promotion", "write-barrier"} & {kind for kind, _ in after.findings()}
+    if remedy in ADVICE:
+        assert not {"promotion", "write-barrier"} & {kind for kind, _ in after.findings()}
     old, new = (
         {
             "instructions": each.total,

@@ -80,9 +80,10 @@ def _add_from_rules(rules: tuple[Rule, ...], profile: Profile, findings: list[Fi
         explained = sum(each.cost or 0 for each in findings if each.kind in rule.explained_by)
         for diagnosis in rule.diagnose(profile):
             is_explained = explained and 2 * explained >= (diagnosis.cost or 0)
-            if not (is_explained or diagnosis.place.function in named):
+            maker = (diagnosis.maker or diagnosis.place).function
+            if not (is_explained or maker in named):
                 findings.append(_from_rule(rule, diagnosis, profile))
-                known.append((rule.kind, (diagnosis.maker or diagnosis.place).function))
+                known.append((rule.kind, maker))
 
 
 def _order(finding: Finding, with_symptoms: list[Finding]) -> tuple[int, ...]:

@@ -92,4 +92,4 @@ def costly_callers(profile: Profile) -> Iterator[Diagnosis]:
         if site and _is_costly(costs.total(), profile):
             message, advice = _explanation([site], profile)
             lead = f"It calls the lines that cause this, led by {site.id.located}. "
-            yield _diagnosis(caller, costs.total(), lead + message, advice)
+            yield _diagnosis(caller, costs.total(), lead + message, advice)._replace(maker=site.id)

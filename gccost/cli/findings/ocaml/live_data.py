@@ -152,10 +152,12 @@ def fruitless_cycles(profile: Profile) -> Iterator[Diagnosis]:
     """Fewer cycles are worth having sooner where they would take next to no memory."""
     least = _LEAST_SHARE_IF_FREE if _fruitless_cost(_NEXT_TO_NONE_FREED, profile) else _LEAST_SHARE
     cost, overhead = _fruitless_cost(_FEW_FREED, profile), in_force("space_overhead", profile)
-    if cost < max(LEAST_BLAMELESS_INSTRUCTIONS, least * profile.total["Ir"]):
+    if not (overhead and 2 * overhead <= _ADVISED_OVERHEAD and profile.evidence):
         return
-    can_rise = overhead and 2 * overhead <= _ADVISED_OVERHEAD and not heap_slack(profile)
-    if not (overhead and can_rise and profile.evidence) or _pacer(profile)[0] == Cause.PRESSURE:
+    saving = cost - cost * overhead // _ADVISED_OVERHEAD
+    if cost < least * profile.total["Ir"] or saving < LEAST_BLAMELESS_INSTRUCTIONS:
+        return
+    if heap_slack(profile) or _pacer(profile)[0] == Cause.PRESSURE:
         return
     cycles = profile.evidence.all_cycles
     data = max(_owned(profile), key=lambda site: words_of([site], "marked"))
@@ -170,5 +172,5 @@ def fruitless_cycles(profile: Profile) -> Iterator[Diagnosis]:
         f"{_share_of_marking(data, profile)} of what they mark.{held} {_paced_by(profile)}",
         _fewer_cycles(overhead, cycles.freed_words, profile),
         holder=holder,
-        saving=cost - cost * overhead // _ADVISED_OVERHEAD,
+        saving=saving,
     )
