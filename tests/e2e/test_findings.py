@@ -62,6 +62,9 @@ def test_the_fault_is_found_and_its_fix_is_clean(
         # There, what a young block declares beyond 8 KiB hurries the major collector at once.
         assert good.findings() == {("custom-churn", "frame_create_declares_memory"): 2000}
         return
+    if case == "premature_promotion":  # building its index is now half of a short run
+        assert all(each["advice"].startswith("Nothing in") for each in good.json["findings"])
+        return
     assert good.findings() == {}
     assert "No findings." in first_screen(good)
 

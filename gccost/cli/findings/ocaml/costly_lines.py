@@ -36,7 +36,7 @@ _OTHER_CAUSES: dict[str, tuple[str, str]] = {
 def _explanation(sites: list[Site], profile: Profile) -> tuple[str, str]:
     """The message and the advice."""
     site = max(sites, key=lambda each: each.caused["Ir"])
-    cause = max(site.causes, key=site.causes.__getitem__)
+    cause = max(site.causes, key=site.causes.__getitem__, default="")
     if cause not in (Cause.PROMOTION, Cause.MAJOR_ALLOCATION):
         return _OTHER_CAUSES.get(cause, ("It has several small costs.", NO_FAULT))
     entered = size(WORD_BYTES * words_of(sites, "promoted", "major"))

@@ -128,7 +128,7 @@ def kept_custom_blocks(profile: Profile) -> Iterator[Diagnosis]:
         message = (
             f"{count(cycles.number, 'major cycle')} are paced by {_PACING[cause]} from this line, "
             f"which made {_share_of_marking(site, profile)} of what they mark. They free little: "
-            f"{'all' if live >= made else 'nearly all'} {live // site.block.words:,} are live."
+            f"{'all' if live >= made else 'nearly all'} {live // max(site.block.words, 1):,} are live."
         )
         holder = _holder_of(site, profile)
         yield Diagnosis(
