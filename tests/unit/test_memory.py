@@ -48,7 +48,7 @@ def read(tmp_path):
         zeros = dict.fromkeys(f"{words} died_promoted died_major died_at_end".split(), 0)
         place = {"name": f"Main.{name}", "file": str(source), "line": number - 100}
         record = {"record": "site", "id": number, "caused": {"Ir": 0}, "last_allocated": 1000}
-        return record | zeros | place | others
+        return record | zeros | {"peak_live": 1} | place | others
 
     def read_with(*records, pid=7, part=1, is_last=1, version="5.3", **adder):
         sites = site(TABLE, "init"), site(ADDER, "add") | adder, site(OTHER, "other")
