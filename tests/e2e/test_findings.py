@@ -54,9 +54,16 @@ def test_the_fault_is_found_and_its_fix_is_clean(
         assert [stub["live"] for stub in bad.json["stubs"] if stub["objects"]] == [10]
 
     good = profile(build, tmp_path, [program, "good"], NO_CACHES)
+    if kind in ("size-hidden", "leak"):
+        assert good.json["memory"]["peak_c_bytes"] < bad.json["memory"]["peak_c_bytes"] / 2
+    else:
+        assert good.total < 0.75 * bad.total
     if (case, ocaml.version) == ("custom_hidden_mem", "5.0"):
         # There, what a young block declares beyond 8 KiB hurries the major collector at once.
         assert good.findings() == {("custom-churn", "frame_create_declares_memory"): 2000}
+        return
+    if case == "premature_promotion":  # building its index is now half of a short run
+        assert all(each["advice"].startswith("Nothing in") for each in good.json["findings"])
         return
     assert good.findings() == {}
     assert "No findings." in first_screen(good)
@@ -67,7 +74,8 @@ def test_large_blocks_are_a_finding_only_if_they_churn(build, ocaml, tmp_path):
     program = ocaml.compile("ocaml/buffers.ml", tmp_path)
     dropped = profile(build, tmp_path, [program, "dropped"], NO_CACHES)
     assert dropped.findings()["major-allocation", "Buffers.buffer"] == 4000 * 1001
-    assert profile(build, tmp_path, [program, "kept"], NO_CACHES).findings() == {}
+    kept = profile(build, tmp_path, [program, "kept"], NO_CACHES)
+    assert list(kept.findings()) == [("live-data", "Buffers.buffer")]
 
 
 @main_build_ocamls

@@ -12,6 +12,7 @@ from ..profile.analyses.paths import paths_as_json
 from ..profile.model import Profile
 from ..tables.callers import function_named, through
 from ..tables.functions import ORDERS, Selection
+from ..tables.sites import SITE_ORDERS
 from ..terminal.callers import caller_lines
 from ..terminal.layout import show
 from ..terminal.report import print_report
@@ -49,6 +50,13 @@ def describe(parser: argparse.ArgumentParser) -> None:
         help="the functions' order; default: self",
     )
     flat.add_argument(
+        "--sort-sites",
+        type=str.lower,
+        choices=SITE_ORDERS,
+        default=Selection.site_order,
+        help="the sites' order; default: caused",
+    )
+    flat.add_argument(
         "--event", default=Selection.event, help="the cost to show, such as D1mr; default: Ir"
     )
     flat.add_argument(
@@ -81,7 +89,9 @@ def _execute(options: argparse.Namespace) -> int:
     if top is None:
         top = Selection.top if options.threshold is None else 0
     threshold = float(options.threshold or 0)
-    selection = Selection(options.sort, options.event, top, threshold, options.group_by)
+    selection = Selection(
+        options.sort, options.event, top, threshold, options.group_by, options.sort_sites
+    )
     if options.callers is not None:
         _print_callers(profile, options, selection)
     elif options.json:

@@ -39,6 +39,12 @@ def describe(parser: argparse.ArgumentParser) -> None:
         "--gccost-out-file=PATH, --gc-fn=SYMBOL[:PHASE], --runtime=FILE and --trace-children=yes, "
         "and the report's --source-root=DIR."
     )
+    parser.add_argument(
+        "--time",
+        action="store_true",
+        help="then run PROG again, natively and with its output hidden, for the GC's share of "
+        "CPU time",
+    )
 
 
 def _split(arguments: list[str]) -> tuple[list[str], list[str], argparse.Namespace]:
@@ -96,12 +102,21 @@ def _report(files: dict[Path, Profile], others: set[Path], own_code: argparse.Na
 
 def execute(arguments: list[str], installation: Installation) -> int:
     options, command, own_code = _split(arguments)
+    is_timed = "--time" in options
+    options = [option for option in options if option != "--time"]
     # Afterwards, a refusal to start could not be told from the program's own failure.
     if refusal := valgrind.refusal(installation, options, command):
         raise UserError(refusal)
     if follows := not any(option.startswith("--trace-children=") for option in options):
         options.append("--gccost-follow-exec=yes")
-    pid, status, has_ended, written = launch(options, command, installation)
+    given = None
+    if is_timed:
+        # Imported here, since loading the sampler would delay every other run.
+        from . import run_time
+
+        given = run_time.Input()
+    stdin = given.for_first_run if given else None
+    pid, status, has_ended, written = launch(options, command, installation, stdin)
     # The program's status matters more than a report that nobody reads.
     signal.signal(signal.SIGPIPE, signal.SIG_IGN)
     try:
@@ -109,6 +124,12 @@ def execute(arguments: list[str], installation: Installation) -> int:
             if not has_ended:
                 print(_STILL_RUNNING, file=sys.stderr)
             if files := _last_program(pid, written, status):
+                if given:
+                    timing = run_time.time_natively(
+                        command, options, given, status, files, installation
+                    )
+                    for profile in files.values():
+                        profile.timing = timing
                 others = {path for _, path in written} - files.keys()
                 _report(files, _discard_subshells(others) if follows else others, own_code)
         except UserError as error:

@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from .dump import Dump
+from .evidence import Evidence, Timing
 from .generations import Generation
 from .heap import Heap
 from .holders import Holders
@@ -97,6 +98,8 @@ class Profile:
     memory: Memory | None = None
     holders: Holders | None = None
     dropped_fibers: list[DroppedFibers] | None = None
+    evidence: Evidence | None = None
+    timing: Timing | None = None
     unchecked: list[Unchecked] = field(default_factory=list)
     coverage: Coverage | None = None
 

@@ -26,6 +26,7 @@ class Selection:
     top: int = 10  # 0 for all
     threshold: float = 0  # in percent of the total of what is sorted by
     group_by: str = "line"  # see profile/groups.py
+    site_order: str = "caused"
 
     @property
     def adds_functions(self) -> bool:

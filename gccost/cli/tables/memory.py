@@ -10,7 +10,7 @@ from ..profile.library import use_of_package
 from ..profile.model import Profile
 from ..profile.places import Place
 from ..text import count, percent, size
-from .model import Bar, Cell, Column, Label, Medium, Share, Size, Table, Tone, Words
+from .model import Bar, Cell, Column, Label, Medium, Share, Size, Table, Tone, Words, size_of
 
 _PART_TITLES = {
     "live": "Live data",
@@ -134,6 +134,7 @@ def holder_table(profile: Profile, snapshot: Snapshot, top: int = 0) -> Table[Co
     columns: list[Column[Container]] = [
         Column("Retains", lambda container: Size(container.bytes)),
         Column("Of live", lambda container: Share(container.bytes, snapshot.bytes)),
+        Column("Marked", lambda container: size_of(container.marked_words)),
         Column("Held by", lambda container: Words(held_by(container)), is_text=True),
         Column("Mostly from", _mostly, is_text=True),
         Column("Made by", lambda container: maker_of(container, profile), is_subject=True),

@@ -14,6 +14,7 @@ from ...profile.model import Profile
 from ...profile.places import Place, shown
 from ...text import count, size
 from ..finding import Diagnosis
+from .settings import set_to
 from .versions import can_compact
 
 _MIB = 2**20
@@ -141,7 +142,7 @@ def _growth_advice(container: Container, growth: Growth, hint: str, profile: Pro
 def _is_a_leaked_root(container: Container, profile: Profile) -> bool:
     """The audit has that as an error, and one fault is one finding."""
     is_root = container.root.kind == RootKind.C_ROOT and container.is_group
-    return is_root and any(error.kind == "root-leak" for error in profile.errors)
+    return is_root and leaks_roots(profile)
 
 
 def _growing(profile: Profile) -> list[tuple[Container, Growth]]:
@@ -151,6 +152,10 @@ def _growing(profile: Profile) -> list[tuple[Container, Growth]]:
 
 def is_growing(profile: Profile) -> bool:
     return bool(_growing(profile))
+
+
+def leaks_roots(profile: Profile) -> bool:
+    return any(error.kind == "root-leak" for error in profile.errors)
 
 
 def _outermost(group: list[tuple[Container, Growth]]) -> list[tuple[Container, Growth]]:
@@ -255,7 +260,7 @@ def _slack_at_peak(profile: Profile) -> Diagnosis | None:
     advice = "Make less garbage in the major heap, as by using blocks again."
     if (memory.space_overhead or 0) > _ADVISED_OVERHEAD:
         advice = (
-            f"Try OCAMLRUNPARAM=o={_ADVISED_OVERHEAD}, or that space_overhead in Gc.set; it is "
+            f"{set_to(profile, space_overhead=_ADVISED_OVERHEAD)}; space_overhead is "
             f"{memory.space_overhead} now. The collector then works harder. Or make less garbage."
         )
     return Diagnosis(

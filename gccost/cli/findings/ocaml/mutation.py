@@ -4,6 +4,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 
+from ...profile.evidence import store_count
 from ...profile.ids import Cause
 from ...profile.library import Use, uses_of
 from ...profile.model import Profile
@@ -16,9 +17,9 @@ from ..costs import (
     worst_place,
 )
 from ..finding import Diagnosis
-from .minor_heap import larger_minor_heap
 
 _BARRIERS = "caml_modify", "caml_initialize"
+_NEARLY_ALL = 0.9
 _NOTICEABLE = 100  # a use is, if it has over one in this many of the barrier's instructions
 
 
@@ -30,27 +31,46 @@ def deep_stack(profile: Profile) -> Iterator[Diagnosis]:
             cost,
             "Every collection scans the frames of its recursion, and they are many.",
             "Make the recursion a tail call or a loop; in the library, prefer List.rev_map and "
-            "List.fold_left." + larger_minor_heap(profile),
+            "List.fold_left.",
         )
+
+
+def _barrier_total(profile: Profile) -> int:
+    return profile.roles.parts.get("barrier", {}).get("Ir", 0) if profile.roles else 0
+
+
+def stores_in(function: str, profile: Profile) -> Counter[str]:
+    by_function = profile.evidence.stores_by_function if profile.evidence else {}
+    return by_function.get(function, Counter())
+
+
+def barrier_cost_of(stores: int, profile: Profile) -> int:
+    whole = profile.evidence.all_stores if profile.evidence else 0
+    return _barrier_total(profile) * stores // max(whole, 1)
+
+
+def _stores_integers(use: Use, profile: Profile) -> bool:
+    """Only those can do without the barrier. In a profile with no samples, any store may be one."""
+    if not profile.evidence:
+        return True
+    counts = profile.evidence.stores_at(use.place)
+    return counts["integers"] > _NEARLY_ALL * store_count(counts)
 
 
 def _barrier_advice(use: Use, profile: Profile) -> str:
     if use.callee not in _BARRIERS:
-        return (
-            "The library cannot know the type. For integers, write the loop on an int array; "
-            "otherwise store less often."
-        )
+        return "The library cannot know the type. Write the loop yourself, on an int array."
     if any(stub.function.name == use.place.function for stub in profile.stubs or []):
         return "Where the old and the new value are both integers, assign to Field directly."
     return (
-        "Annotate the type where the values are integers, as in (a : int array). "
-        "Otherwise store indices, or keep the changing value in a local variable."
+        "Annotate the type where the values are integers, as in (a : int array). If the type is "
+        "an option or the like, skip the stores that change nothing."
     )
 
 
 def write_barrier(profile: Profile) -> Iterator[Diagnosis]:
     """In bytecode every store comes from the interpreter, so there is nobody to name."""
-    total = profile.roles.parts.get("barrier", {}).get("Ir", 0) if profile.roles else 0
+    total = _barrier_total(profile)
     if not (matters(total, profile) and profile.runtime and profile.runtime.mode == "native"):
         return
     barriers = [function for function in profile.functions if function.id.name in _BARRIERS]
@@ -60,7 +80,8 @@ def write_barrier(profile: Profile) -> Iterator[Diagnosis]:
     whole = max(total, sum(barrier.callers.total() for barrier in barriers))
     by_function: defaultdict[str, Counter[Use]] = defaultdict(Counter)
     for use, instructions in uses_of(profile, barriers).items():
-        by_function[use.place.function][use] = instructions * total // whole
+        if _stores_integers(use, profile):
+            by_function[use.place.function][use] = instructions * total // whole
 
     in_library = [
         name

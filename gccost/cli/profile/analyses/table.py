@@ -4,7 +4,19 @@
 from typing import Any
 
 from ..model import Profile
-from . import checks, counts, coverage, errors, heap, holders, kernel, memory, stubs, timeline
+from . import (
+    checks,
+    counts,
+    coverage,
+    errors,
+    evidence,
+    heap,
+    holders,
+    kernel,
+    memory,
+    stubs,
+    timeline,
+)
 from .analysis import Analysis
 
 ANALYSES: tuple[Analysis[Any], ...] = (
@@ -12,6 +24,8 @@ ANALYSES: tuple[Analysis[Any], ...] = (
     counts.GENERATIONS,
     counts.DOMAINS,
     heap.HEAP,
+    evidence.EVIDENCE,
+    evidence.TIMING,
     memory.MEMORY,
     holders.HOLDERS,
     memory.FIBERS,
