@@ -77,9 +77,9 @@ void callers_divide(const SiteTotals* site, XArray* paths)
    static const struct {
       Cause cause;
       Weight weight;
-   } sampled[] = {{CAUSE_PROMOTION, WEIGHT_PROMOTED},
-                  {CAUSE_MAJOR_ALLOCATION, WEIGHT_MAJOR},
-                  {CAUSE_PRESSURE, WEIGHT_PRESSURE}};
+   } sampled[] = {{CAUSE_PROMOTION, WEIGHT_PROMOTION_COST},
+                  {CAUSE_MAJOR_ALLOCATION, WEIGHT_MAJOR_COST},
+                  {CAUSE_PRESSURE, WEIGHT_PRESSURE_COST}};
    Division costs[COUNT_OF(sampled) + 1];
    ULong other = shared.of[WORK_IR];
    for (UInt i = 0; i < COUNT_OF(sampled); i++) {

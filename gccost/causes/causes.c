@@ -3,6 +3,7 @@
 
 #include "base/observers.h"
 #include "causes/ledger.h"
+#include "causes/path_costs.h"
 #include "causes/reasons.h"
 #include "engine/costs/counters.h"
 #include "heap/paths.h"
@@ -76,6 +77,7 @@ static void on_minor(const XArray* young, Work work, Culprit forcer, Cause forci
       promoted += words->copied;
    Work copying =
       work_take(&work, (double)(promoted * MOST_PER_PROMOTED_WORD), (double)work.of[WORK_IR]);
+   path_costs_add_copying((double)copying.of[WORK_IR] / (double)VG_MAX(promoted, 1));
    FOR_EACH (const YoungWords, words, young) {
       Account* account = account_of(words->site->id);
       account->allocated += words->allocated;
@@ -98,6 +100,7 @@ static void on_major(Work work, double cycles_per_word)
 {
    work_add(&major_work, work);
    ledger_close_slice(&ledger, cycles_per_word);
+   path_costs_close_slice(cycles_per_word);
 }
 
 static void on_major_allocation(const Site* site, ULong words)
@@ -126,6 +129,7 @@ static Reason reason_for_pacing(void)
 static void settle_major_work(void)
 {
    ledger_divide(&ledger, major_work, charge_shared);
+   path_costs_divide(major_work);
    reasons_add(COLLECTION_MAJOR, reason_for_pacing(), paced.count, paced.work);
    major_work = (Work){0};
    paced = (ReasonTotals){0};
@@ -135,6 +139,7 @@ static void on_cycles_ended(ULong cycles)
 {
    settle_major_work();
    ledger_pay_off(&ledger, cycles);
+   path_costs_pay_off(cycles);
 }
 
 static void on_reason(Collection kind, Reason reason, ULong count, Work work)
@@ -345,6 +350,7 @@ void causes_forget(void)
    array_clear(accounts);
    ledger_release(&ledger);
    ledger_init(&ledger);
+   path_costs_forget();
 }
 
 static void on_begin(const HChar* why_no_lines)
@@ -355,6 +361,7 @@ static void on_begin(const HChar* why_no_lines)
    accounts = NEW_ARRAY(Account);
    finalisers = NEW_ARRAY(Finaliser);
    ledger_init(&ledger);
+   path_costs_init();
 }
 
 static void on_give_up(Obstacle obstacle, const HChar* why)

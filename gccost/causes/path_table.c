@@ -104,6 +104,12 @@ static UInt last_call_of(Culprit culprit, XArray* sites)
    return call;
 }
 
+static void number_calls_of(const HeapPoint* point, XArray* scratch)
+{
+   FOR_EACH (const LivePath, live, point->paths)
+      live->path->call = last_call_of(live->path->culprit, scratch);
+}
+
 static void start_again(XArray** array, SizeT element_size)
 {
    if (*array)
@@ -130,6 +136,10 @@ void path_table_gather(const XArray* sites)
       UInt end = last_call_of(path->path->culprit, scratch);
       VG_(addToXA)(ends, &end);
    }
+   FOR_EACH (const HeapPoint, point, census_history())
+      number_calls_of(point, scratch);
+   if (census_flush_point())
+      number_calls_of(census_flush_point(), scratch);
    VG_(deleteXA)(scratch);
    VG_(HT_destruct)(call_numbers, VG_(free));
 }

@@ -6,6 +6,7 @@
 #include "causes/path_table.h"
 #include "causes/reasons.h"
 #include "engine/engine.h"
+#include "heap/paths.h"
 #include "output/site_names.h"
 #include "output/summary.h"
 
@@ -107,6 +108,14 @@ static void write_reason(Stream* out, const ReasonTotals* reason)
    json_end_record(&json);
 }
 
+static void add_pair(Json* json, ULong id, ULong words)
+{
+   json_open(json, NULL, '[');
+   json_number(json, NULL, id);
+   json_number(json, NULL, words);
+   json_close(json, ']');
+}
+
 static void write_point(Stream* out, const HeapPoint* point)
 {
    Json json = json_begin_record(out, "heap");
@@ -116,12 +125,12 @@ static void write_point(Stream* out, const HeapPoint* point)
    json_number_if(point->heap_words > 0, &json, "heap", point->heap_words);
    json_number(&json, "live", point->live_words);
    json_open(&json, "sites", '[');
-   FOR_EACH (const LiveWords, words, point->sites) {
-      json_open(&json, NULL, '[');
-      json_number(&json, NULL, words->site);
-      json_number(&json, NULL, words->words);
-      json_close(&json, ']');
-   }
+   FOR_EACH (const LiveWords, words, point->sites)
+      add_pair(&json, words->site, words->words);
+   json_close(&json, ']');
+   json_open(&json, "paths", '[');
+   FOR_EACH (const LivePath, live, point->paths)
+      add_pair(&json, live->path->call, live->words);
    json_close(&json, ']');
    json_end_record(&json);
 }

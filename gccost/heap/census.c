@@ -14,14 +14,16 @@ static Peaks peaks; // before the flush, since the program may go on without zer
 static ULong n_cycles, n_walks, stride;
 static ULong zeroed_at; // by counters_counted
 
-static HeapPoint point_of(const Census* census, ULong cycle)
+static HeapPoint point_of(const Census* census, ULong cycle, Weight weight)
 {
+   paths_weigh_live(weight);
    HeapPoint point = {cycle,
                       counters_counted() - zeroed_at,
                       census->heap_words,
                       .live_c_bytes = census->live_c_bytes,
                       .time = work_done(),
-                      .sites = NEW_ARRAY(LiveWords)};
+                      .sites = NEW_ARRAY(LiveWords),
+                      .paths = paths_pick_live(weight)};
    UInt n_sites = site_count();
    for (UInt id = 0; id < n_sites; id++)
       point.live_words += census->sites[id].live;
@@ -33,9 +35,15 @@ static HeapPoint point_of(const Census* census, ULong cycle)
    return point;
 }
 
+static void release(const HeapPoint* point)
+{
+   VG_(deleteXA)(point->sites);
+   VG_(deleteXA)(point->paths);
+}
+
 static void keep_higher(HeapPoint* kept, HeapPoint other)
 {
-   VG_(deleteXA)(other.live_words >= kept->live_words ? kept->sites : other.sites);
+   release(other.live_words >= kept->live_words ? kept : &other);
    if (other.live_words >= kept->live_words)
       *kept = other;
 }
@@ -62,7 +70,7 @@ static void add_point(HeapPoint point)
 static void forget_flush(void)
 {
    if (flush_point.sites)
-      VG_(deleteXA)(flush_point.sites);
+      release(&flush_point);
    flush_point = (HeapPoint){0};
 }
 
@@ -82,10 +90,8 @@ void census_add(const Census* census)
       for (UInt id = 0; id < n_sites; id++)
          life[id].at_flush = census->sites[id];
       forget_flush();
-      if (census->kind == CENSUS_AT_FLUSH) {
-         flush_point = point_of(census, 0);
-         paths_weigh_live(WEIGHT_LIVE_AT_FLUSH);
-      }
+      if (census->kind == CENSUS_AT_FLUSH)
+         flush_point = point_of(census, 0, WEIGHT_LIVE_AT_FLUSH);
       return;
    }
    for (UInt id = 0; id < n_sites; id++) {
@@ -97,7 +103,7 @@ void census_add(const Census* census)
       peaks.heap_words = VG_MAX(peaks.heap_words, census->heap_words);
       return;
    }
-   HeapPoint point = point_of(census, n_cycles + 1);
+   HeapPoint point = point_of(census, n_cycles + 1, WEIGHT_LIVE_AT_WALK);
    for (UInt id = 0; id < n_sites; id++) {
       life[id].peak = VG_MAX(life[id].peak, census->sites[id].live);
       if (point.live_words >= peaks.live_words)
@@ -170,7 +176,7 @@ void census_init(void)
 void census_zero(void)
 {
    FOR_EACH (const HeapPoint, point, history)
-      VG_(deleteXA)(point->sites);
+      release(point);
    array_clear(history);
    array_clear(lives);
    forget_flush();

@@ -44,6 +44,7 @@ typedef struct {
    ULong instructions, heap_words, live_words, live_c_bytes;
    ULong time;    // by work_done
    XArray* sites; // LiveWords, for each with at least a thousandth of the live words
+   XArray* paths; // LivePath (paths.h)
 } HeapPoint;
 
 typedef struct {

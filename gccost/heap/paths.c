@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 #include "heap/paths.h"
 
+#include "base/observers.h"
 #include "engine/costs/counters.h"
 #include "heap/block_records.h"
 #include "heap/walker.h"
@@ -12,6 +13,7 @@ enum {
    SAMPLES_PER_DOUBLING = 1 << 15,
    INSTRUCTIONS_PER_SAMPLE = 25000, // samples as rare as this cost next to nothing
    CONTEXTS_PER_DOUBLING = 1 << 14,
+   MOST_PICKED = 128,
 };
 // What is left of a weight after a dump. It then decides only for a site with no newer sample.
 #define FADED 1e-9
@@ -25,9 +27,10 @@ typedef struct {
 Long words_until_sample;
 
 static VgHashTable* paths;
-static XArray* by_site;                   // Path*
+static XArray *by_site, *by_id;           // Path*
 static XArray *old_blocks, *young_blocks; // Sample; the first in the order of their records
-static XArray* weighed[2];                // Path*: those with each weight of live words
+static XArray* weighed[3];                // Path*: those with each weight of live words
+static OBSERVERS(Path* path, Weight weight, double amount) observers;
 static struct {
    ULong period, n_samples, began_at;
    UWord n_contexts;
@@ -49,7 +52,7 @@ Path* path_of(Culprit culprit)
       return path;
    Path** first = ARRAY_SLOT(Path*, by_site, spot_site(culprit.spot)->id);
    path = VG_(perm_malloc)(sizeof(Path), sizeof(UWord));
-   *path = (Path){{NULL, query.node.key}, *first, culprit};
+   *path = (Path){{NULL, query.node.key}, *first, culprit, 1 + (UInt)VG_(addToXA)(by_id, &path)};
    VG_(HT_add_node)(paths, path);
    return *first = path;
 }
@@ -59,9 +62,20 @@ Path* paths_of_site(UInt site)
    return *ARRAY_SLOT(Path*, by_site, site);
 }
 
+Path* path_with_id(UInt id)
+{
+   return *(Path**)VG_(indexXA)(by_id, id - 1);
+}
+
 void path_weigh(Path* path, Weight weight, double amount)
 {
    path->weights[weight] += counters.counting ? amount : amount * FADED;
+   NOTIFY(observers, path, weight, amount);
+}
+
+void paths_observe_weighing(void (*observer)(Path* path, Weight weight, double amount))
+{
+   OBSERVE(observers, observer);
 }
 
 static void begin_stretch(ULong period)
@@ -129,6 +143,27 @@ void paths_weigh_live(Weight weight)
       weigh_if_live(sample, sample->block, weight);
 }
 
+// Lay the weights end to end, and pick the path at every step along them.
+XArray* paths_pick_live(Weight weight)
+{
+   const XArray* live = weighed[weight - WEIGHT_LIVE_AT_PEAK];
+   double step = 0;
+   FOR_EACH (Path* const, path, live)
+      step += (*path)->weights[weight] / MOST_PICKED;
+   XArray* picked = NEW_ARRAY(LivePath);
+   double carried = step / 2;
+   FOR_EACH (Path* const, path, live) {
+      double words = (*path)->weights[weight];
+      if (!paths_of_site(spot_site((*path)->culprit.spot)->id)->next_in_site)
+         continue;
+      if (words < step && (carried += words) < step)
+         continue;
+      carried -= words < step ? step : 0;
+      VG_(addToXA)(picked, &(LivePath){*path, (ULong)VG_MAX(words, step)});
+   }
+   return picked;
+}
+
 static Sample *next_to_move, *end_of_moved, *end_of_samples;
 
 static UWord next_index(void)
@@ -158,11 +193,10 @@ void paths_end_moving(void)
 
 void paths_zero(void)
 {
-   VG_(HT_ResetIter)(paths);
-   for (Path* path; (path = VG_(HT_Next)(paths));) {
-      path->direct = path->published = (Work){0};
+   FOR_EACH (Path*, path, by_id) {
+      (*path)->direct = (*path)->published = (Work){0};
       for (Weight weight = 0; weight < WEIGHT_LIVE_AT_PEAK; weight++)
-         path->weights[weight] *= FADED;
+         (*path)->weights[weight] *= FADED;
    }
    begin_stretch(VG_MAX(stretch.period / 8, FIRST_PERIOD));
 }
@@ -176,6 +210,7 @@ void paths_init(void)
 {
    paths = VG_(HT_construct)("gccost.paths");
    by_site = NEW_ARRAY(Path*);
+   by_id = NEW_ARRAY(Path*);
    old_blocks = NEW_ARRAY(Sample);
    young_blocks = NEW_ARRAY(Sample);
    for (UInt i = 0; i < COUNT_OF(weighed); i++)

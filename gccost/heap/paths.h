@@ -15,8 +15,13 @@ typedef enum {
    WEIGHT_PROMOTED, // of those
    WEIGHT_MAJOR,    // words allocated in the major heap
    WEIGHT_PRESSURE, // major cycles asked for
+   // The collector's instructions for the last three (causes/path_costs.h).
+   WEIGHT_PROMOTION_COST,
+   WEIGHT_MAJOR_COST,
+   WEIGHT_PRESSURE_COST,
    WEIGHT_LIVE_AT_PEAK,
    WEIGHT_LIVE_AT_FLUSH,
+   WEIGHT_LIVE_AT_WALK, // the last one
    N_WEIGHTS
 } Weight;
 
@@ -24,6 +29,8 @@ typedef struct Path {
    VgHashNode node;
    struct Path* next_in_site;
    Culprit culprit;
+   UInt id;   // dense, from 1
+   UInt call; // its number in the profile's tree of calls, if a heap point has it
    double weights[N_WEIGHTS];
    Work direct;    // what it was seen to cause, with no sampling
    Work published; // what the call graph has been charged for it
@@ -34,7 +41,9 @@ void paths_init(void);
 Path* path_of(Culprit culprit);
 // The others follow by `next_in_site`. NULL if it has none.
 Path* paths_of_site(UInt site);
+Path* path_with_id(UInt id);
 void path_weigh(Path* path, Weight weight, double amount);
+void paths_observe_weighing(void (*observer)(Path* path, Weight weight, double amount));
 
 // Counts words allocated down to the next sample. Generated code uses it directly.
 extern Long words_until_sample;
@@ -46,8 +55,16 @@ void paths_follow_old_block(Path* path, double words);
 // Or it is in a minor heap. This holds for one walk.
 void paths_follow_young_block(Path* path, double words, Addr block);
 void paths_forget_young_blocks(void);
-// Sets one of the two weights of live words, from the walk that has just been made.
+// Sets one of the weights of live words, from the walk that has just been made.
 void paths_weigh_live(Weight weight);
+
+typedef struct {
+   Path* path;
+   ULong words;
+} LivePath;
+
+// A new array of LivePath: a few that stand for all with that weight, less the only paths of sites.
+XArray* paths_pick_live(Weight weight);
 
 // While block_records is being compacted: the index of the next record that is followed, or ~0.
 // Say where that record goes, if it is kept, and then ask again.

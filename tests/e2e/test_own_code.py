@@ -96,6 +96,22 @@ def test_opams_copy_is_shown_but_is_not_the_users(moved, tmp_path):
     check_charged(json.loads(gccost(moved, "annotate", "--json", env=switch)))
 
 
+def test_a_file_that_only_shares_a_packages_path_is_not_its_source(moved, tmp_path):
+    project = shutil.copytree(moved, tmp_path / "project")
+    (project / "src").mkdir()
+    (project / "src/pkg.ml").write_text("let unrelated = 1\n" * 5)
+    check_charged(json.loads(gccost(project, "annotate", "--json")))
+    assert "unrelated" not in gccost(project, "html", "-o", "-")
+
+
+def test_each_moment_has_the_callers_of_that_time(tmp_path):
+    result = profile(BUILD, tmp_path, [OCAMLS[0].compile("paths/turns", tmp_path)], NO_CACHES)
+    report = json.loads(gccost(tmp_path, "annotate", "--json", "--library=Pkg", result.path))
+    assert report["heap"][0]["sites"][0]["function"] == "Main.first"
+    peaks = {site["function"]: site["peak_live_words"] for site in report["sites"] if site["via"]}
+    assert peaks == pytest.approx({"Main.first": 900_000, "Main.second": 2_700_000}, rel=0.02)
+
+
 def test_run_takes_the_reports_options(tmp_path):
     program = OCAMLS[0].compile("paths/package", tmp_path)
     (tmp_path / "elsewhere").mkdir()

@@ -62,6 +62,17 @@ def test_each_callers_share_is_within_a_point(build, ocaml, run):
 
 
 @main_build_ocamls
+def test_callers_in_different_phases_pay_what_their_words_cost_then(build, ocaml, run):
+    apart = Counter()
+    for site in run(ocaml, "phases.ml", "apart").json["sites"]:
+        apart[site["function"]] += site["caused_Ir"]
+    early, late = apart["Phases.own_early"], apart["Phases.own_late"]
+    assert late > 1.5 * early
+    found = shares(run(ocaml, "phases.ml"), "shared", "caused_Ir", ("early", "late"))
+    assert found == within_a_point(early, late)
+
+
+@main_build_ocamls
 def test_a_finding_names_the_caller_that_causes_it(build, ocaml, run):
     result = run(ocaml, "helper_callers", "bad")
     finding = result.json["findings"][0]
@@ -102,13 +113,19 @@ def test_names_say_where_a_function_is(build, ocaml, run):
     assert not re.search(r"Names\.(fun_|loop)", report)
     assert {"Names.loop", "Names.loop#2"} <= result.functions.keys()
     assert "Names.anonymous" in gccost("annotate", "--callers", "keep", result.path)
+    for name in "names.ml:15", "Names.anonymous.(fun)  names.ml:15", "(fun) (names.ml:15)":
+        assert "Names.each" in gccost("annotate", "--callers", name, result.path)
+    assert "1 more caller" in gccost(
+        "annotate", "--callers=make", "--top=2", run(ocaml, "planted.ml").path
+    )
 
 
 @pytest.mark.parametrize(
     ("name", "cause"),
     [
         ("nothing", "no function named nothing ran"),
-        ("(fun)", "could be any of: Names.fun_"),
+        ("(fun)", "could be any of: Names.anonymous.(fun) (names.ml:15), "),
+        ("loop", "could be any of: Names.first.loop (names.ml:7), Names.second.loop"),
         ("caml_program", "is library code"),
     ],
 )
@@ -216,6 +233,15 @@ def test_folded_stacks_agree_on_the_totals(run):
         stacks = dict(line.rsplit(" ", 1) for line in text.splitlines())
         assert sum(map(int, stacks.values())) == total
         assert "Planted.entry;Planted.large;Planted.make" in stacks
+
+
+@pytest.mark.parametrize("output", ["-", "/dev/stdout"])
+def test_an_export_is_added_to_a_log(run, tmp_path, output):
+    (tmp_path / "log").write_text("earlier\n")
+    export = [BUILD.gccost, "export", "--format=folded", run(DEBIANS_OCAML, "planted.ml").path]
+    execute(["sh", "-c", '"$@" >>log', "sh", *export, "-o", output], tmp_path)
+    assert (tmp_path / "log").read_text().startswith("earlier\n")
+    assert "Planted.make" in (tmp_path / "log").read_text()
 
 
 def test_names_stay_text_in_the_exports(run, tmp_path):

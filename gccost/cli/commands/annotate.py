@@ -84,6 +84,8 @@ def _print_callers(profile: Profile, options: argparse.Namespace, selection: Sel
 def _execute(options: argparse.Namespace) -> int:
     if options.callers is not None and options.source:
         raise UserError("give either --callers or --source")
+    if options.callers is not None and (options.event, options.group_by) != ("Ir", "line"):
+        raise UserError("--callers takes neither --event nor --group-by")
     profile = files.read_profiles(options)
     top = options.top
     if top is None:

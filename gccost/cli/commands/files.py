@@ -5,6 +5,7 @@ import argparse
 import errno
 import os
 import shutil
+import sys
 from pathlib import Path
 
 from ..errors import UserError
@@ -14,6 +15,8 @@ from ..profile.merge import merge
 from ..profile.model import Profile
 from ..profile.packages import charge_packages
 from ..profile.paths import CallPath
+
+_STREAM_FOLDERS = Path("/dev"), Path("/dev/fd"), Path("/proc/self/fd")
 
 
 def _modules(text: str) -> list[str]:
@@ -73,7 +76,12 @@ def describe_profiles(parser: argparse.ArgumentParser) -> None:
 
 def describe_output(parser: argparse.ArgumentParser, name: str) -> None:
     parser.add_argument(
-        "-o", "--output", metavar=name, type=Path, required=True, help="the file to write"
+        "-o",
+        "--output",
+        metavar=name,
+        type=Path,
+        required=True,
+        help="the file to write, or - for standard output",
     )
 
 
@@ -126,9 +134,14 @@ def _is_profile(path: Path, inputs: list[Path]) -> bool:
 
 
 def _write(path: Path, content: bytes) -> None:
-    """A file is replaced whole or not at all. A pipe or a device is written to."""
-    if path.exists() and not path.is_file():
-        path.write_bytes(content)
+    """A file is replaced whole or not at all. A stream, such as /dev/stdout, is added to."""
+    if path == Path("-"):
+        sys.stdout.buffer.write(content)
+        sys.stdout.flush()
+        return
+    if (path.exists() and not path.is_file()) or path.parent in _STREAM_FOLDERS:
+        with path.open("ab") as stream:
+            stream.write(content)
         return
     path = Path(os.path.realpath(path))
     if path.exists() and not os.access(path, os.W_OK):
@@ -150,5 +163,7 @@ def write_output(options: argparse.Namespace, content: bytes) -> None:
         if _is_profile(path, options.files):
             raise UserError(f"{path} is a profile; give the output another name")
         _write(path, content)
+    except BrokenPipeError:
+        raise
     except OSError as error:
         raise UserError(f"cannot write {path}: {error.strerror}") from error

@@ -38,7 +38,8 @@ def _function(function: Function) -> Json:
 
 
 def _entry(entry: Entry) -> Json:
-    return {"kind": entry.kind, **entry.place._asdict(), "caused_Ir": entry.cost}
+    caller = entry.caller and entry.caller._asdict()
+    return {"kind": entry.kind, **entry.place._asdict(), "caller": caller, "caused_Ir": entry.cost}
 
 
 def finding_as_json(finding: Finding) -> Json:

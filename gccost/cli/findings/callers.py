@@ -48,11 +48,11 @@ def _weighed_paths(diagnosis: Diagnosis, profile: Profile) -> list[tuple[CallPat
     return [(path, path.caused) for path in paths] if is_caused else []
 
 
-def caller_behind(diagnosis: Diagnosis, profile: Profile) -> Place | None:
-    """Goes outward to the first function that has several callers. With none, the rule's stands."""
-    weighed = _weighed_paths(diagnosis, profile)
+def caller_among(
+    weighed: list[tuple[CallPath, int]], callee: str, profile: Profile, known: Place | None = None
+) -> Place | None:
+    """Goes outward to the first function that has several callers. With none, `known` stands."""
     callers = [(_callers(path, profile), weight) for path, weight in weighed]
-    callee = diagnosis.place.function
     for _ in range(_FURTHEST if any(weight for _, weight in weighed) else 0):
         shares: Counter[Place] = Counter()
         for outward, weight in callers:
@@ -62,10 +62,15 @@ def caller_behind(diagnosis: Diagnosis, profile: Profile) -> Place | None:
         named = [function for function in profile.functions if function.id.name == callee]
         lines = {use.place for use in uses_of(profile, named) if use.place.function != callee}
         if not caller or caller.function == ROOT:
-            return None if len(shares) > 1 else diagnosis.caller
+            return None if len(shares) > 1 else known
         if len(shares) > 1 or len(lines) > 1:
             return caller
-        if diagnosis.caller:
+        if known:
             break
         callee = caller.function
-    return diagnosis.caller
+    return known
+
+
+def caller_behind(diagnosis: Diagnosis, profile: Profile) -> Place | None:
+    weighed = _weighed_paths(diagnosis, profile)
+    return caller_among(weighed, diagnosis.place.function, profile, diagnosis.caller)

@@ -14,6 +14,7 @@ from ..profile.heap import BYTECODE, NO_OWNER, Heap
 from ..profile.model import Profile
 from ..profile.places import Place
 from ..text import percent
+from .callers import caller_among
 from .calls import dividing_calls
 from .costs import matters
 from .finding import Finding
@@ -21,8 +22,8 @@ from .finding import Finding
 _MOST_ENTRIES = 3
 _ENOUGH = 0.505  # of the GC's cost, so that rounded shares still add up to half
 _LEAST_ENTRY = 0.05  # of the GC's cost
-_NEARLY_ALL = 0.9
-_INNER_MODULES = 2
+_NEARLY_ALL = 0.9  # of the GC's cost
+_INNER_MODULES = 2  # that are named for a call
 
 
 class Entry(NamedTuple):
@@ -30,6 +31,7 @@ class Entry(NamedTuple):
     place: Place
     cost: int  # none of which is in another entry
     modules: list[str]  # within a call, those whose lines cause most
+    caller: Place | None = None  # of a shared line or function, if one is behind it
 
 
 def _largest(kind: str, heap: Heap, key: Callable[[Place], Place], whole: int) -> list[Entry]:
@@ -61,6 +63,14 @@ def _calls(heap: Heap, profile: Profile) -> list[Entry]:
     return sorted(entries, key=lambda entry: -entry.cost)
 
 
+def _with_caller(entry: Entry, heap: Heap, profile: Profile) -> Entry:
+    if entry.kind not in ("line", "function"):
+        return entry
+    function, _, line = entry.place
+    own = (p for p in heap.paths or [] if p.site[0] == function and line in (None, p.site.line))
+    return entry._replace(caller=caller_among([(p, p.caused) for p in own], function, profile))
+
+
 def _fewest_enough(entries: list[Entry], whole: int) -> list[Entry]:
     """One line that is most of the cost needs no others beside it."""
     return entries[:1] if entries and entries[0].cost >= _NEARLY_ALL * whole else entries
@@ -88,7 +98,7 @@ def focus_of(profile: Profile, findings: list[Finding]) -> list[Entry]:
     for way in ways:
         tried.append(entries := way())
         if sum(entry.cost for entry in entries) >= _ENOUGH * whole:
-            return _fewest_enough(entries, whole)
+            return [_with_caller(each, heap, profile) for each in _fewest_enough(entries, whole)]
     return max(tried, key=lambda entries: sum(entry.cost for entry in entries))
 
 

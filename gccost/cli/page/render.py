@@ -83,6 +83,7 @@ def render(profile: Profile) -> str:
         "objects": sortable(object_table(profile)),
     }
     linked = {*places_drawn(heap), *_held_places(profile), *(entry.place for entry in focus)}
+    linked |= {entry.caller for entry in focus if entry.caller}
     linked = linked.union(*(table.places for table in tables.values() if table))
     source = annotated_source(profile, ordered, linked)
     script = "".join((_FOLDER / f"{name}.js").read_text(encoding="utf-8") for name in _SCRIPTS)

@@ -77,6 +77,8 @@ class HeapPoint:
     live_words: int
     sites: Counter[Place]  # those with at least a thousandth of the live words
     time: int | None = None  # in thousandths of the process's own work, up to this point's dump
+    # A sample of how the sites with several paths divide. Their words are in `live_at_peak`.
+    paths: list[CallPath] = field(default_factory=list)
 
 
 @dataclass

@@ -8,7 +8,6 @@ say how each of its sites divides among the user's lines.
 from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
-from functools import cache
 
 from ..grouping import grouped
 from .analyses.heap import add_sites
@@ -18,6 +17,7 @@ from .paths import CallPath
 from .places import Place
 
 Weigh = Callable[[CallPath], int]
+Callers = dict[Place, dict[Place, list[CallPath]]]  # by the package's line, and then the user's
 
 # What best divides each of a site's figures. The first five are the paths' own.
 _WEIGHTS: dict[str, Weigh] = {
@@ -50,19 +50,32 @@ def _is_within(name: str, library: str) -> bool:
     return f"{name.lower()}.".startswith(f"{library.lower()}.")
 
 
+def _named_by(library: str, names: set[str]) -> set[str]:
+    """Within a project, Shop.Catalog is known as Catalog."""
+    outermost = {name for name in names if _is_within(name, library)}
+    return outermost or {name for name in names if f".{library.lower()}." in name.lower()}
+
+
+def _users_modules(profile: Profile, code: set[tuple[str, str | None]]) -> set[str]:
+    own: set[str] = set()
+    for module, file in {(_module(name), file) for name, file in code}:
+        if module and file and module not in own and profile.source_finder.is_users(file, module):
+            own.add(module)
+    return own
+
+
 def _package_names(profile: Profile, libraries: Sequence[str]) -> set[str]:
     """If none of the program's source is here, nothing tells a package from the rest."""
     heap = profile.heap or Heap()
     code = {(f.id.name, f.id.file) for f in profile.functions if f.id not in profile.library}
     code |= {site.id[:2] for site in heap.sites}
-    is_users = cache(profile.source_finder.is_users)
-    own = {_module(name) for name, file in code if file and is_users(file)} - {None}
+    own = _users_modules(profile, code)
     if own or libraries:  # a function that was always inlined is only in the paths
         code |= {place[:2] for place in set().union(*(path.frames for path in heap.paths or []))}
-        own = {_module(name) for name, file in code if file and is_users(file)} - {None}
+        own = _users_modules(profile, code)
     names = {name for name, _ in code if own and (module := _module(name)) and module not in own}
     for library in libraries:
-        named = {name for name, _ in code if _is_within(name, library)}
+        named = _named_by(library, {name for name, _ in code})
         if not named and not any(_is_within(f.name, library) for f in profile.library):
             profile.notes.append(f"--library: no module named {library} ran.")
         names |= named
@@ -116,22 +129,35 @@ def _divided(site: Site, lines: dict[Place, list[CallPath]]) -> list[Site]:
     ]
 
 
-def _point(point: HeapPoint, callers: dict[Place, dict[Place, list[CallPath]]]) -> HeapPoint:
+def _point(point: HeapPoint, callers: Callers, packages: set[str]) -> HeapPoint:
+    """A site too small to be in the point's own sample divides as it does over the run."""
+    charged = (_charged(path, packages) for path in point.paths)
+    sampled = _callers(p for p in charged if p.site in callers.get(p.frames[-1], ()))
     sites: Counter[Place] = Counter()
     for site, words in point.sites.items():
-        lines = callers.get(site)
+        lines = sampled.get(site) or callers.get(site)
         parts = zip(lines, _parts(words, lines.values(), _live), strict=True) if lines else None
         sites.update(dict(parts) if parts else {site: words})
     return replace(point, sites=+sites)
 
 
+def _with_own_peak(site: Site, history: list[HeapPoint], other_peak: int) -> Site:
+    """A package's line may peak for one caller, and another caller's words at another time."""
+    seen = (point.sites[site.id] for point in history)
+    peak = max(other_peak, *seen, site.words["live_at_peak"] or 0, site.words["live_at_exit"] or 0)
+    return replace(site, words=site.words | {"peak_live": peak})
+
+
+def _callers(paths: Iterable[CallPath]) -> Callers:
+    return {
+        site: grouped(its_paths, lambda path: path.site)
+        for site, its_paths in grouped(paths, lambda path: path.frames[-1]).items()
+    }
+
+
 def _charged_heap(heap: Heap, packages: set[str]) -> Heap:
     paths = [_charged(path, packages) for path in heap.paths or []]
-    of_packages = (path for path in paths if path.frames[-1].function in packages)
-    callers = {
-        site: grouped(its_paths, lambda path: path.site)
-        for site, its_paths in grouped(of_packages, lambda path: path.frames[-1]).items()
-    }
+    callers = _callers(path for path in paths if path.frames[-1].function in packages)
     if not callers:
         return heap
     sites = [
@@ -139,8 +165,15 @@ def _charged_heap(heap: Heap, packages: set[str]) -> Heap:
         for site in heap.sites
         for part in (_divided(site, callers[site.id]) if site.id in callers else [site])
     ]
-    history = [_point(point, callers) for point in heap.history]
-    return replace(heap, sites=add_sites(sites), history=history, paths=paths, original=heap)
+    history = [_point(point, callers, packages) for point in heap.history]
+    charted = {site for point in heap.history for site in point.sites}
+    lines = {line for site in charted & callers.keys() for line in callers[site]}
+    own = {s.id: s.words["peak_live"] or 0 for s in heap.sites if s.id not in callers}
+    sites = [
+        _with_own_peak(site, history, own.get(site.id, 0)) if site.id in lines else site
+        for site in add_sites(sites)
+    ]
+    return replace(heap, sites=sites, history=history, paths=paths, original=heap)
 
 
 def charge_packages(profile: Profile, libraries: Sequence[str] = ()) -> Profile:

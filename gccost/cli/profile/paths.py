@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable
 from typing import NamedTuple
 
 from ..grouping import grouped
-from .places import Place
+from .places import Place, shown
 from .values import sum_if_known
 
 MOST_FRAMES = 1000  # a longer path keeps its innermost
@@ -70,4 +70,7 @@ def add_paths(paths: Iterable[CallPath]) -> list[CallPath]:
 def frame_names(paths: list[CallPath], first_lines: dict[str, Place]) -> dict[str, str]:
     """A name for each function that tells it from the others, where its frame has no line."""
     functions = {place.function for path in paths for place in path.frames}
-    return {name: first_lines[name].located if name in first_lines else name for name in functions}
+    return {
+        name: first_lines[name].located if name in first_lines else shown(name)
+        for name in functions
+    }

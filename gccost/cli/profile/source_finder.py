@@ -5,15 +5,19 @@ import glob
 import os
 import re
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from functools import cached_property
 from pathlib import Path, PurePath
 
+from ..grouping import grouped
 from .places import FunctionId
 
 # What dune puts before a path within a project. Dune 3 writes the first for packages too.
 _DUNE_FOLDER = re.compile(r"^/workspace_root/|^(?:.*/)?_build/(?:\.sandbox/[^/]+/)?[^/]+/")
 _INSTALLED = re.compile(r"/(?:\.opam|_opam|\.opam-switch|_build/_private)/|^/usr/lib(?:64)?/")
 _SWITCH = re.compile(r"(.*)/\.opam-switch/build/")
+_WRITTEN_NAME = re.compile(r"(?:.*\.)(?!entry$|fun_\d|anon_fn)([a-z_]\w*)(?:#\d+)?")
+_LEAST_NAMES = 0.5  # a preprocessor may have made the others
 _SYSTEM_LIBRARIES = "/usr/lib/ocaml", "/usr/lib/*/ocaml/*"
 
 
@@ -22,6 +26,13 @@ def _on_disk(file: str) -> str:
     if os.path.exists(file):
         return file
     return re.sub(r"\\x([89a-f][0-9a-f])", lambda m: os.fsdecode(bytes.fromhex(m[1])), file)
+
+
+def _defines(path: Path, functions: list[str]) -> bool:
+    names = {found[1].encode() for found in map(_WRITTEN_NAME.fullmatch, functions) if found}
+    with suppress(OSError):
+        return len(names & set(re.findall(rb"\w+", path.read_bytes()))) >= _LEAST_NAMES * len(names)
+    return True
 
 
 class SourceFinder:
@@ -49,17 +60,26 @@ class SourceFinder:
         parts = [part for part in PurePath(file).parts if part not in ("/", "..")]
         yield from (root.joinpath(*parts[n:]) for n in range(len(parts)) for root in self._roots)
 
-    def _own(self, file: str) -> Path | None:
-        return next((p for p in self._in_project(_on_disk(file)) if os.path.isfile(p)), None)
-
-    def is_users(self, file: str) -> bool:
-        path = self._own(file)
-        return path is not None and not _INSTALLED.search(str(path))
-
     @cached_property
-    def _modules(self) -> dict[str | None, str]:
-        """The outermost module of each file's functions."""
-        return {each.file: each.name.partition(".")[0].lower() for each in self._functions}
+    def _by_file(self) -> dict[str | None, dict[str, list[str]]]:
+        """The names of each file's functions, by their outermost module."""
+        return {
+            file: grouped((each.name for each in functions), lambda name: name.partition(".")[0])
+            for file, functions in grouped(self._functions, lambda each: each.file).items()
+        }
+
+    def _own(self, file: str, module: str | None = None) -> Path | None:
+        """Dune names a package's src/error.ml just as it would the project's own."""
+        path = next((p for p in self._in_project(_on_disk(file)) if os.path.isfile(p)), None)
+        modules = self._by_file.get(file, {})
+        if not (path and modules and file.endswith(".ml")) or str(path) == _on_disk(file):
+            return path
+        wanted = [modules.get(module, [])] if module else modules.values()
+        return path if any(_defines(path, names) for names in wanted) else None
+
+    def is_users(self, file: str, module: str) -> bool:
+        path = self._own(file, module)
+        return path is not None and not _INSTALLED.search(str(path))
 
     def _switches(self, file: str) -> list[str]:
         """Of opam: the one that built the file, the environment's, and the project's own."""
@@ -69,7 +89,8 @@ class SourceFinder:
 
     def _installed(self, file: str) -> Path | None:
         """A package installs its sources in one folder, and its modules start with its name."""
-        module, name = self._modules.get(file, ""), glob.escape(PurePath(file).name)
+        module = next(iter(self._by_file.get(file, ())), "").lower()
+        name = glob.escape(PurePath(file).name)
         if not module.isidentifier():
             return None
         package = module.partition("_")[0]

@@ -34,7 +34,7 @@ def caller_lines(
     lines = wrapped(styled(f"{heading}, {run} of the run", HEADING))
     lines += wrapped(styled("    ".join(sizes)))
     table = caller_table(function, start, selection.top, selection.threshold)
-    if not table.items:
+    if not (table.items or table.left_out):
         return [*lines, styled("None of your code calls it.")]
     legend = "Each row calls the one above it. A < marks one of several callers."
     return [*lines, Text(), *drawn(table), styled(legend, QUIET)]

@@ -42,6 +42,8 @@ def _focus(profile: Profile, findings: list[Finding]) -> list[Text]:
         line = f"{focus_weight(entry, profile)}: {entry.place.located}"
         if entry.modules:
             line += f"; led by {' and '.join(entry.modules)}"
+        if entry.caller:
+            line += f", mostly for {entry.caller.located}"
         lines += wrapped(styled(line), "   ")
     return lines
 

@@ -7,9 +7,8 @@
 //   of instructions that no native run has. Here it *gives way* instead: it sleeps until another
 //   thread has done something, and then looks once more.
 // - How many of a runtime's domains take part in a collection depends on which have started or
-// ended by
-//   then. Here threads queue in an order that follows from what they do: one that is created, or
-//   woken from a futex, has its place from that moment, however long the kernel takes over it.
+//   ended by then. Here threads queue in an order that follows from what they do: one that is
+//   created, or woken from a futex, has its place from that moment, however long the kernel takes.
 //
 // The program sees only another schedule. The queue is a preference, and no lock: a thread that
 // does not come for its turn is passed over. Input, timers and signals still arrive when they will.

@@ -22,7 +22,15 @@ from ..paths import add_paths
 from ..places import Place, Renaming, place_renamer, read_place
 from ..values import Json, Record, number, number_or_none, sum_if_known, text_or_none
 from .analysis import Analysis, Reading
-from .paths import paths_add_up, paths_as_json, read_paths, renamed_paths
+from .paths import (
+    Stacks,
+    paths_add_up,
+    paths_as_json,
+    read_live_paths,
+    read_paths,
+    read_stacks,
+    renamed_paths,
+)
 
 _WORK_EVENTS = "Ir", "L1m", "LLm"
 
@@ -95,13 +103,14 @@ def _read_reason(record: Record, reading: Reading) -> Reason:
     )
 
 
-def _read_point(record: Record, places: dict[int, Place]) -> HeapPoint:
+def _read_point(record: Record, places: dict[int, Place], stacks: Stacks) -> HeapPoint:
     sites: Counter[Place] = Counter()
     for site, live in record["sites"]:
         sites[places[site]] += number(live)
     when = number_or_none(record["cycle"]), number(record["Ir"])
     words = number_or_none(record["heap"]), number(record["live"])
-    return HeapPoint(*when, *words, sites, number_or_none(record.get("time")))
+    time = number_or_none(record.get("time"))
+    return HeapPoint(*when, *words, sites, time, read_live_paths(record, stacks))
 
 
 def _read(opening: Record, reading: Reading) -> Heap | None:
@@ -114,16 +123,18 @@ def _read(opening: Record, reading: Reading) -> Heap | None:
     if not opening["has_lines"] and runtime and runtime.mode == "bytecode":
         notes.append(f"{runtime.title} lines need native code; bytecode has only its C sites.")
     heap, places = Heap(paths=None), places_by_id(reading)
+    stacks: Stacks = []
     for record in reading.contents.records:
         match record["record"]:
             case "site":
                 heap.sites.append(_read_site(record, reading))
             case "paths":
-                heap.paths = read_paths(record, places, heap.sites)
+                stacks = read_stacks(record, places)
+                heap.paths = read_paths(record, stacks, heap.sites)
             case "reason":
                 heap.reasons.append(_read_reason(record, reading))
             case "heap":
-                heap.history.append(_read_point(record, places))
+                heap.history.append(_read_point(record, places, stacks))
     # A line is recorded once in its own function, and once more where that was inlined.
     heap.sites = add_sites(heap.sites)
     return heap
@@ -176,7 +187,11 @@ def _add(heaps: list[Heap], _: Profile) -> Heap:
 def _renamed(heap: Heap, new: Renaming) -> Heap:
     moved = place_renamer(new)
     history = [
-        replace(point, sites=Counter({moved(site): n for site, n in point.sites.items()}))
+        replace(
+            point,
+            sites=Counter({moved(site): n for site, n in point.sites.items()}),
+            paths=renamed_paths(point.paths, moved),
+        )
         for point in heap.history
     ]
     sites = [replace(site, id=moved(site.id)) for site in heap.sites]

@@ -9,13 +9,24 @@ from ..paths import MOST_FRAMES, CallPath, add_paths
 from ..places import Place
 from ..values import Json, Record, number
 
+Stacks = list[tuple[Place, ...]]  # the frames of each call, by its number
 
-def read_paths(record: Record, places: dict[int, Place], sites: list[Site]) -> list[CallPath]:
-    stacks: list[tuple[Place, ...]] = [()]
+
+def read_stacks(record: Record, places: dict[int, Place]) -> Stacks:
+    stacks: Stacks = [()]
     alone = {site: (place,) for site, place in places.items()}
     numbers = iter(record["calls"])
     for caller, site in zip(numbers, numbers, strict=True):
         stacks.append(stacks[number(caller)][1 - MOST_FRAMES :] + alone[site])
+    return stacks
+
+
+def read_live_paths(point: Record, stacks: Stacks) -> list[CallPath]:
+    live = ((stacks[number(call)], number(words)) for call, words in point.get("paths", ()))
+    return [CallPath(frames, frames[-1], 0, 0, 0, 0, words, None) for frames, words in live]
+
+
+def read_paths(record: Record, stacks: Stacks, sites: list[Site]) -> list[CallPath]:
     knows_peak, knows_exit = (
         all(site.words[key] is not None for site in sites)
         for key in ("live_at_peak", "live_at_exit")
