@@ -107,7 +107,8 @@ static UInt last_call_of(Culprit culprit, XArray* sites)
 static void number_calls_of(const HeapPoint* point, XArray* scratch)
 {
    FOR_EACH (const LivePath, live, point->paths)
-      live->path->call = last_call_of(live->path->culprit, scratch);
+      if (path_has_siblings(live->path))
+         live->path->call = last_call_of(live->path->culprit, scratch);
 }
 
 static void start_again(XArray** array, SizeT element_size)

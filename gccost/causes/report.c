@@ -130,7 +130,8 @@ static void write_point(Stream* out, const HeapPoint* point)
    json_close(&json, ']');
    json_open(&json, "paths", '[');
    FOR_EACH (const LivePath, live, point->paths)
-      add_pair(&json, live->path->call, live->words);
+      if (path_has_siblings(live->path))
+         add_pair(&json, live->path->call, live->words);
    json_close(&json, ']');
    json_end_record(&json);
 }

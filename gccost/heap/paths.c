@@ -67,6 +67,11 @@ Path* path_with_id(UInt id)
    return *(Path**)VG_(indexXA)(by_id, id - 1);
 }
 
+Bool path_has_siblings(const Path* path)
+{
+   return paths_of_site(spot_site(path->culprit.spot)->id)->next_in_site != NULL;
+}
+
 void path_weigh(Path* path, Weight weight, double amount)
 {
    path->weights[weight] += counters.counting ? amount : amount * FADED;
@@ -154,8 +159,6 @@ XArray* paths_pick_live(Weight weight)
    double carried = step / 2;
    FOR_EACH (Path* const, path, live) {
       double words = (*path)->weights[weight];
-      if (!paths_of_site(spot_site((*path)->culprit.spot)->id)->next_in_site)
-         continue;
       if (words < step && (carried += words) < step)
          continue;
       carried -= words < step ? step : 0;

@@ -42,6 +42,7 @@ Path* path_of(Culprit culprit);
 // The others follow by `next_in_site`. NULL if it has none.
 Path* paths_of_site(UInt site);
 Path* path_with_id(UInt id);
+Bool path_has_siblings(const Path* path); // other paths lead to its site
 void path_weigh(Path* path, Weight weight, double amount);
 void paths_observe_weighing(void (*observer)(Path* path, Weight weight, double amount));
 
@@ -63,7 +64,7 @@ typedef struct {
    ULong words;
 } LivePath;
 
-// A new array of LivePath: a few that stand for all with that weight, less the only paths of sites.
+// A new array of LivePath: a few that stand for all with that weight.
 XArray* paths_pick_live(Weight weight);
 
 // While block_records is being compacted: the index of the next record that is followed, or ~0.

@@ -113,7 +113,7 @@ def test_names_say_where_a_function_is(build, ocaml, run):
     assert not re.search(r"Names\.(fun_|loop)", report)
     assert {"Names.loop", "Names.loop#2"} <= result.functions.keys()
     assert "Names.anonymous" in gccost("annotate", "--callers", "keep", result.path)
-    for name in "names.ml:15", "Names.anonymous.(fun)  names.ml:15", "(fun) (names.ml:15)":
+    for name in "names.ml:17", "Names.anonymous.(fun)  names.ml:15", "(fun) (names.ml:15)":
         assert "Names.each" in gccost("annotate", "--callers", name, result.path)
     assert "1 more caller" in gccost(
         "annotate", "--callers=make", "--top=2", run(ocaml, "planted.ml").path

@@ -47,7 +47,7 @@ def function_named(asked: str, profile: Profile, paths: list[CallPath]) -> str:
         names = first | {place.function for place in frames if place.position == position}
     ways: list[Callable[[str], bool]] = [
         lambda text: text == name or not name,
-        lambda text: text.endswith(f".{name}"),
+        lambda text: text.endswith((f".{name}", f"#{name}")),
         lambda text: f".{text.lower()}".endswith(f".{name.lower()}"),
     ]
     for matches in ways:

@@ -10,7 +10,7 @@ let[@inline never] early () =
 let[@inline never] late () =
   for i = 1 to 1_000_000 do ring.(i mod 60_000) <- if is_shared then shared i else own_late i done
 let () =
-  Gc.set { (Gc.get ()) with space_overhead = 400; max_overhead = 1_000_000 };
+  Gc.set { (Gc.get ()) with minor_heap_size = 16384; space_overhead = 400; max_overhead = 1_000_000 };
   early ();
   Gc.set { (Gc.get ()) with space_overhead = 20 };
   late ()
