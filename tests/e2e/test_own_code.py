@@ -88,6 +88,14 @@ def test_with_no_source_a_root_or_a_library_can_be_named(moved):
     assert groups[0]["function"] == "Pkg"
 
 
+def test_callers_leave_out_the_calls_within_packages(moved):
+    command = "annotate", "--callers=inner", "--library=Main.outer"
+    brief = gccost(moved, *command)
+    assert "Main.outer" in brief
+    assert "Pkg.bind" not in brief
+    assert "Pkg.bind" in gccost(moved, *command, "--top=all")
+
+
 def test_opams_copy_is_shown_but_is_not_the_users(moved, tmp_path):
     (tmp_path / "lib/pkg").mkdir(parents=True)
     shutil.copy(PROGRAMS / "paths/package/pkg.ml", tmp_path / "lib/pkg")

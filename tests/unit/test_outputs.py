@@ -167,5 +167,6 @@ def test_work_grows_linearly(tmp_path):
         text = enlarged(copying.replace('"kind":"leak"', '"kind":"root-leak"'), times)
         return lines_run(reports) + lines_run(lambda: render(read(tmp_path, text)))
 
-    small, medium, large = map(work, (30, 60, 120))
+    # With fewer copies, one is large enough to be quoted, which is other work.
+    small, medium, large = map(work, (60, 120, 240))
     assert 0 < large - medium < 2.01 * (medium - small)

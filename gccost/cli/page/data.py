@@ -3,11 +3,11 @@
 
 from collections import defaultdict
 from collections.abc import Iterator
-from itertools import count, groupby, islice
+from itertools import count
 
 from ..profile.heap import WORD_BYTES, Heap
 from ..profile.model import Profile
-from ..profile.paths import METRICS, CallPath, frame_names
+from ..profile.paths import METRICS, CallPath, frame_names, without_inner_calls
 from ..profile.places import Place, shown
 from ..profile.values import Json
 from ..text import abbreviated, percent, printable, size
@@ -28,10 +28,8 @@ def _place(place: Place, name: str, source: AnnotatedSource) -> list[str | None]
 
 
 def _drawn_frames(path: CallPath, packages: set[str]) -> Iterator[Place]:
-    """Of a package's frames on the way to a callback, the first is enough."""
     outer = path.frames_to_site if path.site.function not in packages else ()
-    for is_package, run in groupby(outer, lambda place: place.function in packages):
-        yield from islice(run, 1 if is_package else None)
+    yield from without_inner_calls(outer, packages)
     yield from path.frames[len(outer) :]
 
 

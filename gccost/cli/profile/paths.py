@@ -1,7 +1,8 @@
 # SPDX-License-Identifier: GPL-2.0-or-later
 """Call paths. Each site's figures are divided among the paths that lead to it."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
+from itertools import groupby, islice
 from typing import NamedTuple
 
 from ..grouping import grouped
@@ -65,6 +66,12 @@ def add_paths(paths: Iterable[CallPath]) -> list[CallPath]:
     """Those with the same frames become one."""
     groups = grouped(paths, lambda path: path.frames).values()
     return [group[0] if len(group) == 1 else _sum(group) for group in groups]
+
+
+def without_inner_calls(frames: Iterable[Place], packages: set[str]) -> Iterator[Place]:
+    """Of the packages' frames on the way to a callback, the first is enough."""
+    for is_package, run in groupby(frames, lambda place: place.function in packages):
+        yield from islice(run, 1 if is_package else None)
 
 
 def frame_names(paths: list[CallPath], first_lines: dict[str, Place]) -> dict[str, str]:

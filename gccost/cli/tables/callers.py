@@ -8,7 +8,7 @@ from typing import NamedTuple
 from ..errors import UserError
 from ..grouping import grouped
 from ..profile.model import Profile
-from ..profile.paths import METRICS, CallPath, Metric
+from ..profile.paths import METRICS, CallPath, Metric, without_inner_calls
 from ..profile.places import Place, shown
 from ..text import count
 from .model import Column, Label, Share, Table, Tone
@@ -75,6 +75,12 @@ def through(function: str, paths: list[CallPath]) -> list[Outward]:
     """Each path that has the function, with its outermost frame there."""
     names = ((path, [place.function for place in path.frames]) for path in paths)
     return [(path, functions.index(function)) for path, functions in names if function in functions]
+
+
+def shortened(outward: Outward, packages: set[str]) -> Outward:
+    path, index = outward
+    outer = tuple(without_inner_calls(path.frames[:index], packages))
+    return path._replace(frames=outer + path.frames[index:]), len(outer)
 
 
 def _rows(start: list[Outward], top: int, least: float) -> Iterator[Caller]:

@@ -7,7 +7,7 @@ from ..profile.heap import WORD_BYTES
 from ..profile.model import Profile
 from ..profile.paths import METRICS
 from ..profile.places import shown
-from ..tables.callers import Outward, caller_table
+from ..tables.callers import Outward, caller_table, shortened
 from ..tables.functions import Selection
 from ..text import percent, size
 from .layout import HEADING, QUIET, styled, wrapped
@@ -33,8 +33,11 @@ def caller_lines(
     heading = f"{shown(function)}, with all that it calls, causes {gc} of the GC's cost"
     lines = wrapped(styled(f"{heading}, {run} of the run", HEADING))
     lines += wrapped(styled("    ".join(sizes)))
-    table = caller_table(function, start, selection.top, selection.threshold)
+    brief = [shortened(each, profile.packages) for each in start] if selection.top else start
+    table = caller_table(function, brief, selection.top, selection.threshold)
     if not (table.items or table.left_out):
         return [*lines, styled("None of your code calls it.")]
     legend = "Each row calls the one above it. A < marks one of several callers."
-    return [*lines, Text(), *drawn(table), styled(legend, QUIET)]
+    if brief != start:
+        legend += " Calls within packages are left out; --top all shows them."
+    return [*lines, Text(), *drawn(table), *wrapped(styled(legend, QUIET))]
