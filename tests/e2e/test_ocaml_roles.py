@@ -124,11 +124,13 @@ def test_stripping_changes_no_role(build, ocaml, tmp_path, source):
 
 
 @each_ocaml
-def test_a_program_with_no_symbols_has_no_known_collector(build, ocaml, tmp_path):
+def test_a_program_with_no_symbols_is_named_and_passes_no_check(build, ocaml, tmp_path):
     flags = ["-ccopt", "-static", "-ccopt", "-s"]
     result = profile(build, tmp_path, [ocaml.compile("ocaml/maps.ml", tmp_path, flags=flags), 1000])
-    assert (result.json["runtime"], result.json["gc"]) == (None, None)
-    assert "--gc-fn" in result.done.stderr
+    assert (result.json["runtime"]["name"], result.json["gc"]) == ("ocaml", None)
+    check = execute([build.gccost, "check", result.path], tmp_path)
+    assert check.returncode == 2
+    assert "both static and stripped" in check.stderr
 
 
 @each_ocaml

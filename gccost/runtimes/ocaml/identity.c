@@ -121,6 +121,12 @@ static const HChar* lack_of(const HChar* symbol)
 void ocaml_identify(Runtime* found)
 {
    runtime = found;
+   if (runtime->binary->image.is_stripped && !lookup_has(runtime->binary, "caml_alloc")) {
+      why_no_layout = "the executable is both static and stripped";
+      runtime->is_measured = False;
+      ocaml_abi_init(runtime->binary, NULL);
+      return;
+   }
    if (VG_STREQ(runtime->version, FORK)) {
       take_forks_name();
    } else {
@@ -165,7 +171,7 @@ Abilities ocaml_abilities(void)
    if (!why)
       instrument_add(&checker);
    // An old version's stubs are still counted. A fork has its own ways to make and declare values.
-   Bool is_plain = !runtime->missing && !row && runtime->version;
+   Bool is_plain = runtime->is_measured && !row && runtime->version;
    return (Abilities){heap_listener && !why_no_sites, stub_listener && (!why_no_audit || is_plain),
                       stub_listener && !why_no_audit};
 }
