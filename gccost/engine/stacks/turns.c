@@ -18,6 +18,9 @@ enum {
    // The end of a timeslice ends no turn that is shorter. Timeslices run on from turn to turn, so
    // one could end within a handshake in one run and just after it in the next.
    SHORTEST_TURN = 100000,
+   // A thread is starving once so many turns in a row have each ended in a futex this soon.
+   MOST_FRUITLESS = 256,
+   LONGEST_FRUITLESS = 1000,
    // In place of a futex's address, for the threads that have given way.
    PROGRESS = 1,
 };
@@ -26,7 +29,8 @@ typedef struct {
    Addr awaited;    // what it sleeps for, while it is among the sleepers
    Bool is_away;    // in a system call that may take any time
    Bool is_present; // in wait_for_turn
-   UInt bell;       // it sleeps there until this changes
+   UInt n_fruitless;
+   UInt bell; // it sleeps there until this changes
 } Thread;
 
 static Thread* threads;  // NULL until turns begin
@@ -188,17 +192,37 @@ void turns_remove_thread(ThreadId tid)
    end_turn(tid, True, 0);
 }
 
+// A fixed order may always give a thread its turn just as what it waits for is taken again. Until
+// OCaml 5.3, a new domain waits so for a moment between two collections. It then goes next, at
+// once.
+static void feed_starving(ThreadId waker)
+{
+   FOR_EACH (const ThreadId, each, queue) {
+      ThreadId starving = *each;
+      if (starving != waker && threads[starving].n_fruitless >= MOST_FRUITLESS) {
+         remove_from(queue, starving);
+         VG_(insertIndexXA)(queue, 0, &starving);
+         end_turn(waker, True, 0);
+         return;
+      }
+   }
+}
+
 // Returns False if there is no telling how long the call will take.
 static Bool follow_futex(ThreadId tid, Addr futex, UWord operation, UInt value)
 {
    switch (operation & ~(VKI_FUTEX_PRIVATE_FLAG | VKI_FUTEX_CLOCK_REALTIME)) {
    case VKI_FUTEX_WAIT:
    case VKI_FUTEX_WAIT_BITSET:
-      if (guest_is_readable(futex, sizeof(UInt)) && *(const UInt*)futex == value)
+      if (guest_is_readable(futex, sizeof(UInt)) && *(const UInt*)futex == value) {
+         Bool is_fruitless = counters_clock() - turn_began < LONGEST_FRUITLESS;
+         threads[tid].n_fruitless = is_fruitless ? threads[tid].n_fruitless + 1 : 0;
          end_turn(tid, True, futex);
+      }
       return True;
    case VKI_FUTEX_WAKE:
       wake(futex, value);
+      feed_starving(tid);
       return True;
    default:
       return False;
@@ -236,6 +260,7 @@ void turns_on_stop(ThreadId tid)
    ULong length = counters_clock() - turn_began;
    if (!spin && !((has_hinted || length >= SHORTEST_TURN) && core_timeslice_is_over(tid)))
       return;
+   threads[tid].n_fruitless = 0;
    Bool has_only_looked = spin && spin == woke_at && length < LONGEST_LOOK;
    end_turn(tid, !has_only_looked, spin ? PROGRESS : 0);
    turns_wait(tid);
