@@ -17,28 +17,57 @@ static const HChar* const block_ids[N_BLOCK_KINDS] = {
    [BLOCK_ABSTRACT] = "abstract",
 };
 
-static void add_main_kind(Json* json, const Traits* traits)
+typedef struct {
+   BlockKind kind;
+   ULong mean_words; // 0 if there were no blocks
+} MainBlock;
+
+static MainBlock main_block(const Made made[N_BLOCK_KINDS])
 {
    BlockKind most = 0;
    for (BlockKind kind = 0; kind < N_BLOCK_KINDS; kind++)
-      if (traits->made[kind].words > traits->made[most].words)
+      if (made[kind].words > made[most].words)
          most = kind;
-   Made made = traits->made[most];
-   if (made.blocks == 0)
+   return (MainBlock){most,
+                      (made[most].words + made[most].blocks / 2) / VG_MAX(made[most].blocks, 1)};
+}
+
+static void add_block(Json* json, const HChar* key, MainBlock block, MainBlock implied)
+{
+   if (block.mean_words == 0 ||
+       (block.kind == implied.kind && block.mean_words == implied.mean_words))
       return;
-   json_open(json, "block", '{');
-   json_text(json, "kind", block_ids[most]);
-   json_number(json, "words", (made.words + made.blocks / 2) / made.blocks);
+   json_open(json, key, '{');
+   json_text(json, "kind", block_ids[block.kind]);
+   json_number(json, "words", block.mean_words);
    json_close(json, '}');
+}
+
+// What a line makes most of may all die young, so what reaches the major heap is told apart.
+static void add_blocks(Json* json, const Traits* traits)
+{
+   Made all[N_BLOCK_KINDS] = {{0}};
+   for (Route route = 0; route < N_ROUTES; route++)
+      for (BlockKind kind = 0; kind < N_BLOCK_KINDS; kind++) {
+         all[kind].blocks += traits->made[route][kind].blocks;
+         all[kind].words += traits->made[route][kind].words;
+      }
+   const Made* promoted = traits->made[ROUTE_PROMOTED];
+   MainBlock block = main_block(all);
+   add_block(json, "block", block, (MainBlock){0});
+   add_block(json, "promoted_block", main_block(promoted), block);
+   add_block(json, "major_block", main_block(traits->made[ROUTE_DIRECT]), block);
+   json_number(json, "boxed_float", all[BLOCK_FLOAT].words);
+   json_number(json, "boxed_integer", all[BLOCK_BOXED_INTEGER].words);
+   json_number(json, "boxed_promoted",
+               promoted[BLOCK_FLOAT].words + promoted[BLOCK_BOXED_INTEGER].words);
 }
 
 void evidence_add_to_site(Json* json, const SiteTotals* totals)
 {
    const Traits* traits = &totals->site->traits;
    double dead_share = (double)traits->dead_when_promoted / (double)VG_MAX(traits->checked, 1);
-   add_main_kind(json, traits);
-   json_number(json, "boxed_float", traits->made[BLOCK_FLOAT].words);
-   json_number(json, "boxed_integer", traits->made[BLOCK_BOXED_INTEGER].words);
+   add_blocks(json, traits);
    json_number(json, "marked", traits->marked);
    json_number(json, "marked_integer", traits->marked_integers);
    json_number_if(traits->checked > 0 || totals->promoted_words == 0, json, "promoted_dead",

@@ -20,6 +20,9 @@ typedef enum __attribute__((packed)) {
    N_BLOCK_KINDS
 } BlockKind;
 
+// How a block reached the major heap, if it did.
+typedef enum { ROUTE_NONE, ROUTE_PROMOTED, ROUTE_DIRECT, N_ROUTES } Route;
+
 // What a store through the write barrier does.
 typedef enum {
    STORE_OF_INTEGER, // over another, so that it needed no barrier
@@ -33,7 +36,7 @@ typedef struct {
 } Made;
 
 typedef struct {
-   Made made[N_BLOCK_KINDS];
+   Made made[N_ROUTES][N_BLOCK_KINDS];
    // Words that major cycles have scanned, and those of them in large blocks with no pointers.
    ULong marked, marked_integers;
    // Promoted words that a walk saw straight after their promotion, and those already dead then.

@@ -108,6 +108,9 @@ def test_each_sites_kind_of_block_and_size(build, ocaml, planted):
         "a_weak_array": ("ephemeron", 13),
     }
     assert {name: tuple(sites[name]["block"].values()) for name in expected} == expected
+    mixed = [sites["mixed"][key]["kind"] for key in ("block", "promoted_block", "major_block")]
+    assert mixed == ["string", "record", "float-array"]
+    assert (sites["a_float"]["promoted_block"], sites["a_float"]["major_block"]) == (None, None)
     assert sites["a_float"]["boxed_float_words"] == 2 * 100
     assert sites["an_int64"]["boxed_integer_words"] == 3 * 100
 

@@ -148,7 +148,7 @@ def test_so_does_a_line_whose_callees_cause_a_fifth_together():
 def test_advice_fits_the_kind_of_block():
     def advice(kind):
         made = site("M.f", {"major_allocation": 30}, major=900, died_major=900)
-        made.block = Block(kind, 300)
+        made.major_block = Block(kind, 300)
         return judged(made)[0].advice
 
     assert ["buffer" in advice("string"), "array" in advice("array")] == [True, True]

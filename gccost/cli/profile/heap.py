@@ -33,6 +33,7 @@ TRAIT_COUNTS = (
     "marked_integer",  # those of them in large blocks that held no pointer
     "boxed_float",
     "boxed_integer",
+    "boxed_promoted",  # those of the last two
     "promoted_dead",  # an estimate of those that were already dead as they were promoted
 )
 
@@ -52,6 +53,9 @@ class Site:
     causes: Counter[str]  # caused instructions, by what the site did
     stub: str | None  # the one that it is in
     block: Block | None = None
+    # The same for the words that were promoted, and for those that went straight to the major heap.
+    promoted_block: Block | None = None
+    major_block: Block | None = None
 
     def died_before_end(self, fate: str) -> int:
         """Of "died_promoted" or "died_major". Data that lives until the last line is left out."""

@@ -18,6 +18,10 @@ let () =
   make a_record; make a_float; make an_int64; make a_closure; make a_string;
   make an_array; make a_large_array; make a_float_array; make a_weak_array
 
+let few = ref []
+let[@inline never] mixed i = few := i :: !few; ignore (Sys.opaque_identity (Bytes.create 999, Array.create_float (i / 100 * 300)))
+let () = for i = 1 to 100 do mixed i done
+
 type 'a cell = { mutable field : 'a; other : int }
 let[@inline never] store_integers cell x = for _ = 1 to 100_000 do cell.field <- x done
 let[@inline never] store_boxes cell = for i = 1 to 100_000 do cell.field <- float i done

@@ -73,11 +73,11 @@ def promotion_advice(site: Site, profile: Profile) -> str:
     if is_chained(site) and finalised_values(profile):
         return _FINALISED
     advice = by_callee(site.id, _PROMOTION_BY_CALLEE, profile)
-    return f"{advice or _PROMOTION_BY_KIND.get(kind_of(site), _IN_PLACE)} {TUNE}"
+    return f"{advice or _PROMOTION_BY_KIND.get(kind_of(site.promoted_block), _IN_PLACE)} {TUNE}"
 
 
 def major_advice(site: Site, profile: Profile) -> str:
-    by_kind = _MAJOR_BY_KIND.get(kind_of(site), _USE_AGAIN)
+    by_kind = _MAJOR_BY_KIND.get(kind_of(site.major_block), _USE_AGAIN)
     return by_callee(site.id, _MAJOR_BY_CALLEE, profile) or by_kind
 
 
@@ -95,7 +95,7 @@ def promotion(profile: Profile) -> Iterator[Diagnosis]:
             cost,
             f"{abbreviated(promoted)} words, {percent(promoted, words_of(sites, 'allocated'))} of "
             f"its own, are promoted; at most {abbreviated(words_of(sites, 'peak_live'))} are live."
-            + what_they_are(site),
+            + what_they_are(site.promoted_block),
             promotion_advice(site, profile),
         )
 
@@ -112,7 +112,9 @@ def major_allocation(profile: Profile) -> Iterator[Diagnosis]:
     """A large closure is filled through the write barrier, which is part of its cost."""
 
     def cost_of(sites: list[Site]) -> int:
-        is_closure = kind_of(worst_site(sites, Cause.MAJOR_ALLOCATION)) == BlockKind.CLOSURE
+        is_closure = (
+            kind_of(worst_site(sites, Cause.MAJOR_ALLOCATION).major_block) == BlockKind.CLOSURE
+        )
         stores = store_count(stores_in(sites[0].id.function, profile)) if is_closure else 0
         return caused_by(sites, Cause.MAJOR_ALLOCATION) + barrier_cost_of(stores, profile)
 
@@ -121,9 +123,12 @@ def major_allocation(profile: Profile) -> Iterator[Diagnosis]:
         site, words = worst_site(sites, Cause.MAJOR_ALLOCATION), words_of(sites, "major")
         message = (
             f"{abbreviated(words)} words go straight to the major heap; at most "
-            f"{abbreviated(words_of(sites, 'peak_live'))} are live.{what_they_are(site)}"
+            f"{abbreviated(words_of(sites, 'peak_live'))} are live."
+            + what_they_are(site.major_block)
         )
-        applier = _applier(site, profile) if kind_of(site) == BlockKind.CLOSURE else None
+        applier = (
+            _applier(site, profile) if kind_of(site.major_block) == BlockKind.CLOSURE else None
+        )
         if applier:
             message += f" Each application of {site.id.located} makes one."
         advice = major_advice(site, profile)

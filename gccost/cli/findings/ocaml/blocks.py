@@ -3,7 +3,7 @@
 
 from collections.abc import Mapping
 
-from ...profile.heap import WORD_BYTES, Site
+from ...profile.heap import WORD_BYTES, Block, Site
 from ...profile.ids import BlockKind
 from ...profile.library import library_calls_at
 from ...profile.model import Profile
@@ -23,19 +23,19 @@ _NOUNS: dict[str, str] = {
 }
 
 
-def kind_of(site: Site) -> str:
-    return site.block.kind if site.block else ""
+def kind_of(block: Block | None) -> str:
+    return block.kind if block else ""
 
 
-def noun_for(site: Site) -> str:
-    return _NOUNS.get(kind_of(site), "blocks")
+def noun_for(block: Block | None) -> str:
+    return _NOUNS.get(kind_of(block), "blocks")
 
 
-def what_they_are(site: Site) -> str:
+def what_they_are(block: Block | None) -> str:
     """A sentence to add."""
-    if not site.block:
+    if not block:
         return ""
-    return f" They are {noun_for(site)} of about {block_size(site.block.words * WORD_BYTES)}."
+    return f" They are {noun_for(block)} of about {block_size(block.words * WORD_BYTES)}."
 
 
 def words_of(sites: list[Site], *names: str) -> int:

@@ -9,7 +9,7 @@ from ...profile.ids import Cause
 from ...profile.model import Profile
 from ...profile.titles import is_anonymous
 from ...text import size
-from ..costs import HONEST_MARGIN, caused_by, sites_by_function, those_that_matter
+from ..costs import HONEST_MARGIN, sites_by_function, those_that_matter
 from ..finding import Diagnosis
 from .blocks import words_of
 from .mutation import barrier_cost_of, stores_in
@@ -55,11 +55,16 @@ def _stored(sites: list[Site], profile: Profile) -> int:
     return sum(stores_in(name, profile)["boxes"] for name in names)
 
 
+def _part(cost: int, words: int, all_words: int | None) -> int:
+    return cost * words // max(all_words or 1, words)
+
+
 def _cost(sites: list[Site], profile: Profile) -> int:
     collecting = sum(
-        caused_by([site], Cause.PROMOTION, Cause.ALLOCATION)
-        * words_of([site], *_BOX_WORDS)
-        // max(words_of([site], "allocated"), words_of([site], *_BOX_WORDS))
+        _part(site.causes[Cause.ALLOCATION], words_of([site], *_BOX_WORDS), site.words["allocated"])
+        + _part(
+            site.causes[Cause.PROMOTION], words_of([site], "boxed_promoted"), site.words["promoted"]
+        )
         for site in sites
     )
     storing = barrier_cost_of(_stored(sites, profile), profile)
@@ -74,7 +79,7 @@ def boxed_floats(profile: Profile) -> Iterator[Diagnosis]:
         n_bytes, boxes = WORD_BYTES * words_of(sites, *_BOX_WORDS), _boxes(sites)
         noun = "floats" if name == "boxed_float" else "Int64s, Int32s or Nativeints"
         is_stored = 4 * _stored(sites, profile) > boxes
-        is_kept = 4 * words_of(sites, "promoted") > words_of(sites, "allocated")
+        is_kept = 4 * words_of(sites, "boxed_promoted") > words_of(sites, *_BOX_WORDS)
         fate = ", and stores them through the write barrier" if is_stored else ""
         advice = (_STORED if is_stored or is_kept else _PASSED)[name]
         yield Diagnosis(

@@ -40,7 +40,8 @@ def _explanation(sites: list[Site], profile: Profile) -> tuple[str, str]:
     if cause not in (Cause.PROMOTION, Cause.MAJOR_ALLOCATION):
         return _OTHER_CAUSES.get(cause, ("It has several small costs.", NO_FAULT))
     entered = size(WORD_BYTES * words_of(sites, "promoted", "major"))
-    message = f"{entered} of its {noun_for(site)} reach the major heap"
+    block = site.promoted_block if cause == Cause.PROMOTION else site.major_block
+    message = f"{entered} of its {noun_for(block)} reach the major heap"
     if site.words["peak_live"] is None:
         return f"{message}.", TUNE
     live = words_of(sites, "peak_live")

@@ -124,8 +124,8 @@ def kept_custom_blocks(profile: Profile) -> Iterator[Diagnosis]:
     assert profile.evidence
     cycles, (cause, site) = profile.evidence.all_cycles, _pacer(profile)
     live, made = words_of([site], "peak_live"), words_of([site], "promoted", "major")
-    if cause == Cause.PRESSURE and site.block and live >= _NEARLY_ALL * made > 0:
-        blocks = live // max(site.block.words, 1)
+    if cause == Cause.PRESSURE and site.promoted_block and live >= _NEARLY_ALL * made > 0:
+        blocks = live // max(site.promoted_block.words, 1)
         message = (
             f"{count(cycles.number, 'major cycle')} are paced by {_PACING[cause]} from this line, "
             f"which made {_share_of_marking(site, profile)} of what they mark. They free little: "

@@ -73,6 +73,10 @@ def places_by_id(reading: Reading) -> dict[int, Place]:
     return reading.places
 
 
+def _read_block(entry: Record | None, reading: Reading) -> Block | None:
+    return Block(reading.id("block", entry["kind"]), number(entry["words"])) if entry else None
+
+
 def _read_site(record: Record, reading: Reading) -> Site:
     words = {key: number_or_none(record[key]) for key in LIFE_COUNTS}
     words |= {key: number(record[key]) for key in WORD_COUNTS}
@@ -80,9 +84,13 @@ def _read_site(record: Record, reading: Reading) -> Site:
     causes = {reading.id("cause", key): number(n) for key, n in record.get("causes", {}).items()}
     stub = reading.function(record["stub"]).name if "stub" in record else None
     caused = _read_work(record["caused"])
-    made = record.get("block")
-    block = Block(reading.id("block", made["kind"]), number(made["words"])) if made else None
-    return Site(places_by_id(reading)[record["id"]], caused, words, Counter(causes), stub, block)
+    block = _read_block(record.get("block"), reading)
+    promoted, major = (
+        _read_block(record.get(f"{key}_block"), reading) or (block if words[key] else None)
+        for key in ("promoted", "major")
+    )
+    place = places_by_id(reading)[record["id"]]
+    return Site(place, caused, words, Counter(causes), stub, block, promoted, major)
 
 
 def _read_reason(record: Record, reading: Reading) -> Reason:
@@ -151,6 +159,8 @@ def add_sites(sites: list[Site]) -> list[Site]:
             sum((site.causes for site in group), Counter()),
             next((site.stub for site in group if site.stub), None),
             max(group, key=lambda s: (s.words["allocated"] or 0) + (s.words["major"] or 0)).block,
+            max(group, key=lambda s: s.words["promoted"] or 0).promoted_block,
+            max(group, key=lambda s: s.words["major"] or 0).major_block,
         )
         for place, group in grouped(sites, lambda site: site.id).items()
     ]
@@ -264,6 +274,8 @@ def _as_json(profile: Profile) -> Json:
             "caused_LLm": site.caused.get("LLm"),
             "causes": site.causes,
             "block": site.block and site.block._asdict(),
+            "promoted_block": site.promoted_block and site.promoted_block._asdict(),
+            "major_block": site.major_block and site.major_block._asdict(),
             "via": [
                 {**line._asdict(), "caused_Ir": sum(path.caused for path in paths)}
                 for line, paths in heap.package_lines(site.id)

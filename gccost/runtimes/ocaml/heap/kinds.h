@@ -13,7 +13,8 @@ void ocaml_kinds_init(void);
 BlockKind ocaml_kind_of_special(Addr value, UWord header);
 
 // Call it once the block is filled in, or else a boxed integer counts as a custom block.
-ALWAYS_INLINE void ocaml_count_block(Site* site, Addr value, UWord header, Bool is_by_c)
+ALWAYS_INLINE void ocaml_count_block(Site* site, Addr value, UWord header, Bool is_by_c,
+                                     Route route)
 {
    UInt tag = header_tag(header);
    BlockKind kind = is_by_c && tag == 0 && site->makes_arrays ? BLOCK_ARRAY : BLOCK_RECORD;
@@ -21,8 +22,8 @@ ALWAYS_INLINE void ocaml_count_block(Site* site, Addr value, UWord header, Bool 
       kind = tag == DOUBLE_TAG                               ? BLOCK_FLOAT
              : tag == ABSTRACT_TAG && site->makes_ephemerons ? BLOCK_EPHEMERON
                                                              : ocaml_kind_of_special(value, header);
-   site->traits.made[kind].blocks++;
-   site->traits.made[kind].words += header_words_with_header(header);
+   site->traits.made[route][kind].blocks++;
+   site->traits.made[route][kind].words += header_words_with_header(header);
 }
 
 #endif

@@ -115,7 +115,7 @@ static void after_allocation(const Edge* edge, const Registers* registers, const
    Spot* spot = edge->user_spot ? edge->user_spot : stack_user_spot();
    Site* site = ocaml_site_of(spot);
    if (counters.counting && !unmarshals && guest_is_readable(header_address, 2 * sizeof(UWord)))
-      ocaml_count_block(site, header_address + sizeof(UWord), header, True);
+      ocaml_count_block(site, header_address + sizeof(UWord), header, True, ROUTE_DIRECT);
    work_add_large_block(words);
    site->last_allocated = work_now();
    block_records_add((BlockRecord){header_address, site->last_allocated, (UInt)words, site->id,

@@ -146,7 +146,7 @@ void ocaml_minor_heap_collected(Domain* domain, XArray* young)
          site->uncounted_promoted_words += block.copy ? block.words : 0;
       } else {
          ocaml_count_block(site, (block.copy ? block.copy : block.header_address) + sizeof(UWord),
-                           block.header, block.is_by_c);
+                           block.header, block.is_by_c, block.copy ? ROUTE_PROMOTED : ROUTE_NONE);
       }
    }
    domain->inherited_from = 0;
