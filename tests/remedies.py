@@ -126,7 +126,28 @@ ADVICE = [
     ),
 ]
 IDIOMS = [
-    _idiom("promotion", "Sort an array", "sort", "Main.sort_bad", "Array.stable_sort"),
+    _idiom(
+        "promotion", "Sort an array", "sort", "Main.sort_bad", "Array.stable_sort", saves="memory"
+    ),
+    _idiom(
+        "deep-stack", "`List.rev_map` and `List.rev`", "steps", "Main.steps_bad", "List.rev_map"
+    ),
+    _idiom("major-allocation", "Double an array", "append", "Main.append_bad", "double it"),
+    _idiom(
+        "major-allocation",
+        "Offsets in place of `String.sub`",
+        "fields",
+        "Main.fields_bad",
+        "offsets",
+    ),
+    _idiom(
+        "live-data",
+        "Create a table small",
+        "sparse",
+        "Main.sparse_table",
+        "nearly empty",
+        saves="memory",
+    ),
     _idiom("promotion", "A `Hashtbl` in place of a `Map`", "map", "Main.map_bad", "Hashtbl"),
     _idiom(
         "promotion",

@@ -17,29 +17,17 @@ static const HChar* const block_ids[N_BLOCK_KINDS] = {
    [BLOCK_ABSTRACT] = "abstract",
 };
 
-typedef struct {
-   BlockKind kind;
-   ULong mean_words; // 0 if there were no blocks
-} MainBlock;
-
-static MainBlock main_block(const Made made[N_BLOCK_KINDS])
+static void add_main_kind(Json* json, const HChar* key, const Made made[N_BLOCK_KINDS])
 {
    BlockKind most = 0;
    for (BlockKind kind = 0; kind < N_BLOCK_KINDS; kind++)
       if (made[kind].words > made[most].words)
          most = kind;
-   return (MainBlock){most,
-                      (made[most].words + made[most].blocks / 2) / VG_MAX(made[most].blocks, 1)};
-}
-
-static void add_block(Json* json, const HChar* key, MainBlock block, MainBlock implied)
-{
-   if (block.mean_words == 0 ||
-       (block.kind == implied.kind && block.mean_words == implied.mean_words))
+   if (made[most].blocks == 0)
       return;
    json_open(json, key, '{');
-   json_text(json, "kind", block_ids[block.kind]);
-   json_number(json, "words", block.mean_words);
+   json_text(json, "kind", block_ids[most]);
+   json_number(json, "words", (made[most].words + made[most].blocks / 2) / made[most].blocks);
    json_close(json, '}');
 }
 
@@ -53,10 +41,9 @@ static void add_blocks(Json* json, const Traits* traits)
          all[kind].words += traits->made[route][kind].words;
       }
    const Made* promoted = traits->made[ROUTE_PROMOTED];
-   MainBlock block = main_block(all);
-   add_block(json, "block", block, (MainBlock){0});
-   add_block(json, "promoted_block", main_block(promoted), block);
-   add_block(json, "major_block", main_block(traits->made[ROUTE_DIRECT]), block);
+   add_main_kind(json, "block", all);
+   add_main_kind(json, "promoted_block", promoted);
+   add_main_kind(json, "major_block", traits->made[ROUTE_DIRECT]);
    json_number(json, "boxed_float", all[BLOCK_FLOAT].words);
    json_number(json, "boxed_integer", all[BLOCK_BOXED_INTEGER].words);
    json_number(json, "boxed_promoted",

@@ -52,7 +52,7 @@ void survey_before_marking(void);
 // Drops the records of the blocks that a major cycle has found dead. `judge` may add records.
 typedef enum {
    BLOCK_MARKED,
-   BLOCK_MARKED_INTEGERS, // a large block that was scanned, and held no pointer
+   BLOCK_MARKED_INTEGERS, // a large block that was scanned, and held next to no pointers
    BLOCK_MARKED_OPAQUE,   // such as a string, of which the marker touches only the header
    BLOCK_UNMARKED,
    NOT_A_BLOCK

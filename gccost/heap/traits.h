@@ -37,7 +37,7 @@ typedef struct {
 
 typedef struct {
    Made made[N_ROUTES][N_BLOCK_KINDS];
-   // Words that major cycles have scanned, and those of them in large blocks with no pointers.
+   // Words that major cycles have scanned, and those in large blocks with next to no pointers.
    ULong marked, marked_integers;
    // Promoted words that a walk saw straight after their promotion, and those already dead then.
    ULong checked, dead_when_promoted;

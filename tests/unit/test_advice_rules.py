@@ -154,6 +154,40 @@ def test_advice_fits_the_kind_of_block():
     assert ["buffer" in advice("string"), "array" in advice("array")] == [True, True]
 
 
+def promotion_advice(callee, kind="record", live=100):
+    words = dict.fromkeys(("allocated", "promoted", "died_promoted"), 10 * MIB)
+    made = site("M.f", {"promotion": 30}, **words, peak_live=live)
+    made.promoted_block = Block(kind, 3)
+    return judged(made, function(f"Stdlib.{callee}", ("M.f", 7, 1)), freed=1)[0].advice
+
+
+def test_advice_names_only_a_call_that_can_have_made_the_blocks():
+    assert "one pass" in promotion_advice("List.map")
+    assert "Hashtbl" in promotion_advice("Map.add")
+    for callee in "List.length", "Map.find":
+        assert "in place" in promotion_advice(callee)
+    assert "Bytes" in promotion_advice("List.map", "string")
+
+
+def test_only_a_very_long_list_sorts_faster_as_an_array():
+    assert "Array.stable_sort" in promotion_advice("List.sort", live=2**19)
+    assert "no faster" in promotion_advice("List.sort", live=2**19 - 1)
+
+
+def test_reversing_a_list_pays_only_where_the_stack_is_half_of_the_run():
+    warned = ["List.rev," in judged(site("M.f", {"stack": n}))[0].advice for n in (49, 50)]
+    assert warned == [True, False]
+
+
+def test_copying_into_large_blocks_is_part_of_their_cost():
+    def found(line):
+        made = site("M.f", {"major_allocation": 5}, major=900, died_major=900)
+        made.major_block = Block("array", 300)
+        return judged(made, function("Stdlib.Array.append", ("M.f", line, 60)))
+
+    assert ([finding.cost for finding in found(7)], found(8)) == ([60 * PERCENT], [])
+
+
 def test_a_block_with_a_finaliser_may_own_what_the_audit_cannot_see():
     def found(finalisers):
         views = site("make", {"pressure": 30, "finalisers": finalisers}, stub="make", died_young=9)

@@ -30,7 +30,7 @@ LIFE_COUNTS = (
 # These are None in a profile from the first release.
 TRAIT_COUNTS = (
     "marked",  # by major cycles, in all; a block with no fields to scan counts as one word
-    "marked_integer",  # those of them in large blocks that held no pointer
+    "marked_integer",  # those of them in large blocks that held next to no pointers
     "boxed_float",
     "boxed_integer",
     "boxed_promoted",  # those of the last two

@@ -1,6 +1,7 @@
 # SPDX-License-Identifier: GPL-2.0-or-later
 """Blocks that reach the major heap only to die there. docs/findings.md has the rules."""
 
+import re
 from collections import Counter
 from collections.abc import Iterator
 
@@ -17,23 +18,28 @@ from ..finding import Diagnosis
 from .blocks import by_callee, kind_of, what_they_are, words_of
 from .chains import finalised_values, is_chained, promotion_chain
 from .mutation import barrier_cost_of, stores_in
-from .settings import TUNE
+from .settings import TUNE, in_force
 
 # Data that is built once and dropped at the end has not churned, though all of it died.
 _LEAST_TURNOVER = 2
 _FEWEST_CYCLES = 2
+_NOTABLE = 10  # a part of a cost is, if it is over one in this many
 
 _IN_PLACE = "Update old blocks in place, or drop the new ones sooner."
-_SORT = "Sort an array, with Array.stable_sort, in place of a long list."
-_TABLE = "Each change copies part of the tree. Use a Hashtbl, unless order or old versions matter."
 _FINALISED = "Gc.finalise gets each value promoted. Use Gc.finalise_last, or release it by hand."
+_SORTS = r"Stdlib\.List\.(stable_|fast_)?sort"
+_SORT_ARRAY = "Sort an array, with Array.stable_sort, in place of so long a list."
+_SORT_LESS = "Sort less often, or fewer items. At this length an array would sort no faster."
+# Of live cells. Below this, an array's write barrier costs more than a list's promotion.
+_MINOR_HEAPS_TO_SORT_ARRAY = 2
+_BUILDERS = "map|rev|init|filter|find_all|concat|flatten|fold_right|partition|split|combine"
+# For the library's functions that make cells or nodes, and not those that only read them.
 _PROMOTION_BY_CALLEE = {
-    "Stdlib.List.sort": _SORT,
-    "Stdlib.List.stable_sort": _SORT,
-    "Stdlib.Map.": _TABLE,
-    "Stdlib.Set.": _TABLE,
-    "Stdlib.List.": "Work through long lists in one pass, or in an array that you use again.",
-    "Stdlib.@": "@ copies its first list. Add to the front, and reverse once at the end.",
+    r"Stdlib\.(Map|Set)\.(add|remove|update)": "Each change copies part of the tree. Use a "
+    "Hashtbl, unless order or old versions matter.",
+    rf"Stdlib\.List\.({_BUILDERS})": "Work through long lists in one pass, or in an array that "
+    "you use again.",
+    r"Stdlib\.@": "@ copies its first list. Add to the front, and reverse once at the end.",
 }
 _PROMOTION_BY_KIND: dict[str, str] = {
     BlockKind.STRING: "Keep the text in Bytes that you use again, or drop it sooner.",
@@ -41,12 +47,25 @@ _PROMOTION_BY_KIND: dict[str, str] = {
 }
 _USE_AGAIN = "Use one block again, or keep blocks within 256 words."
 _UNMARSHAL = "Unmarshal the data once and keep it, or send it in pieces of under 256 words."
-_MAJOR_BY_CALLEE = {
-    "Stdlib.Marshal.from": _UNMARSHAL,
-    "caml_input_value": _UNMARSHAL,
-    "Stdlib.^": "^ copies both strings. Add to one Buffer, and take its contents once.",
-    "Stdlib.Hashtbl.create": "Create the table small, or keep one and call Hashtbl.clear.",
-    "Stdlib.Buffer.create": "Create the buffer small, or keep one and call Buffer.clear.",
+_UNMARSHALS = {r"Stdlib\.Marshal\.from|caml_input_value": _UNMARSHAL}
+# By the kind of block. The advice ends the copying too, which so is part of the cost.
+_COPIERS: dict[str, dict[str, str]] = {
+    BlockKind.STRING: {
+        r"Stdlib\.\^$": "^ copies both strings. Add to one Buffer, and take its contents once.",
+        r"Stdlib\.(String|Bytes)\.sub$": "Pass the whole string with offsets, in place of a copy.",
+    },
+    BlockKind.ARRAY: {
+        r"Stdlib\.Array\.append$": "Array.append copies both arrays. Keep one with room to spare, "
+        "and double it when it is full.",
+    },
+}
+_CREATORS: dict[str, dict[str, str]] = {
+    BlockKind.STRING: {
+        r"Stdlib\.Buffer\.create": "Create the buffer small, or keep one and call Buffer.clear."
+    },
+    BlockKind.ARRAY: {
+        r"Stdlib\.Hashtbl\.create": "Create the table small, or keep one and call Hashtbl.clear."
+    },
 }
 _MAJOR_BY_KIND: dict[str, str] = {
     BlockKind.STRING: "Make one buffer outside the loop and use it again, or pass offsets.",
@@ -69,16 +88,25 @@ def _churning(profile: Profile, died: str) -> list[list[Site]]:
     return list(filter(None, groups))
 
 
+def _sorting_advice(site: Site, profile: Profile) -> str:
+    least = _MINOR_HEAPS_TO_SORT_ARRAY * (in_force("minor_heap_size", profile) or 0)
+    return _SORT_ARRAY if words_of([site], "peak_live") >= least > 0 else _SORT_LESS
+
+
 def promotion_advice(site: Site, profile: Profile) -> str:
     if is_chained(site) and finalised_values(profile):
         return _FINALISED
-    advice = by_callee(site.id, _PROMOTION_BY_CALLEE, profile)
-    return f"{advice or _PROMOTION_BY_KIND.get(kind_of(site.promoted_block), _IN_PLACE)} {TUNE}"
+    kind = kind_of(site.promoted_block)
+    choices = {_SORTS: _sorting_advice(site, profile), **_PROMOTION_BY_CALLEE}
+    advice = by_callee(site.id, choices, profile) if kind in (BlockKind.RECORD, "") else None
+    return f"{advice or _PROMOTION_BY_KIND.get(kind, _IN_PLACE)} {TUNE}"
 
 
 def major_advice(site: Site, profile: Profile) -> str:
-    by_kind = _MAJOR_BY_KIND.get(kind_of(site.major_block), _USE_AGAIN)
-    return by_callee(site.id, _MAJOR_BY_CALLEE, profile) or by_kind
+    kind = kind_of(site.major_block)
+    choices = _UNMARSHALS | _COPIERS.get(kind, {}) | _CREATORS.get(kind, {})
+    by_kind = _MAJOR_BY_KIND.get(kind, _USE_AGAIN)
+    return by_callee(site.id, choices, profile) or by_kind
 
 
 def promotion(profile: Profile) -> Iterator[Diagnosis]:
@@ -108,15 +136,30 @@ def _applier(site: Site, profile: Profile) -> Place | None:
     return main_caller(Counter({use.place: cost for use, cost in uses.items()}))
 
 
-def major_allocation(profile: Profile) -> Iterator[Diagnosis]:
-    """A large closure is filled through the write barrier, which is part of its cost."""
+def _copying(site: Site, profile: Profile) -> int:
+    """The instructions of this line's calls that copy into large blocks, less their collections."""
+    patterns, cost = _COPIERS.get(kind_of(site.major_block), {}), 0
+    for function in profile.functions if patterns else []:
+        if function.id in profile.library and any(
+            re.match(pattern, function.id.name) for pattern in patterns
+        ):
+            calls = (n for call, n in function.callers.items() if call[1:] == site.id[1:])
+            cost += sum(calls) if site.id.line else 0
+    large = words_of([site], "major")
+    return max(cost - site.caused["Ir"], 0) * large // (large + words_of([site], "allocated"))
 
+
+def _filling(sites: list[Site], profile: Profile) -> int:
+    """A large closure is filled through the write barrier."""
+    site = worst_site(sites, Cause.MAJOR_ALLOCATION)
+    if kind_of(site.major_block) == BlockKind.CLOSURE:
+        return barrier_cost_of(store_count(stores_in(site.id.function, profile)), profile)
+    return _copying(site, profile) if site.major_block else 0
+
+
+def major_allocation(profile: Profile) -> Iterator[Diagnosis]:
     def cost_of(sites: list[Site]) -> int:
-        is_closure = (
-            kind_of(worst_site(sites, Cause.MAJOR_ALLOCATION).major_block) == BlockKind.CLOSURE
-        )
-        stores = store_count(stores_in(sites[0].id.function, profile)) if is_closure else 0
-        return caused_by(sites, Cause.MAJOR_ALLOCATION) + barrier_cost_of(stores, profile)
+        return caused_by(sites, Cause.MAJOR_ALLOCATION) + _filling(sites, profile)
 
     costs = ((sites, cost_of(sites)) for sites in _churning(profile, "died_major"))
     for sites, cost in those_that_matter(costs, profile, HONEST_MARGIN):

@@ -1,6 +1,7 @@
 # SPDX-License-Identifier: GPL-2.0-or-later
 """Words for what a site makes."""
 
+import re
 from collections.abc import Mapping
 
 from ...profile.heap import WORD_BYTES, Block, Site
@@ -43,7 +44,7 @@ def words_of(sites: list[Site], *names: str) -> int:
 
 
 def by_callee(place: Place, choices: Mapping[str, str], profile: Profile) -> str | None:
-    """The first choice whose key starts the name of a library function that the line calls."""
+    """The first choice whose pattern starts the name of a library function that the line calls."""
     callees = library_calls_at(profile, place)
-    fitting = (text for key, text in choices.items() if any(c.startswith(key) for c in callees))
+    fitting = (text for key, text in choices.items() if any(re.match(key, c) for c in callees))
     return next(fitting, None)

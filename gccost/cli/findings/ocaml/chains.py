@@ -19,10 +19,9 @@ _STREAM = (
     "been read; or use a Seq, if each is read only once."
 )
 _ADVICE_BY_CALLEE = {
-    "Stdlib.Queue.": "Queue.take leaves a cell pointing to the next. Use a ring in an array, or "
+    r"Stdlib\.Queue\.": "Queue.take leaves a cell pointing to the next. Use a ring in an array, or "
     "a queue of your own that clears that field.",
-    "CamlinternalLazy.": _STREAM,
-    "Stdlib.Lazy.": _STREAM,
+    r"(Camlinternal|Stdlib\.)Lazy\.": _STREAM,
 }
 _CLEAR_LINK = "Clear the field that this line sets, when a block is taken out of the structure."
 _CLEAR_BLOCK = "Use one block again, or clear its fields, as with Array.fill, before dropping it."

@@ -10,7 +10,7 @@ from ...profile.heap import NO_OWNER, WORD_BYTES, Site
 from ...profile.holders import Container
 from ...profile.ids import Cause
 from ...profile.model import Profile
-from ...text import count, percent, size
+from ...text import percent, size
 from ..costs import LEAST_BLAMELESS_INSTRUCTIONS, caused_by, is_a_fifth, matters, worst_site
 from ..finding import Diagnosis
 from .blocks import by_callee, words_of
@@ -32,7 +32,9 @@ _UNSCANNED = (
     "Keep the integers in Bytes, with Bytes.get_int64_ne and its kin, or in a Bigarray. "
     "The collector scans neither. If they are empty slots, such as None, make the array smaller."
 )
-_EMPTY_TABLE = {"Stdlib.Hashtbl.create": "The table is empty. Create it small; it grows by itself."}
+_EMPTY_TABLE = {
+    r"Stdlib\.Hashtbl\.create": "The table is nearly empty. Create it small; it grows by itself."
+}
 
 
 def _phase(name: str, profile: Profile) -> int:
@@ -62,7 +64,7 @@ def _paced_by(profile: Profile) -> str:
     cause, site = _pacer(profile)
     is_most = 2 * site.causes[cause] > caused_by(_owned(profile), cause)
     lead = "mostly from" if is_most else "led by"
-    return f"They are paced by {_PACING[cause]}, {lead} {site.id.located}."
+    return f"The cycles are paced by {_PACING[cause]}, {lead} {site.id.located}."
 
 
 def _holder_of(site: Site, profile: Profile) -> Container | None:
@@ -80,8 +82,8 @@ def _holder_of(site: Site, profile: Profile) -> Container | None:
 def scanned_integers(profile: Profile) -> Iterator[Diagnosis]:
     if not (marking := _marking(profile)):
         return
-    assert profile.heap and profile.evidence
-    marked, cycles = profile.heap.words("marked"), profile.evidence.all_cycles.number
+    assert profile.heap
+    marked = profile.heap.words("marked")
     sites = [
         site
         for site in _owned(profile)
@@ -96,9 +98,8 @@ def scanned_integers(profile: Profile) -> Iterator[Diagnosis]:
                 site.id,
                 words,
                 cost,
-                f"{count(cycles, 'major cycle')} scan its {size(WORD_BYTES * words // cycles)} of "
-                f"arrays and find no pointer: {percent(words, marked)} of all marking. "
-                + _paced_by(profile),
+                f"Major cycles scan {size(WORD_BYTES * words)} of its arrays in all, and find next "
+                f"to no pointers: {percent(words, marked)} of all marking. " + _paced_by(profile),
                 by_callee(site.id, _EMPTY_TABLE, profile) or _UNSCANNED,
                 holder=_holder_of(site, profile),
             )
@@ -127,7 +128,7 @@ def kept_custom_blocks(profile: Profile) -> Iterator[Diagnosis]:
     if cause == Cause.PRESSURE and site.promoted_block and live >= _NEARLY_ALL * made > 0:
         blocks = live // max(site.promoted_block.words, 1)
         message = (
-            f"{count(cycles.number, 'major cycle')} are paced by {_PACING[cause]} from this line, "
+            f"Major cycles are paced by {_PACING[cause]} from this line, "
             f"which made {_share_of_marking(site, profile)} of what they mark. They free little: "
             f"{'all' if live >= made else 'nearly all'} {blocks:,} are live."
         )
@@ -163,14 +164,14 @@ def fruitless_cycles(profile: Profile) -> Iterator[Diagnosis]:
     cycles = profile.evidence.all_cycles
     data = max(_owned(profile), key=lambda site: words_of([site], "marked"))
     holder = _holder_of(data, profile)
-    held = f" Holder: {holder.held_by}." if holder else ""
+    held = f"; its holder is {holder.held_by}" if holder else ""
     yield Diagnosis(
         data.id,
         cycles.marked_words,
         cost,
-        f"{count(cycles.number, 'major cycle')} mark {size(WORD_BYTES * cycles.marked_words)} in "
+        f"Major cycles mark {size(WORD_BYTES * cycles.marked_words)} in "
         f"all, and free {size(WORD_BYTES * cycles.freed_words)}. This line made "
-        f"{_share_of_marking(data, profile)} of what they mark.{held} {_paced_by(profile)}",
+        f"{_share_of_marking(data, profile)} of what they mark{held}. {_paced_by(profile)}",
         _fewer_cycles(overhead, cycles.freed_words, profile),
         holder=holder,
         saving=saving,

@@ -76,7 +76,8 @@ def idle_domains(profile: Profile) -> Iterator[Diagnosis]:
             f"Each of {count(minors, 'minor collection')} stops all domains, and wakes about "
             f"{each:,} that only wait. Instructions do not show this cost; 'gccost run --time' "
             "does.",
-            "Start domains when there is work for them, and join them when it is done.",
+            "Start domains when there is work for them, and join them when it is done. The one "
+            "that joins them should do a share of the work, and not only wait.",
             weight=count(wakings, "waking"),
             saving=saving,
         )

@@ -21,6 +21,9 @@ from ..finding import Diagnosis
 _BARRIERS = "caml_modify", "caml_initialize"
 _NEARLY_ALL = 0.9
 _NOTICEABLE = 100  # a use is, if it has over one in this many of the barrier's instructions
+_TAIL_CALL = "Make the recursion a tail call or a loop, as in List.rev_map and List.fold_left."
+# Natively that holds until the stack is half of the run.
+_NO_REVERSAL = " Do without a List.rev, which would cost as much as this saves."
 
 
 def deep_stack(profile: Profile) -> Iterator[Diagnosis]:
@@ -30,8 +33,7 @@ def deep_stack(profile: Profile) -> Iterator[Diagnosis]:
             None,
             cost,
             "Every collection scans the frames of its recursion, and they are many.",
-            "Make the recursion a tail call or a loop; in the library, prefer List.rev_map and "
-            "List.fold_left.",
+            _TAIL_CALL if 2 * cost >= profile.total["Ir"] else _TAIL_CALL + _NO_REVERSAL,
         )
 
 

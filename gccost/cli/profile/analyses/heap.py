@@ -84,11 +84,8 @@ def _read_site(record: Record, reading: Reading) -> Site:
     causes = {reading.id("cause", key): number(n) for key, n in record.get("causes", {}).items()}
     stub = reading.function(record["stub"]).name if "stub" in record else None
     caused = _read_work(record["caused"])
-    block = _read_block(record.get("block"), reading)
-    promoted, major = (
-        _read_block(record.get(f"{key}_block"), reading) or (block if words[key] else None)
-        for key in ("promoted", "major")
-    )
+    keys = "block", "promoted_block", "major_block"
+    block, promoted, major = (_read_block(record.get(key), reading) for key in keys)
     place = places_by_id(reading)[record["id"]]
     return Site(place, caused, words, Counter(causes), stub, block, promoted, major)
 

@@ -45,14 +45,16 @@ void ocaml_major_heap_split_records(void)
          read_header(block_record(n_split), &header);
 }
 
-static Bool has_only_integers(const BlockRecord* record)
+static Bool has_few_pointers(const BlockRecord* record)
 {
+   enum { FIELDS_PER_POINTER = 128 };
    const UWord *field = (const UWord*)(Addr)record->address + 1, *end = field + record->words - 1;
    if (!guest_window_covers(&window, record->address, record->words * sizeof(UWord)))
       return False;
-   while (field < end && *field & 1)
-      field++;
-   return field == end;
+   for (UWord spare = record->words / FIELDS_PER_POINTER; field < end; field++)
+      if (!(*field & 1) && spare-- == 0)
+         return False;
+   return True;
 }
 
 static Marking judge(BlockRecord* record)
@@ -64,7 +66,7 @@ static Marking judge(BlockRecord* record)
       return BLOCK_UNMARKED;
    if (header_tag(header) >= NO_SCAN_TAG)
       return BLOCK_MARKED_OPAQUE;
-   return UNLIKELY(header_words(header) > MAX_YOUNG_WORDS) && has_only_integers(record)
+   return UNLIKELY(header_words(header) > MAX_YOUNG_WORDS) && has_few_pointers(record)
              ? BLOCK_MARKED_INTEGERS
              : BLOCK_MARKED;
 }
