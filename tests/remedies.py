@@ -158,6 +158,8 @@ IDIOMS = [
         series="5",
     ),
     _idiom("major-allocation", "Unmarshal once", "decode", "Main.decode", "Unmarshal", series="4"),
+    _idiom("promotion-chain", "Clear one table", "distinct", "Main.distinct", "Hashtbl.clear"),
+    _idiom("major-allocation", "Clear one `Buffer`", "render", "Main.render", "Buffer.clear"),
     _idiom("promotion-chain", "A ring in place of `Queue`", "queue", "Main.queue_bad", "ring"),
     _idiom("promotion-chain", "A `Seq` in place of a lazy list", "stream", "Main.total", "Seq"),
     _idiom("promotion-chain", "Use one large array again", "batch", "Main.fill", "one block again"),

@@ -81,6 +81,14 @@ def test_an_empty_table_is_no_array_of_integers():
     assert "empty" in judged(table, function("Stdlib.Hashtbl.create", ("M.f", 7, 1)))[0].advice
 
 
+def test_scanning_integers_must_be_a_quarter_of_the_run():
+    def found(share):
+        table = site("M.f", {"major_allocation": share}, **KEPT | {"marked_integer": 5 * MIB})
+        return "live-data" in kinds(table, freed=1)
+
+    assert (found(24), found(25)) == (False, True)
+
+
 @pytest.mark.parametrize(
     ("stored", "expected"),
     [("integers", ["write-barrier"]), ("boxes", ["boxed-floats"]), ("pointers", [])],

@@ -16,7 +16,7 @@ from ..callers import main_caller
 from ..costs import HONEST_MARGIN, caused_by, sites_by_function, those_that_matter, worst_site
 from ..finding import Diagnosis
 from .blocks import by_callee, kind_of, what_they_are, words_of
-from .chains import finalised_values, is_chained, promotion_chain
+from .chains import KEEP_TABLE, finalised_values, is_chained, promotion_chain
 from .mutation import barrier_cost_of, stores_in
 from .settings import TUNE, in_force
 
@@ -52,19 +52,22 @@ _UNMARSHALS = {r"Stdlib\.Marshal\.from|caml_input_value": _UNMARSHAL}
 _COPIERS: dict[str, dict[str, str]] = {
     BlockKind.STRING: {
         r"Stdlib\.\^$": "^ copies both strings. Add to one Buffer, and take its contents once.",
-        r"Stdlib\.(String|Bytes)\.sub$": "Pass the whole string with offsets, in place of a copy.",
+        r"Stdlib\.(String|Bytes)\.sub$": "Each is a copy. Pass the whole string with offsets; or "
+        "in place of Buffer.contents, use the buffer itself, as Buffer.output_buffer does.",
     },
     BlockKind.ARRAY: {
         r"Stdlib\.Array\.append$": "Array.append copies both arrays. Keep one with room to spare, "
         "and double it when it is full.",
     },
 }
-_CREATORS: dict[str, dict[str, str]] = {
+_CONTAINERS: dict[str, dict[str, str]] = {
     BlockKind.STRING: {
-        r"Stdlib\.Buffer\.create": "Create the buffer small, or keep one and call Buffer.clear."
+        r"Stdlib\.Buffer\.(add|resize)": "Keep one buffer, and call Buffer.clear for each use.",
+        r"Stdlib\.Buffer\.create": "Create the buffer small, or keep one and call Buffer.clear.",
     },
     BlockKind.ARRAY: {
-        r"Stdlib\.Hashtbl\.create": "Create the table small, or keep one and call Hashtbl.clear."
+        **KEEP_TABLE,
+        r"Stdlib\.Hashtbl\.create": "Create the table small, or keep one and call Hashtbl.clear.",
     },
 }
 _MAJOR_BY_KIND: dict[str, str] = {
@@ -104,7 +107,7 @@ def promotion_advice(site: Site, profile: Profile) -> str:
 
 def major_advice(site: Site, profile: Profile) -> str:
     kind = kind_of(site.major_block)
-    choices = _UNMARSHALS | _COPIERS.get(kind, {}) | _CREATORS.get(kind, {})
+    choices = _UNMARSHALS | _CONTAINERS.get(kind, {}) | _COPIERS.get(kind, {})
     by_kind = _MAJOR_BY_KIND.get(kind, _USE_AGAIN)
     return by_callee(site.id, choices, profile) or by_kind
 

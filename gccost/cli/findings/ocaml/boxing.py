@@ -25,7 +25,7 @@ _STORED = {
 }
 _PASSED = {
     "boxed_float": "A float is boxed to pass through a closure, polymorphic code or a call that "
-    "is not inlined. Write a for loop over a float array, with a local ref.",
+    "is not inlined. Write a for loop, with the floats in local refs or a float array.",
     "boxed_integer": "Use int if 63 bits will do. Otherwise keep the arithmetic within one "
     "function, with a local ref, and mark its helpers [@inline].",
 }

@@ -23,6 +23,9 @@ _ADVICE_BY_CALLEE = {
     "a queue of your own that clears that field.",
     r"(Camlinternal|Stdlib\.)Lazy\.": _STREAM,
 }
+KEEP_TABLE = {
+    r"Stdlib\.Hashtbl\.(add|replace)": "Keep one table, and call Hashtbl.clear for each use."
+}
 _CLEAR_LINK = "Clear the field that this line sets, when a block is taken out of the structure."
 _CLEAR_BLOCK = "Use one block again, or clear its fields, as with Array.fill, before dropping it."
 
@@ -50,10 +53,10 @@ def _diagnosis(place: Place, counts: Counter[str], cost: int, profile: Profile) 
     use = use_of_package(profile, place)
     if counts["links_from_young"] < counts["links_from_old"]:
         message += "This line stores them in a block of the major heap, which dies holding them."
-        advice = _CLEAR_BLOCK
+        advice = by_callee(place, KEEP_TABLE, profile) or _CLEAR_BLOCK
     else:
         message += "This store links each to the next, so one old block drags in all later ones."
-        advice = by_callee(place, _ADVICE_BY_CALLEE, profile) or _CLEAR_LINK
+        advice = by_callee(place, _ADVICE_BY_CALLEE | KEEP_TABLE, profile) or _CLEAR_LINK
     if use:
         message += f" The store is in a package, at {place.located}."
         advice = "Use a structure that lets go of what is taken out, such as a ring in an array."

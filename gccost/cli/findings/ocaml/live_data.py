@@ -19,6 +19,7 @@ from .settings import NEVER_COMPACT, NO_FAULT, in_force, set_to
 
 _FEWEST_CYCLES = 2
 _MOST_MARKING = 0.6  # of the marked words, for arrays of integers
+_LEAST_SCANNING = 0.25  # of the run. Natively it is fast, and Bytes are slower to index
 _NEARLY_ALL = 0.9
 _FEW_FREED, _NEXT_TO_NONE_FREED = 0.25, 0.1  # of the words that cycles keep
 _LEAST_SHARE, _LEAST_SHARE_IF_FREE = 0.2, 0.15  # of the run
@@ -90,6 +91,8 @@ def scanned_integers(profile: Profile) -> Iterator[Diagnosis]:
         if words_of([site], "marked_integer") > _NEARLY_ALL * words_of([site], "marked")
     ]
     if words_of(sites, "marked_integer") < _MOST_MARKING * marked:
+        return
+    if marking * words_of(sites, "marked") < _LEAST_SCANNING * profile.total["Ir"] * marked:
         return
     for site in sites:
         words = words_of([site], "marked")
