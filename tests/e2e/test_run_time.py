@@ -33,6 +33,8 @@ def test_the_share_of_time_is_on_the_screen_and_in_the_profile(tmp_path):
     line = f"GC {time['gc_share']:.0%} of CPU time"
     assert line in done.stderr
     assert line in output_of([GCCOST, "annotate", tmp_path / "out"])
+    output_of([GCCOST, "html", "-o", tmp_path / "page", tmp_path / "out"])
+    assert line.replace("%", "%</b>") in (tmp_path / "page").read_text()
     assert (tmp_path / "out").read_text().splitlines()[-1].startswith("totals:")
 
 

@@ -189,7 +189,7 @@ def test_reversing_a_list_pays_only_where_the_stack_is_half_of_the_run():
 
 def test_copying_into_large_blocks_is_part_of_their_cost():
     def found(line):
-        made = site("M.f", {"major_allocation": 5}, major=900, died_major=900)
+        made = site("M.f", {"major_allocation": 5}, major=9 * MIB, died_major=9 * MIB)
         made.major_block = Block("array", 300)
         return judged(made, function("Stdlib.Array.append", ("M.f", line, 60)))
 

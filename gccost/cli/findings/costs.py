@@ -46,6 +46,15 @@ def sites_by_function(profile: Profile) -> list[list[Site]]:
     return profile.heap.by_function if profile.heap else []
 
 
+def notable_functions(profile: Profile) -> list[list[Site]]:
+    """The few that cause half the threshold in all, so that a rule need not read the thousands."""
+    if not (heap := profile.heap):
+        return []
+    least = _LEAST_SHARE * profile.total["Ir"] / 2
+    costs = zip(heap.by_function, heap.caused_by_function, strict=True)
+    return [sites for sites, cost in costs if cost >= least]
+
+
 def caused_by(sites: list[Site], *causes: Cause) -> int:
     total = 0
     for site in sites:
@@ -64,5 +73,5 @@ def worst_place(sites: list[Site], *causes: Cause) -> Place:
 
 def costly_functions(profile: Profile, cause: Cause) -> list[tuple[list[Site], int]]:
     """The sites and the cost of each function where this cause matters."""
-    costs = ((sites, caused_by(sites, cause)) for sites in sites_by_function(profile))
+    costs = ((sites, caused_by(sites, cause)) for sites in notable_functions(profile))
     return those_that_matter(costs, profile)

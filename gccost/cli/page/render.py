@@ -25,7 +25,7 @@ from ..tables.coverage import coverage_text
 from ..tables.functions import Selection, function_table
 from ..tables.memory import held_by, holders_caption, memory_summary, resident_table
 from ..tables.pauses import pause_lengths, pause_table
-from ..tables.roles import gc_shares, generation_table, role_table
+from ..tables.roles import gc_shares, gc_time, generation_table, role_table
 from ..tables.sites import reason_table, site_table, sum_note
 from ..tables.stubs import object_table, stub_table
 from ..text import count, percent, printable, size
@@ -94,6 +94,7 @@ def render(profile: Profile) -> str:
         gaps=[*gaps.mishaps(profile), *gaps.not_checked(profile)],
         notes=gaps.other_notes(profile),
         gc_shares=gc_shares(profile),
+        gc_time=gc_time(profile),
         verdict=verdict_on(profile) if has_reference(profile) else None,
         findings=None if findings is None else ordered,
         roles=profile.roles and fixed(role_table(profile)),

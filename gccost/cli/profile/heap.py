@@ -119,6 +119,11 @@ class Heap:
         return list(grouped(owned, lambda site: (site.id.function, site.id.file)).values())
 
     @cached_property
+    def caused_by_function(self) -> list[int]:
+        """The instructions of each of `by_function`."""
+        return [sum([site.caused["Ir"] for site in sites]) for sites in self.by_function]
+
+    @cached_property
     def by_place(self) -> dict[Place, Site]:
         return {site.id: site for site in self.sites}
 

@@ -14,7 +14,8 @@ def number(value: Any) -> int:
 
 
 def number_or_none(value: Any) -> int | None:
-    return None if value is None else number(value)
+    """A profile has very many of these, so the usual case makes no further call."""
+    return value if value is None or (type(value) is int and 0 <= value < 2**64) else number(value)
 
 
 def text_or_none(value: Any) -> str | None:

@@ -13,7 +13,15 @@ from ...profile.model import Profile
 from ...profile.places import Place
 from ...text import abbreviated, percent
 from ..callers import main_caller
-from ..costs import HONEST_MARGIN, caused_by, sites_by_function, those_that_matter, worst_site
+from ..costs import (
+    HONEST_MARGIN,
+    caused_by,
+    matters,
+    notable_functions,
+    sites_by_function,
+    those_that_matter,
+    worst_site,
+)
 from ..finding import Diagnosis
 from .blocks import by_callee, kind_of, what_they_are, words_of
 from .chains import KEEP_TABLE, finalised_values, is_chained, promotion_chain
@@ -23,6 +31,7 @@ from .settings import TUNE, in_force
 # Data that is built once and dropped at the end has not churned, though all of it died.
 _LEAST_TURNOVER = 2
 _FEWEST_CYCLES = 2
+_MOST_PER_WORD = 100  # instructions to copy one; it spares a search for most sites
 _NOTABLE = 10  # a part of a cost is, if it is over one in this many
 
 _IN_PLACE = "Update old blocks in place, or drop the new ones sooner."
@@ -83,11 +92,11 @@ def churns(site: Site, died: str) -> bool:
     return site.died_before_end(died) > _LEAST_TURNOVER * (site.words["peak_live"] or 0)
 
 
-def _churning(profile: Profile, died: str) -> list[list[Site]]:
+def _churning(profile: Profile, functions: list[list[Site]], died: str) -> list[list[Site]]:
     """The sites of each function whose words have died over and over."""
     if ((profile.collections or {}).get("major") or 0) < _FEWEST_CYCLES:
         return []
-    groups = ([s for s in sites if churns(s, died)] for sites in sites_by_function(profile))
+    groups = ([s for s in sites if s.words[died] and churns(s, died)] for sites in functions)
     return list(filter(None, groups))
 
 
@@ -114,7 +123,7 @@ def major_advice(site: Site, profile: Profile) -> str:
 
 def promotion(profile: Profile) -> Iterator[Diagnosis]:
     """What a chain gets promoted is not its maker's fault."""
-    groups = _churning(profile, "died_promoted")
+    groups = _churning(profile, notable_functions(profile), "died_promoted")
     if any(promotion_chain(profile)):
         groups = [[site for site in sites if not is_chained(site)] for sites in groups]
     costs = ((sites, caused_by(sites, Cause.PROMOTION)) for sites in groups)
@@ -141,14 +150,11 @@ def _applier(site: Site, profile: Profile) -> Place | None:
 
 def _copying(site: Site, profile: Profile) -> int:
     """The instructions of this line's calls that copy into large blocks, less their collections."""
-    patterns, cost = _COPIERS.get(kind_of(site.major_block), {}), 0
-    for function in profile.functions if patterns else []:
-        if function.id in profile.library and any(
-            re.match(pattern, function.id.name) for pattern in patterns
-        ):
-            calls = (n for call, n in function.callers.items() if call[1:] == site.id[1:])
-            cost += sum(calls) if site.id.line else 0
-    large = words_of([site], "major")
+    patterns, large = _COPIERS.get(kind_of(site.major_block)), words_of([site], "major")
+    if not (patterns and site.id.line and matters(_MOST_PER_WORD * large, profile)):
+        return 0
+    copiers = (f for f in profile.functions if re.match("|".join(patterns), f.id.name))
+    cost = sum(n for f in copiers for call, n in f.callers.items() if call[1:] == site.id[1:])
     return max(cost - site.caused["Ir"], 0) * large // (large + words_of([site], "allocated"))
 
 
@@ -157,14 +163,15 @@ def _filling(sites: list[Site], profile: Profile) -> int:
     site = worst_site(sites, Cause.MAJOR_ALLOCATION)
     if kind_of(site.major_block) == BlockKind.CLOSURE:
         return barrier_cost_of(store_count(stores_in(site.id.function, profile)), profile)
-    return _copying(site, profile) if site.major_block else 0
+    return _copying(site, profile)
 
 
 def major_allocation(profile: Profile) -> Iterator[Diagnosis]:
     def cost_of(sites: list[Site]) -> int:
         return caused_by(sites, Cause.MAJOR_ALLOCATION) + _filling(sites, profile)
 
-    costs = ((sites, cost_of(sites)) for sites in _churning(profile, "died_major"))
+    groups = _churning(profile, sites_by_function(profile), "died_major")
+    costs = ((sites, cost_of(sites)) for sites in groups)
     for sites, cost in those_that_matter(costs, profile, HONEST_MARGIN):
         site, words = worst_site(sites, Cause.MAJOR_ALLOCATION), words_of(sites, "major")
         message = (

@@ -37,7 +37,8 @@ def _boxes(sites: list[Site]) -> int:
 
 def _boxing_functions(profile: Profile) -> list[list[Site]]:
     """An anonymous function counts with a named one that boxes on the same line."""
-    sites = [site for group in sites_by_function(profile) for site in group if _boxes([site])]
+    everywhere = (site for group in sites_by_function(profile) for site in group)
+    sites = [s for s in everywhere if s.words["boxed_float"] or s.words["boxed_integer"]]
     named = {
         s.id[1:]: s.id.function for s in sites if s.id.line and not is_anonymous(s.id.function)
     }

@@ -7,9 +7,10 @@ from collections.abc import Iterator
 from ...profile.heap import BYTECODE, WORD_BYTES, Site
 from ...profile.ids import Cause
 from ...profile.model import Profile
+from ...profile.paths import CallPath
 from ...profile.places import Place
 from ...text import size
-from ..costs import LEAST_BLAMELESS_INSTRUCTIONS, is_a_fifth, sites_by_function
+from ..costs import LEAST_BLAMELESS_INSTRUCTIONS, is_a_fifth, notable_functions
 from ..finding import Diagnosis
 from .allocation import major_advice, promotion_advice
 from .blocks import noun_for, words_of
@@ -65,7 +66,7 @@ def _diagnosis(place: Place, cost: int, message: str, advice: str) -> Diagnosis:
 
 
 def _costly_functions(profile: Profile) -> Iterator[Diagnosis]:
-    for sites in sites_by_function(profile):
+    for sites in notable_functions(profile):
         cost, worst = sum(s.caused["Ir"] for s in sites), max(sites, key=lambda s: s.caused["Ir"])
         if worst.id.function != BYTECODE and _is_costly(cost, profile):
             yield _diagnosis(worst.id, cost, *_explanation(sites, profile))
@@ -81,16 +82,22 @@ def blameless_functions(profile: Profile) -> Iterator[Diagnosis]:
 
 def costly_callers(profile: Profile) -> Iterator[Diagnosis]:
     """A line may call several functions that each cause little."""
-    if not profile.heap:
+    if not (profile.heap and _is_costly(sum(profile.heap.caused_by_function), profile)):
         return
-    by_caller: defaultdict[Place, Counter[Place]] = defaultdict(Counter)
+    by_caller: defaultdict[Place, list[CallPath]] = defaultdict(list)
     for path in profile.heap.paths or []:
-        outward = (p for p in reversed(path.frames_to_site) if p.function != path.site.function)
-        if caller := next((p for p in outward if p.function not in profile.packages), None):
-            by_caller[caller][path.site] += path.caused
-    for caller, costs in by_caller.items():
+        for frame in reversed(path.frames_to_site) if path.caused else ():
+            if frame.function != path.site.function and frame.function not in profile.packages:
+                by_caller[frame].append(path)
+                break
+    for caller, paths in by_caller.items():
+        if not _is_costly(cost := sum(path.caused for path in paths), profile):
+            continue
+        costs: Counter[Place] = Counter()
+        for path in paths:
+            costs[path.site] += path.caused
         site = profile.heap.by_place.get(max(costs, key=costs.__getitem__))
-        if site and _is_costly(costs.total(), profile):
+        if site:
             message, advice = _explanation([site], profile)
             lead = f"It calls the lines that cause this, led by {site.id.located}. "
-            yield _diagnosis(caller, costs.total(), lead + message, advice)._replace(maker=site.id)
+            yield _diagnosis(caller, cost, lead + message, advice)._replace(maker=site.id)

@@ -11,7 +11,7 @@ from ...profile.holders import Container
 from ...profile.ids import Cause
 from ...profile.model import Profile
 from ...text import percent, size
-from ..costs import LEAST_BLAMELESS_INSTRUCTIONS, caused_by, is_a_fifth, matters, worst_site
+from ..costs import LEAST_BLAMELESS_INSTRUCTIONS, caused_by, is_a_fifth, matters
 from ..finding import Diagnosis
 from .blocks import by_callee, words_of
 from .memory import heap_slack, is_growing, leaks_roots
@@ -56,9 +56,9 @@ def _owned(profile: Profile) -> list[Site]:
 
 
 def _pacer(profile: Profile) -> tuple[Cause, Site]:
-    sites = _owned(profile)
-    cause = max(_PACING, key=lambda each: caused_by(sites, each))
-    return cause, worst_site(sites, cause)
+    causes = [site.causes for site in _owned(profile)]
+    cause = max(_PACING, key=lambda each: sum([costs.get(each, 0) for costs in causes]))
+    return cause, max(_owned(profile), key=lambda site: site.causes.get(cause, 0))
 
 
 def _paced_by(profile: Profile) -> str:
@@ -88,7 +88,8 @@ def scanned_integers(profile: Profile) -> Iterator[Diagnosis]:
     sites = [
         site
         for site in _owned(profile)
-        if words_of([site], "marked_integer") > _NEARLY_ALL * words_of([site], "marked")
+        if (words := site.words["marked_integer"])
+        and words > _NEARLY_ALL * words_of([site], "marked")
     ]
     if words_of(sites, "marked_integer") < _MOST_MARKING * marked:
         return
@@ -165,7 +166,7 @@ def fruitless_cycles(profile: Profile) -> Iterator[Diagnosis]:
     if heap_slack(profile) or _pacer(profile)[0] == Cause.PRESSURE:
         return
     cycles = profile.evidence.all_cycles
-    data = max(_owned(profile), key=lambda site: words_of([site], "marked"))
+    data = max(_owned(profile), key=lambda site: site.words["marked"] or 0)
     holder = _holder_of(data, profile)
     held = f"; its holder is {holder.held_by}" if holder else ""
     yield Diagnosis(

@@ -14,6 +14,7 @@ from ..costs import (
     caused_by,
     costly_functions,
     matters,
+    notable_functions,
     sites_by_function,
     worst_place,
     worst_site,
@@ -64,7 +65,7 @@ def forced_minor(profile: Profile) -> Iterator[Diagnosis]:
     forced, the major cycles that collect the dropped arrays are part of the cost.
     """
     minors = (profile.collections or {}).get("minor") or 0
-    for sites in sites_by_function(profile):
+    for sites in notable_functions(profile):
         cost = caused_by(sites, Cause.FORCED_MINOR)
         if cost == 0:
             continue

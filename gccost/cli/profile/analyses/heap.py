@@ -84,8 +84,9 @@ def _read_site(record: Record, reading: Reading) -> Site:
     causes = {reading.id("cause", key): number(n) for key, n in record.get("causes", {}).items()}
     stub = reading.function(record["stub"]).name if "stub" in record else None
     caused = _read_work(record["caused"])
-    keys = "block", "promoted_block", "major_block"
-    block, promoted, major = (_read_block(record.get(key), reading) for key in keys)
+    block = _read_block(record.get("block"), reading)
+    promoted = _read_block(record.get("promoted_block"), reading)
+    major = _read_block(record.get("major_block"), reading)
     place = places_by_id(reading)[record["id"]]
     return Site(place, caused, words, Counter(causes), stub, block, promoted, major)
 
