@@ -167,5 +167,6 @@ def test_work_grows_linearly(tmp_path):
         text = enlarged(copying.replace('"kind":"leak"', '"kind":"root-leak"'), times)
         return lines_run(reports) + lines_run(lambda: render(read(tmp_path, text)))
 
-    small, medium, large = map(work, (30, 60, 120))
+    # With fewer copies, each is large enough to be named, which is work of another kind.
+    small, medium, large = map(work, (50, 100, 200))
     assert 0 < large - medium < 2.01 * (medium - small)

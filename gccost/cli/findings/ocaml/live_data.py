@@ -6,7 +6,7 @@ Their cost has two factors: the data that each one marks, and whatever makes the
 
 from collections.abc import Iterator
 
-from ...profile.heap import NO_OWNER, WORD_BYTES, Site
+from ...profile.heap import BYTECODE, NO_OWNER, WORD_BYTES, Site
 from ...profile.holders import Container
 from ...profile.ids import Cause
 from ...profile.model import Profile
@@ -63,6 +63,8 @@ def _pacer(profile: Profile) -> tuple[Cause, Site]:
 
 def _paced_by(profile: Profile) -> str:
     cause, site = _pacer(profile)
+    if site.id.function == BYTECODE:
+        return f"The cycles are paced by {_PACING[cause]}."
     is_most = 2 * site.causes[cause] > caused_by(_owned(profile), cause)
     lead = "mostly from" if is_most else "led by"
     return f"The cycles are paced by {_PACING[cause]}, {lead} {site.id.located}."
@@ -169,13 +171,14 @@ def fruitless_cycles(profile: Profile) -> Iterator[Diagnosis]:
     data = max(_owned(profile), key=lambda site: site.words["marked"] or 0)
     holder = _holder_of(data, profile)
     held = f"; its holder is {holder.held_by}" if holder else ""
+    maker = f" This line made {_share_of_marking(data, profile)} of what they mark{held}."
     yield Diagnosis(
         data.id,
         cycles.marked_words,
         cost,
-        f"Major cycles mark {size(WORD_BYTES * cycles.marked_words)} in "
-        f"all, and free {size(WORD_BYTES * cycles.freed_words)}. This line made "
-        f"{_share_of_marking(data, profile)} of what they mark{held}. {_paced_by(profile)}",
+        f"Major cycles mark {size(WORD_BYTES * cycles.marked_words)} in all, and free "
+        f"{size(WORD_BYTES * cycles.freed_words)}.{'' if data.id.function == BYTECODE else maker} "
+        + _paced_by(profile),
         _fewer_cycles(overhead, cycles.freed_words, profile),
         holder=holder,
         saving=saving,
