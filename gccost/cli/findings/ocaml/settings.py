@@ -34,7 +34,7 @@ def in_force(name: str, profile: Profile) -> int | None:
 
 
 def set_to(profile: Profile, **changes: int) -> str:
-    """As in "Run with OCAMLRUNPARAM=o=400". Gc.set would override that, and other settings stay."""
+    """As in "Run with OCAMLRUNPARAM=o=400". Gc.set may override that, and other settings stay."""
     if profile.evidence and (setter := profile.evidence.setter):
         fields = " and ".join(f"{name} = {value}" for name, value in changes.items())
         return f"Give {fields} to the Gc.set in {setter.located}"
