@@ -30,9 +30,10 @@ LIFE_COUNTS = (
 # These are None in a profile from the first release.
 TRAIT_COUNTS = (
     "marked",  # by major cycles, in all; a block with no fields to scan counts as one word
-    "marked_integer",  # those of them in large blocks that held no pointer
+    "marked_integer",  # those of them in large blocks that held next to no pointers
     "boxed_float",
     "boxed_integer",
+    "boxed_promoted",  # those of the last two
     "promoted_dead",  # an estimate of those that were already dead as they were promoted
 )
 
@@ -52,6 +53,9 @@ class Site:
     causes: Counter[str]  # caused instructions, by what the site did
     stub: str | None  # the one that it is in
     block: Block | None = None
+    # The same for the words that were promoted, and for those that went straight to the major heap.
+    promoted_block: Block | None = None
+    major_block: Block | None = None
 
     def died_before_end(self, fate: str) -> int:
         """Of "died_promoted" or "died_major". Data that lives until the last line is left out."""
@@ -115,6 +119,11 @@ class Heap:
         """The sites of each function. What has no owner is left out."""
         owned = (site for site in self.sites if site.id.function != NO_OWNER)
         return list(grouped(owned, lambda site: (site.id.function, site.id.file)).values())
+
+    @cached_property
+    def caused_by_function(self) -> list[int]:
+        """The instructions of each of `by_function`."""
+        return [sum([site.caused["Ir"] for site in sites]) for sites in self.by_function]
 
     @cached_property
     def by_place(self) -> dict[Place, Site]:
