@@ -208,7 +208,7 @@ def test_a_heap_that_stays_mostly_free(build, ocaml, run):
     """OCaml 4 compacts it unasked."""
     bad = run(ocaml, "heap_mostly_free", "bad")
     if ocaml.is_5:
-        assert "Gc.compact" in about_memory(bad)[0]["advice"]
+        assert ("Gc.compact" in about_memory(bad)[0]["advice"]) == ocaml.compacts
     assert [each["kind"] for each in about_memory(bad)] == ["heap-slack"] * ocaml.is_5
     assert about_memory(run(ocaml, "heap_mostly_free", "good")) == []
 

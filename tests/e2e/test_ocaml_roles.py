@@ -71,7 +71,7 @@ def test_every_version_is_recognised_and_counted(build, ocaml, tmp_path, mode, m
     assert (result.json["collections"]["compactions"] > 0) == ocaml.compacts
     roles = "minor", "roots", "mark", "sweep", "compact", "weak", "finalise", "heap", "entry"
     idle = [role for role in (*roles, "barrier", "alloc") if result.role(role) == 0]
-    assert idle == {"5.0": ["compact", "weak"], "5.1": ["compact"]}.get(ocaml.version, [])
+    assert idle == ([] if ocaml.compacts else ["compact"])
     # 5.0 to 5.2 pass through their barriers even with one domain.
     assert result.role("wait") <= (10_000 if "5.0" <= ocaml.version < "5.3" else 0)
     assert (result.role("foreign"), result.json["stubs"]) == (0, [])
@@ -146,7 +146,8 @@ def test_finalisers_and_signal_handlers_are_mutator(build, ocaml, tmp_path):
     result = profile(build, tmp_path, [program], NO_CACHES)
     assert result.functions["Handlers.finaliser"]["calls"] == 10
     assert result.functions["Handlers.handler"]["calls"] == 10
-    assert result.functions["Handlers.alarm"]["calls"] > 0
+    if ocaml.version != "5.2":  # 5.2.0 never runs an alarm
+        assert result.functions["Handlers.alarm"]["calls"] > 0
     assert result.functions["Handlers.burn"]["self"]["GcIr"] == 0
 
 

@@ -31,6 +31,7 @@ _LEAST_PACE = 0.4
 _FEWEST_RISES = 4
 _FEWEST_DOUBLINGS = 3
 _FEWEST_LULLS = 3
+_LULL = 0.25  # of the mean rate of births; a period seldom lies wholly between two rounds
 _LAST_WALK = 800  # thousandths; the tool walks at least once in each fifth of the work
 _RESIZE_PERIODS = 3
 _FEW_BLOCKS = 2
@@ -172,7 +173,9 @@ def _is_a_stage(entries: Content, kept: Series, past: Past) -> bool:
 
 def _grows_in_rounds(ages: Ages) -> bool:
     """The run may end in the lull between two rounds, if that is about as long as the others."""
-    stretches = [list(words) for _, words in groupby(ages.born, key=bool)]
+    least = _LULL * mean(ages.born)
+    born = (words if words > least else 0 for words in ages.born)
+    stretches = [list(words) for _, words in groupby(born, key=bool)]
     last_lull = 0 if stretches[-1][0] else len(stretches.pop())
     lulls = [len(words) for words in stretches[1:] if not words[0]]
     rounds = [sum(words) for words in stretches if words[0]]
