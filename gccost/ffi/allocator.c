@@ -159,6 +159,14 @@ static void on_return(const Edge* edge, const Registers* registers, const void* 
       held_blocks_note_allocation(edge, start);
 }
 
+// The string now belongs to the environment. No one can free it safely, even once it is replaced.
+static void on_putenv(const Edge* edge, const Registers* registers, const void* data)
+{
+   Block* block = block_at(guest_argument(registers, 0));
+   if (block && !block->owner)
+      block->call = 0;
+}
+
 static Bool has_signature(const Function* function, const Signature* signature)
 {
    if (signature->name[0] != '_')
@@ -182,7 +190,10 @@ static void on_function(Function* function)
 static void on_edge(Edge* edge, const Registers* registers)
 {
    static const Hook hook = {"C allocator", HOOK_ALLOCATOR, on_entry, on_return};
+   static const Hook giving = {"putenv", HOOK_ALLOCATOR, on_putenv, NULL};
    const Signature* signature = *ARRAY_SLOT(const Signature*, signature_index, edge->callee->id);
+   if (edge->is_entry && function_is_named(edge->callee, "putenv"))
+      edge_add_hook(edge, &giving, NULL);
    if (signature && edge->is_entry &&
        (signature->style != MAPS_BLOCK || !edge->spot->function->is_library))
       edge_add_hook(edge, &hook, signature);

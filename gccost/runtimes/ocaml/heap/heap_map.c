@@ -98,9 +98,13 @@ static void after_growth(const Edge* edge, const Registers* registers, const voi
    ocaml_heap_map_add((Range){start, start + size});
 }
 
+// Some builds inline caml_free_for_heap into caml_shrink_heap, which keeps the first chunk.
 static void before_shrinking(const Edge* edge, const Registers* registers, const void* data)
 {
-   ocaml_heap_map_remove(guest_argument(registers, 0));
+   Addr start = guest_argument(registers, 0);
+   if (!ocaml_runtime_function_is(edge->callee, "caml_shrink_heap") ||
+       start != guest_pointer_at(ocaml_variable("caml_heap_start")))
+      ocaml_heap_map_remove(start);
 }
 
 // OCaml 5 takes each block of over 128 words straight from malloc. All its other uses of malloc go
@@ -119,7 +123,7 @@ static void on_edge(Edge* edge, const Registers* registers)
    static const Hook growth = {"heap grows", HOOK_STATE, before_growth, after_growth};
    static const Hook shrinking = {"heap shrinks", HOOK_STATE, before_shrinking, NULL};
    static const HChar* const growing[] = {"caml_alloc_for_heap", "caml_mem_map", NULL};
-   static const HChar* const freeing[] = {"caml_free_for_heap", "caml_mem_unmap", NULL};
+   static const HChar* const freeing[] = {"caml_free_for_heap", "caml_shrink_heap", "caml_mem_unmap", NULL};
    if (!edge->is_entry)
       return;
    if (ocaml_runtime_function_among(edge->callee, growing) || handles_large_block(edge, "malloc"))
