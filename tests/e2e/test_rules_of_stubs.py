@@ -30,13 +30,16 @@ KIND_OF = {name: kind for kind, names in FAULTS.items() for name in names.split(
 GUILTY = {
     **dict.fromkeys(("stale_in_helper", "stale_in_printf", "stale_in_system_call"), "stale-value"),
     **dict.fromkeys(("stale_after_callback", "copies_from_the_heap"), "stale-value"),
-    "registers_too_late": "stale-value",
+    **dict.fromkeys(("registers_too_late", "stale_in_strtol", "stale_in_array"), "stale-value"),
+    **dict.fromkeys(("stale_in_new_root", "stale_once_unregistered"), "stale-value"),
+    "copies_values": "missing-barrier",
+    "modifies_unset_field": "bad-allocation",
     "keeps_in_custom_block": "missing-root",
-    "overruns_string": "overrun",
-    "stores_c_integer": "bad-value",
-    "dangles_in_helper": "dangling-roots",
+    **dict.fromkeys(("overruns_string", "overruns_with_sprintf"), "overrun"),
+    **dict.fromkeys(("stores_c_integer", "passes_c_integer"), "bad-value"),
+    **dict.fromkeys(("dangles_in_helper", "leaves_root_on_stack"), "dangling-roots"),
     "loses_what_asprintf_made": "leak",
-    "registers_without_the_lock": "unlocked-access",
+    **dict.fromkeys(("registers_without_the_lock", "never_registers"), "unlocked-access"),
 }
 SUPPORTED = sorted((each for each in OCAMLS if each.is_fully_supported), key=lambda o: o.version)
 ENDS = list(dict.fromkeys([SUPPORTED[0], SUPPORTED[-1]]))

@@ -2,7 +2,6 @@
 """Applies the rules of a profile's runtime."""
 
 from collections import Counter
-from collections.abc import Iterator
 
 from ..grouping import grouped
 from ..profile.analyses.table import evidence_in

@@ -117,13 +117,13 @@ ERRORS = {
     ),
     "missing-root": ("kept",),
     "missing-barrier": ("old-block", "earlier-block", "generational-root"),
-    "bad-allocation": ("size", "unfilled"),
-    "dangling-roots": ("returns",),
+    "bad-allocation": ("size", "unfilled", "modified"),
+    "dangling-roots": ("returns", "global-root"),
     "wrong-noalloc": _ACTIONS,
     "finaliser-misuse": _ACTIONS,
     "use-after-free": ("reads", "writes", "owner-unregistered"),
     "overrun": ("block", "string"),
-    "bad-value": ("returns", "stores"),
+    "bad-value": ("returns", "stores", "passes"),
 }
 # These are states, not events: a block that has leaked by one dump is in the next one too.
 LASTING_ERRORS = "leak", "root-leak"

@@ -35,6 +35,10 @@ def _stale_value(b: Breaches) -> str:
     return f"It {uses} an address that a collection could have outdated, {b.times}.{moved}"
 
 
+def _dangling_roots(b: Breaches) -> str:
+    return f"It, or a function that it calls, {' and '.join(b.details)}."
+
+
 def _unlocked_access(b: Breaches) -> str:
     uses = " and ".join(_USES_OF_HEAP[way] for way in b.ids if way in _USES_OF_HEAP)
     clauses = [f"{uses} the OCaml heap with the runtime released"] if uses else []
@@ -98,12 +102,16 @@ FFI_RULES = {
         "a block is allocated wrongly",
         lambda b: _does(b) + b.with_other("The block is allocated in {}."),
         "Use caml_alloc, or set every field before the next allocation.",
-        {"size": "Use caml_alloc and Store_field, which take any size."},
+        {
+            "size": "Use caml_alloc and Store_field, which take any size.",
+            "modified": "Set each field for the first time with caml_initialize.",
+        },
     ),
     "dangling-roots": FfiRule(
-        "local roots outlive their function",
-        lambda _: "It, or a function that it calls, returns with local roots still registered.",
+        "roots outlive their function",
+        _dangling_roots,
         "After CAMLparam, leave by CAMLreturn, CAMLreturnT or CAMLreturn0 on every path.",
+        {"global-root": "Declare it with CAMLlocal, or remove the root on every path."},
     ),
     "wrong-noalloc": FfiRule(
         "a [@@noalloc] stub needs the runtime",
@@ -137,6 +145,8 @@ FFI_RULES = {
         "Copy what you need to C memory before you release the runtime, and copy results back "
         "after you acquire it.",
         {
+            "runtime-call": "Acquire the runtime first. A thread that C has made must call "
+            "caml_c_thread_register before that.",
             "raises": "Acquire the runtime first, even to raise an exception.",
             "local-roots": "Move CAMLparam to a function that is called with the runtime held.",
             **dict.fromkeys(("returns", "releases-twice", "acquires-twice"), _PAIR_THEM),

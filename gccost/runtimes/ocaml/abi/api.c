@@ -19,7 +19,7 @@ enum {
 // The first row that matches applies. A name that is no pattern must be in every version, or in its
 // `lacks` (rows.c). The audit checks the lock and the arguments only where a row asks it to.
 const ApiFunction ocaml_api[] = {
-   {"caml_modify", NONE, API_NEEDS_LOCK | API_TAKES_FIELD},
+   {"caml_modify", NONE, API_NEEDS_LOCK | API_TAKES_FIELD | API_READS_FIELD},
    {"caml_initialize", NONE, API_NEEDS_LOCK | API_TAKES_FIELD},
    {"caml_string_length", FIRST, READS},
    {"caml_array_length", FIRST, READS},
@@ -31,6 +31,11 @@ const ApiFunction ocaml_api[] = {
    {"caml_hash_mix_string*", SECOND, READS},
    {"caml_format_exception*", FIRST, READS},
    {"caml_register_named_value*", FIRST_TWO, READS},
+   {"caml_get_public_method*", FIRST, READS},
+   {"caml_output_value_to_*", FIRST, READS},
+   {"caml_ephemeron_get_*", FIRST, READS | API_SETS_CELL},
+   {"caml_ephemeron_set_*", FIRST, READS},
+   {"caml_stat_strdup*", NONE, API_READS_TEXT},
 
    {"caml_callback", FIRST_TWO, RUNS_OCAML},
    {"caml_callback_exn", FIRST_TWO, RUNS_OCAML},
@@ -41,13 +46,13 @@ const ApiFunction ocaml_api[] = {
    {"caml_callback3", FIRST_FOUR, RUNS_OCAML},
    {"caml_callback3_exn", FIRST_FOUR, RUNS_OCAML},
    {"caml_callback3_res", FIRST_FOUR, RUNS_OCAML},
-   {"caml_callbackN", FIRST, RUNS_OCAML},
-   {"caml_callbackN_exn", FIRST, RUNS_OCAML},
-   {"caml_callbackN_res*", FIRST, RUNS_OCAML},
+   {"caml_callbackN", FIRST, RUNS_OCAML | API_TAKES_ARRAY},
+   {"caml_callbackN_exn", FIRST, RUNS_OCAML | API_TAKES_ARRAY},
+   {"caml_callbackN_res*", FIRST, RUNS_OCAML | API_TAKES_ARRAY},
 
    {"caml_raise", FIRST, RAISES | API_TAKES_VALUES},
    {"caml_raise_with_arg", FIRST_TWO, RAISES | API_TAKES_VALUES},
-   {"caml_raise_with_args*", FIRST, RAISES | API_TAKES_VALUES},
+   {"caml_raise_with_args*", FIRST, RAISES | API_TAKES_VALUES | API_TAKES_ARRAY},
    {"caml_raise_with_string*", FIRST, RAISES | API_TAKES_VALUES | API_COPIES_SECOND},
    {"caml_raise_constant*", FIRST, RAISES | API_TAKES_VALUES},
    {"caml_raise_sys_error*", FIRST, RAISES | API_TAKES_VALUES},
@@ -61,7 +66,7 @@ const ApiFunction ocaml_api[] = {
    {"caml_sys_*error", NONE, RAISES},
 
    {"caml_minor_collection", NONE, COLLECTS},
-   {"caml_check_urgent_gc", NONE, COLLECTS},
+   {"caml_check_urgent_gc", FIRST, COLLECTS | API_TAKES_VALUES},
    {"caml_process_pending_actions", NONE, COLLECTS},
    {"caml_process_pending_actions_*", NONE, COLLECTS},
    {"caml_gc_*major", NONE, COLLECTS},

@@ -29,6 +29,10 @@ enum {
    API_LEAVES_UNFILLED = 1 << 20, // the fields of the block that it makes
    API_IS_FOR_SMALL = 1 << 21,    // its first argument is a size that must fit the minor heap
    API_CHECKS_LOCK = 1 << 22,     // CAMLparam calls it on finding that the lock is not held
+   API_TAKES_ARRAY = 1 << 23,     // its third argument is as many values as its second says
+   API_SETS_CELL = 1 << 24,       // it stores a value at its second or its third argument
+   API_READS_FIELD = 1 << 25,     // before it stores, so the field must already hold a value
+   API_READS_TEXT = 1 << 26,      // at its first argument
 };
 
 typedef struct {

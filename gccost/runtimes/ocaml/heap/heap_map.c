@@ -123,7 +123,8 @@ static void on_edge(Edge* edge, const Registers* registers)
    static const Hook growth = {"heap grows", HOOK_STATE, before_growth, after_growth};
    static const Hook shrinking = {"heap shrinks", HOOK_STATE, before_shrinking, NULL};
    static const HChar* const growing[] = {"caml_alloc_for_heap", "caml_mem_map", NULL};
-   static const HChar* const freeing[] = {"caml_free_for_heap", "caml_shrink_heap", "caml_mem_unmap", NULL};
+   static const HChar* const freeing[] = {"caml_free_for_heap", "caml_shrink_heap",
+                                          "caml_mem_unmap", NULL};
    if (!edge->is_entry)
       return;
    if (ocaml_runtime_function_among(edge->callee, growing) || handles_large_block(edge, "malloc"))

@@ -5,6 +5,7 @@
 #include "engine/translate/ir.h"
 #include "runtimes/ocaml/abi/value.h"
 #include "runtimes/ocaml/heap/domain.h"
+#include "runtimes/ocaml/stubs/c_library.h"
 #include "runtimes/ocaml/stubs/runtime_calls.h"
 #include "runtimes/ocaml/stubs/shadow.h"
 #include "runtimes/stub_watch.h"
@@ -87,7 +88,7 @@ ALWAYS_INLINE void note_access(Addr address, PackedAccess packed, Provenance pro
    Bool is_own = call_is_checked(call);
    if (!is_own && (is_write || counters.role != ROLE_ALLOC))
       return;
-   provenance = is_own ? provenance : 0;
+   provenance = !is_own ? 0 : provenance || !is_write ? provenance : ocaml_buffer_being_filled();
    if (is_write || UNLIKELY(is_doubtful(address, provenance, call)))
       tell_rules(&(HeapAccess){address, size, provenance, stored ? *stored : 0, stored_provenance,
                                access_instruction(packed), region, is_own ? BY_STUB : BY_RUNTIME,
@@ -189,9 +190,12 @@ static void note_buffer(CorePart part, ThreadId tid, Addr start, SizeT size, Boo
       call->bytes_out += size;
    if (!call_is_checked(call))
       return;
+   Provenance provenance = region == IN_C ? 0 : provenance_in_system_call(tid, start);
+   if (!provenance && is_write)
+      provenance = ocaml_buffer_being_filled();
    if (region != IN_C)
-      tell_rules(&(HeapAccess){start, size, provenance_in_system_call(tid, start), .region = region,
-                               .accessor = BY_KERNEL, .is_write = is_write},
+      tell_rules(&(HeapAccess){start, size, provenance, .region = region, .accessor = BY_KERNEL,
+                               .is_write = is_write},
                  call);
    else if (*stub_watch_at(start) & (WATCH_FREED | WATCH_UNHELD))
       stub_listener->watched_access(start, is_write, NULL);
@@ -224,7 +228,7 @@ static void on_barrier(const RuntimeCall* barrier)
       tell_rules(&(HeapAccess){field, sizeof(UWord), argument_provenance(barrier, 0),
                                guest_argument(barrier->registers, 1),
                                argument_provenance(barrier, 1), NULL, region, BY_BARRIER, True,
-                               True},
+                               True, (barrier->api->flags & API_READS_FIELD) != 0},
                  call);
 }
 

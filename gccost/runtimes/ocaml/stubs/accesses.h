@@ -28,6 +28,7 @@ typedef struct {
    Accessor accessor;
    Bool is_write;
    Bool knows_stored; // it is a store of a whole word, by the barrier or by the user's own code
+   Bool reads_first;  // as caml_modify does
 } HeapAccess;
 
 // How far it may be from its object.

@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 // caml_alloc_small is asked for a size that the minor heap does not take. Or the collector could
-// come upon a field that it or caml_alloc_shr has left unset.
+// come upon a field that it or caml_alloc_shr has left unset, as it does in caml_modify.
 #include "runtimes/ocaml/stubs/rules.h"
 
 #include "runtimes/ocaml/abi/value.h"
@@ -8,11 +8,12 @@
 #include "runtimes/ocaml/stubs/local_roots.h"
 #include "runtimes/ocaml/stubs/runtime_calls.h"
 
-enum { BAD_SIZE, UNFILLED };
+enum { BAD_SIZE, UNFILLED, MODIFIED };
 
 static const Label details[] = {
    [BAD_SIZE] = {"size", "asks caml_alloc_small for a size outside 1 to 256 words"},
    [UNFILLED] = {"unfilled", "leaves fields of a new block unset when the collector could run"},
+   [MODIFIED] = {"modified", "uses Store_field on an unset field of a block from caml_alloc_shr"},
    {NULL},
 };
 
@@ -53,6 +54,11 @@ static void on_write(const HeapAccess* access)
    for (Addr at = VG_MAX(VG_ROUNDDN(access->address, sizeof(UWord)), fields.start); at < end;
         at += sizeof(UWord)) {
       UWord index = (at - fields.start) / sizeof(UWord);
+      if (access->reads_first && access->region == IN_MAJOR_HEAP &&
+          unwritten[index / 64] >> index % 64 & 1)
+         stub_listener->broken(
+            (Violation){&bad_allocation_rule, MODIFIED, stub_listener->place(NULL, NULL),
+                        stub_listener->place_of_call(call->unfilled.allocation)});
       unwritten[index / 64] &= ~(1ULL << index % 64);
    }
    if ((unwritten[0] | unwritten[1] | unwritten[2] | unwritten[3]) == 0)

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
-// A stub returns or stores an even word that is no block: a C integer without Val_int, say, or what
+// A stub hands over an even word that is no block: a C integer without Val_int, say, or what
 // a `void` function has left in the register. An odd C integer cannot be told from a value.
 #include "runtimes/ocaml/stubs/rules.h"
 
@@ -9,11 +9,12 @@
 #include "runtimes/ocaml/stubs/runtime_calls.h"
 #include "runtimes/ocaml/stubs/unboxed.h"
 
-enum { RETURNS, STORES };
+enum { RETURNS, STORES, PASSES };
 
 static const Label details[] = {
    [RETURNS] = {"returns", "returns"},
    [STORES] = {"stores", "stores in a field"},
+   [PASSES] = {"passes", "passes the runtime"},
    {NULL},
 };
 
@@ -94,8 +95,21 @@ static void on_due(const Edge* returned, UWord result)
       report(rule, STORES, call->bad_field.place);
 }
 
+// A pointer to C's memory is judged if it is stored.
+static void on_runtime_call(const RuntimeCall* call)
+{
+   for (UInt i = 0; call->api->value_arguments >> i; i++) {
+      UWord word = guest_argument(call->registers, i);
+      Provenance provenance = argument_provenance(call, i);
+      if (call->api->value_arguments >> i & 1 && !(word & 1) && !provenance &&
+          running_call()->epoch && rule_broken_by(word, 0) == &bad_value_rule)
+         ocaml_report(&bad_value_rule, PASSES, NULL);
+   }
+}
+
 static void init(void)
 {
+   ocaml_observe_runtime_calls(API_TAKES_VALUES, on_runtime_call);
    ocaml_observe_results(on_result);
    ocaml_observe_writes(on_write);
    ocaml_observe_due(DUE_FIELD, on_due);

@@ -8,11 +8,21 @@
 #include "runtimes/ocaml/stubs/provenance.h"
 #include "runtimes/stub_events.h"
 
-// Of the runtime lock. It is unknown in OCaml code, and in a thread that C has not registered.
+// Of the runtime lock. It is unknown in OCaml code, and in a thread that no stub has made and C
+// has not registered.
 typedef enum __attribute__((packed)) { LOCK_UNKNOWN, LOCK_HELD, LOCK_RELEASED } Lock;
 
 // What a rule has left to judge when the call next may collect, or ends (runtime_calls.h).
-enum { DUE_UNFILLED = 1, DUE_PADDING = 2, DUE_ROOT = 4, DUE_FIELD = 8, DUE_UNWATCHING = 16 };
+enum {
+   DUE_UNFILLED = 1 << 0,
+   DUE_PADDING = 1 << 1,
+   DUE_ROOT = 1 << 2,
+   DUE_FIELD = 1 << 3,
+   DUE_COPY = 1 << 4,
+   // These last to the end of the call.
+   DUE_UNWATCHING = 1 << 5,
+   DUE_STACK_ROOT = 1 << 6,
+};
 
 typedef struct {
    OpenCall open;
@@ -49,7 +59,11 @@ typedef struct {
    struct {
       Addr address;
       const struct Place* place;
-   } padded, assigned_root, bad_field;
+   } padded, assigned_root, bad_field, stack_root;
+   struct {
+      Range fields;
+      const struct Place* place;
+   } copied;
 } Call;
 
 typedef struct {

@@ -167,15 +167,30 @@ void ocaml_cells_store(Addr address, UWord word, Provenance of_address, Provenan
          (Cell){address, word, provenance, keeper, call->open.id.number, generation};
 }
 
+ALWAYS_INLINE Provenance stored_in(const Cell* cell)
+{
+   return cell->call == running_call()->open.id.number && cell->word == *(const UWord*)cell->address
+             ? cell->provenance
+             : 0;
+}
+
+Provenance ocaml_cells_stored(Addr address)
+{
+   const Cell* cell = cell_at(address);
+   return cell && guest_is_readable(address, sizeof(UWord)) ? stored_in(cell) : 0;
+}
+
+void ocaml_cells_unset(Addr address)
+{
+   *is_set(address) = False;
+}
+
 Provenance ocaml_cells_mark_root(Addr address)
 {
    Cell* cell = cell_at(address);
    if (!cell)
       return 0;
-   Provenance stored =
-      cell->call == running_call()->open.id.number && cell->word == *(const UWord*)address
-         ? cell->provenance
-         : 0;
+   Provenance stored = stored_in(cell);
    cell->provenance = LOCAL_ROOT;
    return stored;
 }
@@ -189,7 +204,8 @@ void ocaml_cells_forget(void)
 static void on_root_removed(Root* root)
 {
    Cell* cell = cell_at(root->node.key);
-   if (cell && call_is_checked(running_call())) {
+   if (cell && running_call()->epoch && running_call()->runtime_depth == 1) {
+      cell->word = guest_pointer_at(cell->address);
       cell->provenance = provenance_of_value(cell->word, running_call()->epoch);
       cell->call = running_call()->open.id.number;
    } else if (cell) {

@@ -23,9 +23,14 @@ Provenance ocaml_cells_load(Addr address, UWord word, Provenance of_address);
 void ocaml_cells_store(Addr address, UWord word, Provenance of_address, Provenance provenance,
                        const Instruction* instruction);
 
-// The collector keeps this cell up to date, until it is next written. Returns the provenance of
-// what the running call has stored there, or 0.
+// The provenance of what the running call has stored there, or 0.
+Provenance ocaml_cells_stored(Addr address);
+
+// The collector keeps this cell up to date, until it is next written. Returns the same.
 Provenance ocaml_cells_mark_root(Addr address);
+
+// Code that has no shadows may store there.
+void ocaml_cells_unset(Addr address);
 
 // For when the roots cannot all be marked.
 void ocaml_cells_forget(void);

@@ -1,20 +1,28 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 // A function leaves by `return` where it needed CAMLreturn, so the list of local roots still leads
-// into its frame. caml_raise unwinds the list itself.
+// into its frame. caml_raise unwinds the list itself. Or a stub ends with a variable on its stack
+// still registered as a global root.
 #include "runtimes/ocaml/stubs/rules.h"
 
 #include "engine/translate/ir.h"
-#include "runtimes/ocaml/stubs/calls.h"
+#include "heap/roots.h"
 #include "runtimes/ocaml/stubs/local_roots.h"
+#include "runtimes/ocaml/stubs/runtime_calls.h"
 #include "runtimes/ocaml/stubs/shadow.h"
 
 enum { LARGEST_FRAME = 1 << 20 };
 
-static const Label details[] = {{"returns", ""}, {NULL}};
+enum { LOCAL_ROOTS, GLOBAL_ROOT };
+
+static const Label details[] = {
+   [LOCAL_ROOTS] = {"returns", "returns with local roots still registered"},
+   [GLOBAL_ROOT] = {"global-root", "leaves a variable on its stack registered as a global root"},
+   {NULL},
+};
 
 static HChar* describe(const HChar* detail, ULong count, ULong bytes)
 {
-   return text_format("returns with local roots still registered");
+   return text_format("%s", detail);
 }
 
 // The functions that return next find the same list, and are not at fault.
@@ -27,7 +35,7 @@ static void on_dangling(Addr block, const Instruction* instruction)
        !range_contains(thread_own_stack(), call->open.sp))
       return;
    reported = block;
-   ocaml_report(&dangling_roots_rule, 0, instruction);
+   ocaml_report(&dangling_roots_rule, LOCAL_ROOTS, instruction);
 }
 
 static void after_block(IRSB* block, const Instruction* last, IRJumpKind kind)
@@ -50,9 +58,32 @@ static void after_block(IRSB* block, const Instruction* last, IRJumpKind kind)
            on_dangling, mkIRExprVec_2(head, ir_pointer(last)));
 }
 
+// The first that is still registered stands for them all.
+static void on_new_root(const RuntimeCall* registration)
+{
+   Call* call = running_call();
+   Addr cell = guest_argument(registration->registers, 0);
+   if (!call->epoch || cell < guest_stack_pointer(registration->registers) ||
+       cell >= call->open.sp || !range_contains(thread_own_stack(), cell) ||
+       (call->due & DUE_STACK_ROOT && roots_find(call->stack_root.address)))
+      return;
+   call->due |= DUE_STACK_ROOT;
+   call->stack_root.address = cell;
+   call->stack_root.place = stub_listener->place(NULL, NULL);
+}
+
+static void on_due(const Edge* returned, UWord result)
+{
+   const Call* call = running_call();
+   if (returned && roots_find(call->stack_root.address))
+      stub_listener->broken((Violation){&dangling_roots_rule, GLOBAL_ROOT, call->stack_root.place});
+}
+
 static void init(void)
 {
    static const Instrumenter instrumenter = {.after_block = after_block};
+   ocaml_observe_runtime_calls(API_ADDS_PLAIN_ROOT | API_ADDS_GENERATIONAL_ROOT, on_new_root);
+   ocaml_observe_due(DUE_STACK_ROOT, on_due);
    instrument_add(&instrumenter);
 }
 

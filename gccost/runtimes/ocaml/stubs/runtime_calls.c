@@ -6,7 +6,7 @@
 #include "runtimes/ocaml/stubs/cells.h"
 #include "runtimes/ocaml/stubs/local_roots.h"
 
-enum { MOST_OBSERVERS = 12 };
+enum { MOST_OBSERVERS = 24 };
 
 typedef void CallObserver(const RuntimeCall* call);
 
@@ -35,7 +35,7 @@ static OBSERVERS(const Edge* edge, UWord result, Provenance provenance) result_o
 static NOINLINE void settle(Call* call, const Edge* returned, UWord result)
 {
    UInt due = call->due;
-   call->due &= DUE_UNWATCHING; // which lasts to the end of the call
+   call->due &= DUE_UNWATCHING | DUE_STACK_ROOT;
    FOR_EACH (const Creditor, creditor, creditors)
       if (creditor->due & due)
          creditor->observer(returned, result);

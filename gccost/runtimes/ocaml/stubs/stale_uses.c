@@ -4,6 +4,7 @@
 #include "base/observers.h"
 #include "heap/roots.h"
 #include "runtimes/ocaml/stubs/accesses.h"
+#include "runtimes/ocaml/stubs/c_library.h"
 #include "runtimes/ocaml/stubs/cells.h"
 #include "runtimes/ocaml/stubs/runtime_calls.h"
 #include "runtimes/ocaml/stubs/unboxed.h"
@@ -96,6 +97,38 @@ static void check_values(const RuntimeCall* call)
               NULL);
 }
 
+// One that an earlier call filled may be about to get a new value.
+static void check_cell(Addr cell)
+{
+   Provenance stored = ocaml_cells_stored(cell);
+   if (stored && running_call()->epoch && running_call()->lock == LOCK_HELD && !roots_find(cell))
+      on_stale_root(guest_pointer_at(cell), stored);
+}
+
+static void check_array(const RuntimeCall* call)
+{
+   enum { MOST_VALUES = 64 };
+   for (UInt i = 0; i < VG_MIN((UInt)guest_argument(call->registers, 1), MOST_VALUES); i++)
+      check_cell(guest_argument(call->registers, 2) + i * sizeof(UWord));
+}
+
+static void check_new_root(const RuntimeCall* call)
+{
+   check_cell(guest_argument(call->registers, 0));
+}
+
+static void on_stale_buffer(Addr buffer, Provenance provenance, Bool is_written)
+{
+   note(is_written ? USE_WRITES : USE_READS, buffer, provenance, NULL, NULL);
+}
+
+static void check_buffer(const RuntimeCall* call)
+{
+   Provenance provenance = argument_provenance(call, 0);
+   if (running_call()->epoch && running_call()->lock == LOCK_HELD && is_stale(provenance))
+      on_stale_buffer(guest_argument(call->registers, 0), provenance, False);
+}
+
 // caml_copy_string(String_val(s)) allocates, which may move `s`, and only then copies.
 static void check_text(const RuntimeCall* call)
 {
@@ -119,6 +152,10 @@ void ocaml_observe_stale_uses(void (*observer)(const StaleUse* use))
       ocaml_observe_keeping(on_keeping);
       ocaml_observe_stale_roots(on_stale_root);
       ocaml_observe_runtime_calls(API_TAKES_VALUES, check_values);
+      ocaml_observe_runtime_calls(API_TAKES_ARRAY, check_array);
+      ocaml_observe_runtime_calls(API_ADDS_PLAIN_ROOT | API_ADDS_GENERATIONAL_ROOT, check_new_root);
+      ocaml_observe_runtime_calls(API_READS_TEXT, check_buffer);
+      ocaml_observe_stale_buffers(on_stale_buffer);
       ocaml_observe_runtime_calls(API_COPIES_FIRST | API_COPIES_SECOND, check_text);
    }
    OBSERVE(observers, observer);

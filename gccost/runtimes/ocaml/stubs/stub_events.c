@@ -12,6 +12,7 @@
 #include "runtimes/ocaml/origin.h"
 #include "runtimes/ocaml/sites.h"
 #include "runtimes/ocaml/stubs/accesses.h"
+#include "runtimes/ocaml/stubs/c_library.h"
 #include "runtimes/ocaml/stubs/carriers.h"
 #include "runtimes/ocaml/stubs/cells.h"
 #include "runtimes/ocaml/stubs/externals.h"
@@ -138,6 +139,13 @@ static void on_custom_block(const RuntimeCall* call)
    stub_listener->handed_on(guest_argument(call->registers, 0));
 }
 
+// The runtime's stores have no shadows, and it may store the good twin of a stale pointer.
+static void on_cell_setter(const RuntimeCall* call)
+{
+   ocaml_cells_unset(guest_argument(call->registers, 1));
+   ocaml_cells_unset(guest_argument(call->registers, 2));
+}
+
 static void on_edge(Edge* edge, const Registers* registers)
 {
    static const Hook stub = {"stub", HOOK_STUB, on_stub_entry, on_stub_return};
@@ -202,9 +210,11 @@ void ocaml_stub_events_init(Bool sees_heap)
       ocaml_cells_init();
       ocaml_shadow_init();
       ocaml_accesses_init();
+      ocaml_c_library_init();
       ocaml_unheld_owners_init();
       ocaml_externals_init();
       ocaml_observe_runtime_calls(API_MAKES_CUSTOM, on_custom_block);
+      ocaml_observe_runtime_calls(API_SETS_CELL, on_cell_setter);
       for (const FfiRule* const* rule = ocaml_ffi_rules; *rule; rule++)
          if ((*rule)->init)
             (*rule)->init();

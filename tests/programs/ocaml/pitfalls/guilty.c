@@ -139,3 +139,98 @@ value starts_careless_thread(value text)
    caml_acquire_runtime_system();
    return Val_unit;
 }
+
+value stale_in_strtol(value text)
+{
+   const char* digits = String_val(text);
+   caml_copy_double(1);
+   return Val_long(strtol(digits, NULL, 10));
+}
+
+value stale_in_array(value text)
+{
+   value arguments[] = {text, caml_copy_double(1)};
+   return caml_callbackN(*caml_named_value("pair"), 2, arguments);
+}
+
+value stale_in_new_root(value text)
+{
+   static value root;
+   caml_copy_double(1);
+   root = text;
+   caml_register_generational_global_root(&root);
+   caml_remove_generational_global_root(&root);
+   return Val_unit;
+}
+
+value stale_once_unregistered(value text)
+{
+   static value root;
+   root = text;
+   caml_register_global_root(&root);
+   caml_remove_global_root(&root);
+   caml_copy_double(1);
+   return Val_int(Byte_u(root, 0));
+}
+
+value copies_values(value text)
+{
+   CAMLparam1(text);
+   volatile size_t size = 2 * sizeof(value);
+   value large = caml_alloc(300, 0);
+   memcpy((void*)large, (value[]){text, text}, size);
+   CAMLreturn(large);
+}
+
+value caml_fill_bytes(value bytes, value offset, value length, value byte);
+
+// So that it does not crash, the runtime makes what is left in the field odd.
+value modifies_unset_field(value text)
+{
+   value old = caml_alloc_shr(1, 0);
+   caml_fill_bytes(old, Val_int(0), Val_int(1), Val_int(1));
+   caml_modify(&Field(old, 0), Val_unit);
+   return Val_unit;
+}
+
+value overruns_with_sprintf(value text)
+{
+   volatile int number = 12345;
+   sprintf((char*)Bytes_val(caml_alloc_string(4)), "%d.", number);
+   return Val_unit;
+}
+
+value passes_c_integer(value text)
+{
+   return caml_callback(*caml_named_value("idle"), 42);
+}
+
+static value* left_registered;
+
+value leaves_root_on_stack(value text)
+{
+   left_registered = &text;
+   caml_register_global_root(&text);
+   return Val_unit;
+}
+
+value removes_that_root(value text)
+{
+   caml_remove_global_root(left_registered);
+   return Val_unit;
+}
+
+static void* never_registers(void* unused)
+{
+   static value root = Val_unit;
+   caml_remove_generational_global_root(&root);
+   return NULL;
+}
+
+value starts_unregistered_thread(value text)
+{
+   pthread_t thread;
+   pthread_create(&thread, NULL, never_registers, NULL);
+   pthread_join(thread, NULL);
+   return Val_unit;
+}

@@ -8,6 +8,8 @@
 #include <caml/fail.h>
 #include <caml/memory.h>
 #include <caml/threads.h>
+#include <caml/version.h>
+#include <caml/weak.h>
 #include <malloc.h>
 #include <pthread.h>
 #include <setjmp.h>
@@ -324,6 +326,59 @@ value works_without_the_lock(value text)
    pthread_join(thread, NULL);
    caml_acquire_runtime_system();
    CAMLreturn(array);
+}
+
+value sets_the_environment(value text)
+{
+   char* entry;
+   if (asprintf(&entry, "PITFALL=%s", String_val(text)) > 0)
+      putenv(entry);
+   return Val_unit;
+}
+
+value has_a_root_on_its_stack(value text)
+{
+   caml_register_global_root(&text);
+   allocate();
+   caml_callbackN(*caml_named_value("pair"), 2, (value[]){text, text});
+   caml_remove_global_root(&text);
+   return text;
+}
+
+value copies_fields(value text)
+{
+   CAMLparam1(text);
+   volatile size_t size = 2 * sizeof(value);
+   memcpy((void*)caml_alloc(300, 0), (value[]){Val_int(1), Val_int(2)}, size);
+   value pair = caml_alloc_small(2, 0);
+   memcpy((void*)pair, (value[]){text, text}, size);
+   CAMLreturn(pair);
+}
+
+// The runtime puts the key in place of its stale twin. OCaml 5 has no such function.
+value is_given_a_key(value text, value weak)
+{
+   CAMLparam1(weak);
+   allocate();
+#if OCAML_VERSION_MAJOR < 5
+   if (caml_ephemeron_get_key(weak, 0, &text))
+      CAMLreturn(text);
+#endif
+   CAMLreturn(Val_unit);
+}
+
+// malloc gives out again what a compaction has taken from the heap.
+value reuses_the_heap(value text)
+{
+   enum { SIZE = 1 << 16, COUNT = 200 };
+   char* volatile blocks[COUNT];
+   caml_release_runtime_system();
+   for (int i = 0; i < COUNT; i++)
+      *(volatile char*)(blocks[i] = malloc(SIZE)) = 1;
+   for (int i = 0; i < COUNT; i++)
+      free(blocks[i]);
+   caml_acquire_runtime_system();
+   return Val_unit;
 }
 
 value takes_eight(value a, value b, value c, value d, value e, value f, value g, value h)
