@@ -186,7 +186,7 @@ def test_one_command_audits_a_dune_project(tmp_path):
 
     status, text = audit()
     assert status == 1, text
-    assert "Audited 2 programs: 1 error, 0 warnings." in text
+    assert "Audited 2 processes: 1 error, 0 warnings." in text
     assert text.count("stale-value: stub_bad") == text.count("[stale-value]") == 1
     assert "1 of the program's 2 stubs ran. Not run, and so not checked: stub_good." in text
     status, text = audit(force=())

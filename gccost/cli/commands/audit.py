@@ -88,8 +88,8 @@ def _report(profiles: dict[tuple[int, Path], Profile], folder: Path) -> int:
     whole = merge(list(profiles.values()))
     findings = findings_from_errors(whole)
     errors = sum(finding.severity == "error" for finding in findings)
-    programs = count(len({pid for pid, _ in profiles}), "program")
-    summary = f"Audited {programs}: {count(errors, 'error')}, "
+    processes = len({pid for pid, _ in profiles})
+    summary = f"Audited {processes:,} process{'es' * (processes > 1)}: {count(errors, 'error')}, "
     summary += f"{count(len(findings) - errors, 'warning')}."
     sentences = [summary, coverage_text(whole), *gaps.not_checked(whole)]
     lines = [line for text in sentences if text for line in wrapped(styled(text))]

@@ -112,6 +112,13 @@ static void on_read(Addr address, PackedAccess packed, Provenance provenance)
       note_read(address, packed, provenance);
 }
 
+// C's memory may share a page with the heap.
+static void on_straying_read(Addr address, PackedAccess packed, Provenance provenance)
+{
+   if (ocaml_heap_holds_word(VG_ROUNDDN(address, sizeof(UWord))))
+      on_read(address, packed, provenance);
+}
+
 static void on_write(Addr address, PackedAccess packed, Provenance provenance)
 {
    note_access(address, packed, provenance, True, NULL, 0);
@@ -148,14 +155,18 @@ static void before_access(IRSB* block, Placement place, const Instruction* instr
       return;
    ShadowedWord address = ocaml_shadowed_word(block, access->address, 0);
    IRExpr* marks = ocaml_emit_table_byte(block, ocaml_heap_pages, address.word, HEAP_PAGE_BITS);
-   if (!may_stray(block, place, instruction, access)) {
+   Bool strays = may_stray(block, place, instruction, access);
+   if (!strays) {
       IRExpr* watched = ocaml_emit_table_byte(block, stub_watch, address.word, GRANULE_BITS);
       marks = ir_assign(block, Ity_I8, IRExpr_Binop(Iop_Or8, marks, watched));
    }
    IRExpr* guard = ir_compare(block, Iop_CmpNE8, marks, IRExpr_Const(IRConst_U8(0)));
    IRType type = access->stored ? typeOfIRExpr(block->tyenv, access->stored) : Ity_INVALID;
    if (place.function->is_library || (type != Ity_I64 && type != Ity_V128)) {
-      ir_call(block, guard, access->is_write ? on_write : on_read,
+      ir_call(block, guard,
+              access->is_write ? on_write
+              : strays         ? on_straying_read
+                               : on_read,
               mkIRExprVec_3(address.word, ir_word(access_pack(instruction, access->size)),
                             address.provenance));
       return;

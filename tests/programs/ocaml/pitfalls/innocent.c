@@ -287,6 +287,29 @@ value reuses_freed_memory(value text)
    CAMLreturn(Val_long(sum));
 }
 
+// So does strcpy. OCaml 5 takes large blocks from malloc, so all three may share a page.
+value copies_beside_the_heap(value text)
+{
+   enum { COUNT = 64 };
+   CAMLparam1(text);
+   CAMLlocal2(owners, large);
+   char *before[COUNT], copy[64];
+   owners = caml_alloc_tuple(COUNT);
+   for (int i = 0; i < COUNT; i++) {
+      before[i] = caml_stat_strdup("short");
+      Store_field(owners, i, make_owner(text));
+      large = caml_alloc_string(2100);
+   }
+   caml_callback(*caml_named_value("idle"), Val_unit);
+   for (int i = 0; i < COUNT; i++) {
+      caml_stat_free(Owned(Field(owners, i)));
+      Owned(Field(owners, i)) = NULL;
+      strcpy(copy, before[i]);
+      caml_stat_free(before[i]);
+   }
+   CAMLreturn(caml_copy_string(copy));
+}
+
 static void* read_for_caller(void* span)
 {
    return (void*)span_sum(span);
