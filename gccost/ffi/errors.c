@@ -3,6 +3,7 @@
 
 #include "engine/stacks/thread.h"
 #include "ffi/rules.h"
+#include "output/process.h"
 
 #include "pub_tool_errormgr.h"
 #include "pub_tool_hashtable.h"
@@ -180,6 +181,7 @@ void errors_announce(void)
 
 void errors_report(Violation violation)
 {
+   process_become_worker(); // so that it leaves a profile even if it soon calls exec
    announce(errors_count(violation, violation.place->function, 0));
 }
 

@@ -55,7 +55,7 @@ def built(ocaml, folder, sources, cc="gcc -O2", mode="native"):
         flags = "-gdwarf-4", "-fPIC", "-w", f"-I{where}"
         output_of([*cc.split(), *flags, "-c", name, "-o", f"{name}.o"], cwd=folder)
     command = ["ocamlopt", "-g"] if mode == "native" else ["ocamlc", "-custom", "-g"]
-    if any("Thread." in source.read_text() for source in sources):
+    if any(re.search(r"(Thread|Unix)\.", source.read_text()) for source in sources):
         for library in "unix", "threads":
             command += ["-I", f"+{library}", f"{library}.{'cmxa' if mode == 'native' else 'cma'}"]
     command += [f"{name}.o" if name.endswith(".c") else name for name in names]
@@ -194,3 +194,18 @@ def test_one_command_audits_a_dune_project(tmp_path):
     status, text = audit(way="good")
     assert (status, "0 errors" in text) == (0, True)
     assert not list(tmp_path.glob("callgrind.out*"))
+
+
+@pytest.mark.parametrize(
+    ("way", "status", "words"),
+    [
+        ("killed", 1, "Processes that were killed, or still run, had 1 error."),
+        ("exec", 1, "Audited 2 processes: 1 error"),
+        ("idle", 2, "0 of the program's 2 stubs ran."),
+    ],
+)
+def test_an_audit_never_passes_for_want_of_a_profile(tmp_path, way, status, words):
+    files = "includes.h", "arg_unregistered.c", "in_a_fork.ml"
+    program = built(OCAMLS[0], tmp_path, [PROGRAMS / "faults" / file for file in files])
+    done = execute([BUILDS[0].gccost, "audit", "--", program, way], tmp_path)
+    assert (done.returncode, words in done.stderr) == (status, True), done.stderr

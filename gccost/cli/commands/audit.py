@@ -5,9 +5,10 @@ import argparse
 import re
 import sys
 import tempfile
-from collections.abc import Iterator
+from collections.abc import Iterable
 from itertools import takewhile
 from pathlib import Path
+from typing import NamedTuple
 
 from .. import valgrind
 from ..errors import UserError
@@ -32,9 +33,15 @@ _TOOLS = """
     ocamlobjinfo ocamlobjinfo.* ocamlfind ocamlformat odoc menhir cppo ppx.exe js_of_ocaml
     cc gcc gcc-* *-gcc *-cc c++ g++ g++-* clang clang-* clang++ as *-as ld ar ranlib pkg-config
     pkgconf rustc git diff cmp cat cp mv rm ln mkdir ls grep sed sort head tail tr cut wc uname
-    getconf nproc
+    getconf nproc tput stty
 """.split()  # noqa: SIM905
 _LOG_PREFIX = re.compile(r"^==\d+== ?", re.MULTILINE)
+
+
+class _Fault(NamedTuple):
+    kind: str
+    function: str
+    is_warning: bool
 
 
 def describe(parser: argparse.ArgumentParser) -> None:
@@ -66,35 +73,41 @@ def _is_audited(profile: Profile) -> bool:
     return profile.runtime is not None and not is_tool and profile.stubs is not None
 
 
-def _stacks(logs: list[Path]) -> Iterator[str]:
+def _logged_faults(logs: Iterable[Path]) -> dict[_Fault, str]:
     """Valgrind's own account of each fault, from the first process that had it."""
-    seen = set()
-    for log in filter(Path.is_file, logs):
+    faults: dict[_Fault, str] = {}
+    for log in logs:
         text = _LOG_PREFIX.sub("", log.read_text(errors="backslashreplace"))
         for entry in re.split(r"\n(?=[a-z-]+(?: \(warning\))?: )", f"\n{text}")[1:]:
-            if (fault := re.match(r"[^:]*: \S*", entry)) and fault[0] not in seen:
-                seen.add(fault[0])
-                yield "\n".join(map(printable, entry.strip().splitlines()))
+            if found := re.match(r"([a-z-]+)( \(warning\))?: (\S+) .*\n +at 0x", entry):
+                stack = "\n".join(map(printable, entry.strip().splitlines()))
+                faults.setdefault(_Fault(found[1], found[3], bool(found[2])), stack)
+    return faults
 
 
-def _report(profiles: dict[tuple[int, Path], Profile], folder: Path) -> int:
-    """Returns 0, or the status for what is wrong."""
-    if not any(profile.stubs for profile in profiles.values()):
-        raise UserError(
-            "no C stub ran, so nothing was checked; dune runs tests again only with --force"
-        )
-    for stack in _stacks([folder / f"{pid}.log" for pid, _ in profiles]):
-        print(f"{stack}\n", file=sys.stderr)
-    whole = merge(list(profiles.values()))
-    findings = findings_from_errors(whole)
-    errors = sum(finding.severity == "error" for finding in findings)
-    processes = len({pid for pid, _ in profiles})
-    summary = f"Audited {processes:,} process{'es' * (processes > 1)}: {count(errors, 'error')}, "
-    summary += f"{count(len(findings) - errors, 'warning')}."
-    sentences = [summary, coverage_text(whole), *gaps.not_checked(whole)]
+def _report(profiles: list[Profile], logs: list[Path], lost: list[Path]) -> int:
+    """Returns 0, or the status for what is wrong. `lost` are logs that have no profile."""
+    logged, lost_faults = _logged_faults([*logs, *lost]), _logged_faults(lost)
+    for fault, stack in logged.items():
+        if not fault.is_warning or fault._replace(is_warning=False) not in logged:
+            print(f"{stack}\n", file=sys.stderr)
+    sections, sentences, status = [], [], 0
+    if profiles:
+        whole = merge(profiles)
+        findings = findings_from_errors(whole)
+        errors = sum(finding.severity == "error" for finding in findings)
+        summary = f"Audited {len(logs):,} process{'es' * (len(logs) > 1)}: "
+        summary += f"{count(errors, 'error')}, {count(len(findings) - errors, 'warning')}."
+        sections = list(finding_entries(findings, whole))
+        sentences = [summary, coverage_text(whole), *gaps.not_checked(whole)]
+        ran_none = whole.coverage and whole.coverage.has_run and not whole.coverage.ran
+        status = 1 if errors else 2 if whole.unchecked or ran_none else 0
+    if errors := sum(not fault.is_warning for fault in lost_faults):
+        sentences.append(f"Processes that were killed, or still run, had {count(errors, 'error')}.")
+        status = 1
     lines = [line for text in sentences if text for line in wrapped(styled(text))]
-    show([*finding_entries(findings, whole), lines], sys.stderr)
-    return 1 if errors else 2 if whole.unchecked else 0
+    show([*sections, lines], sys.stderr)
+    return status
 
 
 def execute(arguments: list[str], installation: Installation) -> int:
@@ -107,9 +120,16 @@ def execute(arguments: list[str], installation: Installation) -> int:
         outcome = launch(options, command, installation)
         written = {each: reader.read(each[1]) for each in outcome.written if each[1].is_file()}
         audited = {each: profile for each, profile in written.items() if _is_audited(profile)}
-        if outcome.status != 0 and not any(profile.stubs for profile in audited.values()):
-            return end_with(outcome.status)
-        status = _report(audited, Path(name))
+        logs = {int(log.stem): log for log in Path(name).glob("*.log")}
+        own = [logs[pid] for pid in sorted({pid for pid, _ in audited} & logs.keys())]
+        lost = [logs[pid] for pid in sorted(logs.keys() - {pid for pid, _ in written})]
+        if not any(profile.stubs for profile in audited.values()) and not _logged_faults(lost):
+            if outcome.status != 0:
+                return end_with(outcome.status)
+            raise UserError(
+                "no C stub ran, so nothing was checked; dune runs tests again only with --force"
+            )
+        status = _report(list(audited.values()), own, lost)
     if status == 0 and not outcome.has_ended:
         raise UserError("some of its processes still run, and were not checked")
     return status or end_with(outcome.status)
