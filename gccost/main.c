@@ -74,6 +74,7 @@ static void on_exit(Int status)
 
 static void on_fork_in_child(ThreadId tid)
 {
+   core_close_stray_log();
    threads_keep_only(tid);
    results_forget(tid);
    process_after_fork();
@@ -117,6 +118,7 @@ static void after_syscall(ThreadId tid, UInt number, UWord* arguments, UInt n_ar
 static void after_options(void)
 {
    compatibility_check();
+   core_close_stray_log();
    if (options.lists_ids) {
       records_print_ids();
       VG_(exit)(0);

@@ -174,6 +174,32 @@ void core_keep_at_exec(Int fd, Bool is_kept)
       core_syscall(__NR_fcntl, fd, VKI_F_SETFD, is_kept ? 0 : VKI_FD_CLOEXEC, 0);
 }
 
+static Word flags_of(Int fd)
+{
+   return core_syscall(__NR_fcntl, fd, VKI_F_GETFL, 0, 0);
+}
+
+// The program may have opened the same file, but only a copy of the log's descriptor shares its
+// flags. It had the lowest free number.
+void core_close_stray_log(void)
+{
+   Int log = VG_(log_output_sink).fd;
+   if (VG_(log_output_sink).type != LOG_TO_FILE)
+      return;
+   for (Int fd = 0; fd < log && flags_of(fd) >= 0; fd++) {
+      Word flags = flags_of(log);
+      if (flags_of(fd) != flags)
+         continue;
+      core_syscall(__NR_fcntl, log, VKI_F_SETFL, flags ^ VKI_O_NONBLOCK, 0);
+      Bool is_copy = flags_of(fd) != flags;
+      core_syscall(__NR_fcntl, log, VKI_F_SETFL, flags, 0);
+      if (is_copy) {
+         VG_(close)(fd);
+         return;
+      }
+   }
+}
+
 Int core_program_descriptor(void)
 {
    return VG_(cl_exec_fd);

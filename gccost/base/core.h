@@ -32,6 +32,10 @@ void core_keep_at_exec(Int fd, Bool is_kept);
 // The hidden copy of the descriptor that Valgrind logs to. -1 if it logs to a file or a socket.
 Int core_log_descriptor(void);
 
+// Older versions leave the log file open where the program sees it, at the start and after a fork.
+// It may then stand in for an output that the program was meant to find closed.
+void core_close_stray_log(void);
+
 // Open on the program's file, which for a script is the script.
 Int core_program_descriptor(void);
 

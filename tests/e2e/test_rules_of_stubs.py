@@ -209,3 +209,13 @@ def test_an_audit_never_passes_for_want_of_a_profile(tmp_path, way, status, word
     program = built(OCAMLS[0], tmp_path, [PROGRAMS / "faults" / file for file in files])
     done = execute([BUILDS[0].gccost, "audit", "--", program, way], tmp_path)
     assert (done.returncode, words in done.stderr) == (status, True), done.stderr
+
+
+def test_the_audited_program_sees_no_log_file(tmp_path):
+    """The shell lists its descriptors, then a fork's, then those of a program with one closed."""
+    listing = "for n in 1 3 4 5; do [ -e /proc/self/fd/$n ] && echo $n >&2; done; echo - >&2"
+    command = ["sh", "-c", f"{listing}; ({listing}); sh -c '{listing}' >&-; exit 7"]
+    native = execute(command, tmp_path)
+    audited = execute([BUILDS[0].gccost, "audit", "--", *command], tmp_path)
+    assert (audited.returncode, audited.stderr) == (7, native.stderr)
+    assert native.stderr.split() == ["1", "-", "1", "-", "-"]
