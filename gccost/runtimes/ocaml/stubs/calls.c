@@ -50,6 +50,7 @@ static Bool is_outside_calls(void)
 static void before_registering(const Edge* edge, const Registers* registers, const void* data)
 {
    running_call()->runtime_depth += is_outside_calls();
+   running_call()->is_unregistered = False;
 }
 
 static void after_registering(const Edge* edge, const Registers* registers, const void* data)
@@ -83,8 +84,10 @@ static void before_making_thread(const Edge* edge, const Registers* registers, c
 
 static void on_thread_start(const Edge* edge, const Registers* registers, const void* data)
 {
-   if (is_outside_calls() && running_call()->lock == LOCK_UNKNOWN)
+   if (is_outside_calls() && running_call()->lock == LOCK_UNKNOWN) {
       running_call()->lock = LOCK_RELEASED;
+      running_call()->is_unregistered = True;
+   }
 }
 
 static void on_edge(Edge* edge, const Registers* registers)

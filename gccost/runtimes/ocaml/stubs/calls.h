@@ -37,6 +37,7 @@ typedef struct {
    Lock lock;
    UChar due;
    Bool is_noalloc;
+   Bool is_unregistered; // outside any call, in a thread that a stub has made
 
    // For carriers.c.
    UInt first_pending, first_unoffered, allocation_depth;

@@ -70,9 +70,23 @@ static void on_access(const HeapAccess* access)
                                      .is_warning = access->region == IN_STATIC_DATA});
 }
 
+// A stub may keep the lock while its own threads work for it. OCaml 5 lets those only read.
+static Bool may_have_borrowed(const ApiFunction* api)
+{
+   Bool only_reads = (api->flags & ~(UInt)(API_NEEDS_LOCK | API_TAKES_VALUES)) == 0;
+   if (!running_call()->is_unregistered || (ocaml_abi.is_5 && !only_reads))
+      return False;
+   FOR_EACH_OPEN_CALL (open) {
+      const Call* call = (const Call*)open;
+      if (call->epoch && call->lock == LOCK_HELD && call->runtime_depth == 0)
+         return True;
+   }
+   return False;
+}
+
 static void on_runtime_call(const RuntimeCall* call)
 {
-   if (UNLIKELY(is_released()))
+   if (UNLIKELY(is_released()) && !may_have_borrowed(call->api))
       ocaml_report(&unlocked_access_rule,
                    call->api->flags & API_CHECKS_LOCK ? LOCAL_ROOTS
                    : call->api->flags & API_RAISES    ? RAISES

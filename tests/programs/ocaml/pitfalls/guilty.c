@@ -230,7 +230,9 @@ static void* never_registers(void* unused)
 value starts_unregistered_thread(value text)
 {
    pthread_t thread;
+   caml_release_runtime_system();
    pthread_create(&thread, NULL, never_registers, NULL);
    pthread_join(thread, NULL);
+   caml_acquire_runtime_system();
    return Val_unit;
 }

@@ -315,11 +315,18 @@ static void* read_for_caller(void* span)
    return (void*)span_sum(span);
 }
 
+static void* measure_for_caller(void* text)
+{
+   return (void*)caml_string_length((value)text);
+}
+
 value lends_to_a_thread(value text)
 {
    pthread_t thread;
    void* sum;
    struct span span = {String_val(text), String_val(text) + 2};
+   pthread_create(&thread, NULL, measure_for_caller, (void*)text);
+   pthread_join(thread, &sum);
    pthread_create(&thread, NULL, read_for_caller, &span);
    pthread_join(thread, &sum);
    return Val_long((long)sum);
