@@ -35,6 +35,8 @@ static void on_stub_entry(const Edge* edge, const Registers* registers, const vo
    if (data) {
       call->is_noalloc = *(const Bool*)data;
       ocaml_check_call(call, registers);
+      if (UNLIKELY(edge->calls <= CALLS_WITH_OWNERS_CHECKED))
+         ocaml_unheld_owners_begin(call);
    }
 }
 

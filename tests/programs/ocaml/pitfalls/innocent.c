@@ -269,6 +269,43 @@ value reads_owned(value owner)
    return caml_copy_string(Owned(owner));
 }
 
+struct shared {
+   int references;
+   char name[200];
+};
+
+static void drop_reference(struct shared* shared)
+{
+   if (--shared->references == 0)
+      free(shared);
+}
+
+static void finalise_shared(value owner)
+{
+   drop_reference((struct shared*)Owned(owner));
+}
+
+static struct custom_operations shared_operations = {"shared", finalise_shared};
+
+value make_shared(value text)
+{
+   struct shared* shared = malloc(sizeof *shared);
+   *shared = (struct shared){1, "shared"};
+   value owner = caml_alloc_custom(&shared_operations, sizeof shared, 0, 1);
+   Owned(owner) = (char*)shared;
+   return owner;
+}
+
+// Nothing keeps the owner alive, but its finaliser would not free the block.
+value takes_a_reference(value owner)
+{
+   struct shared* shared = (struct shared*)Owned(owner);
+   shared->references++;
+   value name = caml_copy_string(shared->name);
+   drop_reference(shared);
+   return name;
+}
+
 // strlen reads past a short string, and so into the freed block that comes next.
 value reuses_freed_memory(value text)
 {
