@@ -10,10 +10,11 @@
 enum { WATCHED_BYTES = 1 << 14 }; // at the start of each block
 enum { MOST_POINTERS = 8, MOST_SEARCHES = 8 };
 
-// Whether any granule has been marked as freed, for each page of the addresses that stub_watch
-// tells apart. It spares a large allocation from looking at them all.
+// Distant pages share their marks in stub_watch, as those of two threads' arenas may. This has the
+// one that the marks of freed blocks belong to, or 0. It also spares a large allocation from
+// looking at them all.
 enum { N_PAGES = N_GRANULES / (VKI_PAGE_SIZE / GRANULE) };
-static Bool has_freed[N_PAGES];
+static Addr marked_pages[N_PAGES];
 
 typedef struct {
    Range watched;
@@ -43,30 +44,45 @@ static Range watched_part(const Block* block)
    return (Range){block->start, block->start + VG_MIN((SizeT)block->size, WATCHED_BYTES)};
 }
 
+static Addr* marked_page(Addr address)
+{
+   return &marked_pages[address / VKI_PAGE_SIZE % N_PAGES];
+}
+
 void use_after_free_watch(const Block* block)
 {
    Range part = watched_part(block);
    if (part.start == part.end || part.start % GRANULE != 0)
       return;
+   for (Addr page = VG_PGROUNDDN(part.start); page < part.end; page += VKI_PAGE_SIZE) {
+      if (*marked_page(page) && *marked_page(page) != page)
+         stub_watch_remove((Range){page, page + VKI_PAGE_SIZE}, WATCH_FREED | WATCH_FREED_START);
+      *marked_page(page) = page;
+   }
    stub_watch_add(part, WATCH_FREED);
    *stub_watch_at(part.start) |= WATCH_FREED_START;
-   for (Addr page = VG_PGROUNDDN(part.start); page < part.end; page += VKI_PAGE_SIZE)
-      has_freed[page / VKI_PAGE_SIZE % N_PAGES] = True;
 }
 
 // With its start, the rest of a freed block is forgotten too.
 void use_after_free_forget(Range memory)
 {
-   memory.end = VG_MIN(memory.end, memory.start + (SizeT)N_PAGES * VKI_PAGE_SIZE);
+   if (memory.end - memory.start > (SizeT)N_PAGES * VKI_PAGE_SIZE) {
+      for (UInt i = 0; i < N_PAGES; i++)
+         if (marked_pages[i] + VKI_PAGE_SIZE > memory.start && marked_pages[i] < memory.end)
+            use_after_free_forget((Range){marked_pages[i], marked_pages[i] + VKI_PAGE_SIZE});
+      return;
+   }
    for (Addr at = memory.start, next; at < memory.end; at = next) {
       next = VG_PGROUNDUP(at + 1);
-      if (has_freed[at / VKI_PAGE_SIZE % N_PAGES])
+      if (*marked_page(at) == VG_PGROUNDDN(at))
          stub_watch_remove((Range){at, VG_MIN(next, memory.end)}, WATCH_FREED | WATCH_FREED_START);
    }
 }
 
 static const Block* freed_block_at(Addr address)
 {
+   if (*marked_page(address) != VG_PGROUNDDN(address))
+      return NULL;
    Addr start = VG_ROUNDDN(address, GRANULE);
    while ((*stub_watch_at(start) & (WATCH_FREED | WATCH_FREED_START)) == WATCH_FREED &&
           address - start < WATCHED_BYTES)
