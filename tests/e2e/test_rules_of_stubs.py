@@ -30,13 +30,16 @@ KIND_OF = {name: kind for kind, names in FAULTS.items() for name in names.split(
 GUILTY = {
     **dict.fromkeys(("stale_in_helper", "stale_in_printf", "stale_in_system_call"), "stale-value"),
     **dict.fromkeys(("stale_after_callback", "copies_from_the_heap"), "stale-value"),
-    "registers_too_late": "stale-value",
+    **dict.fromkeys(("registers_too_late", "stale_in_strtol", "stale_in_array"), "stale-value"),
+    **dict.fromkeys(("stale_in_new_root", "stale_once_unregistered"), "stale-value"),
+    "copies_values": "missing-barrier",
+    "modifies_unset_field": "bad-allocation",
     "keeps_in_custom_block": "missing-root",
-    "overruns_string": "overrun",
-    "stores_c_integer": "bad-value",
-    "dangles_in_helper": "dangling-roots",
+    **dict.fromkeys(("overruns_string", "overruns_with_sprintf"), "overrun"),
+    **dict.fromkeys(("stores_c_integer", "passes_c_integer"), "bad-value"),
+    **dict.fromkeys(("dangles_in_helper", "leaves_root_on_stack"), "dangling-roots"),
     "loses_what_asprintf_made": "leak",
-    "registers_without_the_lock": "unlocked-access",
+    **dict.fromkeys(("registers_without_the_lock", "never_registers"), "unlocked-access"),
 }
 SUPPORTED = sorted((each for each in OCAMLS if each.is_fully_supported), key=lambda o: o.version)
 ENDS = list(dict.fromkeys([SUPPORTED[0], SUPPORTED[-1]]))
@@ -52,7 +55,7 @@ def built(ocaml, folder, sources, cc="gcc -O2", mode="native"):
         flags = "-gdwarf-4", "-fPIC", "-w", f"-I{where}"
         output_of([*cc.split(), *flags, "-c", name, "-o", f"{name}.o"], cwd=folder)
     command = ["ocamlopt", "-g"] if mode == "native" else ["ocamlc", "-custom", "-g"]
-    if any("Thread." in source.read_text() for source in sources):
+    if any(re.search(r"(Thread|Unix)\.", source.read_text()) for source in sources):
         for library in "unix", "threads":
             command += ["-I", f"+{library}", f"{library}.{'cmxa' if mode == 'native' else 'cma'}"]
     command += [f"{name}.o" if name.endswith(".c") else name for name in names]
@@ -183,7 +186,7 @@ def test_one_command_audits_a_dune_project(tmp_path):
 
     status, text = audit()
     assert status == 1, text
-    assert "Audited 2 programs: 1 error, 0 warnings." in text
+    assert "Audited 2 processes: 1 error, 0 warnings." in text
     assert text.count("stale-value: stub_bad") == text.count("[stale-value]") == 1
     assert "1 of the program's 2 stubs ran. Not run, and so not checked: stub_good." in text
     status, text = audit(force=())
@@ -191,3 +194,28 @@ def test_one_command_audits_a_dune_project(tmp_path):
     status, text = audit(way="good")
     assert (status, "0 errors" in text) == (0, True)
     assert not list(tmp_path.glob("callgrind.out*"))
+
+
+@pytest.mark.parametrize(
+    ("way", "status", "words"),
+    [
+        ("killed", 1, "Processes that were killed, or still run, had 1 error."),
+        ("exec", 1, "Audited 2 processes: 1 error"),
+        ("idle", 2, "0 of the program's 2 stubs ran."),
+    ],
+)
+def test_an_audit_never_passes_for_want_of_a_profile(tmp_path, way, status, words):
+    files = "includes.h", "arg_unregistered.c", "in_a_fork.ml"
+    program = built(OCAMLS[0], tmp_path, [PROGRAMS / "faults" / file for file in files])
+    done = execute([BUILDS[0].gccost, "audit", "--", program, way], tmp_path)
+    assert (done.returncode, words in done.stderr) == (status, True), done.stderr
+
+
+def test_the_audited_program_sees_no_log_file(tmp_path):
+    """The shell lists its descriptors, then a fork's, then those of a program with one closed."""
+    listing = "for n in 1 3 4 5; do [ -e /proc/self/fd/$n ] && echo $n >&2; done; echo - >&2"
+    command = ["sh", "-c", f"{listing}; ({listing}); sh -c '{listing}' >&-; exit 7"]
+    native = execute(command, tmp_path)
+    audited = execute([BUILDS[0].gccost, "audit", "--", *command], tmp_path)
+    assert (audited.returncode, audited.stderr) == (7, native.stderr)
+    assert native.stderr.split() == ["1", "-", "1", "-", "-"]

@@ -8,6 +8,8 @@
 #include <caml/fail.h>
 #include <caml/memory.h>
 #include <caml/threads.h>
+#include <caml/version.h>
+#include <caml/weak.h>
 #include <malloc.h>
 #include <pthread.h>
 #include <setjmp.h>
@@ -267,6 +269,43 @@ value reads_owned(value owner)
    return caml_copy_string(Owned(owner));
 }
 
+struct shared {
+   int references;
+   char name[200];
+};
+
+static void drop_reference(struct shared* shared)
+{
+   if (--shared->references == 0)
+      free(shared);
+}
+
+static void finalise_shared(value owner)
+{
+   drop_reference((struct shared*)Owned(owner));
+}
+
+static struct custom_operations shared_operations = {"shared", finalise_shared};
+
+value make_shared(value text)
+{
+   struct shared* shared = malloc(sizeof *shared);
+   *shared = (struct shared){1, "shared"};
+   value owner = caml_alloc_custom(&shared_operations, sizeof shared, 0, 1);
+   Owned(owner) = (char*)shared;
+   return owner;
+}
+
+// Nothing keeps the owner alive, but its finaliser would not free the block.
+value takes_a_reference(value owner)
+{
+   struct shared* shared = (struct shared*)Owned(owner);
+   shared->references++;
+   value name = caml_copy_string(shared->name);
+   drop_reference(shared);
+   return name;
+}
+
 // strlen reads past a short string, and so into the freed block that comes next.
 value reuses_freed_memory(value text)
 {
@@ -285,9 +324,37 @@ value reuses_freed_memory(value text)
    CAMLreturn(Val_long(sum));
 }
 
+// So does strcpy. OCaml 5 takes large blocks from malloc, so all three may share a page.
+value copies_beside_the_heap(value text)
+{
+   enum { COUNT = 64 };
+   CAMLparam1(text);
+   CAMLlocal2(owners, large);
+   char *before[COUNT], copy[64];
+   owners = caml_alloc_tuple(COUNT);
+   for (int i = 0; i < COUNT; i++) {
+      before[i] = caml_stat_strdup("short");
+      Store_field(owners, i, make_owner(text));
+      large = caml_alloc_string(2100);
+   }
+   caml_callback(*caml_named_value("idle"), Val_unit);
+   for (int i = 0; i < COUNT; i++) {
+      caml_stat_free(Owned(Field(owners, i)));
+      Owned(Field(owners, i)) = NULL;
+      strcpy(copy, before[i]);
+      caml_stat_free(before[i]);
+   }
+   CAMLreturn(caml_copy_string(copy));
+}
+
 static void* read_for_caller(void* span)
 {
    return (void*)span_sum(span);
+}
+
+static void* measure_for_caller(void* text)
+{
+   return (void*)caml_string_length((value)text);
 }
 
 value lends_to_a_thread(value text)
@@ -295,6 +362,8 @@ value lends_to_a_thread(value text)
    pthread_t thread;
    void* sum;
    struct span span = {String_val(text), String_val(text) + 2};
+   pthread_create(&thread, NULL, measure_for_caller, (void*)text);
+   pthread_join(thread, &sum);
    pthread_create(&thread, NULL, read_for_caller, &span);
    pthread_join(thread, &sum);
    return Val_long((long)sum);
@@ -324,6 +393,59 @@ value works_without_the_lock(value text)
    pthread_join(thread, NULL);
    caml_acquire_runtime_system();
    CAMLreturn(array);
+}
+
+value sets_the_environment(value text)
+{
+   char* entry;
+   if (asprintf(&entry, "PITFALL=%s", String_val(text)) > 0)
+      putenv(entry);
+   return Val_unit;
+}
+
+value has_a_root_on_its_stack(value text)
+{
+   caml_register_global_root(&text);
+   allocate();
+   caml_callbackN(*caml_named_value("pair"), 2, (value[]){text, text});
+   caml_remove_global_root(&text);
+   return text;
+}
+
+value copies_fields(value text)
+{
+   CAMLparam1(text);
+   volatile size_t size = 2 * sizeof(value);
+   memcpy((void*)caml_alloc(300, 0), (value[]){Val_int(1), Val_int(2)}, size);
+   value pair = caml_alloc_small(2, 0);
+   memcpy((void*)pair, (value[]){text, text}, size);
+   CAMLreturn(pair);
+}
+
+// The runtime puts the key in place of its stale twin. OCaml 5 has no such function.
+value is_given_a_key(value text, value weak)
+{
+   CAMLparam1(weak);
+   allocate();
+#if OCAML_VERSION_MAJOR < 5
+   if (caml_ephemeron_get_key(weak, 0, &text))
+      CAMLreturn(text);
+#endif
+   CAMLreturn(Val_unit);
+}
+
+// malloc gives out again what a compaction has taken from the heap.
+value reuses_the_heap(value text)
+{
+   enum { SIZE = 1 << 16, COUNT = 200 };
+   char* volatile blocks[COUNT];
+   caml_release_runtime_system();
+   for (int i = 0; i < COUNT; i++)
+      *(volatile char*)(blocks[i] = malloc(SIZE)) = 1;
+   for (int i = 0; i < COUNT; i++)
+      free(blocks[i]);
+   caml_acquire_runtime_system();
+   return Val_unit;
 }
 
 value takes_eight(value a, value b, value c, value d, value e, value f, value g, value h)
