@@ -95,6 +95,12 @@ void process_before_syscall(UInt number, const UWord* arguments)
       process_become_worker();
 }
 
+Bool process_only_launches(void)
+{
+   const HChar* const* first = array_begin(VG_(args_for_client));
+   return first && text_equals(*first, "exec") && process_is_launcher();
+}
+
 Bool process_is_launcher(void)
 {
    static const HChar* const names[] = {"sh",     "ash",     "dash",    "bash",  "ksh",   "zsh",

@@ -32,6 +32,8 @@ void process_after_failed_exec(void);
 
 // Whether the program is there to start others, as a shell, make and dune are.
 Bool process_is_launcher(void);
+// As in `opam exec`. Its own faults are no concern of the user's.
+Bool process_only_launches(void);
 
 static inline Bool process_is_first(void)
 {

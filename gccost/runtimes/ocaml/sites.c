@@ -88,6 +88,14 @@ static HChar* definition_of(const Function* function)
    return find_own_location(range, &location) ? readable_definition(location.function) : NULL;
 }
 
+// For Map.Make, flambda puts copies of the library's functions in the user's module, as Main.add.
+static Bool is_copy_from_library(const HChar* name, const HChar* definition)
+{
+   const HChar *own = VG_(strrchr)(name, '.'),
+               *original = definition ? VG_(strrchr)(definition, '.') : NULL;
+   return own && original && text_equals(own, original) && ocaml_is_library_name(definition);
+}
+
 static void on_function(Function* function)
 {
    Origin origin = ocaml_origin(function);
@@ -95,7 +103,8 @@ static void on_function(Function* function)
       function->definition = definition_of(function);
       HChar* readable = function->symbol ? ocaml_readable_name(function->symbol->name) : NULL;
       const HChar* name = function->symbol ? readable : function->definition;
-      function->is_library = !name || ocaml_is_library_name(name);
+      function->is_library =
+         !name || ocaml_is_library_name(name) || is_copy_from_library(name, function->definition);
       if (!function->is_library)
          function->position = ocaml_own_start(function);
       VG_(free)(readable);
