@@ -12,6 +12,7 @@ from pathlib import Path
 
 import pytest
 from cli.exports.report import report
+from cli.findings.ocaml.ffi import FFI_RULES
 from cli.page.render import render
 from cli.profile import ids, search
 from cli.profile.callgrind import RECORD_PREFIX
@@ -41,6 +42,9 @@ def judged_then(name):
     judgement = json.loads((FOLDER / f"{name}.json").read_text())
     if name == "custom-ratio":  # its one fault had a second finding
         assert judgement["findings"].pop()["kind"] == "compaction"
+    for finding in judgement["findings"] or []:
+        if finding["function"] == "calls_runtime_unlocked":  # this way now has advice of its own
+            finding["advice"] = FFI_RULES[finding["kind"]].advice_by_detail["runtime-call"]
     return judgement
 
 

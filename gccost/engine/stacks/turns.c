@@ -192,9 +192,8 @@ void turns_remove_thread(ThreadId tid)
    end_turn(tid, True, 0);
 }
 
-// A fixed order may always give a thread its turn just as what it waits for is taken again. Until
-// OCaml 5.3, a new domain waits so for a moment between two collections. It then goes next, at
-// once.
+// A fixed order may always give a thread its turn just as what it waits for is taken again, as when
+// a new domain waits for a moment between two collections. Such a thread goes next, at once.
 static void feed_starving(ThreadId waker)
 {
    FOR_EACH (const ThreadId, each, queue) {
