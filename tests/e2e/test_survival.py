@@ -38,8 +38,8 @@ def check(result, output):
     counters = runtime_counters(result.done.stderr)
     for kind in "minor", "major":
         assert result.json["collections"][kind] == counters[f"{kind}_collections"]
-    # OCaml 5.4 prints only the main domain's words.
-    if result.json["runtime"]["version"] != "5.4" or "caml_domain_spawn" not in result.functions:
+    # From 5.4, OCaml prints only the main domain's words.
+    if result.json["runtime"]["version"] < "5.4" or "caml_domain_spawn" not in result.functions:
         result.check_words_against_the_runtime()
     return result
 

@@ -18,7 +18,7 @@ def test_the_runtime_the_analyses_and_the_hooks(build, ocaml, tmp_path):
     result = profile(build, tmp_path, command, [*NO_CACHES, "-v", "--alloc-sites=no"])
     said = debug_lines(result)
     runtime = f"gccost: runtime OCaml, version {ocaml.version}, mode native, in {command[0]}"
-    assert runtime in result.done.stderr
+    assert runtime in result.done.stderr.replace("+, mode", ", mode")  # the newest has a plus
     assert said["gccost: analysis sites"] == "off; --alloc-sites=no"
     assert said["gccost: analysis FFI audit"] == "on"
     assert set(said["stub"].split(", ")) == {stub["function"] for stub in result.json["stubs"]}

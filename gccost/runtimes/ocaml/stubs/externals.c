@@ -31,7 +31,8 @@ static Bool comes_with_ocaml(const Function* stub)
    return stub->is_library || text_starts_with(binary_base_name(stub->binary), "libm.") ||
           ocaml_is_threads_stub(stub) ||
           has_name_like(stub, NAMES("unix_*", "caml_unix_*", "caml_thread_*", "re_*_match",
-                                    "re_search_*ward", "re_replacement_text"));
+                                    "re_search_*ward", "caml_set_current_thread_name",
+                                    "re_replacement_text"));
 }
 
 static void consider(const Function* function)
