@@ -17,13 +17,14 @@ LAYERS = [
     ["heap"],
     ["runtimes"],
     ["runtimes/described"],
+    ["runtimes/survivors"],
     ["callgrind-compat"],
     ["output"],
     ["causes", "ffi", "memory", "timeline"],
     [""],  # main.c and options.c
 ]
 # A runtime's module sees these and itself. Only main.c sees it, through its module.h.
-HIGHEST_LAYER_FOR_MODULES = "runtimes/described"
+HIGHEST_LAYER_FOR_MODULES = "runtimes/survivors"
 # The same order within OCaml's. The files that join these folders are directly in runtimes/ocaml.
 OCAML_LAYERS = [["abi"], ["heap"], ["pacing", "stubs"]]
 

@@ -61,13 +61,18 @@ static void on_overhead(Work work)
    work_add(&overhead, work);
 }
 
+static void on_shared(const Site* site, Cause cause, Work work)
+{
+   Account* account = account_of(site->id);
+   work_add(&account->shared, work);
+   account->by_cause[cause] += work.of[WORK_IR];
+}
+
 static void charge_shared(UInt site, Debt debt, Work work)
 {
    static const Cause causes[N_DEBTS] = {CAUSE_PROMOTION, CAUSE_MAJOR_ALLOCATION, CAUSE_PRESSURE,
                                          CAUSE_PRESSURE};
-   Account* account = account_of(site);
-   work_add(&account->shared, work);
-   account->by_cause[causes[debt]] += work.of[WORK_IR];
+   on_shared(site_with_id(site), causes[debt], work);
 }
 
 static void on_minor(const XArray* young, Work work, Culprit forcer, Cause forcing)
@@ -383,6 +388,7 @@ void causes_init(void)
                                          .minor = on_minor,
                                          .major = on_major,
                                          .direct = on_direct,
+ .shared = on_shared,
                                          .finaliser = on_finaliser,
                                          .overhead = on_overhead,
                                          .major_allocation = on_major_allocation,

@@ -15,6 +15,8 @@ static const HChar* const block_ids[N_BLOCK_KINDS] = {
    [BLOCK_CUSTOM] = "custom",
    [BLOCK_EPHEMERON] = "ephemeron",
    [BLOCK_ABSTRACT] = "abstract",
+   [BLOCK_THUNK] = "thunk",
+   [BLOCK_STACK] = "stack",
 };
 
 static void add_main_kind(Json* json, const Traits* traits)
@@ -40,6 +42,8 @@ void evidence_add_to_site(Json* json, const SiteTotals* totals)
    json_number(json, "boxed_float", traits->made[BLOCK_FLOAT].words);
    json_number(json, "boxed_integer", traits->made[BLOCK_BOXED_INTEGER].words);
    json_number(json, "marked", traits->marked);
+   if (mechanisms.counts_copies)
+      json_number(json, "copied", traits->copied);
    json_number(json, "marked_integer", traits->marked_integers);
    json_number_if(traits->checked > 0 || totals->promoted_words == 0, json, "promoted_dead",
                   (ULong)(dead_share * (double)totals->promoted_words));
@@ -131,7 +135,7 @@ static void write_records(Stream* out, const Results* results)
 
 static void zero(void)
 {
-   for (UInt id = 0; mechanisms.settings && id < site_count(); id++)
+   for (UInt id = 0; heap_control && id < site_count(); id++)
       site_with_id(id)->traits = (Traits){0};
    mechanisms.ephemeron_marking = mechanisms.idle_wakings = 0;
    cycles_zero();

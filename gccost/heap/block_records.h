@@ -10,10 +10,11 @@ typedef struct {
    Addr address : 48; // by which the runtime's graph names the block
    Moment born : 16;  // when it was allocated
    UInt words;
-   UInt site : 29;
+   UInt site : 28;
    UInt is_direct : 1;  // allocated there, rather than promoted
    UInt is_counted : 1; // allocated while costs were being counted
    UInt is_dead : 1;    // a walk has not reached it, and has counted its death
+   UInt is_sampled : 1; // paths.h follows it
 } BlockRecord;
 
 // Records lie in pages, so that growing never holds two copies, and never moves one.

@@ -115,7 +115,24 @@ ULong paths_take_sample(void)
 
 void paths_follow_old_block(Path* path, double words)
 {
+   block_record(block_records.count - 1)->is_sampled = True;
    VG_(addToXA)(old_blocks, &(Sample){block_records.count - 1, path, words});
+}
+
+Path* paths_of_old_block(UWord index, double* words)
+{
+   const Sample *low = array_begin(old_blocks), *end = low + VG_(sizeXA)(old_blocks), *high = end;
+   while (low != high) {
+      const Sample* middle = low + (high - low) / 2;
+      if (middle->block < index)
+         low = middle + 1;
+      else
+         high = middle;
+   }
+   if (low == end || low->block != index)
+      return NULL;
+   *words = low->words;
+   return low->path;
 }
 
 void paths_follow_young_block(Path* path, double words, Addr block)

@@ -53,6 +53,8 @@ ULong paths_take_sample(void);
 
 // The sampled block is the one that was last added to block_records.
 void paths_follow_old_block(Path* path, double words);
+// The path of the block with this record, and the words that it stands for. NULL if it has none.
+Path* paths_of_old_block(UWord index, double* words);
 // Or it is in a minor heap. This holds for one walk.
 void paths_follow_young_block(Path* path, double words, Addr block);
 void paths_forget_young_blocks(void);

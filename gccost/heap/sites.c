@@ -51,6 +51,8 @@ Spot* spot_add_inlined_call(Spot* spot, Position position)
 
 void sites_init(void)
 {
+   if (table)
+      return;
    table = VG_(HT_construct)("gccost.sites");
    sites = NEW_ARRAY(Site*);
    site_assign(code_whole_spot(function_root()), NULL, function_root()->position, NULL);

@@ -28,10 +28,13 @@ typedef struct Site {
    Bool is_always_listed; // in the profile, even with no words, because a holder names it
 
    Traits traits;
+   Bool is_stack; // it stands for the stacks that a runtime keeps in its heap
    Bool makes_arrays, makes_ephemerons; // where a block itself does not show that
 
    // For the runtime, while it sums one minor heap.
    ULong young_words, promoted_words, uncounted_young_words, uncounted_promoted_words;
+   ULong traced_words[2]; // that a collection has worked on: the promoted, and the direct
+   Bool has_sums;
 } Site;
 
 // What is kept in Spot.data. ocamlopt makes `Some (x, y)` with one allocation of two blocks, and

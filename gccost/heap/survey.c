@@ -122,7 +122,8 @@ static void count_dropped_stacks(XArray* dropped)
 {
    array_clear(dropped);
    ARRAY_SLOT(DroppedStacks, dropped, site_count() - 1);
-   last_effort += heap->count_dropped_stacks(array_begin(dropped));
+   if (heap->count_dropped_stacks)
+      last_effort += heap->count_dropped_stacks(array_begin(dropped));
 }
 
 // The walk has been made, and the young blocks listed.
@@ -176,6 +177,8 @@ static Budget* budget_for_holders(ULong live_bytes, Bool is_asked_for)
 
 static void find_holders(Holders* holders, Budget* budget)
 {
+   if (heap->has_no_edges)
+      return;
    if (budget)
       budget->spent += walker.effort + FIXED_EFFORT;
    holders_release(holders);
@@ -199,7 +202,6 @@ static void follow_rise(ULong bytes)
 
 static void walk(Budget* budget)
 {
-
    if (!walker_walk(heap->graph, True)) {
       budget->spent += FIXED_EFFORT;
       return;
@@ -245,6 +247,11 @@ void survey_at_safe_point(Bool is_asked_for)
       walk(&spare_walks);
 }
 
+void survey_after_whole_collection(void)
+{
+   walk(&asked_walks);
+}
+
 void survey_before_marking(void)
 {
    n_markable = block_records.count;
@@ -288,7 +295,7 @@ Bool survey_after_marking(Marking (*judge)(BlockRecord* record))
          count_death(census.sites, block_record(i), i);
          cycle.freed_words += block_record(i)->words;
       } else {
-         if (i < n_markable)
+         if (i < n_markable && marking != BLOCK_KEPT)
             count_marked(census.sites, i, marking);
          cycle.kept_words += block_record(i)->words;
          n_inherited += i < block_records.n_inherited;
@@ -385,6 +392,7 @@ void survey_observe(void (*observer)(void))
 void survey_init(const SurveyedHeap* new_heap)
 {
    heap = new_heap;
+   block_records.count = 0;
    young = NEW_ARRAY(BlockRecord);
    dropped_while_running = NEW_ARRAY(DroppedStacks);
    dropped_at_flush = NEW_ARRAY(DroppedStacks);

@@ -23,8 +23,9 @@ typedef struct {
    // Adds a BlockRecord for each block in the minor heaps, and brings block_records up to date.
    void (*list_young_blocks)(XArray* young);
    UWord (*heap_words)(void); // 0 if unknown
-   // After a walk: fills in an array by site id, and returns how many stacks it looked at.
+   // After a walk: fills in an array by site id, and returns how many stacks it looked at. May be NULL.
    UWord (*count_dropped_stacks)(DroppedStacks* by_site);
+   Bool has_no_edges; // the graph only marks what is live, so holders are unknown
 } SurveyedHeap;
 
 void survey_init(const SurveyedHeap* heap);
@@ -45,6 +46,9 @@ ALWAYS_INLINE Bool survey_may_be_due(void)
 // about to go over its heap, as for Gc.full_major, a walk and its holders have a larger budget.
 void survey_at_safe_point(Bool is_asked_for);
 
+// Walks whatever the budgets, as the collector itself has just gone over the whole heap.
+void survey_after_whole_collection(void);
+
 // What enters the major heap from now on is born marked, and is not scanned in this cycle. The end
 // of one cycle's marking implies this, until the runtime says otherwise.
 void survey_before_marking(void);
@@ -54,6 +58,7 @@ typedef enum {
    BLOCK_MARKED,
    BLOCK_MARKED_INTEGERS, // a large block that was scanned, and held no pointer
    BLOCK_MARKED_OPAQUE,   // such as a string, of which the marker touches only the header
+   BLOCK_KEPT,            // with no marking to count
    BLOCK_UNMARKED,
    NOT_A_BLOCK
 } Marking;

@@ -17,6 +17,8 @@ typedef enum __attribute__((packed)) {
    BLOCK_CUSTOM,
    BLOCK_EPHEMERON, // or a weak array
    BLOCK_ABSTRACT,
+   BLOCK_THUNK,
+   BLOCK_STACK,
    N_BLOCK_KINDS
 } BlockKind;
 
@@ -36,6 +38,7 @@ typedef struct {
    Made made[N_BLOCK_KINDS];
    // Words that major cycles have scanned, and those of them in large blocks with no pointers.
    ULong marked, marked_integers;
+   ULong copied; // by collections of any kind, where the runtime tells of that
    // Promoted words that a walk saw straight after their promotion, and those already dead then.
    ULong checked, dead_when_promoted;
    // Estimates, from samples. A link is a store by which one dead block got another promoted.

@@ -50,6 +50,7 @@ static void write_memory(Stream* out, const Results* results)
    Resident peak = resident_peak();
    // If the last look failed, as after chroot, the earlier ones say nothing of the peak.
    Bool knows_resident = at_end.total > 0;
+   Bool has_account = is_known && knows_resident && resident_has_account();
    Json json = json_begin_record(out, "memory");
    json_number_if(is_known, &json, "peak_live_words", peaks.live_words);
    json_number_if(is_known, &json, "peak_live_bytes", peaks.live_bytes);
@@ -58,7 +59,7 @@ static void write_memory(Stream* out, const Results* results)
    json_number_if(knows_resident, &json, "peak_resident_bytes", peak.total);
    UWord overhead = is_known ? (UWord)heap_control->space_overhead() : 0;
    json_number_if(overhead > 0, &json, "space_overhead", overhead);
-   if (is_known && knows_resident)
+   if (has_account)
       add_account(&json, peak);
    else
       json_text(&json, "resident", NULL);
@@ -66,7 +67,7 @@ static void write_memory(Stream* out, const Results* results)
    json_number_if(flush != NULL, &json, "live_words", flush ? flush->live_words : 0);
    json_number_if(flush && c_heap, &json, "live_c_bytes", flush ? flush->live_c_bytes : 0);
    json_number_if(knows_resident, &json, "resident_bytes", at_end.total);
-   json_number_if(is_known && knows_resident, &json, "heap_bytes", at_end.major_heap);
+   json_number_if(has_account, &json, "heap_bytes", at_end.major_heap);
    json_close(&json, '}');
    json_end_record(&json);
 }

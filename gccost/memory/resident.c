@@ -28,6 +28,11 @@ static ULong last_total, last_process_total; // at the last look; the second inc
 static Bool has_forked;
 static Range* stacks; // by thread; Valgrind has forgotten them by the time of the last look
 
+Bool resident_has_account(void)
+{
+   return heap_control && heap_control->use_of_page;
+}
+
 // Anonymous memory that has only been read is the kernel's one page of zeros, and takes no room.
 // After a fork it cannot be told from a page that parent and child still share.
 static Bool is_resident(ULong entry)
@@ -46,7 +51,7 @@ static Bool count_pages(Int pagemap, Range range, Bool is_anonymous, Pages* page
       for (UWord i = 0; i < count; i++, at += VKI_PAGE_SIZE) {
          if (!is_resident(entries[i]))
             continue;
-         PageUse use = is_anonymous && heap_control ? heap_control->use_of_page(at) : PAGE_OTHER;
+         PageUse use = is_anonymous && resident_has_account() ? heap_control->use_of_page(at) : PAGE_OTHER;
          pages->total++;
          pages->major_heap += use == PAGE_MAJOR_HEAP;
          pages->minor_heaps += use == PAGE_MINOR_HEAP;
@@ -123,7 +128,7 @@ static ULong take(ULong* rest, ULong wanted)
 static Resident account_for(Pages pages)
 {
    Resident account = {pages.total * VKI_PAGE_SIZE};
-   if (!heap_control)
+   if (!resident_has_account())
       return account;
    ULong major = account.major_heap = pages.major_heap * VKI_PAGE_SIZE;
    ULong minor = pages.minor_heaps * VKI_PAGE_SIZE, rest = pages.anonymous * VKI_PAGE_SIZE;
@@ -151,7 +156,7 @@ static void consider_as_peak(Resident now)
       peak = now;
       accounted_total = now.total;
    }
-   peak.other += heap_control ? highest - peak.total : 0;
+   peak.other += resident_has_account() ? highest - peak.total : 0;
    peak.total = highest;
 }
 

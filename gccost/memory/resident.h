@@ -7,12 +7,14 @@
 
 #include "base/support.h"
 
-// In bytes. The rest are 0 unless the heap is followed, and then add up to `total`.
+// In bytes. The rest are 0 unless there is an account, and then add up to `total`.
 typedef struct {
    ULong total; // 0 if unknown, as where /proc cannot be read
    ULong live, free_heap, minor_heaps, c, stacks, other;
    ULong major_heap;
 } Resident;
+
+Bool resident_has_account(void);
 
 void resident_init(void);
 void resident_zero(void);

@@ -27,6 +27,8 @@ static void write_generations(Stream* out)
       json_open(&json, NULL, '{');
       json_number(&json, "collections", generations[i].collections);
       json_number_if(has_one_collector(), &json, "Ir", generations[i].instructions);
+      json_number_if(collections_count_objects(), &json, "examined", generations[i].examined);
+      json_number_if(collections_count_objects(), &json, "freed", generations[i].freed);
       json_close(&json, '}');
    }
    json_close(&json, ']');

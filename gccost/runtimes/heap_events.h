@@ -46,6 +46,7 @@ typedef struct {
    void (*minor)(const XArray* young, Work work, Culprit forcer, Cause forcing);
    void (*major)(Work work, double cycles_per_word);
    void (*direct)(Culprit culprit, Cause cause, Work work);
+   void (*shared)(const Site* site, Cause cause, Work work); // its part, by the runtime's own rule
    void (*finaliser)(Addr finaliser, Work work);
    void (*overhead)(Work work);
 
@@ -75,7 +76,7 @@ typedef struct {
    void (*forget)(void);
    UWord (*heap_words)(void);      // 0 if unknown
    double (*space_overhead)(void); // the free heap that it aims for, in percent of live data
-   PageUse (*use_of_page)(Addr page);
+   PageUse (*use_of_page)(Addr page); // NULL if its blocks are among other data
    ULong (*stack_bytes)(void); // of the stacks that it has allocated itself
    // A new string with the module that a RootLabel's `unit` stands for, or NULL.
    HChar* (*name_unit)(Addr unit);

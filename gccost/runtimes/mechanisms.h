@@ -21,6 +21,8 @@ typedef struct {
    const Function* list_searcher; // that walks a list to find room in the major heap, if any does
    const Site* spawner;           // that has started the most domains
 
+   Bool counts_copies; // in each site's traits
+
    // These are zeroed with the costs.
    ULong ephemeron_marking; // instructions that had to be left in the phase `mark`
    ULong idle_wakings;      // of a domain that was blocked, for a minor collection

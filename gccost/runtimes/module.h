@@ -26,6 +26,11 @@ typedef struct {
    // module in a program is attached, since the analyses follow one heap. May be NULL.
    void (*attach)(Binary* runtime, const HChar* version);
 
+   // Called for each measured runtime, if sites are wanted. It may go on to follow the heap with
+   // survivors/survivors.h, which gives way to a module that is attached. May be NULL.
+   void (*offer_sites)(struct Runtime* runtime);
+   Bool counts_others_as_foreign; // their collectors are set aside, rather than added to its own
+
    // Called for each measured runtime whose description finds no way to count. May be NULL.
    void (*count_collections)(struct Runtime* runtime);
 

@@ -17,12 +17,11 @@ static Word context_differs(const void* a, const void* b)
    return x->caller != y->caller || x->edge != y->edge || x->is_reentry != y->is_reentry;
 }
 
-static const Context* intern(const Context* caller, const Frame* frame)
+const Context* context_with_call(const Context* caller, Edge* edge, Bool is_reentry)
 {
    if (!contexts)
       contexts = VG_(HT_construct)("gccost.contexts");
-   Context query = {NULL, (UWord)caller * 31 + (UWord)frame->edge, caller, frame->edge,
-                    frame->was_active_in != 0};
+   Context query = {NULL, (UWord)caller * 31 + (UWord)edge, caller, edge, is_reentry};
    Context* context = VG_(HT_gen_lookup)(contexts, &query, context_differs);
    if (!context) {
       context = VG_(perm_malloc)(sizeof(Context), sizeof(UWord));
@@ -30,6 +29,11 @@ static const Context* intern(const Context* caller, const Frame* frame)
       VG_(HT_add_node)(contexts, context);
    }
    return context;
+}
+
+static const Context* intern(const Context* caller, const Frame* frame)
+{
+   return context_with_call(caller, frame->edge, frame->was_active_in != 0);
 }
 
 UWord context_count(void)

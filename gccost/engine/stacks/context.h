@@ -24,6 +24,8 @@ typedef struct Context {
 const Context* context_current(void);
 // The same, less the innermost calls for which `is_left_out` holds.
 const Context* context_without(Bool (*is_left_out)(const Edge* edge));
+// For a stack that the engine does not follow, such as an interpreter's.
+const Context* context_with_call(const Context* caller, Edge* edge, Bool is_reentry);
 UWord context_count(void);
 
 // Adds the late columns of a cost to the spot's line, and to the context's outermost frames.

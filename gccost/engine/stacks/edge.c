@@ -108,6 +108,21 @@ Edge* edge_lookup(Spot* spot, Addr target, Role role, const Registers* registers
    return edge;
 }
 
+Edge* edge_interpreted(Spot* spot, Function* callee)
+{
+   Edge wanted = {.callee = callee, .spot = spot, .next_in_spot = spot->edges};
+   Entry query = {{NULL, edge_hash(spot, callee->id, ROLE_PROGRAM)}, &wanted};
+   Entry* entry = VG_(HT_gen_lookup)(entries, &query, entry_differs);
+   if (entry)
+      return entry->edge;
+   spot->edges = arena_allocate(sizeof(Edge), 64);
+   *spot->edges = wanted;
+   entry = VG_(perm_malloc)(sizeof(Entry), sizeof(UWord));
+   *entry = (Entry){query.node, spot->edges};
+   VG_(HT_add_node)(entries, entry);
+   return spot->edges;
+}
+
 void edge_forget_recent_use(const Edge* edge)
 {
    edge->spot->recent_edge = edge->spot->recent_onward_edge = NULL;

@@ -84,6 +84,9 @@ ALWAYS_INLINE void edge_uncount_call(Edge* edge)
 
 Edge* edge_lookup(Spot* spot, Addr target, Role role, const Registers* registers);
 
+// A call between interpreted functions. It is never taken, and only carries late costs.
+Edge* edge_interpreted(Spot* spot, Function* callee);
+
 // Some spots have hundreds of targets, so a shared table stands behind each spot's own memory.
 enum { RECENT_EDGE_BITS = 15 };
 extern Edge* recent_edges[1 << RECENT_EDGE_BITS];

@@ -193,6 +193,15 @@ Placement function_at(Addr address)
    return (Placement){table->functions[low], loaded};
 }
 
+Function* function_new_interpreted(Binary* interpreter, const HChar* name, Position position)
+{
+   Function* function = new_function(interpreter, (Range){0, 0});
+   function->name = name;
+   function->position = position;
+   function->is_library = False;
+   return function;
+}
+
 void functions_init(void)
 {
    functions = NEW_ARRAY(Function*);

@@ -60,6 +60,9 @@ Placement function_at(Addr address);
 // The caller of each thread's and each signal handler's first function.
 Function* function_root(void);
 
+// A function of a language that the binary interprets. It has no code, and only late costs.
+Function* function_new_interpreted(Binary* interpreter, const HChar* name, Position position);
+
 UInt function_count(void);
 Function* function_with_id(UInt id);
 

@@ -52,12 +52,13 @@ static inline IRExpr* ir_register(IRSB* block, Int offset)
 }
 
 // The expression that defines a temporary in the block so far, or the atom itself if it is none.
+// Copies of temporaries are passed over.
 static inline const IRExpr* ir_definition(const IRSB* block, const IRExpr* atom)
 {
    for (Int i = block->stmts_used - 1; atom->tag == Iex_RdTmp && i >= 0; i--) {
       const IRStmt* statement = block->stmts[i];
       if (statement->tag == Ist_WrTmp && statement->Ist.WrTmp.tmp == atom->Iex.RdTmp.tmp)
-         return statement->Ist.WrTmp.data;
+         atom = statement->Ist.WrTmp.data;
    }
    return atom;
 }

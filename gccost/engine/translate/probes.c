@@ -28,14 +28,18 @@ static void on_load(Binary* binary)
          raise_semaphore(entry);
 }
 
-static const HookedProbe* probe_at(const Binary* binary, const IRStmt* statement)
+static Bool is_at(const HookedProbe* entry, const Binary* binary, const IRStmt* statement)
 {
-   if (statement->tag == Ist_IMark)
-      FOR_EACH (const HookedProbe, entry, hooked)
-         if (entry->binary == binary &&
-             entry->probe->address + binary->bias == statement->Ist.IMark.addr)
-            return entry;
-   return NULL;
+   return statement->tag == Ist_IMark && entry->binary == binary &&
+          entry->probe->address + binary->bias == statement->Ist.IMark.addr;
+}
+
+static Bool is_probe(const Binary* binary, const IRStmt* statement)
+{
+   FOR_EACH (const HookedProbe, entry, hooked)
+      if (is_at(entry, binary, statement))
+         return True;
+   return False;
 }
 
 // A probe is a `nop`, so its hook can come straight after it.
@@ -44,7 +48,7 @@ static IRSB* add_hooks(IRSB* in, Placement place)
    const Binary* binary = place.function->binary;
    Bool has_probe = False;
    for (Int i = 0; i < in->stmts_used; i++)
-      has_probe |= probe_at(binary, in->stmts[i]) != NULL;
+      has_probe |= is_probe(binary, in->stmts[i]);
    IRSB* out = has_probe ? rewrite_demand_registers(in) : in;
    if (out)
       return out;
@@ -53,11 +57,11 @@ static IRSB* add_hooks(IRSB* in, Placement place)
    for (Int i = 0; i < in->stmts_used; i++) {
       IRStmt* statement = in->stmts[i];
       addStmtToIRSB(out, statement);
-      const HookedProbe* entry = probe_at(binary, statement);
-      if (entry) {
-         ir_call(out, NULL, entry->hook, mkIRExprVec_2(IRExpr_GSPTR(), ir_pointer(entry->context)));
+      FOR_EACH (const HookedProbe, entry, hooked)
+         if (is_at(entry, binary, statement))
+            ir_call(out, NULL, entry->hook, mkIRExprVec_2(IRExpr_GSPTR(), ir_pointer(entry->context)));
+      if (is_probe(binary, statement))
          rewrite_end_run(out, statement->Ist.IMark.addr + statement->Ist.IMark.len);
-      }
    }
    return out;
 }

@@ -49,6 +49,20 @@ UWord gc_state_find_generations(Addr interpreter)
    return 0;
 }
 
+// Until 3.13, a pointer comes before the permanent generation.
+Addr gc_state_list(Addr generations, UInt generation)
+{
+   Addr head = generations + generation * sizeof(GcGeneration);
+   return generation == PERMANENT_GENERATION && guest_pointer_at(head) == generations ? head + sizeof(Addr) : head;
+}
+
+Bool gc_state_is_due(Addr generations, UInt generation)
+{
+   const GcGeneration* each = (const GcGeneration*)generations;
+   return guest_is_readable(generations, (generation + 1) * sizeof *each) &&
+          each[generation].count > each[generation].threshold;
+}
+
 // The oldest that is over its threshold. The whole heap also waits until it has grown by a quarter.
 static Int generation_due(const GcLayout* layout, Addr generations)
 {

@@ -6,7 +6,7 @@
 
 #include "base/support.h"
 
-enum { NO_GENERATION = -1, OLDEST_GENERATION = 2 };
+enum { NO_GENERATION = -1, OLDEST_GENERATION = 2, PERMANENT_GENERATION = 3 };
 
 typedef struct GcLayout GcLayout;
 
@@ -18,6 +18,12 @@ Addr gc_state_interpreter(Addr thread_state);
 // The offset of `gc.generations` in an interpreter that is not collecting, or 0. It varies with the
 // build and the patch release, so it is found by its shape.
 UWord gc_state_find_generations(Addr interpreter);
+
+// The head of a generation's list. The permanent one has what gc.freeze() has set aside.
+Addr gc_state_list(Addr generations, UInt generation);
+
+// Whether the counts would bring on a collection of that generation, if the program did not ask.
+Bool gc_state_is_due(Addr generations, UInt generation);
 
 typedef struct {
    Int generation;          // or NO_GENERATION, if the call will do nothing

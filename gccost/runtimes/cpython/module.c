@@ -4,6 +4,7 @@
 #include "base/per_thread.h"
 #include "engine/stacks/thread.h"
 #include "runtimes/cpython/gc_state.h"
+#include "runtimes/cpython/heap_events.h"
 #include "runtimes/described/collections.h"
 #include "runtimes/described/lookup.h"
 #include "runtimes/described/reactions.h"
@@ -142,4 +143,4 @@ static void count_collections(Runtime* runtime)
    rules_declare_measured(ROLE_MARK);
 }
 
-const RuntimeModule cpython_module = {"cpython", .count_collections = count_collections};
+const RuntimeModule cpython_module = {"cpython", {[MEASURES_SITES] = True}, .offer_sites = python_offer_sites, .count_collections = count_collections};

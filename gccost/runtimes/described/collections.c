@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 #include "runtimes/described/collections.h"
 
+#include "base/observers.h"
 #include "engine/costs/counters.h"
 #include "runtimes/described/lookup.h"
 
@@ -25,7 +26,10 @@ typedef struct Tallies {
    Generation *latest, *oldest; // of those collected; NULL before the first collection
    Bool has_background;
    Instructions settled; // already given to generations
+   Bool counts_objects;
 } Tallies;
+
+static OBSERVERS(const Runtime* runtime, Long generation) observers;
 
 // What a call of a function counts.
 typedef struct {
@@ -199,6 +203,30 @@ void collections_begin_generation(const Runtime* runtime, Long generation)
    collections_work_for_generation(runtime, generation);
    if (runtime->tallies->latest && counters.counting)
       runtime->tallies->latest->collections++;
+   NOTIFY(observers, runtime, generation);
+}
+
+void collections_observe(void (*observer)(const Runtime* runtime, Long generation))
+{
+   OBSERVE(observers, observer);
+}
+
+void collections_add_objects(const Runtime* runtime, ULong examined, ULong freed)
+{
+   if (runtime->tallies->latest && counters.counting) {
+      runtime->tallies->latest->examined += examined;
+      runtime->tallies->latest->freed += freed;
+   }
+}
+
+void collections_declare_objects(const Runtime* runtime, Bool are_counted)
+{
+   runtime->tallies->counts_objects = are_counted;
+}
+
+Bool collections_count_objects(void)
+{
+   return runtime_found() && runtime_found()->tallies->counts_objects;
 }
 
 UInt collections_by_generation(Generation generations[N_GENERATIONS])

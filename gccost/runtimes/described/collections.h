@@ -42,7 +42,16 @@ Bool collections_count(Collection kind, ULong* count);
 // oldest's.
 typedef struct {
    ULong collections, instructions;
+   ULong examined, freed; // objects
 } Generation;
+
+// Observers are told as each collection of a generation begins.
+void collections_observe(void (*observer)(const Runtime* runtime, Long generation));
+
+// For a module that counts objects. Adds to the generation of the latest collection.
+void collections_add_objects(const Runtime* runtime, ULong examined, ULong freed);
+void collections_declare_objects(const Runtime* runtime, Bool are_counted);
+Bool collections_count_objects(void);
 
 // Returns how many there are, up to the oldest collected so far; 0 if they are unknown.
 UInt collections_by_generation(Generation generations[N_GENERATIONS]);

@@ -147,7 +147,9 @@ static void adopt(const Description* description, Binary* binary, Bool has_symbo
       module->count_collections(runtime);
    if (runtime->is_attached)
       module->attach(binary, runtime->version);
-   if (runtime_found()->is_attached && runtime_can_measure(runtime_found(), MEASURES_SITES))
+   if (runtime->is_measured && module && module->offer_sites && heap_listener)
+      module->offer_sites(runtime);
+   if (runtime_found()->is_attached && runtime_found()->module->counts_others_as_foreign)
       set_others_aside(runtime_found());
 }
 

@@ -6,21 +6,11 @@
 enum { STATE_STACK_TOP = 16, STACK_HEADER = 1, THREAD_TYPE = 1 };
 
 typedef struct {
-   UInt tag;
-   Bool has_identity;
-   UShort plain_bytes, n_pointers;
-} TypeEntry;
-
-typedef struct {
    UInt kind;
    Addr offsets; // their number, and then each
    UShort size;
    UInt sites;
 } FrameEntry;
-
-typedef struct {
-   UWord mark_top, mark_index, reserved, used;
-} StackFields;
 
 MltonLayout mlton_layout;
 
@@ -32,9 +22,9 @@ static const void* table_entry(const Symbol* table, UWord index, SizeT size)
 
 static Bool tables_look_right(void)
 {
-   const TypeEntry* thread = table_entry(mlton_layout.types, THREAD_TYPE, sizeof(TypeEntry));
+   const MltonType* thread = table_entry(mlton_layout.types, THREAD_TYPE, sizeof(MltonType));
    return thread && thread[-1].tag == MLTON_STACK && thread->tag == MLTON_NORMAL &&
-          thread->n_pointers == 1 && mlton_layout.types->size % sizeof(TypeEntry) == 0 &&
+          thread->n_pointers == 1 && mlton_layout.types->size % sizeof(MltonType) == 0 &&
           mlton_layout.frame_infos->size % sizeof(FrameEntry) == 0;
 }
 
@@ -58,11 +48,16 @@ UWord mlton_word_at(Addr address)
    return guest_is_readable(address, sizeof(UWord)) ? *(const UWord*)address : 0;
 }
 
+const MltonType* mlton_type(UWord index)
+{
+   return table_entry(mlton_layout.types, index, sizeof(MltonType));
+}
+
 Bool mlton_shape_of(Addr object, MltonShape* shape)
 {
    UWord header = object % 4 == 0 ? mlton_word_at(object - sizeof(UWord)) : 0;
-   const TypeEntry* type =
-      header & 1 ? table_entry(mlton_layout.types, header >> 1, sizeof(TypeEntry)) : NULL;
+   const MltonType* type =
+      header & 1 ? mlton_type(header >> 1) : NULL;
    if (!type || type->tag > MLTON_WEAK)
       return False;
    UWord length = type->tag == MLTON_SEQUENCE ? mlton_word_at(object - 2 * sizeof(UWord)) : 1;
@@ -76,17 +71,17 @@ Bool mlton_shape_of(Addr object, MltonShape* shape)
 Bool mlton_stack_at(Addr object, MltonStack* extent)
 {
    if (mlton_word_at(object - sizeof(UWord)) != STACK_HEADER ||
-       !guest_is_readable(object, sizeof(StackFields)))
+       !guest_is_readable(object, sizeof(MltonStackFields)))
       return False;
-   const StackFields* fields = (const StackFields*)object;
-   Addr bottom = object + sizeof(StackFields);
+   const MltonStackFields* fields = (const MltonStackFields*)object;
+   Addr bottom = object + sizeof(MltonStackFields);
    *extent = (MltonStack){bottom, bottom + fields->used, bottom + fields->reserved};
    return fields->used <= fields->reserved && guest_is_readable(bottom, fields->reserved);
 }
 
 Bool mlton_is_stack_bottom(Addr address)
 {
-   return mlton_word_at(address - sizeof(StackFields) - sizeof(UWord)) == STACK_HEADER;
+   return mlton_word_at(address - sizeof(MltonStackFields) - sizeof(UWord)) == STACK_HEADER;
 }
 
 static Addr running_thread(void)

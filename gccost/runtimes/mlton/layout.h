@@ -11,6 +11,8 @@
 #include "base/guest.h"
 #include "engine/symbols/binary.h"
 
+#define MLTON_UNKNOWN_LAYOUT "the layout of this version of MLton is not known"
+
 enum { MLTON_THREAD_ROOTS = 4 };
 
 typedef struct {
@@ -36,6 +38,19 @@ static inline Range mlton_variable(const Symbol* symbol)
 UWord mlton_word_at(Addr address);
 
 typedef enum { MLTON_NORMAL, MLTON_SEQUENCE, MLTON_STACK, MLTON_WEAK } MltonTag;
+
+typedef struct {
+   UInt tag;
+   Bool has_identity;
+   UShort plain_bytes, n_pointers;
+} MltonType;
+
+// NULL if there is no such type.
+const MltonType* mlton_type(UWord index);
+
+typedef struct {
+   UWord mark_top, mark_index, reserved, used;
+} MltonStackFields;
 
 // A normal object is like a sequence of one element. All its elements are readable.
 typedef struct {

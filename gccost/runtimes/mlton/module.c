@@ -2,6 +2,7 @@
 #include "runtimes/mlton/module.h"
 
 #include "runtimes/mlton/code.h"
+#include "runtimes/mlton/heap_events.h"
 #include "runtimes/mlton/jumps.h"
 #include "runtimes/mlton/layout.h"
 #include "runtimes/mlton/stub_events.h"
@@ -17,4 +18,4 @@ static void attach(Binary* runtime, const HChar* version)
       mlton_stub_events_init();
 }
 
-const RuntimeModule mlton_module = {"mlton", {[MEASURES_STUBS] = True}, attach};
+const RuntimeModule mlton_module = {"mlton", {[MEASURES_SITES] = True, [MEASURES_STUBS] = True}, attach, .offer_sites = mlton_offer_sites};

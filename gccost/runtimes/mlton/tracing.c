@@ -11,19 +11,20 @@ enum { ALIGNMENT = 4 };
 static XArray* held; // UWord: what the last trace found
 static Range heap;
 static Bool has_shut_down, is_complete;
+static Bool is_for_survey; // ML has stopped with its stack saved, and plain words are not wanted
 static const TraceVisitor* c_visitor;
 
 static void hold(UWord word)
 {
    enum { LOWEST_MAPPING = 1 << 16 };
-   if (word >= LOWEST_MAPPING && word >> 47 == 0 && VG_(am_is_valid_for_client)(word, 1, 0))
+   if (!is_for_survey && word >= LOWEST_MAPPING && word >> 47 == 0 && VG_(am_is_valid_for_client)(word, 1, 0))
       VG_(addToXA)(held, &word);
 }
 
 // With `-align 4`, a word may start in the middle of another.
 static void hold_words(Addr start, SizeT size)
 {
-   for (Addr at = start; at + sizeof(UWord) <= start + size; at += ALIGNMENT)
+   for (Addr at = start; !is_for_survey && at + sizeof(UWord) <= start + size; at += ALIGNMENT)
       hold(*(const UWord*)at);
 }
 
@@ -54,13 +55,24 @@ static void follow_possible(Range range)
          follow(*(const UWord*)at);
 }
 
+static void label_frame(Addr return_address)
+{
+   static Placement last;
+   if (!range_contains(last.range, return_address))
+      last = function_at(return_address);
+   walker_label_roots((RootLabel){ROOT_STACK, code_whole_spot(last.function)});
+}
+
 // A frame ends just after its last live slot.
 static void scan_frames(Addr bottom, Addr top)
 {
    hold_words(bottom, top - bottom);
-   for (MltonFrame frame; mlton_frame_below(top, bottom, &frame); top = frame.bottom)
+   for (MltonFrame frame; mlton_frame_below(top, bottom, &frame); top = frame.bottom) {
+      if (is_for_survey && mlton_layout.is_native && frame.n_pointers > 0)
+         label_frame(frame.return_address);
       for (UInt i = 0; i < frame.n_pointers; i++)
          follow(mlton_word_at(frame.bottom + frame.pointers[i]));
+   }
    follow_possible((Range){bottom, top});
 }
 
@@ -73,6 +85,8 @@ static void scan_stack(Addr object)
    Addr top = mlton_saved_stack_top();
    if (object != mlton_running_stack())
       scan_frames(extent.bottom, extent.used_end);
+   else if (is_for_survey)
+      return; // its frames are roots
    else if (has_shut_down && top >= extent.bottom && top <= extent.reserved_end)
       scan_frames(extent.bottom, top);
    else
@@ -150,21 +164,44 @@ static void retire_variable(const Symbol* variable)
    binary_retire_variable(mlton_layout.runtime, variable);
 }
 
-static Bool follow_roots(void)
+static void follow_globals_and_threads(void)
 {
    heap = mlton_heap();
-   is_complete = heap.end != 0;
-   for (UInt i = 0; i < MLTON_THREAD_ROOTS; i++)
-      follow(mlton_word_at(mlton_variable(mlton_layout.state).start + mlton_layout.threads[i]));
+   walker_label_roots((RootLabel){ROOT_GLOBAL});
    follow_variable(binary_find_symbol(mlton_layout.runtime, "globalObjptr"));
    follow_variable(binary_find_symbol(mlton_layout.runtime, "staticHeapR"));
    follow_variable(binary_find_symbol(mlton_layout.runtime, "staticHeapM"));
+   walker_label_roots((RootLabel){ROOT_OTHER});
+   for (UInt i = 0; i < MLTON_THREAD_ROOTS; i++)
+      follow(mlton_word_at(mlton_variable(mlton_layout.state).start + mlton_layout.threads[i]));
+}
+
+static Bool follow_roots(void)
+{
+   is_for_survey = False;
+   follow_globals_and_threads();
+   is_complete = heap.end != 0;
    if (!has_shut_down) {
       visit_scratch_variables(follow_variable);
       threads_visit_segments(follow_machine_stack);
    }
    return is_complete;
 }
+
+static Bool follow_exact_roots(void)
+{
+   MltonStack extent;
+   Addr top = mlton_saved_stack_top();
+   if (!mlton_stack_at(mlton_running_stack(), &extent) || top < extent.bottom || top > extent.reserved_end)
+      return False;
+   is_for_survey = True;
+   follow_globals_and_threads();
+   walker_label_roots((RootLabel){ROOT_STACK});
+   scan_frames(extent.bottom, top);
+   return True;
+}
+
+const HeapGraph mlton_stopped_graph = {follow_exact_roots, scan_object};
 
 static void trace_heap(void)
 {

@@ -7,7 +7,11 @@
 #ifndef GCCOST_MLTON_TRACING_H
 #define GCCOST_MLTON_TRACING_H
 
+#include "heap/graph.h"
 #include "runtimes/stub_events.h"
+
+// For walks while ML has stopped, in the collector or at its end. It finds no C memory.
+extern const HeapGraph mlton_stopped_graph;
 
 // GC_done is about to unmap the heap. If `is_needed`, what it holds is kept for later traces.
 void mlton_trace_before_shutdown(Bool is_needed);

@@ -60,6 +60,7 @@ static void attach(Binary* runtime, const HChar* version)
 const RuntimeModule ocaml_module = {
    .name = "ocaml",
    .can_measure = {[MEASURES_SITES] = True, [MEASURES_STUBS] = True, [MEASURES_STUB_HEAP] = True},
+   .counts_others_as_foreign = True,
    .identify = ocaml_identify,
    .attach = attach,
    .decode_name = ocaml_readable_name,

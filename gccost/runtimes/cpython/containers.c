@@ -1,0 +1,203 @@
+// SPDX-License-Identifier: GPL-2.0-or-later
+#include "runtimes/cpython/containers.h"
+
+#include "base/core.h"
+#include "engine/translate/instrument.h"
+#include "engine/translate/ir.h"
+#include "runtimes/cpython/lines.h"
+#include "runtimes/cpython/objects.h"
+
+typedef enum { UNKNOWN, YOUNG, RECORDED } Status;
+
+typedef union {
+   struct {
+      ULong status : 2, is_counted : 1, is_sampled : 1, born : 16, words : 20;
+      ULong owner : 24; // a path's id if it was sampled, and otherwise a site's
+   };
+   struct {
+      ULong : 2, index : 62; // of its record
+   };
+} Note;
+
+enum {
+   GRAIN = 32, // no two containers are closer
+   REGION_BITS = 20,
+   ADDRESS_BITS = 37,
+   MOST_NOTED_WORDS = (1 << 20) - 1,
+   TYPICAL_WORDS = 8, // containers are sampled by their number, since their sizes change
+   LIST_FLAGS = 3,
+   LEAST_OFFSET_IN_INTERPRETER = 100,
+};
+
+static const Binary* binary;
+static Note** regions;
+static Addr tail; // the word that points to the last of generation 0
+static Addr half_tracked;
+static void (*observer)(void);
+static double blocks_per_sample;
+
+ALWAYS_INLINE Note** region_of(Addr object)
+{
+   return &regions[object % (1UL << ADDRESS_BITS) >> REGION_BITS];
+}
+
+static Note* note_of(Addr object)
+{
+   Note** region = region_of(object);
+   if (UNLIKELY(!*region))
+      *region = core_map_zeroed((1 << REGION_BITS) / GRAIN * sizeof(Note));
+   return &(*region)[object % (1 << REGION_BITS) / GRAIN];
+}
+
+Word python_record_at(Addr object)
+{
+   const Note* region = object >> ADDRESS_BITS || object % sizeof(Addr) ? NULL : *region_of(object);
+   Note note = region ? region[object % (1 << REGION_BITS) / GRAIN] : (Note){0};
+   return note.status == RECORDED && block_record(note.index)->address == object &&
+                guest_pointer_at(object) != 0 && python_words(object) > 0
+             ? (Word)note.index
+             : NO_RECORD;
+}
+
+// The container that was here has died. No walk will reach its record.
+static void displace(Note* note)
+{
+   if (note->status == RECORDED)
+      block_record(note->index)->address = 0;
+   *note = (Note){0};
+}
+
+// A list or a dictionary that has grown is as good as new.
+static void resize(BlockRecord* record, UWord words)
+{
+   if (words > record->words) {
+      Site* site = site_with_id(record->site);
+      site->last_allocated = record->born = work_now();
+      inflow_add_words(site->id, words - record->words);
+      heap_listener->major_allocation(site, words - record->words);
+   }
+   record->words = (UInt)words;
+}
+
+Word python_record_container(Addr object)
+{
+   UWord words = python_words(object);
+   if (words == 0)
+      return NO_RECORD;
+   Note* note = note_of(object);
+   if (note->status == RECORDED && block_record(note->index)->address != object)
+      displace(note);
+   if (note->status != RECORDED) {
+      Path* path = note->is_sampled ? path_with_id(note->owner) : NULL;
+      Site* site = path ? spot_site(path->culprit.spot) : site_with_id(note->owner);
+      UWord more = words - VG_MIN(words, note->words);
+      survivors_count_young(site, more, note->is_counted);
+      survivors_add_record((BlockRecord){object, note->born, (UInt)words, site->id, False, note->is_counted},
+                           (Sampled){path, blocks_per_sample});
+      note->status = RECORDED;
+      note->index = block_records.count - 1;
+   } else if (words != block_record(note->index)->words) {
+      resize(block_record(note->index), words);
+   }
+   return (Word)note->index;
+}
+
+static UWord n_kept;
+
+static Trace judge(BlockRecord* record)
+{
+   Note* note = record->address ? note_of(record->address) : NULL;
+   if (note && record->is_dead)
+      *note = (Note){0};
+   if (!note || record->is_dead)
+      return FOUND_DEAD;
+   note->index = n_kept++;
+   return TRACED_NOT;
+}
+
+void python_drop_dead_records(void)
+{
+   n_kept = 0;
+   survivors_sweep(judge);
+}
+
+static NOINLINE void take_sample(Note* note, UWord words)
+{
+   blocks_per_sample = (double)paths_take_sample() / TYPICAL_WORDS;
+   Culprit culprit = python_current_culprit();
+   if (!culprit.spot)
+      return;
+   Path* path = path_of(culprit);
+   path_weigh(path, WEIGHT_YOUNG, blocks_per_sample * (double)words);
+   note->owner = path->id;
+   note->is_sampled = True;
+}
+
+static void on_track(Addr object)
+{
+   UWord words = python_words(object);
+   if (words == 0)
+      return;
+   Spot* spot = python_current_spot();
+   Site* site = spot ? spot_site(spot) : site_with_id(0);
+   Note* note = note_of(object);
+   displace(note);
+   words = VG_MIN(words, MOST_NOTED_WORDS);
+   site->last_allocated = work_now();
+   *note = (Note){{YOUNG, counters.counting != 0, False, site->last_allocated, words, site->id}};
+   survivors_count_young(site, words, note->is_counted);
+   if (UNLIKELY((words_until_sample -= TYPICAL_WORDS) < 0)) {
+      take_sample(note, words);
+      half_tracked = object - LINKS_BYTES;
+      observer();
+      half_tracked = 0;
+   }
+}
+
+// The same word is written to unlink the last container, or to empty the list. And an instance that
+// is being freed is tracked again for a moment, with no references.
+static void on_tail_store(Addr links)
+{
+   Addr head = tail - sizeof(Addr), last = guest_pointer_at(tail) & ~(Addr)LIST_FLAGS;
+   links &= ~(Addr)LIST_FLAGS;
+   if (role_is_phase(counters.role) || !survivors_are_followed() || links == head ||
+       links == (guest_pointer_at(last + sizeof(Addr)) & ~(Addr)LIST_FLAGS))
+      return;
+   if (guest_pointer_at(links + LINKS_BYTES) != 0)
+      on_track(links + LINKS_BYTES);
+}
+
+Addr python_half_tracked(void)
+{
+   return half_tracked;
+}
+
+// The word is the second of the list's head, which may be addressed from the interpreter's state.
+static void before_access(IRSB* block, Placement place, const Instruction* instruction,
+                          const Access* access)
+{
+   if (!access->stored || place.function->binary != binary || access->stored->tag == Iex_Const ||
+       typeOfIRExpr(block->tyenv, access->stored) != Ity_I64)
+      return;
+   Long offset;
+   const IRExpr* base = ir_definition(block, ir_base(block, access->address, &offset));
+   Bool is_on_stack = base->tag == Iex_Get && base->Iex.Get.offset == OFFSET_STACK_POINTER;
+   if (is_on_stack || (base->tag != Iex_Const && offset != sizeof(Addr) && offset < LEAST_OFFSET_IN_INTERPRETER))
+      return;
+   ir_call(block, ir_compare(block, Iop_CmpEQ64, access->address, ir_load(block, ir_pointer(&tail))),
+           on_tail_store, mkIRExprVec_1(access->stored));
+}
+
+void python_containers_start(Addr first_generation, void (*new_observer)(void))
+{
+   tail = first_generation + sizeof(Addr);
+   observer = new_observer;
+   regions = core_map_zeroed(sizeof(Note*) << (ADDRESS_BITS - REGION_BITS));
+}
+
+void python_containers_init(const Binary* interpreter)
+{
+   static const Instrumenter instrumenter = {.before_access = before_access};
+   binary = interpreter;
+   instrument_add(&instrumenter);
+}
