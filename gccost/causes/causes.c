@@ -388,7 +388,7 @@ void causes_init(void)
                                          .minor = on_minor,
                                          .major = on_major,
                                          .direct = on_direct,
- .shared = on_shared,
+                                         .shared = on_shared,
                                          .finaliser = on_finaliser,
                                          .overhead = on_overhead,
                                          .major_allocation = on_major_allocation,

@@ -77,6 +77,9 @@ static void add_life(Json* json, const SiteTotals* totals, Bool knows_deaths)
                   gathered_at_end ? life->at_flush.dead_promoted + life->at_flush.dead_direct : 0);
    json_number(json, "last_allocated",
                time_part(moment_time(totals->site->last_allocated), work_done(), 1000));
+   if (totals->site->last_promoted)
+      json_number(json, "last_promoted",
+                  time_part(moment_time(totals->site->last_promoted), work_done(), 1000));
 }
 
 static void write_site(Stream* out, const Results* results, const SiteTotals* totals)

@@ -7,7 +7,15 @@
 #include "engine/costs/code.h"
 
 // Those that say more about why a block is kept come first.
-typedef enum { ROOT_GLOBAL, ROOT_C, ROOT_STACK, ROOT_FINALISER, ROOT_OTHER, N_ROOT_KINDS } RootKind;
+typedef enum {
+   ROOT_GLOBAL,
+   ROOT_C,
+   ROOT_STACK,
+   ROOT_FINALISER,
+   ROOT_OTHER,
+   ROOT_OUTSIDE, // known only from a count of references that the heap does not explain
+   N_ROOT_KINDS
+} RootKind;
 
 typedef struct {
    RootKind kind;

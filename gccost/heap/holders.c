@@ -95,7 +95,7 @@ static UChar new_container(UInt node, Int parent, Bool is_group)
                   .spine_site = site_of[node]};
    VG_(addToXA)(drafts, &draft);
    Word index =
-      VG_(addToXA)(containers, &(Container){parent, site_of[node], is_group, !is_group,
+      VG_(addToXA)(containers, &(Container){parent, site_of[node], is_group, False, !is_group,
                                             is_group ? 0 : own_words[node], nodes[node].born});
    tl_assert(index < 255);
    return (UChar)(index + 1);
@@ -385,6 +385,18 @@ Holders holders_find(const XArray* young)
    core_unmap(nodes, tree.n_nodes * sizeof(Node));
    dominator_tree_free(&tree);
    return holders;
+}
+
+void holders_find_results(Holders* holders, const Holders* earlier)
+{
+   if (!holders->containers || !earlier->containers)
+      return;
+   FOR_EACH (Container, now, holders->containers)
+      FOR_EACH (const Container, then, earlier->containers)
+         now->is_result |= now->root.kind == ROOT_GLOBAL &&
+                           then->entries.site == now->entries.site &&
+                           (then->root.kind == ROOT_STACK || then->is_result) &&
+                           2 * then->retained_words >= now->retained_words;
 }
 
 void holders_release(Holders* holders)

@@ -20,6 +20,7 @@ typedef struct {
    // A group is many small blocks of one site that no one block dominates, such as the closures of
    // finalisers, or entries that are in two tables. Its root and its path are those of the first.
    Bool is_group;
+   Bool is_result;  // a local variable held it as it grew, and a global does now
    ULong blocks;    // 1 unless it is a group
    ULong own_words; // of that one block; 0 for a group
    Moment made;
@@ -47,6 +48,8 @@ typedef struct {
 // From the walk that has just been made, which kept its roots. `young` holds a BlockRecord for each
 // block that block_records lacks.
 Holders holders_find(const XArray* young);
+// Sets `is_result`, by what held the same entries a little earlier.
+void holders_find_results(Holders* holders, const Holders* earlier);
 void holders_release(Holders* holders);
 
 #endif

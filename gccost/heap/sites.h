@@ -25,10 +25,11 @@ typedef struct Site {
    const Function* stub; // its function, if that is a stub
 
    Moment last_allocated;
+   Moment last_promoted;  // the birth of the last of its blocks to be, or 0 if that is not followed
    Bool is_always_listed; // in the profile, even with no words, because a holder names it
 
    Traits traits;
-   Bool is_stack; // it stands for the stacks that a runtime keeps in its heap
+   Bool is_stack;                       // it stands for the stacks that a runtime keeps in its heap
    Bool makes_arrays, makes_ephemerons; // where a block itself does not show that
 
    // For the runtime, while it sums one minor heap.

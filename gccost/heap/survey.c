@@ -181,8 +181,11 @@ static void find_holders(Holders* holders, Budget* budget)
       return;
    if (budget)
       budget->spent += walker.effort + FIXED_EFFORT;
+   Holders found = holders_find(young);
+   if (heap->keeps_results)
+      holders_find_results(&found, &at_peak);
    holders_release(holders);
-   *holders = holders_find(young);
+   *holders = found;
    if (holders->containers)
       FOR_EACH (const Container, container, holders->containers)
          if (container->buffer)

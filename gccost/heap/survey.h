@@ -23,9 +23,11 @@ typedef struct {
    // Adds a BlockRecord for each block in the minor heaps, and brings block_records up to date.
    void (*list_young_blocks)(XArray* young);
    UWord (*heap_words)(void); // 0 if unknown
-   // After a walk: fills in an array by site id, and returns how many stacks it looked at. May be NULL.
+   // After a walk: fills in an array by site id, and returns how many stacks it looked at. May be
+   // NULL.
    UWord (*count_dropped_stacks)(DroppedStacks* by_site);
-   Bool has_no_edges; // the graph only marks what is live, so holders are unknown
+   Bool has_no_edges;  // the graph only marks what is live, so holders are unknown
+   Bool keeps_results; // a script's globals last to the end, however soon it is done with them
 } SurveyedHeap;
 
 void survey_init(const SurveyedHeap* heap);

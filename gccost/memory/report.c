@@ -10,11 +10,9 @@
 
 enum { PARTS_OF_WORK = 20, SITES_IN_TOTALS = 50 };
 
-static const HChar* const root_ids[N_ROOT_KINDS] = {[ROOT_GLOBAL] = "global",
-                                                    [ROOT_STACK] = "stack",
-                                                    [ROOT_C] = "c_root",
-                                                    [ROOT_FINALISER] = "finaliser",
-                                                    [ROOT_OTHER] = "other"};
+static const HChar* const root_ids[N_ROOT_KINDS] = {
+   [ROOT_GLOBAL] = "global",       [ROOT_STACK] = "stack", [ROOT_C] = "c_root",
+   [ROOT_FINALISER] = "finaliser", [ROOT_OTHER] = "other", [ROOT_OUTSIDE] = "outside"};
 
 static Resident at_end;
 static Bool is_last;
@@ -165,6 +163,8 @@ static void write_holders(Stream* out, const Holders* holders)
       json_number_if(container->parent != NO_PARENT, &json, "parent", (ULong)container->parent);
       json_number(&json, "site", container->site);
       json_number(&json, "is_group", container->is_group);
+      if (container->is_result)
+         json_number(&json, "is_result", True);
       json_number(&json, "blocks", container->blocks);
       json_number(&json, "own_words", container->own_words);
       json_number(&json, "made", time_part(moment_time(container->made), work_done(), 1001));

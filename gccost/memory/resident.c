@@ -51,7 +51,8 @@ static Bool count_pages(Int pagemap, Range range, Bool is_anonymous, Pages* page
       for (UWord i = 0; i < count; i++, at += VKI_PAGE_SIZE) {
          if (!is_resident(entries[i]))
             continue;
-         PageUse use = is_anonymous && resident_has_account() ? heap_control->use_of_page(at) : PAGE_OTHER;
+         PageUse use =
+            is_anonymous && resident_has_account() ? heap_control->use_of_page(at) : PAGE_OTHER;
          pages->total++;
          pages->major_heap += use == PAGE_MAJOR_HEAP;
          pages->minor_heaps += use == PAGE_MINOR_HEAP;

@@ -17,8 +17,10 @@
 
 enum { FORMAT_VERSION = 1 };
 
-static const HChar* const measure_ids[N_MEASURES] = {
-   [MEASURES_SITES] = "sites", [MEASURES_STUBS] = "stubs", [MEASURES_STUB_HEAP] = "stub-heap"};
+static const HChar* const measure_ids[N_MEASURES] = {[MEASURES_SITES] = "sites",
+                                                     [MEASURES_REASONS] = "reasons",
+                                                     [MEASURES_STUBS] = "stubs",
+                                                     [MEASURES_STUB_HEAP] = "stub-heap"};
 
 void records_write_format(Stream* out)
 {

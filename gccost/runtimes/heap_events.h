@@ -74,10 +74,10 @@ typedef struct {
    void (*flush)(Bool may_trace);
    // In a forked child: forgets the blocks in the minor heaps.
    void (*forget)(void);
-   UWord (*heap_words)(void);      // 0 if unknown
-   double (*space_overhead)(void); // the free heap that it aims for, in percent of live data
+   UWord (*heap_words)(void);         // 0 if unknown
+   double (*space_overhead)(void);    // the free heap that it aims for, in percent of live data
    PageUse (*use_of_page)(Addr page); // NULL if its blocks are among other data
-   ULong (*stack_bytes)(void); // of the stacks that it has allocated itself
+   ULong (*stack_bytes)(void);        // of the stacks that it has allocated itself
    // A new string with the module that a RootLabel's `unit` stands for, or NULL.
    HChar* (*name_unit)(Addr unit);
    Site* (*site_of)(Spot* spot);

@@ -11,6 +11,7 @@
 // from "not for this runtime".
 typedef enum {
    MEASURES_SITES,     // heap_events.h
+   MEASURES_REASONS,   // the part of it that tells why each collection ran
    MEASURES_STUBS,     // stub_events.h: calls, objects and their fates
    MEASURES_STUB_HEAP, // the rest of it: declarations, copies, roots and finalisers
    N_MEASURES

@@ -1,7 +1,84 @@
 # SPDX-License-Identifier: GPL-2.0-or-later
-"""The advice for MLton."""
+"""The advice for MLton. docs/runtimes.md has the rules."""
 
+from collections.abc import Iterator
+
+from ..profile.heap import WORD_BYTES
+from ..profile.holders import Container
+from ..profile.model import Profile
+from ..text import size
+from .copying import Rise, costly_copying, rises
+from .explicit import explicit_collection
 from .ffi import DOUBLE_FREE, LEAK
+from .finding import Diagnosis, Rule
+
+# In thousandths of the work.
+_STILL_ALLOCATES = 900
+_RECENT = 500
+_MOSTLY_KEPT = 0.7
+_LEAST_COPIES = 8  # of the most that is live
+_FEWEST_COLLECTIONS = 16
+_ADVISED_RATIO = 24  # of the heap to its live data; the default is 8
+_LARGEST_RATIO = 12  # that is taken for the default
+
+
+def _lasts(rise: Rise) -> bool:
+    """The heap grows eightfold, so the last collection may be early. It must then tell much."""
+    time, words = rise.points[-1].time or 0, rise.site.words
+    made = ((words["allocated"] or 0) + (words["major"] or 0)) * WORD_BYTES
+    is_telling = time >= _RECENT or rise.bytes >= _MOSTLY_KEPT * made * time / 1000
+    return rise.is_to_the_end and rise.site.last_allocated >= _STILL_ALLOCATES and is_telling
+
+
+def _holder_of(rise: Rise, profile: Profile) -> Container | None:
+    def its_words(container: Container) -> int:
+        return sum(each.words for each in container.contents if each.site == rise.site.id)
+
+    peak = profile.holders.peak if profile.holders else None
+    holder = max(peak.containers, key=its_words, default=None) if peak else None
+    return holder if holder and its_words(holder) else None
+
+
+def _growth(profile: Profile) -> Iterator[Diagnosis]:
+    """The cells of a list and its items are one finding."""
+    seen: list[Container | None] = []
+    for rise in filter(_lasts, rises(profile)):
+        if (holder := _holder_of(rise, profile)) not in seen:
+            seen.append(holder)
+            yield Diagnosis(
+                rise.site.id,
+                None,
+                None,
+                f"{rise.site.id.located} makes most of it. {rise.message}",
+                "None, if this is the program's result. Otherwise remove or bound the entries.",
+                holder=holder,
+                weight=f"At least {size(max(rise.bytes, holder.bytes if holder else 0))}, "
+                "and still growing when last seen",
+            )
+
+
+def _live_data(profile: Profile) -> Iterator[Diagnosis]:
+    copying, heap = costly_copying(profile), profile.memory and profile.memory.peak_heap_words
+    if not (copying and heap) or (profile.collections["major"] or 0) < _FEWEST_COLLECTIONS:
+        return
+    is_default = heap * WORD_BYTES <= _LARGEST_RATIO * copying.live
+    if is_default and copying.copied >= _LEAST_COPIES * copying.live:
+        yield Diagnosis(
+            copying.site.id,
+            None,
+            copying.cost,
+            copying.message,
+            f"Run with @MLton live-ratio {_ADVISED_RATIO} --, for a third as many collections. "
+            f"The heap then takes about {size(_ADVISED_RATIO * copying.live)}.",
+            saving=2 * copying.cost // 3,
+        )
+
+
+RULES = (
+    Rule("growth", "one holder keeps it", _growth, severity="memory", is_leak=True),
+    explicit_collection("MLton.GC.collect"),
+    Rule("live-data", "collections copy data that stays", _live_data, gives_way_to=("growth",)),
+)
 
 FFI_RULES = {
     "leak": LEAK._replace(

@@ -5,7 +5,7 @@ from collections.abc import Callable, Mapping
 from typing import NamedTuple
 
 from ..profile.model import Profile, Runtime
-from . import ffi, mlton
+from . import cpython, ffi, ghc, mlton
 from .finding import FfiRule, Rule
 from .ocaml import ffi as ocaml_ffi
 from .ocaml import reference as ocaml_reference
@@ -22,7 +22,9 @@ class Adviser(NamedTuple):
 
 ADVISERS = {
     "ocaml": Adviser(ocaml_rules.RULES, ocaml_ffi.FFI_RULES, ocaml_reference.verdict),
-    "mlton": Adviser(ffi_rules=mlton.FFI_RULES),
+    "mlton": Adviser(mlton.RULES, mlton.FFI_RULES),
+    "ghc": Adviser(ghc.RULES),
+    "cpython": Adviser(cpython.RULES),
 }
 
 

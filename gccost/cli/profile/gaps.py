@@ -69,6 +69,8 @@ def _no_last_walk(profile: Profile) -> list[str]:
     if not lacks_last_walk(profile):
         return []
     sentence = "Not checked: live data and its growth, as the heap could not be walked"
+    if profile.heap and any(site.words["copied"] is not None for site in profile.heap.sites[:1]):
+        return [f"{sentence} at this point. It is known only at collections of the whole heap."]
     if profile.dump and not profile.dump.is_last:
         return [f"{sentence} at this dump. That is so during a collection: take another."]
     return [f"{sentence} at the end. That is so if the program ends during a collection."]

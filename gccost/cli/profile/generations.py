@@ -7,7 +7,10 @@ from typing import NamedTuple
 class Generation(NamedTuple):
     collections: int
     instructions: int | None
+    # Objects, which only CPython's collector is followed closely enough to count.
+    examined: int | None = None
+    freed: int | None = None
 
 
 # A list ends at the oldest generation that was collected.
-UNCOLLECTED = Generation(0, 0)
+UNCOLLECTED = Generation(0, 0, 0, 0)

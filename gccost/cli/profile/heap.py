@@ -31,6 +31,7 @@ LIFE_COUNTS = (
 TRAIT_COUNTS = (
     "marked",  # by major cycles, in all; a block with no fields to scan counts as one word
     "marked_integer",  # those of them in large blocks that held no pointer
+    "copied",  # by collections of any kind; only for MLton and GHC
     "boxed_float",
     "boxed_integer",
     "promoted_dead",  # an estimate of those that were already dead as they were promoted
@@ -52,6 +53,9 @@ class Site:
     causes: Counter[str]  # caused instructions, by what the site did
     stub: str | None  # the one that it is in
     block: Block | None = None
+    # In thousandths of the process's own work. The second is the birth of its last promoted block.
+    last_allocated: int = 0
+    last_promoted: int = 0
 
     def died_before_end(self, fate: str) -> int:
         """Of "died_promoted" or "died_major". Data that lives until the last line is left out."""

@@ -14,6 +14,7 @@ PERIODS = 20  # into which the process's work is divided
 # Of what it retains. A record that only leads to two tables is no holder; the tables are.
 _LEAST_OWN_SHARE = 0.2
 _UNKNOWN_C_ROOT = "a root of the runtime or of C"  # the runtime registers some, as for Domain.DLS
+_ROOTS_OF_ONE_BLOCK = RootKind.C_ROOT, RootKind.FINALISER, RootKind.OUTSIDE
 
 
 class Root(NamedTuple):
@@ -42,6 +43,8 @@ class Root(NamedTuple):
                 return f"a C root of {self.place.located}" if self.place else _UNKNOWN_C_ROOT
             case RootKind.FINALISER:
                 return "a finaliser"
+            case RootKind.OUTSIDE:
+                return "C code, not Python"
         return "a root of the runtime"
 
 
@@ -99,7 +102,7 @@ class Container:
     @property
     def is_shared(self) -> bool:
         """A group's blocks are in several containers, unless each has a root of its own."""
-        has_own_roots = self.root.kind in (RootKind.C_ROOT, RootKind.FINALISER) and not self.path
+        has_own_roots = self.root.kind in _ROOTS_OF_ONE_BLOCK and not self.path
         return self.is_group and not has_own_roots
 
     @property

@@ -12,7 +12,8 @@ from enum import StrEnum
 class Capability(StrEnum):
     """What the tool can measure for a runtime, whether or not that was on in a run."""
 
-    SITES = "sites"  # with the reasons for collections, and the heap's size and history
+    SITES = "sites"  # with the heap's history
+    REASONS = "reasons"  # for collections
     STUBS = "stubs"  # their calls, their objects and what became of those
     STUB_HEAP = "stub-heap"  # declarations, copies, roots, finalisers and dead memory
 
@@ -87,6 +88,8 @@ class BlockKind(StrEnum):
     CUSTOM = "custom"
     EPHEMERON = "ephemeron"  # or a weak array
     ABSTRACT = "abstract"
+    THUNK = "thunk"
+    STACK = "stack"
 
 
 class RootKind(StrEnum):
@@ -97,6 +100,7 @@ class RootKind(StrEnum):
     C_ROOT = "c_root"
     FINALISER = "finaliser"
     OTHER = "other"
+    OUTSIDE = "outside"  # known only from a count of references
 
 
 _ACTIONS = "allocates", "raises", "calls-back", "releases", "collects"

@@ -9,7 +9,7 @@ from .ids import Capability, ReasonId
 from .values import Record
 
 _CAPABILITIES = {
-    "ocaml": (Capability.SITES, Capability.STUBS, Capability.STUB_HEAP),
+    "ocaml": (Capability.SITES, Capability.REASONS, Capability.STUBS, Capability.STUB_HEAP),
     "mlton": (Capability.STUBS,),
 }
 _REASONS = {

@@ -39,10 +39,10 @@ def _live(path: CallPath) -> int:
     return max(path.live_at_peak or 0, path.live_at_exit or 0)
 
 
-def _module(name: str) -> str | None:
+def _module(name: str, file: str | None) -> str | None:
     """The outermost, or None for C."""
     module, dot, _ = name.partition(".")
-    return module if dot and module[:1].isupper() else None
+    return module if dot and (module[:1].isupper() or (file or "").endswith(".py")) else None
 
 
 def _is_within(name: str, library: str) -> bool:
@@ -58,7 +58,7 @@ def _named_by(library: str, names: set[str]) -> set[str]:
 
 def _users_modules(profile: Profile, code: set[tuple[str, str | None]]) -> set[str]:
     own: set[str] = set()
-    for module, file in {(_module(name), file) for name, file in code}:
+    for module, file in {(_module(name, file), file) for name, file in code}:
         if module and file and module not in own and profile.source_finder.is_users(file, module):
             own.add(module)
     return own
@@ -73,7 +73,9 @@ def _package_names(profile: Profile, libraries: Sequence[str]) -> set[str]:
     if own or libraries:  # a function that was always inlined is only in the paths
         code |= {place[:2] for place in set().union(*(path.frames for path in heap.paths or []))}
         own = _users_modules(profile, code)
-    names = {name for name, _ in code if own and (module := _module(name)) and module not in own}
+    names = {
+        name for name, file in code if own and (module := _module(name, file)) and module not in own
+    }
     for library in libraries:
         named = _named_by(library, {name for name, _ in code})
         if not named and not any(_is_within(f.name, library) for f in profile.library):

@@ -14,7 +14,9 @@ from .places import FunctionId
 
 # What dune puts before a path within a project. Dune 3 writes the first for packages too.
 _DUNE_FOLDER = re.compile(r"^/workspace_root/|^(?:.*/)?_build/(?:\.sandbox/[^/]+/)?[^/]+/")
-_INSTALLED = re.compile(r"/(?:\.opam|_opam|\.opam-switch|_build/_private)/|^/usr/lib(?:64)?/")
+_INSTALLED = re.compile(
+    r"/(?:\.opam|_opam|\.opam-switch|_build/_private)/|^/usr/lib(?:64)?/|/lib(?:64)?/python3"
+)
 _SWITCH = re.compile(r"(.*)/\.opam-switch/build/")
 _WRITTEN_NAME = re.compile(r"(?:.*\.)(?!entry$|fun_\d|anon_fn)([a-z_]\w*)(?:#\d+)?")
 _LEAST_NAMES = 0.5  # a preprocessor may have made the others

@@ -37,12 +37,13 @@ def _reason(pause: Pause) -> Words:
 def pause_table(profile: Profile) -> Table[Pause]:
     """The longest pauses."""
     knows_heap = Capability.SITES in profile.can_measure
+    knows_reasons = Capability.REASONS in profile.can_measure
     columns: list[Column[Pause]] = [
         Column("Longest", lambda pause: Words(abbreviated(pause.length), Tone.COLLECTOR)),
         Column("Began at", lambda pause: Words(abbreviated(pause.spans[0].start))),
         Column("Thread", lambda pause: Words(str(pause.thread))),
         *([Column("Heap", _heap)] if knows_heap else []),
         Column("Collection", _collection, is_text=True),
-        *([Column("Reason", _reason, is_text=True)] if knows_heap else []),
+        *([Column("Reason", _reason, is_text=True)] if knows_reasons else []),
     ]
     return Table(columns, profile.timeline.longest(_LONGEST_SHOWN) if profile.timeline else [])

@@ -83,7 +83,7 @@ def generation_table(profile: Profile) -> Table[int]:
         return Count(None) if cost is None else Share(cost, profile.total["Ir"], Tone.COLLECTOR)
 
     def mean(age: int) -> Cell:
-        collections, cost = generations[age]
+        collections, cost = generations[age][:2]
         if cost is None:
             return Count(None)
         return amount(cost // collections) if collections else Words("-")
@@ -96,6 +96,11 @@ def generation_table(profile: Profile) -> Table[int]:
         Column("Each", mean, only=Medium.TERMINAL),
         Column("Instructions", lambda age: Count(generations[age].instructions)),
     ]
+    if any(each.freed is not None for each in generations):
+        columns += [
+            Column("Objects examined", lambda age: Count(generations[age].examined)),
+            Column("Freed", lambda age: Count(generations[age].freed)),
+        ]
     return Table(columns, range(len(generations)))
 
 

@@ -34,7 +34,7 @@ _CAUSE_TITLES: dict[str, str] = {
     Cause.PLAIN_ROOTS: "roots",
     Cause.GENERATIONAL_ROOTS: "roots",
     Cause.STACK: "deep stack",
-    Cause.EXPLICIT: "call of Gc",
+    Cause.EXPLICIT: "explicit call",
 }
 
 

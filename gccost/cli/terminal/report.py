@@ -51,7 +51,9 @@ def print_report(profile: Profile, selection: Selection, out: TextIO) -> None:
         sections += [
             drawn(site_table(profile, heap, selection.top, selection.site_order)),
             *excerpts(profile),
-            drawn(reason_table(profile, heap, least=LEAST_SHARE * profile.total["GcIr"])),
+            drawn_unless_empty(
+                reason_table(profile, heap, least=LEAST_SHARE * profile.total["GcIr"])
+            ),
             heap_charts(profile, heap),
             drawn_unless_empty(resident_table(profile)),
             holder_lines(profile, selection.top),

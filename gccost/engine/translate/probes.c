@@ -59,7 +59,8 @@ static IRSB* add_hooks(IRSB* in, Placement place)
       addStmtToIRSB(out, statement);
       FOR_EACH (const HookedProbe, entry, hooked)
          if (is_at(entry, binary, statement))
-            ir_call(out, NULL, entry->hook, mkIRExprVec_2(IRExpr_GSPTR(), ir_pointer(entry->context)));
+            ir_call(out, NULL, entry->hook,
+                    mkIRExprVec_2(IRExpr_GSPTR(), ir_pointer(entry->context)));
       if (is_probe(binary, statement))
          rewrite_end_run(out, statement->Ist.IMark.addr + statement->Ist.IMark.len);
    }

@@ -92,8 +92,9 @@ Word python_record_container(Addr object)
       Site* site = path ? spot_site(path->culprit.spot) : site_with_id(note->owner);
       UWord more = words - VG_MIN(words, note->words);
       survivors_count_young(site, more, note->is_counted);
-      survivors_add_record((BlockRecord){object, note->born, (UInt)words, site->id, False, note->is_counted},
-                           (Sampled){path, blocks_per_sample});
+      survivors_add_record(
+         (BlockRecord){object, note->born, (UInt)words, site->id, False, note->is_counted},
+         (Sampled){path, blocks_per_sample});
       note->status = RECORDED;
       note->index = block_records.count - 1;
    } else if (words != block_record(note->index)->words) {
@@ -182,9 +183,11 @@ static void before_access(IRSB* block, Placement place, const Instruction* instr
    Long offset;
    const IRExpr* base = ir_definition(block, ir_base(block, access->address, &offset));
    Bool is_on_stack = base->tag == Iex_Get && base->Iex.Get.offset == OFFSET_STACK_POINTER;
-   if (is_on_stack || (base->tag != Iex_Const && offset != sizeof(Addr) && offset < LEAST_OFFSET_IN_INTERPRETER))
+   if (is_on_stack ||
+       (base->tag != Iex_Const && offset != sizeof(Addr) && offset < LEAST_OFFSET_IN_INTERPRETER))
       return;
-   ir_call(block, ir_compare(block, Iop_CmpEQ64, access->address, ir_load(block, ir_pointer(&tail))),
+   ir_call(block,
+           ir_compare(block, Iop_CmpEQ64, access->address, ir_load(block, ir_pointer(&tail))),
            on_tail_store, mkIRExprVec_1(access->stored));
 }
 

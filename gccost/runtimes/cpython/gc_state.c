@@ -53,7 +53,9 @@ UWord gc_state_find_generations(Addr interpreter)
 Addr gc_state_list(Addr generations, UInt generation)
 {
    Addr head = generations + generation * sizeof(GcGeneration);
-   return generation == PERMANENT_GENERATION && guest_pointer_at(head) == generations ? head + sizeof(Addr) : head;
+   return generation == PERMANENT_GENERATION && guest_pointer_at(head) == generations
+             ? head + sizeof(Addr)
+             : head;
 }
 
 Bool gc_state_is_due(Addr generations, UInt generation)

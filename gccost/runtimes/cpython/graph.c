@@ -12,7 +12,7 @@
 
 static Addr generations;
 static DedupPoolAlloc* module_names;
-static Marks namespaces; // modules and their dictionaries
+static Marks namespaces;  // modules and their dictionaries
 static XArray* tracked;   // Addr
 static UInt* n_referrers; // by record
 
@@ -29,7 +29,8 @@ Bool python_visit_list(Addr head, void (*visit)(UWord record))
       links = guest_pointer_at(links) & ~(Addr)LIST_FLAGS;
       if (links == head || (links && links == python_half_tracked()))
          return True;
-      Word record = links && links != lagging ? python_record_container(links + LINKS_BYTES) : NO_RECORD;
+      Word record =
+         links && links != lagging ? python_record_container(links + LINKS_BYTES) : NO_RECORD;
       if (record == NO_RECORD)
          return False;
       visit((UWord)record);
@@ -59,7 +60,8 @@ static void note_tracked(UWord record)
 static void reach_globals(Addr module, Addr dictionary)
 {
    HChar* name = text_make_printable(python_text(python_module_name(module)));
-   const void* unit = name[0] ? VG_(allocEltDedupPA)(module_names, VG_(strlen)(name) + 1, name) : NULL;
+   const void* unit =
+      name[0] ? VG_(allocEltDedupPA)(module_names, VG_(strlen)(name) + 1, name) : NULL;
    VG_(free)(name);
    walker_label_roots((RootLabel){ROOT_GLOBAL, NULL, (Addr)unit});
    python_scan(dictionary, reach);
@@ -90,7 +92,7 @@ static void reach_from_outside(void)
    FOR_EACH (const Addr, object, tracked)
       if (!walker_has_reached(*object))
          python_scan(*object, count_referrer);
-   walker_label_roots((RootLabel){ROOT_C});
+   walker_label_roots((RootLabel){ROOT_OUTSIDE});
    FOR_EACH (const Addr, object, tracked) {
       Word record = walker_has_reached(*object) ? NO_RECORD : python_record_at(*object);
       if (record != NO_RECORD && (UInt)guest_pointer_at(*object) > n_referrers[record])

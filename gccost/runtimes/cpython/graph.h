@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
-// The containers as a graph. Its roots are the modules' globals and the frames' variables, and then,
-// as the collector reasons, whatever has more references than the other containers account for.
+// The containers as a graph. Its roots are the modules' globals and the frames' variables, and
+// then, as the collector reasons, whatever has more references than the other containers account
+// for.
 #ifndef GCCOST_CPYTHON_GRAPH_H
 #define GCCOST_CPYTHON_GRAPH_H
 

@@ -28,7 +28,8 @@ static Work marking;
 static void examine(UWord record)
 {
    survivors_trace_record(record, TRACED_IN_PLACE);
-   site_with_id(block_record_site(record))->traits.marked += counters.counting ? block_record(record)->words : 0;
+   site_with_id(block_record_site(record))->traits.marked +=
+      counters.counting ? block_record(record)->words : 0;
    n_examined++;
 }
 
@@ -69,7 +70,8 @@ static void offer_safe_point(void)
 
 static void on_collection(const Runtime* runtime, Long generation)
 {
-   if (runtime != own || !survivors_are_followed() || is_incremental || generation < 0 || generation > OLDEST_GENERATION)
+   if (runtime != own || !survivors_are_followed() || is_incremental || generation < 0 ||
+       generation > OLDEST_GENERATION)
       return;
    is_collecting = True;
    if (!gc_state_is_due(python_generation(0), (UInt)generation))
@@ -145,7 +147,10 @@ static void forget_nothing(void)
 static void begin(Addr its_interpreter)
 {
    static const SurvivorsHeap heap = {
-      {&python_graph, list_no_young_blocks, no_heap_words}, NULL, can_walk, forget_nothing,
+      {&python_graph, list_no_young_blocks, no_heap_words, .keeps_results = True},
+      NULL,
+      can_walk,
+      forget_nothing,
       .most_per_word = 1000};
    interpreter = its_interpreter;
    Addr generations = interpreter + gc_state_find_generations(interpreter);
@@ -224,7 +229,8 @@ static void hook_probes(void)
 {
    FOR_EACH (const Probe, probe, own->binary->image.probes) {
       ProbeArgument* argument = NEW(ProbeArgument);
-      if (probe_is_named(probe, "python:gc__done") && probe_argument_find(own->binary, probe, 0, argument)) {
+      if (probe_is_named(probe, "python:gc__done") &&
+          probe_argument_find(own->binary, probe, 0, argument)) {
          probes_hook(own->binary, probe, on_done_probe, argument);
          has_probes = True;
       } else {

@@ -61,7 +61,8 @@ static UInt line_of(Addr table, Long index, Int line)
    UWord length = guest_pointer_at(table + BYTES_LENGTH);
    if (!guest_is_readable(table + BYTES_DATA, length))
       return 0;
-   for (const UChar *at = (const UChar*)table + BYTES_DATA, *end = at + length; at < end && index >= 0; at++) {
+   for (const UChar *at = (const UChar*)table + BYTES_DATA, *end = at + length;
+        at < end && index >= 0; at++) {
       if (!(*at & 128))
          continue;
       Int form = *at >> 3 & 15, step;
@@ -77,15 +78,20 @@ static UInt line_of(Addr table, Long index, Int line)
 static Owner owner_of(const HChar* file)
 {
    Bool is_installed = VG_(strstr)(file, "/lib/python3.") || VG_(strstr)(file, "/lib64/python3.");
-   return file[0] == '<' ? HIDDEN : is_installed && !VG_(strstr)(file, "-packages/") ? STANDARD : USERS;
+   return file[0] == '<'                                     ? HIDDEN
+          : is_installed && !VG_(strstr)(file, "-packages/") ? STANDARD
+                                                             : USERS;
 }
 
-// As in "json.decoder" for an installed file, "importlib._bootstrap" for a frozen one, and otherwise
-// the file's stem, or its folder's name.
+// As in "json.decoder" for an installed file, "importlib._bootstrap" for a frozen one, and
+// otherwise the file's stem, or its folder's name.
 static HChar* module_of(const HChar* file)
 {
-   const HChar *packages = VG_(strstr)(file, "-packages/"), *standard = VG_(strstr)(file, "/python3.");
-   const HChar* root = packages ? packages : standard && owner_of(file) == STANDARD ? standard + 1 : NULL;
+   const HChar *packages = VG_(strstr)(file, "-packages/"),
+               *standard = VG_(strstr)(file, "/python3.");
+   const HChar* root = packages                                 ? packages
+                       : standard && owner_of(file) == STANDARD ? standard + 1
+                                                                : NULL;
    const HChar* start = root && VG_(strchr)(root, '/') ? VG_(strchr)(root, '/') + 1 : file;
    Bool is_frozen = text_starts_with(file, "<frozen ");
    HChar* module = text_format("%s", is_frozen ? file + VG_(strlen)("<frozen ") : start);
@@ -113,10 +119,11 @@ static Source* source_of(Addr code, Int first_line)
       HChar* module = module_of(file);
       Position position = {position_file_in("", file), (UInt)first_line};
       source = NEW(Source);
-      *source = (Source){
-         function_new_interpreted(binary, text_make_printable(text_format("%s.%s", module, name)), position),
-         first_line > 0 ? owner_of(file) : HIDDEN, 0,
-         VG_(newFM)(VG_(malloc), "gccost.lines", VG_(free), NULL)};
+      *source =
+         (Source){function_new_interpreted(
+                     binary, text_make_printable(text_format("%s.%s", module, name)), position),
+                  first_line > 0 ? owner_of(file) : HIDDEN, 0,
+                  VG_(newFM)(VG_(malloc), "gccost.lines", VG_(free), NULL)};
       VG_(addToFM)(sources, (UWord)key, (UWord)source);
       VG_(free)(module);
    }
@@ -131,7 +138,8 @@ static NOINLINE void find_line(Line* line, Addr code)
    guest_read_integer(code + python_layout.code_first_line, -4, &first);
    line->source = source_of(code, (Int)first);
    Long index = (Long)(line->instruction - code - python_layout.code_instructions) / 2;
-   Position position = {line->source->function->position.file, line_of(line->table, index, (Int)first)};
+   Position position = {line->source->function->position.file,
+                        line_of(line->table, index, (Int)first)};
    if (!VG_(lookupFM)(line->source->spots, NULL, (UWord*)&line->spot, position.line)) {
       line->spot = code_new_spot(line->source->function, position);
       VG_(addToFM)(line->source->spots, position.line, (UWord)line->spot);
@@ -148,9 +156,11 @@ static const Line* line_in(Addr frame)
    Addr instruction = *(const Addr*)(frame + FRAME_INSTRUCTION);
    if (!guest_is_readable(code, python_layout.code_instructions))
       return NULL;
-   Line wanted = {instruction, *(const Addr*)(code + CODE_QUALIFIED_NAME), *(const Addr*)(code + CODE_LINE_TABLE)};
+   Line wanted = {instruction, *(const Addr*)(code + CODE_QUALIFIED_NAME),
+                  *(const Addr*)(code + CODE_LINE_TABLE)};
    Line* line = &recent[instruction / 2 % RECENT_LINES];
-   if (UNLIKELY(line->instruction != instruction || line->name != wanted.name || line->table != wanted.table || !line->spot)) {
+   if (UNLIKELY(line->instruction != instruction || line->name != wanted.name ||
+                line->table != wanted.table || !line->spot)) {
       *line = wanted;
       find_line(line, code);
    }
@@ -160,7 +170,9 @@ static const Line* line_in(Addr frame)
 static Addr innermost_frame(ThreadId tid)
 {
    Addr frame = states[tid] ? guest_pointer_at(states[tid] + python_layout.state_frame) : 0;
-   return frame && python_layout.frame_in_cframe >= 0 ? guest_pointer_at(frame + python_layout.frame_in_cframe) : frame;
+   return frame && python_layout.frame_in_cframe >= 0
+             ? guest_pointer_at(frame + python_layout.frame_in_cframe)
+             : frame;
 }
 
 #define FOR_EACH_PYTHON_FRAME(frame, first)                                                        \
@@ -179,7 +191,8 @@ static Spot* find_charged(Addr* charged)
 {
    Owner best = N_OWNERS;
    Spot* spot = NULL;
-   FOR_EACH_PYTHON_FRAME (frame, innermost_frame(thread_running())) {
+   FOR_EACH_PYTHON_FRAME(frame, innermost_frame(thread_running()))
+   {
       const Line* line = line_in(frame);
       if (!line || line->source->owner > best || (line->source->owner == best && best != HIDDEN))
          continue;
@@ -208,7 +221,8 @@ Culprit python_current_culprit(void)
    Addr charged = 0;
    Culprit culprit = {find_charged(&charged)};
    UInt count = 0;
-   FOR_EACH_PYTHON_FRAME (frame, charged) {
+   FOR_EACH_PYTHON_FRAME(frame, charged)
+   {
       const Line* line = line_in(frame);
       if (line && (count == 0 || line->source->owner <= VG_MIN(calls[0].source->owner, STANDARD)))
          calls[count++] = (__typeof__(calls[0])){line->source, line->spot};
@@ -221,7 +235,8 @@ Culprit python_current_culprit(void)
       if (is_reentry && (count > 0 || caller->function == source->function))
          continue;
       if (caller)
-         culprit.context = context_with_call(culprit.context, edge_interpreted(caller, source->function), is_reentry);
+         culprit.context = context_with_call(
+            culprit.context, edge_interpreted(caller, source->function), is_reentry);
       source->last_seen_in = n_built;
       caller = calls[count].spot;
    }
@@ -231,7 +246,8 @@ Culprit python_current_culprit(void)
 void python_visit_frames(void (*visit)(Addr frame, Spot* spot))
 {
    FOR_EACH_THREAD (tid) {
-      FOR_EACH_PYTHON_FRAME (frame, innermost_frame(tid)) {
+      FOR_EACH_PYTHON_FRAME(frame, innermost_frame(tid))
+      {
          const Line* line = line_in(frame);
          if (line)
             visit(frame, line->spot);

@@ -143,4 +143,7 @@ static void count_collections(Runtime* runtime)
    rules_declare_measured(ROLE_MARK);
 }
 
-const RuntimeModule cpython_module = {"cpython", {[MEASURES_SITES] = True}, .offer_sites = python_offer_sites, .count_collections = count_collections};
+const RuntimeModule cpython_module = {"cpython",
+                                      {[MEASURES_SITES] = True},
+                                      .offer_sites = python_offer_sites,
+                                      .count_collections = count_collections};

@@ -90,7 +90,8 @@ static Kind kind_of(Addr type, UWord flags)
    if (flags & (IS_LIST | IS_TUPLE | IS_DICT))
       return flags & IS_LIST ? LIST : flags & IS_TUPLE ? TUPLE : DICT;
    for (UInt n = 0; type && n < MOST_BASES; type = guest_pointer_at(type + TYPE_BASE), n++)
-      for (UInt i = 0; guest_pointer_at(type + TYPE_FLAGS) & IS_IMMUTABLE && i < COUNT_OF(named); i++)
+      for (UInt i = 0; guest_pointer_at(type + TYPE_FLAGS) & IS_IMMUTABLE && i < COUNT_OF(named);
+           i++)
          if (is_text(guest_pointer_at(type + TYPE_NAME), named[i].name))
             return named[i].kind;
    return PLAIN;
@@ -122,7 +123,8 @@ static UInt byte_at(Addr address)
 static const DictKeys* keys_of(Addr dict)
 {
    Addr keys = guest_pointer_at(dict + DICT_KEYS);
-   return keys % WORD == 0 && guest_is_readable(keys, sizeof(DictKeys)) ? (const DictKeys*)keys : NULL;
+   return keys % WORD == 0 && guest_is_readable(keys, sizeof(DictKeys)) ? (const DictKeys*)keys
+                                                                        : NULL;
 }
 
 static UWord entry_words(const DictKeys* keys)
@@ -169,10 +171,14 @@ static UWord words_outside(Addr object, const Type* type)
    const DictKeys* keys;
    Addr values;
    switch (type->kind) {
-   case LIST: return guest_pointer_at(object + LIST_ROOM);
-   case TUPLE: return guest_pointer_at(object + OBJECT_BODY);
-   case DEQUE: return VG_ROUNDUP(guest_pointer_at(object + OBJECT_BODY) + 1, DEQUE_BLOCK_ITEMS);
-   case GENERATOR: return frame_slots(frame_of(object, type));
+   case LIST:
+      return guest_pointer_at(object + LIST_ROOM);
+   case TUPLE:
+      return guest_pointer_at(object + OBJECT_BODY);
+   case DEQUE:
+      return VG_ROUNDUP(guest_pointer_at(object + OBJECT_BODY) + 1, DEQUE_BLOCK_ITEMS);
+   case GENERATOR:
+      return frame_slots(frame_of(object, type));
    case SET:
       return guest_pointer_at(object + SET_TABLE) == object + SET_SMALL_TABLE
                 ? 0
@@ -184,7 +190,9 @@ static UWord words_outside(Addr object, const Type* type)
          return values ? count_values(values) + 1 : 0;
       return (sizeof(DictKeys) + (1UL << keys->log_index_bytes % 48)) / WORD +
              (keys->usable + keys->n_entries) * entry_words(keys);
-   default: values = values_of(object, type); return values ? count_values(values) + 2 : 0;
+   default:
+      values = values_of(object, type);
+      return values ? count_values(values) + 2 : 0;
    }
 }
 
@@ -233,7 +241,8 @@ static void scan_deque(Addr deque, void (*visit)(Addr word))
 {
    UWord left = guest_pointer_at(deque + OBJECT_BODY);
    UWord first = guest_pointer_at(deque + DEQUE_FIRST_INDEX) % DEQUE_BLOCK_ITEMS;
-   for (Addr block = guest_pointer_at(deque + DEQUE_FIRST_BLOCK); block && left > 0 && left >> 32 == 0; first = 0) {
+   for (Addr block = guest_pointer_at(deque + DEQUE_FIRST_BLOCK);
+        block && left > 0 && left >> 32 == 0; first = 0) {
       UWord count = VG_MIN(left, DEQUE_BLOCK_ITEMS - first);
       scan_words(block + (1 + first) * WORD, count, visit);
       left -= count;
@@ -254,12 +263,23 @@ void python_scan(Addr object, void (*visit)(Addr word))
    const Type* type = type_of(object);
    UWord length = guest_pointer_at(object + OBJECT_BODY), first = OBJECT_BODY;
    switch (type->kind) {
-   case OTHER: return;
-   case LIST: scan_words(guest_pointer_at(object + LIST_ITEMS), length, visit); break;
-   case DICT: scan_dict(object, visit); break;
-   case DEQUE: scan_deque(object, visit); break;
-   case WEAK: first += WORD; break;
-   case GENERATOR: python_scan_frame(frame_of(object, type), visit); return;
+   case OTHER:
+      return;
+   case LIST:
+      scan_words(guest_pointer_at(object + LIST_ITEMS), length, visit);
+      break;
+   case DICT:
+      scan_dict(object, visit);
+      break;
+   case DEQUE:
+      scan_deque(object, visit);
+      break;
+   case WEAK:
+      first += WORD;
+      break;
+   case GENERATOR:
+      python_scan_frame(frame_of(object, type), visit);
+      return;
    case TUPLE:
       scan_words(object + (python_layout.minor >= 14 ? 4 : 3) * WORD, length, visit);
       first = type->bytes;
@@ -268,7 +288,8 @@ void python_scan(Addr object, void (*visit)(Addr word))
       if (words_outside(object, type) > 0)
          scan_words(guest_pointer_at(object + SET_TABLE), words_outside(object, type), visit);
       break;
-   default: break;
+   default:
+      break;
    }
    scan_words(object + first, (type->bytes - first) / WORD, visit);
    if (type->flags & HAS_MANAGED_DICT)
@@ -291,7 +312,10 @@ Addr python_module_name(Addr module)
 static HChar* add_utf8(HChar* end, UInt letter)
 {
    enum { ESCAPED_BYTES = 0xdc80 };
-   UInt more = letter < 0x80 || letter - ESCAPED_BYTES < 0x80 ? 0 : letter < 0x800 ? 1 : letter < 0x10000 ? 2 : 3;
+   UInt more = letter < 0x80 || letter - ESCAPED_BYTES < 0x80 ? 0
+               : letter < 0x800                               ? 1
+               : letter < 0x10000                             ? 2
+                                                              : 3;
    *end++ = (HChar)(more ? 0xff80 >> more | letter >> 6 * more : letter);
    while (more-- > 0)
       *end++ = (HChar)(0x80 | (letter >> 6 * more & 0x3f));
@@ -302,12 +326,15 @@ HChar* python_text(Addr string)
 {
    enum { LONGEST = 4096, IS_COMPACT = 1 << 5, IS_ASCII = 1 << 6 };
    UInt state = byte_at(string + STRING_STATE), width = state >> 2 & 7;
-   UWord length = state & IS_COMPACT && width <= 4 ? VG_MIN(guest_pointer_at(string + OBJECT_BODY), LONGEST) : 0;
+   UWord length = state & IS_COMPACT && width <= 4
+                     ? VG_MIN(guest_pointer_at(string + OBJECT_BODY), LONGEST)
+                     : 0;
    UInt more_fields = state & IS_ASCII ? 0 : python_layout.minor == 11 ? 3 : 2;
    Addr letters = string + python_layout.ascii_text + more_fields * WORD;
    HChar *text = VG_(calloc)("gccost.text", 4 * length + 1, 1), *end = text;
    Long letter;
-   for (UWord i = 0; width && i < length && guest_read_integer(letters + i * width, (Int)width, &letter); i++)
+   for (UWord i = 0;
+        width && i < length && guest_read_integer(letters + i * width, (Int)width, &letter); i++)
       end = add_utf8(end, (UInt)letter);
    return text;
 }

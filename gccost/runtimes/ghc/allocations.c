@@ -3,8 +3,8 @@
 
 #include "base/core.h"
 #include "base/per_thread.h"
-#include "engine/stacks/thread.h"
 #include "engine/costs/switches.h"
+#include "engine/stacks/thread.h"
 #include "engine/translate/instrument.h"
 #include "engine/translate/ir.h"
 #include "runtimes/described/lookup.h"
@@ -22,8 +22,8 @@ typedef struct {
 } Maker;
 
 static Binary* binary;
-static XArray* makers;      // Maker
-static XArray* by_runtime;  // NewObject
+static XArray* makers;     // Maker
+static XArray* by_runtime; // NewObject
 static struct {
    UWord *next, *end, *start;
 } log;
@@ -94,9 +94,9 @@ static NewObject* pending; // by thread
 static void before_allocate(const Edge* edge, const Registers* registers, const void* data)
 {
    if (survivors_are_followed())
-      pending[thread_running()] = (NewObject){
-         0, ghc_site_of_primitive(edge, guest_pointer_at(ghc_stack_pointer(registers))),
-         guest_argument(registers, 1), counters.counting != 0};
+      pending[thread_running()] =
+         (NewObject){0, ghc_site_of_primitive(edge, guest_pointer_at(ghc_stack_pointer(registers))),
+                     guest_argument(registers, 1), counters.counting != 0};
 }
 
 static void after_allocate(const Edge* edge, const Registers* registers, const void* data)

@@ -15,8 +15,8 @@ const HChar* ghc_why_layout_is_unknown(const Binary* runtime);
 
 typedef struct {
    BlockKind kind;
-   UInt words;       // 0 if only the object itself can tell
-   Bool is_partial;  // an application, whose size is computed as it is allocated
+   UInt words;      // 0 if only the object itself can tell
+   Bool is_partial; // an application, whose size is computed as it is allocated
 } ClosureType;
 
 // Returns False unless a heap object could begin with this word.

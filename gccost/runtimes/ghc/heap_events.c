@@ -40,8 +40,8 @@ static Trace judge(BlockRecord* record)
 
 static BlockRecord record_of(NewObject object)
 {
-   return (BlockRecord){object.address, last_collection, (UInt)object.words,
-                        object.site->id, False,          object.is_counted};
+   return (BlockRecord){object.address,  last_collection, (UInt)object.words,
+                        object.site->id, False,           object.is_counted};
 }
 
 static void judge_young(NewObject object)
@@ -137,7 +137,8 @@ static void on_edge(Edge* edge, const Registers* registers)
             function_is_named(callee, "nonmovingCollect"))
       edge_add_hook(edge, &other, "only the copying collector is followed, and not that of -xn");
    else if (function_is_named(callee, "compact") || function_is_named(callee, "sweep"))
-      edge_add_hook(edge, &other, "only the copying collector is followed, and not that of -c or -w");
+      edge_add_hook(edge, &other,
+                    "only the copying collector is followed, and not that of -c or -w");
 }
 
 static Bool mark_survivors(void)
@@ -172,7 +173,8 @@ static PageUse use_of_page(Addr page)
 {
    static Range heap; // it is remembered, since the runtime clears its own as it shuts down
    if (!heap.start)
-      heap = (Range){guest_pointer_at(address_space), guest_pointer_at(address_space + sizeof(Addr))};
+      heap =
+         (Range){guest_pointer_at(address_space), guest_pointer_at(address_space + sizeof(Addr))};
    return range_contains(heap, page) ? PAGE_MAJOR_HEAP : PAGE_OTHER;
 }
 
@@ -195,8 +197,8 @@ static Addr variable_named(const HChar* name)
 
 static const HChar* why_not(void)
 {
-   static const HChar* const needed[] = {"gcStableNameTable", "allocate",     "allocatePinned",
-                                         "freeStorage",       "N",            "mblocks_allocated",
+   static const HChar* const needed[] = {"gcStableNameTable",   "allocate", "allocatePinned",
+                                         "freeStorage",         "N",        "mblocks_allocated",
                                          "mblock_address_space"};
    if (!binary->image.is_executable)
       return "the runtime is a shared library; link without -dynamic";

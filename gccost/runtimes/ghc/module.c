@@ -4,4 +4,7 @@
 #include "runtimes/ghc/heap_events.h"
 #include "runtimes/ghc/names.h"
 
-const RuntimeModule ghc_module = {"ghc", {[MEASURES_SITES] = True}, .offer_sites = ghc_offer_sites, .decode_name = ghc_readable_name};
+const RuntimeModule ghc_module = {"ghc",
+                                  {[MEASURES_SITES] = True},
+                                  .offer_sites = ghc_offer_sites,
+                                  .decode_name = ghc_readable_name};

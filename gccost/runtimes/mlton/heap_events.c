@@ -57,7 +57,9 @@ static void adopt_old_objects(Function* maker, Bool is_counted)
    MltonObject object;
    Addr at = old.start + known_old_bytes;
    mlton_spaces_refresh();
-   for (; at < old.end && guest_is_readable(at, old.end - at) && mlton_object_from(at, old, &object); at += object.words * sizeof(UWord)) {
+   for (;
+        at < old.end && guest_is_readable(at, old.end - at) && mlton_object_from(at, old, &object);
+        at += object.words * sizeof(UWord)) {
       Spot* spot = mlton_spot_for(maker, object.type);
       Site* site = spot_site(spot);
       site->last_allocated = work_now();
@@ -90,7 +92,8 @@ static void count_young(const YoungObject* young)
    survivors_count_young(young->site, young->object.words, young->is_counted);
    count_block(young->site, &young->object);
    if (UNLIKELY(young->sampled.path != NULL))
-      path_weigh(young->sampled.path, WEIGHT_YOUNG, young->sampled.blocks * (double)young->object.words);
+      path_weigh(young->sampled.path, WEIGHT_YOUNG,
+                 young->sampled.blocks * (double)young->object.words);
 }
 
 static void judge_young(const YoungObject* young)
@@ -136,11 +139,13 @@ static void before_collecting(const Edge* edge, const Registers* registers, cons
    if (!survivors_are_followed())
       return;
    adopt_old_objects(mlton_allocating_function(), True);
-   before = (__typeof__(before)){.heap = {mlton_space->start, mlton_space->start + mlton_space->bytes},
-                                 .frontier = mlton_frontier(),
-                                 .has_nursery = True};
+   before =
+      (__typeof__(before)){.heap = {mlton_space->start, mlton_space->start + mlton_space->bytes},
+                           .frontier = mlton_frontier(),
+                           .has_nursery = True};
    for (Kind kind = 0; kind < N_KINDS; kind++)
-      before.counts[kind] = guest_pointer_at(mlton_variable(mlton_layout.state).start + count_offsets[kind]);
+      before.counts[kind] =
+         guest_pointer_at(mlton_variable(mlton_layout.state).start + count_offsets[kind]);
 }
 
 static void after_minor(const Edge* edge, const Registers* registers, const void* data)
@@ -161,7 +166,8 @@ static void before_threading(const Edge* edge, const Registers* registers, const
    array_clear(places);
    MltonObject object;
    Range old = old_generation();
-   for (Addr at = old.start; survivors_are_followed() && mlton_object_from(at, old, &object); at += object.words * sizeof(UWord))
+   for (Addr at = old.start; survivors_are_followed() && mlton_object_from(at, old, &object);
+        at += object.words * sizeof(UWord))
       if (object.is_marked)
          VG_(addToXA)(places, &object.address);
 }
@@ -183,7 +189,8 @@ static void follow_slide(void)
    XArray* slid = NEW_ARRAY(Addr);
    MltonObject object;
    Range old = old_generation();
-   for (Addr at = old.start; mlton_object_from(at, old, &object); at += object.words * sizeof(UWord))
+   for (Addr at = old.start; mlton_object_from(at, old, &object);
+        at += object.words * sizeof(UWord))
       VG_(addToXA)(slid, &object.address);
    if (VG_(sizeXA)(slid) == VG_(sizeXA)(places))
       for (UWord i = 0; i < block_records.count; i++)
@@ -275,10 +282,12 @@ static void after_sequence(const Edge* edge, const Registers* registers, const v
 static void list(const YoungObject* young)
 {
    const MltonObject* object = &young->object;
-   VG_(addToXA)(listed, &(BlockRecord){object->address, young->born, (UInt)object->words,
-                                       young->site->id, False, young->is_counted});
+   VG_(addToXA)
+   (listed, &(BlockRecord){object->address, young->born, (UInt)object->words, young->site->id,
+                           False, young->is_counted});
    if (young->sampled.path)
-      paths_follow_young_block(young->sampled.path, young->sampled.blocks * (double)object->words, object->address);
+      paths_follow_young_block(young->sampled.path, young->sampled.blocks * (double)object->words,
+                               object->address);
 }
 
 static void list_young_blocks(XArray* young)
@@ -359,7 +368,8 @@ static const struct {
 
 static void on_edge(Edge* edge, const Registers* registers)
 {
-   for (UInt i = 0; edge->is_entry && edge->callee->binary == own->binary && i < COUNT_OF(hooks); i++)
+   for (UInt i = 0; edge->is_entry && edge->callee->binary == own->binary && i < COUNT_OF(hooks);
+        i++)
       if (function_is_named(edge->callee, hooks[i].function))
          edge_add_hook(edge, &hooks[i].hook, NULL);
 }

@@ -56,8 +56,7 @@ const MltonType* mlton_type(UWord index)
 Bool mlton_shape_of(Addr object, MltonShape* shape)
 {
    UWord header = object % 4 == 0 ? mlton_word_at(object - sizeof(UWord)) : 0;
-   const MltonType* type =
-      header & 1 ? mlton_type(header >> 1) : NULL;
+   const MltonType* type = header & 1 ? mlton_type(header >> 1) : NULL;
    if (!type || type->tag > MLTON_WEAK)
       return False;
    UWord length = type->tag == MLTON_SEQUENCE ? mlton_word_at(object - 2 * sizeof(UWord)) : 1;

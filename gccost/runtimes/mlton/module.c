@@ -18,4 +18,7 @@ static void attach(Binary* runtime, const HChar* version)
       mlton_stub_events_init();
 }
 
-const RuntimeModule mlton_module = {"mlton", {[MEASURES_SITES] = True, [MEASURES_STUBS] = True}, attach, .offer_sites = mlton_offer_sites};
+const RuntimeModule mlton_module = {"mlton",
+                                    {[MEASURES_SITES] = True, [MEASURES_STUBS] = True},
+                                    attach,
+                                    .offer_sites = mlton_offer_sites};

@@ -143,12 +143,15 @@ static void before_access(IRSB* block, Placement place, const Instruction* instr
    const MltonType* type = header & 1 ? mlton_type(header >> 1) : NULL;
    if (!type || header >> 1 < FIRST_OF_THE_PROGRAMS)
       return;
-   UWord bytes = type->tag == MLTON_NORMAL ? type->plain_bytes + type->n_pointers * sizeof(Addr) : 0;
-   IRExpr *function = ir_pointer(place.function), *end = ir_offset(block, access->address, sizeof(UWord) + bytes);
+   UWord bytes =
+      type->tag == MLTON_NORMAL ? type->plain_bytes + type->n_pointers * sizeof(Addr) : 0;
+   IRExpr *function = ir_pointer(place.function),
+          *end = ir_offset(block, access->address, sizeof(UWord) + bytes);
    // Either test makes the difference negative.
    IRExpr* room = ir_compute(block, Iop_Sub64, ir_load(block, ir_pointer(&next_sample)), end);
    IRExpr* change = ir_compute(block, Iop_Xor64, ir_load(block, ir_pointer(&current)), function);
-   IRExpr* either = ir_compute(block, Iop_Or64, room, ir_compute(block, Iop_Sub64, ir_word(0), change));
+   IRExpr* either =
+      ir_compute(block, Iop_Or64, room, ir_compute(block, Iop_Sub64, ir_word(0), change));
    ir_call(block, ir_compare(block, Iop_CmpLT64S, either, ir_word(0)), mark,
            mkIRExprVec_3(access->address, end, function));
 }
@@ -168,7 +171,9 @@ static void after_runtime(const Edge* edge, const Registers* registers, const vo
       return;
    mark(made.start, made.end, edge->spot->function);
    MltonObject object;
-   for (Addr at = made.start; makes_thread && guest_is_readable(at, made.end - at) && mlton_object_from(at, made, &object); at += object.words * sizeof(UWord))
+   for (Addr at = made.start; makes_thread && guest_is_readable(at, made.end - at) &&
+                              mlton_object_from(at, made, &object);
+        at += object.words * sizeof(UWord))
       if (mlton_type(object.type)->tag == MLTON_STACK)
          VG_(addToXA)(stacks, &(YoungStack){object.address, object.words});
 }
@@ -179,11 +184,14 @@ static void on_edge(Edge* edge, const Registers* registers)
    static const HChar* const makers_of_threads[] = {"GC_copyCurrentThread", "GC_copyThread", NULL};
    static const HChar* const others[] = {"GC_collect", "GC_sequenceAllocate", "GC_weakNew", NULL};
    const HChar* name = edge->callee->name;
-   if (mlton_origin(edge->spot->function) != MLTON_ML || mlton_origin(edge->callee) != MLTON_RUNTIME)
+   if (mlton_origin(edge->spot->function) != MLTON_ML ||
+       mlton_origin(edge->callee) != MLTON_RUNTIME)
       return;
    if (text_is_among(name, makers_of_threads))
       edge_add_hook(edge, &hook, edge);
-   else if (text_is_among(name, others) || (text_starts_with(name, "IntInf_") && !text_equals(name, "IntInf_compare") && !text_equals(name, "IntInf_equal")))
+   else if (text_is_among(name, others) ||
+            (text_starts_with(name, "IntInf_") && !text_equals(name, "IntInf_compare") &&
+             !text_equals(name, "IntInf_equal")))
       edge_add_hook(edge, &hook, NULL);
 }
 

@@ -73,7 +73,8 @@ Bool mlton_object_at(Addr address, Range space, MltonObject* object)
       UWord length = mlton_word_at(address - 2 * sizeof(UWord));
       bytes = __builtin_mul_overflow(length, bytes, &bytes) ? ~0UL / 2 : bytes + 2 * sizeof(UWord);
    } else if (UNLIKELY(type->tag == MLTON_STACK)) {
-      bytes = sizeof(MltonStackFields) + mlton_word_at(address + offsetof(MltonStackFields, reserved));
+      bytes =
+         sizeof(MltonStackFields) + mlton_word_at(address + offsetof(MltonStackFields, reserved));
    }
    object->words = 1 + (bytes + sizeof(UWord) - 1) / sizeof(UWord);
    return bytes <= space.end - space.start;

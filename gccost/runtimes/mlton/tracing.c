@@ -17,7 +17,8 @@ static const TraceVisitor* c_visitor;
 static void hold(UWord word)
 {
    enum { LOWEST_MAPPING = 1 << 16 };
-   if (!is_for_survey && word >= LOWEST_MAPPING && word >> 47 == 0 && VG_(am_is_valid_for_client)(word, 1, 0))
+   if (!is_for_survey && word >= LOWEST_MAPPING && word >> 47 == 0 &&
+       VG_(am_is_valid_for_client)(word, 1, 0))
       VG_(addToXA)(held, &word);
 }
 
@@ -192,7 +193,8 @@ static Bool follow_exact_roots(void)
 {
    MltonStack extent;
    Addr top = mlton_saved_stack_top();
-   if (!mlton_stack_at(mlton_running_stack(), &extent) || top < extent.bottom || top > extent.reserved_end)
+   if (!mlton_stack_at(mlton_running_stack(), &extent) || top < extent.bottom ||
+       top > extent.reserved_end)
       return False;
    is_for_survey = True;
    follow_globals_and_threads();

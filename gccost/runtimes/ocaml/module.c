@@ -59,7 +59,10 @@ static void attach(Binary* runtime, const HChar* version)
 
 const RuntimeModule ocaml_module = {
    .name = "ocaml",
-   .can_measure = {[MEASURES_SITES] = True, [MEASURES_STUBS] = True, [MEASURES_STUB_HEAP] = True},
+   .can_measure = {[MEASURES_SITES] = True,
+                   [MEASURES_REASONS] = True,
+                   [MEASURES_STUBS] = True,
+                   [MEASURES_STUB_HEAP] = True},
    .counts_others_as_foreign = True,
    .identify = ocaml_identify,
    .attach = attach,

@@ -42,6 +42,7 @@ void survivors_add_record(BlockRecord record, Sampled sampled)
 {
    Site* site = site_with_id(record.site);
    block_records_add(record);
+   site->last_promoted = VG_MAX(site->last_promoted, record.born);
    inflow_add_words(record.site, record.words);
    if (!site->has_sums)
       survivors_note_site(site);

@@ -55,7 +55,7 @@ ALWAYS_INLINE void survivors_count_young(Site* site, UWord words, Bool is_counte
 void survivors_add_record(BlockRecord record, Sampled sampled);
 
 typedef enum {
-   TRACED_NOT,     // it stays, at no cost
+   TRACED_NOT, // it stays, at no cost
    TRACED_IN_PLACE,
    TRACED_BY_COPY,
    FOUND_DEAD,

@@ -29,9 +29,14 @@ COLLECTIONS: Analysis[_Counts] = Analysis(
 )
 
 
+_FIGURES = "Ir", "examined", "freed"
+
+
 def _read_generations(record: Record, _: Reading) -> list[Generation]:
     return [
-        Generation(number(entry["collections"]), number_or_none(entry["Ir"]))
+        Generation(
+            number(entry["collections"]), *(number_or_none(entry.get(key)) for key in _FIGURES)
+        )
         for entry in record["generations"]
     ]
 
@@ -44,13 +49,18 @@ def _add_generations(terms: list[list[Generation]], total: Profile) -> list[Gene
         Generation(
             sum(each.collections for each in group),
             sum_if_known([each.instructions for each in group]),
+            sum_if_known([each.examined for each in group]),
+            sum_if_known([each.freed for each in group]),
         )
         for group in zip_longest(*terms, fillvalue=UNCOLLECTED)
     ]
 
 
 def _generations_as_json(profile: Profile) -> Json:
-    entries = [{"collections": n, "Ir": cost} for n, cost in profile.generations or []]
+    entries = [
+        dict(zip(("collections", *_FIGURES), each, strict=True))
+        for each in profile.generations or []
+    ]
     return {"generations": None if profile.generations is None else entries}
 
 

@@ -90,7 +90,9 @@ def _read_site(record: Record, reading: Reading) -> Site:
     caused = _read_work(record["caused"])
     made = record.get("block")
     block = Block(reading.id("block", made["kind"]), number(made["words"])) if made else None
-    return Site(places_by_id(reading)[record["id"]], caused, words, Counter(causes), stub, block)
+    times = number(record.get("last_allocated", 0)), number(record.get("last_promoted", 0))
+    place = places_by_id(reading)[record["id"]]
+    return Site(place, caused, words, Counter(causes), stub, block, *times)
 
 
 def _read_reason(record: Record, reading: Reading) -> Reason:
@@ -162,6 +164,8 @@ def add_sites(sites: list[Site]) -> list[Site]:
             sum((site.causes for site in group), Counter()),
             next((site.stub for site in group if site.stub), None),
             max(group, key=lambda s: (s.words["allocated"] or 0) + (s.words["major"] or 0)).block,
+            max(site.last_allocated for site in group),
+            max(site.last_promoted for site in group),
         )
         for place, group in grouped(sites, lambda site: site.id).items()
     ]
@@ -293,7 +297,13 @@ def _as_json(profile: Profile) -> Json:
     ]
     history = list(map(_point_as_json, heap.history))
     paths = heap.paths and paths_as_json(heap.paths)
-    return {"sites": sites, "reasons": reasons, "heap": history or None, "paths": paths}
+    knows_reasons = reasons or not profile.total["GcIr"]
+    return {
+        "sites": sites,
+        "reasons": reasons if knows_reasons else None,
+        "heap": history or None,
+        "paths": paths,
+    }
 
 
 HEAP: Analysis[Heap] = Analysis(

@@ -102,7 +102,9 @@ def _mark_growth(
             later = (c for c in at_end if c.is_like(container) and 2 * c.bytes >= container.bytes)
             if is_local and (same := next(later, None)):
                 container.growth = same.growth
-            elif is_local and (not at_exit or container.entries.site in adders()):
+            elif entry.get("is_result") or (
+                is_local and (not at_exit or container.entries.site in adders())
+            ):
                 continue
             elif entries := growing_entries(container, _read_ages(entry, record), past, is_local):
                 container.growth = Growth(entries, is_local, at_exit)

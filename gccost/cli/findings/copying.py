@@ -1,0 +1,84 @@
+# SPDX-License-Identifier: GPL-2.0-or-later
+"""What holds for both MLton and GHC. Their collectors copy, and show live data only now and then."""
+
+from collections.abc import Iterator
+from itertools import pairwise
+from typing import NamedTuple
+
+from ..profile.heap import NO_OWNER, WORD_BYTES, Heap, HeapPoint, Site
+from ..profile.ids import Cause
+from ..profile.model import Profile
+from ..text import count, percent, size
+from .costs import LEAST_BLAMELESS_INSTRUCTIONS, caused_by, is_a_fifth
+
+_LEAST_BYTES = 4 * 2**20
+_LEAST_SHARE = 0.2  # of the peak of live data
+_LEAST_STEP = 1.05
+_FEWEST_STEPS = 2
+
+
+class Rise(NamedTuple):
+    """The collections in a row, up to a site's peak, that each found more of it than the last."""
+
+    site: Site
+    points: list[HeapPoint]
+    is_to_the_end: bool  # no later one found any data, but that at exit
+
+    @property
+    def bytes(self) -> int:
+        return self.points[-1].sites[self.site.id] * WORD_BYTES
+
+    @property
+    def message(self) -> str:
+        first = self.points[0].sites[self.site.id] * WORD_BYTES
+        return (
+            f"Its live data rose from {size(first)} to {size(self.bytes)} "
+            f"over {count(len(self.points), 'look')} at the heap in a row."
+        )
+
+
+def rises(profile: Profile) -> Iterator[Rise]:
+    """The largest first."""
+    heap = profile.heap or Heap()
+    # GHC collects once more as it shuts down.
+    points = [p for p in heap.history if p.cycle is not None and (p.time or 0) < 999]
+    most = max((point.live_words for point in points), default=0)
+    least = max(_LEAST_BYTES / WORD_BYTES, _LEAST_SHARE * most)
+    large = (site for site in heap.sites if (site.words["peak_live"] or 0) >= least)
+    for site in sorted(large, key=lambda site: -(site.words["peak_live"] or 0)):
+        words = [point.sites[site.id] for point in points]
+        if not words or site.id.function == NO_OWNER or Cause.STACK in site.causes:
+            continue
+        first = last = words.index(max(words))
+        while first and 0 < _LEAST_STEP * words[first - 1] <= words[first]:
+            first -= 1
+        if last - first >= _FEWEST_STEPS and words[last] >= least:
+            has_fallen = any(2 * later < each for each, later in pairwise(words[:last]))
+            yield Rise(site, points[first : last + 1], last == len(words) - 1 and not has_fallen)
+
+
+class Copying(NamedTuple):
+    cost: int
+    site: Site  # the costliest
+    copied: int  # these three are bytes
+    allocated: int
+    live: int
+
+    @property
+    def message(self) -> str:
+        share = percent(caused_by([self.site], Cause.PROMOTION), self.cost)
+        return (
+            f"Collections copy {size(self.copied)} in all, though at most {size(self.live)} is "
+            f"live. This site causes {share} of that cost."
+        )
+
+
+def costly_copying(profile: Profile) -> Copying | None:
+    heap, peak = profile.heap, profile.memory and profile.memory.peak_live_bytes
+    if not (heap and peak):
+        return None
+    cost = caused_by(heap.sites, Cause.PROMOTION, Cause.MAJOR_ALLOCATION)
+    if cost < LEAST_BLAMELESS_INSTRUCTIONS or not is_a_fifth(cost, profile):
+        return None
+    site = max(heap.sites, key=lambda site: caused_by([site], Cause.PROMOTION))
+    return Copying(cost, site, heap.words("copied") * WORD_BYTES, heap.all_words * WORD_BYTES, peak)
