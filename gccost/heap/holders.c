@@ -393,10 +393,10 @@ void holders_find_results(Holders* holders, const Holders* earlier)
       return;
    FOR_EACH (Container, now, holders->containers)
       FOR_EACH (const Container, then, earlier->containers)
-         now->is_result |= now->root.kind == ROOT_GLOBAL &&
-                           then->entries.site == now->entries.site &&
-                           (then->root.kind == ROOT_STACK || then->is_result) &&
-                           2 * then->retained_words >= now->retained_words;
+         now->is_result |=
+            now->root.kind == ROOT_GLOBAL && then->entries.site == now->entries.site &&
+            (then->root.kind == ROOT_STACK || then->root.kind == ROOT_OUTSIDE || then->is_result) &&
+            2 * then->retained_words >= now->retained_words;
 }
 
 void holders_release(Holders* holders)

@@ -20,7 +20,7 @@ typedef struct {
    // A group is many small blocks of one site that no one block dominates, such as the closures of
    // finalisers, or entries that are in two tables. Its root and its path are those of the first.
    Bool is_group;
-   Bool is_result;  // a local variable held it as it grew, and a global does now
+   Bool is_result;  // a local variable, or C, held it as it grew, and a global does now
    ULong blocks;    // 1 unless it is a group
    ULong own_words; // of that one block; 0 for a group
    Moment made;

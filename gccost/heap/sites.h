@@ -25,7 +25,7 @@ typedef struct Site {
    const Function* stub; // its function, if that is a stub
 
    Moment last_allocated;
-   Moment last_promoted;  // the birth of the last of its blocks to be, or 0 if that is not followed
+   Moment last_promoted;  // of the last of its records, or 0 if that is not followed
    Bool is_always_listed; // in the profile, even with no words, because a holder names it
 
    Traits traits;

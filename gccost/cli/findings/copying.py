@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: GPL-2.0-or-later
-"""What holds for both MLton and GHC. Their collectors copy, and show live data only now and then."""
+"""For MLton and GHC, whose collectors copy, and show live data only now and then."""
 
 from collections.abc import Iterator
 from itertools import pairwise
@@ -15,14 +15,15 @@ _LEAST_BYTES = 4 * 2**20
 _LEAST_SHARE = 0.2  # of the peak of live data
 _LEAST_STEP = 1.05
 _FEWEST_STEPS = 2
+_LONGEST_LULL = 150  # thousandths of the work
 
 
 class Rise(NamedTuple):
-    """The collections in a row, up to a site's peak, that each found more of it than the last."""
+    """The looks at the heap, up to a site's peak, between which it never fell."""
 
     site: Site
     points: list[HeapPoint]
-    is_to_the_end: bool  # no later one found any data, but that at exit
+    is_to_the_end: bool  # it was still rising at the last of them all, and had never been dropped
 
     @property
     def bytes(self) -> int:
@@ -49,12 +50,15 @@ def rises(profile: Profile) -> Iterator[Rise]:
         words = [point.sites[site.id] for point in points]
         if not words or site.id.function == NO_OWNER or Cause.STACK in site.causes:
             continue
-        first = last = words.index(max(words))
-        while first and 0 < _LEAST_STEP * words[first - 1] <= words[first]:
+        first = last = max(range(len(words)), key=lambda n: (words[n], n))
+        while first and 0 < words[first - 1] <= words[first]:
             first -= 1
-        if last - first >= _FEWEST_STEPS and words[last] >= least:
+        steps = [n for n in range(first, last) if _LEAST_STEP * words[n] <= words[n + 1]]
+        if len(steps) >= _FEWEST_STEPS and words[last] >= least:
             has_fallen = any(2 * later < each for each, later in pairwise(words[:last]))
-            yield Rise(site, points[first : last + 1], last == len(words) - 1 and not has_fallen)
+            since_rising = (points[-1].time or 0) - (points[steps[-1] + 1].time or 0)
+            is_to_the_end = since_rising < _LONGEST_LULL and not has_fallen
+            yield Rise(site, points[first : last + 1], is_to_the_end and last == len(words) - 1)
 
 
 class Copying(NamedTuple):

@@ -24,8 +24,14 @@ _LARGEST_YOUNG = 20_000  # objects in each collection; beyond, the threshold has
 _FEWEST_COLLECTIONS = 20
 
 
+def _is_lost_in_c(container: Container) -> bool:
+    """C also holds what it is still building, as json.load does, but that is gone by the end."""
+    is_local = container.growth and container.growth.is_local
+    return container.root.kind == RootKind.OUTSIDE and not is_local
+
+
 def _growth_advice(container: Container) -> str:
-    if container.root.kind == RootKind.OUTSIDE:
+    if _is_lost_in_c(container):
         return (
             "No Python variable or container refers to them. Find the C extension that they "
             "pass through: it keeps them, or lacks a Py_DECREF."
@@ -53,7 +59,7 @@ def _growth(profile: Profile) -> Iterator[Diagnosis]:
             holder=container,
             weight=f"{size(container.bytes)}, and still growing "
             + ("when last seen" if is_local else "at the end"),
-            title="C code keeps it" if container.root.kind == RootKind.OUTSIDE else None,
+            title="C code keeps it" if _is_lost_in_c(container) else None,
         )
 
 
@@ -99,7 +105,8 @@ def _live_data(profile: Profile) -> Iterator[Diagnosis]:
     live = (profile.memory.peak_live_bytes if profile.memory else None) or 0
     lead = "Call"
     if work.freed * _OBJECT_BYTES <= _HARMLESS_GARBAGE * live:
-        lead = "Call gc.disable() before this data is built, and gc.freeze() and gc.enable() after. Or call"
+        lead += " gc.disable() before this data is built, and gc.freeze() and gc.enable() after."
+        lead += " Or call"
     advice = f"{lead} gc.set_threshold({_THRESHOLD:_}) at the start, for fewer collections."
     site = max(work.sites, key=lambda site: caused_by([site], Cause.PROMOTION))
     share = percent(caused_by([site], Cause.PROMOTION), work.cost)
@@ -117,7 +124,7 @@ def _cycles(profile: Profile) -> Iterator[Diagnosis]:
         site.id,
         work.freed,
         work.cost,
-        f"{work.message} This line made most of what lived until a collection and then died, {died}.",
+        f"{work.message} This line made most of what died after a collection saw it, {died}.",
         "Break the cycle, with a weakref for the link back or by clearing it when done. "
         "Reference counts then free the objects at once.",
     )

@@ -10,7 +10,7 @@ from .copying import Rise, costly_copying, rises
 from .finding import Diagnosis, Rule
 
 _MIB = 2**20
-_STILL_PROMOTED = 850  # thousandths of the work; a program usually ends by reading its data
+_STILL_PROMOTED = 800  # thousandths of the work; a program usually ends by reading its data
 _NURSERIES = 16, 32, 64, 128  # MiB
 _LEAST_SAVING = 3  # times fewer bytes copied
 _LEAST_COPIED = 0.2  # of what is allocated; below that, a nursery that fits the cache wins

@@ -59,7 +59,8 @@ def _growth(profile: Profile) -> Iterator[Diagnosis]:
 
 def _live_data(profile: Profile) -> Iterator[Diagnosis]:
     copying, heap = costly_copying(profile), profile.memory and profile.memory.peak_heap_words
-    if not (copying and heap) or (profile.collections["major"] or 0) < _FEWEST_COLLECTIONS:
+    collections = (profile.collections or {}).get("major") or 0
+    if not (copying and heap) or collections < _FEWEST_COLLECTIONS:
         return
     is_default = heap * WORD_BYTES <= _LARGEST_RATIO * copying.live
     if is_default and copying.copied >= _LEAST_COPIES * copying.live:

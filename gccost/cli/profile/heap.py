@@ -53,7 +53,7 @@ class Site:
     causes: Counter[str]  # caused instructions, by what the site did
     stub: str | None  # the one that it is in
     block: Block | None = None
-    # In thousandths of the process's own work. The second is the birth of its last promoted block.
+    # In thousandths of the process's own work. The second is 0 for OCaml.
     last_allocated: int = 0
     last_promoted: int = 0
 

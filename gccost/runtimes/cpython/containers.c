@@ -136,7 +136,7 @@ static NOINLINE void take_sample(Note* note, UWord words)
 
 static void on_track(Addr object)
 {
-   UWord words = python_words(object);
+   UWord words = python_words_when_new(object);
    if (words == 0)
       return;
    Spot* spot = python_current_spot();

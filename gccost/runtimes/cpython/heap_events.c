@@ -41,7 +41,7 @@ static void examine_list(Addr head)
 
 static void settle_marking(void)
 {
-   if (marking.of[WORK_IR] == 0)
+   if (marking.of[WORK_IR] == 0 || !survivors_are_followed())
       return;
    for (UWord i = 0; i < block_records.count; i++)
       if (block_record(i)->address)
@@ -58,7 +58,6 @@ static void after_walk(void)
 
 static Bool can_walk(void)
 {
-   settle_marking();
    return !is_collecting;
 }
 
@@ -103,7 +102,8 @@ static void before_region(const Edge* edge, const Registers* registers, const vo
 
 static void end_collection(Long freed)
 {
-   collections_add_objects(own, n_examined, (ULong)freed);
+   if (!survivors_have_shut_down()) // which frees whatever the modules held
+      collections_add_objects(own, n_examined, (ULong)freed);
    if (survivors_are_followed() && is_incremental && n_examined == 0 && !asker.spot)
       work_add(&marking, survivors_take_work());
    else if (survivors_are_followed())
@@ -151,6 +151,7 @@ static void begin(Addr its_interpreter)
       NULL,
       can_walk,
       forget_nothing,
+      .flush = settle_marking,
       .most_per_word = 1000};
    interpreter = its_interpreter;
    Addr generations = interpreter + gc_state_find_generations(interpreter);

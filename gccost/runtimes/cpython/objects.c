@@ -196,14 +196,24 @@ static UWord words_outside(Addr object, const Type* type)
    }
 }
 
-UWord python_words(Addr object)
+static UWord words_of(Addr object, Bool is_new)
 {
    const Type* type = type_of(object);
    if (type->kind == OTHER)
       return 0;
-   UWord outside = words_outside(object, type);
+   UWord outside = is_new && type->kind == GENERATOR ? 0 : words_outside(object, type);
    UWord before = LINKS_BYTES / WORD + (type->flags & HAS_MANAGED_DICT ? 2 : 0);
    return before + type->bytes / WORD + (outside >> 31 ? 0 : outside); // a list being sorted has -1
+}
+
+UWord python_words(Addr object)
+{
+   return words_of(object, False);
+}
+
+UWord python_words_when_new(Addr object)
+{
+   return words_of(object, True);
 }
 
 static void scan_words(Addr start, UWord count, void (*visit)(Addr word))

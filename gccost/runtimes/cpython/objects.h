@@ -28,6 +28,8 @@ enum { LINKS_BYTES = 16 };
 // With its links, and with the memory that is only its own, such as a list's array. 0 if there is
 // no container at the address.
 UWord python_words(Addr object);
+// As it is tracked, when a generator has no frame yet.
+UWord python_words_when_new(Addr object);
 
 // Calls `visit` with each word that may be a reference.
 void python_scan(Addr object, void (*visit)(Addr word));

@@ -99,11 +99,20 @@ static void before_allocate(const Edge* edge, const Registers* registers, const 
                      guest_argument(registers, 1), counters.counting != 0};
 }
 
-static void after_allocate(const Edge* edge, const Registers* registers, const void* data)
+// A pinned object is aligned, and the words that this skips count as its own.
+static void after_allocate(const Edge* edge, const Registers* registers, const void* is_pinned)
 {
+   enum { MOST_SKIPPED = 64 };
+   static Addr pinned_end;
    NewObject* object = &pending[thread_running()];
-   if (registers && survivors_are_followed() && (object->address = guest_result(registers)))
-      VG_(addToXA)(by_runtime, object);
+   if (!registers || !survivors_are_followed() || !(object->address = guest_result(registers)))
+      return;
+   if (is_pinned) {
+      UWord skipped = object->address - pinned_end;
+      pinned_end = object->address + object->words * sizeof(UWord);
+      object->words += skipped <= MOST_SKIPPED ? skipped / sizeof(UWord) : 0;
+   }
+   VG_(addToXA)(by_runtime, object);
 }
 
 static Bool is_allocator(const Function* function)
@@ -117,7 +126,8 @@ static void on_edge(Edge* edge, const Registers* registers)
 {
    static const Hook hook = {"runtime allocates", HOOK_HEAP, before_allocate, after_allocate};
    if (edge->is_entry && is_allocator(edge->callee) && !is_allocator(edge->spot->function))
-      edge_add_hook(edge, &hook, NULL);
+      edge_add_hook(edge, &hook,
+                    lookup_function_matches(edge->callee, "allocatePinned") ? edge : NULL);
 }
 
 void ghc_allocations_visit(void (*visit)(NewObject object))

@@ -10,8 +10,9 @@
 static const Binary* binary;
 static Addr is_major, oldest_collected, megablocks, address_space; // the runtime's variables
 static XArray *aging, *still_aging;                                // NewObject
+static Addr black_hole;
 static GuestWindow window;
-static Moment now, last_collection;
+static Moment now;       // of the last collection
 static Bool is_all_live; // the last collection took in the whole heap
 static XArray* listed;   // BlockRecord
 
@@ -30,18 +31,28 @@ ALWAYS_INLINE Trace follow(Addr* object)
    return TRACED_BY_COPY;
 }
 
+// A thunk that is being evaluated is copied without its fields.
+ALWAYS_INLINE UWord words_traced(Addr object, UWord words, Trace trace)
+{
+   return trace == TRACED_BY_COPY && guest_window_covers(&window, object, sizeof(Addr)) &&
+                *(const Addr*)object == black_hole
+             ? 2
+             : words;
+}
+
 static Trace judge(BlockRecord* record)
 {
    Addr object = record->address;
    Trace trace = follow(&object);
    record->address = object;
+   record->words = (UInt)words_traced(object, record->words, trace);
    return trace;
 }
 
 static BlockRecord record_of(NewObject object)
 {
-   return (BlockRecord){object.address,  last_collection, (UInt)object.words,
-                        object.site->id, False,           object.is_counted};
+   return (BlockRecord){object.address,  now,   (UInt)object.words,
+                        object.site->id, False, object.is_counted};
 }
 
 static void judge_young(NewObject object)
@@ -57,7 +68,7 @@ static void judge_young(NewObject object)
       return;
    }
    if (trace != TRACED_NOT)
-      survivors_trace_young(object.site, object.words, trace);
+      survivors_trace_young(object.site, words_traced(object.address, object.words, trace), trace);
    if (block->generation_number == 0) {
       VG_(addToXA)(still_aging, &object);
    } else {
@@ -95,7 +106,6 @@ static void after_copying(const Edge* edge, const Registers* registers, const vo
    XArray* spent = aging;
    aging = still_aging;
    array_clear(still_aging = spent);
-   last_collection = now;
    if (is_all_live && survivors_are_followed())
       survey_after_whole_collection();
 }
@@ -227,6 +237,7 @@ void ghc_offer_sites(Runtime* runtime)
       survivors_decline(runtime, why);
    if (why || !survivors_begin(runtime, &heap))
       return;
+   black_hole = binary_address_of(binary, "stg_BLACKHOLE_info");
    is_major = variable_named("major_gc");
    oldest_collected = variable_named("N");
    megablocks = variable_named("mblocks_allocated");

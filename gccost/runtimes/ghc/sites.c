@@ -4,34 +4,42 @@
 #include "runtimes/ghc/names.h"
 #include "runtimes/heap_events.h"
 
-// GHC lays out a function's local closures, which have no symbols, just before it.
-static HChar* top_level_name(const Function* function)
+// A new string. A worker, $wf, is the body of the user's f.
+static HChar* name_in_source(const Symbol* symbol)
 {
-   enum { MOST_PASSED = 64 };
-   const Binary* binary = function->binary;
-   const Symbol* symbol = binary_symbols_from(binary, function->linked.start);
-   for (UInt n = 0; symbol != binary_symbols_end(binary) && n < MOST_PASSED; symbol++, n++) {
-      HChar* name = symbol->is_code ? ghc_readable_name(symbol->name) : NULL;
-      if (name)
-         return name;
-      if (function->name && text_starts_with(function->name, "stg_"))
-         break;
-   }
-   return text_format("%s", function->name ? function->name : "(no name)");
-}
-
-// A worker, $wf, is the body of the user's f.
-static void drop_worker_mark(HChar* name)
-{
-   HChar* mark = VG_(strstr)(name, ".$w");
+   HChar* name = symbol && symbol->is_code ? ghc_readable_name(symbol->name) : NULL;
+   HChar* mark = name ? VG_(strstr)(name, ".$w") : NULL;
    if (mark)
       VG_(memmove)(mark + 1, mark + 3, VG_(strlen)(mark + 3) + 1);
+   return name;
+}
+
+// Only what a module exports has a symbol. GHC puts other code before the function that uses it.
+static HChar* name_of_local_code(const Function* function, Bool has_line)
+{
+   enum { MOST_PASSED = 64 };
+   const Symbol* symbol = binary_symbols_from(function->binary, function->linked.start);
+   HChar* next = NULL;
+   for (UInt n = 0; !next && symbol != binary_symbols_end(function->binary) && n < MOST_PASSED; n++)
+      next = name_in_source(symbol++);
+   if (!next)
+      return text_format("(no name)");
+   HChar* own = next;
+   while (*own >= 'A' && *own <= 'Z' && VG_(strchr)(own, '.'))
+      own = VG_(strchr)(own, '.') + 1;
+   own[-1] = '\0';
+   HChar* name =
+      has_line ? text_format("%s.(local)", next) : text_format("%s.(near %s)", next, own);
+   VG_(free)(next);
+   return name;
 }
 
 static Site* new_site(Function* function, Position position, const HChar* made)
 {
-   HChar* owner = top_level_name(function);
-   drop_worker_mark(owner);
+   HChar* owner = name_in_source(function->symbol);
+   if (!owner)
+      owner = function->name ? text_format("%s", function->name)
+                             : name_of_local_code(function, position.line > 0);
    HChar* name = text_make_printable(text_format("%s [%s]", owner, made));
    Spot* spot = code_new_spot(function, position);
    site_assign(spot, name, position, NULL);

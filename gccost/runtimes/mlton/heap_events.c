@@ -99,6 +99,11 @@ static void count_young(const YoungObject* young)
 static void judge_young(const YoungObject* young)
 {
    Trace trace = trace_of(&young->object);
+   if (UNLIKELY(survivors_have_shut_down())) { // the last census has counted it
+      if (trace != FOUND_DEAD)
+         survivors_trace_young(young->site, young->object.words, trace);
+      return;
+   }
    count_young(young);
    if (trace == FOUND_DEAD)
       return;
@@ -134,6 +139,7 @@ static void judge_whole_heap(void)
    judge_nursery();
 }
 
+// Every collection begins with a call for a minor one, which may do nothing.
 static void before_collecting(const Edge* edge, const Registers* registers, const void* data)
 {
    if (!survivors_are_followed())
@@ -201,9 +207,23 @@ static void follow_slide(void)
    before.is_marked = False;
 }
 
-static Addr start_after_major; // of the heap, before it is resized
+static void keep_in_place(const YoungObject* young)
+{
+   count_young(young);
+   promote(young, young->object.address);
+}
 
-// A major collection is over, and the space that it copied from is still there.
+// Without room for a minor collection, the nursery simply joins the old generation.
+static void keep_nursery(void)
+{
+   if (before.has_nursery && !mlton_nursery_visit(before.frontier, keep_in_place))
+      survivors_give_up(OBSTACLE_UNEXPECTED_HEAP, UNEXPECTED);
+   before.has_nursery = False;
+}
+
+static Addr start_before_resizing; // of the heap, or 0
+
+// Any major collection is over, and the space that it copied from is still there.
 static void before_resizing(const Edge* edge, const Registers* registers, const void* data)
 {
    if (!survivors_are_followed())
@@ -212,30 +232,23 @@ static void before_resizing(const Edge* edge, const Registers* registers, const 
       follow_slide();
    else if (is_under_way(COPYING) && !before.is_major)
       judge_whole_heap();
-   else
+   else if (start_before_resizing)
       return;
-   start_after_major = mlton_space->start;
+   else
+      keep_nursery();
+   start_before_resizing = mlton_space->start;
 }
 
-static void keep_in_place(const YoungObject* young)
-{
-   count_young(young);
-   promote(young, young->object.address);
-}
-
-// Resizing may have moved the whole heap. Without room for a minor collection, the nursery may
-// simply have joined the old generation.
+// Resizing may have moved the whole heap.
 static void before_new_nursery(const Edge* edge, const Registers* registers, const void* data)
 {
    if (!survivors_are_followed())
       return;
-   Addr shift = start_after_major ? mlton_space->start - start_after_major : 0;
+   Addr shift = start_before_resizing ? mlton_space->start - start_before_resizing : 0;
    for (UWord i = 0; shift && i < block_records.count; i++)
       block_record(i)->address += shift;
-   start_after_major = 0;
-   if (before.has_nursery && !mlton_nursery_visit(before.frontier, keep_in_place))
-      survivors_give_up(OBSTACLE_UNEXPECTED_HEAP, UNEXPECTED);
-   before.has_nursery = False;
+   start_before_resizing = 0;
+   keep_nursery();
    known_old_bytes = mlton_space->old_bytes;
 }
 
@@ -357,8 +370,8 @@ static const struct {
    {"GC_init", {"heap is made", HOOK_HEAP, NULL, after_start}},
    {"GC_collect", {"collection is asked for", HOOK_HEAP, before_request, after_request}},
    {"GC_sequenceAllocate", {"large sequence", HOOK_HEAP, NULL, after_sequence}},
-   {"performGC", {"collection", HOOK_HEAP, before_collecting, after_collecting}},
-   {"minorCheneyCopyGC", {"minor collection", HOOK_HEAP, NULL, after_minor}},
+   {"performGC", {"collection", HOOK_HEAP, NULL, after_collecting}},
+   {"minorCheneyCopyGC", {"minor collection", HOOK_HEAP, before_collecting, after_minor}},
    {"threadInternalObjptr", {"marking ends", HOOK_HEAP, before_threading, NULL}},
    {"resizeHeap", {"major collection ends", HOOK_HEAP, before_resizing, NULL}},
    {"resizeHeapSecondary", {"major collection ends", HOOK_HEAP, before_resizing, NULL}},

@@ -188,6 +188,8 @@ static void flush(Bool may_trace)
    if (!has_shut_down)
       survey_at_flush(may_trace && heap->can_walk());
    survivors_settle(survivors_take_work(), (Culprit){NULL});
+   if (heap->flush)
+      heap->flush();
 }
 
 static double no_overhead(void)

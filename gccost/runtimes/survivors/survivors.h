@@ -18,6 +18,7 @@ typedef struct {
    PageUse (*use_of_page)(Addr page); // as in HeapControl
    Bool (*can_walk)(void);            // now, for a dump or at exit
    void (*forget)(void);              // in a forked child: drops the blocks that have no record
+   void (*flush)(void);               // settles any work that it has put off; may be NULL
    UInt most_per_word;                // instructions, for a traced word
    Bool copies;
    const HChar* why_no_lines; // NULL if sites have them
