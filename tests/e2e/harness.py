@@ -119,7 +119,8 @@ class Profile:
             if total := columns.get(f"Gc{event}"):
                 assert columns[f"Caused{event}"] == total
                 assert sum(site[f"caused_{event}"] for site in report["sites"]) == total
-                assert sum(reason["cost"][event] for reason in report["reasons"]) == total
+                if report["runtime"]["name"] == "ocaml":
+                    assert sum(reason["cost"][event] for reason in report["reasons"]) == total
         for function in report["functions"]:
             caused = function["self"]["CausedIr"], function["inclusive"]["CausedIr"]
             assert caused[0] <= caused[1] <= columns["GcIr"], function

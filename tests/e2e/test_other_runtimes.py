@@ -19,7 +19,9 @@ def generations(result):
 
 def assert_measures_only_roles(result, *roles):
     assert [role for role in roles if result.role(role) == 0] == []
-    assert result.json["sites"] is result.json["stubs"] is result.json["findings"] is None
+    assert result.json["stubs"] is None
+    if result.json["runtime"]["name"] not in ("ghc", "cpython"):
+        assert result.json["sites"] is result.json["findings"] is None
     assert result.json["notes"]
 
 

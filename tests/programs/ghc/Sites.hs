@@ -25,10 +25,10 @@ size n (Link _ rest) = n `seq` size (n + 1) rest
 
 -- Every so many rounds, the chain is dropped.
 rounds :: Int -> Int -> IO ()
-rounds count lifetime = do
+rounds n_rounds lifetime = do
   chain <- newIORef End
   total <- newIORef 0
-  forM_ [1 .. count] $ \n -> do
+  forM_ [1 .. n_rounds] $ \n -> do
     modifyIORef' total (+ length (churn (20 + n `mod` 2) []))
     modifyIORef' chain (if n `mod` lifetime == 0 then const End else keep 10)
   print =<< liftM2 size (readIORef total) (readIORef chain)
@@ -42,8 +42,16 @@ others = do
     putMVar done $! foldr (+) 0 (churn 100000 [])
   print =<< liftM2 (+) (takeMVar done) (takeMVar done)
 
+count :: (IORef Int -> (Int -> Int) -> IO ()) -> IO ()
+count modify = do
+  total <- newIORef 0
+  forM_ [1 .. 600000] $ \n -> modify total (+ n)
+  print =<< readIORef total
+
 main :: IO ()
 main = getArgs >>= \arguments -> case arguments of
   ["leak"] -> rounds 60000 maxBound
+  ["lazy"] -> count modifyIORef
+  ["strict"] -> count modifyIORef'
   ["others"] -> others
   _ -> rounds 120000 3000

@@ -6,12 +6,12 @@ Their cost has two factors: the data that each one marks, and whatever makes the
 
 from collections.abc import Iterator
 
-from ...profile.heap import NO_OWNER, WORD_BYTES, Site
+from ...profile.heap import BYTECODE, NO_OWNER, WORD_BYTES, Site
 from ...profile.holders import Container
 from ...profile.ids import Cause
 from ...profile.model import Profile
-from ...text import count, percent, size
-from ..costs import LEAST_BLAMELESS_INSTRUCTIONS, caused_by, is_a_fifth, matters, worst_site
+from ...text import percent, size
+from ..costs import LEAST_BLAMELESS_INSTRUCTIONS, caused_by, is_a_fifth, matters
 from ..finding import Diagnosis
 from .blocks import by_callee, words_of
 from .memory import heap_slack, is_growing, leaks_roots
@@ -19,6 +19,7 @@ from .settings import NEVER_COMPACT, NO_FAULT, in_force, set_to
 
 _FEWEST_CYCLES = 2
 _MOST_MARKING = 0.6  # of the marked words, for arrays of integers
+_LEAST_SCANNING = 0.25  # of the run. Natively it is fast, and Bytes are slower to index
 _NEARLY_ALL = 0.9
 _FEW_FREED, _NEXT_TO_NONE_FREED = 0.25, 0.1  # of the words that cycles keep
 _LEAST_SHARE, _LEAST_SHARE_IF_FREE = 0.2, 0.15  # of the run
@@ -32,7 +33,9 @@ _UNSCANNED = (
     "Keep the integers in Bytes, with Bytes.get_int64_ne and its kin, or in a Bigarray. "
     "The collector scans neither. If they are empty slots, such as None, make the array smaller."
 )
-_EMPTY_TABLE = {"Stdlib.Hashtbl.create": "The table is empty. Create it small; it grows by itself."}
+_EMPTY_TABLE = {
+    r"Stdlib\.Hashtbl\.create": "The table is nearly empty. Create it small; it grows by itself."
+}
 
 
 def _phase(name: str, profile: Profile) -> int:
@@ -53,16 +56,18 @@ def _owned(profile: Profile) -> list[Site]:
 
 
 def _pacer(profile: Profile) -> tuple[Cause, Site]:
-    sites = _owned(profile)
-    cause = max(_PACING, key=lambda each: caused_by(sites, each))
-    return cause, worst_site(sites, cause)
+    causes = [site.causes for site in _owned(profile)]
+    cause = max(_PACING, key=lambda each: sum([costs.get(each, 0) for costs in causes]))
+    return cause, max(_owned(profile), key=lambda site: site.causes.get(cause, 0))
 
 
 def _paced_by(profile: Profile) -> str:
     cause, site = _pacer(profile)
+    if site.id.function == BYTECODE:
+        return f"The cycles are paced by {_PACING[cause]}."
     is_most = 2 * site.causes[cause] > caused_by(_owned(profile), cause)
     lead = "mostly from" if is_most else "led by"
-    return f"They are paced by {_PACING[cause]}, {lead} {site.id.located}."
+    return f"The cycles are paced by {_PACING[cause]}, {lead} {site.id.located}."
 
 
 def _holder_of(site: Site, profile: Profile) -> Container | None:
@@ -80,14 +85,17 @@ def _holder_of(site: Site, profile: Profile) -> Container | None:
 def scanned_integers(profile: Profile) -> Iterator[Diagnosis]:
     if not (marking := _marking(profile)):
         return
-    assert profile.heap and profile.evidence
-    marked, cycles = profile.heap.words("marked"), profile.evidence.all_cycles.number
+    assert profile.heap
+    marked = profile.heap.words("marked")
     sites = [
         site
         for site in _owned(profile)
-        if words_of([site], "marked_integer") > _NEARLY_ALL * words_of([site], "marked")
+        if (words := site.words["marked_integer"])
+        and words > _NEARLY_ALL * words_of([site], "marked")
     ]
     if words_of(sites, "marked_integer") < _MOST_MARKING * marked:
+        return
+    if marking * words_of(sites, "marked") < _LEAST_SCANNING * profile.total["Ir"] * marked:
         return
     for site in sites:
         words = words_of([site], "marked")
@@ -96,9 +104,8 @@ def scanned_integers(profile: Profile) -> Iterator[Diagnosis]:
                 site.id,
                 words,
                 cost,
-                f"{count(cycles, 'major cycle')} scan its {size(WORD_BYTES * words // cycles)} of "
-                f"arrays and find no pointer: {percent(words, marked)} of all marking. "
-                + _paced_by(profile),
+                f"Major cycles scan {size(WORD_BYTES * words)} of its arrays in all, and find next "
+                f"to no pointers: {percent(words, marked)} of all marking. " + _paced_by(profile),
                 by_callee(site.id, _EMPTY_TABLE, profile) or _UNSCANNED,
                 holder=_holder_of(site, profile),
             )
@@ -124,10 +131,10 @@ def kept_custom_blocks(profile: Profile) -> Iterator[Diagnosis]:
     assert profile.evidence
     cycles, (cause, site) = profile.evidence.all_cycles, _pacer(profile)
     live, made = words_of([site], "peak_live"), words_of([site], "promoted", "major")
-    if cause == Cause.PRESSURE and site.block and live >= _NEARLY_ALL * made > 0:
-        blocks = live // max(site.block.words, 1)
+    if cause == Cause.PRESSURE and site.promoted_block and live >= _NEARLY_ALL * made > 0:
+        blocks = live // max(site.promoted_block.words, 1)
         message = (
-            f"{count(cycles.number, 'major cycle')} are paced by {_PACING[cause]} from this line, "
+            f"Major cycles are paced by {_PACING[cause]} from this line, "
             f"which made {_share_of_marking(site, profile)} of what they mark. They free little: "
             f"{'all' if live >= made else 'nearly all'} {blocks:,} are live."
         )
@@ -161,16 +168,17 @@ def fruitless_cycles(profile: Profile) -> Iterator[Diagnosis]:
     if heap_slack(profile) or _pacer(profile)[0] == Cause.PRESSURE:
         return
     cycles = profile.evidence.all_cycles
-    data = max(_owned(profile), key=lambda site: words_of([site], "marked"))
+    data = max(_owned(profile), key=lambda site: site.words["marked"] or 0)
     holder = _holder_of(data, profile)
-    held = f" Holder: {holder.held_by}." if holder else ""
+    held = f"; its holder is {holder.held_by}" if holder else ""
+    maker = f" This line made {_share_of_marking(data, profile)} of what they mark{held}."
     yield Diagnosis(
         data.id,
         cycles.marked_words,
         cost,
-        f"{count(cycles.number, 'major cycle')} mark {size(WORD_BYTES * cycles.marked_words)} in "
-        f"all, and free {size(WORD_BYTES * cycles.freed_words)}. This line made "
-        f"{_share_of_marking(data, profile)} of what they mark.{held} {_paced_by(profile)}",
+        f"Major cycles mark {size(WORD_BYTES * cycles.marked_words)} in all, and free "
+        f"{size(WORD_BYTES * cycles.freed_words)}.{'' if data.id.function == BYTECODE else maker} "
+        + _paced_by(profile),
         _fewer_cycles(overhead, cycles.freed_words, profile),
         holder=holder,
         saving=saving,

@@ -81,6 +81,10 @@ def places_by_id(reading: Reading) -> dict[int, Place]:
     return reading.places
 
 
+def _read_block(entry: Record | None, reading: Reading) -> Block | None:
+    return Block(reading.id("block", entry["kind"]), number(entry["words"])) if entry else None
+
+
 def _read_site(record: Record, reading: Reading) -> Site:
     words = {key: number_or_none(record[key]) for key in LIFE_COUNTS}
     words |= {key: number(record[key]) for key in WORD_COUNTS}
@@ -88,11 +92,12 @@ def _read_site(record: Record, reading: Reading) -> Site:
     causes = {reading.id("cause", key): number(n) for key, n in record.get("causes", {}).items()}
     stub = reading.function(record["stub"]).name if "stub" in record else None
     caused = _read_work(record["caused"])
-    made = record.get("block")
-    block = Block(reading.id("block", made["kind"]), number(made["words"])) if made else None
+    block = _read_block(record.get("block"), reading)
+    promoted = _read_block(record.get("promoted_block"), reading)
+    major = _read_block(record.get("major_block"), reading)
     times = number(record.get("last_allocated", 0)), number(record.get("last_promoted", 0))
     place = places_by_id(reading)[record["id"]]
-    return Site(place, caused, words, Counter(causes), stub, block, *times)
+    return Site(place, caused, words, Counter(causes), stub, block, promoted, major, *times)
 
 
 def _read_reason(record: Record, reading: Reading) -> Reason:
@@ -113,6 +118,10 @@ def _read_point(record: Record, places: dict[int, Place], stacks: Stacks) -> Hea
     words = number_or_none(record["heap"]), number(record["live"])
     time = number_or_none(record.get("time"))
     return HeapPoint(*when, *words, sites, time, read_live_paths(record, stacks))
+
+
+def _has_haskell_line(site: Site) -> bool:
+    return bool(site.id.line) and (site.id.file or "").endswith(("hs", "hsc"))
 
 
 def _read(opening: Record, reading: Reading) -> Heap | None:
@@ -137,6 +146,8 @@ def _read(opening: Record, reading: Reading) -> Heap | None:
                 heap.reasons.append(_read_reason(record, reading))
             case "heap":
                 heap.history.append(_read_point(record, places, stacks))
+    if runtime and runtime.name == "ghc" and not any(_has_haskell_line(s) for s in heap.sites):
+        notes.append("Sites have no lines. Compile with -g for them.")
     # A line is recorded once in its own function, and once more where that was inlined.
     heap.sites = add_sites(heap.sites)
     return heap
@@ -164,6 +175,8 @@ def add_sites(sites: list[Site]) -> list[Site]:
             sum((site.causes for site in group), Counter()),
             next((site.stub for site in group if site.stub), None),
             max(group, key=lambda s: (s.words["allocated"] or 0) + (s.words["major"] or 0)).block,
+            max(group, key=lambda s: s.words["promoted"] or 0).promoted_block,
+            max(group, key=lambda s: s.words["major"] or 0).major_block,
             max(site.last_allocated for site in group),
             max(site.last_promoted for site in group),
         )
@@ -283,6 +296,8 @@ def _as_json(profile: Profile) -> Json:
             "caused_LLm": site.caused.get("LLm"),
             "causes": site.causes,
             "block": site.block and site.block._asdict(),
+            "promoted_block": site.promoted_block and site.promoted_block._asdict(),
+            "major_block": site.major_block and site.major_block._asdict(),
             "via": [
                 {**line._asdict(), "caused_Ir": sum(path.caused for path in paths)}
                 for line, paths in heap.package_lines(site.id)
