@@ -35,6 +35,7 @@ static Addr tail; // the word that points to the last of generation 0
 static Addr half_tracked;
 static void (*observer)(void);
 static double blocks_per_sample;
+static Site* interpreters_site; // for what it makes with no Python code running
 
 ALWAYS_INLINE Note** region_of(Addr object)
 {
@@ -140,7 +141,7 @@ static void on_track(Addr object)
    if (words == 0)
       return;
    Spot* spot = python_current_spot();
-   Site* site = spot ? spot_site(spot) : site_with_id(0);
+   Site* site = spot ? spot_site(spot) : interpreters_site;
    Note* note = note_of(object);
    displace(note);
    words = VG_MIN(words, MOST_NOTED_WORDS);
@@ -166,6 +167,11 @@ static void on_tail_store(Addr links)
       return;
    if (guest_pointer_at(links + LINKS_BYTES) != 0)
       on_track(links + LINKS_BYTES);
+}
+
+void python_adopt_early_container(UWord record)
+{
+   block_record(record)->site = interpreters_site->id;
 }
 
 Addr python_half_tracked(void)
@@ -196,6 +202,9 @@ void python_containers_start(Addr first_generation, void (*new_observer)(void))
    tail = first_generation + sizeof(Addr);
    observer = new_observer;
    regions = core_map_zeroed(sizeof(Note*) << (ADDRESS_BITS - REGION_BITS));
+   Spot* spot = code_new_spot(function_root(), function_root()->position);
+   site_assign(spot, "(the interpreter)", spot->position, NULL);
+   interpreters_site = spot_site(spot);
 }
 
 void python_containers_init(const Binary* interpreter)

@@ -23,6 +23,9 @@ enum { NO_RECORD = -1 };
 // Of a container that is known to exist. Makes its record, or brings its size up to date.
 Word python_record_container(Addr object);
 
+// Of one that was made before any Python code ran.
+void python_adopt_early_container(UWord record);
+
 // Of what may be any word. NO_RECORD unless a container that has a record is still there.
 Word python_record_at(Addr object);
 

@@ -161,6 +161,8 @@ static void begin(Addr its_interpreter)
       return;
    python_graph_init(generations);
    python_containers_start(generations, offer_safe_point);
+   for (UInt generation = 0; generation <= OLDEST_GENERATION; generation++)
+      python_visit_list(python_generation(generation), python_adopt_early_container);
    survey_observe(after_walk);
    collections_declare_objects(own, True);
 }

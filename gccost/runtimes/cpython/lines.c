@@ -179,13 +179,6 @@ static Addr innermost_frame(ThreadId tid)
    for (Addr frame = first, depth = 0; frame && depth < DEEPEST;                                   \
         frame = guest_pointer_at(frame + python_layout.frame_caller), depth++)
 
-static Spot* with_site(Spot* spot)
-{
-   if (UNLIKELY(spot && !spot_site(spot)))
-      site_assign(spot, NULL, spot->position, NULL);
-   return spot;
-}
-
 // Returns its spot. Of hidden frames, such as those of importing, the outermost says most.
 static Spot* find_charged(Addr* charged)
 {
@@ -202,13 +195,15 @@ static Spot* find_charged(Addr* charged)
       if (best == USERS)
          break;
    }
-   return with_site(spot);
+   return spot;
 }
 
 Spot* python_current_spot(void)
 {
    Addr frame;
-   return find_charged(&frame);
+   Spot* spot = find_charged(&frame);
+   Bool is_new = spot && !(spot_site(spot) && spot_site(spot)->first.context);
+   return UNLIKELY(is_new) ? python_current_culprit().spot : spot;
 }
 
 Culprit python_current_culprit(void)
@@ -228,18 +223,21 @@ Culprit python_current_culprit(void)
          calls[count++] = (__typeof__(calls[0])){line->source, line->spot};
    }
    // A recursion is cut down to each function's outermost frame.
-   Spot* caller = NULL;
+   Spot* caller = code_whole_spot(function_root());
    for (n_built++; count-- > 0;) {
       Source* source = calls[count].source;
       Bool is_reentry = source->last_seen_in == n_built;
       if (is_reentry && (count > 0 || caller->function == source->function))
          continue;
-      if (caller)
-         culprit.context = context_with_call(
-            culprit.context, edge_interpreted(caller, source->function), is_reentry);
+      culprit.context =
+         context_with_call(culprit.context, edge_interpreted(caller, source->function), is_reentry);
       source->last_seen_in = n_built;
       caller = calls[count].spot;
    }
+   if (culprit.spot && !spot_site(culprit.spot))
+      site_assign(culprit.spot, NULL, culprit.spot->position, culprit.context);
+   else if (culprit.spot && !spot_site(culprit.spot)->first.context)
+      spot_site(culprit.spot)->first = culprit;
    return culprit;
 }
 

@@ -2,11 +2,11 @@
 #include "runtimes/cpython/objects.h"
 
 static const PythonLayout layouts[] = {
-   {"3.11", 11, 56, 8, 32, 48, 69, 72, 72, 184, 48},
-   {"3.12", 12, 56, 0, 0, 8, 70, 72, 68, 192, 40},
-   {"3.13", 13, 72, -1, 0, 8, 70, 72, 68, 200, 40},
-   {"3.14", 14, 72, -1, 0, 8, 74, 80, 68, 208, 40},
-   {"3.15", 15, 72, -1, 0, 8, 74, 80, 68, 208, 40},
+   {"3.11", 11, 56, 8, 32, 48, 69, 72, 72, 184, 48, 48},
+   {"3.12", 12, 56, 0, 0, 8, 70, 72, 68, 192, 40, 48},
+   {"3.13", 13, 72, -1, 0, 8, 70, 72, 68, 200, 40, 48},
+   {"3.14", 14, 72, -1, 0, 8, 74, 80, 68, 208, 40, 48},
+   {"3.15", 15, 72, -1, 0, 8, 74, 80, 68, 208, 40, 40},
 };
 
 // These are the same in all of them.
@@ -27,7 +27,6 @@ enum {
    DEQUE_FIRST_BLOCK = 24,
    DEQUE_FIRST_INDEX = 40,
    DEQUE_BLOCK_ITEMS = 64,
-   MODULE_NAME = 48,
    STRING_STATE = 32,
 };
 
@@ -315,7 +314,7 @@ Addr python_module_dictionary(Addr object)
 
 Addr python_module_name(Addr module)
 {
-   return guest_pointer_at(module + MODULE_NAME);
+   return guest_pointer_at(module + python_layout.module_name);
 }
 
 // A file's name may have lone surrogates, which stand for bytes that are not UTF-8.

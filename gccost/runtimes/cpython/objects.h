@@ -14,7 +14,7 @@ typedef struct {
    Int frame_in_cframe; // if that leads to a _PyCFrame first; otherwise -1
    UInt frame_code, frame_caller, frame_owner, frame_slots;
    UInt code_first_line, code_instructions;
-   UInt ascii_text;
+   UInt ascii_text, module_name;
 } PythonLayout;
 
 extern PythonLayout python_layout;

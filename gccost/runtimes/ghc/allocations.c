@@ -141,7 +141,7 @@ void ghc_allocations_visit(void (*visit)(NewObject object))
          UWord first = guest_pointer_at(object.address);
          object.words = ghc_variable_words(first & 1 ? first - 1 : object.address);
       }
-      Made* made = &maker->site->traits.made[maker->type.kind];
+      Made* made = &maker->site->traits.made[ROUTE_NONE][maker->type.kind];
       *made = (Made){made->blocks + 1, made->words + object.words};
       visit(object);
    }

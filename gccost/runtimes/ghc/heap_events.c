@@ -4,7 +4,7 @@
 #include "heap/walker.h"
 #include "runtimes/described/lookup.h"
 #include "runtimes/ghc/allocations.h"
-#include "runtimes/ghc/closures.h"
+#include "runtimes/ghc/sites.h"
 #include "runtimes/survivors/survivors.h"
 
 static const Binary* binary;
@@ -79,6 +79,8 @@ static void judge_young(NewObject object)
 
 static void judge_new(NewObject object)
 {
+   if (UNLIKELY(!object.site->first.context))
+      ghc_site_find_context(object.site);
    object.site->last_allocated = now;
    judge_young(object);
 }
@@ -244,6 +246,7 @@ void ghc_offer_sites(Runtime* runtime)
    address_space = variable_named("mblock_address_space");
    aging = NEW_ARRAY(NewObject);
    still_aging = NEW_ARRAY(NewObject);
+   ghc_sites_init();
    ghc_allocations_init(runtime->binary);
    edges_observe(STAGE_READ, on_edge);
 }

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 #include "runtimes/ghc/sites.h"
 
+#include "runtimes/ghc/info_map.h"
 #include "runtimes/ghc/names.h"
 #include "runtimes/heap_events.h"
 
@@ -34,9 +35,33 @@ static HChar* name_of_local_code(const Function* function, Bool has_line)
    return name;
 }
 
-static Site* new_site(Function* function, Position position, const HChar* made)
+static XArray* contexts; // const Context*, by function id
+
+static void on_edge(Edge* edge, const Registers* registers)
 {
-   HChar* owner = name_in_source(function->symbol);
+   const Context** first = ARRAY_SLOT(const Context*, contexts, edge->callee->id);
+   if (!*first && edge->spot->function->jumps && edge->spot == edge->spot->function->whole_spot)
+      *first = context_with_call(context_current(), edge, False);
+}
+
+void ghc_site_find_context(Site* site)
+{
+   site->first.context = *ARRAY_SLOT(const Context*, contexts, site->function->id);
+}
+
+void ghc_sites_init(void)
+{
+   contexts = NEW_ARRAY(const Context*);
+   edges_observe(STAGE_READ, on_edge);
+}
+
+// `mapped` may be NULL.
+static Site* new_site(Function* function, Position position, const Provenance* mapped,
+                      const HChar* made)
+{
+   HChar* owner = mapped && mapped->label[0] ? text_format("%s.%s", mapped->module, mapped->label)
+                                             : name_in_source(function->symbol);
+   position = mapped ? mapped->position : position;
    if (!owner)
       owner = function->name ? text_format("%s", function->name)
                              : name_of_local_code(function, position.line > 0);
@@ -54,7 +79,9 @@ Site* ghc_site_of_allocation(Placement place, Addr instruction, Addr info, Closu
       [BLOCK_RECORD] = "constructor", [BLOCK_CLOSURE] = "function", [BLOCK_THUNK] = "thunk",
       [BLOCK_STRING] = "array",       [BLOCK_ARRAY] = "array",      [BLOCK_ABSTRACT] = "variable"};
    HChar* constructor = type.kind == BLOCK_RECORD ? ghc_constructor_name(info) : NULL;
-   Site* site = new_site(place.function, position_of(instruction),
+   Provenance mapped;
+   Bool is_mapped = ghc_find_provenance(place.function->binary, info, &mapped);
+   Site* site = new_site(place.function, position_of(instruction), is_mapped ? &mapped : NULL,
                          constructor ? constructor : words_for[type.kind]);
    VG_(free)(constructor);
    return site;
@@ -89,9 +116,11 @@ Site* ghc_site_of_primitive(const Edge* call, Addr resumption)
    if (function_is_named(caller, "threadStackOverflow"))
       site = site_of_stacks();
    else if (resumption && binary_mapping_at(resumption).binary == caller->binary)
-      site = new_site(function_at(resumption).function, position_of(resumption), "array");
+      site = new_site(function_at(resumption).function, position_of(resumption), NULL, "array");
    else
       site = heap_control->site_of(call->spot);
+   if (site->function == caller && !site->first.context)
+      site->first.context = context_current()->caller;
    *known = (__typeof__(*known)){call, resumption, site};
    return site;
 }

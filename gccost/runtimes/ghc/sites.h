@@ -8,6 +8,11 @@
 #include "heap/sites.h"
 #include "runtimes/ghc/closures.h"
 
+void ghc_sites_init(void);
+
+// A site is made as its code is translated, which may be before the call graph has its function.
+void ghc_site_find_context(Site* site);
+
 // For the instruction that stores an object's first word.
 Site* ghc_site_of_allocation(Placement place, Addr instruction, Addr info, ClosureType type);
 

@@ -44,9 +44,9 @@ static void count_block(Site* site, const MltonObject* object)
                                      [MLTON_SEQUENCE] = BLOCK_ARRAY,
                                      [MLTON_STACK] = BLOCK_STACK,
                                      [MLTON_WEAK] = BLOCK_EPHEMERON};
-   if (site->traits.made[BLOCK_RECORD].blocks > 0) // the rest have the same shape
+   if (site->traits.made[ROUTE_NONE][BLOCK_RECORD].blocks > 0) // the rest have the same shape
       return;
-   Made* made = &site->traits.made[kinds[mlton_type(object->type)->tag]];
+   Made* made = &site->traits.made[ROUTE_NONE][kinds[mlton_type(object->type)->tag]];
    *made = (Made){made->blocks + 1, made->words + object->words};
 }
 

@@ -29,6 +29,7 @@ typedef struct {
 } Maker;
 
 static XArray *marks, *stacks; // Mark, YoungStack
+static XArray* contexts;       // const Context*, by function id: the first in which each allocated
 static VgHashTable* makers;
 static Addr sampled_up_to, call_began;
 
@@ -58,6 +59,7 @@ static NOINLINE Maker* find_maker(UWord key, Function* function, UInt type_index
    if (maker)
       return maker;
    const MltonType* type = mlton_type(type_index);
+   function = type->tag == MLTON_STACK ? function_root() : function;
    maker = NEW(Maker);
    *maker = (Maker){{NULL, key}, code_new_spot(function, function->position)};
    VG_(HT_add_node)(makers, maker);
@@ -65,7 +67,8 @@ static NOINLINE Maker* find_maker(UWord key, Function* function, UInt type_index
    HChar* name = type->tag == MLTON_STACK      ? text_format("(the stack)")
                  : function == function_root() ? NULL
                                                : text_format("%s [%s]", function->name, shape);
-   site_assign(maker->spot, name, function->position, NULL);
+   site_assign(maker->spot, name, function->position,
+               *ARRAY_SLOT(const Context*, contexts, function->id));
    spot_site(maker->spot)->is_stack = type->tag == MLTON_STACK;
    VG_(free)(name);
    VG_(free)(shape);
@@ -97,6 +100,13 @@ Addr mlton_nursery_end(void)
    return VG_MAX(last_mark()->start, mlton_frontier());
 }
 
+static void enter(Function* function)
+{
+   const Context** first = ARRAY_SLOT(const Context*, contexts, function->id);
+   *first = *first ? *first : site_context_now();
+   current = function;
+}
+
 // A store may only look like that of a header. It then names the right function, or is outside the
 // part of the nursery that is being filled.
 static void mark(Addr start, Addr end, Function* function)
@@ -108,7 +118,8 @@ static void mark(Addr start, Addr end, Function* function)
    }
    if (start < last_mark()->start || start >= mlton_space->start + mlton_space->bytes)
       return;
-   Mark new = {start, current = function, .moment = last_mark()->moment,
+   enter(function);
+   Mark new = {start, function, .moment = last_mark()->moment,
                .is_counted = counters.counting != 0};
    if (end > next_sample) {
       words_until_sample -= (Long)((end - sampled_up_to) / sizeof(UWord));
@@ -158,7 +169,7 @@ static void before_access(IRSB* block, Placement place, const Instruction* instr
 
 static void before_runtime(const Edge* edge, const Registers* registers, const void* data)
 {
-   current = edge->spot->function;
+   enter(edge->spot->function);
    call_began = mlton_frontier();
    if (survivors_are_followed())
       mark(call_began, call_began, current);
@@ -238,6 +249,7 @@ void mlton_nursery_init(void)
 {
    static const Instrumenter instrumenter = {.before_access = before_access};
    marks = NEW_ARRAY(Mark);
+   contexts = NEW_ARRAY(const Context*);
    stacks = NEW_ARRAY(YoungStack);
    makers = VG_(HT_construct)("gccost.makers");
    current = function_root();

@@ -147,7 +147,10 @@ def _read(opening: Record, reading: Reading) -> Heap | None:
             case "heap":
                 heap.history.append(_read_point(record, places, stacks))
     if runtime and runtime.name == "ghc" and not any(_has_haskell_line(s) for s in heap.sites):
-        notes.append("Sites have no lines. Compile with -g for them.")
+        notes.append(
+            "Sites have no lines. Compile with -g for them, or in GHC 9.10 with "
+            "-finfo-table-map -fdistinct-constructor-tables."
+        )
     # A line is recorded once in its own function, and once more where that was inlined.
     heap.sites = add_sites(heap.sites)
     return heap
