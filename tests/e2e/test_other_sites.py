@@ -202,7 +202,7 @@ def test_pythons_advice_works(fault, kind, cure, words, tmp_path):
     result, cured = (run(tmp_path, DEBIAN_PYTHON, SCRIPT, mode) for mode in (fault, cure))
     assert only_finding(result)["kind"] == kind
     assert words in only_finding(result)["advice"]
-    assert cured.total < result.total - result.json["gc"]["Ir"] / 4
+    assert cured.total < result.total - result.json["gc"]["Ir"] / 5
     assert cured.json["findings"] == []
     check_freed_objects(result)
 

@@ -72,7 +72,7 @@ class Copying(NamedTuple):
     def message(self) -> str:
         share = percent(caused_by([self.site], Cause.PROMOTION), self.cost)
         return (
-            f"Collections copy {size(self.copied)} in all, though at most {size(self.live)} is "
+            f"Collections copy {size(self.copied)} in all, though about {size(self.live)} is "
             f"live. This site causes {share} of that cost."
         )
 
@@ -85,4 +85,8 @@ def costly_copying(profile: Profile) -> Copying | None:
     if cost < LEAST_BLAMELESS_INSTRUCTIONS or not is_a_fifth(cost, profile):
         return None
     site = max(heap.sites, key=lambda site: caused_by([site], Cause.PROMOTION))
-    return Copying(cost, site, heap.words("copied") * WORD_BYTES, heap.all_words * WORD_BYTES, peak)
+    copied = heap.words("copied") * WORD_BYTES
+    # A run may have no major collection but its last, and what one collection copies is live too.
+    counts = profile.collections or {}
+    mean = copied // max((counts.get("minor") or 0) + (counts.get("major") or 0), 1)
+    return Copying(cost, site, copied, heap.all_words * WORD_BYTES, max(peak, mean))

@@ -127,7 +127,7 @@ def _cycles(profile: Profile) -> Iterator[Diagnosis]:
         f"{work.message} This line made most of what died after a collection saw it, {died}.",
         "Break the cycle, with a weakref for the link back or by clearing it when done. "
         "Reference counts then free the objects at once.",
-        saving=work.cost // 3,  # the freeing itself remains
+        saving=work.cost // 4,  # the freeing itself remains
     )
 
 
