@@ -49,7 +49,6 @@ def test_every_kind_of_collection_is_counted_as_mlton_does(build, codegen, mlton
         assert result.role(phase) > 0, phase
     assert result.role("mark") == result.inclusive("dfsMarkObjptrFun")
     assert result.role("alloc") > 0
-    assert result.json["sites"] is None
     assert_behaves_natively(result, command, tmp_path)
 
 

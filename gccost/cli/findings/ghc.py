@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: GPL-2.0-or-later
-"""The advice for GHC. docs/runtimes.md has the rules."""
+"""The advice for GHC. docs/sites-elsewhere.md has the rules."""
 
 from collections.abc import Iterator
 
@@ -11,9 +11,9 @@ from .finding import Diagnosis, Rule
 
 _MIB = 2**20
 _STILL_PROMOTED = 800  # thousandths of the work; a program usually ends by reading its data
-_NURSERIES = 16, 32, 64, 128  # MiB
+_NURSERIES = 16, 32  # MiB; a larger one loses more in the caches than it saves
 _LEAST_SAVING = 3  # times fewer bytes copied
-_LEAST_COPIED = 0.2  # of what is allocated; below that, a nursery that fits the cache wins
+_LEAST_COPIED = 0.3  # of what is allocated; below that, a nursery that fits the cache wins
 
 
 def _is_thunks(rise: Rise) -> bool:
@@ -54,7 +54,7 @@ def _promotion(profile: Profile) -> Iterator[Diagnosis]:
         return
     for nursery in _NURSERIES:
         at_most = 2 * copying.live * copying.allocated / (nursery * _MIB)
-        if _LEAST_SAVING * at_most <= copying.copied and 4 * nursery * _MIB <= copying.allocated:
+        if _LEAST_SAVING * at_most <= copying.copied and 2 * nursery * _MIB <= copying.copied:
             yield Diagnosis(
                 copying.site.id,
                 None,

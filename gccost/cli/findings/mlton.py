@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: GPL-2.0-or-later
-"""The advice for MLton. docs/runtimes.md has the rules."""
+"""The advice for MLton. docs/sites-elsewhere.md has the rules."""
 
 from collections.abc import Iterator
 
@@ -16,10 +16,7 @@ from .finding import Diagnosis, Rule
 _STILL_ALLOCATES = 900
 _RECENT = 500
 _MOSTLY_KEPT = 0.7
-_LEAST_COPIES = 8  # of the most that is live
-_FEWEST_COLLECTIONS = 16
-_ADVISED_RATIO = 24  # of the heap to its live data; the default is 8
-_LARGEST_RATIO = 12  # that is taken for the default
+_LEAST_COPIES = 8  # of each word that survives
 
 
 def _lasts(rise: Rise) -> bool:
@@ -58,20 +55,19 @@ def _growth(profile: Profile) -> Iterator[Diagnosis]:
 
 
 def _live_data(profile: Profile) -> Iterator[Diagnosis]:
-    copying, heap = costly_copying(profile), profile.memory and profile.memory.peak_heap_words
-    collections = (profile.collections or {}).get("major") or 0
-    if not (copying and heap) or collections < _FEWEST_COLLECTIONS:
+    """Minor collections pay only if little survives them. Otherwise they are slower natively."""
+    copying, counts = costly_copying(profile), profile.collections or {}
+    if not (copying and profile.heap) or counts.get("minor"):
         return
-    is_default = heap * WORD_BYTES <= _LARGEST_RATIO * copying.live
-    if is_default and copying.copied >= _LEAST_COPIES * copying.live:
+    entered = (profile.heap.words("promoted") + profile.heap.words("major")) * WORD_BYTES
+    if copying.copied >= _LEAST_COPIES * max(entered, copying.live):
         yield Diagnosis(
             copying.site.id,
             None,
             copying.cost,
             copying.message,
-            f"Run with @MLton live-ratio {_ADVISED_RATIO} --, for a third as many collections. "
-            f"The heap then takes about {size(_ADVISED_RATIO * copying.live)}.",
-            saving=2 * copying.cost // 3,
+            "Run with @MLton copy-generational-ratio 100.0 --. Minor collections then leave old "
+            "data where it is.",
         )
 
 
