@@ -38,13 +38,18 @@ class Rise(NamedTuple):
         )
 
 
-def rises(profile: Profile) -> Iterator[Rise]:
-    """The largest first."""
+def rises(profile: Profile) -> list[Rise]:
+    """The largest first. An entry may be several objects, so their sizes count together."""
+    found = list(_rises_of_any_size(profile))
+    return found if sum(rise.bytes for rise in found) >= _LEAST_BYTES else []
+
+
+def _rises_of_any_size(profile: Profile) -> Iterator[Rise]:
     heap = profile.heap or Heap()
     # GHC collects once more as it shuts down.
     points = [p for p in heap.history if p.cycle is not None and (p.time or 0) < 999]
     most = max((point.live_words for point in points), default=0)
-    least = max(_LEAST_BYTES / WORD_BYTES, _LEAST_SHARE * most)
+    least = _LEAST_SHARE * max(most, _LEAST_BYTES / WORD_BYTES)
     large = (site for site in heap.sites if (site.words["peak_live"] or 0) >= least)
     for site in sorted(large, key=lambda site: -(site.words["peak_live"] or 0)):
         words = [point.sites[site.id] for point in points]

@@ -103,12 +103,13 @@ def _live_data(profile: Profile) -> Iterator[Diagnosis]:
     ):
         return
     live = (profile.memory.peak_live_bytes if profile.memory else None) or 0
+    site = max(work.sites, key=lambda site: caused_by([site], Cause.PROMOTION))
+    stays = 2 * site.died_before_end("died_promoted") <= (site.words["promoted"] or 0)
     lead = "Call"
-    if work.freed * _OBJECT_BYTES <= _HARMLESS_GARBAGE * live:
+    if stays and work.freed * _OBJECT_BYTES <= _HARMLESS_GARBAGE * live:
         lead += " gc.disable() before this data is built, and gc.freeze() and gc.enable() after."
         lead += " Or call"
     advice = f"{lead} gc.set_threshold({_THRESHOLD:_}) at the start, for fewer collections."
-    site = max(work.sites, key=lambda site: caused_by([site], Cause.PROMOTION))
     share = percent(caused_by([site], Cause.PROMOTION), work.cost)
     message = f"{work.message} This line's containers cause {share} of that cost."
     yield Diagnosis(site.id, work.examined, work.cost, message, advice)

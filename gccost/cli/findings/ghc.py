@@ -3,26 +3,31 @@
 
 from collections.abc import Iterator
 
+from ..profile.heap import WORD_BYTES
 from ..profile.ids import BlockKind
 from ..profile.model import Profile
 from ..text import size
 from .copying import Rise, costly_copying, rises
+from .explicit import explicit_collection
 from .finding import Diagnosis, Rule
 
 _MIB = 2**20
 _STILL_PROMOTED = 800  # thousandths of the work; a program usually ends by reading its data
+_LEAST_THUNKS = 1 / 3  # of the live data
 _NURSERIES = 16, 32  # MiB; a larger one loses more in the caches than it saves
 _LEAST_SAVING = 3  # times fewer bytes copied
 _LEAST_COPIED = 0.3  # of what is allocated; below that, a nursery that fits the cache wins
 
 
 def _is_thunks(rise: Rise) -> bool:
-    return rise.site.block is not None and rise.site.block.kind == BlockKind.THUNK
+    """A table whose values are lazy has one thunk for each entry, and is mostly the table."""
+    is_much = rise.bytes >= _LEAST_THUNKS * rise.points[-1].live_words * WORD_BYTES
+    return is_much and rise.site.block is not None and rise.site.block.kind == BlockKind.THUNK
 
 
 def _growth(profile: Profile) -> Iterator[Diagnosis]:
     """Thunks keep what they mention, so with them the rest is a symptom."""
-    found = list(rises(profile))
+    found = rises(profile)
     for rise in filter(_is_thunks, found):
         yield Diagnosis(
             rise.site.id,
@@ -69,5 +74,6 @@ def _promotion(profile: Profile) -> Iterator[Diagnosis]:
 
 RULES = (
     Rule("growth", "live data keeps rising", _growth, severity="memory", is_leak=True),
+    explicit_collection("performGC"),
     Rule("promotion", "objects are copied, and then die", _promotion, gives_way_to=("growth",)),
 )

@@ -106,11 +106,14 @@ Word python_record_container(Addr object)
 
 static UWord n_kept;
 
+// Garbage in a cycle is dead, but a collection has yet to examine it. So it keeps its site, and is
+// not counted again.
 static Trace judge(BlockRecord* record)
 {
    Note* note = record->address ? note_of(record->address) : NULL;
    if (note && record->is_dead)
-      *note = (Note){0};
+      *note = (Note){{YOUNG, False, False, record->born, VG_MIN(record->words, MOST_NOTED_WORDS),
+                      record->site}};
    if (!note || record->is_dead)
       return FOUND_DEAD;
    note->index = n_kept++;

@@ -67,6 +67,14 @@ static void offer_safe_point(void)
       survey_at_safe_point(False);
 }
 
+// PyMem_Realloc(memory, bytes). A program may fill a list without making any container.
+static void before_growing(const Edge* edge, const Registers* registers, const void* data)
+{
+   enum { LARGE_BYTES = 1 << 16 };
+   if (guest_argument(registers, 1) >= LARGE_BYTES)
+      offer_safe_point();
+}
+
 static void on_collection(const Runtime* runtime, Long generation)
 {
    if (runtime != own || !survivors_are_followed() || is_incremental || generation < 0 ||
@@ -201,11 +209,14 @@ static void on_edge(Edge* edge, const Registers* registers)
    static const Hook increment = {"increment", HOOK_HEAP, before_increment, NULL};
    static const Hook region = {"region", HOOK_HEAP, before_region, NULL};
    static const Hook last = {"last census", HOOK_SURVEY, before_last_collection, NULL};
+   static const Hook growing = {"list grows", HOOK_SURVEY, before_growing, NULL};
    const Function* callee = edge->callee;
    if (callee->binary != own->binary || !collections_edge_is_call(edge))
       return;
    if (function_is_named(callee, "_PyEval_EvalFrameDefault"))
       edge_add_hook(edge, &code, NULL);
+   if (function_is_named(callee, "PyMem_Realloc"))
+      edge_add_hook(edge, &growing, NULL);
    if (function_is_named(callee, "PyGC_Collect"))
       edge_add_hook(edge, &last, NULL);
    if (is_collector(callee))

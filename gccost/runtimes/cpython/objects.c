@@ -160,9 +160,10 @@ static UWord frame_slots(Addr frame)
    return (UWord)VG_MIN(stack + locals, LARGEST_BODY);
 }
 
+// Its basic size ends where the frame's slots begin.
 static Addr frame_of(Addr generator, const Type* type)
 {
-   return generator + type->bytes - (python_layout.minor >= 14 ? python_layout.frame_slots : 0);
+   return generator + type->bytes - python_layout.frame_slots;
 }
 
 static UWord words_outside(Addr object, const Type* type)
@@ -288,7 +289,7 @@ void python_scan(Addr object, void (*visit)(Addr word))
       break;
    case GENERATOR:
       python_scan_frame(frame_of(object, type), visit);
-      return;
+      break;
    case TUPLE:
       scan_words(object + (python_layout.minor >= 14 ? 4 : 3) * WORD, length, visit);
       first = type->bytes;

@@ -15,6 +15,7 @@ static GuestWindow window;
 static Moment now;       // of the last collection
 static Bool is_all_live; // the last collection took in the whole heap
 static XArray* listed;   // BlockRecord
+static Culprit asker;
 
 // Blocks that are not collected, and large objects that survive, are said to be evacuated.
 ALWAYS_INLINE Trace follow(Addr* object)
@@ -115,7 +116,20 @@ static void after_copying(const Edge* edge, const Registers* registers, const vo
 static void after_collection(const Edge* edge, const Registers* registers, const void* data)
 {
    if (survivors_are_followed())
-      survivors_settle(survivors_take_work(), (Culprit){NULL});
+      survivors_settle(survivors_take_work(), asker);
+   asker.spot = NULL;
+}
+
+static void before_request(const Edge* edge, const Registers* registers, const void* data)
+{
+   if (survivors_are_followed())
+      asker = (Culprit){ghc_spot_of_request(edge), site_context_now()};
+}
+
+// Shutting down may wait for other threads, for however long. That is none of the program's work.
+static void before_exit(const Edge* edge, const Registers* registers, const void* data)
+{
+   work_pause();
 }
 
 static void on_other_collector(const Edge* edge, const Registers* registers, const void* why)
@@ -135,6 +149,10 @@ static void on_edge(Edge* edge, const Registers* registers)
    static const Hook collected = {"collection ends", HOOK_METER, NULL, after_collection};
    static const Hook other = {"other collector", HOOK_HEAP, on_other_collector, NULL};
    static const Hook freed = {"last census", HOOK_HEAP, before_heap_is_freed, NULL};
+   static const Hook request = {"collection is asked for", HOOK_HEAP, before_request, NULL};
+   static const Hook ending = {"program ends", HOOK_HEAP, before_exit, NULL};
+   static const HChar* const requests[] = {"performGC", "performMajorGC", "performBlockingMajorGC",
+                                           NULL};
    const Function* callee = edge->callee;
    if (callee->binary != binary || !edge->is_entry)
       return;
@@ -142,6 +160,10 @@ static void on_edge(Edge* edge, const Registers* registers)
       edge_add_hook(edge, &copied, NULL);
    else if (function_is_named(callee, "GarbageCollect"))
       edge_add_hook(edge, &collected, NULL);
+   else if (callee->name && text_is_among(callee->name, requests) && edge->spot->function->jumps)
+      edge_add_hook(edge, &request, NULL);
+   else if (function_is_named(callee, "shutdownHaskellAndExit"))
+      edge_add_hook(edge, &ending, NULL);
    else if (function_is_named(callee, "freeStorage"))
       edge_add_hook(edge, &freed, NULL);
    else if (function_is_named(callee, "nonmovingAllocate") ||

@@ -15,12 +15,36 @@ static HChar* name_in_source(const Symbol* symbol)
    return name;
 }
 
-// Only what a module exports has a symbol. GHC puts other code before the function that uses it.
+// Whether the code has a jump into the range, or an address in it.
+static Bool refers_to(const Symbol* symbol, const Binary* binary, Range linked)
+{
+   enum { SHORT_JUMP = 0xeb };
+   for (Addr at = symbol->address; at < symbol->address + symbol->size; at++) {
+      Long wide, narrow, before;
+      if (!guest_read_integer(at + binary->bias, -4, &wide) ||
+          !guest_read_integer(at + binary->bias, -1, &narrow) ||
+          !guest_read_integer(at + binary->bias - 1, 1, &before))
+         return False;
+      if (range_contains(linked, (Addr)wide) ||
+          (at + 4 <= symbol->address + symbol->size && wide != 0 &&
+           range_contains(linked, at + 4 + wide)) ||
+          (before == SHORT_JUMP && range_contains(linked, at + 1 + narrow)))
+         return True;
+   }
+   return False;
+}
+
+// Only what a module exports has a symbol. GHC puts other code before the function that uses it,
+// but for a loop that has been floated out of one, which may follow it.
 static HChar* name_of_local_code(const Function* function, Bool has_line)
 {
    enum { MOST_PASSED = 64 };
    const Symbol* symbol = binary_symbols_from(function->binary, function->linked.start);
-   HChar* next = NULL;
+   const Symbol* earlier = symbol != binary_symbols_from(function->binary, 0) ? symbol - 1 : NULL;
+   Bool is_earliers = earlier && symbol != binary_symbols_end(function->binary) &&
+                      refers_to(earlier, function->binary, function->linked) &&
+                      !refers_to(symbol, function->binary, function->linked);
+   HChar* next = is_earliers ? name_in_source(earlier) : NULL;
    for (UInt n = 0; !next && symbol != binary_symbols_end(function->binary) && n < MOST_PASSED; n++)
       next = name_in_source(symbol++);
    if (!next)
@@ -55,22 +79,28 @@ void ghc_sites_init(void)
    edges_observe(STAGE_READ, on_edge);
 }
 
+// C's start-up code ends with a symbol that has no size, and so takes in the first module's code.
+static Bool has_own_name(const Function* function)
+{
+   return function->name && !function_is_named(function, "frame_dummy");
+}
+
 // `mapped` may be NULL.
-static Site* new_site(Function* function, Position position, const Provenance* mapped,
+static Spot* new_spot(Function* function, Position position, const Provenance* mapped,
                       const HChar* made)
 {
    HChar* owner = mapped && mapped->label[0] ? text_format("%s.%s", mapped->module, mapped->label)
                                              : name_in_source(function->symbol);
    position = mapped ? mapped->position : position;
    if (!owner)
-      owner = function->name ? text_format("%s", function->name)
-                             : name_of_local_code(function, position.line > 0);
+      owner = has_own_name(function) ? text_format("%s", function->name)
+                                     : name_of_local_code(function, position.line > 0);
    HChar* name = text_make_printable(text_format("%s [%s]", owner, made));
    Spot* spot = code_new_spot(function, position);
    site_assign(spot, name, position, NULL);
    VG_(free)(name);
    VG_(free)(owner);
-   return spot_site(spot);
+   return spot;
 }
 
 Site* ghc_site_of_allocation(Placement place, Addr instruction, Addr info, ClosureType type)
@@ -81,10 +111,21 @@ Site* ghc_site_of_allocation(Placement place, Addr instruction, Addr info, Closu
    HChar* constructor = type.kind == BLOCK_RECORD ? ghc_constructor_name(info) : NULL;
    Provenance mapped;
    Bool is_mapped = ghc_find_provenance(place.function->binary, info, &mapped);
-   Site* site = new_site(place.function, position_of(instruction), is_mapped ? &mapped : NULL,
+   Spot* spot = new_spot(place.function, position_of(instruction), is_mapped ? &mapped : NULL,
                          constructor ? constructor : words_for[type.kind]);
    VG_(free)(constructor);
-   return site;
+   return spot_site(spot);
+}
+
+Spot* ghc_spot_of_request(const Edge* call)
+{
+   static XArray* spots; // Spot*, by function id
+   Function* caller = call->spot->function;
+   spots = spots ? spots : NEW_ARRAY(Spot*);
+   Spot** spot = ARRAY_SLOT(Spot*, spots, caller->id);
+   if (!*spot)
+      *spot = new_spot(caller, call->spot->position, NULL, "collection");
+   return *spot;
 }
 
 static Site* site_of_stacks(void)
@@ -116,7 +157,8 @@ Site* ghc_site_of_primitive(const Edge* call, Addr resumption)
    if (function_is_named(caller, "threadStackOverflow"))
       site = site_of_stacks();
    else if (resumption && binary_mapping_at(resumption).binary == caller->binary)
-      site = new_site(function_at(resumption).function, position_of(resumption), NULL, "array");
+      site = spot_site(
+         new_spot(function_at(resumption).function, position_of(resumption), NULL, "array"));
    else
       site = heap_control->site_of(call->spot);
    if (site->function == caller && !site->first.context)

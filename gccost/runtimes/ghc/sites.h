@@ -19,4 +19,7 @@ Site* ghc_site_of_allocation(Placement place, Addr instruction, Addr info, Closu
 // For what the runtime allocates, such as an array. `resumption` is where Haskell code will go on.
 Site* ghc_site_of_primitive(const Edge* call, Addr resumption);
 
+// For a call of the runtime that asks for a collection. It has a site.
+Spot* ghc_spot_of_request(const Edge* call);
+
 #endif
