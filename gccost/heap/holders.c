@@ -387,16 +387,12 @@ Holders holders_find(const XArray* young)
    return holders;
 }
 
-void holders_find_results(Holders* holders, const Holders* earlier)
+void holders_find_results(Holders* holders, ULong (*most_local_words)(UInt site))
 {
-   if (!holders->containers || !earlier->containers)
-      return;
-   FOR_EACH (Container, now, holders->containers)
-      FOR_EACH (const Container, then, earlier->containers)
-         now->is_result |=
-            now->root.kind == ROOT_GLOBAL && then->entries.site == now->entries.site &&
-            (then->root.kind == ROOT_STACK || then->root.kind == ROOT_OUTSIDE || then->is_result) &&
-            2 * then->retained_words >= now->retained_words;
+   if (holders->containers)
+      FOR_EACH (Container, each, holders->containers)
+         each->is_result = each->root.kind == ROOT_GLOBAL && each->entries.words > 0 &&
+                           2 * most_local_words(each->entries.site) >= each->entries.words;
 }
 
 void holders_release(Holders* holders)

@@ -182,8 +182,8 @@ static void find_holders(Holders* holders, Budget* budget)
    if (budget)
       budget->spent += walker.effort + FIXED_EFFORT;
    Holders found = holders_find(young);
-   if (heap->keeps_results)
-      holders_find_results(&found, &at_peak);
+   if (heap->most_local_words)
+      holders_find_results(&found, heap->most_local_words);
    holders_release(holders);
    *holders = found;
    if (holders->containers)

@@ -26,8 +26,10 @@ typedef struct {
    // After a walk: fills in an array by site id, and returns how many stacks it looked at. May be
    // NULL.
    UWord (*count_dropped_stacks)(DroppedStacks* by_site);
-   Bool has_no_edges;  // the graph only marks what is live, so holders are unknown
-   Bool keeps_results; // a script's globals last to the end, however soon it is done with them
+   Bool has_no_edges; // the graph only marks what is live, so holders are unknown
+   // A script's globals last to the end, however soon it is done with them. This gives the most
+   // words of a site that a walk found live, but in no global. It may be NULL.
+   ULong (*most_local_words)(UInt site);
 } SurveyedHeap;
 
 void survey_init(const SurveyedHeap* heap);

@@ -16,6 +16,12 @@ static Marks namespaces;  // modules and their dictionaries
 static XArray* tracked;   // Addr
 static UInt* n_referrers; // by record
 
+typedef struct {
+   ULong now, most;
+} LocalWords;
+
+static XArray* local_words; // by site
+
 Addr python_generation(UInt generation)
 {
    return gc_state_list(generations, generation);
@@ -80,18 +86,21 @@ static void count_referrer(Addr word)
       n_referrers[record]++;
 }
 
-// What is left is garbage in cycles, unless something that is no container refers to it.
-static void reach_from_outside(void)
+static void drain(void)
 {
    void (*keeps_root)(Addr block, Bool is_c) = walker.divert;
    walker.divert = NULL;
    walker_drain();
    walker.divert = keeps_root;
+}
+
+// What is left is garbage in cycles, unless something that is no container refers to it.
+static void reach_from_outside(void)
+{
    SizeT size = (block_records.count + 1) * sizeof(UInt);
    n_referrers = core_map_zeroed(size);
    FOR_EACH (const Addr, object, tracked)
-      if (!walker_has_reached(*object))
-         python_scan(*object, count_referrer);
+      python_scan(*object, count_referrer);
    walker_label_roots((RootLabel){ROOT_OUTSIDE});
    FOR_EACH (const Addr, object, tracked) {
       Word record = walker_has_reached(*object) ? NO_RECORD : python_record_at(*object);
@@ -105,6 +114,35 @@ static void mark_namespace(Addr object)
 {
    marks_set(&namespaces, object);
    marks_set(&walker.marks, object);
+}
+
+// Leaves in `tracked` only those that have not been reached.
+static void drop_reached(void (*note)(Addr object))
+{
+   drain();
+   Addr *first = array_begin(tracked), *kept = first;
+   FOR_EACH (const Addr, object, tracked) {
+      if (!walker_has_reached(*object))
+         *kept++ = *object;
+      else if (note)
+         note(*object);
+   }
+   VG_(dropTailXA)(tracked, VG_(sizeXA)(tracked) - (kept - first));
+}
+
+static void count_local(Addr object)
+{
+   Word index = python_record_at(object);
+   if (index == NO_RECORD)
+      return;
+   LocalWords* words = ARRAY_SLOT(LocalWords, local_words, block_record(index)->site);
+   words->now += block_record(index)->words;
+   words->most = VG_MAX(words->most, words->now);
+}
+
+ULong python_most_local_words(UInt site)
+{
+   return ARRAY_SLOT(LocalWords, local_words, site)->most;
 }
 
 static Bool reach_roots(void)
@@ -124,8 +162,13 @@ static Bool reach_roots(void)
    FOR_EACH (const Addr, object, tracked)
       if (python_module_dictionary(*object))
          reach_globals(*object, python_module_dictionary(*object));
+   drop_reached(NULL);
+   FOR_EACH (LocalWords, words, local_words)
+      words->now = 0;
    python_visit_frames(reach_variables);
+   drop_reached(count_local);
    reach_from_outside();
+   drop_reached(count_local);
    return True;
 }
 
@@ -135,5 +178,6 @@ void python_graph_init(Addr first_generation)
 {
    generations = first_generation;
    tracked = NEW_ARRAY(Addr);
+   local_words = NEW_ARRAY(LocalWords);
    module_names = VG_(newDedupPA)(1 << 16, 1, VG_(malloc), "gccost.modules", VG_(free));
 }

@@ -16,4 +16,7 @@ void python_graph_init(Addr generations);
 Bool python_visit_list(Addr head, void (*visit)(UWord record));
 Addr python_generation(UInt generation);
 
+// As in SurveyedHeap.
+ULong python_most_local_words(UInt site);
+
 #endif

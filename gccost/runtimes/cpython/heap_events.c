@@ -67,7 +67,7 @@ static void offer_safe_point(void)
       survey_at_safe_point(False);
 }
 
-// PyMem_Realloc(memory, bytes). A program may fill a list without making any container.
+// realloc(memory, bytes). A program may fill a list without making any container.
 static void before_growing(const Edge* edge, const Registers* registers, const void* data)
 {
    enum { LARGE_BYTES = 1 << 16 };
@@ -154,13 +154,13 @@ static void forget_nothing(void)
 
 static void begin(Addr its_interpreter)
 {
-   static const SurvivorsHeap heap = {
-      {&python_graph, list_no_young_blocks, no_heap_words, .keeps_results = True},
-      NULL,
-      can_walk,
-      forget_nothing,
-      .flush = settle_marking,
-      .most_per_word = 1000};
+   static const SurvivorsHeap heap = {{&python_graph, list_no_young_blocks, no_heap_words,
+                                       .most_local_words = python_most_local_words},
+                                      NULL,
+                                      can_walk,
+                                      forget_nothing,
+                                      .flush = settle_marking,
+                                      .most_per_word = 1000};
    interpreter = its_interpreter;
    Addr generations = interpreter + gc_state_find_generations(interpreter);
    if (generations == interpreter)
@@ -211,12 +211,13 @@ static void on_edge(Edge* edge, const Registers* registers)
    static const Hook last = {"last census", HOOK_SURVEY, before_last_collection, NULL};
    static const Hook growing = {"list grows", HOOK_SURVEY, before_growing, NULL};
    const Function* callee = edge->callee;
+   if (edge->is_entry && edge->spot->function->binary == own->binary &&
+       function_is_named(callee, "realloc"))
+      edge_add_hook(edge, &growing, NULL);
    if (callee->binary != own->binary || !collections_edge_is_call(edge))
       return;
    if (function_is_named(callee, "_PyEval_EvalFrameDefault"))
       edge_add_hook(edge, &code, NULL);
-   if (function_is_named(callee, "PyMem_Realloc"))
-      edge_add_hook(edge, &growing, NULL);
    if (function_is_named(callee, "PyGC_Collect"))
       edge_add_hook(edge, &last, NULL);
    if (is_collector(callee))
