@@ -387,14 +387,6 @@ Holders holders_find(const XArray* young)
    return holders;
 }
 
-void holders_find_results(Holders* holders, ULong (*most_local_words)(UInt site))
-{
-   if (holders->containers)
-      FOR_EACH (Container, each, holders->containers)
-         each->is_result = each->root.kind == ROOT_GLOBAL && each->entries.words > 0 &&
-                           2 * most_local_words(each->entries.site) >= each->entries.words;
-}
-
 void holders_release(Holders* holders)
 {
    if (holders->containers)

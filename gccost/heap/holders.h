@@ -48,8 +48,6 @@ typedef struct {
 // From the walk that has just been made, which kept its roots. `young` holds a BlockRecord for each
 // block that block_records lacks.
 Holders holders_find(const XArray* young);
-// Sets `is_result` where most of a global's entries were once live without any global.
-void holders_find_results(Holders* holders, ULong (*most_local_words)(UInt site));
 void holders_release(Holders* holders);
 
 #endif

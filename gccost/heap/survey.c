@@ -182,8 +182,9 @@ static void find_holders(Holders* holders, Budget* budget)
    if (budget)
       budget->spent += walker.effort + FIXED_EFFORT;
    Holders found = holders_find(young);
-   if (heap->most_local_words)
-      holders_find_results(&found, heap->most_local_words);
+   if (heap->is_result && found.containers)
+      FOR_EACH (Container, container, found.containers)
+         container->is_result = heap->is_result(container);
    holders_release(holders);
    *holders = found;
    if (holders->containers)

@@ -27,9 +27,7 @@ typedef struct {
    // NULL.
    UWord (*count_dropped_stacks)(DroppedStacks* by_site);
    Bool has_no_edges; // the graph only marks what is live, so holders are unknown
-   // A script's globals last to the end, however soon it is done with them. This gives the most
-   // words of a site that a walk found live, but in no global. It may be NULL.
-   ULong (*most_local_words)(UInt site);
+   Bool (*is_result)(const Container* container); // and so no leak, however it grew; may be NULL
 } SurveyedHeap;
 
 void survey_init(const SurveyedHeap* heap);

@@ -123,7 +123,7 @@ def test_ghc_allocates_and_copies_what_its_statistics_say(linking, flags, haskel
 def test_ghcs_cost_is_on_what_is_copied_and_its_advice_works(haskell, tmp_path):
     result = run(tmp_path, haskell("-g"), "+RTS", "-s", "-A1m")
     guilty = check_the_largest_allocator_is_innocent(result)
-    assert (guilty["function"].split()[-1], guilty["line"]) == ("[Link]", 15)
+    assert (guilty["function"].split()[-1], guilty["line"]) == ("[Link]", 16)
     live = figure(r"([\d,]+) bytes maximum residency", result)
     assert 8 * result.json["memory"]["peak_live_words"] == pytest.approx(live, rel=0.01)
     setting = re.search(r"\+RTS -A\w+", only_finding(result)["advice"])[0]
@@ -146,6 +146,13 @@ def test_thunks_pile_up_unless_the_value_is_evaluated(haskell, tmp_path):
     assert strict.json["findings"] == []
     peaks = [each.json["memory"]["peak_live_words"] for each in (lazy, strict)]
     assert peaks[1] < 0.02 * peaks[0]
+
+
+def test_haskell_that_asks_for_collections(haskell, tmp_path):
+    result = run(tmp_path, haskell("-g"), "ask")
+    assert only_finding(result)["kind"] == "explicit-collection"
+    assert only_finding(result)["function"].endswith(" [collection]")
+    assert run(tmp_path, haskell("-g"), "no-ask").total < 0.1 * result.total
 
 
 @pytest.mark.parametrize("flag", ["-xn", "-c"])
@@ -220,6 +227,44 @@ def test_a_leak_in_python_gets_no_advice_that_would_hide_it(mode, root, words, t
     )
     assert words in finding["advice"]
     assert result.json["holders"][0]["root"]["kind"] == root
+
+
+@pytest.mark.parametrize(("mode", "text"), [("strings", "data = []"), ("interrupted", "seen[n]")])
+def test_a_leak_of_strings_and_one_in_an_interrupted_function(mode, text, tmp_path):
+    result = run(tmp_path, DEBIAN_PYTHON, SCRIPT, mode)
+    assert (only_finding(result)["kind"], only_finding(result)["line"]) == ("growth", line_of(text))
+    assert "Py_DECREF" not in only_finding(result)["advice"]
+
+
+@pytest.mark.parametrize(("mode", "is_frozen"), [("result", True), ("batches", False)])
+def test_only_data_that_stays_is_to_be_frozen(mode, is_frozen, tmp_path):
+    finding = only_finding(run(tmp_path, DEBIAN_PYTHON, SCRIPT, mode))
+    assert finding["kind"] == "live-data"
+    assert ("gc.freeze" in finding["advice"]) == is_frozen
+
+
+@pytest.mark.parametrize("version", ["3.11", "3.13", "3.15"])
+def test_a_generator_holds_its_variables(version, tmp_path):
+    result = run(tmp_path, python_named(version), SCRIPT, "generators")
+    holder = result.json["holders_at_end"][0]
+    assert holder["root"]["module"] == "__main__"
+    # A list is 107 words, and a generator about 25.
+    assert holder["retained_words"] == pytest.approx(2000 * 132, rel=0.03)
+
+
+def test_garbage_in_cycles_keeps_its_line(tmp_path):
+    result = run(tmp_path, DEBIAN_PYTHON, SCRIPT, "garbage")
+    unowned = (s for s in result.json["sites"] if s["function"] == "(no owner)")
+    assert sum(share_of(site, result) for site in unowned) < 0.1
+
+
+def test_code_whose_file_has_no_name(tmp_path):
+    script = (
+        "import atexit, sys; atexit.register(exec, compile('x = [[]]', sys.argv[1], 'exec'), {})"
+    )
+    for name in "", "\u00a0":
+        result = run(tmp_path, DEBIAN_PYTHON, "-c", script, name)
+        assert "<unnamed>" in {site["file"] for site in result.json["sites"]}
 
 
 def test_pythons_paths_are_its_own_calls(tmp_path):

@@ -22,6 +22,7 @@ _HARMLESS_GARBAGE = 0.1  # of the live data
 _THRESHOLD = 100_000
 _LARGEST_YOUNG = 20_000  # objects in each collection; beyond, the threshold has been raised
 _FEWEST_COLLECTIONS = 20
+_LATE = 700  # thousandths of the work; freeing the data takes some of the rest
 
 
 def _is_lost_in_c(container: Container) -> bool:
@@ -49,12 +50,15 @@ def _growth(profile: Profile) -> Iterator[Diagnosis]:
         use = use_of_package(profile, site)
         adder = use.place if use else site
         is_local = container.growth and container.growth.is_local
+        contents = f"It has {count(blocks, 'container')} made by {adder.located}."
+        if blocks == 1:
+            contents = "This is its own table of items."
         yield Diagnosis(
             adder,
             blocks,
             None,
-            f"It has {count(blocks, 'container')} made by {adder.located}. Strings, numbers and "
-            "whatever else the collector does not track come on top of this size.",
+            f"{contents} Strings, numbers and whatever "
+            "else the collector does not track come on top of this size.",
             _growth_advice(container),
             holder=container,
             weight=f"{size(container.bytes)}, and still growing "
@@ -88,6 +92,10 @@ def _costly_work(profile: Profile) -> _Work | None:
     return _Work(cost, sites, examined, freed) if examined else None
 
 
+def _is_kept_to_the_end(site: Site) -> bool:
+    return 2 * (site.words["live_at_exit"] or 0) >= (site.words["peak_live"] or 0)
+
+
 def _live_data(profile: Profile) -> Iterator[Diagnosis]:
     """Either cure would take the one symptom from a leak, so neither is given beside one."""
     work = _costly_work(profile)
@@ -106,6 +114,8 @@ def _live_data(profile: Profile) -> Iterator[Diagnosis]:
     site = max(work.sites, key=lambda site: caused_by([site], Cause.PROMOTION))
     stays = 2 * site.died_before_end("died_promoted") <= (site.words["promoted"] or 0)
     lead = "Call"
+    if stays and site.last_allocated >= _LATE and not _is_kept_to_the_end(site):
+        lead = "This data grew until its function ended, so bound it if you can. If not, call"
     if stays and work.freed * _OBJECT_BYTES <= _HARMLESS_GARBAGE * live:
         lead += " gc.disable() before this data is built, and gc.freeze() and gc.enable() after."
         lead += " Or call"

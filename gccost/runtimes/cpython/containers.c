@@ -35,6 +35,8 @@ static Addr tail; // the word that points to the last of generation 0
 static Addr half_tracked;
 static void (*observer)(void);
 static double blocks_per_sample;
+static Moment last_activity;
+static ULong fills_until;       // in work done, for the last large list that was given room
 static Site* interpreters_site; // for what it makes with no Python code running
 
 ALWAYS_INLINE Note** region_of(Addr object)
@@ -68,12 +70,21 @@ static void displace(Note* note)
    *note = (Note){0};
 }
 
-// A list or a dictionary that has grown is as good as new.
+// A list gains an eighth each time, which lasts for an eighth of its life at a steady pace.
+void python_note_growing_list(void)
+{
+   last_activity = work_now();
+   fills_until = work_done() + work_done() / 8;
+}
+
+// A list or a dictionary that has grown is as good as new. A quiet program may have done that long
+// before it is seen.
 static void resize(BlockRecord* record, UWord words)
 {
    if (words > record->words) {
       Site* site = site_with_id(record->site);
-      site->last_allocated = record->born = work_now();
+      record->born = work_done() <= fills_until ? work_now() : VG_MAX(record->born, last_activity);
+      site->last_allocated = VG_MAX(site->last_allocated, record->born);
       inflow_add_words(site->id, words - record->words);
       heap_listener->major_allocation(site, words - record->words);
    }
@@ -148,7 +159,7 @@ static void on_track(Addr object)
    Note* note = note_of(object);
    displace(note);
    words = VG_MIN(words, MOST_NOTED_WORDS);
-   site->last_allocated = work_now();
+   site->last_allocated = last_activity = work_now();
    *note = (Note){{YOUNG, counters.counting != 0, False, site->last_allocated, words, site->id}};
    survivors_count_young(site, words, note->is_counted);
    if (UNLIKELY((words_until_sample -= TYPICAL_WORDS) < 0)) {

@@ -32,4 +32,7 @@ Word python_record_at(Addr object);
 // Drops the records that the last walk found dead.
 void python_drop_dead_records(void);
 
+// A large list is being given more room.
+void python_note_growing_list(void);
+
 #endif

@@ -16,7 +16,7 @@ void python_graph_init(Addr generations);
 Bool python_visit_list(Addr head, void (*visit)(UWord record));
 Addr python_generation(UInt generation);
 
-// As in SurveyedHeap.
+// The most words of a site that a walk found live, but in no global.
 ULong python_most_local_words(UInt site);
 
 #endif

@@ -14,7 +14,7 @@
 
 static const Runtime* own;
 static Addr interpreter;
-static Bool is_incremental, has_probes;
+static Bool is_incremental, has_probes, has_ended;
 
 // The collection under way.
 static UInt depth; // of calls of the collector, since a finaliser may make another
@@ -71,8 +71,10 @@ static void offer_safe_point(void)
 static void before_growing(const Edge* edge, const Registers* registers, const void* data)
 {
    enum { LARGE_BYTES = 1 << 16 };
-   if (guest_argument(registers, 1) >= LARGE_BYTES)
-      offer_safe_point();
+   if (guest_argument(registers, 1) < LARGE_BYTES)
+      return;
+   offer_safe_point();
+   python_note_growing_list();
 }
 
 static void on_collection(const Runtime* runtime, Long generation)
@@ -152,15 +154,27 @@ static void forget_nothing(void)
 {
 }
 
+// A script's globals last to the end, however soon it is done with what a function built for them.
+// But what sys has from a function is the traceback of an interrupted one. And until the script has
+// ended, one container that C holds may be a variable of a C function.
+static Bool is_result(const Container* container)
+{
+   const HChar* module = (const HChar*)container->root.unit;
+   if (container->root.kind == ROOT_OUTSIDE)
+      return !container->is_group && !has_ended;
+   return container->root.kind == ROOT_GLOBAL && !(module && text_equals(module, "sys")) &&
+          2 * python_most_local_words(container->entries.site) > container->entries.words;
+}
+
 static void begin(Addr its_interpreter)
 {
-   static const SurvivorsHeap heap = {{&python_graph, list_no_young_blocks, no_heap_words,
-                                       .most_local_words = python_most_local_words},
-                                      NULL,
-                                      can_walk,
-                                      forget_nothing,
-                                      .flush = settle_marking,
-                                      .most_per_word = 1000};
+   static const SurvivorsHeap heap = {
+      {&python_graph, list_no_young_blocks, no_heap_words, .is_result = is_result},
+      NULL,
+      can_walk,
+      forget_nothing,
+      .flush = settle_marking,
+      .most_per_word = 1000};
    interpreter = its_interpreter;
    Addr generations = interpreter + gc_state_find_generations(interpreter);
    if (generations == interpreter)
@@ -193,8 +207,10 @@ static void before_python_code(const Edge* edge, const Registers* registers, con
 // Shutting down waits for the threads, runs what atexit has, and then asks for a collection.
 static void before_last_collection(const Edge* edge, const Registers* registers, const void* data)
 {
-   if (survivors_are_followed() && !python_current_spot())
-      survivors_shut_down();
+   if (!survivors_are_followed() || python_current_spot())
+      return;
+   has_ended = True;
+   survivors_shut_down();
 }
 
 static Bool is_collector(const Function* function)

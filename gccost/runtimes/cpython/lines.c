@@ -107,9 +107,22 @@ static HChar* module_of(const HChar* file)
    return module;
 }
 
-static Source* source_of(Addr code, Int first_line)
+// A new string. Generated code may be compiled with no name for its file.
+static HChar* file_of(Addr code)
 {
    HChar* file = python_text(guest_pointer_at(code + CODE_FILE));
+   for (const HChar* at = file; *at; at++)
+      if (VG_(isdigit)(*at) || (VG_(tolower)(*at) >= 'a' && VG_(tolower)(*at) <= 'z'))
+         return file;
+   if (file[0] == '/' && file[VG_(strspn)(file, "./")])
+      return file;
+   VG_(free)(file);
+   return text_format("<unnamed>");
+}
+
+static Source* source_of(Addr code, Int first_line)
+{
+   HChar* file = file_of(code);
    HChar* name = python_text(guest_pointer_at(code + CODE_QUALIFIED_NAME));
    HChar* key = text_format("%s\n%s", file, name);
    Source* source;

@@ -28,6 +28,7 @@ enum {
    DEQUE_FIRST_INDEX = 40,
    DEQUE_BLOCK_ITEMS = 64,
    STRING_STATE = 32,
+   FRAME_DATA = 24,
 };
 
 enum {
@@ -41,7 +42,7 @@ enum {
 
 enum { WORD = sizeof(UWord), LARGEST_BODY = 1 << 16, MOST_BASES = 64 };
 
-typedef enum { OTHER, PLAIN, LIST, TUPLE, DICT, SET, DEQUE, GENERATOR, WEAK, MODULE } Kind;
+typedef enum { OTHER, PLAIN, LIST, TUPLE, DICT, SET, DEQUE, GENERATOR, FRAME, WEAK, MODULE } Kind;
 
 typedef struct {
    Addr address, name;
@@ -83,6 +84,7 @@ static Kind kind_of(Addr type, UWord flags)
                 {"generator", GENERATOR},
                 {"coroutine", GENERATOR},
                 {"async_generator", GENERATOR},
+                {"frame", FRAME},
                 {"weakref.ReferenceType", WEAK},
                 {"module", MODULE}};
    enum { IS_IMMUTABLE = 1 << 8 };
@@ -289,6 +291,10 @@ void python_scan(Addr object, void (*visit)(Addr word))
       break;
    case GENERATOR:
       python_scan_frame(frame_of(object, type), visit);
+      break;
+   case FRAME: // as in a traceback, which takes the variables over when the function is left
+      if (guest_pointer_at(object + FRAME_DATA) == frame_of(object, type))
+         python_scan_frame(frame_of(object, type), visit);
       break;
    case TUPLE:
       scan_words(object + (python_layout.minor >= 14 ? 4 : 3) * WORD, length, visit);

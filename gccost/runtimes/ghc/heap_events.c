@@ -123,7 +123,7 @@ static void after_collection(const Edge* edge, const Registers* registers, const
 static void before_request(const Edge* edge, const Registers* registers, const void* data)
 {
    if (survivors_are_followed())
-      asker = (Culprit){ghc_spot_of_request(edge), site_context_now()};
+      asker = (Culprit){ghc_spot_of_request(edge), context_current()->caller};
 }
 
 // Shutting down may wait for other threads, for however long. That is none of the program's work.

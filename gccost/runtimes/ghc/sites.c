@@ -68,9 +68,10 @@ static void on_edge(Edge* edge, const Registers* registers)
       *first = context_with_call(context_current(), edge, False);
 }
 
+// Code of one name may be several functions.
 void ghc_site_find_context(Site* site)
 {
-   site->first.context = *ARRAY_SLOT(const Context*, contexts, site->function->id);
+   site->first.context = *ARRAY_SLOT(const Context*, contexts, site->first.spot->function->id);
 }
 
 void ghc_sites_init(void)
@@ -139,6 +140,13 @@ static Site* site_of_stacks(void)
    return spot_site(spot);
 }
 
+// Only code that has been reached has a place in the call graph.
+static Bool has_run(Addr code, const Binary* binary)
+{
+   return binary_mapping_at(code).binary == binary &&
+          *ARRAY_SLOT(const Context*, contexts, function_at(code).function->id) != NULL;
+}
+
 Site* ghc_site_of_primitive(const Edge* call, Addr resumption)
 {
    static struct {
@@ -156,12 +164,12 @@ Site* ghc_site_of_primitive(const Edge* call, Addr resumption)
    Site* site;
    if (function_is_named(caller, "threadStackOverflow"))
       site = site_of_stacks();
-   else if (resumption && binary_mapping_at(resumption).binary == caller->binary)
+   else if (resumption && has_run(resumption, caller->binary))
       site = spot_site(
          new_spot(function_at(resumption).function, position_of(resumption), NULL, "array"));
    else
       site = heap_control->site_of(call->spot);
-   if (site->function == caller && !site->first.context)
+   if (site->first.spot->function == caller && !site->first.context)
       site->first.context = context_current()->caller;
    *known = (__typeof__(*known)){call, resumption, site};
    return site;

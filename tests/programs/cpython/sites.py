@@ -50,9 +50,22 @@ def leak(keep):
         keep([n] * 10)
 
 
+def waiting(n):
+    kept = [n] * 100
+    yield
+    yield kept
+
+
+def serve():
+    seen = {}
+    for n in range(100_000):
+        seen[n] = [n] * 10
+    raise TimeoutError
+
+
 history = collections.deque()
 mode = sys.argv[1]
-if mode == "freeze":
+if mode in ("freeze", "garbage"):
     gc.disable()
 if mode == "threshold":
     gc.set_threshold(100_000)
@@ -63,7 +76,21 @@ if mode == "freeze":
     gc.enable()
 if mode == "callers":
     data = callers()
-if mode in ("cycles", "broken"):
+if mode == "result":
+    data = [[[n] for n in range(1000)] for _ in range(700)]
+if mode == "batches":
+    for _ in range(6):
+        data = [[[n]] for n in range(40_000)]
+if mode == "generators":
+    data = list(map(waiting, range(2000)))
+    history.extend(map(next, data))
+if mode == "strings":
+    data = []
+    for _ in range(700_000):
+        data.append("text")
+if mode == "interrupted":
+    serve()
+if mode in ("cycles", "broken", "garbage"):
     cycles(mode == "broken")
 if mode == "leak":
     leak(history.append)

@@ -6,6 +6,7 @@ import Data.Array.IO
 import Data.IORef
 import qualified Data.ByteString as Bytes
 import System.Environment
+import System.Mem (performGC)
 
 data Chain = End | Link !Int !Chain
 
@@ -48,10 +49,18 @@ count modify = do
   forM_ [1 .. 600000] $ \n -> modify total (+ n)
   print =<< readIORef total
 
+holding :: IO () -> IO ()
+holding action = do
+  chain <- newIORef $! keep 10000 End
+  replicateM_ 50 action
+  print . size 0 =<< readIORef chain
+
 main :: IO ()
 main = getArgs >>= \arguments -> case arguments of
   ["leak"] -> rounds 60000 maxBound
   ["lazy"] -> count modifyIORef
   ["strict"] -> count modifyIORef'
   ["others"] -> others
+  ["ask"] -> holding performGC
+  ["no-ask"] -> holding (return ())
   _ -> rounds 120000 3000
