@@ -136,6 +136,7 @@ def test_a_leak_in_haskell(haskell, tmp_path):
     result = run(tmp_path, haskell("-threaded"), "leak")
     assert only_finding(result)["kind"] == "growth"
     assert only_finding(result)["function"].endswith(" [Link]")
+    assert result.json["unchecked"] == []
     assert any("-g" in note for note in result.json["notes"])
 
 

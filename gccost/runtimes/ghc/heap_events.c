@@ -15,6 +15,7 @@ static GuestWindow window;
 static Moment now;       // of the last collection
 static Bool is_all_live; // the last collection took in the whole heap
 static XArray* listed;   // BlockRecord
+static Bool is_ending;
 static Culprit asker;
 
 // Blocks that are not collected, and large objects that survive, are said to be evacuated.
@@ -137,9 +138,11 @@ static void on_other_collector(const Edge* edge, const Registers* registers, con
    survivors_give_up(OBSTACLE_UNKNOWN_LAYOUT, why);
 }
 
-// The last collection is over, and the heap is about to be unmapped.
+// The last collection is over, and the heap is about to be unmapped. Whatever the threaded runtime
+// has allocated since, for its own ending, is dead.
 static void before_heap_is_freed(const Edge* edge, const Registers* registers, const void* data)
 {
+   is_ending = True;
    survivors_shut_down();
 }
 
@@ -214,7 +217,7 @@ static PageUse use_of_page(Addr page)
 
 static Bool can_walk(void)
 {
-   return is_all_live && !ghc_has_allocated();
+   return is_all_live && (is_ending || !ghc_has_allocated());
 }
 
 static void forget(void)
