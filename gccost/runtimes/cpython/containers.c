@@ -15,7 +15,9 @@ typedef union {
       ULong owner : 24; // a path's id if it was sampled, and otherwise a site's
    };
    struct {
-      ULong : 2, index : 62; // of its record
+      ULong : 2, index : 32; // of its record
+      ULong place : 2;       // its word within the grain
+      ULong seen_in : 28;    // the last walk that found it tracked
    };
 } Note;
 
@@ -33,6 +35,7 @@ static const Binary* binary;
 static Note** regions;
 static Addr tail; // the word that points to the last of generation 0
 static Addr half_tracked;
+static UInt walk_number;
 static void (*observer)(void);
 static double blocks_per_sample;
 static Moment last_activity;
@@ -56,10 +59,18 @@ Word python_record_at(Addr object)
 {
    const Note* region = object >> ADDRESS_BITS || object % sizeof(Addr) ? NULL : *region_of(object);
    Note note = region ? region[object % (1 << REGION_BITS) / GRAIN] : (Note){0};
-   return note.status == RECORDED && block_record(note.index)->address == object &&
-                guest_pointer_at(object) != 0 && python_words(object) > 0
+   if (note.status != RECORDED || note.place != object % GRAIN / sizeof(Addr))
+      return NO_RECORD;
+   // One that is not tracked may have been freed.
+   return note.seen_in == walk_number || (block_record(note.index)->address == object &&
+                                          guest_pointer_at(object) != 0 && python_words(object) > 0)
              ? (Word)note.index
              : NO_RECORD;
+}
+
+void python_begin_walk(void)
+{
+   walk_number = walk_number % ((1 << 28) - 1) + 1;
 }
 
 // The container that was here has died. No walk will reach its record.
@@ -109,9 +120,11 @@ Word python_record_container(Addr object)
          (Sampled){path, blocks_per_sample});
       note->status = RECORDED;
       note->index = block_records.count - 1;
+      note->place = object % GRAIN / sizeof(Addr);
    } else if (words != block_record(note->index)->words) {
       resize(block_record(note->index), words);
    }
+   note->seen_in = walk_number;
    return (Word)note->index;
 }
 

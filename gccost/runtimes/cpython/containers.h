@@ -32,6 +32,9 @@ Word python_record_at(Addr object);
 // Drops the records that the last walk found dead.
 void python_drop_dead_records(void);
 
+// Before the lists are visited for a walk, in which alone python_record_at may be used.
+void python_begin_walk(void);
+
 // A large list is being given more room.
 void python_note_growing_list(void);
 

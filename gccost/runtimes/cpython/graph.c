@@ -12,9 +12,9 @@
 
 static Addr generations;
 static DedupPoolAlloc* module_names;
-static Marks namespaces;  // modules and their dictionaries
-static XArray* tracked;   // Addr
-static UInt* n_referrers; // by record
+static Marks namespaces;          // modules and their dictionaries
+static XArray *tracked, *modules; // Addr
+static UInt* n_referrers;         // by record
 
 typedef struct {
    ULong now, most;
@@ -61,6 +61,8 @@ static void note_tracked(UWord record)
 {
    Addr object = block_record(record)->address;
    VG_(addToXA)(tracked, &object);
+   if (python_module_dictionary(object))
+      VG_(addToXA)(modules, &object);
 }
 
 static void reach_globals(Addr module, Addr dictionary)
@@ -147,21 +149,19 @@ ULong python_most_local_words(UInt site)
 
 static Bool reach_roots(void)
 {
+   python_begin_walk();
    marks_clear(&namespaces);
    array_clear(tracked);
+   array_clear(modules);
    for (UInt generation = 0; generation <= PERMANENT_GENERATION; generation++)
       if (!python_visit_list(python_generation(generation), note_tracked))
          return False;
-   FOR_EACH (const Addr, object, tracked) {
-      Addr dictionary = python_module_dictionary(*object);
-      if (dictionary) {
-         mark_namespace(*object);
-         mark_namespace(dictionary);
-      }
+   FOR_EACH (const Addr, module, modules) {
+      mark_namespace(*module);
+      mark_namespace(python_module_dictionary(*module));
    }
-   FOR_EACH (const Addr, object, tracked)
-      if (python_module_dictionary(*object))
-         reach_globals(*object, python_module_dictionary(*object));
+   FOR_EACH (const Addr, module, modules)
+      reach_globals(*module, python_module_dictionary(*module));
    drop_reached(NULL);
    FOR_EACH (LocalWords, words, local_words)
       words->now = 0;
@@ -178,6 +178,7 @@ void python_graph_init(Addr first_generation)
 {
    generations = first_generation;
    tracked = NEW_ARRAY(Addr);
+   modules = NEW_ARRAY(Addr);
    local_words = NEW_ARRAY(LocalWords);
    module_names = VG_(newDedupPA)(1 << 16, 1, VG_(malloc), "gccost.modules", VG_(free));
 }

@@ -98,22 +98,26 @@ static Kind kind_of(Addr type, UWord flags)
    return PLAIN;
 }
 
-// A class may die, and another take its address.
-static const Type* type_of(Addr object)
+static NOINLINE const Type* read_type(Type* type, Addr address, Addr name)
 {
-   static Type recent[512];
    static const Type none;
-   Addr address = guest_pointer_at(object + OBJECT_TYPE);
-   Addr name = guest_pointer_at(address + TYPE_NAME);
-   Type* type = &recent[address / 16 % 509];
-   if (LIKELY(type->address == address && type->name == name))
-      return type;
    UWord flags = guest_pointer_at(address + TYPE_FLAGS);
    UWord bytes = guest_pointer_at(address + TYPE_BASIC_SIZE);
    if (!name || !(flags & IS_CONTAINER) || bytes < OBJECT_BODY || bytes > LARGEST_BODY)
       return &none;
    *type = (Type){address, name, flags, bytes, kind_of(address, flags)};
    return type;
+}
+
+// A class may die, and another take its address.
+ALWAYS_INLINE const Type* type_of(Addr object)
+{
+   static Type recent[1024];
+   Addr address = guest_pointer_at(object + OBJECT_TYPE);
+   Addr name = guest_pointer_at(address + TYPE_NAME);
+   Type* type = &recent[address / 32 % COUNT_OF(recent)];
+   return LIKELY(type->address == address && type->name == name) ? type
+                                                                 : read_type(type, address, name);
 }
 
 static UInt byte_at(Addr address)
@@ -173,8 +177,6 @@ static UWord words_outside(Addr object, const Type* type)
    const DictKeys* keys;
    Addr values;
    switch (type->kind) {
-   case LIST:
-      return guest_pointer_at(object + LIST_ROOM);
    case TUPLE:
       return guest_pointer_at(object + OBJECT_BODY);
    case DEQUE:
@@ -203,7 +205,9 @@ static UWord words_of(Addr object, Bool is_new)
    const Type* type = type_of(object);
    if (type->kind == OTHER)
       return 0;
-   UWord outside = is_new && type->kind == GENERATOR ? 0 : words_outside(object, type);
+   UWord outside = type->kind == LIST                  ? guest_pointer_at(object + LIST_ROOM)
+                   : is_new && type->kind == GENERATOR ? 0
+                                                       : words_outside(object, type);
    UWord before = LINKS_BYTES / WORD + (type->flags & HAS_MANAGED_DICT ? 2 : 0);
    return before + type->bytes / WORD + (outside >> 31 ? 0 : outside); // a list being sorted has -1
 }
@@ -279,6 +283,7 @@ void python_scan(Addr object, void (*visit)(Addr word))
       return;
    case LIST:
       scan_words(guest_pointer_at(object + LIST_ITEMS), length, visit);
+      first = LIST_ROOM + WORD;
       break;
    case DICT:
       scan_dict(object, visit);
@@ -307,7 +312,8 @@ void python_scan(Addr object, void (*visit)(Addr word))
    default:
       break;
    }
-   scan_words(object + first, (type->bytes - first) / WORD, visit);
+   if (first < type->bytes)
+      scan_words(object + first, (type->bytes - first) / WORD, visit);
    if (type->flags & HAS_MANAGED_DICT)
       scan_words(object - 3 * WORD, 1, visit);
    if (values_of(object, type))
