@@ -206,6 +206,29 @@ Addr python_half_tracked(void)
    return half_tracked;
 }
 
+static Bool is_stack_pointer(const IRExpr* value)
+{
+   return value->tag == Iex_Get && value->Iex.Get.offset == OFFSET_STACK_POINTER;
+}
+
+// Tracking stores a plain address. The other writers of a link keep its flags.
+static Bool has_flags(const IRExpr* value)
+{
+   IROp op = value->tag == Iex_Binop ? value->Iex.Binop.op : Iop_INVALID;
+   return op == Iop_Or64 || op == Iop_And64;
+}
+
+// Tracking finds the list through the interpreter, and never by a link or an object's first fields.
+static Bool is_from_a_link(const IRSB* block, const IRExpr* pointer)
+{
+   enum { FIRST_FIELDS = 32 };
+   if (pointer->tag != Iex_Load)
+      return False;
+   Long offset;
+   const IRExpr* base = ir_definition(block, ir_base(block, pointer->Iex.Load.addr, &offset));
+   return base->tag != Iex_Const && !is_stack_pointer(base) && offset >= 0 && offset < FIRST_FIELDS;
+}
+
 // The word is the second of the list's head, which may be addressed from the interpreter's state.
 static void before_access(IRSB* block, Placement place, const Instruction* instruction,
                           const Access* access)
@@ -215,13 +238,13 @@ static void before_access(IRSB* block, Placement place, const Instruction* instr
       return;
    Long offset;
    const IRExpr* base = ir_definition(block, ir_base(block, access->address, &offset));
-   Bool is_on_stack = base->tag == Iex_Get && base->Iex.Get.offset == OFFSET_STACK_POINTER;
-   if (is_on_stack ||
+   if (is_stack_pointer(base) || has_flags(ir_definition(block, access->stored)) ||
+       (offset == sizeof(Addr) && is_from_a_link(block, base)) ||
        (base->tag != Iex_Const && offset != sizeof(Addr) && offset < LEAST_OFFSET_IN_INTERPRETER))
       return;
-   ir_call(block,
-           ir_compare(block, Iop_CmpEQ64, access->address, ir_load(block, ir_pointer(&tail))),
-           on_tail_store, mkIRExprVec_1(access->stored));
+   IRExpr* word = tail ? ir_word(tail) : ir_load(block, ir_pointer(&tail));
+   ir_call(block, ir_compare(block, Iop_CmpEQ64, access->address, word), on_tail_store,
+           mkIRExprVec_1(access->stored));
 }
 
 void python_containers_start(Addr first_generation, void (*new_observer)(void))
