@@ -95,7 +95,7 @@ static UChar new_container(UInt node, Int parent, Bool is_group)
                   .spine_site = site_of[node]};
    VG_(addToXA)(drafts, &draft);
    Word index =
-      VG_(addToXA)(containers, &(Container){parent, site_of[node], is_group, !is_group,
+      VG_(addToXA)(containers, &(Container){parent, site_of[node], is_group, False, !is_group,
                                             is_group ? 0 : own_words[node], nodes[node].born});
    tl_assert(index < 255);
    return (UChar)(index + 1);

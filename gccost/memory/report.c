@@ -10,11 +10,9 @@
 
 enum { PARTS_OF_WORK = 20, SITES_IN_TOTALS = 50 };
 
-static const HChar* const root_ids[N_ROOT_KINDS] = {[ROOT_GLOBAL] = "global",
-                                                    [ROOT_STACK] = "stack",
-                                                    [ROOT_C] = "c_root",
-                                                    [ROOT_FINALISER] = "finaliser",
-                                                    [ROOT_OTHER] = "other"};
+static const HChar* const root_ids[N_ROOT_KINDS] = {
+   [ROOT_GLOBAL] = "global",       [ROOT_STACK] = "stack", [ROOT_C] = "c_root",
+   [ROOT_FINALISER] = "finaliser", [ROOT_OTHER] = "other", [ROOT_OUTSIDE] = "outside"};
 
 static Resident at_end;
 static Bool is_last;
@@ -50,6 +48,7 @@ static void write_memory(Stream* out, const Results* results)
    Resident peak = resident_peak();
    // If the last look failed, as after chroot, the earlier ones say nothing of the peak.
    Bool knows_resident = at_end.total > 0;
+   Bool has_account = is_known && knows_resident && resident_has_account();
    Json json = json_begin_record(out, "memory");
    json_number_if(is_known, &json, "peak_live_words", peaks.live_words);
    json_number_if(is_known, &json, "peak_live_bytes", peaks.live_bytes);
@@ -58,7 +57,7 @@ static void write_memory(Stream* out, const Results* results)
    json_number_if(knows_resident, &json, "peak_resident_bytes", peak.total);
    UWord overhead = is_known ? (UWord)heap_control->space_overhead() : 0;
    json_number_if(overhead > 0, &json, "space_overhead", overhead);
-   if (is_known && knows_resident)
+   if (has_account)
       add_account(&json, peak);
    else
       json_text(&json, "resident", NULL);
@@ -66,7 +65,7 @@ static void write_memory(Stream* out, const Results* results)
    json_number_if(flush != NULL, &json, "live_words", flush ? flush->live_words : 0);
    json_number_if(flush && c_heap, &json, "live_c_bytes", flush ? flush->live_c_bytes : 0);
    json_number_if(knows_resident, &json, "resident_bytes", at_end.total);
-   json_number_if(is_known && knows_resident, &json, "heap_bytes", at_end.major_heap);
+   json_number_if(has_account, &json, "heap_bytes", at_end.major_heap);
    json_close(&json, '}');
    json_end_record(&json);
 }
@@ -164,6 +163,8 @@ static void write_holders(Stream* out, const Holders* holders)
       json_number_if(container->parent != NO_PARENT, &json, "parent", (ULong)container->parent);
       json_number(&json, "site", container->site);
       json_number(&json, "is_group", container->is_group);
+      if (container->is_result)
+         json_number(&json, "is_result", True);
       json_number(&json, "blocks", container->blocks);
       json_number(&json, "own_words", container->own_words);
       json_number(&json, "made", time_part(moment_time(container->made), work_done(), 1001));

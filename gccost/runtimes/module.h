@@ -11,6 +11,7 @@
 // from "not for this runtime".
 typedef enum {
    MEASURES_SITES,     // heap_events.h
+   MEASURES_REASONS,   // the part of it that tells why each collection ran
    MEASURES_STUBS,     // stub_events.h: calls, objects and their fates
    MEASURES_STUB_HEAP, // the rest of it: declarations, copies, roots and finalisers
    N_MEASURES
@@ -25,6 +26,11 @@ typedef struct {
    // Called as `runtime`, the binary with the collector, is loaded. `version` may be NULL. Only one
    // module in a program is attached, since the analyses follow one heap. May be NULL.
    void (*attach)(Binary* runtime, const HChar* version);
+
+   // Called for each measured runtime, if sites are wanted. It may go on to follow the heap with
+   // survivors/survivors.h, which gives way to a module that is attached. May be NULL.
+   void (*offer_sites)(struct Runtime* runtime);
+   Bool counts_others_as_foreign; // their collectors are set aside, rather than added to its own
 
    // Called for each measured runtime whose description finds no way to count. May be NULL.
    void (*count_collections)(struct Runtime* runtime);

@@ -1,7 +1,81 @@
 # SPDX-License-Identifier: GPL-2.0-or-later
-"""The advice for MLton."""
+"""The advice for MLton. docs/sites-elsewhere.md has the rules."""
 
+from collections.abc import Iterator
+
+from ..profile.heap import WORD_BYTES
+from ..profile.holders import Container
+from ..profile.model import Profile
+from ..text import size
+from .copying import Rise, costly_copying, rises
+from .explicit import explicit_collection
 from .ffi import DOUBLE_FREE, LEAK
+from .finding import Diagnosis, Rule
+
+# In thousandths of the work.
+_STILL_ALLOCATES = 900
+_RECENT = 500
+_MOSTLY_KEPT = 0.7
+_LEAST_COPIES = 8  # of each word that survives
+
+
+def _lasts(rise: Rise) -> bool:
+    """The heap grows eightfold, so the last collection may be early. It must then tell much."""
+    time, words = rise.points[-1].time or 0, rise.site.words
+    made = ((words["allocated"] or 0) + (words["major"] or 0)) * WORD_BYTES
+    is_telling = time >= _RECENT or rise.bytes >= _MOSTLY_KEPT * made * time / 1000
+    return rise.is_to_the_end and rise.site.last_allocated >= _STILL_ALLOCATES and is_telling
+
+
+def _holder_of(rise: Rise, profile: Profile) -> Container | None:
+    def its_words(container: Container) -> int:
+        return sum(each.words for each in container.contents if each.site == rise.site.id)
+
+    peak = profile.holders.peak if profile.holders else None
+    holder = max(peak.containers, key=its_words, default=None) if peak else None
+    return holder if holder and its_words(holder) else None
+
+
+def _growth(profile: Profile) -> Iterator[Diagnosis]:
+    """The cells of a list and its items are one finding."""
+    seen: list[Container | None] = []
+    for rise in filter(_lasts, rises(profile)):
+        if (holder := _holder_of(rise, profile)) not in seen:
+            seen.append(holder)
+            yield Diagnosis(
+                rise.site.id,
+                None,
+                None,
+                f"{rise.site.id.located} makes most of it. {rise.message}",
+                "None, if this is the program's result. Otherwise remove or bound the entries.",
+                holder=holder,
+                weight=f"At least {size(max(rise.bytes, holder.bytes if holder else 0))}, "
+                "and still growing when last seen",
+            )
+
+
+def _live_data(profile: Profile) -> Iterator[Diagnosis]:
+    """Minor collections pay only if little survives them. Otherwise they are slower natively."""
+    copying, counts = costly_copying(profile), profile.collections or {}
+    if not (copying and profile.heap) or counts.get("minor"):
+        return
+    entered = (profile.heap.words("promoted") + profile.heap.words("major")) * WORD_BYTES
+    if copying.copied >= _LEAST_COPIES * max(entered, copying.live):
+        yield Diagnosis(
+            copying.site.id,
+            None,
+            copying.cost,
+            copying.message,
+            "Run with @MLton copy-generational-ratio 100.0 --. Minor collections then leave old "
+            "data where it is.",
+        )
+
+
+RULES = (
+    Rule("growth", "one holder keeps it", _growth, severity="memory", is_leak=True),
+    explicit_collection("MLton.GC.collect"),
+    Rule("live-data", "collections copy data that stays", _live_data, gives_way_to=("growth",)),
+)
 
 FFI_RULES = {
     "leak": LEAK._replace(

@@ -31,6 +31,7 @@ LIFE_COUNTS = (
 TRAIT_COUNTS = (
     "marked",  # by major cycles, in all; a block with no fields to scan counts as one word
     "marked_integer",  # those of them in large blocks that held next to no pointers
+    "copied",  # by collections of any kind; only for MLton and GHC
     "boxed_float",
     "boxed_integer",
     "boxed_promoted",  # those of the last two
@@ -56,6 +57,9 @@ class Site:
     # The same for the words that were promoted, and for those that went straight to the major heap.
     promoted_block: Block | None = None
     major_block: Block | None = None
+    # In thousandths of the process's own work. The second is 0 for OCaml.
+    last_allocated: int = 0
+    last_promoted: int = 0
 
     def died_before_end(self, fate: str) -> int:
         """Of "died_promoted" or "died_major". Data that lives until the last line is left out."""

@@ -95,8 +95,9 @@ def _read_site(record: Record, reading: Reading) -> Site:
     block = _read_block(record.get("block"), reading)
     promoted = _read_block(record.get("promoted_block"), reading)
     major = _read_block(record.get("major_block"), reading)
+    times = number(record.get("last_allocated", 0)), number(record.get("last_promoted", 0))
     place = places_by_id(reading)[record["id"]]
-    return Site(place, caused, words, Counter(causes), stub, block, promoted, major)
+    return Site(place, caused, words, Counter(causes), stub, block, promoted, major, *times)
 
 
 def _read_reason(record: Record, reading: Reading) -> Reason:
@@ -117,6 +118,10 @@ def _read_point(record: Record, places: dict[int, Place], stacks: Stacks) -> Hea
     words = number_or_none(record["heap"]), number(record["live"])
     time = number_or_none(record.get("time"))
     return HeapPoint(*when, *words, sites, time, read_live_paths(record, stacks))
+
+
+def _has_haskell_line(site: Site) -> bool:
+    return bool(site.id.line) and (site.id.file or "").endswith(("hs", "hsc"))
 
 
 def _read(opening: Record, reading: Reading) -> Heap | None:
@@ -141,6 +146,11 @@ def _read(opening: Record, reading: Reading) -> Heap | None:
                 heap.reasons.append(_read_reason(record, reading))
             case "heap":
                 heap.history.append(_read_point(record, places, stacks))
+    if runtime and runtime.name == "ghc" and not any(_has_haskell_line(s) for s in heap.sites):
+        notes.append(
+            "Sites have no lines. Compile with -g for them, or in GHC 9.10 with "
+            "-finfo-table-map -fdistinct-constructor-tables."
+        )
     # A line is recorded once in its own function, and once more where that was inlined.
     heap.sites = add_sites(heap.sites)
     return heap
@@ -170,6 +180,8 @@ def add_sites(sites: list[Site]) -> list[Site]:
             max(group, key=lambda s: (s.words["allocated"] or 0) + (s.words["major"] or 0)).block,
             max(group, key=lambda s: s.words["promoted"] or 0).promoted_block,
             max(group, key=lambda s: s.words["major"] or 0).major_block,
+            max(site.last_allocated for site in group),
+            max(site.last_promoted for site in group),
         )
         for place, group in grouped(sites, lambda site: site.id).items()
     ]
@@ -303,7 +315,13 @@ def _as_json(profile: Profile) -> Json:
     ]
     history = list(map(_point_as_json, heap.history))
     paths = heap.paths and paths_as_json(heap.paths)
-    return {"sites": sites, "reasons": reasons, "heap": history or None, "paths": paths}
+    knows_reasons = reasons or not profile.total["GcIr"]
+    return {
+        "sites": sites,
+        "reasons": reasons if knows_reasons else None,
+        "heap": history or None,
+        "paths": paths,
+    }
 
 
 HEAP: Analysis[Heap] = Analysis(
