@@ -92,6 +92,13 @@ def test_mltons_cost_is_on_what_stays_and_its_advice_works(codegen, mlton, tmp_p
     assert cured.json["findings"] == []
 
 
+def test_an_ml_function_has_its_line_if_the_program_knows_it(tmp_path):
+    program = compile_mlton("mlton/trees.sml", tmp_path, "native", "-const", "Exn.keepHistory true")
+    sites = run(tmp_path, program, "10").json["sites"]
+    [site] = (each for each in sites if each["function"].startswith("build_0 "))
+    assert (Path(site["file"]).name, site["line"]) == ("trees.sml", 3)
+
+
 def test_a_leak_in_ml(mlton, tmp_path):
     finding = only_finding(run(tmp_path, mlton("native"), "leak"))
     assert (finding["kind"], finding["function"]) == ("growth", "main_0 [8 bytes, 1 pointer]")

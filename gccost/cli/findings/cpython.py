@@ -116,7 +116,7 @@ def _live_data(profile: Profile) -> Iterator[Diagnosis]:
     lead = "Call"
     if stays and site.last_allocated >= _LATE and not _is_kept_to_the_end(site):
         lead = "This data grew until its function ended, so bound it if you can. If not, call"
-    if stays and work.freed * _OBJECT_BYTES <= _HARMLESS_GARBAGE * live:
+    elif stays and work.freed * _OBJECT_BYTES <= _HARMLESS_GARBAGE * live:
         lead += " gc.disable() before this data is built, and gc.freeze() and gc.enable() after."
         lead += " Or call"
     advice = f"{lead} gc.set_threshold({_THRESHOLD:_}) at the start, for fewer collections."

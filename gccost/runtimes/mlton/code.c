@@ -6,6 +6,7 @@
 #include "engine/translate/rewrite.h"
 #include "runtimes/described/rules.h"
 #include "runtimes/mlton/layout.h"
+#include "runtimes/mlton/positions.h"
 
 static XArray* origins; // MltonOrigin, by function id
 
@@ -82,6 +83,8 @@ static void on_function(Function* function)
 {
    MltonOrigin origin = *ARRAY_SLOT(MltonOrigin, origins, function->id) = classify(function);
    const HChar* file = binary_base_name(function->binary);
+   if (origin == MLTON_ML && mlton_layout.is_native && function->position.line == 0)
+      mlton_find_position(function);
    function->is_library = origin == MLTON_RUNTIME || function->glue != GLUE_NONE ||
                           text_starts_with(file, "libc.") || text_starts_with(file, "ld-linux");
 }

@@ -344,7 +344,7 @@ static void after_start(const Edge* edge, const Registers* registers, const void
       forget,
       .most_per_word = 100,
       .copies = True,
-      .why_no_lines = "MLton keeps no lines of ML",
+      .why_no_lines = "a site of MLton is a whole function",
    };
    if (mlton_space || !registers)
       return;
