@@ -125,7 +125,9 @@ def test_a_narrow_window_does_not_scroll_sideways(visit, planted):
     page.execute_cdp_cmd("Emulation.setDeviceMetricsOverride", size)
     try:
         assert page.execute_script("return document.documentElement.scrollWidth") <= 360
-        assert 300 < frame(page, "all").rect["width"] < 360
+        # In one step, since the graph is drawn anew whenever the browser tells it of the resizing.
+        script = "return document.querySelector(`.frame[title^='all:']`).offsetWidth"
+        assert 300 < page.execute_script(script) < 360
     finally:
         page.execute_cdp_cmd("Emulation.clearDeviceMetricsOverride", {})
 

@@ -174,7 +174,7 @@ def test_a_later_release_is_shown_as_it_states_itself(tmp_path, mode):
     later = stated[:2] + b"9" + stated[3:]
     program.write_bytes(program.read_bytes().replace(stated + b"\0", later + b"\0"))
     result = run(program)
-    assert result.json["runtime"]["version"] == later[:3].decode()
+    assert result.json["runtime"]["version"] == later.decode().rpartition(".")[0]
     assert result.json["sites"] is None
 
 

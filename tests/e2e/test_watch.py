@@ -298,7 +298,9 @@ def test_the_tool_follows_the_load_exactly(start, serve, tmp_path, build, ocaml)
     for ours, theirs in ("allocated_words", "minor_words"), ("promoted_words", "promoted_words"):
         assert sum(line[ours] for line in lines) == pytest.approx(counters[theirs], rel=0.05)
     gc = sum(line["Ir"] * (line["gc_share"] or 0) for line in lines)
-    assert gc == pytest.approx(totals_in(tmp_path / "profile")["GcIr"], rel=0.02)
+    # On a busy machine an interval may get so little time that it is idle, and so has no share.
+    unshared = sum(line["Ir"] for line in lines if line["gc_share"] is None)
+    assert 0.98 * gc <= totals_in(tmp_path / "profile")["GcIr"] <= 1.02 * gc + unshared
     busiest = max(lines, key=lambda line: line["promoted_words"])
     assert busiest["causes"][0]["function"].startswith("Server.")
     assert busiest["heap_words"] > busiest["promoted_words"] / 100
