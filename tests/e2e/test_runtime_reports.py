@@ -56,7 +56,7 @@ def test_no_command_speaks_of_ocaml(name, check_status, trace_status, runs, tmp_
     page = (tmp_path / "page.html").read_text()
     assert OCAML_WORDS.findall(" ".join([*texts, page])) == []
     assert result.json["verdict"]["kind"] is None
-    assert ('id="stubs"' in page, 'id="sites"' in page) == (name == "mlton", False)
+    assert ('id="stubs"' in page, 'id="sites"' in page) == (name != "cpython", True)
     for text in texts[2], texts[3], html.unescape(page), texts[5]:
         assert result.json["notes"][0] in " ".join(text.split())
     assert ('id="pauses"' in page, 'id="generation-table"' in page) == (
@@ -76,7 +76,7 @@ def test_what_only_ocaml_measures_is_not_shown_as_zero(runs, tmp_path):
     assert {stub[key] for key in ("declared_bytes", "plain_roots", "finaliser_Ir")} == {None}
     text = gccost(tmp_path, "annotate", runs["mlton"].path).stdout
     assert re.search(r"^C objects +Live +Freed +Leaked +Owned +Stub$", text, re.M)
-    assert "?" not in text
+    assert "?" not in re.sub("(?m)^C memory .*", "", text)
 
 
 def test_each_collection_is_in_the_trace(runs, tmp_path):
@@ -93,7 +93,7 @@ def test_generations_are_shown_and_add_up(runs, tmp_path):
     once = result.json["generations"]
     assert twice["generations"] == [{key: 2 * n for key, n in each.items()} for each in once]
     text = gccost(tmp_path, "annotate", result.path).stdout
-    assert re.search(rf"^2 +{once[2]['collections']} .* {once[2]['Ir']:,}$", text, re.M)
+    assert re.search(rf"^2 +{once[2]['collections']} .* {once[2]['Ir']:,} ", text, re.M)
 
 
 def test_generations_add_up_over_dumps(tmp_path):

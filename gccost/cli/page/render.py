@@ -90,6 +90,7 @@ def render(profile: Profile) -> str:
     template = _environment().get_template("page.html")
     return template.render(
         profile=profile,
+        can_have_stubs=Capability.STUBS in profile.can_measure,
         can_have_sites=Capability.SITES in profile.can_measure,
         facts=facts_of(profile),
         gaps=[*gaps.mishaps(profile), *gaps.not_checked(profile)],
