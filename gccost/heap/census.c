@@ -99,7 +99,6 @@ void census_add(const Census* census)
       life[id].dead_direct += census->sites[id].dead_direct;
    }
    if (census->kind == CENSUS_OF_CYCLE) {
-      n_cycles++;
       peaks.heap_words = VG_MAX(peaks.heap_words, census->heap_words);
       return;
    }
@@ -164,6 +163,11 @@ const XArray* census_history(void)
 const HeapPoint* census_flush_point(void)
 {
    return census_knows_live_at_flush() ? &flush_point : NULL;
+}
+
+void census_count_cycle(void)
+{
+   n_cycles++;
 }
 
 void census_init(void)

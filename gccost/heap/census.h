@@ -55,6 +55,7 @@ typedef struct {
 void census_init(void);
 void census_zero(void);
 void census_add(const Census* census);
+void census_count_cycle(void); // a major one has ended
 
 // A block that was counted as dead has come back, as through a weak pointer.
 void census_revive(UInt site, Bool is_direct, ULong words);

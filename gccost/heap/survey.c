@@ -313,6 +313,8 @@ Bool survey_after_marking(Marking (*judge)(BlockRecord* record))
    survey_before_marking();
    if (counters.counting)
       finish_cycle(cycle, &census);
+   if (!heap->counts_own_cycles)
+      census_count_cycle();
    finish_census(&census);
    return is_sound;
 }

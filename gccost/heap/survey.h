@@ -28,6 +28,7 @@ typedef struct {
    UWord (*count_dropped_stacks)(DroppedStacks* by_site);
    Bool has_no_edges; // the graph only marks what is live, so holders are unknown
    Bool (*is_result)(const Container* container); // and so no leak, however it grew; may be NULL
+   Bool counts_own_cycles;                        // since it drops dead records at other times
 } SurveyedHeap;
 
 void survey_init(const SurveyedHeap* heap);

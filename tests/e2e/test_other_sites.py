@@ -201,6 +201,10 @@ def test_pythons_cost_is_on_the_containers_that_stay(version, tmp_path):
         guilty["line"],
     )
     assert result.json["holders"][0]["root"]["module"] == "__main__"
+    assert (
+        max(point["cycle"] or 0 for point in result.json["heap"])
+        <= result.json["collections"]["major"]
+    )
     check_freed_objects(result)
 
 

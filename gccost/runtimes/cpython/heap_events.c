@@ -79,8 +79,12 @@ static void before_growing(const Edge* edge, const Registers* registers, const v
 
 static void on_collection(const Runtime* runtime, Long generation)
 {
-   if (runtime != own || !survivors_are_followed() || is_incremental || generation < 0 ||
+   if (runtime != own || !survivors_are_followed() || generation < 0 ||
        generation > OLDEST_GENERATION)
+      return;
+   if (generation == OLDEST_GENERATION)
+      census_count_cycle();
+   if (is_incremental)
       return;
    is_collecting = True;
    if (!gc_state_is_due(python_generation(0), (UInt)generation))
@@ -168,13 +172,13 @@ static Bool is_result(const Container* container)
 
 static void begin(Addr its_interpreter)
 {
-   static const SurvivorsHeap heap = {
-      {&python_graph, list_no_young_blocks, no_heap_words, .is_result = is_result},
-      NULL,
-      can_walk,
-      forget_nothing,
-      .flush = settle_marking,
-      .most_per_word = 1000};
+   static const SurvivorsHeap heap = {{&python_graph, list_no_young_blocks, no_heap_words,
+                                       .is_result = is_result, .counts_own_cycles = True},
+                                      NULL,
+                                      can_walk,
+                                      forget_nothing,
+                                      .flush = settle_marking,
+                                      .most_per_word = 1000};
    interpreter = its_interpreter;
    Addr generations = interpreter + gc_state_find_generations(interpreter);
    if (generations == interpreter)
