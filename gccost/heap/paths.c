@@ -9,8 +9,8 @@
 // The period is in words. It doubles as a run goes on, which keeps samples to a small part of the
 // tool's time, and new contexts to a small part of its memory.
 enum {
-   FIRST_PERIOD = 128,
-   SAMPLES_PER_DOUBLING = 1 << 15,
+   FIRST_PERIOD = 32,
+   SAMPLES_PER_DOUBLING = 1 << 17,
    INSTRUCTIONS_PER_SAMPLE = 25000, // samples as rare as this cost next to nothing
    CONTEXTS_PER_DOUBLING = 1 << 14,
    MOST_PICKED = 128,

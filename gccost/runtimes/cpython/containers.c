@@ -26,7 +26,7 @@ enum {
    REGION_BITS = 20,
    ADDRESS_BITS = 37,
    MOST_NOTED_WORDS = (1 << 20) - 1,
-   TYPICAL_WORDS = 8, // containers are sampled by their number, since their sizes change
+   SAMPLING_WORDS = 2, // for each container, which is sampled by number since its size changes
    LIST_FLAGS = 3,
    LEAST_OFFSET_IN_INTERPRETER = 100,
 };
@@ -152,7 +152,7 @@ void python_drop_dead_records(void)
 
 static NOINLINE void take_sample(Note* note, UWord words)
 {
-   blocks_per_sample = (double)paths_take_sample() / TYPICAL_WORDS;
+   blocks_per_sample = (double)paths_take_sample() / SAMPLING_WORDS;
    Culprit culprit = python_current_culprit();
    if (!culprit.spot)
       return;
@@ -175,7 +175,7 @@ static void on_track(Addr object)
    site->last_allocated = last_activity = work_now();
    *note = (Note){{YOUNG, counters.counting != 0, False, site->last_allocated, words, site->id}};
    survivors_count_young(site, words, note->is_counted);
-   if (UNLIKELY((words_until_sample -= TYPICAL_WORDS) < 0)) {
+   if (UNLIKELY((words_until_sample -= SAMPLING_WORDS) < 0)) {
       take_sample(note, words);
       half_tracked = object - LINKS_BYTES;
       observer();
