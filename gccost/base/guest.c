@@ -14,6 +14,14 @@ Bool guest_check_readable(Addr start, SizeT size)
    return True;
 }
 
+const HChar* guest_text(Addr start)
+{
+   for (Addr at = start; guest_is_readable(at, 1); at++)
+      if (*(const HChar*)at == '\0')
+         return (const HChar*)start;
+   return NULL;
+}
+
 void guest_set_running(Bool runs)
 {
    is_running = runs;

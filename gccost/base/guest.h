@@ -39,6 +39,9 @@ static inline Addr guest_pointer_at(Addr address)
    return word;
 }
 
+// NULL unless all of it can be read.
+const HChar* guest_text(Addr start);
+
 // The low bytes of a word. As in a probe's note, a negative size stands for a signed integer.
 static inline Long integer_of_size(UWord word, Int size)
 {

@@ -21,15 +21,6 @@ void exec_init(const HChar* name, Int log)
       core_set_program_name(name);
 }
 
-// NULL unless all of it can be read.
-static const HChar* guest_text(Addr start)
-{
-   for (Addr at = start; guest_is_readable(at, 1); at++)
-      if (*(const HChar*)at == '\0')
-         return (const HChar*)start;
-   return NULL;
-}
-
 // A new string. For execveat, a relative or empty path starts from the descriptor.
 static HChar* path_of(UInt number, const UWord* arguments)
 {

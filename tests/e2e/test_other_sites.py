@@ -3,7 +3,6 @@
 
 import functools
 import json
-import os
 import re
 import shutil
 from collections import Counter
@@ -11,7 +10,15 @@ from pathlib import Path
 
 import pytest
 from harness import NO_CACHES, profile
-from toolchains import BUILDS, DEBIAN_PYTHON, PROGRAMS, compile_haskell, compile_mlton, output_of
+from toolchains import (
+    BUILDS,
+    DEBIAN_PYTHON,
+    PROGRAMS,
+    compile_haskell,
+    compile_mlton,
+    conda_program,
+    output_of,
+)
 
 MAIN = BUILDS[0]
 SCRIPT = PROGRAMS / "cpython/sites.py"
@@ -173,8 +180,7 @@ def test_ghcs_other_collectors_turn_sites_off(flag, haskell, tmp_path):
 def python_named(version):
     if version == "3.11":
         return DEBIAN_PYTHON
-    path = Path(os.environ["GCCOST_TOOLCHAINS"]) / f"python-{version}/bin/python3"
-    if not (path.exists() or os.environ.get("CI")):
+    if not (path := conda_program(f"python-{version}", "python3")):
         pytest.skip(f"Python {version} is not installed")
     return path
 

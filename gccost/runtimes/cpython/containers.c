@@ -4,6 +4,7 @@
 #include "base/core.h"
 #include "engine/translate/instrument.h"
 #include "engine/translate/ir.h"
+#include "runtimes/cpython/gc_state.h"
 #include "runtimes/cpython/lines.h"
 #include "runtimes/cpython/objects.h"
 
@@ -27,7 +28,6 @@ enum {
    ADDRESS_BITS = 37,
    MOST_NOTED_WORDS = (1 << 20) - 1,
    SAMPLING_WORDS = 2, // for each container, which is sampled by number since its size changes
-   LIST_FLAGS = 3,
    LEAST_OFFSET_IN_INTERPRETER = 100,
 };
 

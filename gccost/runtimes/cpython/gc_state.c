@@ -17,7 +17,7 @@ typedef struct {
    Int threshold, count;
 } GcGeneration;
 
-enum { THREAD_STATE_INTERP = 16, FURTHEST_GENERATIONS = 1 << 15, LIST_FLAGS = 3 };
+enum { THREAD_STATE_INTERP = 16, FURTHEST_GENERATIONS = 1 << 15 };
 
 const GcLayout* gc_state_layout(const HChar* version)
 {

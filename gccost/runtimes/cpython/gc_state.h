@@ -8,6 +8,8 @@
 
 enum { NO_GENERATION = -1, OLDEST_GENERATION = 2, PERMANENT_GENERATION = 3 };
 
+enum { LIST_FLAGS = 3 }; // the low bits of a link
+
 typedef struct GcLayout GcLayout;
 
 // NULL for a version, perhaps NULL itself, whose layout is not known.

@@ -29,7 +29,6 @@ Addr python_generation(UInt generation)
 
 Bool python_visit_list(Addr head, void (*visit)(UWord record))
 {
-   enum { LIST_FLAGS = 3 };
    Addr links = head, lagging = head;
    for (UWord n = 1;; n++) {
       links = guest_pointer_at(links) & ~(Addr)LIST_FLAGS;

@@ -190,7 +190,7 @@ static void begin(Addr its_interpreter)
    for (UInt generation = 0; generation <= OLDEST_GENERATION; generation++)
       python_visit_list(python_generation(generation), python_adopt_early_container);
    survey_observe(after_walk);
-   collections_declare_objects(own, True);
+   collections_declare_objects(own);
 }
 
 // _PyEval_EvalFrameDefault(tstate, frame, throws)

@@ -67,12 +67,6 @@ Bool python_choose_layout(const HChar* version)
    return python_layout.version != NULL;
 }
 
-static Bool is_text(Addr address, const HChar* text)
-{
-   SizeT size = VG_(strlen)(text) + 1;
-   return guest_is_readable(address, size) && VG_(memcmp)((const void*)address, text, size) == 0;
-}
-
 static Kind kind_of(Addr type, UWord flags)
 {
    static const struct {
@@ -93,7 +87,7 @@ static Kind kind_of(Addr type, UWord flags)
    for (UInt n = 0; type && n < MOST_BASES; type = guest_pointer_at(type + TYPE_BASE), n++)
       for (UInt i = 0; guest_pointer_at(type + TYPE_FLAGS) & IS_IMMUTABLE && i < COUNT_OF(named);
            i++)
-         if (is_text(guest_pointer_at(type + TYPE_NAME), named[i].name))
+         if (VG_STREQ(guest_text(guest_pointer_at(type + TYPE_NAME)), named[i].name))
             return named[i].kind;
    return PLAIN;
 }

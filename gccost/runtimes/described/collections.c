@@ -219,9 +219,9 @@ void collections_add_objects(const Runtime* runtime, ULong examined, ULong freed
    }
 }
 
-void collections_declare_objects(const Runtime* runtime, Bool are_counted)
+void collections_declare_objects(const Runtime* runtime)
 {
-   runtime->tallies->counts_objects = are_counted;
+   runtime->tallies->counts_objects = True;
 }
 
 Bool collections_count_objects(void)

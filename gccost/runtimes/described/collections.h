@@ -50,7 +50,7 @@ void collections_observe(void (*observer)(const Runtime* runtime, Long generatio
 
 // For a module that counts objects. Adds to the generation of the latest collection.
 void collections_add_objects(const Runtime* runtime, ULong examined, ULong freed);
-void collections_declare_objects(const Runtime* runtime, Bool are_counted);
+void collections_declare_objects(const Runtime* runtime);
 Bool collections_count_objects(void);
 
 // Returns how many there are, up to the oldest collected so far; 0 if they are unknown.

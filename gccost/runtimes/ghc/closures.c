@@ -1,6 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 #include "runtimes/ghc/closures.h"
 
+#include "runtimes/ghc/names.h"
+
 enum {
    FIRST_CONSTRUCTOR = 1,
    FIRST_FUNCTION = 8,
@@ -100,19 +102,12 @@ Bool ghc_closure_type(const Binary* binary, Addr info, ClosureType* result)
 // The table is preceded by the offset of a description, such as "base:GHC.Maybe.Just".
 HChar* ghc_constructor_name(Addr info)
 {
-   enum { LONGEST = 400 };
-   HChar text[LONGEST + 1] = "";
-   Long offset, letter;
+   Long offset;
    if (!guest_read_integer(info - sizeof(InfoTable) - sizeof(Addr), -4, &offset))
       return NULL;
-   for (UInt n = 0; n < LONGEST && guest_read_integer(info + offset + n, 1, &letter) && letter; n++)
-      text[n] = (HChar)letter;
-   const HChar* name = VG_(strchr)(text, ':');
-   if (!name++)
-      return NULL;
-   for (const HChar* dot; *name >= 'A' && *name <= 'Z' && (dot = VG_(strchr)(name, '.'));)
-      name = dot + 1;
-   return text_make_printable(text_format("%s", name));
+   const HChar *text = guest_text(info + offset), *colon = text ? VG_(strchr)(text, ':') : NULL;
+   return colon ? text_make_printable(text_format("%s", colon + 1 + ghc_modules_length(colon + 1)))
+                : NULL;
 }
 
 UWord ghc_variable_words(Addr object)

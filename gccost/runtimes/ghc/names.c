@@ -41,3 +41,11 @@ HChar* ghc_readable_name(const HChar* symbol)
    }
    return readable;
 }
+
+SizeT ghc_modules_length(const HChar* name)
+{
+   const HChar* own = name;
+   while (*own >= 'A' && *own <= 'Z' && VG_(strchr)(own, '.'))
+      own = VG_(strchr)(own, '.') + 1;
+   return own - name;
+}

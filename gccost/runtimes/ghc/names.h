@@ -8,4 +8,7 @@
 // A new string, or NULL if the symbol is not that of a Haskell function or constructor.
 HChar* ghc_readable_name(const HChar* symbol);
 
+// How much of a name such as "Data.Map.insert" is its modules, with their last dot.
+SizeT ghc_modules_length(const HChar* name);
+
 #endif

@@ -49,9 +49,7 @@ static HChar* name_of_local_code(const Function* function, Bool has_line)
       next = name_in_source(symbol++);
    if (!next)
       return text_format("(no name)");
-   HChar* own = next;
-   while (*own >= 'A' && *own <= 'Z' && VG_(strchr)(own, '.'))
-      own = VG_(strchr)(own, '.') + 1;
+   HChar* own = next + ghc_modules_length(next);
    own[-1] = '\0';
    HChar* name =
       has_line ? text_format("%s.(local)", next) : text_format("%s.(near %s)", next, own);

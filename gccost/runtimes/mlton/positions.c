@@ -5,16 +5,13 @@
 
 #include "pub_tool_wordfm.h"
 
-enum { LONGEST = 1024, AMBIGUOUS = 0 };
+enum { AMBIGUOUS = 0 };
 
 static WordFM* by_name; // Position*, or AMBIGUOUS
 
-static void add_source_name(Addr address)
+// It cuts the text up.
+static void add_source_name(HChar* text)
 {
-   HChar text[LONGEST + 1] = "";
-   Long letter;
-   for (UInt n = 0; n < LONGEST && guest_read_integer(address + n, 1, &letter) && letter; n++)
-      text[n] = (HChar)letter;
    HChar *file = VG_(strchr)(text, ' '), *line = VG_(strrchr)(text, ' ');
    if (file == line)
       return;
@@ -35,8 +32,12 @@ static void read_source_names(void)
    by_name = VG_(newFM)(VG_(malloc), "gccost.sources", VG_(free), compare_text_keys);
    const Symbol* table = binary_find_symbol(mlton_layout.runtime, "sourceNames");
    Range names = table ? mlton_variable(table) : (Range){0};
-   for (Addr at = names.start; at < names.end; at += sizeof(Addr))
-      add_source_name(guest_pointer_at(at));
+   for (Addr at = names.start; at < names.end; at += sizeof(Addr)) {
+      const HChar* text = guest_text(guest_pointer_at(at));
+      HChar* copy = text_format("%s", text ? text : "");
+      add_source_name(copy);
+      VG_(free)(copy);
+   }
 }
 
 // main_0 is the top level, whatever the program calls its own functions.
