@@ -1,13 +1,11 @@
 # SPDX-License-Identifier: GPL-2.0-or-later
 """Follows each piece of advice, and prints what that does to native CPU time and peak memory."""
 
-import argparse
 import json
-import os
-import subprocess
 import tempfile
 from pathlib import Path
 
+from measuring import measure, parser_for
 from remedies import REMEDIES
 from toolchains import BUILDS, OCAMLS, output_of
 
@@ -25,15 +23,7 @@ def advice_for(remedy, program):
 
 
 def run(program, arguments, settings):
-    """CPU seconds and peak KiB. A child of Python's inherits its peak, so GNU time runs it."""
-    command = ["/usr/bin/time", "--format=%M", program, *arguments]
-    with subprocess.Popen(
-        command, env=environment(settings), stdout=subprocess.DEVNULL, stderr=subprocess.PIPE
-    ) as process:
-        said = process.stderr.read()
-        _, process.returncode, usage = os.wait4(process.pid, 0)
-    assert process.returncode == 0, said
-    return usage.ru_utime + usage.ru_stime, int(said.split()[-1])
+    return measure([program, *arguments], program.parent, {"OCAMLRUNPARAM": settings})
 
 
 def changes(remedy, ocaml, repeats):
@@ -48,12 +38,7 @@ def changes(remedy, ocaml, repeats):
 
 
 def main():
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument(
-        "--repeats", type=int, default=9, help="runs of each, of which the best counts"
-    )
-    parser.add_argument("--only", default="", help="the cases whose names contain this")
-    options = parser.parse_args()
+    options = parser_for(__doc__, repeats=9).parse_args()
     headings = [f"{what}, {ocaml.version}" for ocaml in OCAMLS for what in ("CPU", "Memory")]
     print(f"| Kind | Change | {' | '.join(headings)} |\n|---|---|{'--:|' * len(headings)}")
     for remedy in sorted(REMEDIES, key=lambda each: each.kind):
