@@ -13,8 +13,8 @@
 #define LINE_START "valgrind-"
 #define VERSION_CHARACTERS "0123456789.ABCDEFGHIJKLMNOPQRSTUVWXYZ"
 #define HOW_TO_REBUILD                                                                             \
-   "To rebuild it, run ./configure and 'make install' in its source again; PKG_CONFIG_PATH "       \
-   "chooses among several Valgrinds."
+   "To rebuild it, run 'opam reinstall gccost', or ./configure and 'make install' in its source; " \
+   "PKG_CONFIG_PATH chooses among several Valgrinds."
 
 enum { LONGEST_LINE = 48, CHUNK_SIZE = 1 << 16 };
 

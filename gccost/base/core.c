@@ -14,6 +14,7 @@
 enum FairSchedType { disable_fair_sched, enable_fair_sched, try_fair_sched };
 extern enum FairSchedType VG_(clo_fair_sched);
 extern Bool VG_(clo_trace_children);
+extern const HChar* VG_(clo_toolname);
 extern const HChar* VG_(name_of_launcher);
 extern const HChar* VG_(strerror)(UWord error_number);
 extern void VG_(discard_translations)(Addr start, ULong size, const HChar* who);
@@ -204,6 +205,11 @@ void core_close_stray_log(void)
 Int core_program_descriptor(void)
 {
    return VG_(cl_exec_fd);
+}
+
+const HChar* core_tool_name(void)
+{
+   return VG_(clo_toolname);
 }
 
 const HChar* core_launcher(void)

@@ -47,6 +47,10 @@ UInt core_living_threads(void);
 // The latest that the program received, or 0.
 UInt core_last_signal(void);
 
+// What --tool gave: the start of the tool's path from VG_(libdir), which may lead to another
+// folder.
+const HChar* core_tool_name(void);
+
 // The path of the `valgrind` program that started this one.
 const HChar* core_launcher(void);
 

@@ -79,7 +79,7 @@ static Bool is_worth_following(const HChar* path)
 // Valgrind itself may be out of reach.
 static Bool can_follow(const HChar* path, Addr environment)
 {
-   HChar* tool = text_format("%s/gccost-amd64-linux", VG_(libdir));
+   HChar* tool = text_format("%s/%s-amd64-linux", VG_(libdir), core_tool_name());
    Bool can = core_can_trace(path) && is_script_or_amd64(path) && is_executable(core_launcher()) &&
               is_executable(tool) && is_executable("/proc/self/exe") &&
               core_temporary_folder(tmpdir_in(environment));
