@@ -134,7 +134,7 @@ clean-local:
 	rm -rf objects
 
 EXTRA_DIST = bootstrap pyproject.toml .ci/run .clang-format .gitignore gccost/cli/gccost.in \
-  $(C_FILES) $(call all_under,gccost/help tests) \
+  $(C_FILES) gccost.opam $(call all_under,gccost/help opam tests) \
   $(addprefix debian/,changelog control copyright gccost.lintian-overrides rules source/format)
 
 ## Builds from a copy, and leaves the package in this folder.

@@ -3,18 +3,39 @@
 
 import os
 import subprocess
+from typing import NamedTuple
 
 from .environment import given_environment
 from .installation import Installation
 
 
+class ToolAddress(NamedTuple):
+    """Valgrind runs the file FOLDER/NAME-PLATFORM, given VALGRIND_LIB=FOLDER and --tool=NAME."""
+
+    folder: str
+    name: str
+
+
+def tool_address(tool_folder: str) -> ToolAddress:
+    """Valgrind also puts a library of the folder in LD_PRELOAD, which splits at spaces and colons.
+
+    If the folder's path has one, the name leads to it from Valgrind's own, to which its links go.
+    """
+    if " " not in tool_folder and ":" not in tool_folder:
+        return ToolAddress(tool_folder, "gccost")
+    own_folder = os.path.dirname(os.path.realpath(os.path.join(tool_folder, "default.supp")))
+    return ToolAddress(own_folder, os.path.relpath(os.path.join(tool_folder, "gccost"), own_folder))
+
+
 def command(installation: Installation, options: list[str]) -> list[str]:
     # The last --tool wins. callgrind_control looks for the first.
-    return [installation.valgrind, "--tool=callgrind", "--tool=gccost", "-q", *options]
+    name = tool_address(installation.tool_folder).name
+    return [installation.valgrind, "--tool=callgrind", f"--tool={name}", "-q", *options]
 
 
 def environment(installation: Installation) -> dict[bytes, bytes]:
-    return given_environment() | {b"VALGRIND_LIB": os.fsencode(installation.tool_folder)}
+    folder = tool_address(installation.tool_folder).folder
+    return given_environment() | {b"VALGRIND_LIB": os.fsencode(folder)}
 
 
 def refusal(
