@@ -42,7 +42,7 @@ def test_a_library_that_has_gone_is_named(fate, start, tmp_path):  # noqa: F811
 
 
 def test_a_recursion_that_hides_its_callers_keeps_its_role():
-    step, classifier = Step(False, 16, None), Classifier()
+    step, classifier = Step(False, 16, None, -8), Classifier()
     marking, building = [Frame(1, step)] * 3, [Frame(2, step)] * 3
     collect, main = Frame(3, step, None, Rule("phase", "mark")), Frame(4, None)
     assert classifier.role_of(marking) is None

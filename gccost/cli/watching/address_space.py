@@ -15,6 +15,7 @@ from .process import DELETED, Mapping, valgrind_tool
 from .unwinding import CallFrames, Step
 
 _MOST_FRAMES = 100  # bounds the cost of deep recursion in the program
+_ADDRESS_BITS = 2**48 - 1  # a return address may be signed in the bits above
 
 
 class Binary:
@@ -158,21 +159,28 @@ class AddressSpace:
 
     def walk(self, sample: Sample) -> list[Frame]:
         """From the innermost frame, as far as the copy of the stack goes."""
-        address, bottom, rbp, stack = sample[3:]
-        rsp, top = bottom, bottom + stack.nbytes
+        stack, address, sp, fp, link = sample[3:]
+        bottom, top = sp, sp + stack.nbytes
         frames = []
         for _ in range(_MOST_FRAMES):
             frame = self._frames.get(address) or self._describe(address)
             frames.append(frame)
             if not frame.step:
                 break
-            from_rbp, size, saved_rbp = frame.step
-            callers = (rbp if from_rbp else rsp) + size
-            if not rsp + 8 <= callers <= top:
+            from_fp, size, saved_fp, saved_return = frame.step
+            callers = (fp if from_fp else sp) + size
+            if callers < sp:
                 break
-            rsp = callers
-            if saved_rbp is not None and bottom <= rsp + saved_rbp < top:
-                rbp = stack[(rsp + saved_rbp - bottom) // 8]
-            address = stack[(rsp - bottom) // 8 - 1] - 1  # within the call
+            # ocamlopt's tables give a place for the return address even while there is no frame.
+            if saved_return is not None and callers + saved_return >= sp:
+                if callers + saved_return >= top:
+                    break
+                link = stack[(callers + saved_return - bottom) // 8]
+            elif not link or not stack:
+                break
+            if saved_fp is not None and bottom <= callers + saved_fp < top:
+                fp = stack[(callers + saved_fp - bottom) // 8]
+            address = (link & _ADDRESS_BITS) - 1  # within the call
+            sp, link = callers, 0  # the call overwrote the caller's link register
         frames[0] = frames[0]._replace(called=None)
         return frames

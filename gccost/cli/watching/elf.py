@@ -11,7 +11,10 @@ from collections.abc import Iterator
 from contextlib import suppress
 from typing import NamedTuple
 
+from .architectures import BY_ELF_MACHINE
+
 _MAGIC = b"\x7fELF\x02\x01"  # 64 bits, little-endian
+_MACHINE = slice(18, 20)
 _HEADER = struct.Struct("<16xH14xQQ8xH2xH2x")
 _SEGMENT = struct.Struct("<IIQQ8xQ16x")
 _SECTION = struct.Struct("<4xI16xQQI20x")
@@ -21,8 +24,6 @@ _ET_EXEC, _PT_LOAD, _PT_INTERP, _PF_X = 2, 1, 3, 1
 _SHT_SYMTAB, _SHT_NOTE, _SHT_DYNSYM = 2, 7, 11
 _BUILD_ID, _PROBE = (b"GNU\0", 3), (b"stapsdt\0", 3)  # the owners and types of notes
 _DEBUG_FILES = "/usr/lib/debug/.build-id"
-_CALL = struct.Struct("<Bi")
-_CALL_OPCODE = 0xE8
 
 
 class Symbol(NamedTuple):
@@ -46,6 +47,10 @@ class Elf:
             self.image = mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_COPY)
         if self.image[: len(_MAGIC)] != _MAGIC:
             raise ValueError("not 64-bit ELF")
+        machine = int.from_bytes(self.image[_MACHINE], "little")
+        if machine not in BY_ELF_MACHINE:
+            raise ValueError("for an unknown processor")
+        self.architecture = BY_ELF_MACHINE[machine]
         try:
             form, segments_at, sections_at, n_segments, n_sections = _HEADER.unpack_from(self.image)
             segments = list(self._table(_SEGMENT, segments_at, n_segments * _SEGMENT.size))
@@ -126,10 +131,11 @@ class Elf:
 
     def call_target(self, return_address: int) -> int | None:
         """Where the instruction before this address goes, if it is a direct call."""
+        size = self.architecture.call_size
         for segment in self._code:
-            if _CALL.size <= return_address - segment.address <= segment.size:
+            if size <= return_address - segment.address <= segment.size:
                 end = segment.offset + return_address - segment.address
                 if end <= len(self.image):
-                    opcode, distance = _CALL.unpack_from(self.image, end - _CALL.size)
-                    return return_address + distance if opcode == _CALL_OPCODE else None
+                    distance = self.architecture.call_distance(self.image[end - size : end])
+                    return None if distance is None else return_address - size + distance
         return None

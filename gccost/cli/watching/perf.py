@@ -16,6 +16,7 @@ import tempfile
 from pathlib import Path
 
 from ..errors import UserError
+from .architectures import BY_UNAME
 from .perf_stream import Decoder, Event
 
 _STACK_BYTES = 8192  # OCaml's marker alone has a frame of over 2 KiB
@@ -31,7 +32,7 @@ def _command(pid: int, frequency: int, control: int, replies: int) -> list[str]:
     return [
         *(perf, "record", "--output=-", f"--pid={pid}", f"--control=fd:{control},{replies}"),
         *("--event=cpu-clock", f"--count={10**9 // frequency}", "--timestamp"),
-        *(f"--call-graph=dwarf,{_STACK_BYTES}", "--user-callchains", "--user-regs=bp,sp,ip"),
+        *(f"--call-graph=dwarf,{_STACK_BYTES}", "--user-callchains"),
         *("--no-buildid", "--no-buildid-cache", "--no-bpf-event"),
         # perf ends with this command, which ends with our pipe, even if we are killed.
         *("--", "/bin/cat"),
@@ -41,7 +42,7 @@ def _command(pid: int, frequency: int, control: int, replies: int) -> list[str]:
 class Perf:
     def __init__(self, pid: int, frequency: int) -> None:
         """Sampling has begun when this returns."""
-        self.decoder = Decoder()
+        self.decoder = Decoder(BY_UNAME[os.uname().machine])
         self.is_running = True
         self._pid = pid
         self._events: list[Event] = []

@@ -5,6 +5,7 @@ import os
 import struct
 from typing import NamedTuple
 
+from .architectures import Architecture
 from .process import Mapping
 
 _FILE_HEADER_SIZE = 16
@@ -17,17 +18,17 @@ _PROT_EXEC = 4
 # The bits of sample_type whose fields take one word, in the order of those fields.
 _IDENTIFIER, _IP, _TID, _TIME, _ADDRESS = 1 << 16, 1 << 0, 1 << 1, 1 << 2, 1 << 3
 _ID, _STREAM, _CPU, _PERIOD = 1 << 6, 1 << 9, 1 << 7, 1 << 8
-_RBP, _RSP, _RIP = 1 << 6, 1 << 7, 1 << 8  # bits of sample_regs_user
 
 
 class Sample(NamedTuple):
     time: int
     pid: int
     in_kernel: bool
-    rip: int  # these are the user's registers, in the kernel too
-    rsp: int
-    rbp: int
-    stack: memoryview  # of words, from rsp up
+    stack: memoryview  # of words, from sp up
+    pc: int = 0  # these are the user's registers, in the kernel too
+    sp: int = 0
+    fp: int = 0
+    link: int = 0
 
 
 class Mapped(NamedTuple):
@@ -50,12 +51,16 @@ class Executed(NamedTuple):
 Event = Sample | Mapped | Forked | Executed
 
 
-def _place(bit: int, mask: int) -> int:
-    return (mask & (bit - 1)).bit_count()
+def _place(register: int, sampled: int) -> int:
+    """`sampled` has a bit for each register that a sample holds."""
+    if not sampled >> register & 1:
+        raise ValueError("a register is not sampled")
+    return (sampled % (1 << register)).bit_count()
 
 
 class Decoder:
-    def __init__(self) -> None:
+    def __init__(self, architecture: Architecture) -> None:
+        self._wanted = [each for each in architecture.in_perf if each is not None]
         self.sees_kernel = False
         self.lost = 0  # records that the kernel dropped, because nobody read them in time
         self._unread = b""
@@ -105,7 +110,7 @@ class Decoder:
         self._chain_at = self._pid_at + (fields & later).bit_count()
         self._words_after_time = (fields & (_ID | _STREAM | _CPU | _IDENTIFIER)).bit_count()
         self._n_registers = registers.bit_count()
-        self._register_places = [_place(bit, registers) for bit in (_RIP, _RSP, _RBP)]
+        self._register_places = [_place(each, registers) for each in self._wanted]
         self._has_layout = True
 
     def _time(self, body: memoryview) -> int:
@@ -115,9 +120,9 @@ class Decoder:
         pid, time = words[self._pid_at] & 0xFFFFFFFF, words[self._pid_at + 1]
         at = self._chain_at + 1 + words[self._chain_at]
         if not words[at]:  # a thread that is ending has no user registers
-            return Sample(time, pid, in_kernel, 0, 0, 0, words[:0])
-        rip, rsp, rbp = (words[at + 1 + place] for place in self._register_places)
+            return Sample(time, pid, in_kernel, words[:0])
+        registers = [words[at + 1 + place] for place in self._register_places]
         at += 1 + self._n_registers
         room = words[at] // 8
         filled = words[at + 1 + room] // 8 if room else 0
-        return Sample(time, pid, in_kernel, rip, rsp, rbp, words[at + 1 : at + 1 + filled])
+        return Sample(time, pid, in_kernel, words[at + 1 : at + 1 + filled], *registers)

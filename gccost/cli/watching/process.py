@@ -13,7 +13,7 @@ from typing import NamedTuple
 from ..errors import UserError
 
 DELETED = " (deleted)"
-_VALGRIND_TOOL = re.compile(r"/([^/]+)-(?:amd64|x86)-linux(?: \(deleted\))?$")
+_VALGRIND_TOOL = re.compile(r"/([^/]+)-(?:amd64|x86|arm64|arm)-linux(?: \(deleted\))?$")
 _STATE, _START_TIME = 0, 19  # fields of /proc/PID/stat, after the name
 
 
@@ -24,6 +24,16 @@ class Mapping(NamedTuple):
     inode: int
     is_code: bool
     path: str
+
+
+def read_mappings(maps: str) -> list[Mapping]:
+    mappings = []
+    for line in maps.split("\n")[:-1]:
+        span, access, offset, _, inode, *path = line.split(maxsplit=5)
+        start, end = (int(address, 16) for address in span.split("-"))
+        name = "".join(path).replace("\\012", "\n")
+        mappings.append(Mapping(start, end, int(offset, 16), int(inode), "x" in access, name))
+    return mappings
 
 
 def valgrind_tool(path: str) -> str | None:
@@ -109,13 +119,7 @@ class Process:
         os.close(self._handle)
 
     def mappings(self) -> list[Mapping]:
-        mappings = []
-        for line in self._read("maps").split("\n")[:-1]:
-            span, access, offset, _, inode, *path = line.split(maxsplit=5)
-            start, end = (int(address, 16) for address in span.split("-"))
-            name = "".join(path).replace("\\012", "\n")
-            mappings.append(Mapping(start, end, int(offset, 16), int(inode), "x" in access, name))
-        return mappings
+        return read_mappings(self._read("maps"))
 
     def valgrind_tool(self) -> str | None:
         tools = (valgrind_tool(mapping.path) for mapping in self.mappings() if mapping.is_code)

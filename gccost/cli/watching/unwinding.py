@@ -11,18 +11,19 @@ from ctypes import POINTER, byref, c_int, c_size_t, c_uint8, c_uint64, c_void_p
 from typing import NamedTuple
 
 from ..errors import UserError
+from .architectures import Registers
 from .elf import Elf
 
-_RBP, _RSP, _RETURN_ADDRESS = 6, 7, 16  # DWARF's registers
 _OP_PLUS_UCONST, _OP_BREGX, _OP_CALL_FRAME_CFA = 0x23, 0x92, 0x9C
 
 
 class Step(NamedTuple):
-    """The caller's rsp is a register plus `size`, and the return address is just below that."""
+    """The caller's sp is a register plus `size`. Where a register is saved is counted from there."""
 
-    from_rbp: bool
+    from_fp: bool
     size: int
-    saved_rbp: int | None  # its distance from the caller's rsp
+    saved_fp: int | None
+    saved_return: int | None  # None while it is still in the link register
 
 
 class _Operation(ctypes.Structure):
@@ -53,27 +54,38 @@ def _signed(number: int) -> int:
     return ctypes.c_int64(number).value
 
 
-def _saved_at(frame: c_void_p, register: int) -> int | None:
+def _rule(frame: c_void_p, register: int) -> list[tuple[int, int]] | None:
+    """The operations that find the caller's value. None if the register still holds it."""
     room, operations, length = (_Operation * 3)(), POINTER(_Operation)(), c_size_t()
     library().dwarf_frame_register(frame, register, room, byref(operations), byref(length))
-    if [operations[i].atom for i in range(length.value)] != [_OP_CALL_FRAME_CFA, _OP_PLUS_UCONST]:
+    if not operations:
         return None
-    return _signed(operations[1].first)
+    return [(each.atom, _signed(each.first)) for each in operations[: length.value]]
 
 
-def _step(frame: c_void_p) -> Step | None:
+def _saved_at(rule: list[tuple[int, int]] | None) -> int | None:
+    if rule and [atom for atom, _ in rule] == [_OP_CALL_FRAME_CFA, _OP_PLUS_UCONST]:
+        return rule[1][1]
+    return None
+
+
+def _step(frame: c_void_p, registers: Registers) -> Step | None:
     operations, length = POINTER(_Operation)(), c_size_t()
     library().dwarf_frame_cfa(frame, byref(operations), byref(length))
-    if length.value != 1 or _saved_at(frame, _RETURN_ADDRESS) != -8:
+    if length.value != 1:
         return None
-    base = operations[0]
-    if base.atom != _OP_BREGX or base.first not in (_RBP, _RSP):
+    base, return_rule = operations[0], _rule(frame, registers.pc)
+    if base.atom != _OP_BREGX or base.first not in (registers.fp, registers.sp):
         return None
-    return Step(base.first == _RBP, _signed(base.second), _saved_at(frame, _RBP))
+    saved_fp, saved_return = _saved_at(_rule(frame, registers.fp)), _saved_at(return_rule)
+    if saved_return is None and (return_rule is not None or registers.link is None):
+        return None
+    return Step(base.first == registers.fp, _signed(base.second), saved_fp, saved_return)
 
 
 class CallFrames:
     def __init__(self, elf: Elf) -> None:
+        self._registers = elf.architecture.in_dwarf
         self._image = ctypes.c_char.from_buffer(elf.image)  # libdw points into it
         handle = library().elf_memory(byref(self._image), len(elf.image))
         self._table = library().dwarf_getcfi_elf(handle)
@@ -83,6 +95,6 @@ class CallFrames:
         frame = c_void_p()
         if library().dwarf_cfi_addrframe(self._table, address, byref(frame)) != 0:
             return None
-        step = _step(frame)
+        step = _step(frame, self._registers)
         library().free(frame)
         return step
