@@ -6,6 +6,7 @@
   GCCOST_OCAMLS  prefixes with OCaml, plain or conda's, used beside the system's compiler
 GCCOST_TOOLCHAINS is the folder of all conda environments.
 GCCOST_MLTON names MLton's compiler, if that is not on PATH.
+GCCOST_EMULATED is the folder of an arm64 system, if the compilers and Valgrind on PATH are its own.
 """
 
 import functools
@@ -17,10 +18,32 @@ from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent.parent
 PROGRAMS = ROOT / "tests/programs"
+EMULATED = Path(os.environ["GCCOST_EMULATED"]) if "GCCOST_EMULATED" in os.environ else None
+ARCH = "arm64" if EMULATED or os.uname().machine == "aarch64" else "amd64"
+MLTON_CODEGENS = ["native", "c"] if ARCH == "amd64" else ["c"]  # its default first
+_ARM64_MACHINE = slice(18, 20), b"\xb7\0"  # in an ELF header
+
+
+def system_file(path):
+    """A file of the system that is being tested, such as "/usr/bin/lua5.4"."""
+    return Path(f"{EMULATED or ''}{path}")
+
+
+def runnable(command, folder=None):
+    """The command as strings, after the emulator if its program needs that."""
+    words = [word if isinstance(word, bytes) else str(word) for word in command]
+    program = Path(folder or "", os.fsdecode(words[0]))
+    if EMULATED and program.is_file():
+        place, machine = _ARM64_MACHINE
+        with program.open("rb") as file:
+            if file.read(place.stop)[place] == machine:
+                return ["emulate", *words]
+    return words
 
 
 def output_of(command, **options):
-    done = subprocess.run(list(map(str, command)), capture_output=True, text=True, **options)
+    command = runnable(command, options.get("cwd"))
+    done = subprocess.run(command, capture_output=True, text=True, **options)
     assert done.returncode == 0, f"{command} failed:\n{done.stdout}{done.stderr}"
     return done.stdout
 
@@ -101,7 +124,7 @@ class OCaml:
 
     @property
     def ocamlrun(self):
-        return shutil.which("ocamlrun", path=self.environment["PATH"])
+        return system_file(shutil.which("ocamlrun", path=self.environment["PATH"]))
 
     def compile(self, source, folder, *, bytecode=False, libraries=(), flags=("-g",)):
         """`source` is a file, or a folder with main.ml and what that needs."""
@@ -123,7 +146,7 @@ class OCaml:
         return f"ocaml{self.version}{'-flambda' if self.is_flambda else ''}"
 
 
-def compile_mlton(source, folder, codegen="native", *others):
+def compile_mlton(source, folder, codegen=MLTON_CODEGENS[0], *others):
     """`others` are options, and then C files of tests/programs."""
     compiler = os.environ.get("GCCOST_MLTON", "mlton")
     options = [str(word) for word in others if not str(word).endswith(".c")]

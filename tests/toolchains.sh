@@ -103,18 +103,29 @@ add_mlton() {
 arm64_system() {
   local folder=$toolchains/arm64-$1 name
   local packages=(valgrind libc6{,-dbg,-dev} linux-libc-dev libgcc-s1 libstdc++6 coreutils dash
-    ocaml{,-base} libgc{1,-dev} lua5.4 liblua5.4-{0,dev} libtinfo6 systemtap-sdt-dev)
+    ocaml{,-base} menhir libgc{1,-dev} lua5.4 liblua5.4-{0,dev} libtinfo6 systemtap-sdt-dev)
   case $1 in
-  stable) debian_toolchain arm64-stable bookworm arm64 "${packages[@]}" libreadline8 liblua5.4-0-dbg ;;
-  unstable) debian_toolchain arm64-unstable unstable arm64 "${packages[@]}" libreadline8t64 \
-    libstdlib-ocaml{,-dev} libzstd{1,-dev} ;;
+  stable)
+    debian_toolchain arm64-stable bookworm arm64 "${packages[@]}" libreadline8 liblua5.4-0-dbg \
+      {python3,python3.11,libpython3.11}-minimal libpython3.11-stdlib libexpat1 zlib1g \
+      polyml libpolyml9 libffi8
+    ;;
+  unstable)
+    debian_toolchain arm64-unstable unstable arm64 "${packages[@]}" libreadline8t64 \
+      libstdlib-ocaml{,-dev} libzstd{1,-dev} mlton-{compiler,basis,runtime-aarch64-linux-gnu} \
+      libgmp{10,-dev}
+    # MLton compiles for any processor, so this machine's saves the emulation.
+    add_mlton
+    ln -sf "$toolchains/mlton/usr/lib/mlton/mlton-compile" "$folder/usr/lib/mlton"
+    export GCCOST_MLTON=$folder/usr/bin/mlton
+    ;;
   *) say "the arm64 systems are stable and unstable"; exit 2 ;;
   esac
   mkdir -p "$folder/wrappers"
   sed "s|@ROOT@|$folder|" "${BASH_SOURCE[0]%/*}/emulate.in" |
     install /dev/stdin "$folder/wrappers/emulate.$$"
   mv "$folder/wrappers/emulate.$$" "$folder/wrappers/emulate"
-  for name in ocaml{c,opt} {,aarch64-linux-gnu-}{gcc,g++} nm objcopy strip valgrind; do
+  for name in ocaml{c,opt} {,aarch64-linux-gnu-}{gcc,g++} nm objcopy objdump strip valgrind; do
     ln -sf emulate "$folder/wrappers/$name"
   done
   ln -sf ../../wrappers/emulate "$folder/usr/bin/valgrind"

@@ -6,34 +6,47 @@ from collections import Counter
 
 import pytest
 from harness import CACHES, callgrind, each_build, execute, profile, valgrind
+from toolchains import ARCH
 
-
-@each_build
-def test_counts_are_exact_on_assembly(build, cc, tmp_path):
-    result = profile(build, tmp_path, [cc("counted.s", "-nostdlib", "-static")], CACHES)
-    measured = {
-        name: (function["calls"], *(function["self"][event] for event in ("Ir", "Dr", "Dw")))
-        for name, function in result.functions.items()
-    }
-    assert measured == {
+# Calls, instructions, reads and writes.
+COUNTED = {
+    "amd64": {
         "_start": (1, 1 + 3 * 1000 + 5, 0, 1002),
         "touch": (1000, 4000, 1000, 2000),
         "finish": (1000, 1000, 1000, 0),
         "copy": (1, 3 + 11 + 1, 10 + 1, 10),  # `rep` runs once more to find its count at 0
         "stride": (1, 1 + 2 * (2 + 4 * 2048 + 2) + 1, 2 * 2048 + 1, 0),
+    },
+    "arm64": {
+        "_start": (1, 2 + 3 * 1000 + 5, 0, 0),
+        "touch": (1000, 4000, 1000, 2000),
+        "finish": (1000, 1000, 0, 0),
+        "copy": (1, 2 + 6 * 10 + 1, 10, 10),
+        "stride": (1, 1 + 2 * (2 + 4 * 2048 + 2) + 1, 2 * 2048, 0),
+    },
+}[ARCH]
+
+
+@each_build
+def test_counts_are_exact_on_assembly(build, cc, tmp_path):
+    result = profile(build, tmp_path, [cc(f"counted_{ARCH}.s", "-nostdlib", "-static")], CACHES)
+    measured = {
+        name: (function["calls"], *(function["self"][event] for event in ("Ir", "Dr", "Dw")))
+        for name, function in result.functions.items()
     }
+    assert measured == COUNTED
     assert result.inclusive("touch") == 5000
     assert result.inclusive("_start") == result.total
-    # The last miss is on the return address, which the lines have pushed out.
+    # Every read misses, even that of a return address, which the lines have pushed out.
     stride = result.functions["stride"]["self"]
-    assert (stride["D1mr"], stride["DLmr"]) == (2 * 2048 + 1, 2048)
+    assert (stride["D1mr"], stride["DLmr"]) == (stride["Dr"], 2048)
     assert result.inclusive("stride", "D1mr") == stride["D1mr"]
     assert result.done.returncode == 7
 
 
 @each_build
 def test_costs_are_kept_by_source_line(build, cc, tmp_path):
-    program = cc("counted.s", "-nostdlib", "-static")
+    program = cc(f"counted_{ARCH}.s", "-nostdlib", "-static")
     text = profile(build, tmp_path, [program], ["--cache-sim=no"]).path.read_text()
     number = re.search(r"cfn=\((\d+)\) touch", text)[1]
     assert f"fn=({number})\n20 1000\n21 1000\n22 1000\n23 1000\n" in text
@@ -54,7 +67,7 @@ def test_default_caches_are_callgrinds(build, cc, tmp_path):
     def shapes(path):
         return re.findall(r"^desc: (\w+) cache: (\d+ B, \d+ B)", path.read_text(), re.M)
 
-    program = cc("counted.s", "-nostdlib", "-static")
+    program = cc(f"counted_{ARCH}.s", "-nostdlib", "-static")
     callgrind(build, tmp_path, ["--cache-sim=yes", program])
     ours = shapes(profile(build, tmp_path, [program]).path)
     assert len(ours) == 3
@@ -123,7 +136,7 @@ def test_stripped_functions_keep_their_bounds(build, cc, tmp_path):
 def test_what_the_engine_offers_to_analyses(build, cc, tmp_path):
     tools = tmp_path / "tools"
     tools.mkdir()
-    for file in [*build.tools.iterdir(), build.folder / "enginetest-amd64-linux"]:
+    for file in [*build.tools.iterdir(), build.folder / f"enginetest-{ARCH}-linux"]:
         (tools / file.name).symlink_to(file)
     arguments = ["-q", cc("engine_subject.c")]
     done = valgrind(

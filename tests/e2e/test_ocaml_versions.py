@@ -7,7 +7,7 @@ import shutil
 
 import pytest
 from harness import NO_CACHES, each_ocaml, main_build_ocamls, profile
-from toolchains import BUILDS, OCAMLS, PROGRAMS, ROOT, output_of
+from toolchains import ARCH, BUILDS, OCAMLS, PROGRAMS, ROOT, output_of
 
 SOURCES = ROOT / "gccost/runtimes/ocaml"
 SUPPORTED = [ocaml for ocaml in OCAMLS if ocaml.is_fully_supported]
@@ -53,7 +53,7 @@ def add_symbol(program, name):
 @every_supported
 def test_the_row_agrees_with_the_headers(ocaml, tmp_path):
     valgrind = output_of(["pkg-config", "--cflags", "valgrind"]).split()
-    platform = [f"-D{name}=1" for name in ("VGA_amd64", "VGO_linux", "VGP_amd64_linux")]
+    platform = [f"-D{name}=1" for name in (f"VGA_{ARCH}", "VGO_linux", f"VGP_{ARCH}_linux")]
     paths = [f"-I{ROOT}/gccost", f"-I{library_of(ocaml)}", *valgrind]
     output_of(["gcc", *platform, *paths, PROGRAMS / "c/ocaml_layout.c"], cwd=tmp_path)
     rows = [line.split() for line in output_of([tmp_path / "a.out", ocaml.version]).splitlines()]

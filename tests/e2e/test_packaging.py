@@ -7,7 +7,7 @@ import tarfile
 
 import pytest
 from harness import execute
-from toolchains import ROOT, output_of
+from toolchains import ARCH, ROOT, output_of
 
 
 @pytest.fixture
@@ -19,7 +19,7 @@ def make(tmp_path):
 @pytest.mark.parametrize(
     ("argument", "platform"),
     [
-        ("--host=aarch64-linux-gnu", "aarch64"),
+        ("--host=riscv64-linux-gnu", "riscv64"),
         ("--host=x86_64-darwin", "darwin"),
         ("PKG_CONFIG_PATH=.", "x86-linux"),
     ],
@@ -29,7 +29,7 @@ def test_configure_stops_on_another_platform(tmp_path, argument, platform):
     (tmp_path / "valgrind.pc").write_text("\n".join(fields))
     done = execute([ROOT / "configure", argument], tmp_path)
     assert done.returncode != 0
-    assert re.search(f"error: gccost runs on amd64 Linux only.*{platform}", done.stderr)
+    assert re.search(f"error: gccost runs on amd64 .*Linux only.*{platform}", done.stderr)
     assert not (tmp_path / "Makefile").exists()
 
 
@@ -47,7 +47,7 @@ def test_the_package(make, tmp_path):
     (package,) = tmp_path.glob("*.deb")
     root = tmp_path / "root"
     output_of(["dpkg-deb", "--extract", package, root])
-    assert os.listdir(root / "usr/libexec/valgrind") == ["gccost-amd64-linux"]
+    assert os.listdir(root / "usr/libexec/valgrind") == [f"gccost-{ARCH}-linux"]
     assert (root / "usr/share/man/man1/gccost.1.gz").exists()
     assert (root / "usr/share/bash-completion/completions/gccost").exists()
 

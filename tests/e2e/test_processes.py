@@ -8,6 +8,7 @@ import signal
 
 import pytest
 from harness import Profile, each_build, profile, valgrind
+from toolchains import ARCH
 
 STAGES = {"before", "in_child", "in_successor", "after"}
 NAMINGS = [[], ["--gccost-out-file=p.out"], ["--callgrind-out-file=p.%p"]]
@@ -100,7 +101,7 @@ def test_a_failed_write_leaves_the_earlier_profile(build, cc, tmp_path):
 
 @each_build
 def test_links_and_pipes_are_not_replaced(build, cc, tmp_path):
-    program = cc("counted.s", "-nostdlib", "-static")
+    program = cc(f"counted_{ARCH}.s", "-nostdlib", "-static")
     (tmp_path / "link").symlink_to("real")
     valgrind(build, tmp_path, ["--gccost-out-file=link", program])
     assert (tmp_path / "link").is_symlink()

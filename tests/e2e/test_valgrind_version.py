@@ -6,9 +6,9 @@ from itertools import permutations
 
 import pytest
 from harness import each_build, execute, valgrind
-from toolchains import BUILDS, output_of
+from toolchains import ARCH, BUILDS, output_of
 
-STOCK_TOOL = "none-amd64-linux"
+STOCK_TOOL = f"none-{ARCH}-linux"
 each_pair = pytest.mark.parametrize(("build", "other"), list(permutations(BUILDS, 2)), ids=str)
 
 

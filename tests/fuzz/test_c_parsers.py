@@ -7,10 +7,15 @@ import subprocess
 
 import pytest
 from effort import FACTOR, IS_SEEDED, MOST_MEGABYTES, MOST_SECONDS
-from toolchains import BUILDS, ROOT, output_of
+from toolchains import ARCH, BUILDS, ROOT, output_of
+
+PROBE_ARGUMENTS = {
+    "amd64": "-4@%edi 8@16(%rsp,%rax,8) -4@$2 8@local+8(%rip)",
+    "arm64": "-4@x0 8@[sp, 16] -4@2 8@[x1, x2, lsl 3] 8@[x3]",
+}
 
 # Something for each part of the ELF reader.
-ASSEMBLY = """
+ASSEMBLY = f"""
     .globl _start
     .type _start, @function
 _start:
@@ -23,7 +28,7 @@ local: .zero 8
     .long 8, 2f - 1f, 3
     .asciz "stapsdt"
 1:  .quad _start, 0, 0
-    .asciz "toy", "gc", "-4@%edi 8@16(%rsp,%rax,8) -4@$2 8@local+8(%rip)"
+    .asciz "toy", "gc", "{PROBE_ARGUMENTS[ARCH]}"
 2:
 """
 

@@ -13,9 +13,46 @@ from effort import examples
 from harness import each_build, valgrind
 from hypothesis import given, note
 from hypothesis import strategies as st
-from toolchains import output_of
+from toolchains import ARCH, output_of
 
-EXIT = ["mov $60, %eax", "xor %edi, %edi", "syscall"]
+
+@dataclass
+class Instructions:
+    """Each is a template, with semicolons between its instructions."""
+
+    call: str
+    exit: str
+    loop: str  # takes the number of rounds, and the body
+    accesses: dict  # to `data`, by event and size. Valgrind drops a load whose value is not used.
+
+
+AMD64 = Instructions(
+    call="call {}",
+    exit="mov $60, %eax; xor %edi, %edi; syscall",
+    loop="mov ${}, %ecx; 1: {}; dec %ecx; jnz 1b",
+    accesses={
+        ("r", 1): "add data+{}, %al",
+        ("r", 4): "add data+{}, %eax",
+        ("r", 8): "add data+{}, %rax",
+        ("w", 2): "mov %ax, data+{}",
+        ("w", 8): "mov %rax, data+{}",
+        ("w", 16): "movups %xmm0, data+{}",
+    },
+)
+ARM64 = Instructions(
+    call="str x30, [sp, -16]!; bl {}; ldr x30, [sp], 16",
+    exit="mov x8, 93; mov x0, 0; svc 0",
+    loop="adrp x2, data; mov x4, {}; 1: {}; subs x4, x4, 1; b.ne 1b",
+    accesses={
+        ("r", 1): "add x3, x2, {}; ldrb w1, [x3]; add x5, x5, x1",
+        ("r", 4): "add x3, x2, {}; ldr w1, [x3]; add x5, x5, x1",
+        ("r", 8): "add x3, x2, {}; ldr x1, [x3]; add x5, x5, x1",
+        ("w", 2): "add x3, x2, {}; strh w5, [x3]",
+        ("w", 8): "add x3, x2, {}; str x5, [x3]",
+        ("w", 16): "add x3, x2, {}; str q0, [x3]",
+    },
+)
+CODE = {"amd64": AMD64, "arm64": ARM64}[ARCH]
 
 # Texts that look like the format's own syntax.
 odd_texts = st.lists(
@@ -35,6 +72,10 @@ class Step:
     file: str
     line: int
     callee: int | None  # without one, a nop
+
+    @property
+    def code(self):
+        return "nop" if self.callee is None else CODE.call.format(f".L{self.callee}")
 
 
 @st.composite
@@ -63,9 +104,8 @@ def assemble_calls(functions):
     for index, (name, steps) in enumerate(functions.items()):
         lines += [f'.type "{name}", @function', f'"{name}":', f".L{index}:"]
         for step in steps:
-            lines.append(f".loc {files.index(step.file) + 1} {step.line}")
-            lines.append("nop" if step.callee is None else f"call .L{step.callee}")
-        lines += [*(EXIT if name == names[0] else ["ret"]), f'.size "{name}", . - .L{index}']
+            lines += [f".loc {files.index(step.file) + 1} {step.line}", step.code]
+        lines += [CODE.exit if name == names[0] else "ret", f'.size "{name}", . - .L{index}']
     return lines
 
 
@@ -81,10 +121,11 @@ class Reference:
     def _call(self, stack):
         self.calls[stack[-1]] += 1
         for step in self.functions[stack[-1]]:
-            self._count(stack, step)
+            for _ in step.code.split(";"):
+                self._count(stack, step)
             if step.callee is not None:
                 self._call([*stack, self.names[step.callee]])
-        for _ in EXIT if len(stack) == 1 else ["ret"]:
+        for _ in CODE.exit.split(";") if len(stack) == 1 else ["ret"]:
             self._count(stack, step)
 
     def _count(self, stack, step):
@@ -134,15 +175,6 @@ def test_the_profile_reads_back_as_the_program_ran(build, tmp_path, functions, s
     assert edges == expected.edges
 
 
-# By event and size. Valgrind drops a load whose value is not used.
-ACCESSES = {
-    ("r", 1): "add data+{}, %al",
-    ("r", 4): "add data+{}, %eax",
-    ("r", 8): "add data+{}, %rax",
-    ("w", 2): "mov %ax, data+{}",
-    ("w", 8): "mov %rax, data+{}",
-    ("w", 16): "movups %xmm0, data+{}",
-}
 offsets = st.builds(lambda line, byte: 32 * line + byte, st.integers(0, 15), st.integers(0, 31))
 
 
@@ -165,7 +197,7 @@ def reference_misses(accesses, n_sets, ways, line_size):
 @examples(20)
 @given(
     accesses=st.lists(
-        st.tuples(st.sampled_from(list(ACCESSES)), offsets), min_size=20, max_size=60
+        st.tuples(st.sampled_from(list(CODE.accesses)), offsets), min_size=20, max_size=60
     ),
     rounds=st.integers(1, 50),
     n_sets=st.sampled_from([2, 4]),
@@ -175,8 +207,8 @@ def reference_misses(accesses, n_sets, ways, line_size):
 def test_generated_code_misses_as_a_plain_cache_does(
     build, tmp_path, accesses, rounds, n_sets, ways, line_size
 ):
-    body = [ACCESSES[access].format(offset) for access, offset in accesses]
-    code = [f"mov ${rounds}, %ecx", "1:", *body, "dec %ecx", "jnz 1b", *EXIT]
+    body = "; ".join(CODE.accesses[access].format(offset) for access, offset in accesses)
+    code = [CODE.loop.format(rounds, body), CODE.exit]
     cache = f"--D1={n_sets * ways * line_size},{ways},{line_size}"
     total = profile_of(build, tmp_path, code, [cache]).total
     counts = Counter(kind for (kind, _), _ in accesses * rounds)

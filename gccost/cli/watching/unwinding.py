@@ -18,7 +18,7 @@ _OP_PLUS_UCONST, _OP_BREGX, _OP_CALL_FRAME_CFA = 0x23, 0x92, 0x9C
 
 
 class Step(NamedTuple):
-    """The caller's sp is a register plus `size`. Where a register is saved is counted from there."""
+    """The caller's sp is a register plus `size`. The saved registers are offsets from that."""
 
     from_fp: bool
     size: int

@@ -19,14 +19,27 @@ static void* stack_pointers[3];
 static int has_begun[3];
 static volatile int after_call;
 
+// A stack that is not in use holds SAVED words, one of which is where it goes on.
+#ifdef __aarch64__
+enum { SAVED = 12, RESUMES_AT = 11 };
+#define SWAP                                                                                       \
+   "stp x19, x20, [sp, -96]!; stp x21, x22, [sp, 16]; stp x23, x24, [sp, 32]\n"                    \
+   "stp x25, x26, [sp, 48]; stp x27, x28, [sp, 64]; stp x29, x30, [sp, 80]\n"                      \
+   "mov x2, sp; str x2, [x0]; mov sp, x1\n"                                                        \
+   "ldp x29, x30, [sp, 80]; ldp x27, x28, [sp, 64]; ldp x25, x26, [sp, 48]\n"                      \
+   "ldp x23, x24, [sp, 32]; ldp x21, x22, [sp, 16]; ldp x19, x20, [sp], 96\n"
+#else
+enum { SAVED = 8, RESUMES_AT = 6 };
+#define SWAP                                                                                       \
+   "push %rbp; push %rbx; push %r12; push %r13; push %r14; push %r15\n"                            \
+   "mov %rsp, (%rdi); mov %rsi, %rsp\n"                                                            \
+   "pop %r15; pop %r14; pop %r13; pop %r12; pop %rbx; pop %rbp\n"
+#endif
+
 void swap_stacks(void** from, void* to);
 __asm__(".text\n"
         ".type swap_stacks, @function\n"
-        "swap_stacks:\n"
-        "push %rbp; push %rbx; push %r12; push %r13; push %r14; push %r15\n"
-        "mov %rsp, (%rdi); mov %rsi, %rsp\n"
-        "pop %r15; pop %r14; pop %r13; pop %r12; pop %rbx; pop %rbp\n"
-        "ret\n"
+        "swap_stacks:\n" SWAP "ret\n"
         ".size swap_stacks, . - swap_stacks\n");
 
 static int is(const char* name)
@@ -86,9 +99,9 @@ KEPT static void own_work(void)
 
 static void make(int which, void (*function)(void), char* memory)
 {
-   void** top = (void**)(memory + STACK_SIZE);
-   top[-2] = (void*)function;
-   stack_pointers[which] = top - 8;
+   void** saved = (void**)(memory + STACK_SIZE) - SAVED;
+   saved[RESUMES_AT] = (void*)function;
+   stack_pointers[which] = saved;
    if (is("assembly"))
       return;
    getcontext(&contexts[which]);

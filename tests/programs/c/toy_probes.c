@@ -19,13 +19,21 @@ NOINLINE long toy_full_collections(const struct heap* heap)
    return heap->full_collections;
 }
 
+#ifdef __aarch64__
+#define REGISTER "x9"
+#define OVERWRITE "mov %0, -1"
+#else
+#define REGISTER "ecx"
+#define OVERWRITE "mov $-1, %0"
+#endif
+
 // The register is written again straight after the probe, so Valgrind would not keep its value.
 #define PROBE_IN_PASSING(generation)                                                               \
    do {                                                                                            \
-      register int passing __asm__("ecx") = (generation);                                          \
+      register int passing __asm__(REGISTER) = (generation);                                       \
       __asm__ volatile("" : "+r"(passing));                                                        \
       STAP_PROBE1(toy, gc__start, passing);                                                        \
-      __asm__ volatile("mov $-1, %0" : "+r"(passing));                                             \
+      __asm__ volatile(OVERWRITE : "+r"(passing));                                                 \
    } while (0)
 
 __attribute__((noipa)) void toy_step(struct heap* heap, int generation)

@@ -11,9 +11,16 @@ value make_kept(value unit)
 // Neighbours are aligned differently, so one's first field shares 16 bytes with its header.
 value crash(value pairs)
 {
+#ifdef __aarch64__
+   __asm__ volatile("ldp x2, x3, [%0, 8]; add x2, x2, 8; add x3, x3, 8; udf 0"
+                    :
+                    : "r"(pairs)
+                    : "x2", "x3");
+#else
    __asm__ volatile("mov 8(%0), %%rcx; mov 16(%0), %%rdx; add $8, %%rcx; add $8, %%rdx; ud2"
                     :
                     : "D"(pairs)
                     : "rcx", "rdx");
+#endif
    return Val_unit;
 }
