@@ -2,12 +2,12 @@
 """gccost annotate: the report on one or more profiles."""
 
 import argparse
-import json
 import sys
 from pathlib import Path
 
 from ..errors import UserError
 from ..exports import report as as_json
+from ..exports.json_text import print_json
 from ..profile.analyses.paths import paths_as_json
 from ..profile.model import Profile
 from ..tables.callers import function_named, through
@@ -76,7 +76,7 @@ def _print_callers(profile: Profile, options: argparse.Namespace, selection: Sel
     start = through(function, paths)
     if options.json:
         leading = paths_as_json([path for path, _ in start])
-        print(json.dumps({"function": function, "paths": leading}), flush=True)
+        print_json({"function": function, "paths": leading}, sys.stdout)
     else:
         show([caller_lines(profile, function, start, selection)], sys.stdout)
 
@@ -97,7 +97,7 @@ def _execute(options: argparse.Namespace) -> int:
     if options.callers is not None:
         _print_callers(profile, options, selection)
     elif options.json:
-        print(json.dumps(as_json.report(profile, options.group_by)), flush=True)
+        print_json(as_json.report(profile, options.group_by), sys.stdout)
     elif options.source:
         show([whole_file(profile, name) for name in options.source], sys.stdout)
     else:

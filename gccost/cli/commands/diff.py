@@ -2,12 +2,12 @@
 """gccost diff: what changed between two profiles."""
 
 import argparse
-import json
 import sys
 from pathlib import Path
 
 from ..comparison.changes import compare
 from ..exports import diff as diff_json
+from ..exports.json_text import print_json
 from ..terminal.diff import print_comparison
 from . import files
 from .arguments import row_limit
@@ -39,7 +39,7 @@ def _execute(options: argparse.Namespace) -> int:
     old, new = (files.read_sum([p], options.whole_run, options) for p in (options.old, options.new))
     comparison = compare(old, new, options.group_by)
     if options.json:
-        print(json.dumps(diff_json.report(comparison)), flush=True)
+        print_json(diff_json.report(comparison), sys.stdout)
     else:
         print_comparison(comparison, options.top, sys.stdout)
     return 0

@@ -4,6 +4,7 @@
 import os
 import re
 from collections.abc import Callable
+from functools import cache
 from typing import NamedTuple, TypeVar
 
 from ..findings.finding import Finding
@@ -21,6 +22,7 @@ _ORDINAL = re.compile(r"#(\d{1,18})")
 _Placed = TypeVar("_Placed", Site, Finding, Container)
 
 
+@cache
 def _stem(name: str) -> str:
     return _STAMP.sub("", _SUFFIXES.sub("", name))
 
@@ -30,6 +32,7 @@ def _number(name: str) -> int:
     return int(match[1]) if match else 1
 
 
+@cache
 def _base(path: str | None) -> str:
     return os.path.basename(path or "")
 

@@ -16,5 +16,5 @@ def folded(profile: Profile, paths: list[CallPath], metric: str) -> bytes:
     }
     stacks: Counter[str] = Counter()
     for path in paths:
-        stacks[";".join(names[p.function] for p in path.frames)] += METRICS[metric].of(path) or 0
+        stacks[";".join([names[p.function] for p in path.frames])] += METRICS[metric].of(path) or 0
     return "".join(f"{stack} {n}\n" for stack, n in sorted((+stacks).items())).encode()

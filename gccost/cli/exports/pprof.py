@@ -4,15 +4,17 @@
 import gzip
 from collections import defaultdict
 from collections.abc import Iterable
+from functools import cache, lru_cache
 from itertools import count
 
 from ..profile.heap import WORD_BYTES
 from ..profile.model import Profile
-from ..profile.paths import METRICS, CallPath, frame_names
+from ..profile.paths import CallPath, frame_names, measured_metrics
 from ..profile.places import Place
 from ..text import printable
 
 
+@lru_cache(maxsize=4096)
 def _varint(number: int) -> bytes:
     digits = bytearray()
     while number > 0x7F:
@@ -40,21 +42,21 @@ def pprof(profile: Profile, paths: list[CallPath], first_metric: str) -> bytes:
     strings = defaultdict(count(1).__next__, {"": 0})
     functions: defaultdict[tuple[str, str | None], int] = defaultdict(count(1).__next__)
     locations: defaultdict[Place, bytes] = defaultdict(map(_varint, count(1)).__next__)
-    metrics = {name: metric for name, metric in METRICS.items() if metric.total(paths) is not None}
+    metrics = measured_metrics(paths)
     fields: list[tuple[int, int | bytes]] = [
         (1, _in_order(strings[name], strings["bytes" if metric.is_words else "instructions"]))
         for name, metric in metrics.items()
     ]
     for path in paths:
-        stack = b"".join(locations[place] for place in reversed(path.frames))
+        stack = b"".join(map(locations.__getitem__, reversed(path.frames)))
         values = ((m.of(path) or 0) * (WORD_BYTES if m.is_words else 1) for m in metrics.values())
         fields.append((2, _in_order(stack, b"".join(map(_varint, values)))))
     for number, place in enumerate(locations, 1):
         line = _in_order(functions[place.function, place.file], place.line or 0)
         fields.append((4, _message([(1, number), (4, line)])))
-    names = frame_names(paths, profile.first_lines)
+    names, path_of = frame_names(paths, profile.first_lines), cache(profile.source_finder.path_of)
     for (function, file), number in functions.items():
-        found = file and profile.source_finder.path_of(file)
+        found = file and path_of(file)
         # With no system name, pprof does not take the name for C++ and shorten it.
         name, path_name = strings[names[function]], strings[str(found or file or "")]
         fields.append((5, _in_order(number, name, 0, path_name)))

@@ -2,12 +2,11 @@
 """What the page's scripts draw: the call paths, and what was live at each moment."""
 
 from collections import defaultdict
-from collections.abc import Iterator
 from itertools import count
 
 from ..profile.heap import WORD_BYTES, Heap
 from ..profile.model import Profile
-from ..profile.paths import METRICS, CallPath, frame_names, without_inner_calls
+from ..profile.paths import CallPath, frame_names, measured_metrics, places_on, without_inner_calls
 from ..profile.places import Place, shown
 from ..profile.values import Json
 from ..text import abbreviated, percent, printable, size
@@ -20,24 +19,23 @@ def places_drawn(heap: Heap | None) -> set[Place]:
     if not heap:
         return set()
     live = {site for p in heap.history for site, _ in p.sites.most_common(_SITES_AT_A_MOMENT)}
-    return live.union(*(path.frames for path in heap.paths or []))
+    return live | places_on(heap.paths or [])
 
 
 def _place(place: Place, name: str, source: AnnotatedSource) -> list[str | None]:
     return [printable(name), printable(place.position), source.anchor_of(place)]
 
 
-def _drawn_frames(path: CallPath, packages: set[str]) -> Iterator[Place]:
-    outer = path.frames_to_site if path.site.function not in packages else ()
-    yield from without_inner_calls(outer, packages)
-    yield from path.frames[len(outer) :]
+def _drawn_frames(path: CallPath, packages: set[str]) -> tuple[Place, ...]:
+    outer = path.frames_to_site if packages and path.site.function not in packages else ()
+    return *without_inner_calls(outer, packages), *path.frames[len(outer) :]
 
 
 def flame_data(profile: Profile, source: AnnotatedSource) -> Json | None:
     """A call is its caller's number, from 1, and a place. A path is a call and its figures."""
     if not (paths := profile.heap and profile.heap.paths):
         return None
-    metrics = {name: metric for name, metric in METRICS.items() if metric.total(paths) is not None}
+    metrics = measured_metrics(paths)
     places: defaultdict[Place, int] = defaultdict(count().__next__)
     calls: defaultdict[tuple[int, int], int] = defaultdict(count(1).__next__)
     rows = []

@@ -6,8 +6,7 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass, field
-from operator import add
-from typing import TypeVar
+from typing import Any, TypeVar
 
 from .places import CallId, FunctionId
 from .values import Record
@@ -16,6 +15,8 @@ FORMAT_VERSION = 1
 MARKER = "# callgrind format"
 RECORD_PREFIX = "# gccost "
 
+_SITE_PREFIX = RECORD_PREFIX + '{"record":"site",'
+_DAMAGE = ValueError, KeyError, TypeError, RecursionError  # what parsing a damaged line raises
 _REFERENCE = re.compile(r"\((\d+)\)(?: (.*))?")
 # The reader spells a byte that is not UTF-8 as \xNN, which JSON does not know.
 _BYTE_ESCAPE = re.compile(r"\\\\|\\(?=x)")
@@ -24,6 +25,7 @@ _NAME_TABLES = {"ob": "ob", "cob": "ob", "fn": "fn", "cfn": "fn"} | dict.fromkey
 )
 
 _Value = TypeVar("_Value")
+_Row = tuple[int, ...]  # the counts of one line, in the order of the events
 
 
 class FormatError(Exception):
@@ -53,6 +55,17 @@ def _known(path: str) -> str | None:
     return None if path == "???" else path
 
 
+def _decoded(text: str) -> Any:
+    return json.loads(_BYTE_ESCAPE.sub(r"\\\\", text) if "\\" in text else text)
+
+
+def _sums(rows_by_function: dict[int, list[_Row]]) -> dict[int, list[int]]:
+    return {
+        number: list(rows[0] if len(rows) == 1 else map(sum, zip(*rows, strict=False)))
+        for number, rows in rows_by_function.items()
+    }
+
+
 class _Parser:
     def __init__(self) -> None:
         self.contents = Contents()
@@ -65,51 +78,61 @@ class _Parser:
         self.line = 0
         self.in_call = False
         self.file: str | None = None
-        self.file_lines: Counter[int] = Counter()
+        self.file_lines: Counter[int] | None = None
+        self.self_rows: defaultdict[int, list[_Row]] = defaultdict(list)
+        self.call_rows: defaultdict[int, list[_Row]] = defaultdict(list)  # by callee
+        self.references: dict[str, int] = {}  # the number in each "(12)" that has been seen
+        self.site_texts: list[str] = []  # of the `site` records in a row that are not yet decoded
 
     def parse_line(self, line: str) -> None:
         if not line or line[0] == "#":
-            if line.startswith(RECORD_PREFIX):
-                self._parse_record(line)
+            if line.startswith(_SITE_PREFIX):
+                self.site_texts.append(line.removeprefix(RECORD_PREFIX))
+            elif line.startswith(RECORD_PREFIX):
+                self.decode_sites()
+                self._parse_record(line.removeprefix(RECORD_PREFIX))
         elif self.contents.totals is not None:
             raise ValueError("it goes on after its totals")
         elif line[0] in "0123456789+-*":
             self._parse_cost(line)
-        elif line.startswith("calls="):
-            self.in_call = True
-        elif (key := line.partition("=")[0]) in _NAME_TABLES:
-            self._parse_name(key, line[len(key) + 1 :])
         else:
-            self._parse_header(line)
+            key, equals, value = line.partition("=")
+            if key in _NAME_TABLES:
+                self._parse_name(key, value)
+            elif key == "calls" and equals:
+                self.in_call = True
+            else:
+                self._parse_header(line)
 
-    def _counts(self, words: list[str]) -> list[int]:
-        counts = list(map(int, words))
-        if not counts or len(counts) != len(self.contents.events) or min(counts) < 0:
+    def _row(self, text: str) -> _Row:
+        row = tuple(map(int, text.split()))
+        if not row or len(row) != len(self.contents.events) or ("-" in text and min(row) < 0):
             raise ValueError("the counts do not match the events")
-        return counts
-
-    def _move_to(self, position: str) -> None:
-        if position != "*":
-            self.line = int(position) + (self.line if position[0] in "+-" else 0)
+        return row
 
     def _parse_cost(self, line: str) -> None:
-        words = line.split()
-        counts = self._counts(words[len(self.positions) :])
-        if self.positions[-1] == "line":
-            self._move_to(words[len(self.positions) - 1])
-        if counts[0] and not self.in_call:
-            self.file_lines[self.line] += counts[0]
-        costs = self.contents.inclusive_costs if self.in_call else self.contents.self_costs
-        number = self.current["cfn" if self.in_call else "fn"]
-        costs[number] = list(map(add, costs[number], counts)) if number in costs else counts
+        words = line.split(None, len(self.positions))
+        if len(words) <= len(self.positions):
+            raise ValueError("there are no counts")
+        position, row = words[-2], self._row(words[-1])
+        if self.positions[-1] == "line" and position != "*":
+            self.line = int(position) + (self.line if position[0] in "+-" else 0)
         if self.in_call:
+            self.in_call, callee = False, self.current["cfn"]
+            self.call_rows[callee].append(row)
             call = CallId(self.contents.functions[self.current["fn"]], self.file, self.line)
-            self.contents.callers[number][call] += counts[0]
-        self.in_call = False
+            callers = self.contents.callers[callee]
+            callers[call] = callers.get(call, 0) + row[0]
+        else:
+            self.self_rows[self.current["fn"]].append(row)
+            if row[0] and (lines := self.file_lines) is not None:
+                lines[self.line] = lines.get(self.line, 0) + row[0]
 
     def _number(self, table: str, value: str) -> int:
         if match := _REFERENCE.fullmatch(value):
             number, name = int(match[1]), match[2]
+            if name is None:
+                self.references[value] = number
         else:
             # A function's name is unique within its file.
             identity = table, self.current["cfi"] if table == "fn" else 0, value
@@ -120,14 +143,17 @@ class _Parser:
         return number
 
     def _parse_name(self, key: str, value: str) -> None:
-        number = self.current[key] = self._number(_NAME_TABLES[key], value)
+        number = self.references.get(value) or self._number(_NAME_TABLES[key], value)
+        self.current[key] = number
         if key == "cfn":
             self.current["cfi"] = self.current["fl"]
         elif key in ("fl", "fi", "fe"):
             self.current["cfi"] = number
             file = self.file = _known(self.names["fl"][number])
             lines = self.contents.line_instructions
-            self.file_lines = lines.setdefault(file, Counter()) if file else Counter()
+            if file and file not in lines:
+                lines[file] = Counter()
+            self.file_lines = lines[file] if file else None
         elif key == "fn":
             self.contents.functions[number] = FunctionId(
                 self.names["fn"][number],
@@ -154,11 +180,21 @@ class _Parser:
                 raise ValueError("the events are not as gccost writes them")
             self.contents.events = value.split()
         elif key == "totals":
-            self.contents.totals = self._counts(value.split())
+            self.contents.totals = list(self._row(value))
 
-    def _parse_record(self, line: str) -> None:
-        text = line.removeprefix(RECORD_PREFIX)
-        record = json.loads(_BYTE_ESCAPE.sub(r"\\\\", text) if "\\" in text else text)
+    def decode_sites(self) -> None:
+        """Half of a large profile is sites. Decoded together, they share their keys' strings."""
+        texts, self.site_texts = self.site_texts, []
+        try:
+            records = _decoded(f"[{','.join(texts)}]")
+            if [record["record"] for record in records] != ["site"] * len(texts):
+                raise ValueError("not one on each line")
+        except _DAMAGE as error:
+            raise FormatError("is damaged in its 'site' record") from error
+        self.contents.records += records
+
+    def _parse_record(self, text: str) -> None:
+        record = _decoded(text)
         if record["record"] != "format":
             self.contents.records.append(record)
         elif record["version"] == FORMAT_VERSION:
@@ -191,7 +227,7 @@ def parse(lines: Iterable[str]) -> Contents:
     for number, line in enumerate(lines, start=2):
         try:
             parser.parse_line(line.strip())
-        except (ValueError, KeyError, TypeError, RecursionError) as error:
+        except _DAMAGE as error:
             if not line.endswith("\n"):
                 raise truncated from None
             raise FormatError(f"is damaged at line {number}") from error
@@ -199,6 +235,8 @@ def parse(lines: Iterable[str]) -> Contents:
     contents = parser.contents
     if contents.totals is None:
         raise truncated
+    parser.decode_sites()
+    contents.self_costs, contents.inclusive_costs = _sums(parser.self_rows), _sums(parser.call_rows)
     if parser.plain_numbers:
         _number_in_order(contents)
     zero = [0] * len(contents.events)

@@ -2,7 +2,6 @@
 """Adds up profiles. A sum is unknown wherever one of its terms is."""
 
 from collections import Counter
-from typing import TypeVar
 
 from ..grouping import grouped
 from ..text import count
@@ -11,13 +10,7 @@ from .joining import join_dumps
 from .model import Cost, Function, Profile, Roles, Runtime, add_costs
 from .namesakes import tell_namesakes_apart
 from .places import CallId
-
-_Item = TypeVar("_Item")
-
-
-def _all_known(values: list[_Item | None]) -> list[_Item] | None:
-    known = [value for value in values if value is not None]
-    return known if len(known) == len(values) else None
+from .values import all_known
 
 
 def _agreed(values: list[str | None]) -> str | None:
@@ -89,17 +82,17 @@ def _add(profiles: list[Profile]) -> Profile:
     for profile in profiles:
         for file, lines in profile.line_instructions.items():
             merged.line_instructions.setdefault(file, Counter()).update(lines)
-    if runtimes := _all_known([profile.runtime for profile in profiles]):
+    if runtimes := all_known([profile.runtime for profile in profiles]):
         merged.runtime = _runtime(runtimes)
     if not merged.runtime:
         merged.mixed_runtimes = [runtime for profile in profiles for runtime in profile.runtimes]
-    if roles := _all_known([profile.roles for profile in profiles]):
+    if roles := all_known([profile.roles for profile in profiles]):
         merged.roles = Roles(
             _roles([each.phases for each in roles], merged.machine_events),
             _roles([each.parts for each in roles], merged.machine_events),
         )
     for analysis in ANALYSES:
-        if terms := _all_known([getattr(profile, analysis.name) for profile in profiles]):
+        if terms := all_known([getattr(profile, analysis.name) for profile in profiles]):
             setattr(merged, analysis.name, analysis.add(terms, merged))
     return merged
 

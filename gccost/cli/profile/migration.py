@@ -95,8 +95,6 @@ class Migration:
                 record["detail_id"] = details.get(record["detail"], record["detail"])
             case "sites" if "off_id" not in record:
                 record["off_id"] = _SITES_OFF.get(record["off"], record["off"])
-            case "site":
-                record.setdefault("died_at_end", None)
             case "stubs" if self._has_false_zeros:
                 for stub in record["stubs"]:
                     stub.update(dict.fromkeys(_STUB_HEAP_COUNTS))

@@ -13,7 +13,7 @@ from ..grouping import grouped
 from .analyses.heap import add_sites
 from .heap import Heap, HeapPoint, Site
 from .model import Profile
-from .paths import CallPath
+from .paths import CallPath, places_on
 from .places import Place
 
 Weigh = Callable[[CallPath], int]
@@ -71,7 +71,7 @@ def _package_names(profile: Profile, libraries: Sequence[str]) -> set[str]:
     code |= {site.id[:2] for site in heap.sites}
     own = _users_modules(profile, code)
     if own or libraries:  # a function that was always inlined is only in the paths
-        code |= {place[:2] for place in set().union(*(path.frames for path in heap.paths or []))}
+        code |= {place[:2] for place in places_on(heap.paths or [])}
         own = _users_modules(profile, code)
     names = {
         name for name, file in code if own and (module := _module(name, file)) and module not in own

@@ -49,6 +49,14 @@ METRICS = {
 }
 
 
+def measured_metrics(paths: list[CallPath]) -> dict[str, Metric]:
+    return {name: metric for name, metric in METRICS.items() if metric.total(paths) is not None}
+
+
+def places_on(paths: Iterable[CallPath]) -> set[Place]:
+    return set().union(*(path.frames for path in paths))
+
+
 def _sum(group: list[CallPath]) -> CallPath:
     return CallPath(
         group[0].frames,
@@ -76,7 +84,7 @@ def without_inner_calls(frames: Iterable[Place], packages: set[str]) -> Iterator
 
 def frame_names(paths: list[CallPath], first_lines: dict[str, Place]) -> dict[str, str]:
     """A name for each function that tells it from the others, where its frame has no line."""
-    functions = {place.function for path in paths for place in path.frames}
+    functions = {place.function for place in places_on(paths)}
     return {
         name: first_lines[name].located if name in first_lines else shown(name)
         for name in functions

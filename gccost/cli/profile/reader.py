@@ -24,13 +24,14 @@ from .process import Process, read_process
 from .titles import add_titles
 from .values import Record
 
-# It calls each thread's first function. Its own cost is the GC's work that no line has caused.
 _LONGEST_HEADER = 1024
 _NO_DEFINITIONS: Record = {"record": "definitions", "lines": [], "names": []}
 _ANALYSIS_OF_RECORD = {analysis.record: analysis for analysis in ANALYSES}
 
 
 def _functions(contents: Contents, call_counts: list[int]) -> list[Function]:
+    """The root calls each thread's first function. Its own cost is what no line has caused."""
+
     def cost(costs: dict[int, list[int]], number: int) -> Cost:
         values.number(max(counts := costs.get(number, zero)))
         return dict(zip(contents.events, counts, strict=True))

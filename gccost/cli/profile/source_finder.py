@@ -4,9 +4,9 @@
 import glob
 import os
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
-from functools import cached_property
+from functools import cache, cached_property
 from pathlib import Path, PurePath
 
 from ..grouping import grouped
@@ -20,7 +20,7 @@ _INSTALLED = re.compile(
 _SWITCH = re.compile(r"(.*)/\.opam-switch/build/")
 _WRITTEN_NAME = re.compile(r"(?:.*\.)(?!entry$|fun_\d|anon_fn)([a-z_]\w*)(?:#\d+)?")
 _LEAST_NAMES = 0.5  # a preprocessor may have made the others
-_SYSTEM_LIBRARIES = "/usr/lib/ocaml", "/usr/lib/*/ocaml/*"
+_SYSTEM_LIBRARIES = "/usr/lib/ocaml", "/usr/lib/*/ocaml/*"  # as patterns
 
 
 def _on_disk(file: str) -> str:
@@ -37,9 +37,18 @@ def _defines(path: Path, functions: list[str]) -> bool:
     return True
 
 
+def _folders_in(folder: str) -> list[os.DirEntry[str]]:
+    with suppress(OSError):
+        return [entry for entry in os.scandir(folder) if entry.name[0] != "." and entry.is_dir()]
+    return []
+
+
 class SourceFinder:
     def __init__(self, binaries: list[str], roots: list[Path], functions: Iterable[FunctionId]):
         self._binaries, self._roots, self._functions = binaries, roots, list(functions)
+        # A page or an export asks for hundreds of files, and each looks in the same folders.
+        self._matching: Callable[[str], list[str]] = cache(glob.glob)
+        self._folders_in = cache(_folders_in)
 
     @cached_property
     def _projects(self) -> list[Path]:
@@ -89,20 +98,28 @@ class SourceFinder:
         named = [builder[1] if builder else "", os.environ.get("OPAM_SWITCH_PREFIX", "")]
         return [*filter(None, named), *(str(project / "_opam") for project in self._projects)]
 
+    def _package_folders(self, libraries: list[str], module: str) -> Iterator[list[str]]:
+        """Lists of folders that may have the module's source, from the likeliest."""
+        package = module.partition("_")[0]
+        if module.startswith(("stdlib", "camlinternal")):
+            yield from ([f"{library}/ocaml" for library in libraries], libraries)
+            return
+        yield [f"{library}/{package}" for library in libraries]
+        entries = (entry for library in libraries for entry in self._folders_in(library))
+        yield (alike := [entry.path for entry in entries if entry.name.startswith(package)])
+        yield [entry.path for folder in alike for entry in self._folders_in(folder)]
+
     def _installed(self, file: str) -> Path | None:
         """A package installs its sources in one folder, and its modules start with its name."""
-        module = next(iter(self._by_file.get(file, ())), "").lower()
-        name = glob.escape(PurePath(file).name)
-        if not module.isidentifier():
+        module, name = next(iter(self._by_file.get(file, ())), "").lower(), PurePath(file).name
+        if not (module.isidentifier() and module[0].isalpha()):
             return None
-        package = module.partition("_")[0]
-        is_standard = module.startswith(("stdlib", "camlinternal"))
-        libraries = [f"{glob.escape(switch)}/lib" for switch in self._switches(file)]
-        for library in *libraries, *_SYSTEM_LIBRARIES:
-            folders = ("ocaml", ".") if is_standard else (package, f"{package}*", f"{package}*/*")
-            for folder in folders:
-                if len(found := glob.glob(f"{library}/{folder}/{name}")) == 1:
-                    return Path(found[0])
+        switches = [f"{glob.escape(switch)}/lib" for switch in self._switches(file)]
+        for pattern in *switches, *_SYSTEM_LIBRARIES:
+            for folders in self._package_folders(self._matching(pattern), module):
+                found = [each for each in folders if os.path.lexists(f"{each}/{name}")]
+                if len(found) == 1:
+                    return Path(found[0], name)
         return None
 
     def path_of(self, file: str) -> Path | None:

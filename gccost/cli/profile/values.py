@@ -1,10 +1,13 @@
 # SPDX-License-Identifier: GPL-2.0-or-later
 """Checks the values in a record. Each raises ValueError for one that is not of its kind."""
 
-from typing import Any
+from collections.abc import Iterable
+from typing import Any, TypeVar
 
 Record = dict[str, Any]
 Json = dict[str, Any]  # an object that a command prints
+
+_Item = TypeVar("_Item")
 
 
 def number(value: Any) -> int:
@@ -14,14 +17,26 @@ def number(value: Any) -> int:
 
 
 def number_or_none(value: Any) -> int | None:
-    """A profile has very many of these, so the usual case makes no further call."""
-    return value if value is None or (type(value) is int and 0 <= value < 2**64) else number(value)
+    return None if value is None else number(value)
+
+
+def numbers(values: Iterable[Any], *, may_lack: bool = False) -> list[Any]:
+    """Several times faster than a call for each. With `may_lack`, any of them may be None."""
+    checked = list(values)
+    for value in checked:
+        if (type(value) is not int or value >> 64) and not (may_lack and value is None):
+            raise ValueError("not a count")
+    return checked
 
 
 def text_or_none(value: Any) -> str | None:
     return None if value is None else str(value)
 
 
-def sum_if_known(values: list[int | None]) -> int | None:
+def all_known(values: list[_Item | None]) -> list[_Item] | None:
     known = [value for value in values if value is not None]
-    return sum(known) if len(known) == len(values) else None
+    return known if len(known) == len(values) else None
+
+
+def sum_if_known(values: list[int | None]) -> int | None:
+    return None if (known := all_known(values)) is None else sum(known)

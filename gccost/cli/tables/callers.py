@@ -8,7 +8,7 @@ from typing import NamedTuple
 from ..errors import UserError
 from ..grouping import grouped
 from ..profile.model import Profile
-from ..profile.paths import METRICS, CallPath, Metric, without_inner_calls
+from ..profile.paths import METRICS, CallPath, Metric, places_on, without_inner_calls
 from ..profile.places import Place, shown
 from ..text import count
 from .model import Column, Label, Share, Table, Tone
@@ -38,7 +38,7 @@ def _places(profile: Profile, on_paths: set[Place]) -> dict[str, Place]:
 
 def function_named(asked: str, profile: Profile, paths: list[CallPath]) -> str:
     """It may be a title, lack its modules, be in another letter case, or end with a position."""
-    frames = {place for path in paths for place in path.frames}
+    frames = places_on(paths)
     places, on_paths = _places(profile, frames), {place.function for place in frames}
     names, name = set(places), asked.strip()
     if placed := _WITH_POSITION.fullmatch(name):

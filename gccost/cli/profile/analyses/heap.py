@@ -3,6 +3,7 @@
 
 from collections import Counter, defaultdict
 from dataclasses import replace
+from operator import itemgetter
 
 from ...grouping import grouped
 from ..growth import growing_sites
@@ -20,7 +21,7 @@ from ..heap import (
 from ..model import Profile
 from ..paths import add_paths
 from ..places import Place, Renaming, place_renamer, read_place
-from ..values import Json, Record, number, number_or_none, sum_if_known, text_or_none
+from ..values import Json, Record, number, number_or_none, numbers, sum_if_known, text_or_none
 from .analysis import Analysis, Reading
 from .paths import (
     Stacks,
@@ -33,10 +34,15 @@ from .paths import (
 )
 
 _WORK_EVENTS = "Ir", "L1m", "LLm"
+_SITE_COUNTS = *LIFE_COUNTS, *WORD_COUNTS, *TRAIT_COUNTS
+_words_made = itemgetter(*WORD_COUNTS)
 
 
 def _read_work(values: Record) -> Work:
-    return {key: number(values[key]) for key in (_WORK_EVENTS if "L1m" in values else ["Ir"])}
+    work = {"Ir": number(values["Ir"])}
+    if "L1m" in values:
+        work["L1m"], work["LLm"] = number(values["L1m"]), number(values["LLm"])
+    return work
 
 
 def _file_key(function: str, file: str) -> tuple[str, str]:
@@ -86,10 +92,13 @@ def _read_block(entry: Record | None, reading: Reading) -> Block | None:
 
 
 def _read_site(record: Record, reading: Reading) -> Site:
-    words = {key: number_or_none(record[key]) for key in LIFE_COUNTS}
-    words |= {key: number(record[key]) for key in WORD_COUNTS}
-    words |= {key: number_or_none(record.get(key)) for key in TRAIT_COUNTS}
-    causes = {reading.id("cause", key): number(n) for key, n in record.get("causes", {}).items()}
+    counts = numbers(map(record.get, _SITE_COUNTS), may_lack=True)
+    words = dict(zip(_SITE_COUNTS, counts, strict=False))
+    if None in _words_made(words):
+        raise ValueError("a site lacks its words")
+    causes: Counter[str] = Counter()
+    for cause, cost in record.get("causes", {}).items():
+        causes[reading.id("cause", cause)] = number(cost)
     stub = reading.function(record["stub"]).name if "stub" in record else None
     caused = _read_work(record["caused"])
     block = _read_block(record.get("block"), reading)
@@ -97,7 +106,7 @@ def _read_site(record: Record, reading: Reading) -> Site:
     major = _read_block(record.get("major_block"), reading)
     times = number(record.get("last_allocated", 0)), number(record.get("last_promoted", 0))
     place = places_by_id(reading)[record["id"]]
-    return Site(place, caused, words, Counter(causes), stub, block, promoted, major, *times)
+    return Site(place, caused, words, causes, stub, block, promoted, major, *times)
 
 
 def _read_reason(record: Record, reading: Reading) -> Reason:

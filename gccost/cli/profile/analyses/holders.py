@@ -9,10 +9,11 @@ from ..holders import PERIODS, Container, Content, Growth, Holders, Root, Snapsh
 from ..model import Profile
 from ..places import Place, Renaming, place_renamer
 from ..trends import Ages, Past, SiteLife, growing_entries, period_of
-from ..values import Json, Record, number, number_or_none, text_or_none
+from ..values import Json, Record, number, numbers, text_or_none
 from .analysis import Analysis, Reading
 from .heap import places_by_id
 
+_LIFE_KEYS = "last_allocated", "died_promoted", "died_major", "died_at_end"
 _DEEPEST = 100  # the tool stays far within it
 
 
@@ -59,7 +60,7 @@ def _read_snapshot(record: Record, places: dict[int, Place], reading: Reading) -
 
 
 def _read_ages(entry: Record, record: Record) -> Ages:
-    born, kept = list(map(number, entry["born"])), list(map(number_or_none, entry["kept"]))
+    born, kept = numbers(entry["born"]), numbers(entry["kept"], may_lack=True)
     if not len(born) == len(kept) == PERIODS:
         raise ValueError("not a figure for each period")
     made, seen = period_of(number(entry["made"])), period_of(number(record["time"]))
@@ -72,10 +73,7 @@ def _read_past(places: dict[int, Place], peak_bytes: int, reading: Reading) -> P
     lives: dict[Place, SiteLife] = {}
     for record in reading.contents.records:
         if record["record"] == "site" and record.get("peak_live") != 0:
-            last, promoted, major, at_end = (
-                number(record.get(key) or 0)
-                for key in ("last_allocated", "died_promoted", "died_major", "died_at_end")
-            )
+            last, promoted, major, at_end = numbers([record.get(key) or 0 for key in _LIFE_KEYS])
             other = lives.get(place := places[record["id"]], SiteLife(0, 0))
             died = other.died + promoted + major - at_end
             lives[place] = SiteLife(max(last, other.last_allocated), died)

@@ -5,9 +5,9 @@ from collections import Counter
 from collections.abc import Callable
 
 from ..heap import Heap, Site
-from ..paths import MOST_FRAMES, CallPath, add_paths
+from ..paths import MOST_FRAMES, CallPath, add_paths, places_on
 from ..places import Place
-from ..values import Json, Record, number
+from ..values import Json, Record, number, numbers
 
 Stacks = list[tuple[Place, ...]]  # the frames of each call, by its number
 
@@ -15,9 +15,9 @@ Stacks = list[tuple[Place, ...]]  # the frames of each call, by its number
 def read_stacks(record: Record, places: dict[int, Place]) -> Stacks:
     stacks: Stacks = [()]
     alone = {site: (place,) for site, place in places.items()}
-    numbers = iter(record["calls"])
-    for caller, site in zip(numbers, numbers, strict=True):
-        stacks.append(stacks[number(caller)][1 - MOST_FRAMES :] + alone[site])
+    calls = numbers(record["calls"])
+    for caller, site in zip(calls[::2], calls[1::2], strict=True):
+        stacks.append(stacks[caller][1 - MOST_FRAMES :] + alone[site])
     return stacks
 
 
@@ -33,7 +33,7 @@ def read_paths(record: Record, stacks: Stacks, sites: list[Site]) -> list[CallPa
     )
     paths = []
     for row in record["paths"]:
-        call, caused, allocated, promoted, major, at_peak, at_exit = map(number, row[:7])
+        call, caused, allocated, promoted, major, at_peak, at_exit = numbers(row[:7])
         live = at_peak if knows_peak else None, at_exit if knows_exit else None
         frames = stacks[call]
         paths.append(CallPath(frames, frames[-1], caused, allocated, promoted, major, *live))
@@ -52,14 +52,14 @@ def paths_add_up(heap: Heap) -> bool:
 
 
 def renamed_paths(paths: list[CallPath], moved: Callable[[Place], Place]) -> list[CallPath]:
-    new = {place: moved(place) for place in {place for path in paths for place in path.frames}}
+    new = {place: moved(place) for place in places_on(paths)}
     return [
         p._replace(frames=tuple(map(new.__getitem__, p.frames)), site=new[p.site]) for p in paths
     ]
 
 
 def paths_as_json(paths: list[CallPath]) -> list[Json]:
-    places = {place: place._asdict() for place in {p for path in paths for p in path.frames}}
+    places = {place: place._asdict() for place in places_on(paths)}
     return [
         {
             "frames": list(map(places.__getitem__, path.frames)),
