@@ -17,7 +17,7 @@ from ..terminal.callers import caller_lines
 from ..terminal.layout import show
 from ..terminal.report import print_report
 from ..terminal.source import whole_file
-from . import files
+from . import reading
 from .arguments import row_limit, share
 
 SUMMARY = "report on profiles"
@@ -26,7 +26,7 @@ SUMMARY = "report on profiles"
 def describe(parser: argparse.ArgumentParser) -> None:
     parser.description = "Reports on a profile. Several are added up."
     parser.set_defaults(execute=_execute)
-    files.describe_profiles(parser)
+    reading.describe_profiles(parser)
     parser.add_argument("--json", action="store_true", help="print everything, as JSON")
     parser.add_argument(
         "--source",
@@ -40,7 +40,7 @@ def describe(parser: argparse.ArgumentParser) -> None:
         metavar="FUNCTION",
         help="print only the paths that lead to this function, with their shares of what it causes",
     )
-    files.describe_grouping(parser)
+    reading.describe_grouping(parser)
     flat = parser.add_argument_group("the tables")
     flat.add_argument(
         "--sort",
@@ -71,7 +71,7 @@ def describe(parser: argparse.ArgumentParser) -> None:
 
 
 def _print_callers(profile: Profile, options: argparse.Namespace, selection: Selection) -> None:
-    paths = files.paths_in(profile)
+    paths = reading.paths_in(profile)
     function = function_named(options.callers, profile, paths)
     start = through(function, paths)
     if options.json:
@@ -86,7 +86,7 @@ def _execute(options: argparse.Namespace) -> int:
         raise UserError("give either --callers or --source")
     if options.callers is not None and (options.event, options.group_by) != ("Ir", "line"):
         raise UserError("--callers takes neither --event nor --group-by")
-    profile = files.read_profiles(options)
+    profile = reading.read_profiles(options)
     top = options.top
     if top is None:
         top = Selection.top if options.threshold is None else 0

@@ -10,7 +10,7 @@ from ..comparison.limits import Judgement, Outcome
 from ..errors import UserError
 from ..profile import gaps, reader, search
 from ..terminal.layout import WARNING, show, styled
-from . import files
+from . import reading
 from .arguments import byte_limit, increase, share
 
 SUMMARY = "fail if a profile is past a limit, or has an error"
@@ -25,7 +25,7 @@ def describe(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "file", metavar="FILE", nargs="?", type=Path, help="default: the newest run in this folder"
     )
-    files.describe_reading(parser)
+    reading.describe_reading(parser)
     parser.add_argument(
         "--max-gc-share",
         metavar="PERCENT",
@@ -52,7 +52,7 @@ def _execute(options: argparse.Namespace) -> int:
         raise UserError("--baseline and --max-increase need each other")
     path = options.file or search.newest_in(Path())
     whole_run = options.whole_run or not options.file
-    profile = files.read_sum([path], whole_run, options)
+    profile = reading.read_sum([path], whole_run, options)
     if not options.file and any(process.has_successor for process in profile.processes):
         raise UserError(f"the program that {path} led to has left no profile here")
     judgements = list(limits.soundness(profile))
@@ -61,7 +61,7 @@ def _execute(options: argparse.Namespace) -> int:
     if options.max_live is not None:
         judgements.append(limits.live_data(profile, options.max_live))
     if options.baseline:
-        baseline = files.read_sum([options.baseline], whole_run, options)
+        baseline = reading.read_sum([options.baseline], whole_run, options)
         runs = {process.run for process in baseline.processes}
         is_baseline = path.samefile(options.baseline) or reader.run_of(path) in runs
         if not options.file and is_baseline:

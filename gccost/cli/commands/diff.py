@@ -9,7 +9,7 @@ from ..comparison.changes import compare
 from ..exports import diff as diff_json
 from ..exports.json_text import print_json
 from ..terminal.diff import print_comparison
-from . import files
+from . import reading
 from .arguments import row_limit
 
 SUMMARY = "compare two profiles"
@@ -23,8 +23,8 @@ def describe(parser: argparse.ArgumentParser) -> None:
     parser.set_defaults(execute=_execute)
     parser.add_argument("old", metavar="OLD", type=Path, help="the profile before the change")
     parser.add_argument("new", metavar="NEW", type=Path, help="the profile after it")
-    files.describe_reading(parser)
-    files.describe_grouping(parser)
+    reading.describe_reading(parser)
+    reading.describe_grouping(parser)
     parser.add_argument("--json", action="store_true", help="print everything, as JSON")
     parser.add_argument(
         "--top",
@@ -36,7 +36,9 @@ def describe(parser: argparse.ArgumentParser) -> None:
 
 
 def _execute(options: argparse.Namespace) -> int:
-    old, new = (files.read_sum([p], options.whole_run, options) for p in (options.old, options.new))
+    old, new = (
+        reading.read_sum([p], options.whole_run, options) for p in (options.old, options.new)
+    )
     comparison = compare(old, new, options.group_by)
     if options.json:
         print_json(diff_json.report(comparison), sys.stdout)

@@ -7,7 +7,7 @@ from ..errors import UserError
 from ..exports.folded import folded
 from ..exports.pprof import pprof
 from ..profile.paths import METRICS
-from . import files
+from . import output, reading
 
 SUMMARY = "write the call paths for pprof, or as folded stacks"
 
@@ -18,8 +18,8 @@ def describe(parser: argparse.ArgumentParser) -> None:
         "flamegraph.pl read. Several profiles are added up."
     )
     parser.set_defaults(execute=_execute)
-    files.describe_profiles(parser)
-    files.describe_output(parser, "OUT")
+    reading.describe_profiles(parser)
+    output.describe_output(parser, "OUT")
     parser.add_argument(
         "--format", type=str.lower, choices=("pprof", "folded"), required=True, help="of OUT"
     )
@@ -33,10 +33,10 @@ def describe(parser: argparse.ArgumentParser) -> None:
 
 
 def _execute(options: argparse.Namespace) -> int:
-    profile = files.read_profiles(options)
-    paths = files.paths_in(profile)
+    profile = reading.read_profiles(options)
+    paths = reading.paths_in(profile)
     if METRICS[options.metric].total(paths) is None:
         raise UserError(profile.with_notes("live data was not measured"))
     write = pprof if options.format == "pprof" else folded
-    files.write_output(options, write(profile, paths, options.metric))
+    output.write_output(options, write(profile, paths, options.metric))
     return 0

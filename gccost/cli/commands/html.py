@@ -4,7 +4,7 @@
 import argparse
 
 from ..errors import UserError
-from . import files
+from . import output, reading
 
 SUMMARY = "write the report as a web page"
 
@@ -15,8 +15,8 @@ def describe(parser: argparse.ArgumentParser) -> None:
         "Several profiles are added up."
     )
     parser.set_defaults(execute=_execute)
-    files.describe_profiles(parser)
-    files.describe_output(parser, "PAGE")
+    reading.describe_profiles(parser)
+    output.describe_output(parser, "PAGE")
 
 
 def _execute(options: argparse.Namespace) -> int:
@@ -26,5 +26,5 @@ def _execute(options: argparse.Namespace) -> int:
     except ModuleNotFoundError as error:
         raise UserError(f"{error}; on Debian, install python3-jinja2") from error
 
-    files.write_output(options, render(files.read_profiles(options)).encode())
+    output.write_output(options, render(reading.read_profiles(options)).encode())
     return 0

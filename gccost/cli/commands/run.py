@@ -20,8 +20,8 @@ from ..terminal.report import print_report
 from ..text import count, printable
 from .arguments import program
 from .ending import end_with
-from .files import describe_own_code, with_own_code
 from .launching import launch
+from .reading import describe_own_code, with_own_code
 
 SUMMARY = "profile a program, then report on it"
 

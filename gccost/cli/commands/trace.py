@@ -6,7 +6,7 @@ import json
 
 from ..errors import UserError
 from ..exports.trace import trace
-from . import files
+from . import output, reading
 
 SUMMARY = "write the collections on a timeline, for Perfetto"
 
@@ -17,12 +17,12 @@ def describe(parser: argparse.ArgumentParser) -> None:
         "The clock is instructions, shown as microseconds."
     )
     parser.set_defaults(execute=_execute)
-    files.describe_profiles(parser)
-    files.describe_output(parser, "TRACE")
+    reading.describe_profiles(parser)
+    output.describe_output(parser, "TRACE")
 
 
 def _execute(options: argparse.Namespace) -> int:
-    profile = files.read_profiles(options)
+    profile = reading.read_profiles(options)
     if not profile.roles:
         raise UserError(profile.with_notes(f"there is no timeline, since {profile.why_no_roles}"))
     if not profile.timeline:
@@ -30,5 +30,5 @@ def _execute(options: argparse.Namespace) -> int:
             "there is no timeline in this profile; make it again, or for one thread's file, "
             "give --whole-run"
         )
-    files.write_output(options, json.dumps(trace(profile.timeline, profile.commands[0])).encode())
+    output.write_output(options, json.dumps(trace(profile.timeline, profile.commands[0])).encode())
     return 0

@@ -3,7 +3,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Generic, TypeVar
+from typing import TypeVar
 
 from ..findings.finding import Finding
 from ..findings.rules import findings_in
@@ -16,23 +16,14 @@ from ..profile.model import Cost, Function, Profile
 from .alignment import Pair
 from .matching import match_findings, match_functions, match_sites
 from .memory import MemoryComparison, compare_memory
+from .sides import Sides
 
 _Item = TypeVar("_Item")
 
 
 @dataclass(frozen=True)
-class Change(Generic[_Item]):
-    """A side is None where the item is absent, and `instructions` where the change is unknown."""
-
-    old: _Item | None
-    new: _Item | None
-    instructions: int | None
-
-    @property
-    def latest(self) -> _Item:
-        item = self.old if self.new is None else self.new
-        assert item is not None
-        return item
+class Change(Sides[_Item]):
+    instructions: int | None  # None if the change is unknown
 
 
 @dataclass(frozen=True)

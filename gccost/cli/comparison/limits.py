@@ -21,7 +21,7 @@ _LEAST_GC_GROWTH = Fraction(1, 1000)
 class Outcome(Enum):
     PASSED = "ok"
     FAILED = "FAIL"
-    SKIPPED = "note"  # nobody asked for it
+    SKIPPED = "note"  # a remark, which decides nothing
     UNKNOWN = "?"
 
 

@@ -3,13 +3,14 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Generic, NamedTuple, TypeVar
+from typing import TypeVar
 
 from ..profile.heap import WORD_BYTES, Site
 from ..profile.holders import Container, Snapshot
 from ..profile.model import Function, Profile
 from .alignment import Pair
 from .matching import match_holders
+from .sides import Sides
 
 _Item = TypeVar("_Item")
 
@@ -19,23 +20,16 @@ _LEAST_RESIDENT_GROWTH = 8 * 2**20  # free heap comes and goes with the timing o
 _NOTABLE_GROWTH = 1.25
 
 
-class SizeChange(NamedTuple, Generic[_Item]):
-    """A side is None where the item is absent, or too small to be listed."""
+@dataclass(frozen=True)
+class SizeChange(Sides[_Item]):
+    """An item that is too small to be listed counts as absent."""
 
-    old: _Item | None
-    new: _Item | None
     old_bytes: int | None
     new_bytes: int | None
 
     @property
     def bytes(self) -> int:
         return (self.new_bytes or 0) - (self.old_bytes or 0)
-
-    @property
-    def latest(self) -> _Item:
-        item = self.old if self.new is None else self.new
-        assert item is not None
-        return item
 
 
 @dataclass(frozen=True)

@@ -8,7 +8,7 @@ from ..comparison.changes import Change, Comparison, FindingChange
 from ..comparison.memory import MemoryComparison, SizeChange
 from ..profile.analyses.checks import CHECKS
 from ..profile.analyses.counts import COLLECTIONS, GENERATIONS
-from ..profile.analyses.heap import site_as_json
+from ..profile.analyses.heap_json import site_as_json
 from ..profile.analyses.holders import holder_as_json
 from ..profile.analyses.memory import MEMORY
 from ..profile.heap import Site

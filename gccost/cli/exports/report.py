@@ -8,7 +8,7 @@ from ..findings.focus import Entry, focus_of
 from ..findings.rules import findings_in
 from ..findings.verdict import verdict_on
 from ..profile import gaps
-from ..profile.analyses.heap import site_as_json
+from ..profile.analyses.heap_json import site_as_json
 from ..profile.analyses.holders import holder_as_json
 from ..profile.analyses.table import ANALYSES
 from ..profile.groups import grouped_by

@@ -14,12 +14,12 @@ from ..profile.titles import is_anonymous
 
 # The collector's cost is cut into this many equal slices, and a call is a set of them, as bits.
 _SLICES = 400
-_SMALLEST = 20
+_SMALLEST = 20  # in slices, as are the next two
 _LARGEST = 360  # a larger call says no more than "main"
-_MARGIN = 10  # since the slices only sample the paths
+_MARGIN = 10  # beyond the share that is asked for, since the slices only sample the paths
 _MOST_OVERLAP = 0.1  # of a call, with those chosen before it
-_ALIKE = 0.95
-_MANY_USERS = 10
+_ALIKE = 0.95  # of their slices, which two calls share if one does little but call the other
+_MANY_USERS = 10  # modules that call into one, which make it a module of utilities
 
 
 class _Call(NamedTuple):

@@ -24,7 +24,7 @@ def matters(instructions: int, profile: Profile) -> bool:
 
 
 def is_a_fifth(instructions: int, profile: Profile) -> bool:
-    """Of the run, which may be shorter than `HONEST_MARGIN` would allow."""
+    """Of the run. `HONEST_MARGIN` asks for the same share, but for twice the instructions."""
     return matters(instructions, profile) and 5 * instructions >= profile.total["Ir"]
 
 

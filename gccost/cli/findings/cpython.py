@@ -5,13 +5,13 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from ..grouping import grouped
-from ..profile.heap import NO_OWNER, WORD_BYTES, Site
+from ..profile.heap import WORD_BYTES, Site
 from ..profile.holders import Container, by_size
 from ..profile.ids import Cause, RootKind
-from ..profile.library import use_of_package
+from ..profile.library import users_line
 from ..profile.model import Profile
 from ..text import abbreviated, count, percent, size
-from .costs import LEAST_BLAMELESS_INSTRUCTIONS, caused_by, is_a_fifth
+from .costs import LEAST_BLAMELESS_INSTRUCTIONS, caused_by, is_a_fifth, worst_site
 from .explicit import explicit_collection
 from .finding import Diagnosis, Rule
 
@@ -47,8 +47,7 @@ def _growth(profile: Profile) -> Iterator[Diagnosis]:
     for site, fed in grouped(growing, lambda c: (c.growth or c).entries.site).items():
         container = fed[0]
         blocks = (container.growth or container).entries.blocks
-        use = use_of_package(profile, site)
-        adder = use.place if use else site
+        adder = users_line(profile, site)
         is_local = container.growth and container.growth.is_local
         contents = f"It has {count(blocks, 'container')} made by {adder.located}."
         if blocks == 1:
@@ -83,7 +82,7 @@ class _Work(NamedTuple):
 
 def _costly_work(profile: Profile) -> _Work | None:
     generations = profile.generations or []
-    sites = [s for s in profile.heap.sites if s.id.function != NO_OWNER] if profile.heap else []
+    sites = profile.owned_sites
     cost = caused_by(sites, Cause.PROMOTION)
     if cost < LEAST_BLAMELESS_INSTRUCTIONS or not is_a_fifth(cost, profile):
         return None
@@ -110,8 +109,8 @@ def _live_data(profile: Profile) -> Iterator[Diagnosis]:
         or (youngest.examined or 0) > _LARGEST_YOUNG * youngest.collections
     ):
         return
-    live = (profile.memory.peak_live_bytes if profile.memory else None) or 0
-    site = max(work.sites, key=lambda site: caused_by([site], Cause.PROMOTION))
+    live = profile.peak_live_bytes or 0
+    site = worst_site(work.sites, Cause.PROMOTION)
     stays = 2 * site.died_before_end("died_promoted") <= (site.words["promoted"] or 0)
     lead = "Call"
     if stays and site.last_allocated >= _LATE and not _is_kept_to_the_end(site):

@@ -7,9 +7,10 @@ from ..profile.heap import WORD_BYTES
 from ..profile.ids import BlockKind
 from ..profile.model import Profile
 from ..text import size
-from .copying import Rise, costly_copying, rises
+from .copying import costly_copying
 from .explicit import explicit_collection
 from .finding import Diagnosis, Rule
+from .rises import Rise, rises
 
 _MIB = 2**20
 _STILL_PROMOTED = 800  # thousandths of the work; a program usually ends by reading its data
@@ -60,11 +61,7 @@ def _promotion(profile: Profile) -> Iterator[Diagnosis]:
     for nursery in _NURSERIES:
         at_most = 2 * copying.live * copying.allocated / (nursery * _MIB)
         if _LEAST_SAVING * at_most <= copying.copied and 2 * nursery * _MIB <= copying.copied:
-            yield Diagnosis(
-                copying.site.id,
-                None,
-                copying.cost,
-                copying.message,
+            yield copying.diagnosis(
                 f"Run with +RTS -A{nursery}m, so that more has died by each collection. That takes "
                 f"{nursery} MiB for each capability, and a program linked with -rtsopts.",
                 saving=int(copying.cost * (1 - at_most / copying.copied)),

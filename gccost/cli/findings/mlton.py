@@ -4,43 +4,38 @@
 from collections.abc import Iterator
 
 from ..profile.heap import WORD_BYTES
-from ..profile.holders import Container
+from ..profile.holders import Container, holder_of
 from ..profile.model import Profile
 from ..text import size
-from .copying import Rise, costly_copying, rises
+from .copying import costly_copying
 from .explicit import explicit_collection
 from .ffi import DOUBLE_FREE, LEAK
 from .finding import Diagnosis, Rule
+from .rises import Rise, rises
 
 # In thousandths of the work.
 _STILL_ALLOCATES = 900
 _RECENT = 500
-_MOSTLY_KEPT = 0.7
+
+_MOSTLY_KEPT = 0.7  # of a site's words
 _LEAST_COPIES = 8  # of each word that survives
 
 
 def _lasts(rise: Rise) -> bool:
-    """The heap grows eightfold, so the last collection may be early. It must then tell much."""
-    time, words = rise.points[-1].time or 0, rise.site.words
-    made = ((words["allocated"] or 0) + (words["major"] or 0)) * WORD_BYTES
+    """MLton grows its heap eightfold, so its last collection may come early in the run.
+
+    An early rise counts only if it kept most of what the site had made by then.
+    """
+    time, made = rise.points[-1].time or 0, rise.site.all_words * WORD_BYTES
     is_telling = time >= _RECENT or rise.bytes >= _MOSTLY_KEPT * made * time / 1000
     return rise.is_to_the_end and rise.site.last_allocated >= _STILL_ALLOCATES and is_telling
-
-
-def _holder_of(rise: Rise, profile: Profile) -> Container | None:
-    def its_words(container: Container) -> int:
-        return sum(each.words for each in container.contents if each.site == rise.site.id)
-
-    peak = profile.holders.peak if profile.holders else None
-    holder = max(peak.containers, key=its_words, default=None) if peak else None
-    return holder if holder and its_words(holder) else None
 
 
 def _growth(profile: Profile) -> Iterator[Diagnosis]:
     """The cells of a list and its items are one finding."""
     seen: list[Container | None] = []
     for rise in filter(_lasts, rises(profile)):
-        if (holder := _holder_of(rise, profile)) not in seen:
+        if (holder := holder_of(rise.site.id, profile.containers_at_peak)) not in seen:
             seen.append(holder)
             yield Diagnosis(
                 rise.site.id,
@@ -61,11 +56,7 @@ def _live_data(profile: Profile) -> Iterator[Diagnosis]:
         return
     entered = (profile.heap.words("promoted") + profile.heap.words("major")) * WORD_BYTES
     if copying.copied >= _LEAST_COPIES * max(entered, copying.live):
-        yield Diagnosis(
-            copying.site.id,
-            None,
-            copying.cost,
-            copying.message,
+        yield copying.diagnosis(
             "Run with @MLton copy-generational-ratio 100.0 --. Minor collections then leave old "
             "data where it is.",
         )

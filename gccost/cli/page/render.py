@@ -24,6 +24,7 @@ from ..profile.source import quoted
 from ..tables.coverage import coverage_text
 from ..tables.functions import Selection, function_table
 from ..tables.memory import held_by, holders_caption, memory_summary, resident_table
+from ..tables.overview import collection_counts, run_facts
 from ..tables.pauses import pause_lengths, pause_table
 from ..tables.roles import gc_shares, gc_time, generation_table, role_table
 from ..tables.sites import reason_table, site_table, sum_note
@@ -32,7 +33,6 @@ from ..text import count, percent, printable, size
 from . import charts
 from .data import flame_data, moment_data, places_drawn
 from .listings import annotated_source
-from .overview import facts_of
 from .tables import fixed, sortable
 
 _FOLDER = Path(__file__).parent
@@ -50,8 +50,7 @@ def _as_json(value: object) -> Markup:
 
 
 def _held_places(profile: Profile) -> Iterator[Place]:
-    snapshot = profile.holders.peak if profile.holders else None
-    for container in snapshot.containers if snapshot else ():
+    for container in profile.containers_at_peak:
         yield from (container.place, *container.path, *(each.site for each in container.contents))
 
 
@@ -92,7 +91,7 @@ def render(profile: Profile) -> str:
         profile=profile,
         can_have_stubs=Capability.STUBS in profile.can_measure,
         can_have_sites=Capability.SITES in profile.can_measure,
-        facts=facts_of(profile),
+        facts=[*run_facts(profile), *collection_counts(profile, is_brief=False)],
         gaps=[*gaps.mishaps(profile), *gaps.not_checked(profile)],
         notes=gaps.other_notes(profile),
         gc_shares=gc_shares(profile),
@@ -107,7 +106,7 @@ def render(profile: Profile) -> str:
         sum_note=sum_note(profile),
         memory_summary=memory_summary(profile),
         resident=fixed(resident_table(profile)),
-        snapshot=profile.holders and profile.holders.peak,
+        snapshot=profile.at_peak,
         heap_chart=charts.heap_size(profile),
         cycle_chart=charts.major_cycles(profile),
         source=source,

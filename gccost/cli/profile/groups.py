@@ -9,8 +9,7 @@ from itertools import takewhile
 from pathlib import PurePath
 
 from ..grouping import grouped
-from .analyses.heap import add_sites
-from .heap import Heap
+from .heap import Heap, add_sites
 from .merge import add_functions
 from .model import Profile
 from .places import FunctionId, Place

@@ -9,9 +9,10 @@ from typing import NamedTuple
 from ..grouping import grouped
 from .paths import CallPath
 from .places import Place
+from .values import sum_if_known
 
-# Instructions as "Ir", and with the caches, misses as "L1m" and "LLm".
-Work = dict[str, int]
+Work = dict[str, int]  # by WORK_EVENTS
+WORK_EVENTS = "Ir", "L1m", "LLm"  # instructions, and only with the caches, misses at each level
 
 NO_OWNER = "(no owner)"
 BYTECODE = "(bytecode)"  # the one site of all that the interpreter allocates
@@ -61,11 +62,44 @@ class Site:
     last_allocated: int = 0
     last_promoted: int = 0
 
+    @property
+    def all_words(self) -> int:
+        """Those allocated in either heap."""
+        return (self.words["allocated"] or 0) + (self.words["major"] or 0)
+
+    @property
+    def main_cause(self) -> str:
+        return max(self.causes, key=self.causes.__getitem__, default="")
+
     def died_before_end(self, fate: str) -> int:
         """Of "died_promoted" or "died_major". Data that lives until the last line is left out."""
         both = (self.words["died_promoted"] or 0) + (self.words["died_major"] or 0)
         early = max(both - (self.words["died_at_end"] or 0), 0)
         return (self.words[fate] or 0) * early // max(both, 1)
+
+
+def add_work(terms: list[Work]) -> Work:
+    return {key: sum(t[key] for t in terms) for key in terms[0] if all(key in t for t in terms)}
+
+
+def add_sites(sites: list[Site]) -> list[Site]:
+    return [
+        group[0]
+        if len(group) == 1
+        else Site(
+            place,
+            add_work([site.caused for site in group]),
+            {key: sum_if_known([site.words[key] for site in group]) for key in group[0].words},
+            sum((site.causes for site in group), Counter()),
+            next((site.stub for site in group if site.stub), None),
+            max(group, key=lambda s: s.all_words).block,
+            max(group, key=lambda s: s.words["promoted"] or 0).promoted_block,
+            max(group, key=lambda s: s.words["major"] or 0).major_block,
+            max(site.last_allocated for site in group),
+            max(site.last_promoted for site in group),
+        )
+        for place, group in grouped(sites, lambda site: site.id).items()
+    ]
 
 
 @dataclass
@@ -119,10 +153,15 @@ class Heap:
         return lines[0][0] if 2 * theirs > whole else None
 
     @cached_property
+    def owned_sites(self) -> list[Site]:
+        return [site for site in self.sites if site.id.function != NO_OWNER]
+
+    @cached_property
     def by_function(self) -> list[list[Site]]:
         """The sites of each function. What has no owner is left out."""
-        owned = (site for site in self.sites if site.id.function != NO_OWNER)
-        return list(grouped(owned, lambda site: (site.id.function, site.id.file)).values())
+        return list(
+            grouped(self.owned_sites, lambda site: (site.id.function, site.id.file)).values()
+        )
 
     @cached_property
     def caused_by_function(self) -> list[int]:
@@ -142,8 +181,7 @@ class Heap:
 
     @property
     def all_words(self) -> int:
-        """Those allocated in either heap."""
-        return self.words("allocated") + self.words("major")
+        return sum(site.all_words for site in self.sites)
 
     def sites_by_cost(self) -> list[Site]:
         return sorted(self.sites, key=lambda site: (-site.caused["Ir"], site.id.function))

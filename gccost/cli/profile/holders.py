@@ -116,6 +116,9 @@ class Container:
             return f"shared by several holders, such as {holder}"
         return f"within {holder}" if self.path or holder != root.description else holder
 
+    def words_from(self, site: Place) -> int:
+        return sum(content.words for content in self.contents if content.site == site)
+
     def is_like(self, other: "Container") -> bool:
         """Whether they are one container, at two moments."""
         return (self.site, self.entries.site) == (other.site, other.entries.site)
@@ -123,6 +126,12 @@ class Container:
 
 def by_size(containers: list[Container]) -> list[Container]:
     return sorted(containers, key=lambda container: -container.bytes)
+
+
+def holder_of(site: Place, containers: list[Container]) -> Container | None:
+    """The one with the most of the site's words."""
+    holding = [container for container in containers if container.words_from(site)]
+    return max(holding, key=lambda container: container.words_from(site)) if holding else None
 
 
 @dataclass

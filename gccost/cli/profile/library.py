@@ -84,14 +84,18 @@ def use_of_package(profile: Profile, place: Place) -> Use | None:
     return next(iter(uses), None)
 
 
+def users_line(profile: Profile, place: Place) -> Place:
+    """The place itself, unless it is in a package."""
+    return use.place if (use := use_of_package(profile, place)) else place
+
+
 def declared_at(profile: Profile, container: Container) -> Place:
     """The line by which the user knows a container.
 
     For shared entries, that is the `let` of one of their holders. For what a package made, it is
     the line that asked for it, as `let quit, _ = Lwt.wait ()` does, if only one line can have.
     """
-    root, use = container.root, use_of_package(profile, container.place)
-    made = use.place if use else container.place
+    root, made = container.root, users_line(profile, container.place)
     if root.kind != RootKind.GLOBAL or not root.place:
         return made
     if not root.has_let:

@@ -10,8 +10,8 @@ from typing import NamedTuple
 from .dump import Dump
 from .evidence import Evidence, Timing
 from .generations import Generation
-from .heap import Heap
-from .holders import Holders
+from .heap import Heap, Site
+from .holders import Container, Holders, Snapshot
 from .kernel import Kernel
 from .memory import DroppedFibers, Memory
 from .places import CallId, FunctionId, Place, Titled
@@ -137,6 +137,22 @@ class Profile:
     @cached_property
     def source_finder(self) -> SourceFinder:
         return SourceFinder(self.binaries, self.source_roots, (f.id for f in self.functions))
+
+    @property
+    def owned_sites(self) -> list[Site]:
+        return self.heap.owned_sites if self.heap else []
+
+    @property
+    def at_peak(self) -> Snapshot | None:
+        return self.holders.peak if self.holders else None
+
+    @property
+    def containers_at_peak(self) -> list[Container]:
+        return self.at_peak.containers if self.at_peak else []
+
+    @property
+    def peak_live_bytes(self) -> int | None:
+        return self.memory.peak_live_bytes if self.memory else None
 
     @property
     def has_caches(self) -> bool:

@@ -10,8 +10,7 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 
 from ..grouping import grouped
-from .analyses.heap import add_sites
-from .heap import Heap, HeapPoint, Site
+from .heap import Heap, HeapPoint, Site, add_sites
 from .model import Profile
 from .paths import CallPath, places_on
 from .places import Place
@@ -19,7 +18,8 @@ from .places import Place
 Weigh = Callable[[CallPath], int]
 Callers = dict[Place, dict[Place, list[CallPath]]]  # by the package's line, and then the user's
 
-# What best divides each of a site's figures. The first five are the paths' own.
+# How to weigh a path in dividing each of a site's figures. Paths measure the first five themselves;
+# the others go by the nearest figure that they have, and those not listed by live words.
 _WEIGHTS: dict[str, Weigh] = {
     "allocated": lambda path: path.allocated,
     "promoted": lambda path: path.promoted,

@@ -4,7 +4,7 @@
 import glob
 import os
 import re
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from functools import cache, cached_property
 from pathlib import Path, PurePath
@@ -37,6 +37,10 @@ def _defines(path: Path, functions: list[str]) -> bool:
     return True
 
 
+def _matching(pattern: str) -> list[str]:
+    return glob.glob(pattern)
+
+
 def _folders_in(folder: str) -> list[os.DirEntry[str]]:
     with suppress(OSError):
         return [entry for entry in os.scandir(folder) if entry.name[0] != "." and entry.is_dir()]
@@ -47,7 +51,7 @@ class SourceFinder:
     def __init__(self, binaries: list[str], roots: list[Path], functions: Iterable[FunctionId]):
         self._binaries, self._roots, self._functions = binaries, roots, list(functions)
         # A page or an export asks for hundreds of files, and each looks in the same folders.
-        self._matching: Callable[[str], list[str]] = cache(glob.glob)
+        self._matching = cache(_matching)
         self._folders_in = cache(_folders_in)
 
     @cached_property

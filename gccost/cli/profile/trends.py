@@ -28,17 +28,17 @@ _FIRST_JUDGED = 12  # the period from which entries must keep coming
 # Of the mean rate of births, in the last quarter. A leak into a list that each step searches slows
 # its program down, and still has 0.54.
 _LEAST_PACE = 0.4
-_FEWEST_RISES = 4
-_FEWEST_DOUBLINGS = 3
-_FEWEST_LULLS = 3
+_FEWEST_RISES = 4  # different sizes that walks saw in the second half
+_FEWEST_DOUBLINGS = 3  # of a Buffer's one block
+_FEWEST_LULLS = 3  # between the rounds in which a container grows
 _LULL = 0.25  # of the mean rate of births; a period seldom lies wholly between two rounds
 _LAST_WALK = 800  # thousandths; the tool walks at least once in each fifth of the work
-_RESIZE_PERIODS = 3
-_FEW_BLOCKS = 2
-_CELL_WORDS = 3.5
+_RESIZE_PERIODS = 3  # that a table may take to move to a larger array
+_FEW_BLOCKS = 2  # a block that is being replaced, and its successor
+_CELL_WORDS = 3.5  # between a list's cell and a table's
 _LARGEST_RECORD = 32  # in words; a larger block is taken for an array
-_BLOCKS_PER_SLOT = 4
-_FILLING = 10  # instructions for each word
+_BLOCKS_PER_SLOT = 4  # that one element of an array may be made of
+_FILLING = 10  # instructions for each word, in a program that does nothing but allocate
 
 
 class _Standard(NamedTuple):
@@ -238,9 +238,8 @@ def _content_grows(content: Content, past: Past, is_local: bool) -> bool:
 def _is_all_that_it_does(container: Container, past: Past) -> bool:
     """A program that only fills a variable, and then ends, has built its result."""
     words = container.retained_words
-    is_most = (
-        0.8 * past.allocated_words <= words <= past.allocated_words
-    )  # a later dump may hold more
+    # A later dump may hold more than it saw allocated, and then tells nothing.
+    is_most = 0.8 * past.allocated_words <= words <= past.allocated_words
     return is_most and past.own_instructions < _FILLING * words
 
 

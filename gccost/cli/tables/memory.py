@@ -23,8 +23,9 @@ _PART_TITLES = {
 _NOTABLE_PARTS = {"c": "C memory", "stacks": "stacks"}
 _NOTABLE_SHARE = 0.1  # of resident memory
 _MOST_OWNERS = 3
-_OWNERS_FIT = 0.9
+_OWNERS_FIT = 0.9  # of the owners' C memory, which the resident peak must have
 _NEAR_PEAK = 0.98
+# By how much the peak of live data must pass what was live at the resident peak, to be named too.
 _HIGHER_PEAK, _LEAST_HIGHER_BYTES = 1.1, 2**20
 
 
@@ -66,8 +67,7 @@ def memory_summary(profile: Profile) -> str:
 def _c_owners(profile: Profile, c_bytes: int) -> list[Part]:
     """Owners are known at the peak of live data, so they are shown only if they fit this peak."""
     owners: Counter[Place] = Counter()
-    snapshot = profile.holders.peak if profile.holders else None
-    for container in snapshot.containers if snapshot else ():
+    for container in profile.containers_at_peak:
         for content in container.contents:
             owners[content.site] += content.c_bytes
     if _OWNERS_FIT * owners.total() > c_bytes:
@@ -94,7 +94,7 @@ def resident_table(profile: Profile) -> Table[Part]:
 
 
 def _peak_live(profile: Profile) -> int:
-    return (profile.memory.peak_live_bytes if profile.memory else None) or 0
+    return profile.peak_live_bytes or 0
 
 
 def is_near_peak(profile: Profile, snapshot: Snapshot) -> bool:

@@ -26,8 +26,6 @@ from .model import (
 # Of the GC's cost or of the live words. A smaller row is shown only if all are asked for.
 LEAST_SHARE = 0.001
 _OLD_DEATHS = "died_promoted", "died_major"
-
-
 _RUN_EVENTS = {"Ir": ("Ir",), "L1m": L1_MISSES, "LLm": LL_MISSES}
 _CAUSE_TITLES: dict[str, str] = {
     Cause.MAJOR_ALLOCATION: "direct major",
@@ -39,17 +37,13 @@ _CAUSE_TITLES: dict[str, str] = {
 
 
 def _main_cause(site: Site) -> Words:
-    cause = max(site.causes, key=site.causes.__getitem__, default="")
+    cause = site.main_cause
     return Words(_CAUSE_TITLES.get(cause, cause.replace("_", " ")), Tone.QUIET)
-
-
-def _made(site: Site) -> int:
-    return (site.words["allocated"] or 0) + (site.words["major"] or 0)
 
 
 SITE_ORDERS: dict[str, Callable[[Site], int]] = {
     "caused": lambda site: site.caused["Ir"],
-    "allocated": _made,
+    "allocated": lambda site: site.all_words,
     "promoted": lambda site: site.words["promoted"] or 0,
     "marked": lambda site: site.words["marked"] or 0,
 }
@@ -113,14 +107,14 @@ def _stayed(site: Site) -> int:
     """What a worker inherited, or an earlier dump saw allocated, is live but was not made here."""
     died = (site.words["died_young"] or 0) + sum(map(site.died_before_end, _OLD_DEATHS))
     live = (site.words["live_at_exit"] or 0) + (site.words["died_at_end"] or 0)
-    return max(min(live, _made(site) - died), 0)
+    return max(min(live, site.all_words - died), 0)
 
 
 def live_table(profile: Profile, heap: Heap, top: int = 0) -> Table[Site]:
     """The `top` with the most live words, or all, and every one that keeps growing."""
 
     def fate(heading: str, words: Callable[[Site], int]) -> Column[Site]:
-        return Column(heading, lambda site: Share(min(words(site), _made(site)), _made(site)))
+        return Column(heading, lambda site: Share(min(words(site), site.all_words), site.all_words))
 
     growing = growing_sites(heap, profile.total["Ir"])
     columns: list[Column[Site]] = [

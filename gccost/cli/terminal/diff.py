@@ -144,12 +144,8 @@ def _was(text: Text, old_name: str | None, name: str) -> Text:
 
 
 def _site_row(change: Change[Site]) -> list[Cell]:
-    words = (
-        size(WORD_BYTES * sum(site.words[key] or 0 for key in ("allocated", "major")))
-        if site
-        else _ABSENT
-        for site in (change.old, change.new)
-    )
+    sides = change.old, change.new
+    words = (size(WORD_BYTES * site.all_words) if site else _ABSENT for site in sides)
     place = change.latest.id
     return [
         *_item_figures(change, lambda site: site.caused["Ir"]),

@@ -62,7 +62,7 @@ def first_screen(profile: Profile) -> list[list[Text]]:
     entries = finding_entries(findings or [], profile)
     focus = _focus(profile, findings or [])
     room = _SCREEN_LINES - len(head) - len(foot) - 2
-    # The first finding comes before it, and the others after.
+    # If room is short, the first finding gets it, then the focus, and then the other findings.
     has_room = len(focus) + 1 + sum(len(entry) + 1 for entry in entries[:1]) <= room
     room -= len(focus) + 1 if focus and has_room else 0
     fitting = 0

@@ -42,7 +42,7 @@ def memory_lines(profile: Profile) -> list[Text]:
 
 
 def holder_lines(profile: Profile, top: int) -> list[Text]:
-    snapshot = profile.holders.peak if profile.holders else None
+    snapshot = profile.at_peak
     if not (snapshot and snapshot.containers):
         return []
     return [

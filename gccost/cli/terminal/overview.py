@@ -7,8 +7,9 @@ from ..findings.verdict import has_reference, verdict_on
 from ..profile import gaps
 from ..profile.model import Profile
 from ..profile.ordering import roles_by_cost
+from ..tables.overview import collection_counts, run_facts
 from ..tables.roles import gc_shares, gc_time
-from ..text import count, percent
+from ..text import percent
 from .layout import COLLECTOR, HEADING, QUIET, SCREEN_COLUMNS, WARNING, styled, wrapped
 from .memory import memory_lines
 
@@ -17,14 +18,7 @@ _COMMAND_LINES = 5
 
 
 def _run(profile: Profile) -> list[Text]:
-    facts = [count(profile.total["Ir"], "instruction")]
-    if profile.has_several_domains:
-        facts.insert(0, f"{profile.domains:,} domains")
-    if runtime := profile.runtime:
-        facts.insert(0, runtime.description)
-    if extent := gaps.extent(profile):
-        facts.insert(0, extent)
-    command, rest = styled(profile.commands[0], HEADING), styled("    ".join(facts))
+    command, rest = styled(profile.commands[0], HEADING), styled("    ".join(run_facts(profile)))
     line = styled("    ").join([command, rest])
     if line.cell_len <= SCREEN_COLUMNS:
         return [line]
@@ -71,11 +65,7 @@ def _verdict(profile: Profile) -> list[Text]:
 
 
 def _collections(profile: Profile) -> list[Text]:
-    counts = [
-        count(number, "compaction") if kind == "compactions" else f"{number:,} {kind}"
-        for kind, number in (profile.collections or {}).items()
-        if number is not None
-    ]
+    counts = collection_counts(profile, is_brief=True)
     return [styled("Collections: " + ", ".join(counts))] if counts else []
 
 

@@ -31,15 +31,16 @@ from .settings import TUNE, in_force
 # Data that is built once and dropped at the end has not churned, though all of it died.
 _LEAST_TURNOVER = 2
 _FEWEST_CYCLES = 2
-_MOST_PER_WORD = 100  # instructions to copy one; it spares a search for most sites
-_NOTABLE = 10  # a part of a cost is, if it is over one in this many
+# No copy takes more instructions for a word, so a site with few words needs no search of its calls.
+_MOST_PER_WORD = 100
 
 _IN_PLACE = "Update old blocks in place, or drop the new ones sooner."
 _FINALISED = "Gc.finalise gets each value promoted. Use Gc.finalise_last, or release it by hand."
 _SORTS = r"Stdlib\.List\.(stable_|fast_)?sort"
 _SORT_ARRAY = "Sort an array, with Array.stable_sort, in place of so long a list."
 _SORT_LESS = "Sort less often, or fewer items. At this length an array would sort no faster."
-# Of live cells. Below this, an array's write barrier costs more than a list's promotion.
+# Until a list's live cells fill this many minor heaps, promoting them costs less than the write
+# barrier would in sorting an array.
 _MINOR_HEAPS_TO_SORT_ARRAY = 2
 _BUILDERS = "map|rev|init|filter|find_all|concat|flatten|fold_right|partition|split|combine"
 # For the library's functions that make cells or nodes, and not those that only read them.
@@ -57,7 +58,8 @@ _PROMOTION_BY_KIND: dict[str, str] = {
 _USE_AGAIN = "Use one block again, or keep blocks within 256 words."
 _UNMARSHAL = "Unmarshal the data once and keep it, or send it in pieces of under 256 words."
 _UNMARSHALS = {r"Stdlib\.Marshal\.from|caml_input_value": _UNMARSHAL}
-# By the kind of block. The advice ends the copying too, which so is part of the cost.
+# Functions that copy into each new block, by its kind. Their advice saves the copying too, so the
+# finding's cost includes it.
 _COPIERS: dict[str, dict[str, str]] = {
     BlockKind.STRING: {
         r"Stdlib\.\^$": "^ copies both strings. Add to one Buffer, and take its contents once.",

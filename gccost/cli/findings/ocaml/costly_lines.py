@@ -14,7 +14,7 @@ from ..costs import LEAST_BLAMELESS_INSTRUCTIONS, is_a_fifth, notable_functions
 from ..finding import Diagnosis
 from .allocation import major_advice, promotion_advice
 from .blocks import noun_for, words_of
-from .memory import is_growing, leaks_roots
+from .growth import is_growing, leaks_roots
 from .settings import NO_FAULT, TUNE
 
 _IF_GROWING = f"If this is what grows, mend that. Otherwise nothing is at fault. {TUNE}"
@@ -37,7 +37,7 @@ _OTHER_CAUSES: dict[str, tuple[str, str]] = {
 def _explanation(sites: list[Site], profile: Profile) -> tuple[str, str]:
     """The message and the advice."""
     site = max(sites, key=lambda each: each.caused["Ir"])
-    cause = max(site.causes, key=site.causes.__getitem__, default="")
+    cause = site.main_cause
     if cause not in (Cause.PROMOTION, Cause.MAJOR_ALLOCATION):
         return _OTHER_CAUSES.get(cause, ("It has several small costs.", NO_FAULT))
     entered = size(WORD_BYTES * words_of(sites, "promoted", "major"))

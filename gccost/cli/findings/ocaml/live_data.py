@@ -6,23 +6,25 @@ Their cost has two factors: the data that each one marks, and whatever makes the
 
 from collections.abc import Iterator
 
-from ...profile.heap import BYTECODE, NO_OWNER, WORD_BYTES, Site
-from ...profile.holders import Container
+from ...profile.heap import BYTECODE, WORD_BYTES, Site
+from ...profile.holders import holder_of
 from ...profile.ids import Cause
 from ...profile.model import Profile
 from ...text import percent, size
-from ..costs import LEAST_BLAMELESS_INSTRUCTIONS, caused_by, is_a_fifth, matters
+from ..costs import LEAST_BLAMELESS_INSTRUCTIONS, caused_by, is_a_fifth, matters, worst_site
 from ..finding import Diagnosis
 from .blocks import by_callee, words_of
-from .memory import heap_slack, is_growing, leaks_roots
+from .growth import is_growing, leaks_roots
 from .settings import NEVER_COMPACT, NO_FAULT, in_force, set_to
+from .slack import heap_slack
 
 _FEWEST_CYCLES = 2
-_MOST_MARKING = 0.6  # of the marked words, for arrays of integers
-_LEAST_SCANNING = 0.25  # of the run. Natively it is fast, and Bytes are slower to index
+_LEAST_INTEGERS = 0.6  # of all marked words
+# Of the run. For less, the advice does not pay: scanning is fast, and Bytes are slower to index.
+_LEAST_SCANNING = 0.25
 _NEARLY_ALL = 0.9
 _FEW_FREED, _NEXT_TO_NONE_FREED = 0.25, 0.1  # of the words that cycles keep
-_LEAST_SHARE, _LEAST_SHARE_IF_FREE = 0.2, 0.15  # of the run
+_LEAST_SHARE, _LEAST_SHARE_IF_FREE = 0.2, 0.15  # of the run; see fruitless_cycles
 _ADVISED_OVERHEAD = 400
 _PACING: dict[Cause, str] = {
     Cause.PROMOTION: "promotion",
@@ -51,35 +53,18 @@ def _marking(profile: Profile) -> int:
     return _phase("mark", profile) - evidence.ephemeron_marking if is_repeated else 0
 
 
-def _owned(profile: Profile) -> list[Site]:
-    return [s for s in profile.heap.sites if s.id.function != NO_OWNER] if profile.heap else []
-
-
 def _pacer(profile: Profile) -> tuple[Cause, Site]:
-    causes = [site.causes for site in _owned(profile)]
-    cause = max(_PACING, key=lambda each: sum([costs.get(each, 0) for costs in causes]))
-    return cause, max(_owned(profile), key=lambda site: site.causes.get(cause, 0))
+    cause = max(_PACING, key=lambda each: caused_by(profile.owned_sites, each))
+    return cause, worst_site(profile.owned_sites, cause)
 
 
 def _paced_by(profile: Profile) -> str:
     cause, site = _pacer(profile)
     if site.id.function == BYTECODE:
         return f"The cycles are paced by {_PACING[cause]}."
-    is_most = 2 * site.causes[cause] > caused_by(_owned(profile), cause)
+    is_most = 2 * site.causes[cause] > caused_by(profile.owned_sites, cause)
     lead = "mostly from" if is_most else "led by"
     return f"The cycles are paced by {_PACING[cause]}, {lead} {site.id.located}."
-
-
-def _holder_of(site: Site, profile: Profile) -> Container | None:
-    """The container with the most of the site's words."""
-    peak = profile.holders.peak if profile.holders else None
-    held = [
-        (content.words, container)
-        for container in (peak.containers if peak else [])
-        for content in container.contents
-        if content.site == site.id
-    ]
-    return max(held, key=lambda each: each[0])[1] if held else None
 
 
 def scanned_integers(profile: Profile) -> Iterator[Diagnosis]:
@@ -89,11 +74,11 @@ def scanned_integers(profile: Profile) -> Iterator[Diagnosis]:
     marked = profile.heap.words("marked")
     sites = [
         site
-        for site in _owned(profile)
+        for site in profile.owned_sites
         if (words := site.words["marked_integer"])
         and words > _NEARLY_ALL * words_of([site], "marked")
     ]
-    if words_of(sites, "marked_integer") < _MOST_MARKING * marked:
+    if words_of(sites, "marked_integer") < _LEAST_INTEGERS * marked:
         return
     if marking * words_of(sites, "marked") < _LEAST_SCANNING * profile.total["Ir"] * marked:
         return
@@ -107,13 +92,13 @@ def scanned_integers(profile: Profile) -> Iterator[Diagnosis]:
                 f"Major cycles scan {size(WORD_BYTES * words)} of its arrays in all, and find next "
                 f"to no pointers: {percent(words, marked)} of all marking. " + _paced_by(profile),
                 by_callee(site.id, _EMPTY_TABLE, profile) or _UNSCANNED,
-                holder=_holder_of(site, profile),
+                holder=holder_of(site.id, profile.containers_at_peak),
             )
 
 
 def _fruitless_cost(most_freed: float, profile: Profile) -> int:
     """That of marking and sweeping, if the cycles free at most this share of what they keep."""
-    if not (profile.evidence and _owned(profile) and (marking := _marking(profile))):
+    if not (profile.evidence and profile.owned_sites and (marking := _marking(profile))):
         return 0
     cycles = profile.evidence.all_cycles
     is_fruitless = cycles.freed_words <= most_freed * cycles.kept_words and not leaks_roots(profile)
@@ -138,7 +123,7 @@ def kept_custom_blocks(profile: Profile) -> Iterator[Diagnosis]:
             f"which made {_share_of_marking(site, profile)} of what they mark. They free little: "
             f"{'all' if live >= made else 'nearly all'} {blocks:,} are live."
         )
-        holder = _holder_of(site, profile)
+        holder = holder_of(site.id, profile.containers_at_peak)
         yield Diagnosis(
             site.id, cycles.marked_words, cost, message, NO_FAULT, holder=holder, saving=0
         )
@@ -168,8 +153,8 @@ def fruitless_cycles(profile: Profile) -> Iterator[Diagnosis]:
     if heap_slack(profile) or _pacer(profile)[0] == Cause.PRESSURE:
         return
     cycles = profile.evidence.all_cycles
-    data = max(_owned(profile), key=lambda site: site.words["marked"] or 0)
-    holder = _holder_of(data, profile)
+    data = max(profile.owned_sites, key=lambda site: site.words["marked"] or 0)
+    holder = holder_of(data.id, profile.containers_at_peak)
     held = f"; its holder is {holder.held_by}" if holder else ""
     maker = f" This line made {_share_of_marking(data, profile)} of what they mark{held}."
     yield Diagnosis(

@@ -9,20 +9,14 @@ from ...profile.ids import Cause
 from ...profile.library import Use, uses_of
 from ...profile.model import Profile
 from ...text import abbreviated
-from ..costs import (
-    HONEST_MARGIN,
-    costly_functions,
-    matters,
-    those_that_matter,
-    worst_place,
-)
+from ..costs import HONEST_MARGIN, costly_functions, matters, those_that_matter, worst_place
 from ..finding import Diagnosis
 
 _BARRIERS = "caml_modify", "caml_initialize"
 _NEARLY_ALL = 0.9
-_NOTICEABLE = 100  # a use is, if it has over one in this many of the barrier's instructions
+_NOTICEABLE_SHARE = 0.01  # of the barrier's instructions, for one line's stores in the library
 _TAIL_CALL = "Make the recursion a tail call or a loop, as in List.rev_map and List.fold_left."
-# Natively that holds until the stack is half of the run.
+# Natively, reversing the result costs as much as scanning a stack that takes half of the run.
 _NO_REVERSAL = " Do without a List.rev, which would cost as much as this saves."
 
 
@@ -85,10 +79,11 @@ def write_barrier(profile: Profile) -> Iterator[Diagnosis]:
         if _stores_integers(use, profile):
             by_function[use.place.function][use] = instructions * total // whole
 
+    noticeable = _NOTICEABLE_SHARE * total
     in_library = [
         name
         for name, uses in by_function.items()
-        if any(use.callee not in _BARRIERS and _NOTICEABLE * n > total for use, n in uses.items())
+        if any(use.callee not in _BARRIERS and n > noticeable for use, n in uses.items())
     ]
 
     def weight(uses: Counter[Use]) -> int:

@@ -3,7 +3,7 @@
 
 from collections.abc import Iterator
 
-from ...profile.heap import NO_OWNER, Site
+from ...profile.heap import NO_OWNER, Reason, Site
 from ...profile.ids import Cause, ReasonId
 from ...profile.library import library_calls_at, uses_of
 from ...profile.model import Profile
@@ -21,9 +21,9 @@ from ..costs import (
 )
 from ..finding import Diagnosis
 from .allocation import churns
-from .memory import heap_slack, is_growing
-from .reasons import COMPACTING, number_of, reasons_among
+from .growth import is_growing
 from .settings import NEVER_COMPACT, set_to
+from .slack import heap_slack
 from .versions import is_ocaml_5
 
 _FEWEST_FORCED = 100
@@ -33,6 +33,15 @@ _INSTRUCTIONS_PER_STORE = 50  # of a young value in an old block, with its colle
 # To see whether to compact, OCaml 4 finishes a major cycle at once. A growing heap would have
 # needed one or two of those cycles anyway.
 _FEWEST_CHECKS = 3
+_COMPACTING = ReasonId.COMPACTION_CHECK, ReasonId.COMPACTION_ABANDONED, ReasonId.FRAGMENTATION
+
+
+def _reasons_among(profile: Profile, *ids: ReasonId) -> list[Reason]:
+    return [r for r in profile.heap.reasons if r.id in ids] if profile.heap else []
+
+
+def _number_of(reasons: list[Reason], collection: str) -> int:
+    return sum(reason.count for reason in reasons if reason.collection == collection)
 
 
 def _own_count(number: int, sites: list[Site], cause: Cause, profile: Profile) -> int | None:
@@ -70,8 +79,8 @@ def forced_minor(profile: Profile) -> Iterator[Diagnosis]:
         if cost == 0:
             continue
         is_in_stub = any(site.stub for site in sites)
-        forced = number_of(
-            reasons_among(profile, ReasonId.C_REQUEST if is_in_stub else ReasonId.LARGE_ARRAY),
+        forced = _number_of(
+            _reasons_among(profile, ReasonId.C_REQUEST if is_in_stub else ReasonId.LARGE_ARRAY),
             "minor",
         )
         if not is_ocaml_5(profile) and forced >= max(_FEWEST_FORCED, _MOSTLY * minors):
@@ -104,8 +113,8 @@ def _stat_diagnosis(place: Place, cost: int, profile: Profile) -> Diagnosis | No
 
 
 def explicit_collection(profile: Profile) -> Iterator[Diagnosis]:
-    reasons = reasons_among(profile, ReasonId.EXPLICIT)
-    minors, cycles, compactions = (number_of(reasons, k) for k in ("minor", "major", "compaction"))
+    reasons = _reasons_among(profile, ReasonId.EXPLICIT)
+    minors, cycles, compactions = (_number_of(reasons, k) for k in ("minor", "major", "compaction"))
     costliest = max(reasons, key=lambda reason: reason.cost["Ir"], default=None)
     is_mainly_minor = costliest is not None and costliest.collection == "minor"
     number = minors if is_mainly_minor else compactions or cycles or minors
@@ -129,13 +138,12 @@ def compaction(profile: Profile) -> Iterator[Diagnosis]:
     """
     if is_growing(profile) or heap_slack(profile):
         return
-    reasons = reasons_among(profile, *COMPACTING)
+    reasons = _reasons_among(profile, *_COMPACTING)
     cost = sum(reason.cost["Ir"] for reason in reasons)
-    cycles, done = number_of(reasons, "major"), number_of(reasons, "compaction")
+    cycles, done = _number_of(reasons, "major"), _number_of(reasons, "compaction")
     is_repeated = max(cycles, done) >= _FEWEST_CHECKS
-    if profile.heap and is_repeated and matters(cost // HONEST_MARGIN, profile):
-        sites = [site for site in profile.heap.sites if site.id.function != NO_OWNER]
-        top = max(sites, key=lambda site: site.caused["Ir"], default=None)
+    if is_repeated and matters(cost // HONEST_MARGIN, profile):
+        top = max(profile.owned_sites, key=lambda site: site.caused["Ir"], default=None)
         yield Diagnosis(
             top.id if top else Place(NO_OWNER, None, None),
             max(cycles, done),

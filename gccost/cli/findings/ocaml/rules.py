@@ -8,11 +8,14 @@ from . import (
     boxing,
     chains,
     costly_lines,
+    custom_blocks,
+    fibers,
+    growth,
     live_data,
     mechanisms,
-    memory,
     mutation,
     requests,
+    slack,
 )
 
 # These have the cost of allocation in them, or are the thing to change first.
@@ -28,26 +31,28 @@ _LIVE_DATA = "major cycles mark data that stays"
 
 # A rule comes after those to which it gives way.
 _SPECIFIC = (
-    Rule("growth", "one holder keeps it", memory.growth, severity="memory", is_leak=True),
+    Rule("growth", "one holder keeps it", growth.growth, severity="memory", is_leak=True),
     Rule(
         "fiber-leak",
         "continuations are dropped",
-        memory.fiber_leak,
+        fibers.fiber_leak,
         severity="memory",
         is_leak=True,
     ),
     Rule(
         "heap-slack",
         "the heap is far larger than its live data",
-        memory.heap_slack,
+        slack.heap_slack,
         severity="memory",
     ),
-    Rule("size-overstated", "a custom block overstates its size", boundary.size_overstated),
-    Rule("custom-churn", "short-lived custom blocks drive the collector", boundary.custom_churn),
+    Rule("size-overstated", "a custom block overstates its size", custom_blocks.size_overstated),
+    Rule(
+        "custom-churn", "short-lived custom blocks drive the collector", custom_blocks.custom_churn
+    ),
     Rule(
         "size-hidden",
         "a custom block hides its size",
-        boundary.size_hidden,
+        custom_blocks.size_hidden,
         gives_way_to=("size-overstated",),
     ),
     Rule("plain-roots", "plain roots are scanned again and again", boundary.plain_roots),

@@ -19,7 +19,7 @@ class Reading:
     def __init__(self, contents: Contents, profile: Profile) -> None:
         self.contents, self.profile = contents, profile
         self.unknown_ids: set[str] = set()
-        self.places: dict[int, Place] | None = None  # see places_by_id
+        self.places: dict[int, Place] | None = None  # see site_places.py
 
     def function(self, number: int) -> FunctionId:
         return self.contents.functions[number]

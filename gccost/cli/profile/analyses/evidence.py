@@ -1,10 +1,10 @@
 # SPDX-License-Identifier: GPL-2.0-or-later
-"""The evidence for advice, and the time of a native run."""
+"""The evidence for advice."""
 
 from collections import Counter
 from dataclasses import replace
 
-from ..evidence import STORE_COUNTS, Cycles, Evidence, Timing, added, store_count
+from ..evidence import STORE_COUNTS, Cycles, Evidence, added, store_count
 from ..model import Profile
 from ..places import Place, Renaming, place_renamer, read_place
 from ..values import Json, Record, number
@@ -79,40 +79,4 @@ EVIDENCE: Analysis[Evidence] = Analysis(
     nothing=Evidence,
     as_json=_as_json,
     renamed=_renamed,
-)
-
-
-def _read_timing(record: Record, _: Reading) -> Timing:
-    timing = Timing(*(number(record[key]) for key in Timing._fields))
-    if not timing.gc_samples <= timing.samples > 0:
-        raise ValueError("not a share")
-    return timing
-
-
-def _add_timings(terms: list[Timing], _: Profile) -> Timing | None:
-    """Each file of a run has the time of the whole run. Different runs have none in common."""
-    timings = {term for term in terms if term.samples}
-    return timings.pop() if len(timings) == 1 else None
-
-
-def _timing_as_json(profile: Profile) -> Json:
-    timing = profile.timing
-    return {
-        "time": timing
-        and {
-            "cpu_seconds": timing.cpu_nanoseconds / 1e9,
-            "samples": timing.samples,
-            "gc_share": timing.gc_samples / timing.samples,
-            "error": timing.error_permille / 1000,
-        }
-    }
-
-
-TIMING: Analysis[Timing] = Analysis(
-    name="timing",
-    record="time",
-    read=_read_timing,
-    add=_add_timings,
-    nothing=lambda: Timing(0, 0, 0, 0),
-    as_json=_timing_as_json,
 )

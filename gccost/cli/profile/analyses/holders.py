@@ -11,7 +11,7 @@ from ..places import Place, Renaming, place_renamer
 from ..trends import Ages, Past, SiteLife, growing_entries, period_of
 from ..values import Json, Record, number, numbers, text_or_none
 from .analysis import Analysis, Reading
-from .heap import places_by_id
+from .site_places import places_by_id
 
 _LIFE_KEYS = "last_allocated", "died_promoted", "died_major", "died_at_end"
 _DEEPEST = 100  # the tool stays far within it

@@ -1,15 +1,12 @@
 # SPDX-License-Identifier: GPL-2.0-or-later
-"""The peaks of memory, and the fibers that were dropped."""
+"""The peaks of memory."""
 
 from dataclasses import replace
 
-from ...grouping import grouped
-from ..memory import RESIDENT_PARTS, DroppedFibers, Levels, Memory
+from ..memory import RESIDENT_PARTS, Levels, Memory
 from ..model import Profile
-from ..places import Renaming, place_renamer
-from ..values import Json, Record, number, number_or_none
+from ..values import Json, Record, number_or_none
 from .analysis import Analysis, Reading
-from .heap import places_by_id
 
 _PEAKS = (
     *("peak_live_words", "peak_live_bytes", "peak_heap_words"),
@@ -87,34 +84,4 @@ MEMORY: Analysis[Memory] = Analysis(
     nothing=Memory,
     as_json=_as_json,
     after_joining=_after_joining,
-)
-
-
-def _add_fibers(terms: list[list[DroppedFibers]]) -> list[DroppedFibers]:
-    groups = grouped((each for term in terms for each in term), lambda each: each.place)
-    return [
-        DroppedFibers(place, sum(each.number for each in group), sum(each.bytes for each in group))
-        for place, group in groups.items()
-    ]
-
-
-def _read_fibers(record: Record, reading: Reading) -> list[DroppedFibers]:
-    places, rows = places_by_id(reading), record["dropped"]
-    return _add_fibers([[DroppedFibers(places[s], number(n), number(size)) for s, n, size in rows]])
-
-
-def _renamed_fibers(fibers: list[DroppedFibers], new: Renaming) -> list[DroppedFibers]:
-    moved = place_renamer(new)
-    return [each._replace(place=moved(each.place)) for each in fibers]
-
-
-FIBERS: Analysis[list[DroppedFibers]] = Analysis(
-    name="dropped_fibers",
-    record="fibers",
-    read=_read_fibers,
-    add=lambda terms, _: _add_fibers(terms),
-    nothing=list,
-    as_json=lambda _: {},
-    renamed=_renamed_fibers,
-    without_state=lambda _: [],
 )

@@ -10,12 +10,14 @@ from . import (
     coverage,
     errors,
     evidence,
+    fibers,
     heap,
     holders,
     kernel,
     memory,
     stubs,
     timeline,
+    timing,
 )
 from .analysis import Analysis
 
@@ -25,10 +27,10 @@ ANALYSES: tuple[Analysis[Any], ...] = (
     counts.DOMAINS,
     heap.HEAP,
     evidence.EVIDENCE,
-    evidence.TIMING,
+    timing.TIMING,
     memory.MEMORY,
     holders.HOLDERS,
-    memory.FIBERS,
+    fibers.FIBERS,
     timeline.TIMELINE,
     kernel.KERNEL,
     stubs.STUBS,

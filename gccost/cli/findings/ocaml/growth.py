@@ -1,37 +1,26 @@
 # SPDX-License-Identifier: GPL-2.0-or-later
-"""Memory that a program need not have, whatever the collector's share. See docs/leaks.md."""
+"""Containers that keep growing. docs/leaks.md has the rule, and profile/trends.py applies it."""
 
 from collections import Counter
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 
 from ...grouping import grouped
 from ...profile.gaps import lacks_last_walk
-from ...profile.heap import BYTECODE, NO_OWNER, WORD_BYTES, Site
+from ...profile.heap import BYTECODE, NO_OWNER
 from ...profile.holders import Container, Content, Growth, by_size
 from ...profile.ids import RootKind
-from ...profile.library import Use, library_calls_at, use_of_package
+from ...profile.library import Use, library_calls_at, use_of_package, users_line
 from ...profile.model import Profile
 from ...profile.places import Place, shown
-from ...text import count, size
+from ...text import size
 from ..finding import Diagnosis
-from .settings import set_to
-from .versions import can_compact
 
-_MIB = 2**20
 _FEW_DEATHS = 0.1  # of the entries' words
 _LARGEST_YOUNG_BLOCK = 257  # words, with the header
 _FEWEST_ENTRIES = 3  # fewer blocks are one that is being replaced
 _CELL_WORDS = 3  # of a list, the smallest of any container
 _NOTABLE_CONTENT = 0.15  # of its container
 _MOST_CONTENTS = 2
-_FEWEST_FIBERS = 100
-_LEAST_FIBER_BYTES = _MIB
-
-_LEAST_SLACK = 32 * _MIB
-_PEAK_RATIO = 2.3  # of the heap to the peak of live data; the default settings aim at 2.2
-_ADVISED_OVERHEAD = 40
-_EMPTY_RATIO = 8  # of the heap to its live data, once most of that has died
-_EMPTY_SHARE = 0.1  # of the run
 
 _BUFFER = "Stdlib.Buffer."
 # By the library function that the adding line calls.
@@ -74,19 +63,15 @@ def _sharer(container: Container, profile: Profile) -> Place | None:
     return next((site.id for site in above if (site.words["allocated"] or 0) >= least), None)
 
 
-def _users_line(site: Place, profile: Profile) -> Place:
-    return use.place if (use := use_of_package(profile, site)) else site
-
-
 def _other_contents(container: Container, entries: Content, profile: Profile) -> str:
     """They may be within the entries, or be the entries of another line. The record cannot tell."""
     made: Counter[Place] = Counter()
     for each in container.contents:
-        made[_users_line(each.site, profile)] += each.bytes
+        made[users_line(profile, each.site)] += each.bytes
     others = [
         f"{size(n_bytes)} made by {line.located}"
         for line, n_bytes in made.most_common()
-        if line != _users_line(entries.site, profile)
+        if line != users_line(profile, entries.site)
         and line.function not in (NO_OWNER, BYTECODE)
         and n_bytes >= _NOTABLE_CONTENT * container.bytes
     ]
@@ -172,7 +157,7 @@ def _twins(
     container: Container, growth: Growth, profile: Profile
 ) -> list[tuple[Container, Growth]]:
     """Of a line's containers that are gone at exit, as one in each domain, only one is judged."""
-    peak = profile.holders.peak if profile.holders and growth.is_local else None
+    peak = profile.at_peak if growth.is_local else None
     if not peak or container not in peak.containers:
         return []
     return [
@@ -222,83 +207,3 @@ def growth(profile: Profile) -> Iterator[Diagnosis]:
             weight=_growth_weight(sum(each.bytes for each, _ in group), container, seen, profile),
             title=_growth_title(container, len(group)),
         )
-
-
-def fiber_leak(profile: Profile) -> Iterator[Diagnosis]:
-    """A few are what a scheduler leaves as it stops."""
-    for place, number, n_bytes in profile.dropped_fibers or []:
-        if number >= _FEWEST_FIBERS or n_bytes >= _LEAST_FIBER_BYTES:
-            yield Diagnosis(
-                _users_line(place, profile),
-                number,
-                None,
-                f"The continuations of {count(number, 'fiber')} started here became unreachable, "
-                "and the collector never frees a fiber's stack.",
-                "End each continuation that is not resumed, with discontinue k Exit.",
-                weight=f"{size(n_bytes)} of stacks",
-            )
-
-
-def _site_with_most(profile: Profile, words: Callable[[Site], int]) -> Place:
-    sites = [s for s in profile.heap.sites if s.id.function != NO_OWNER] if profile.heap else []
-    return max(sites, key=words).id if sites else Place(NO_OWNER, None, None)
-
-
-def _garbage(site: Site) -> int:
-    return site.died_before_end("died_promoted") + site.died_before_end("died_major")
-
-
-def _slack_at_peak(profile: Profile) -> Diagnosis | None:
-    """Garbage piles up between major cycles."""
-    memory = profile.memory
-    if not (memory and memory.resident and memory.peak_live_words):
-        return None
-    heap = (memory.resident["live"] or 0) + (memory.resident["free_heap"] or 0)
-    live = memory.peak_live_words * WORD_BYTES
-    if heap < _PEAK_RATIO * live or heap - live < _LEAST_SLACK:
-        return None
-    advice = "Make less garbage in the major heap, as by using blocks again."
-    if (memory.space_overhead or 0) > _ADVISED_OVERHEAD:
-        advice = (
-            f"{set_to(profile, space_overhead=_ADVISED_OVERHEAD)}; space_overhead is "
-            f"{memory.space_overhead} now. The collector then works harder. Or make less garbage."
-        )
-    return Diagnosis(
-        _site_with_most(profile, _garbage),
-        (heap - live) // WORD_BYTES,
-        None,
-        f"The major heap reaches {size(heap)}, {heap / live:.1f} times the most that is live, "
-        f"{size(live)}. This line leaves the most garbage in it.",
-        advice,
-        weight=f"{size(heap - live)} of slack",
-    )
-
-
-def _slack_at_end(profile: Profile) -> Diagnosis | None:
-    """Most data has died, and the heap has not shrunk. Exit itself proves nothing: locals die."""
-    memory, history = profile.memory, profile.heap.history if profile.heap else []
-    if not (memory and memory.end and (heap := memory.end.heap_bytes) and history):
-        return None
-    start = (1 - _EMPTY_SHARE) * profile.total["Ir"]
-    before = [n for n, point in enumerate(history) if point.instructions <= start]
-    late = history[before[-1] :] if before else []
-    live = WORD_BYTES * max((point.live_words for point in late), default=0)
-    has_died = WORD_BYTES * (memory.peak_live_words or 0) >= 2 * live
-    if len(late) < 2 or not has_died or heap < _EMPTY_RATIO * live or heap - live < _LEAST_SLACK:
-        return None
-    advice = "Keep less at once, as by filtering data while it is loaded."
-    if can_compact(profile):
-        advice = "Call Gc.compact once, after the data has died. Or keep less of it at once."
-    return Diagnosis(
-        _site_with_most(profile, lambda s: (s.words["live_at_peak"] or 0) - late[0].sites[s.id]),
-        (heap - live) // WORD_BYTES,
-        None,
-        f"The major heap stays at {size(heap)}, {heap / max(live, 1):,.0f} times its live data, "
-        f"{size(live)}, to the end. It grew for data from this line, which has died.",
-        advice,
-        weight=f"{size(heap - live)} of slack",
-    )
-
-
-def heap_slack(profile: Profile) -> list[Diagnosis]:
-    return list(filter(None, [_slack_at_peak(profile) or _slack_at_end(profile)]))
