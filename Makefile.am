@@ -4,7 +4,7 @@
 ## Valgrind's headers count as system headers, so that warnings are only ever about gccost.
 AM_CPPFLAGS = -I$(srcdir)/gccost -I$(srcdir) $(patsubst -I%,-isystem %,$(VALGRIND_CFLAGS)) \
   -include valgrind-version.h \
-  -DVGA_amd64=1 -DVGO_linux=1 -DVGP_amd64_linux=1 -DVGPV_amd64_linux_vanilla=1
+  -DVGA_$(ARCH)=1 -DVGO_linux=1 -DVGP_$(ARCH)_linux=1 -DVGPV_$(ARCH)_linux_vanilla=1
 WARNINGS = -Wall -Wextra -Wshadow -Wmissing-prototypes -Wno-unused-parameter \
   -Wno-missing-field-initializers -Werror=incompatible-pointer-types \
   -Werror=implicit-function-declaration $(WERROR_CFLAGS)
@@ -24,19 +24,25 @@ all_under = $(sort $(shell cd $(srcdir) && find $(1) \
 
 BUILT_SOURCES = descriptions.inc valgrind-version.h
 
-## Every C file in these folders is part of the tool, so a new one needs no entry here.
+## Every C file in these folders is part of the tool, so a new one needs no entry here. One
+## that is named after an architecture, or is in a folder that is, is only for that one.
 C_FILES := $(filter %.c %.h,$(call all_under,gccost callgrind-compat))
-TOOL_OBJECTS = $(patsubst %.c,objects/%.o,$(filter-out gccost/main.c,$(filter %.c,$(C_FILES))))
+OTHER_ARCH = $(filter-out $(ARCH),amd64 arm64)
+TOOL_OBJECTS = $(patsubst %.c,objects/%.o,$(filter %.c, \
+  $(filter-out gccost/arch/$(OTHER_ARCH)/% %/$(OTHER_ARCH).c,$(C_FILES))))
 ENGINE_OBJECTS = $(filter $(addprefix objects/gccost/,base/% arch/% engine/%),$(TOOL_OBJECTS))
 objects/%.o: %.c | $(BUILT_SOURCES)
 	@$(MKDIR_P) $(@D)
 	$(AM_V_CC)$(COMPILE) -MMD -MP -c -o $@ $<
--include $(TOOL_OBJECTS:.o=.d)
+-include $(TOOL_OBJECTS:.o=.d) objects/tests/e2e/engine_tool.d
 
-tool_PROGRAMS = gccost-amd64-linux
-gccost_amd64_linux_SOURCES = gccost/main.c
-gccost_amd64_linux_LDADD = $(TOOL_OBJECTS) $(CORE_LIBS)
-gccost_amd64_linux_DEPENDENCIES = $(TOOL_OBJECTS)
+## A tool's name depends on the architecture, so Automake cannot write its rule.
+EXTRA_PROGRAMS =
+tool_PROGRAMS = $(TOOL)
+$(TOOL): $(TOOL_OBJECTS)
+$(ENGINE_TOOL): objects/tests/e2e/engine_tool.o $(ENGINE_OBJECTS)
+$(TOOL) $(ENGINE_TOOL):
+	$(AM_V_CCLD)$(LINK) $^ $(CORE_LIBS) $(LIBS)
 
 DESCRIPTIONS = $(call matching,gccost/runtimes/*/*.runtime)
 descriptions.inc: $(DESCRIPTIONS)
@@ -75,7 +81,7 @@ completions/gccost: gccost/help/completion.bash.in Makefile
 ## The manual pages take their options from --help.
 man1_MANS = gccost.1 valgrind-gccost.1
 gccost.1: $(call matching,gccost/cli/main.py gccost/cli/commands/*.py)
-valgrind-gccost.1: gccost-amd64-linux
+valgrind-gccost.1: $(TOOL)
 $(man1_MANS): %: gccost/help/%.in gccost/help/manpage.py Makefile
 	$(AM_V_GEN)$(SUBSTITUTE) $(srcdir)/gccost/help/$@.in | PYTHONPATH=$(srcdir)/gccost $(PYTHON) -B \
 	  $(srcdir)/gccost/help/manpage.py '$(VALGRIND)' '$(abs_builddir)' >$@.tmp && mv $@.tmp $@
@@ -95,24 +101,28 @@ install-data-hook:
 ## `make check` runs the unit tests. The rest need an installed tool; see `./bootstrap test`.
 ## The unit tests run Valgrind-free code as an ordinary program, under the sanitizers.
 SANITIZERS = -fsanitize=address,undefined -fno-sanitize-recover=all
-check_PROGRAMS = unit-tests enginetest-amd64-linux
+check_PROGRAMS = unit-tests $(ENGINE_TOOL)
 TESTS = unit-tests
-PARSER_FILES = tests/unit/core_shim.c gccost/engine/symbols/elf.c gccost/arch/amd64/probe_argument.c \
+if ARM64
+OPERANDS = gccost/arch/arm64/operand.c
+OPERANDS_TEST = tests/unit/arm64_test.c
+else
+OPERANDS = gccost/arch/amd64/operand.c
+OPERANDS_TEST = tests/unit/amd64_test.c
+endif
+PARSER_FILES = tests/unit/core_shim.c gccost/engine/symbols/elf.c gccost/arch/probe_argument.c $(OPERANDS) \
   gccost/engine/costs/role.c gccost/base/support.c gccost/runtimes/described/description.c gccost/runtimes/collection.c \
   gccost/runtimes/ghc/names.c gccost/runtimes/ocaml/abi/names.c
 unit_tests_SOURCES = $(PARSER_FILES) gccost/causes/ledger.c gccost/engine/cache/cache.c \
   gccost/engine/cache/first_level.c gccost/timeline/history.c tests/unit/unit.c tests/unit/unit.h \
   tests/unit/cache_test.c tests/unit/description_test.c tests/unit/elf_test.c \
-  gccost/heap/dominators.c tests/unit/dominators_test.c \
+  gccost/heap/dominators.c tests/unit/dominators_test.c $(OPERANDS_TEST) \
   tests/unit/history_test.c tests/unit/ledger_test.c tests/unit/names_test.c
 unit_tests_CPPFLAGS = $(AM_CPPFLAGS) -include tests/unit/libc_strings.h
 unit_tests_CFLAGS = $(AM_CFLAGS) $(SANITIZERS)
 unit_tests_LDFLAGS = -no-pie $(SANITIZERS)
 ## libc comes first, since the core has its own memcpy beside its own _start.
 unit_tests_LDADD = -lc $(VALGRIND_LIBS)
-enginetest_amd64_linux_SOURCES = tests/e2e/engine_tool.c
-enginetest_amd64_linux_LDADD = $(ENGINE_OBJECTS) $(CORE_LIBS)
-enginetest_amd64_linux_DEPENDENCIES = $(ENGINE_OBJECTS)
 
 ## The targets for libFuzzer, which tests/fuzz/test_c_parsers.py builds and runs.
 ## Clang's check of pointers objects to NULL + 0, which is where an empty array ends.

@@ -6,8 +6,13 @@ AM_INIT_AUTOMAKE([foreign subdir-objects -Wall -Wno-portability])
 AM_SILENT_RULES([yes])
 
 AC_CANONICAL_HOST
-AS_CASE([$host], [x86_64-*-linux*], [],
-  [AC_MSG_ERROR([gccost runs on amd64 Linux only, and this platform is $host.])])
+AS_CASE([$host], [x86_64-*-linux*], [ARCH=amd64], [aarch64-*-linux*], [ARCH=arm64],
+  [AC_MSG_ERROR([gccost runs on amd64 and arm64 Linux only, and this platform is $host.])])
+AC_SUBST([ARCH])
+AC_SUBST([TOOL], ["gccost-$ARCH-linux"])
+AC_SUBST([ENGINE_TOOL], ["enginetest-$ARCH-linux"])
+AM_CONDITIONAL([ARM64], [test "$ARCH" = arm64])
+AC_DEFINE_UNQUOTED([PLATFORM], ["$ARCH-linux"], [What the name of each Valgrind tool ends with.])
 
 AC_PROG_CC
 AC_PROG_SED
@@ -19,8 +24,9 @@ PKG_CHECK_MODULES([VALGRIND], [valgrind >= 3.19], [],
 PKG_CHECK_VAR([VALGRIND_PLATFORM], [valgrind], [platform])
 PKG_CHECK_VAR([VALGRIND_PC_FOLDER], [valgrind], [pcfiledir])
 PKG_CHECK_VAR([VALGRIND_LOAD_ADDRESS], [valgrind], [valt_load_address])
-AS_IF([test "$VALGRIND_PLATFORM" != amd64-linux],
-  [AC_MSG_ERROR([gccost runs on amd64 Linux only, and this Valgrind is for $VALGRIND_PLATFORM.])])
+AS_IF([test "$VALGRIND_PLATFORM" != "$ARCH-linux"],
+  [AC_MSG_ERROR([gccost runs on amd64 and arm64 Linux only, and this Valgrind is for $VALGRIND_PLATFORM.
+This platform, $host, needs one for $ARCH-linux.])])
 
 # valgrind.pc does not say where the tools are, but every run preloads a library from there.
 AC_MSG_CHECKING([for Valgrind's tools])

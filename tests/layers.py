@@ -28,7 +28,8 @@ HIGHEST_LAYER_FOR_MODULES = "runtimes/survivors"
 # The same order within OCaml's. The files that join these folders are directly in runtimes/ocaml.
 OCAML_LAYERS = [["abi"], ["heap"], ["pacing", "stubs"]]
 
-REGISTER = re.compile(r"\bguest_[A-Z][A-Z0-9_]+\b|libvex_guest_")
+ARCHITECTURES = ["amd64", "arm64"]
+REGISTER = re.compile(r"\bguest_[A-Z][A-Z0-9_]+\b|\bOFFSET_OF\(|libvex_guest_")
 STACK_INSIDES = re.compile(
     r"\bstack\.\w|\bsegment->(depth|role|below)\b|->(frames|\w*activations|was_active_in)\b"
     r"|engine/stacks/stack\.h"
@@ -69,12 +70,18 @@ def _may_include(name, included):
     return _rank(LAYERS, other) < _rank(LAYERS, own)
 
 
+def _node(name):
+    """A .c file and its header are one. So are a runtime's machine.h and the files behind it."""
+    path = Path(name)
+    return str(path.with_name("machine" if path.stem in ARCHITECTURES else path.stem))
+
+
 def _cycle(includes):
-    """A .c file and its header are one node. The engine's cycles pay for its speed."""
+    """The engine's cycles pay for its speed."""
     graph = {}
     for name, headers in includes.items():
         if _folder(name) != "engine":
-            graph.setdefault(name[:-2], set()).update({h[:-2] for h in headers} - {name[:-2]})
+            graph.setdefault(_node(name), set()).update(set(map(_node, headers)) - {_node(name)})
     try:
         graphlib.TopologicalSorter(graph).prepare()
     except graphlib.CycleError as error:
@@ -97,8 +104,11 @@ def faults(texts):
             if not _may_include(name, included):
                 yield f"{name} may not include {included}"
         code = re.sub(r"//.*", "", text)
-        if REGISTER.search(code) and _folder(name) != "arch" and Path(name).stem != "amd64":
-            yield f"{name} names a register; use arch/registers.h, or the runtime's amd64.h"
+        if _folder(name) != "arch" and Path(name).stem not in ARCHITECTURES:
+            if REGISTER.search(code):
+                yield f"{name} names a register; use arch/registers.h, or the runtime's machine.h"
+            if "VGA_" in code and Path(name).name != "machine.h":
+                yield f"{name} tests the architecture; use arch/, or the runtime's machine.h"
         if STACK_INSIDES.search(code) and _folder(name) != "engine":
             yield f"{name} reads the shadow stack's insides; use engine/stacks/backtrace.h"
     yield from _cycle(includes)

@@ -21,4 +21,15 @@ typedef struct {
 // Counts from 0. Returns False if there is no such argument, or if it is no integer.
 Bool probe_argument_parse(const HChar* arguments, UInt index, ProbeArgument* argument);
 
+// The rest is for each architecture's operand.c. Each function moves `text` past what it has read.
+
+// That file has this one, which fills in all but the size.
+Bool operand_read(const HChar** text, ProbeArgument* argument);
+
+Bool operand_skip(const HChar** text, const HChar* expected);
+Bool operand_read_number(const HChar** text, Long* number);
+
+// "8", "name", "8+name" or "name+8".
+Bool operand_read_displacement(const HChar** text, ProbeArgument* argument);
+
 #endif

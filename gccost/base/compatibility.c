@@ -9,7 +9,7 @@
 
 // Neither the launcher nor the preloaded library states a version. Each stock tool holds the line
 // that --version prints.
-#define STOCK_TOOL "none-amd64-linux"
+#define STOCK_TOOL "none-" PLATFORM
 #define LINE_START "valgrind-"
 #define VERSION_CHARACTERS "0123456789.ABCDEFGHIJKLMNOPQRSTUVWXYZ"
 #define HOW_TO_REBUILD                                                                             \

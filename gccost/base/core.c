@@ -14,6 +14,7 @@
 enum FairSchedType { disable_fair_sched, enable_fair_sched, try_fair_sched };
 extern enum FairSchedType VG_(clo_fair_sched);
 extern Bool VG_(clo_trace_children);
+extern UInt VG_(clo_sim_hints);
 extern const HChar* VG_(clo_toolname);
 extern const HChar* VG_(name_of_launcher);
 extern const HChar* VG_(strerror)(UWord error_number);
@@ -51,6 +52,12 @@ enum { HUGE_PAGE_SIZE = 2 << 20, MADV_HUGEPAGE = 14 };
 void core_prefer_fair_scheduling(void)
 {
    VG_(clo_fair_sched) = try_fair_sched;
+}
+
+void core_emulate_exclusive_accesses(void)
+{
+   enum { SimHint_fallback_llsc = 6 };
+   VG_(clo_sim_hints) |= 1 << SimHint_fallback_llsc;
 }
 
 Bool core_traces_children(void)
@@ -135,7 +142,8 @@ UInt core_last_signal(void)
 static Bool can_write_in(const HChar* folder)
 {
    enum { WRITE_AND_SEARCH = 3 };
-   return folder && core_syscall(__NR_access, (UWord)folder, WRITE_AND_SEARCH, 0, 0) == 0;
+   return folder &&
+          core_syscall(__NR_faccessat, VKI_AT_FDCWD, (UWord)folder, WRITE_AND_SEARCH, 0) == 0;
 }
 
 HChar* core_temporary_folder(HChar* wanted)

@@ -8,6 +8,11 @@
 // Makes fair scheduling the default. Call it before options are parsed.
 void core_prefer_fair_scheduling(void);
 
+// On arm64, an atomic update is an exclusive load and an exclusive store, and is tried again if
+// anything else was stored between them, as the tool's counters are. This has Valgrind use a
+// compare-and-swap, as --sim-hints=fallback-llsc does. Call it after options are parsed.
+void core_emulate_exclusive_accesses(void);
+
 Bool core_traces_children(void);
 void core_set_tracing_of_children(Bool is_on);
 

@@ -9,8 +9,8 @@ Bool guest_check_readable(Addr start, SizeT size)
    if (start + size < start || !VG_(am_is_valid_for_client)(start, size, VKI_PROT_READ))
       return False;
    if (is_running && size > 0)
-      guest_readable_pages[start / VKI_PAGE_SIZE % GUEST_PAGES_REMEMBERED] =
-         start | (VKI_PAGE_SIZE - 1);
+      guest_readable_pages[start / SMALLEST_PAGE % GUEST_PAGES_REMEMBERED] =
+         start | (SMALLEST_PAGE - 1);
    return True;
 }
 

@@ -17,8 +17,8 @@ Bool guest_check_readable(Addr start, SizeT size);
 
 static inline Bool guest_is_readable(Addr start, SizeT size)
 {
-   Addr last = start | (VKI_PAGE_SIZE - 1);
-   return (guest_readable_pages[start / VKI_PAGE_SIZE % GUEST_PAGES_REMEMBERED] == last &&
+   Addr last = start | (SMALLEST_PAGE - 1);
+   return (guest_readable_pages[start / SMALLEST_PAGE % GUEST_PAGES_REMEMBERED] == last &&
            size <= last - start + 1) ||
           guest_check_readable(start, size);
 }

@@ -19,6 +19,9 @@
 #define NEW(Type) ((Type*)VG_(calloc)("gccost." #Type, 1, sizeof(Type)))
 #define NEW_ARRAY(Type) VG_(newXA)(VG_(malloc), "gccost." #Type, VG_(free), sizeof(Type))
 
+// Every page is a multiple of this. On arm64, VKI_PAGE_SIZE is a variable.
+enum { SMALLEST_PAGE = 4096 };
+
 typedef struct {
    Addr start, end;
 } Range;

@@ -19,6 +19,7 @@ void engine_set_defaults(void)
 void engine_init(const CacheShape caches[N_CACHES])
 {
    simulates_caches = caches != NULL;
+   core_emulate_exclusive_accesses();
    binaries_init();
    positions_init();
    functions_init();

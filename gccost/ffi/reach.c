@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 #include "ffi/reach.h"
 
+#include "arch/platform.h"
 #include "base/core.h"
 #include "engine/stacks/thread.h"
 #include "ffi/errors.h"
@@ -343,13 +344,15 @@ static void visit_globals(const Binary* binary)
 
 static void visit_thread_locals(ThreadId tid, const Segment* segment, Bool is_top)
 {
-   enum { ENTRY = 2 * sizeof(Addr), MOST_MODULES = 1 << 16 };
+   enum { ENTRY = 2 * sizeof(Addr), MOST_MODULES = 1 << 16, SPARE_FOR_DLOPEN = 2048 };
    if (!is_top)
       return;
-   visit_readable(thread_local_memory(thread_pointer(tid), thread_local_size), NULL);
+   Range own = thread_local_memory(thread_pointer(tid), thread_local_size + SPARE_FOR_DLOPEN);
+   if (own.start < own.end) // unless the thread has no pointer yet
+      visit_readable(own, NULL);
    // Those of a library from dlopen are in a block of their own, listed in glibc's `dtv`. The first
    // thread's is in no block. Its length comes before it.
-   Addr dtv = guest_pointer_at(thread_pointer(tid) + sizeof(Addr));
+   Addr dtv = guest_pointer_at(thread_pointer(tid) + THREAD_VECTOR_OFFSET);
    UWord length = VG_MIN(guest_pointer_at(dtv - ENTRY), MOST_MODULES);
    visit_readable((Range){dtv + ENTRY, dtv + (length + 1) * ENTRY}, NULL);
 }

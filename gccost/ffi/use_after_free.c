@@ -13,7 +13,7 @@ enum { MOST_POINTERS = 8, MOST_SEARCHES = 8 };
 // Distant pages share their marks in stub_watch, as those of two threads' arenas may. This has the
 // one that the marks of freed blocks belong to, or 0. It also spares a large allocation from
 // looking at them all.
-enum { N_PAGES = N_GRANULES / (VKI_PAGE_SIZE / GRANULE) };
+enum { N_PAGES = N_GRANULES / (SMALLEST_PAGE / GRANULE) };
 static Addr marked_pages[N_PAGES];
 
 typedef struct {
@@ -46,7 +46,7 @@ static Range watched_part(const Block* block)
 
 static Addr* marked_page(Addr address)
 {
-   return &marked_pages[address / VKI_PAGE_SIZE % N_PAGES];
+   return &marked_pages[address / SMALLEST_PAGE % N_PAGES];
 }
 
 void use_after_free_watch(const Block* block)
@@ -54,9 +54,9 @@ void use_after_free_watch(const Block* block)
    Range part = watched_part(block);
    if (part.start == part.end || part.start % GRANULE != 0)
       return;
-   for (Addr page = VG_PGROUNDDN(part.start); page < part.end; page += VKI_PAGE_SIZE) {
+   for (Addr page = VG_ROUNDDN(part.start, SMALLEST_PAGE); page < part.end; page += SMALLEST_PAGE) {
       if (*marked_page(page) && *marked_page(page) != page)
-         stub_watch_remove((Range){page, page + VKI_PAGE_SIZE}, WATCH_FREED | WATCH_FREED_START);
+         stub_watch_remove((Range){page, page + SMALLEST_PAGE}, WATCH_FREED | WATCH_FREED_START);
       *marked_page(page) = page;
    }
    stub_watch_add(part, WATCH_FREED);
@@ -66,22 +66,22 @@ void use_after_free_watch(const Block* block)
 // With its start, the rest of a freed block is forgotten too.
 void use_after_free_forget(Range memory)
 {
-   if (memory.end - memory.start > (SizeT)N_PAGES * VKI_PAGE_SIZE) {
+   if (memory.end - memory.start > (SizeT)N_PAGES * SMALLEST_PAGE) {
       for (UInt i = 0; i < N_PAGES; i++)
-         if (marked_pages[i] + VKI_PAGE_SIZE > memory.start && marked_pages[i] < memory.end)
-            use_after_free_forget((Range){marked_pages[i], marked_pages[i] + VKI_PAGE_SIZE});
+         if (marked_pages[i] + SMALLEST_PAGE > memory.start && marked_pages[i] < memory.end)
+            use_after_free_forget((Range){marked_pages[i], marked_pages[i] + SMALLEST_PAGE});
       return;
    }
    for (Addr at = memory.start, next; at < memory.end; at = next) {
-      next = VG_PGROUNDUP(at + 1);
-      if (*marked_page(at) == VG_PGROUNDDN(at))
+      next = VG_ROUNDUP(at + 1, SMALLEST_PAGE);
+      if (*marked_page(at) == VG_ROUNDDN(at, SMALLEST_PAGE))
          stub_watch_remove((Range){at, VG_MIN(next, memory.end)}, WATCH_FREED | WATCH_FREED_START);
    }
 }
 
 static const Block* freed_block_at(Addr address)
 {
-   if (*marked_page(address) != VG_PGROUNDDN(address))
+   if (*marked_page(address) != VG_ROUNDDN(address, SMALLEST_PAGE))
       return NULL;
    Addr start = VG_ROUNDDN(address, GRANULE);
    while ((*stub_watch_at(start) & (WATCH_FREED | WATCH_FREED_START)) == WATCH_FREED &&

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 #include "output/exec.h"
 
+#include "arch/platform.h"
 #include "base/core.h"
 #include "base/guest.h"
 #include "base/limits.h"
@@ -39,9 +40,9 @@ static Bool is_executable(const HChar* path)
           (status.mode & (VKI_S_IXUSR | VKI_S_IXGRP | VKI_S_IXOTH));
 }
 
-static Bool is_script_or_amd64(const HChar* path)
+static Bool is_script_or_native(const HChar* path)
 {
-   enum { ELF_CLASS = 4, CLASS_64 = 2, ELF_MACHINE = 18, AMD64 = 62 };
+   enum { ELF_CLASS = 4, CLASS_64 = 2, MACHINE = 18 };
    UChar start[20] = {0};
    Int fd = VG_(fd_open)(path, VKI_O_RDONLY, 0);
    if (fd < 0)
@@ -49,7 +50,7 @@ static Bool is_script_or_amd64(const HChar* path)
    VG_(read)(fd, start, sizeof start);
    VG_(close)(fd);
    return (start[0] == '#' && start[1] == '!') ||
-          (start[ELF_CLASS] == CLASS_64 && start[ELF_MACHINE] == AMD64);
+          (start[ELF_CLASS] == CLASS_64 && start[MACHINE] == ELF_MACHINE);
 }
 
 static HChar* tmpdir_in(Addr environment)
@@ -79,8 +80,8 @@ static Bool is_worth_following(const HChar* path)
 // Valgrind itself may be out of reach.
 static Bool can_follow(const HChar* path, Addr environment)
 {
-   HChar* tool = text_format("%s/%s-amd64-linux", VG_(libdir), core_tool_name());
-   Bool can = core_can_trace(path) && is_script_or_amd64(path) && is_executable(core_launcher()) &&
+   HChar* tool = text_format("%s/%s-" PLATFORM, VG_(libdir), core_tool_name());
+   Bool can = core_can_trace(path) && is_script_or_native(path) && is_executable(core_launcher()) &&
               is_executable(tool) && is_executable("/proc/self/exe") &&
               core_temporary_folder(tmpdir_in(environment));
    VG_(free)(tool);

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 #include "output/process.h"
 
+#include "arch/platform.h"
 #include "base/core.h"
 #include "engine/costs/counters.h"
 #include "engine/stacks/thread.h"
@@ -67,13 +68,13 @@ static Bool is_regular_file(UWord fd)
 
 static Bool waits(UInt number, const UWord* arguments)
 {
-   static const UShort calls[] = {
-      __NR_accept,          __NR_accept4,    __NR_recvfrom,        __NR_recvmsg,
-      __NR_recvmmsg,        __NR_poll,       __NR_ppoll,           __NR_select,
-      __NR_pselect6,        __NR_epoll_wait, __NR_epoll_pwait,     __NR_nanosleep,
-      __NR_clock_nanosleep, __NR_pause,      __NR_rt_sigsuspend,   __NR_rt_sigtimedwait,
-      __NR_wait4,           __NR_waitid,     __NR_flock,           __NR_semop,
-      __NR_semtimedop,      __NR_msgrcv,     __NR_mq_timedreceive, __NR_io_uring_enter};
+   static const UShort calls[] = {__NR_accept,          __NR_accept4,        __NR_recvfrom,
+                                  __NR_recvmsg,         __NR_recvmmsg,       __NR_ppoll,
+                                  __NR_pselect6,        __NR_epoll_pwait,    __NR_nanosleep,
+                                  __NR_clock_nanosleep, __NR_rt_sigsuspend,  __NR_rt_sigtimedwait,
+                                  __NR_wait4,           __NR_waitid,         __NR_flock,
+                                  __NR_semop,           __NR_semtimedop,     __NR_msgrcv,
+                                  __NR_mq_timedreceive, __NR_io_uring_enter, OLDER_WAITING_CALLS};
    enum { FUTEX_COMMAND = 0x7f };
    if (number == __NR_read || number == __NR_readv)
       return !is_regular_file(arguments[0]);

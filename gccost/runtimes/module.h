@@ -4,6 +4,7 @@
 #ifndef GCCOST_MODULE_H
 #define GCCOST_MODULE_H
 
+#include "arch/platform.h"
 #include "engine/symbols/naming.h"
 #include "runtimes/ffi_rule.h"
 
@@ -22,6 +23,7 @@ struct Runtime; // described/runtime.h
 typedef struct {
    const HChar* name; // of its descriptions, in lower case
    Bool can_measure[N_MEASURES];
+   const HChar* only_on; // the one architecture where it can measure those, or NULL for all
 
    // Called as `runtime`, the binary with the collector, is loaded. `version` may be NULL. Only one
    // module in a program is attached, since the analyses follow one heap. May be NULL.
@@ -47,5 +49,10 @@ typedef struct {
 
    const FfiRule* const* ffi_rules; // ends with NULL, or is NULL
 } RuntimeModule;
+
+static inline Bool module_is_ported(const RuntimeModule* module)
+{
+   return !module->only_on || text_equals(module->only_on, ARCHITECTURE);
+}
 
 #endif

@@ -41,6 +41,7 @@ int main(int argc, char** argv)
    test_history();
    test_ledger();
    test_names();
+   test_probe_arguments();
    printf("%d checks, %d failures\n", n_checks, n_failures);
    return n_failures > 0;
 }

@@ -22,5 +22,6 @@ void test_elf(void);
 void test_history(void);
 void test_ledger(void);
 void test_names(void);
+void test_probe_arguments(void);
 
 #endif

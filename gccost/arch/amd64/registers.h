@@ -10,94 +10,73 @@
 // Up to date only between blocks, which is where calls, jumps and returns are seen.
 typedef VexGuestAMD64State Registers;
 
-// Offsets in Registers, for generated code. The general registers lie together.
+// Offsets in Registers. The general registers lie together, and so do the vector ones.
 enum {
-   OFFSET_GENERAL_REGISTERS = offsetof(Registers, guest_RAX),
-   OFFSET_GENERAL_REGISTERS_END = offsetof(Registers, guest_CC_OP),
-   OFFSET_STACK_POINTER = offsetof(Registers, guest_RSP),
-   OFFSET_THREAD_POINTER = offsetof(Registers, guest_FS_CONST),
-   // The code whose translations a jump of kind Ijk_InvalICache discards.
-   OFFSET_DISCARD_START = offsetof(Registers, guest_CMSTART),
-   OFFSET_DISCARD_LENGTH = offsetof(Registers, guest_CMLEN),
+   OFFSET_GENERAL_REGISTERS = OFFSET_OF(RAX),
+   OFFSET_GENERAL_REGISTERS_END = OFFSET_OF(CC_OP),
+   OFFSET_VECTOR_REGISTERS = OFFSET_OF(YMM0),
+   OFFSET_VECTOR_REGISTERS_END = OFFSET_OF(YMM16),
+   OFFSET_STACK_POINTER = OFFSET_OF(RSP),
+   OFFSET_FRAME_POINTER = OFFSET_OF(RBP),
+   OFFSET_INSTRUCTION_POINTER = OFFSET_OF(RIP),
+   OFFSET_THREAD_POINTER = OFFSET_OF(FS_CONST),
+   OFFSET_RESULT = OFFSET_OF(RAX),
+   OFFSET_SECOND_RESULT = OFFSET_OF(RDX),
 };
 
 enum {
    N_ARGUMENT_REGISTERS = 6,
    N_CALLEE_SAVED_REGISTERS = 6,
-   RED_ZONE = 128, // the bytes below the stack pointer that a C function may use
+   N_SCRATCH_REGISTERS = 9,
+   RED_ZONE = 128,     // the bytes below the stack pointer that a C function may use
+   PUSHED_BY_CALL = 8, // the return address
 };
 
-ALWAYS_INLINE Addr guest_stack_pointer(const Registers* registers)
+ALWAYS_INLINE Int offset_of_argument(UInt index)
 {
-   return registers->guest_RSP;
+   static const UChar offsets[N_ARGUMENT_REGISTERS] = {
+      OFFSET_OF(RDI), OFFSET_OF(RSI), OFFSET_OF(RDX), OFFSET_OF(RCX), OFFSET_OF(R8), OFFSET_OF(R9)};
+   return offsets[index];
 }
 
-ALWAYS_INLINE Addr guest_instruction_pointer(const Registers* registers)
+ALWAYS_INLINE Int offset_of_system_call_argument(UInt index)
 {
-   return registers->guest_RIP;
+   return index == 3 ? (Int)OFFSET_OF(R10) : offset_of_argument(index);
 }
 
-static inline Addr guest_thread_pointer(const Registers* registers)
+ALWAYS_INLINE Int offset_of_callee_saved(UInt index)
 {
-   return registers->guest_FS_CONST;
+   static const UChar offsets[N_CALLEE_SAVED_REGISTERS] = {OFFSET_OF(RBX), OFFSET_OF(RBP),
+                                                           OFFSET_OF(R12), OFFSET_OF(R13),
+                                                           OFFSET_OF(R14), OFFSET_OF(R15)};
+   return offsets[index];
 }
 
-// The integer arguments of a C function, counted from 0.
-static inline UWord guest_argument(const Registers* registers, UInt index)
+// The registers that a C function may overwrite.
+ALWAYS_INLINE Int offset_of_scratch(UInt index)
 {
-   const UWord arguments[N_ARGUMENT_REGISTERS] = {registers->guest_RDI, registers->guest_RSI,
-                                                  registers->guest_RDX, registers->guest_RCX,
-                                                  registers->guest_R8,  registers->guest_R9};
-   return arguments[index];
+   static const UChar offsets[N_SCRATCH_REGISTERS] = {
+      OFFSET_OF(RAX), OFFSET_OF(RCX), OFFSET_OF(RDX), OFFSET_OF(RSI), OFFSET_OF(RDI),
+      OFFSET_OF(R8),  OFFSET_OF(R9),  OFFSET_OF(R10), OFFSET_OF(R11)};
+   return offsets[index];
 }
 
-static inline UWord guest_result(const Registers* registers)
+// The part of a C function's frame where it may have saved its caller's registers. It pushes those
+// first.
+static inline Range saved_registers_in(Range frame)
 {
-   return registers->guest_RAX;
+   return (Range){VG_MAX(frame.start, frame.end - N_CALLEE_SAVED_REGISTERS * sizeof(UWord)),
+                  frame.end};
 }
 
-// The registers in which a C function can keep something across a call.
-static inline UWord guest_callee_saved(const Registers* registers, UInt index)
+// How many operands an operation on the flags has, by VEX's number for it. These are the first
+// numbers of its operations, each of which has four sizes.
+static inline UInt flags_operand_count(ULong operation)
 {
-   const UWord saved[N_CALLEE_SAVED_REGISTERS] = {registers->guest_RBX, registers->guest_RBP,
-                                                  registers->guest_R12, registers->guest_R13,
-                                                  registers->guest_R14, registers->guest_R15};
-   return saved[index];
-}
-
-// These two are ranges within `registers`, to be scanned like memory.
-static inline Range guest_general_registers(const Registers* registers)
-{
-   return (Range){(Addr)registers + OFFSET_GENERAL_REGISTERS,
-                  (Addr)registers + OFFSET_GENERAL_REGISTERS_END};
-}
-
-static inline Range guest_vector_registers(const Registers* registers)
-{
-   return (Range){(Addr)&registers->guest_YMM0, (Addr)&registers->guest_YMM16};
-}
-
-// Thread-local variables lie just below the thread pointer, so the executable's first is at minus
-// the size of them all.
-static inline Addr thread_local_offset(Addr symbol_value, SizeT segment_size)
-{
-   return symbol_value - segment_size;
-}
-
-// The memory that holds `size` bytes of thread-local variables, and then glibc's `struct pthread`.
-// Empty if the thread has no pointer yet.
-static inline Range thread_local_memory(Addr thread_pointer, SizeT size)
-{
-   enum { PTHREAD_SIZE = 2304, SPARE_FOR_DLOPEN = 2048 };
-   size += SPARE_FOR_DLOPEN;
-   return thread_pointer > size ? (Range){thread_pointer - size, thread_pointer + PTHREAD_SIZE}
-                                : (Range){0};
-}
-
-// Whether a stack pointer is aligned as the calling convention has it at a function's entry.
-static inline Bool guest_stack_is_as_at_entry(Addr sp)
-{
-   return sp % 16 == sizeof(Addr);
+   enum { ADD = 1, ADD_WITH_CARRY = 9, LOGIC = 17, INCREMENT = 21 };
+   return operation >= LOGIC && operation < INCREMENT      ? 1
+          : operation >= ADD && operation < ADD_WITH_CARRY ? 2
+                                                           : 3;
 }
 
 #endif

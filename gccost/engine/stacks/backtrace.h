@@ -13,7 +13,7 @@
 typedef struct {
    UInt depth;        // 0 stands for whatever called the segment's first function
    Edge* edge;        // the call that opened it
-   Addr sp;           // where its return address is
+   Addr sp;           // as it was entered; its own part of the stack ends there
    Spot* user_spot;   // as stack_user_spot
    Bool is_tail_call; // it shares the return address of the frame before it
    Bool is_outermost; // among its function's frames

@@ -59,7 +59,7 @@ static void keep_suspended(Segment* segment, Addr sp)
 
 static Bool starts_function(Addr sp, Addr target)
 {
-   return guest_stack_is_as_at_entry(sp) && function_at(target).range.start == target;
+   return guest_stack_is_as_at_entry(sp) && function_starts_at(target);
 }
 
 // The memory of an abandoned coroutine may be in other use by now. So the function that control

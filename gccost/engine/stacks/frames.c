@@ -96,8 +96,11 @@ void frames_unwind_segment(void)
 }
 
 // Ends the lowest frame that `sp` has passed, and all above it on whatever stack.
-static Bool unwind_to(Addr sp)
+static Bool unwind_to(Addr sp, Addr target)
 {
+   // Where a call pushes nothing, only the target tells a frame's return from its tail call.
+   if (!PUSHED_BY_CALL && !function_starts_at(target))
+      sp++;
    const Frame* lowest_dead = stack.top + 1;
    for (const Frame* frame = stack.top; frame->sp != BOTTOM_SP; frame--) {
       if (!frames_share_stack(frame->sp, sp))
@@ -167,11 +170,11 @@ static Bool follow_stack_pointer(const Registers* registers, Addr target)
    Addr sp = guest_stack_pointer(registers);
    Bool left_handler = thread_leave_abandoned_handlers(sp);
    Bool has_switched = coroutine_follow_switch(registers, target);
-   if (has_switched && stack.top->sp + sizeof(Addr) == sp) {
+   if (has_switched && stack.top->sp + PUSHED_BY_CALL == sp) {
       frames_end_call(registers); // swapcontext returns at last
       return True;
    }
-   return unwind_to(sp) || left_handler || has_switched;
+   return unwind_to(sp, target) || left_handler || has_switched;
 }
 
 void frames_return_elsewhere(const Registers* registers, Addr target)

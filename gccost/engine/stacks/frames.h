@@ -59,10 +59,12 @@ ALWAYS_INLINE Bool frames_share_stack(Addr a, Addr b)
           range_contains(stack.signal_stack, a) == range_contains(stack.signal_stack, b);
 }
 
-// Whether a new frame at `sp` takes the place of one that was left without a return.
+// Whether a new frame at `sp` takes the place of one that was left without a return. Where a
+// call pushes nothing, a caller that needs no frame has the same stack pointer as its callee.
 ALWAYS_INLINE Bool frames_are_stale(Addr sp)
 {
-   return stack.top->sp <= sp && frames_share_stack(stack.top->sp, sp);
+   return (PUSHED_BY_CALL ? stack.top->sp <= sp : stack.top->sp < sp) &&
+          frames_share_stack(stack.top->sp, sp);
 }
 
 // The common cases of pushing and popping, which call nothing.

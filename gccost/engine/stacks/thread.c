@@ -180,15 +180,15 @@ static void on_signal_return(ThreadId tid, Int number)
       pop_strand(tid);
 }
 
-// A handler that returns properly gets as far as one word above where it began.
+// A handler that returns properly goes no further than to pop its return address.
 static Bool has_left(const Strand* handler, Addr sp)
 {
    Addr first = handler->first_sp;
    if (range_contains(handler->signal_stack, first))
-      return !range_contains(handler->signal_stack, sp) || sp > first + sizeof(Addr);
+      return !range_contains(handler->signal_stack, sp) || sp > first + PUSHED_BY_CALL;
    if (range_contains(handler->own_stack, first) != range_contains(handler->own_stack, sp))
       return True;
-   return sp > first + sizeof(Addr);
+   return sp > first + PUSHED_BY_CALL;
 }
 
 Bool thread_leave_abandoned_handlers(Addr sp)

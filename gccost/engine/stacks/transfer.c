@@ -18,7 +18,7 @@ ALWAYS_INLINE void on_call(const Registers* registers, Spot* spot, Addr target, 
 
 ALWAYS_INLINE void on_return(const Registers* registers, Spot* spot, Addr target, UInt n_ticks)
 {
-   if (UNLIKELY(stack.top->sp + sizeof(Addr) != guest_stack_pointer(registers))) {
+   if (UNLIKELY(stack.top->sp + PUSHED_BY_CALL != guest_stack_pointer(registers))) {
       frames_return_elsewhere(registers, target);
       return;
    }

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 #include "engine/symbols/elf.h"
 
-#include "arch/registers.h"
+#include "arch/platform.h"
 
 #include <elf.h>
 
@@ -61,8 +61,11 @@ static void read_segments(ElfImage* image, const ElfInput* input, const Elf64_Eh
          VG_(addToXA)(image->initial_data, &segment);
       }
       image->is_executable |= entry->p_type == PT_INTERP;
-      if (entry->p_type == PT_TLS)
-         image->thread_local_size = VG_ROUNDUP(entry->p_memsz, VG_MAX(entry->p_align, 1));
+      if (entry->p_type == PT_TLS) {
+         SizeT alignment = VG_MAX(entry->p_align, 1);
+         image->thread_local_size = VG_ROUNDUP(entry->p_memsz, alignment);
+         image->thread_locals_offset = thread_locals_offset(image->thread_local_size, alignment);
+      }
    }
    VG_(free)(table);
 }
@@ -92,6 +95,14 @@ static const Elf64_Shdr* larger_symbol_table(const Reader* reader)
    return full && (!dynamic || full->sh_size >= dynamic->sh_size) ? full : dynamic;
 }
 
+// The assembler for arm64 marks each stretch of code with $x, and of data with $d.
+static Bool is_name(const HChar* text)
+{
+   Bool is_mark =
+      text[0] == '$' && (text[1] == 'x' || text[1] == 'd') && (!text[2] || text[2] == '.');
+   return text[0] && !is_mark;
+}
+
 static void read_symbols(ElfImage* image, const Reader* reader)
 {
    const Elf64_Shdr* section = larger_symbol_table(reader);
@@ -113,7 +124,7 @@ static void read_symbols(ElfImage* image, const Reader* reader)
       Bool is_function = type == STT_FUNC || type == STT_GNU_IFUNC;
       if ((!is_function && type != STT_OBJECT && type != STT_NOTYPE && type != STT_TLS) ||
           entry->st_shndx == SHN_UNDEF || entry->st_shndx >= reader->n_sections ||
-          entry->st_name >= names->sh_size || !image->names[entry->st_name])
+          entry->st_name >= names->sh_size || !is_name(image->names + entry->st_name))
          continue;
       Bool in_code = (reader->sections[entry->st_shndx].sh_flags & SHF_EXECINSTR) != 0;
       Symbol symbol = {.address = entry->st_value,
@@ -124,8 +135,6 @@ static void read_symbols(ElfImage* image, const Reader* reader)
                        .is_local = ELF64_ST_BIND(entry->st_info) == STB_LOCAL};
       symbol.is_private =
          symbol.is_local && is_in_file && ELF64_ST_VISIBILITY(entry->st_other) == STV_DEFAULT;
-      if (type == STT_TLS)
-         symbol.address = thread_local_offset(symbol.address, image->thread_local_size);
       VG_(addToXA)(type == STT_TLS ? image->thread_locals : image->symbols, &symbol);
    }
    VG_(free)(table);
@@ -160,7 +169,7 @@ static Bool is_within_code(const ElfImage* image, Range range)
    return False;
 }
 
-// Toolchains for amd64 give a function's start as 32 bits relative to the field itself. An entry in
+// Toolchains give a function's start as 32 bits relative to the field itself. An entry in
 // another encoding falls outside the code, and is dropped.
 static void read_unwind_ranges(ElfImage* image, const Reader* reader)
 {

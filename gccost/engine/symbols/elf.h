@@ -43,8 +43,9 @@ typedef struct {
    XArray* data;          // Range: each writable segment
    XArray* initial_data;  // FileSegment: the part of each that the file fills
    ULong thread_local_size;
-   XArray* thread_locals; // Symbol: an executable's, with addresses relative to the thread pointer
-   Range constants;       // the read-only data
+   Addr thread_locals_offset; // of an executable: from the thread pointer to its block of them
+   XArray* thread_locals;     // Symbol, with addresses relative to that block
+   Range constants;           // the read-only data
    Bool is_executable, is_stripped;
    HChar* build_id;                     // in hexadecimal, or NULL
    HChar *names, *import_names, *notes; // the text that symbols and probes point into

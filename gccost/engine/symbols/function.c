@@ -17,6 +17,7 @@ typedef struct FunctionTable {
 static XArray* functions; // Function*, by id
 static OBSERVERS(Function* function) observers[N_STAGES];
 static Function* root;
+static Fragment (*recognise_fragment)(Range code);
 
 static Int compare_addresses(const void* a, const void* b)
 {
@@ -167,6 +168,20 @@ static void describe(Function* function, Addr start)
       NOTIFY(observers[stage], function);
 }
 
+void functions_join_fragments(Fragment (*recognise)(Range code))
+{
+   recognise_fragment = recognise;
+}
+
+static Fragment fragment_at(const FunctionTable* table, Word index, Addr bias)
+{
+   enum { LARGEST = 64 };
+   Range code = {table->bounds[index] + bias, table->bounds[index + 1] + bias};
+   Bool may_be_one = recognise_fragment && code.end - code.start <= LARGEST && index > 0 &&
+                     index + 1 < table->n_functions;
+   return may_be_one ? recognise_fragment(code) : FRAGMENT_NONE;
+}
+
 Placement function_at(Addr address)
 {
    Mapping mapping = binary_mapping_at(address);
@@ -183,14 +198,24 @@ Placement function_at(Addr address)
       else
          high = middle;
    }
-   Range linked = {table->bounds[low], table->bounds[low + 1]};
-   if (!table->functions[low]) {
-      table->functions[low] = new_function(binary, linked);
-      describe(table->functions[low], linked.start + mapping.bias);
+   Word own = low + fragment_at(table, low, mapping.bias);
+   if (!table->functions[own]) {
+      table->functions[own] =
+         new_function(binary, (Range){table->bounds[own], table->bounds[own + 1]});
+      describe(table->functions[own], table->bounds[own] + mapping.bias);
    }
+   Range linked = {table->bounds[VG_MIN(low, own)], table->bounds[VG_MAX(low, own) + 1]};
    Range loaded = {VG_MAX(linked.start, mapping.range.start - mapping.bias) + mapping.bias,
                    VG_MIN(linked.end, mapping.range.end - mapping.bias) + mapping.bias};
-   return (Placement){table->functions[low], loaded};
+   return (Placement){table->functions[own], loaded};
+}
+
+Bool function_starts_at(Addr address)
+{
+   Placement place = function_at(address);
+   Range linked = place.function->linked;
+   Bool is_in_fragment = place.range.end - place.range.start > linked.end - linked.start;
+   return address == place.range.start && !is_in_fragment;
 }
 
 Function* function_new_interpreted(Binary* interpreter, const HChar* name, Position position)

@@ -56,6 +56,12 @@ void functions_init(void);
 void functions_observe(Stage stage, FunctionObserver observer);
 
 Placement function_at(Addr address);
+Bool function_starts_at(Addr address);
+
+// A fragment is a few instructions just outside the bounds of the function that they are part of.
+// Within one, the placement covers both.
+typedef enum { FRAGMENT_OF_PREVIOUS = -1, FRAGMENT_NONE, FRAGMENT_OF_NEXT } Fragment;
+void functions_join_fragments(Fragment (*recognise)(Range code));
 
 // The caller of each thread's and each signal handler's first function.
 Function* function_root(void);

@@ -182,7 +182,7 @@ static void begin(Addr its_interpreter)
    interpreter = its_interpreter;
    Addr generations = interpreter + gc_state_find_generations(interpreter);
    if (generations == interpreter)
-      survivors_decline(own, UNEXPECTED);
+      runtime_decline_sites(own, UNEXPECTED);
    if (generations == interpreter || !survivors_begin(own, &heap))
       return;
    python_graph_init(generations);
@@ -278,7 +278,7 @@ void python_offer_sites(Runtime* runtime)
 {
    const HChar* why = own ? NULL : why_not(runtime);
    if (why)
-      survivors_decline(runtime, why);
+      runtime_decline_sites(runtime, why);
    if (why || own)
       return;
    own = runtime;

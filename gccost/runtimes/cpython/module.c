@@ -145,5 +145,6 @@ static void count_collections(Runtime* runtime)
 
 const RuntimeModule cpython_module = {"cpython",
                                       {[MEASURES_SITES] = True},
+                                      .only_on = "amd64",
                                       .offer_sites = python_offer_sites,
                                       .count_collections = count_collections};

@@ -123,6 +123,14 @@ static void set_others_aside(const Runtime* own)
    }
 }
 
+static void offer_sites(Runtime* runtime)
+{
+   if (module_is_ported(runtime->module))
+      runtime->module->offer_sites(runtime);
+   else
+      runtime_decline_sites(runtime, "this runtime's heap is not read on " ARCHITECTURE);
+}
+
 static void adopt(const Description* description, Binary* binary, Bool has_symbols)
 {
    const RuntimeModule* module = runtime_module_for(description);
@@ -148,7 +156,7 @@ static void adopt(const Description* description, Binary* binary, Bool has_symbo
    if (runtime->is_attached)
       module->attach(binary, runtime->version);
    if (runtime->is_measured && module && module->offer_sites && heap_listener)
-      module->offer_sites(runtime);
+      offer_sites(runtime);
    if (runtime_found()->is_attached && runtime_found()->module->counts_others_as_foreign)
       set_others_aside(runtime_found());
 }

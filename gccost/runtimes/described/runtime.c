@@ -1,6 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 #include "runtimes/described/runtime.h"
 
+#include "runtimes/heap_events.h"
+
 static const RuntimeModule* const* modules;
 static XArray* runtimes; // Runtime*
 static const Runtime* own;
@@ -59,7 +61,9 @@ void runtimes_add(Runtime* runtime)
 
 Bool runtime_can_measure(const Runtime* runtime, Measure measure)
 {
-   return runtime && runtime->module && runtime->module->can_measure[measure];
+   // Sites that are not ported have been declined, with that as the reason.
+   return runtime && runtime->module && runtime->module->can_measure[measure] &&
+          (measure == MEASURES_SITES || module_is_ported(runtime->module));
 }
 
 static Bool is_recognised(const RuntimeModule* module)
@@ -77,4 +81,10 @@ HChar* runtime_decode_name(const HChar* symbol)
       if ((*module)->decode_name && ((*module)->has_unmistakable_names || is_recognised(*module)))
          name = (*module)->decode_name(symbol);
    return name;
+}
+
+void runtime_decline_sites(const Runtime* runtime, const HChar* why)
+{
+   if (runtime == runtime_found() && !heap_control)
+      heap_listener->give_up(OBSTACLE_UNKNOWN_LAYOUT, why);
 }

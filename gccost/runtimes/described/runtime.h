@@ -33,6 +33,10 @@ const RuntimeModule* runtime_module_for(const Description* description);
 // `runtime` may be NULL.
 Bool runtime_can_measure(const Runtime* runtime, Measure measure);
 
+// Its sites cannot be measured, which matters if it is the program's own. The reason must stay
+// valid.
+void runtime_decline_sites(const Runtime* runtime, const HChar* why);
+
 // The program's own runtime, as far as is known by now, or NULL.
 const Runtime* runtime_found(void);
 

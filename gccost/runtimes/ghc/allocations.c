@@ -8,7 +8,7 @@
 #include "engine/translate/instrument.h"
 #include "engine/translate/ir.h"
 #include "runtimes/described/lookup.h"
-#include "runtimes/ghc/amd64.h"
+#include "runtimes/ghc/machine.h"
 #include "runtimes/ghc/sites.h"
 #include "runtimes/survivors/survivors.h"
 

@@ -5,12 +5,6 @@
 
 #include "arch/registers.h"
 
-#define OFFSET_HEAP_POINTER offsetof(Registers, guest_R12)
-
-// The top of the Haskell stack. C functions leave it alone.
-ALWAYS_INLINE Addr ghc_stack_pointer(const Registers* registers)
-{
-   return registers->guest_RBP;
-}
+enum { OFFSET_HEAP_POINTER = OFFSET_OF(R12), OFFSET_HASKELL_STACK = OFFSET_OF(RBP) };
 
 #endif

@@ -261,7 +261,7 @@ void ghc_offer_sites(Runtime* runtime)
    binary = runtime->binary;
    const HChar* why = why_not();
    if (why)
-      survivors_decline(runtime, why);
+      runtime_decline_sites(runtime, why);
    if (why || !survivors_begin(runtime, &heap))
       return;
    black_hole = binary_address_of(binary, "stg_BLACKHOLE_info");

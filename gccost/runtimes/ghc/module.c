@@ -6,5 +6,6 @@
 
 const RuntimeModule ghc_module = {"ghc",
                                   {[MEASURES_SITES] = True},
+                                  .only_on = "amd64",
                                   .offer_sites = ghc_offer_sites,
                                   .decode_name = ghc_readable_name};

@@ -350,7 +350,7 @@ static void after_start(const Edge* edge, const Registers* registers, const void
       return;
    const HChar* why = mlton_spaces_init();
    if (why)
-      survivors_decline(own, why);
+      runtime_decline_sites(own, why);
    if (why || !survivors_begin(own, &heap))
       return;
    mlton_nursery_restart(mlton_frontier());
@@ -406,7 +406,7 @@ void mlton_offer_sites(Runtime* runtime)
    own = runtime;
    const HChar* why = why_not();
    if (why) {
-      survivors_decline(runtime, why);
+      runtime_decline_sites(runtime, why);
       return;
    }
    places = NEW_ARRAY(Addr);

@@ -5,7 +5,6 @@
 #include "engine/stacks/flat.h"
 #include "engine/stacks/frames.h"
 #include "engine/translate/rewrite.h"
-#include "runtimes/mlton/amd64.h"
 #include "runtimes/mlton/code.h"
 #include "runtimes/mlton/layout.h"
 
@@ -44,10 +43,17 @@ static void loop_back(const Function* callee, Addr sp)
       pop();
 }
 
+// The top of the ML stack, which at a jump is the bottom of the callee's frame. Native code keeps
+// it in the frame pointer, and uses the stack pointer as a scratch register.
+ALWAYS_INLINE Addr stack_top(const Registers* registers)
+{
+   return guest_frame_pointer(registers);
+}
+
 static void call(const Registers* registers, Spot* spot, Addr target)
 {
    Edge* edge = edge_find(&spot->recent_edge, spot, target, counters.role, registers);
-   Addr sp = sp_of(mlton_stack_top(registers));
+   Addr sp = sp_of(stack_top(registers));
    if (edge->callee->active_in) {
       edge_count_call(edge);
       loop_back(edge->callee, sp);
@@ -92,12 +98,12 @@ static NOINLINE void rebuild(const Registers* registers, Addr target)
    while (is_ml_frame(frame_innermost()))
       pop();
    UInt count = 0;
-   for (Addr top = mlton_stack_top(registers);
+   for (Addr top = stack_top(registers);
         count < DEEPEST && mlton_frame_below(top, *stack_bottom, &found[count]); count++)
       top = found[count].bottom;
    while (count-- > 0)
       enter_unseen(registers, found[count].return_address, sp_of(found[count].bottom));
-   enter_unseen(registers, target, sp_of(mlton_stack_top(registers)));
+   enter_unseen(registers, target, sp_of(stack_top(registers)));
 }
 
 static struct {
@@ -118,7 +124,7 @@ static const Function* function_of(Addr target)
 // A return, a raise, a `case`, or a switch of threads.
 static void jump_indirectly(const Registers* registers, Spot* spot, Addr target)
 {
-   Addr sp = sp_of(mlton_stack_top(registers));
+   Addr sp = sp_of(stack_top(registers));
    const Function* function =
       range_contains(spot->function_range, target) ? spot->function : function_of(target);
    while (frame_innermost().sp <= sp && is_ml_frame(frame_innermost()) &&

@@ -14,11 +14,12 @@ static void attach(Binary* runtime, const HChar* version)
    mlton_code_init();
    if (mlton_layout.is_native)
       mlton_jumps_init();
-   if (stub_listener)
+   if (stub_listener && module_is_ported(&mlton_module))
       mlton_stub_events_init();
 }
 
 const RuntimeModule mlton_module = {"mlton",
                                     {[MEASURES_SITES] = True, [MEASURES_STUBS] = True},
-                                    attach,
+                                    .only_on = "amd64",
+                                    .attach = attach,
                                     .offer_sites = mlton_offer_sites};

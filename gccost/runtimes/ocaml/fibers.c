@@ -6,7 +6,7 @@
 #include "base/per_thread.h"
 #include "engine/stacks/fiber.h"
 #include "engine/stacks/thread.h"
-#include "runtimes/ocaml/abi/amd64.h"
+#include "runtimes/ocaml/abi/machine.h"
 #include "runtimes/ocaml/abi/versions.h"
 #include "runtimes/ocaml/origin.h"
 

@@ -3,6 +3,7 @@
 // runtime's. Its address does: the linker puts the runtime's files together.
 #include "runtimes/ocaml/origin.h"
 
+#include "runtimes/ocaml/abi/machine.h"
 #include "runtimes/ocaml/abi/names.h"
 
 static const Binary* runtime;
@@ -194,6 +195,7 @@ void ocaml_origins_init(const Binary* binary)
    segment_tables = NEW_ARRAY(Addr);
    origins = NEW_ARRAY(Origin);
    api_functions = NEW_ARRAY(const ApiFunction*);
+   functions_join_fragments(ocaml_fragment);
    functions_observe(STAGE_ORIGIN, on_function);
    edges_observe(STAGE_ORIGIN, on_edge);
 }

@@ -242,9 +242,3 @@ Bool survivors_begin(const Runtime* runtime, const SurvivorsHeap* new_heap)
    survey_init(&heap->surveyed);
    return True;
 }
-
-void survivors_decline(const Runtime* runtime, const HChar* why)
-{
-   if (runtime == runtime_found() && !heap_control)
-      heap_listener->give_up(OBSTACLE_UNKNOWN_LAYOUT, why);
-}

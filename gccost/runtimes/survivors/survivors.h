@@ -26,8 +26,6 @@ typedef struct {
 
 // Returns False if another runtime is the program's own.
 Bool survivors_begin(const Runtime* runtime, const SurvivorsHeap* heap);
-// In place of that. The reason must stay valid.
-void survivors_decline(const Runtime* runtime, const HChar* why);
 void survivors_give_up(Obstacle obstacle, const HChar* why);
 Bool survivors_are_followed(void);
 

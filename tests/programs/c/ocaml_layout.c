@@ -30,6 +30,7 @@ int main(int argc, char** argv)
    SHOW(row->is_5, OCAML_VERSION_MAJOR == 5);
    SHOW(STATE_YOUNG_PTR, IN_STATE(young_ptr));
    SHOW(row->state.local_roots, IN_STATE(local_roots));
+   SHOW(row->state.gc_regs, IN_STATE(gc_regs));
    SHOW(SKIPCELL_FORWARD, offsetof(struct skipcell, forward));
    SHOW(CLOSURE_TAG, Closure_tag);
    SHOW(INFIX_TAG, Infix_tag);
@@ -56,7 +57,6 @@ int main(int argc, char** argv)
    SHOW(row->state.young_end, IN_STATE(young_alloc_end));
    SHOW(row->state.stack_high, IN_STATE(stack_high));
    SHOW(row->state.extern_sp, IN_STATE(extern_sp));
-   SHOW(row->state.gc_regs, IN_STATE(gc_regs));
    SHOW(row->state.stat_heap_wsz, IN_STATE(stat_heap_wsz));
    SHOW(row->chunk_size, sizeof(heap_chunk_head) - offsetof(heap_chunk_head, size));
    SHOW(COLOUR_BITS, Caml_black);

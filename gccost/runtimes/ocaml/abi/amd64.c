@@ -1,7 +1,23 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
-#include "runtimes/ocaml/abi/amd64.h"
+#include "runtimes/ocaml/abi/machine.h"
 
 #include "base/guest.h"
+
+Addr ocaml5_saved_registers(const Registers* registers)
+{
+   return registers->guest_R15;
+}
+
+Addr ocaml_return_address(const Segment* segment, UInt depth, Addr low)
+{
+   return guest_pointer_at(low - PUSHED_BY_CALL);
+}
+
+// All of a function lies within its symbol.
+Fragment ocaml_fragment(Range code)
+{
+   return FRAGMENT_NONE;
+}
 
 // An allocation of 24 bytes has one of two forms:
 //
@@ -64,44 +80,37 @@ static Bool decode(Addr address, Operation* operation)
    return True;
 }
 
-// Follows the result from %rax through the moves that come first. An untagged int is then tagged,
-// by `sal $1, REG` or `lea 1(REG,REG)`. No pointer is ever shifted, or used as an index.
-ResultUse ocaml_code_use_of_result(Addr return_address)
+// An untagged int is tagged by `sal $1, REG` or `lea 1(REG,REG)`. No pointer is ever shifted, or
+// used as an index.
+RegisterUse ocaml_register_use(Addr instruction)
 {
-   enum { MOST = 12, STORE = 0x89, LOAD = 0x8b, LEA = 0x8d, SHIFT = 0xc1, SHIFT_ONCE = 0xd1 };
+   enum { STORE = 0x89, LOAD = 0x8b, LEA = 0x8d, SHIFT = 0xc1, SHIFT_ONCE = 0xd1 };
    enum { WITH_BYTE = 0x83, WITH_INT = 0x81 }; // as in `add $16, %rsp`, for arguments on the stack
    enum { COMPARE = 0x39, RETURN = 0xc3, POP_FRAME_POINTER = 0x5d, SHIFT_RIGHT = 7 };
-   UInt holders = 1; // a bit for each register
-   ResultUse use = RESULT_UNKNOWN;
    Operation op;
-   Addr at = return_address;
-   for (UInt n = 0; n < MOST && decode(at, &op); n++, at += op.size) {
-      Bool is_base = holders >> op.base & 1, is_source = holders >> op.reg & 1;
-      if (op.opcode == LEA && holders >> op.index & 1)
-         return RESULT_IS_NUMBER;
-      if (op.opcode == SHIFT || op.opcode == SHIFT_ONCE) {
-         if (!op.is_memory && is_base)
-            return op.opcode == SHIFT_ONCE && op.reg == SHIFT_RIGHT ? RESULT_IS_READ
-                                                                    : RESULT_IS_NUMBER;
-         op.size += op.opcode == SHIFT;
-      } else if (op.opcode == STORE) {
-         if (!op.is_memory)
-            holders = (holders & ~(1U << op.base)) | (UInt)is_source << op.base;
-         else if (is_source)
-            use = RESULT_IS_READ;
-      } else if (op.opcode == LOAD || op.opcode == LEA) {
-         use = is_base && op.is_memory ? RESULT_IS_READ : use;
-         holders = (holders & ~(1U << op.reg)) | (UInt)(!op.is_memory && is_base) << op.reg;
-      } else if (op.opcode == WITH_BYTE || op.opcode == WITH_INT) {
-         use = is_base ? RESULT_IS_READ : use;
-         op.size += op.opcode == WITH_BYTE ? 1 : 4;
-      } else {
-         return op.opcode == COMPARE && (is_base || is_source) ? RESULT_IS_READ : use;
-      }
+   if (!decode(instruction, &op)) {
+      UChar first = guest_is_readable(instruction, 1) ? *(const UChar*)instruction : 0;
+      return (RegisterUse){1, .returns = first == RETURN, .is_last = first != POP_FRAME_POINTER};
    }
-   if (guest_is_readable(at, 1) && *(const UChar*)at == POP_FRAME_POINTER)
-      at++;
-   return holders & 1 && guest_is_readable(at, 1) && *(const UChar*)at == RETURN
-             ? RESULT_IS_RETURNED
-             : use;
+   UInt reg = 1U << op.reg, base = 1U << op.base;
+   UInt direct = op.is_memory ? 0 : base, followed = op.is_memory ? base : 0;
+   switch (op.opcode) {
+   case SHIFT:
+      return (RegisterUse){op.size + 1, .as_numbers = direct};
+   case SHIFT_ONCE:
+      return op.reg == SHIFT_RIGHT ? (RegisterUse){op.size, .untagged = direct}
+                                   : (RegisterUse){op.size, .as_numbers = direct};
+   case STORE:
+      return (RegisterUse){op.size, .read = op.is_memory ? reg : 0, .copied = reg,
+                           .written = direct};
+   case LOAD:
+   case LEA:
+      return (RegisterUse){op.size, .as_numbers = op.opcode == LEA ? 1U << op.index : 0,
+                           .read = followed, .copied = direct, .written = reg};
+   case WITH_BYTE:
+   case WITH_INT:
+      return (RegisterUse){op.size + (op.opcode == WITH_BYTE ? 1 : 4), .read = base};
+   default:
+      return (RegisterUse){.read = op.opcode == COMPARE ? base | reg : 0, .is_last = True};
+   }
 }

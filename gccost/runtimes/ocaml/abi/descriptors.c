@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 #include "runtimes/ocaml/abi/descriptors.h"
 
-#include "runtimes/ocaml/abi/amd64.h"
+#include "runtimes/ocaml/abi/machine.h"
 #include "runtimes/ocaml/abi/versions.h"
 
 // Addresses as linked, so that an index outlives a mapping.

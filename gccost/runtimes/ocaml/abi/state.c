@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 #include "runtimes/ocaml/abi/state.h"
 
+#include "arch/platform.h"
 #include "base/per_thread.h"
 #include "engine/stacks/thread.h"
 #include "engine/translate/ir.h"
@@ -11,10 +12,10 @@ static Addr variable;
 static UWord offset; // from the thread pointer, or from the start of the library's block
 
 // A library's thread-local variables are in a block for each thread, wherever the dynamic linker
-// put it. glibc lists a thread's blocks in its "dynamic thread vector", to which the second word at
+// put it. glibc lists a thread's blocks in its "dynamic thread vector", to which a word at
 // the thread pointer leads. Entry N starts with the address of the block of module N, or with -1
 // until the thread has used it. Entry -1 has their number.
-enum { THREAD_VECTOR = 8, VECTOR_ENTRY = 16, MOST_MODULES = 4096 };
+enum { VECTOR_ENTRY = 16, MOST_MODULES = 4096 };
 static UWord module; // the runtime's, or 0 until it has made its first domain
 
 static const Addr no_state;
@@ -39,7 +40,7 @@ static Bool is_state(Addr state)
 // The linker keeps the module's number to itself, so the runtime's block is known by its contents.
 static Addr librarys_cell(ThreadId tid)
 {
-   Addr vector = guest_pointer_at(thread_pointer(tid) + THREAD_VECTOR);
+   Addr vector = guest_pointer_at(thread_pointer(tid) + THREAD_VECTOR_OFFSET);
    UWord count = VG_MIN(guest_pointer_at(vector - VECTOR_ENTRY), MOST_MODULES);
    for (UWord index = 1; !module && index <= count; index++)
       if (is_state(guest_pointer_at(cell_in(vector, index))))
@@ -81,5 +82,5 @@ void ocaml_state_init(void)
    place = is_executable ? BY_THREAD_POINTER : IN_LIBRARYS_BLOCK;
    FOR_EACH (const Symbol, symbol, image->thread_locals)
       if (text_equals(symbol->name, "caml_state"))
-         offset = symbol->address + (is_executable ? 0 : image->thread_local_size);
+         offset = symbol->address + (is_executable ? image->thread_locals_offset : 0);
 }

@@ -43,7 +43,7 @@ UWord ocaml4_heap_words(Addr state)
    return guest_pointer_at(state + ocaml_abi.version->state.stat_heap_wsz);
 }
 
-Addr ocaml4_saved_registers(Addr state)
+Addr ocaml_saved_registers(Addr state)
 {
    return guest_pointer_at(state + ocaml_abi.version->state.gc_regs);
 }

@@ -19,7 +19,7 @@ typedef struct {
    UShort local_roots;
    UShort current_stack;         // OCaml 5: the running fiber
    UShort stack_high, extern_sp; // OCaml 4: the bytecode interpreter's stack
-   UShort gc_regs;               // OCaml 4: where caml_call_gc has saved the registers
+   UShort gc_regs;               // where caml_call_gc has saved the registers
    UShort stat_heap_wsz;         // OCaml 4: the words of the major heap
 } StateOffsets;
 
@@ -72,10 +72,10 @@ void ocaml_abi_init(const Binary* runtime, const OcamlVersion* version);
 Addr ocaml_variable(const HChar* name);
 
 Range ocaml_minor_heap(Addr state);
+Addr ocaml_saved_registers(Addr state);
 
-// These are OCaml 4's. OCaml 5 passes the same through its functions.
+// OCaml 5 passes the same through its functions.
 UWord ocaml4_heap_words(Addr state);
-Addr ocaml4_saved_registers(Addr state);
 
 // The running thread's stack in the bytecode interpreter; for OCaml 5, its innermost fiber's key.
 Range ocaml4_bytecode_stack(Addr state);

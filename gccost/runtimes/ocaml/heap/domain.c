@@ -4,7 +4,7 @@
 #include "base/core.h"
 #include "base/per_thread.h"
 #include "engine/stacks/thread.h"
-#include "runtimes/ocaml/abi/amd64.h"
+#include "runtimes/ocaml/abi/machine.h"
 #include "runtimes/ocaml/abi/state.h"
 #include "runtimes/ocaml/abi/versions.h"
 #include "runtimes/ocaml/heap/heap_map.h"

@@ -4,7 +4,7 @@
 #include "engine/stacks/thread.h"
 #include "heap/block_records.h"
 #include "heap/inflow.h"
-#include "runtimes/ocaml/abi/amd64.h"
+#include "runtimes/ocaml/abi/machine.h"
 #include "runtimes/ocaml/abi/value.h"
 #include "runtimes/ocaml/abi/versions.h"
 #include "runtimes/ocaml/heap/following.h"

@@ -6,8 +6,8 @@
 #include "engine/stacks/backtrace.h"
 #include "engine/stacks/fiber.h"
 #include "engine/stacks/thread.h"
-#include "runtimes/ocaml/abi/amd64.h"
 #include "runtimes/ocaml/abi/descriptors.h"
+#include "runtimes/ocaml/abi/machine.h"
 #include "runtimes/ocaml/abi/state.h"
 #include "runtimes/ocaml/abi/value.h"
 #include "runtimes/ocaml/abi/versions.h"
@@ -102,17 +102,17 @@ static Addr registers_saved_at(ThreadId tid, const Segment* segment, UInt call_d
    return 0;
 }
 
-// A call's return address, at `sp`, describes the roots in the caller's part of the stack.
-static Bool visit_described(ThreadId tid, const Segment* segment, UInt call_depth, Addr sp)
+// A call's return address describes the roots in the caller's part of the stack, from `low` up.
+static Bool visit_described(ThreadId tid, const Segment* segment, UInt call_depth, Addr low)
 {
    Descriptor descriptor;
-   if (!ocaml_descriptor_at(guest_pointer_at(sp), &descriptor))
+   if (!ocaml_descriptor_at(ocaml_return_address(segment, call_depth - 1, low), &descriptor))
       return False;
    Addr saved = registers_saved_at(tid, segment, call_depth);
    for (UInt n = 0; n < descriptor.n_live; n++) {
       UShort place = descriptor.live[n];
-      visitor->value(guest_pointer_at(place % 2 == 0 ? sp + sizeof(Addr) + place
-                                                     : saved + place / 2 * sizeof(UWord)));
+      visitor->value(
+         guest_pointer_at(place % 2 == 0 ? low + place : saved + place / 2 * sizeof(UWord)));
    }
    // A register may also hold an unboxed nativeint.
    if (saved && call_depth <= segment_depth(segment) &&
@@ -134,18 +134,17 @@ static Bool is_runtimes(const Function* function)
 
 // The frames of libc and the runtime hold leftover pointers, which would hide leaks. They are
 // scanned only if the user's C called them, directly or not, since they may then have saved its
-// registers. A function pushes those first, so only the top of a frame of the runtime's is read.
+// registers. Of a frame of the runtime's, only the place for those is read.
 static void visit_frame(FrameView frame, Addr low, Bool is_above_users_c)
 {
    Range extent = {low, frame.sp};
    const Function* function = frame.edge->callee;
    if (frame.sp - low > LARGEST_FRAME)
       return; // it called onto another stack, and has nothing there
-   Range pushed = {VG_MAX(low, frame.sp - N_CALLEE_SAVED_REGISTERS * sizeof(UWord)), frame.sp};
    if (ocaml_origin(function) == ORIGIN_OCAML || VG_STREQ(function->name, "main"))
       visit_range(visitor->c_words, extent);
    else if (is_above_users_c)
-      visit_range(visitor->c_words, is_runtimes(function) ? pushed : extent);
+      visit_range(visitor->c_words, is_runtimes(function) ? saved_registers_in(extent) : extent);
    if (is_above_users_c)
       visit_range(visit_local_roots, extent);
 }
@@ -296,7 +295,7 @@ static void visit_segment(ThreadId tid, const Segment* segment, Bool is_top)
    Registers registers;
    if (is_top)
       thread_registers(tid, &registers);
-   // The call that has just returned has left its return address below the stack pointer.
+   // At a safe point, the innermost frame's call has just returned.
    Bool has_returned = is_top && tid == safe_thread;
    UInt depth = segment_depth(segment);
    UInt safe_point = has_returned ? depth + 1 : is_top ? safe_point_in(segment) : 0;
@@ -308,8 +307,8 @@ static void visit_segment(ThreadId tid, const Segment* segment, Bool is_top)
       visitor->frame(i < depth ? frame_at(segment, i + 1).user_spot : frame.user_spot);
       if (i == depth ? !has_returned : frame_at(segment, i + 1).is_tail_call)
          continue;
-      Addr low =
-         i == depth ? guest_stack_pointer(&registers) : frame_at(segment, i + 1).sp + sizeof(Addr);
+      Addr low = i == depth ? guest_stack_pointer(&registers)
+                            : frame_at(segment, i + 1).sp + PUSHED_BY_CALL;
       visit_frame(frame, low, is_above_users_c);
       // A primitive such as caml_make_vect has registered its values too.
       if ((!safe_point || i < safe_point) && !is_above_users_c && is_runtimes(frame.edge->callee) &&
@@ -320,7 +319,7 @@ static void visit_segment(ThreadId tid, const Segment* segment, Bool is_top)
       is_above_users_c &= origin != ORIGIN_OCAML && origin != ORIGIN_INTERPRETER;
       // A call that cannot collect has no descriptor.
       if (ocaml_origin(frame.edge->callee) == ORIGIN_OCAML &&
-          !visit_described(tid, segment, i + 1, low - sizeof(Addr)))
+          !visit_described(tid, segment, i + 1, low))
          visit_range(visitor->maybe_values, (Range){frame.sp - 32 * sizeof(UWord), frame.sp});
    }
    if (is_top) {
@@ -412,7 +411,7 @@ static void on_collection_entry(const Edge* edge, const Registers* registers, co
    if (!thread->saved)
       thread->saved = NEW_ARRAY(SavedRegisters);
    Addr place = ocaml_abi.is_5 ? ocaml5_saved_registers(registers)
-                               : ocaml4_saved_registers(running_domain->state);
+                               : ocaml_saved_registers(running_domain->state);
    VG_(addToXA)
    (thread->saved, &(SavedRegisters){place, segment_running(), frame_innermost().depth});
 }

@@ -158,9 +158,9 @@ static void before_access(IRSB* block, Placement place, const Instruction* instr
    Bool strays = may_stray(block, place, instruction, access);
    if (!strays) {
       IRExpr* watched = ocaml_emit_table_byte(block, stub_watch, address.word, GRANULE_BITS);
-      marks = ir_assign(block, Ity_I8, IRExpr_Binop(Iop_Or8, marks, watched));
+      marks = ir_compute(block, Iop_Or64, marks, watched);
    }
-   IRExpr* guard = ir_compare(block, Iop_CmpNE8, marks, IRExpr_Const(IRConst_U8(0)));
+   IRExpr* guard = ir_compare(block, Iop_CmpNE64, marks, ir_word(0));
    IRType type = access->stored ? typeOfIRExpr(block->tyenv, access->stored) : Ity_INVALID;
    if (place.function->is_library || (type != Ity_I64 && type != Ity_V128)) {
       ir_call(block, guard,

@@ -82,7 +82,7 @@ static void before_call(const Edge* edge, const Registers* registers, const void
    if (call->epoch && plan->api->flags & API_MAY_COLLECT)
       end_epoch(call);
    call->runtime_depth++;
-#pragma GCC unroll 8
+#pragma GCC unroll 16
    for (UInt i = 0; i < N_CALLEE_SAVED_REGISTERS; i++)
       call->outside.callee_saved[i] = guest_callee_saved(shadows_of(registers), i);
 }

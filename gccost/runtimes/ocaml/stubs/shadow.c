@@ -67,7 +67,8 @@ static IRExpr* emit_table_slot(IRSB* block, const UChar* table, IRExpr* word, UI
 IRExpr* ocaml_emit_table_byte(IRSB* block, const UChar* table, IRExpr* word, UInt shift)
 {
    IRExpr* slot = emit_table_slot(block, table, word, shift);
-   return ir_assign(block, Ity_I8, IRExpr_Load(Iend_LE, Ity_I8, slot));
+   IRExpr* byte = ir_assign(block, Ity_I8, IRExpr_Load(Iend_LE, Ity_I8, slot));
+   return ir_assign(block, Ity_I64, IRExpr_Unop(Iop_8Uto64, byte));
 }
 
 Bool ocaml_is_on_stack_or_static(const IRSB* block, const IRExpr* address)
@@ -80,9 +81,8 @@ Bool ocaml_is_on_stack_or_static(const IRSB* block, const IRExpr* address)
 
 static IRExpr* emit_may_be_pointer(IRSB* block, IRExpr* word)
 {
-   return ir_compare(block, Iop_CmpNE8,
-                     ocaml_emit_table_byte(block, ocaml_value_pages, word, HEAP_PAGE_BITS),
-                     IRExpr_Const(IRConst_U8(0)));
+   IRExpr* marks = ocaml_emit_table_byte(block, ocaml_value_pages, word, HEAP_PAGE_BITS);
+   return ir_compare(block, Iop_CmpNE64, marks, ir_word(0));
 }
 
 static Bool is_followed(Int offset)
@@ -174,14 +174,19 @@ static void find_wanted(const IRSB* block)
    }
 }
 
+// On arm64, VEX cannot make a call that has both a guard and a result.
 static IRExpr* emit_word_load(IRSB* block, IRExpr* address, IRExpr* word, IRExpr* of_address)
 {
-   IRTemp found = newIRTemp(block->tyenv, Ity_I64);
-   IRDirty* call = unsafeIRDirty_1_N(found, 0, "gccost", ocaml_cells_load,
-                                     mkIRExprVec_3(address, word, of_address));
-   call->guard = emit_may_be_pointer(block, word);
+   IRExpr* guard = emit_may_be_pointer(block, word);
+   IRDirty* call =
+      unsafeIRDirty_0_N(0, "gccost", ocaml_cells_load, mkIRExprVec_3(address, word, of_address));
+   call->guard = guard;
+   call->mFx = Ifx_Write; // or VEX could put off the last load of it until after this call
+   call->mAddr = ir_pointer(&ocaml_loaded_provenance);
+   call->mSize = sizeof ocaml_loaded_provenance;
    addStmtToIRSB(block, IRStmt_Dirty(call));
-   return ir_assign(block, Ity_I64, IRExpr_ITE(call->guard, IRExpr_RdTmp(found), ir_word(0)));
+   IRExpr* found = ir_load(block, call->mAddr);
+   return ir_assign(block, Ity_I64, IRExpr_ITE(guard, found, ir_word(0)));
 }
 
 static IRExpr* emit_load(IRSB* block, IRExpr* address, IRExpr* loaded, IRType type)

@@ -24,8 +24,8 @@ typedef struct {
 // `atom` is an address, or what is being stored, and `index` chooses one of its words.
 ShadowedWord ocaml_shadowed_word(IRSB* block, IRExpr* atom, UInt index);
 
-// Gives the byte of a table with HEAP_PAGES entries, for `word` shifted right. Outside a stub it is
-// the table's first.
+// Gives as a word the byte of a table with HEAP_PAGES entries, for `word` shifted right. Outside a
+// stub it is the table's first.
 IRExpr* ocaml_emit_table_byte(IRSB* block, const UChar* table, IRExpr* word, UInt shift);
 
 Bool ocaml_is_on_stack_or_static(const IRSB* block, const IRExpr* address);

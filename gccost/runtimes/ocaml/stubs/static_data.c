@@ -40,7 +40,8 @@ void ocaml_static_data_add(const Binary* binary)
          continue;
       VG_(addToXA)(segments, &segment);
       stub_watch_add(segment, WATCH_RUNTIME);
-      for (Addr page = VG_PGROUNDDN(segment.start); page < segment.end; page += VKI_PAGE_SIZE)
+      for (Addr page = VG_ROUNDDN(segment.start, SMALLEST_PAGE); page < segment.end;
+           page += SMALLEST_PAGE)
          ocaml_value_pages[(page >> HEAP_PAGE_BITS) % HEAP_PAGES] = True;
    }
    VG_(sortXA)(segments);

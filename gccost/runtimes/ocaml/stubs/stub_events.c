@@ -4,7 +4,7 @@
 #include "engine/stacks/backtrace.h"
 #include "heap/survey.h"
 #include "runtimes/described/collections.h"
-#include "runtimes/ocaml/abi/amd64.h"
+#include "runtimes/ocaml/abi/machine.h"
 #include "runtimes/ocaml/abi/value.h"
 #include "runtimes/ocaml/abi/versions.h"
 #include "runtimes/ocaml/heap/surveying.h"

@@ -2,8 +2,8 @@
 #include "runtimes/ocaml/stubs/unboxed.h"
 
 #include "arch/machine_code.h"
-#include "runtimes/ocaml/abi/amd64.h"
 #include "runtimes/ocaml/abi/descriptors.h"
+#include "runtimes/ocaml/abi/result_use.h"
 #include "runtimes/ocaml/abi/versions.h"
 
 #include "pub_tool_wordfm.h"

@@ -2,16 +2,13 @@
 #include "arch/pruning.h"
 #include "arch/registers.h"
 
-// VEX keeps the flags as an operation and three operands. These are the first numbers of its
-// operations, each of which has four sizes: add and subtract, then with carry, then logic.
-enum { FLAGS_ADD = 1, FLAGS_ADD_WITH_CARRY = 9, FLAGS_LOGIC = 17, FLAGS_INCREMENT = 21 };
-
 static Bool is_put(const IRStmt* statement, Int offset)
 {
    return statement->tag == Ist_Put && statement->Ist.Put.offset == offset;
 }
 
-// VEX zeroes the operands that an operation does not have, for Memcheck's sake.
+// VEX keeps the flags as an operation and three operands. It zeroes those that the operation does
+// not have, for Memcheck's sake.
 static void prune_operands(IRSB* block)
 {
    ULong operation = 0;
@@ -19,14 +16,13 @@ static void prune_operands(IRSB* block)
       const IRStmt* statement = block->stmts[i];
       if (statement->tag == Ist_IMark) {
          operation = 0;
-      } else if (is_put(statement, offsetof(Registers, guest_CC_OP))) {
+      } else if (is_put(statement, OFFSET_OF(CC_OP))) {
          const IRExpr* value = statement->Ist.Put.data;
          operation = value->tag == Iex_Const ? value->Iex.Const.con->Ico.U64 : 0;
       }
-      Bool takes_one = operation >= FLAGS_LOGIC && operation < FLAGS_INCREMENT;
-      Bool takes_two = operation >= FLAGS_ADD && operation < FLAGS_ADD_WITH_CARRY;
-      if ((takes_one && is_put(statement, offsetof(Registers, guest_CC_DEP2))) ||
-          ((takes_one || takes_two) && is_put(statement, offsetof(Registers, guest_CC_NDEP))))
+      UInt n_operands = flags_operand_count(operation);
+      if ((n_operands < 2 && is_put(statement, OFFSET_OF(CC_DEP2))) ||
+          (n_operands < 3 && is_put(statement, OFFSET_OF(CC_NDEP))))
          block->stmts[i] = IRStmt_NoOp();
    }
 }

@@ -1,0 +1,28 @@
+// SPDX-License-Identifier: GPL-2.0-or-later
+// Linux, ELF and glibc on arm64. arch/amd64/platform.h explains each name.
+#ifndef GCCOST_ARCH_ARM64_PLATFORM_H
+#define GCCOST_ARCH_ARM64_PLATFORM_H
+
+#include "base/support.h"
+
+#define ARCHITECTURE "arm64"
+enum { ELF_MACHINE = 183 };
+
+#define OLDER_WAITING_CALLS
+
+// The thread pointer leads to a control block. The variables follow that, and `struct pthread`
+// comes before it.
+enum { THREAD_VECTOR_OFFSET = 0, THREAD_CONTROL_SIZE = 16 };
+
+static inline Addr thread_locals_offset(SizeT size, SizeT alignment)
+{
+   return VG_ROUNDUP(THREAD_CONTROL_SIZE, alignment);
+}
+
+static inline Range thread_local_memory(Addr thread_pointer, SizeT size)
+{
+   enum { PTHREAD_SIZE = 1856 };
+   return (Range){thread_pointer - PTHREAD_SIZE, thread_pointer + THREAD_CONTROL_SIZE + size};
+}
+
+#endif
