@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 // Caused cost: the collector's work, divided among the sites that made it necessary.
-// docs/causes.md gives the model.
+// docs/method.md gives the model.
 #ifndef GCCOST_CAUSES_H
 #define GCCOST_CAUSES_H
 

@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 // The FFI audit: what each stub hands over, what becomes of it, and which rules it breaks.
-// docs/ffi.md gives the model.
+// docs/method.md gives the model.
 #ifndef GCCOST_AUDIT_H
 #define GCCOST_AUDIT_H
 

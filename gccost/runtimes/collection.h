@@ -1,6 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
-// The kinds of collection, and the reasons for which a collector works. docs/causes.md explains
-// each.
+// The kinds of collection, and the reasons for which a collector works. docs/format.md has the ids.
 #ifndef GCCOST_COLLECTION_H
 #define GCCOST_COLLECTION_H
 

@@ -29,7 +29,7 @@ def units(result, *roles):
 
 def test_the_tutorial(cc, tmp_path):
     text = re.search(
-        r"```\n(gccost-runtime 1.*?)```", (ROOT / "docs/runtimes.md").read_text(), re.S
+        r"```\n(gccost-runtime 1.*?)```", (ROOT / "docs/descriptions.md").read_text(), re.S
     )[1]
     assert len(text.splitlines()) <= 10
     result = described(MAIN, tmp_path, cc("toy_collector.c"), text.removeprefix(START))

@@ -17,7 +17,7 @@ from reference.workloads import WORKLOADS
 from toolchains import BUILDS, ROOT, output_of
 
 REFERENCE = ROOT / "gccost/cli/findings/ocaml/reference.json"
-PAGE = ROOT / "docs/normal.md"
+PAGE = ROOT / "docs/workloads.md"
 TABLES = re.compile(r"(?<=<!-- measured -->\n).*(?=<!-- end -->)", re.DOTALL)
 # Some commands only start the real program. What runs through a shell is not OCaml: as, cpp.
 TOOL = ["--tool=gccost", "--cache-sim=no", "--trace-children=yes", "--trace-children-skip=*/sh"]

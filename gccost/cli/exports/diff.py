@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: GPL-2.0-or-later
-"""A comparison, for programs. docs/comparing.md lists its keys."""
+"""A comparison, for programs. docs/json.md lists its keys."""
 
 from collections.abc import Callable
 from typing import TypeVar

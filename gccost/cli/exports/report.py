@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: GPL-2.0-or-later
-"""The report for programs. docs/format.md lists its keys."""
+"""The report for programs. docs/json.md lists its keys."""
 
 from dataclasses import asdict
 

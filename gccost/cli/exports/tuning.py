@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: GPL-2.0-or-later
-"""The result of a search, for programs. docs/tuning.md lists the keys."""
+"""The result of a search, for programs. docs/json.md lists the keys."""
 
 from ..profile.values import Json
 from ..tuning.conclusion import by_memory, conclusion

@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: GPL-2.0-or-later
-"""The advice for MLton. docs/sites-elsewhere.md has the rules."""
+"""The advice for MLton. docs/findings.md has the rules."""
 
 from collections.abc import Iterator
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from .places import FunctionId, Place
 
 FATES = ("live", "awaiting_gc", "freed", "leaked")
-# docs/format.md gives their meanings.
+# docs/json.md gives their meanings.
 STUB_COUNTS = (
     *FATES,
     "carried_objects",

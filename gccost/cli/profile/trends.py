@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: GPL-2.0-or-later
-"""Whether a container was still growing at the end. docs/leaks.md has the rule.
+"""Whether a container was still growing at the end. docs/findings.md has the rule.
 
 Time is the process's own work, in 20 periods. Two things are known of the site that adds to a
 container: when the entries that are in it were born, and how much of the site walks saw live.

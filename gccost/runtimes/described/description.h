@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 // A runtime description: how to recognise a collector, and what opens which role.
-// docs/runtimes.md gives the format.
+// docs/descriptions.md gives the format.
 #ifndef GCCOST_DESCRIPTION_H
 #define GCCOST_DESCRIPTION_H
 

@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: GPL-2.0-or-later
-"""What stubs cost by the roots that they keep and the data that they copy. See docs/ffi.md."""
+"""What stubs cost by the roots that they keep and the data that they copy. See docs/findings.md."""
 
 from collections.abc import Iterator
 

@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: GPL-2.0-or-later
-"""Custom blocks that hurry the collector too much, or too little. docs/ffi.md has the rules."""
+"""Custom blocks that hurry the collector too much, or too little. See docs/findings.md."""
 
 from collections.abc import Iterator
 from statistics import median

@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: GPL-2.0-or-later
-"""Continuations that are dropped, and whose stacks so stay. docs/leaks.md has the rule."""
+"""Continuations that are dropped, and whose stacks so stay. docs/findings.md has the rule."""
 
 from collections.abc import Iterator
 

@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: GPL-2.0-or-later
-"""Containers that keep growing. docs/leaks.md has the rule, and profile/trends.py applies it."""
+"""Containers that keep growing. docs/findings.md has the rule, and profile/trends.py applies it."""
 
 from collections import Counter
 from collections.abc import Iterator

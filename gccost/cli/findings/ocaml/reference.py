@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: GPL-2.0-or-later
-"""Judges a run beside the workloads of docs/normal.md that were built with its series of OCaml."""
+"""Judges a run beside the workloads of docs/workloads.md that have its series of OCaml."""
 
 import json
 from pathlib import Path

@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: GPL-2.0-or-later
-"""A major heap that is far larger than its live data. docs/leaks.md has the rule."""
+"""A major heap that is far larger than its live data. docs/findings.md has the rule."""
 
 from collections.abc import Callable
 
