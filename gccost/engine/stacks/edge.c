@@ -81,7 +81,7 @@ static Edge* find_or_make(Spot* spot, Addr target, Role role, const Registers* r
    Edge* edge = arena_allocate(sizeof(Edge), 64);
    *edge = wanted;
    edge->user_spot = spot->function->is_library ? NULL : spot;
-   edge->is_entry = target == place.range.start;
+   edge->is_entry = function_starts_at(target);
    edge->next_in_spot = spot->edges;
    spot->edges = edge;
    entry = VG_(perm_malloc)(sizeof(Entry), sizeof(UWord));

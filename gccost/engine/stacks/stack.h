@@ -22,7 +22,7 @@
 #define BOTTOM_SP (~(Addr)0)
 
 typedef struct {
-   Addr sp; // where the return address is
+   Addr sp; // as the function was entered
    Edge* edge;
    Spot* user_spot;    // the nearest call from outside library code, or the root's
    UInt was_active_in; // the callee's active_in before this frame; 0 if this is its outermost

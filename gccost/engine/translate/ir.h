@@ -3,6 +3,7 @@
 #ifndef GCCOST_IR_H
 #define GCCOST_IR_H
 
+#include "arch/helper_calls.h"
 #include "arch/registers.h"
 #include "base/guest.h"
 
@@ -104,6 +105,7 @@ static inline void ir_call(IRSB* block, IRExpr* guard, void* helper, IRExpr** ar
       call->fxState[0].offset = OFFSET_GENERAL_REGISTERS;
       call->fxState[0].size = OFFSET_GENERAL_REGISTERS_END - OFFSET_GENERAL_REGISTERS;
       call->fxState[0].nRepeats = call->fxState[0].repeatLen = 0;
+      helper_call_adapt(call);
    }
    addStmtToIRSB(block, IRStmt_Dirty(call));
 }
