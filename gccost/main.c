@@ -131,7 +131,7 @@ static void after_options(void)
    exec_init(options.program_name, (Int)options.inherited_log);
    if (options.check_only)
       VG_(exit)(0);
-   engine_init(options.cache_sim ? options.caches : NULL);
+   engine_init(options.cache_sim ? options.caches : NULL, options.only_ir);
    kernel_init(callgrind_options.systime ? callgrind_options.systime->nanoseconds : 0);
    counts_init();
    roots_init();

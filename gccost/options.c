@@ -84,6 +84,7 @@ static Bool parse_option(const HChar* argument)
              VG_BOOL_CLO(argument, "--alloc-sites", options.alloc_sites) ||
              VG_BOOL_CLO(argument, "--ffi-audit", options.ffi_audit) ||
              VG_BOOL_CLO(argument, "--gccost-check-only", options.check_only) ||
+             VG_BOOL_CLO(argument, "--gccost-only-ir", options.only_ir) ||
              VG_BOOL_CLO(argument, "--gccost-list-ids", options.lists_ids) ||
              VG_STR_CLO(argument, "--gccost-list-file", options.list_file) ||
              VG_BOOL_CLO(argument, "--gccost-follow-exec", options.follows_exec) ||
@@ -124,6 +125,7 @@ static void print_debug_usage(void)
       "    --gccost-check-only=yes|no  stop after checking the options, for 'gccost run' [no]\n"
       "    --gccost-list-file=<file>   note each profile written in <file>, for 'gccost run'\n"
       "    --gccost-list-ids=yes|no    print the ids that records can hold, and stop [no]\n"
+      "    --gccost-only-ir=yes|no     leave all machine code to VEX, which is slower [no]\n"
       "    --gccost-follow-exec=yes|no trace exec in the first process only, for 'gccost run' "
       "[no]\n"
       "    " LINEAGE_OPTION ", " TEMPLATE_OPTION ", " NAME_OPTION ", " KEEPER_OPTION ",\n"

@@ -17,7 +17,7 @@ typedef struct {
    XArray* gc_functions;        // GcFunctionOption
    const HChar *lineage, *list_file, *template, *program_name;
    Long keeper, inherited_log;
-   Bool follows_exec, check_only, lists_ids;
+   Bool follows_exec, check_only, lists_ids, only_ir;
 } Options;
 
 extern Options options;

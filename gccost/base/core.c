@@ -308,20 +308,26 @@ void* core_map_zeroed(SizeT size)
 #endif
 }
 
+void core_prefer_huge_pages(void* start, SizeT size)
+{
+   Addr first = VG_ROUNDUP(start, HUGE_PAGE_SIZE),
+        end = VG_ROUNDDN((Addr)start + size, HUGE_PAGE_SIZE);
+   if (first < end)
+      core_syscall(__NR_madvise, first, end - first, MADV_HUGEPAGE, 0);
+}
+
 void* core_map_dense(SizeT size)
 {
    size = VG_ROUNDUP(size, HUGE_PAGE_SIZE);
    Addr start = VG_ROUNDUP(core_map_zeroed(size + HUGE_PAGE_SIZE), HUGE_PAGE_SIZE);
-   // Where the kernel refuses, the pages stay small.
-   core_syscall(__NR_madvise, start, size, MADV_HUGEPAGE, 0);
+   core_prefer_huge_pages((void*)start, size);
    return (void*)start;
 }
 
 void* core_map_large(SizeT size)
 {
    void* start = core_map_zeroed(size);
-   if (size >= 2 * HUGE_PAGE_SIZE)
-      VG_(do_syscall)(__NR_madvise, (Addr)start, size, MADV_HUGEPAGE, 0, 0, 0, 0, 0);
+   core_prefer_huge_pages(start, size);
    return start;
 }
 

@@ -78,6 +78,9 @@ Bool core_read_at(Int fd, void* buffer, SizeT size, ULong offset);
 // Sets the low bit of one byte for each page that is in memory.
 Bool core_find_resident(Addr first_page, SizeT n_pages, UChar* is_resident);
 
+// Where the kernel refuses, the pages stay small.
+void core_prefer_huge_pages(void* start, SizeT size);
+
 // Zeroed memory that takes no space until it is written.
 void* core_map_zeroed(SizeT size);
 // The same for memory that is used densely and at random. Huge pages spare it misses in the TLB.

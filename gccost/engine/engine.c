@@ -6,6 +6,7 @@
 #include "engine/stacks/edge.h"
 #include "engine/stacks/thread.h"
 #include "engine/translate/instrument.h"
+#include "engine/translate/snippet.h"
 
 static Bool simulates_caches;
 
@@ -16,7 +17,7 @@ void engine_set_defaults(void)
    instrument_configure_vex();
 }
 
-void engine_init(const CacheShape caches[N_CACHES])
+void engine_init(const CacheShape caches[N_CACHES], Bool prefers_ir)
 {
    simulates_caches = caches != NULL;
    core_emulate_exclusive_accesses();
@@ -27,6 +28,7 @@ void engine_init(const CacheShape caches[N_CACHES])
    code_init();
    edges_init();
    threads_init();
+   snippets_init(prefers_ir);
    instrument_init(simulates_caches);
    if (simulates_caches)
       hierarchy_init(caches);

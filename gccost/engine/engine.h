@@ -9,8 +9,8 @@
 // Before options are parsed.
 void engine_set_defaults(void);
 
-// After. `caches` is NULL to simulate none.
-void engine_init(const CacheShape caches[N_CACHES]);
+// After. `caches` is NULL to simulate none. `prefers_ir` is for translate/snippet.h.
+void engine_init(const CacheShape caches[N_CACHES], Bool prefers_ir);
 
 Bool engine_simulates_caches(void);
 

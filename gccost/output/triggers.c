@@ -73,7 +73,7 @@ static void on_entry(const Edge* edge, const Registers* registers, const void* d
 
 static void on_return(const Edge* edge, const Registers* registers, const void* data)
 {
-   if (edge->callee->active_in == 0 && switches.is_instrumenting)
+   if (function_active_in(edge->callee) == 0 && switches.is_instrumenting)
       dump_at("--dump-after", edge->callee, thread_running());
 }
 

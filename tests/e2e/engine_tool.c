@@ -134,7 +134,7 @@ static void on_exit(Int status)
 static void after_options(void)
 {
    static const Instrumenter instrumenter = {before_instruction, before_access};
-   engine_init(NULL);
+   engine_init(NULL, False);
    contexts = VG_(newFM)(VG_(malloc), "test", VG_(free), NULL);
    binaries_observe_load(on_load);
    functions_observe(STAGE_REFINE, on_function);

@@ -32,11 +32,11 @@ static Bool guarded_misses(FirstLevel* cache, Addr address, UWord size, Long now
       Bool missed = guarded_misses(cache, address, in_first_line, now);
       return guarded_misses(cache, address + in_first_line, size - in_first_line, now + 1) | missed;
    }
-   LineEntry* entry = first_level_entry(cache, address);
-   Bool missed =
-      address - entry->line > line_size - size && first_level_misses(cache, address, size, now);
-   entry->time = now;
-   return missed;
+   Way* way = *first_level_hint(cache, address);
+   if (address - way->line > line_size - size)
+      return first_level_misses(cache, address, size, now);
+   way->time = now;
+   return False;
 }
 
 static void agrees_with_reference(CacheShape shape)
@@ -44,13 +44,13 @@ static void agrees_with_reference(CacheShape shape)
    enum { ACCESSES = 20000 };
    Cache cache;
    cache_init(&cache, shape, calloc(cache_storage_size(shape), 1));
-   static LineEntry table[MOST_LINE_ENTRIES];
+   static Way* hints[MOST_HINTS];
    FirstLevel first_level;
-   first_level_init(&first_level, shape, table);
+   first_level_init(&first_level, shape, calloc(shape.size / shape.line_size, sizeof(Way)), hints);
    Slot* slots = calloc(shape.size / shape.line_size, sizeof(Slot));
    UInt misses = 0, disagreements = 0;
    for (UInt i = 0; i < ACCESSES; i++) {
-      // The two regions differ only in their high bits, so they share entries of the table.
+      // The two regions differ only in their high bits, so they share hints.
       Addr address = ((Addr)random_below(2) << 46) + 0x10000 + random_below(shape.size);
       UWord size = 1U << random_below(6);
       UWord first = address / shape.line_size, last = (address + size - 1) / shape.line_size;
@@ -62,9 +62,7 @@ static void agrees_with_reference(CacheShape shape)
    }
    CHECK(disagreements == 0);
    CHECK(misses > ACCESSES / 10 && misses < ACCESSES * 9 / 10);
-   first_level_empty(&first_level);
    free(first_level.ways);
-   free(first_level.spares);
    free(slots);
    free(cache.tags);
 }
@@ -81,7 +79,7 @@ static void rounds_to_a_valid_shape(CacheShape host)
 void test_cache(void)
 {
    for (UInt i = 0; i < 60; i++) {
-      UInt ways = 1 + random_below(16), line_size = 32U << random_below(3);
+      UInt ways = 1 + random_below(24), line_size = 32U << random_below(3);
       UInt sets = (ways == 1 ? 2U : 1U) << random_below(7);
       CacheShape shape = {sets * ways * line_size, ways, line_size};
       CHECK_TEXT(cache_shape_problem(shape), NULL);

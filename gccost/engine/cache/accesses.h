@@ -16,8 +16,6 @@ void accesses_empty_cache(void);
 // A run's accesses are first all planned, and then all emitted, in the same order.
 void accesses_begin_run(void);
 void accesses_plan(const IRSB* block, Instruction* instruction, const Access* access);
-
-// `now` is the clock at the end of the run.
-void accesses_emit_next(IRSB* block, IRExpr* now);
+void accesses_emit_next(IRSB* block);
 
 #endif

@@ -60,6 +60,6 @@ void cache_init(Cache* cache, CacheShape shape, void* storage)
    cache->set_mask = shape.size / shape.line_size / shape.ways - 1;
    cache->vectors_per_set = vectors_per_set(shape);
    for (UInt way = 0; way < 4; way++)
-      cache->last_ways[way] = way <= (shape.ways - 1) % 4 ? -1 : 0;
+      cache->first_ranks[way] = (Int)(shape.ways - way);
    cache->tags = storage;
 }

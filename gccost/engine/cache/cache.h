@@ -20,8 +20,8 @@ typedef Int Tags4 __attribute__((vector_size(16)));
 typedef struct {
    UInt line_bits;
    UWord set_mask, vectors_per_set;
-   Tags4 last_ways; // all ones for the ways that exist in a set's last vector
-   Tags4* tags;     // for each set, most recent first
+   Tags4 first_ranks; // the first vector's ways, counted down to 1 at the set's last
+   Tags4* tags;       // for each set, most recent first
 } Cache;
 
 // Parses "SIZE,WAYS,LINE_SIZE". Returns NULL, or what is wrong.
@@ -42,24 +42,34 @@ ALWAYS_INLINE Tags4* cache_set(const Cache* cache, UWord line)
 
 // Puts the line first, and moves the ways before it up by one. No branch depends on the tags: where
 // the hit is cannot be predicted, and a large cache's tags are themselves slow to arrive.
+// `n_vectors` is the cache's vectors_per_set, as a constant where that is worth it.
+ALWAYS_INLINE Bool cache_set_misses(const Cache* cache, UWord line, UWord n_vectors)
+{
+   typedef Tags4 Unaligned __attribute__((aligned(4)));
+   const Tags4 none = {0}, wanted = none + (Int)(line + (line >> 32) * 0x9e3779b1 + 1);
+   Tags4 *ways = &cache->tags[(line & cache->set_mask) * n_vectors], ranks = cache->first_ranks;
+   Tags4 hit = (ways[0] == wanted) & ranks;
+#pragma GCC unroll 4
+   for (UWord i = 1; i < n_vectors; i++)
+      hit |= (ways[i] == wanted) & (ranks -= 4);
+   hit |= __builtin_shuffle(hit, (Tags4){2, 3, 0, 1});
+   hit |= __builtin_shuffle(hit, (Tags4){1, 0, 3, 2});
+   Tags4 last_moved = hit - (hit == none); // a miss moves every way
+#pragma GCC unroll 4
+   for (UWord i = n_vectors - 1; i > 0; i--, ranks += 4) {
+      Tags4 stays = last_moved > ranks, before = *(const Unaligned*)((const Int*)&ways[i] - 1);
+      ways[i] = (ways[i] & stays) | (before & ~stays);
+   }
+   Tags4 stays = last_moved > ranks;
+   Tags4 before = __builtin_shuffle(ways[0], none, (Tags4){4, 0, 1, 2}) | (wanted & (Tags4){-1});
+   ways[0] = (ways[0] & stays) | (before & ~stays);
+   return hit[0] == 0;
+}
+
 ALWAYS_INLINE Bool cache_line_misses(const Cache* cache, UWord line)
 {
-   const Tags4 none = {0}, up_one = {4, 0, 1, 2}, up_two = {4, 4, 0, 1}, last = {3, 3, 3, 3};
-   const Tags4 wanted = none + (Int)(line + (line >> 32) * 0x9e3779b1 + 1);
-   Tags4 *ways = cache_set(cache, line), *end = ways + cache->vectors_per_set;
-   Tags4 carried = wanted & (Tags4){-1}, found = none, moved;
-   do {
-      Tags4 old = *ways, hit = old == wanted;
-      hit |= __builtin_shuffle(hit, none, up_one);
-      hit |= __builtin_shuffle(hit, none, up_two);
-      Tags4 stays = __builtin_shuffle(hit, none, up_one) | found;
-      moved = (old & stays) | ((__builtin_shuffle(old, none, up_one) | carried) & ~stays);
-      *ways = moved;
-      found |= __builtin_shuffle(hit, last);
-      carried = __builtin_shuffle(old, none, (Tags4){3, 4, 5, 6});
-   } while (++ways != end);
-   ways[-1] = moved & cache->last_ways;
-   return found[0] == 0;
+   return cache->vectors_per_set == 4 ? cache_set_misses(cache, line, 4)
+                                      : cache_set_misses(cache, line, cache->vectors_per_set);
 }
 
 // `size` is at most a line.

@@ -2,17 +2,24 @@
 #include "engine/cache/fetches.h"
 
 #include "engine/cache/hierarchy.h"
-#include "engine/translate/ir.h"
+#include "engine/cache/lookup.h"
+#include "engine/translate/instrument.h"
 
 static FirstLevel cache;
-static LineEntry table[MOST_LINE_ENTRIES];
+static Way* hints[MOST_HINTS];
 
-// Generated code then stamps the line that it asked for, which comes after any other.
-static void on_absent_line(Instruction* instruction)
+static void on_absent_line(Addr address, PackedAccess packed, Long now)
 {
-   if (first_level_misses(&cache, instruction->address, instruction->size,
-                          hierarchy_time_of(instruction) - 1))
-      hierarchy_count_miss(instruction, EVENT_I1MR, instruction->address, instruction->size);
+   hierarchy_prefetch_set(address);
+   if (first_level_misses(&cache, address, access_size(packed), now))
+      hierarchy_count_miss(access_instruction(packed), EVENT_I1MR, address, access_size(packed));
+}
+
+// The instruction's first line has just been stamped, and must stay the older.
+static void on_absent_second_line(Addr address, PackedAccess packed, Long now)
+{
+   if (first_level_misses(&cache, address + access_size(packed) - 1, 1, now))
+      hierarchy_count_miss(access_instruction(packed), EVENT_I1MR, address, access_size(packed));
 }
 
 static Addr last_line(const Instruction* instruction)
@@ -20,39 +27,28 @@ static Addr last_line(const Instruction* instruction)
    return first_level_line(&cache, instruction->address + instruction->size - 1);
 }
 
-// How long before the end of the run a line is stamped. The times keep the lines in order, and most
-// runs have one line, which needs no arithmetic. A line holds at least one whole instruction, so
-// the second line of an instruction can borrow the time of the next.
-static Long age_of(Addr line, const Instruction* instruction, const Run* run)
+static void emit_line(IRSB* block, Instruction* instruction, Addr line)
 {
-   if (line == last_line(&run->instructions[run->n_instructions - 1]))
-      return 0;
-   return line > instruction->address ? instruction->n_after - 1 : VG_MAX(instruction->n_after, 1);
+   lookup_advance_clock(LOOKUP_FETCH);
+   lookup_line(&cache, (Sum){SLOT_ZERO, line}, 1,
+               (RareCall){line > instruction->address ? on_absent_second_line : on_absent_line,
+                          instruction->address,
+                          access_pack(instruction, instruction->size, False)});
+   snippet_emit(block, NULL);
 }
 
-static void emit_line(IRSB* block, Instruction* instruction, Addr line, const Run* run, IRExpr* now)
-{
-   LineEntry* entry = first_level_entry(&cache, line);
-   IRExpr* present = ir_load(block, ir_pointer(&entry->line));
-   ir_call(block, ir_compare(block, Iop_CmpNE64, present, ir_word(line)), on_absent_line,
-           mkIRExprVec_1(ir_pointer(instruction)));
-   ir_store(block, ir_pointer(&entry->time),
-            ir_offset(block, now, -age_of(line, instruction, run)));
-}
-
-void fetches_emit(IRSB* block, Instruction* instruction, const Instruction* previous,
-                  const Run* run, IRExpr* now)
+void fetches_emit(IRSB* block, Instruction* instruction, const Instruction* previous)
 {
    Addr first = first_level_line(&cache, instruction->address);
    if (!previous || first != last_line(previous))
-      emit_line(block, instruction, first, run, now);
+      emit_line(block, instruction, first);
    if (last_line(instruction) != first)
-      emit_line(block, instruction, last_line(instruction), run, now);
+      emit_line(block, instruction, last_line(instruction));
 }
 
 void fetches_init(CacheShape shape)
 {
-   first_level_init(&cache, shape, table);
+   lookup_init_cache(&cache, shape, hints);
 }
 
 void fetches_empty_cache(void)

@@ -11,8 +11,7 @@
 void fetches_init(CacheShape shape);
 void fetches_empty_cache(void);
 
-// `previous` is the instruction before it in the block, or NULL. `now` is the clock after the run.
-void fetches_emit(IRSB* block, Instruction* instruction, const Instruction* previous,
-                  const Run* run, IRExpr* now);
+// `previous` is the instruction before it in the block, or NULL.
+void fetches_emit(IRSB* block, Instruction* instruction, const Instruction* previous);
 
 #endif

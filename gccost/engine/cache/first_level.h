@@ -1,11 +1,10 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 // The model of cache.h, arranged so that generated code deals with a hit by itself.
 //
-// A line that is in the cache has an entry in a table, at an index that follows from its address.
-// Generated code compares the entry's line with its own, and writes the time there. A miss evicts
-// the line of its set with the oldest time. If two lines that are in the cache need one entry, the
-// older is set aside, where only first_level_misses finds it. The clock is instructions, so two
-// lines that one instruction uses are equally old.
+// Each way holds a line and the time when it was last used, and a miss evicts the oldest of its
+// set. A table of hints, indexed by address, says which way a line was last put in. Generated code
+// compares that way's line with its own, and writes the time there. Two lines that one instruction
+// uses may be equally old.
 #ifndef GCCOST_FIRST_LEVEL_H
 #define GCCOST_FIRST_LEVEL_H
 
@@ -17,57 +16,63 @@ enum { MAX_L1_WAY_SIZE = 8 << 20 };
 typedef struct {
    Addr line; // its start, or 0
    Long time;
-} LineEntry;
+} Way;
 
-enum { MOST_LINE_ENTRIES = MAX_L1_WAY_SIZE / SMALLEST_LINE };
+enum { MOST_HINTS = MAX_L1_WAY_SIZE / SMALLEST_LINE };
 
 typedef struct {
    CacheShape shape;
    UInt line_bits;
-   UWord set_mask, table_mask;
-   LineEntry* table;
-   LineEntry** ways; // for each set, in no order. Each points into the table, or at its own spare
-   LineEntry* spares;
+   UWord set_mask, hint_mask;
+   Way* ways; // set by set
+   Way** hints;
 } FirstLevel;
 
-// `table` is zeroed, and has MOST_LINE_ENTRIES.
-void first_level_init(FirstLevel* cache, CacheShape shape, LineEntry* table);
+// `ways` has one for each line, and `hints` has MOST_HINTS.
+void first_level_init(FirstLevel* cache, CacheShape shape, Way* ways, Way** hints);
 void first_level_empty(FirstLevel* cache);
-
-void first_level_set_aside(FirstLevel* cache, LineEntry** set, LineEntry* entry);
 
 ALWAYS_INLINE Addr first_level_line(const FirstLevel* cache, Addr address)
 {
    return address & -(Addr)cache->shape.line_size;
 }
 
-ALWAYS_INLINE LineEntry* first_level_entry(const FirstLevel* cache, Addr address)
+ALWAYS_INLINE Way** first_level_hint(const FirstLevel* cache, Addr address)
 {
-   return &cache->table[address >> cache->line_bits & cache->table_mask];
+   return &cache->hints[address >> cache->line_bits & cache->hint_mask];
 }
+
+ALWAYS_INLINE Way* first_level_oldest(Way* set, UWord n_ways)
+{
+   UWord chosen = 0;
+   Long oldest = set->time;
+#pragma GCC unroll 12
+   for (UWord i = 1; i < n_ways; i++) {
+      Bool is_older = set[i].time < oldest;
+      chosen = is_older ? i : chosen;
+      oldest = is_older ? set[i].time : oldest;
+   }
+   return &set[chosen];
+}
+
+// NULL if the line is not in the set.
+Way* first_level_search(const FirstLevel* cache, Way* set, Addr line);
 
 ALWAYS_INLINE Bool first_level_line_misses(FirstLevel* cache, Addr line, Long now)
 {
-   LineEntry* entry = first_level_entry(cache, line);
-   Bool misses = False;
-   if (entry->line != line) {
-      UWord n_ways = cache->shape.ways;
-      LineEntry **set = &cache->ways[(line >> cache->line_bits & cache->set_mask) * n_ways],
-                **chosen = set;
-      if (UNLIKELY(entry->line))
-         first_level_set_aside(cache, set, entry);
-      Long oldest = __LONG_LONG_MAX__;
-      for (LineEntry** way = set; way != set + n_ways; way++) {
-         Long time = (*way)->time | -(Long)((*way)->line == line);
-         chosen = time < oldest ? way : chosen;
-         oldest = VG_MIN(time, oldest);
-      }
-      misses = oldest >= 0;
-      (*chosen)->line = 0;
-      *chosen = entry;
+   Way **hint = first_level_hint(cache, line), *way = *hint;
+   UWord n_ways = cache->shape.ways;
+   Way* set = &cache->ways[(line >> cache->line_bits & cache->set_mask) * n_ways];
+   // Only a newer line takes a line's hint, and so outlasts it in the cache. Unless the hint leads
+   // to such a line, or to this one, there is no need to search.
+   if (UNLIKELY(((way->line ^ line) >> cache->line_bits & cache->hint_mask) == 0) &&
+       (way->line == line || (way = first_level_search(cache, set, line)))) {
+      (*hint = way)->time = now;
+      return False;
    }
-   *entry = (LineEntry){line, now};
-   return misses;
+   *(*hint = n_ways == 8 ? first_level_oldest(set, 8) : first_level_oldest(set, n_ways)) =
+      (Way){line, now};
+   return True;
 }
 
 // `size` is at most a line. `now` is not negative.

@@ -4,7 +4,6 @@
 #define GCCOST_HIERARCHY_H
 
 #include "engine/cache/first_level.h"
-#include "engine/costs/switches.h"
 #include "engine/stacks/stack.h"
 
 typedef enum { CACHE_I1, CACHE_D1, CACHE_LL, N_CACHES } CacheLevel;
@@ -19,26 +18,17 @@ CacheShape hierarchy_shape(CacheLevel level);
 
 extern Cache hierarchy_last_level;
 
-// The first level's clock, at an instruction of the current run. Generated code has already added
-// the whole run.
-ALWAYS_INLINE Long hierarchy_time_of(const Instruction* instruction)
-{
-   return (Long)(switches.may_toggle ? counters_clock() : counters_counted()) -
-          instruction->n_after;
-}
-
-// What misses here is likely to miss in the host, and so is the set that it needs next.
-ALWAYS_INLINE void hierarchy_prefetch(Addr address)
+// For the start of a first-level miss, since the set is seldom in the host's cache.
+ALWAYS_INLINE void hierarchy_prefetch_set(Addr address)
 {
    __builtin_prefetch(cache_set(&hierarchy_last_level, address >> hierarchy_last_level.line_bits));
-   __builtin_prefetch((const void*)address);
 }
 
 // `miss` is the first level's event.
 ALWAYS_INLINE void hierarchy_count_miss(Instruction* instruction, Event miss, Addr address,
                                         UWord size)
 {
-   stack_count_event(instruction, miss, cache_misses(&hierarchy_last_level, address, size));
+   stack_count_miss(instruction, miss, cache_misses(&hierarchy_last_level, address, size));
 }
 
 #endif

@@ -43,7 +43,6 @@ Run* code_run(Function* function, const Instruction* instructions, UInt n_instru
    if (run)
       return run;
 
-   tl_assert(n_instructions <= 256); // so that n_after fits; VEX stops at 100
    run = arena_allocate(sizeof(Run) + n_instructions * sizeof(Instruction), sizeof(UWord));
    run->key = query.node.key;
    run->function = function;
@@ -51,7 +50,6 @@ Run* code_run(Function* function, const Instruction* instructions, UInt n_instru
    run->n_instructions = n_instructions;
    for (UInt i = 0; i < n_instructions; i++) {
       run->instructions[i] = instructions[i];
-      run->instructions[i].n_after = (UChar)(n_instructions - 1 - i);
       run->instructions[i].position = position_of(instructions[i].address);
    }
    run->next_in_function = function->runs;
@@ -104,27 +102,10 @@ Cost* code_late_cost(Spot* spot)
    return spot->late_cost;
 }
 
-Tally* code_add_tally(Instruction* instruction, Role role, UInt lane)
+void code_zero_late_costs(void)
 {
-   Tally* tally = arena_allocate(sizeof(Tally), sizeof(UWord));
-   tally->role = role;
-   tally->lane = lane;
-   tally->next = instruction->tallies;
-   instruction->tallies = tally;
-   return tally;
-}
-
-void code_zero(UInt lane)
-{
-   for (UInt id = 0; id < function_count(); id++) {
-      const Function* function = function_with_id(id);
-      for (const Run* run = function->runs; run; run = run->next_in_function)
-         for (UInt i = 0; i < run->n_instructions; i++)
-            for (Tally* tally = run->instructions[i].tallies; tally; tally = tally->next)
-               if (tally->lane == lane)
-                  VG_(memset)(tally->events, 0, sizeof tally->events);
-      for (Spot* spot = function->spots; spot; spot = spot->next_in_function)
+   for (UInt id = 0; id < function_count(); id++)
+      for (Spot* spot = function_with_id(id)->spots; spot; spot = spot->next_in_function)
          if (spot->late_cost)
             *spot->late_cost = (Cost){0};
-   }
 }

@@ -7,21 +7,12 @@
 #include "engine/costs/cost.h"
 #include "engine/symbols/function.h"
 
-// Events that depend on data: cache misses, and accesses under a mask.
-typedef struct Tally {
-   struct Tally* next;
-   Role role;
-   UInt lane;
-   ULong events[N_EVENTS];
-} Tally;
-
 typedef struct {
    Addr address;
    Position position;
-   Tally* tallies;        // one for each role and lane that had any
+   struct Tally* tallies; // see tallies.h
    UShort ticks[N_TICKS]; // per execution; Ir is 0 for the rest of an instruction after an exit
    UChar size;
-   UChar n_after; // instructions that follow it in its run; set by code_run
 } Instruction;
 
 // Instructions of one function that always execute together, and so share a counter.
@@ -39,12 +30,10 @@ typedef struct Run {
 typedef struct Spot {
    struct Spot* next_in_table;
    UWord address;
-   struct Edge* recent_edge;
-   struct Edge* recent_onward_edge; // the one that glue called from here last passed control to
    Range function_range;
    Function* function;
    struct Spot* next_in_function;
-   struct Edge* edges;
+   struct Edge *edges, *reserved_edge;
    Position position;
    UInt size;       // of the instruction
    Cost* late_cost; // NULL until something is charged to it
@@ -66,17 +55,6 @@ Spot* code_whole_spot(Function* function);
 
 Cost* code_late_cost(Spot* spot);
 
-Tally* code_add_tally(Instruction* instruction, Role role, UInt lane);
-
-ALWAYS_INLINE Tally* code_tally(Instruction* instruction, Role role, UInt lane)
-{
-   for (Tally* tally = instruction->tallies; tally; tally = tally->next)
-      if (LIKELY(tally->role == role && tally->lane == lane))
-         return tally;
-   return code_add_tally(instruction, role, lane);
-}
-
-// Zeroes one lane's tallies, and every late cost.
-void code_zero(UInt lane);
+void code_zero_late_costs(void);
 
 #endif

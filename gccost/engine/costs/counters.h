@@ -9,7 +9,7 @@
 #ifndef GCCOST_COUNTERS_H
 #define GCCOST_COUNTERS_H
 
-#include "engine/costs/cost.h"
+#include "engine/costs/misses.h"
 
 typedef struct {
    ULong* plane;
@@ -17,8 +17,11 @@ typedef struct {
    UInt lane;
    UWord counting; // all ones, or 0 while nothing is to be counted (switches.h)
    ULong uncounted_instructions;
-   ULong* planes[N_ROLES];      // of the lane
-   ULong folded_ticks[N_TICKS]; // the ticks that `total` already holds
+   Misses misses;
+   ULong* planes[N_ROLES]; // of the lane
+   // What `total` already holds.
+   ULong folded_ticks[N_TICKS];
+   Misses folded_misses;
    Cost total;
 } Counters;
 
@@ -57,6 +60,10 @@ ALWAYS_INLINE const Cost* counters_total(void)
       cost_add_event(&counters.total, counters.role, tick, now - counters.folded_ticks[tick]);
       counters.folded_ticks[tick] = now;
    }
+   Misses fresh = counters.misses - counters.folded_misses;
+   if (!misses_are_none(fresh))
+      cost_add_misses(&counters.total, counters.role, fresh);
+   counters.folded_misses = counters.misses;
    return &counters.total;
 }
 

@@ -2,7 +2,7 @@
 #include "engine/costs/partition.h"
 
 #include "base/per_thread.h"
-#include "engine/costs/counters.h"
+#include "engine/costs/tallies.h"
 
 #include "pub_tool_hashtable.h"
 
@@ -66,7 +66,7 @@ void partition_settle(void)
    FOR_EACH (Entry*, entry, open_entries) {
       (*entry)->is_open = False;
       add_edge(*entry, 1);
-      edge_forget_recent_use((const Edge*)(*entry)->node.key);
+      edge_forget_recent_use((Edge*)(*entry)->node.key);
    }
    array_clear(open_entries);
 }
@@ -79,6 +79,7 @@ void partition_select(ThreadId tid)
    }
    if (tid != counters.lane) {
       partition_settle();
+      tallies_settle();
       counters_set_lane(tid);
    }
 }

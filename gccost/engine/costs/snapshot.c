@@ -3,6 +3,7 @@
 
 #include "engine/costs/counters.h"
 #include "engine/costs/partition.h"
+#include "engine/costs/tallies.h"
 #include "engine/stacks/edge.h"
 #include "engine/stacks/thread.h"
 
@@ -103,6 +104,7 @@ Snapshot* snapshot_take(NameDecoder decode, ThreadId thread, Bool by_instruction
 {
    ThreadId suspended = threads_suspend();
    partition_settle();
+   tallies_settle();
    Snapshot* snapshot = NEW(Snapshot);
    UInt count = snapshot->n_functions = function_count();
    snapshot->thread = thread;
@@ -158,7 +160,8 @@ void snapshot_zero_costs(ThreadId thread)
    ThreadId suspended = threads_suspend();
    partition_zero(thread);
    counters_zero_lane(thread);
-   code_zero(thread);
+   tallies_zero(thread);
+   code_zero_late_costs();
    edges_zero();
    threads_resume(suspended);
 }

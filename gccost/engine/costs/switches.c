@@ -52,7 +52,7 @@ static void on_entry(const Edge* edge, const Registers* registers, const void* d
 
 static void on_return(const Edge* edge, const Registers* registers, const void* data)
 {
-   if (edge->callee->active_in == 0)
+   if (function_active_in(edge->callee) == 0)
       switches_toggle();
 }
 

@@ -14,25 +14,28 @@ typedef struct {
    Addr target;
 } Entry;
 
-Edge* recent_edges[1 << RECENT_EDGE_BITS];
+RecentEdges recent_edges[1 << RECENT_EDGE_BITS];
 
 static VgHashTable* entries;
+static XArray* edges; // Edge*
 static OBSERVERS(Edge* edge, const Registers* registers) observers[N_STAGES];
 static const Edge* observed; // the edge that they are being shown
 
 // Other code may be loaded at the same address. The edges wait in case it is the same code.
 static void on_unload(Binary* binary)
 {
-   VG_(HT_ResetIter)(entries);
-   for (const Entry* entry; (entry = VG_(HT_Next)(entries));)
-      if (entry->edge->callee->binary == binary)
-         entry->edge->target = 0;
+   FOR_EACH (Edge*, edge, edges) {
+      if ((*edge)->callee->binary == binary) {
+         (*edge)->target = 0;
+         (*edge)->ready_role = N_ROLES;
+      }
+   }
 }
 
 void edges_init(void)
 {
    entries = VG_(HT_construct)("gccost.edges");
-
+   edges = NEW_ARRAY(Edge*);
    binaries_observe_unload(on_unload);
 }
 
@@ -62,32 +65,58 @@ static Word entry_differs(const void* wanted, const void* candidate)
           (a->callee ? a->callee != b->callee : b->target != entry->target);
 }
 
+static Edge* new_edge(Spot* spot, Addr target)
+{
+   Edge* edge = arena_allocate(sizeof(Edge), 64);
+   *edge = (Edge){.ready_role = N_ROLES, .target = target, .spot = spot};
+   return edge;
+}
+
+Edge* edge_reserve(Spot* spot, Addr target)
+{
+   if (!spot->reserved_edge)
+      spot->reserved_edge = new_edge(spot, target);
+   return spot->reserved_edge->target == target ? spot->reserved_edge : NULL;
+}
+
+// Makes the edge that the query asks for.
+static Edge* add_edge(const Entry* query)
+{
+   const Edge* wanted = query->edge;
+   Spot* spot = wanted->spot;
+   Edge* edge = spot->reserved_edge;
+   if (!edge || edge->callee || edge->target != query->target)
+      edge = new_edge(spot, query->target);
+   edge->callee = wanted->callee;
+   edge->callee_id = wanted->callee->id;
+   edge->role = edge->outer_role = wanted->outer_role;
+   edge->next_in_spot = spot->edges;
+   spot->edges = edge;
+   Entry* entry = VG_(perm_malloc)(sizeof(Entry), sizeof(UWord));
+   *entry = (Entry){query->node, edge, query->target};
+   VG_(HT_add_node)(entries, entry);
+   VG_(addToXA)(edges, &edge);
+   return edge;
+}
+
 static Edge* find_or_make(Spot* spot, Addr target, Role role, const Registers* registers)
 {
-   Edge wanted = {.target = target, .spot = spot, .outer_role = role, .role = role};
+   Edge wanted = {.target = target, .spot = spot, .outer_role = role};
    Entry query = {{NULL, edge_hash(spot, target, role)}, &wanted, target};
    Entry* entry = VG_(HT_gen_lookup)(entries, &query, entry_differs);
    if (entry)
       return entry->edge;
 
-   Placement place = function_at(target);
-   wanted.callee = place.function;
+   wanted.callee = function_at(target).function;
    entry = VG_(HT_gen_lookup)(entries, &query, entry_differs);
    if (entry) {
       entry->edge->target = target;
       return entry->edge;
    }
 
-   Edge* edge = arena_allocate(sizeof(Edge), 64);
-   *edge = wanted;
+   Edge* edge = add_edge(&query);
    edge->user_spot = spot->function->is_library ? NULL : spot;
    edge->is_entry = function_starts_at(target);
-   edge->next_in_spot = spot->edges;
-   spot->edges = edge;
-   entry = VG_(perm_malloc)(sizeof(Entry), sizeof(UWord));
-   *entry = (Entry){query.node, edge, target};
-   VG_(HT_add_node)(entries, entry);
-
    observed = edge;
    for (Stage stage = 0; stage < N_STAGES; stage++)
       NOTIFY(observers[stage], edge, registers);
@@ -100,33 +129,28 @@ static Edge* find_or_make(Spot* spot, Addr target, Role role, const Registers* r
    return edge;
 }
 
-Edge* edge_lookup(Spot* spot, Addr target, Role role, const Registers* registers)
+Edge* edge_lookup(const void* from, Spot* spot, Addr target, Role role, const Registers* registers)
 {
    Edge* edge = find_or_make(spot, target, role, registers);
    if (partition_is_on)
       partition_use_edge(edge);
+   edge->ready_role = role;
+   RecentEdges* pair = edge_recent_pair(from, target, role);
+   *pair = (RecentEdges){{(Addr)from + role, target, edge}, pair->newer};
    return edge;
 }
 
 Edge* edge_interpreted(Spot* spot, Function* callee)
 {
-   Edge wanted = {.callee = callee, .spot = spot, .next_in_spot = spot->edges};
+   Edge wanted = {.callee = callee, .spot = spot};
    Entry query = {{NULL, edge_hash(spot, callee->id, ROLE_PROGRAM)}, &wanted};
    Entry* entry = VG_(HT_gen_lookup)(entries, &query, entry_differs);
-   if (entry)
-      return entry->edge;
-   spot->edges = arena_allocate(sizeof(Edge), 64);
-   *spot->edges = wanted;
-   entry = VG_(perm_malloc)(sizeof(Entry), sizeof(UWord));
-   *entry = (Entry){query.node, spot->edges};
-   VG_(HT_add_node)(entries, entry);
-   return spot->edges;
+   return entry ? entry->edge : add_edge(&query);
 }
 
-void edge_forget_recent_use(const Edge* edge)
+void edge_forget_recent_use(Edge* edge)
 {
-   edge->spot->recent_edge = edge->spot->recent_onward_edge = NULL;
-   *edge_shared_slot(edge->spot, edge->target, edge->outer_role) = NULL;
+   edge->ready_role = N_ROLES;
 }
 
 Cost* edge_watched_cost(Edge* edge)
@@ -141,15 +165,27 @@ Cost edge_inclusive_cost(const Edge* edge)
    Cost cost = edge->watched_cost ? *edge->watched_cost : (Cost){0};
    for (Event tick = 0; tick < N_TICKS; tick++)
       cost_add_event(&cost, edge->role, tick, edge->plain_ticks[tick]);
+   cost_add_misses(&cost, edge->role, edge->plain_misses);
    return cost;
+}
+
+void edges_spill_misses(void)
+{
+   FOR_EACH (Edge*, each, edges) {
+      Edge* edge = *each;
+      if (!misses_are_none(edge->plain_misses)) {
+         cost_add_misses(edge_watched_cost(edge), edge->role, edge->plain_misses);
+         edge->plain_misses = (Misses){0};
+      }
+   }
 }
 
 void edges_zero(void)
 {
-   VG_(HT_ResetIter)(entries);
-   for (const Entry* entry; (entry = VG_(HT_Next)(entries));) {
-      Edge* edge = entry->edge;
+   FOR_EACH (Edge*, each, edges) {
+      Edge* edge = *each;
       edge->calls = 0;
+      edge->plain_misses = (Misses){0};
       VG_(memset)(edge->plain_ticks, 0, sizeof edge->plain_ticks);
       if (edge->watched_cost)
          *edge->watched_cost = (Cost){0};

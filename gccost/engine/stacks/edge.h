@@ -40,23 +40,27 @@ enum {
 
 // The first 64 bytes are all that an ordinary call touches.
 struct Edge {
-   Addr target; // 0 while the callee is unloaded
-   Function* callee;
-   Spot* user_spot; // NULL if the spot is in a library function; observers may change it
-   ULong calls;
    // Inclusive cost is in two parts (stack.h). Opening a frame subtracts the running total, and
    // closing it adds the total back.
+   Misses plain_misses;
    ULong plain_ticks[N_TICKS];
+   ULong calls;
+   Spot* user_spot; // NULL if the spot is in a library function; observers may change it
+   UInt callee_id;
    Role outer_role;
    Role role;         // of the callee; observers may change it
    UChar frame_flags; // FRAME_PART, FRAME_SPECIAL or 0
-   Bool is_entry;     // leads to the callee's first instruction
-   UChar n_hooks;
+   // The outer role if the edge may be taken without edge_lookup, or N_ROLES.
+   Role ready_role;
 
+   Addr target; // 0 while the callee is unloaded
+   Function* callee;
    Spot* spot;
    Cost* watched_cost;
    BoundHook* hooks; // by stage
    Edge* next_in_spot;
+   UChar n_hooks;
+   Bool is_entry;         // leads to the callee's first instruction
    Bool toggles_counting; // see switches.h
    Bool outlasts_loops;   // no loop of tail calls ends its outermost frame (frames.h)
 };
@@ -82,55 +86,77 @@ ALWAYS_INLINE void edge_uncount_call(Edge* edge)
    edge->calls += counters.counting;
 }
 
-Edge* edge_lookup(Spot* spot, Addr target, Role role, const Registers* registers);
+// Where the spot's first edge to `target` will be, so that generated code can name it. Until then
+// it has only its spot, its target and a ready_role of N_ROLES. NULL if the spot has another.
+Edge* edge_reserve(Spot* spot, Addr target);
 
 // A call between interpreted functions. It is never taken, and only carries late costs.
 Edge* edge_interpreted(Spot* spot, Function* callee);
 
-// Some spots have hundreds of targets, so a shared table stands behind each spot's own memory.
-enum { RECENT_EDGE_BITS = 15 };
-extern Edge* recent_edges[1 << RECENT_EDGE_BITS];
+// Remembers the edges that were taken lately. An entry's `way_in` is an address plus a role: that
+// of the spot, or of the edge to the glue that passed control on. Reading one line of the host's
+// cache finds an edge, however many targets its spot has.
+typedef struct {
+   Addr way_in, target;
+   Edge* edge;
+} RecentEdge;
 
-ALWAYS_INLINE UWord edge_hash(const Spot* spot, Addr target, Role role)
+typedef struct __attribute__((aligned(64))) {
+   RecentEdge newer, older;
+} RecentEdges;
+
+enum { RECENT_EDGE_BITS = 14 };
+extern RecentEdges recent_edges[1 << RECENT_EDGE_BITS];
+
+ALWAYS_INLINE UWord edge_hash(const void* from, Addr target, Role role)
 {
-   return ((UWord)spot ^ target << 20 ^ role) * 0x9e3779b97f4a7c15UL;
+   return (((Addr)from + role) ^ target << 20) * 0x9e3779b97f4a7c15UL;
 }
 
-ALWAYS_INLINE Bool edge_matches(const Edge* edge, Addr target, Role role)
+ALWAYS_INLINE RecentEdges* edge_recent_pair(const void* from, Addr target, Role role)
 {
-   return edge && edge->target == target && edge->outer_role == role;
-}
-
-ALWAYS_INLINE Edge** edge_shared_slot(const Spot* spot, Addr target, Role role)
-{
-   return &recent_edges[edge_hash(spot, target, role) >> (64 - RECENT_EDGE_BITS)];
+   return &recent_edges[edge_hash(from, target, role) >> (64 - RECENT_EDGE_BITS)];
 }
 
 // NULL unless the edge was used lately.
-ALWAYS_INLINE Edge* edge_recall(Edge** recent, const Spot* spot, Addr target, Role role)
+ALWAYS_INLINE Edge* edge_recall(const void* from, Addr target, Role role)
 {
-   if (LIKELY(edge_matches(*recent, target, role)))
-      return *recent;
-   Edge* shared = *edge_shared_slot(spot, target, role);
-   return edge_matches(shared, target, role) && shared->spot == spot ? (*recent = shared) : NULL;
+   const RecentEdge* recent = &edge_recent_pair(from, target, role)->newer;
+   if (UNLIKELY(recent->way_in != (Addr)from + role || recent->target != target)) {
+      recent++;
+      if (recent->way_in != (Addr)from + role || recent->target != target)
+         return NULL;
+   }
+   return recent->edge->ready_role == role ? recent->edge : NULL;
 }
 
-ALWAYS_INLINE Edge* edge_find(Edge** recent, Spot* spot, Addr target, Role role,
-                              const Registers* registers)
+// Finds or makes the edge, and remembers it.
+Edge* edge_lookup(const void* from, Spot* spot, Addr target, Role role, const Registers* registers);
+
+ALWAYS_INLINE Edge* edge_find(Spot* spot, Addr target, Role role, const Registers* registers)
 {
-   Edge* edge = edge_recall(recent, spot, target, role);
-   if (LIKELY(edge != NULL))
-      return edge;
-   edge = edge_lookup(spot, target, role, registers);
-   return *recent = *edge_shared_slot(spot, target, role) = edge;
+   Edge* edge = edge_recall(spot, target, role);
+   return LIKELY(edge != NULL) ? edge : edge_lookup(spot, spot, target, role, registers);
+}
+
+// The edge from the caller of the glue that `into_glue` leads to.
+ALWAYS_INLINE Edge* edge_find_onward(const Edge* into_glue, Addr target, Role role,
+                                     const Registers* registers)
+{
+   Edge* edge = edge_recall(into_glue, target, role);
+   return LIKELY(edge != NULL) ? edge
+                               : edge_lookup(into_glue, into_glue->spot, target, role, registers);
 }
 
 // The edge's next use goes through edge_lookup.
-void edge_forget_recent_use(const Edge* edge);
+void edge_forget_recent_use(Edge* edge);
 
 // These two need every frame to be suspended.
 Cost edge_inclusive_cost(const Edge* edge);
 void edges_zero(void);
+
+// Moves packed misses to the watched cost. No frame may be plain.
+void edges_spill_misses(void);
 
 Cost* edge_watched_cost(Edge* edge);
 

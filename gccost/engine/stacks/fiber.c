@@ -40,8 +40,7 @@ void fiber_attach_segment(Segment* fiber, const Registers* registers)
    if (fiber->depth > 0 && (*first)->spot->function != caller && !(*first)->frame_flags &&
        (*first)->target != 0) {
       Spot* spot = code_whole_spot(caller);
-      Edge* edge =
-         edge_find(&spot->recent_onward_edge, spot, (*first)->target, (*first)->role, registers);
+      Edge* edge = edge_find(spot, (*first)->target, (*first)->role, registers);
       if (!edge->frame_flags)
          *first = edge;
    }

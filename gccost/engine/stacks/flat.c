@@ -8,8 +8,7 @@ static NOINLINE void jump_slowly(const Registers* registers, Spot* spot, Addr ta
    while (stack.top->flags & FRAME_TAIL)
       frames_unwind_top();
    Spot* origin = code_whole_spot(stack.top->edge->callee);
-   Edge* edge = edge_lookup(origin, target, counters.role, registers);
-   spot->recent_onward_edge = *edge_shared_slot(origin, target, counters.role) = edge;
+   Edge* edge = edge_find(origin, target, counters.role, registers);
    if (!edge->callee->jumps && edge->callee->glue == GLUE_NONE)
       edge->callee->jumps = &flat_jumps;
    frames_push(edge, stack.top->sp, FRAME_TAIL, registers);
@@ -22,9 +21,7 @@ static void jump(const Registers* registers, Spot* spot, Addr target)
       return;
    const Frame* top = stack.top;
    Bool is_only_frame = top->flags == FRAME_TAIL && !(top[-1].flags & FRAME_TAIL);
-   Edge* edge = is_only_frame
-                   ? edge_recall(&spot->recent_onward_edge, top->edge->spot, target, counters.role)
-                   : NULL;
+   Edge* edge = is_only_frame ? edge_recall(top->edge->spot, target, counters.role) : NULL;
    if (UNLIKELY(!edge || edge->frame_flags)) {
       jump_slowly(registers, spot, target);
       return;

@@ -47,7 +47,7 @@ ALWAYS_INLINE UInt pop(const Registers* registers)
    const Frame* frame = stack.top--;
    const Edge* edge = frame->edge;
    UInt flags = frame->flags;
-   edge->callee->active_in = frame->was_active_in;
+   frame_deactivate(frame);
    if (flags & (FRAME_PART | FRAME_SPECIAL)) {
       stack_set_role(edge->outer_role);
       run_return_hooks(edge, 0,
@@ -133,13 +133,13 @@ static Bool loop_back(Edge* edge)
 
 static void tail_call(Edge* edge, const Registers* registers)
 {
-   if (edge->callee->active_in != stack.segment_id || !loop_back(edge))
+   if (function_active_in(edge->callee) != stack.segment_id || !loop_back(edge))
       push(edge, stack.top->sp, FRAME_TAIL, registers);
 }
 
 ALWAYS_INLINE Edge* edge_from(Spot* spot, Addr target, const Registers* registers)
 {
-   return edge_find(&spot->recent_edge, spot, target, counters.role, registers);
+   return edge_find(spot, target, counters.role, registers);
 }
 
 // Control has arrived at `target` from nowhere in particular. The function there needs a frame.
@@ -209,11 +209,6 @@ void frames_jump_off(const Registers* registers, Spot* spot, Addr target)
       frames_jump(registers, spot, target);
 }
 
-ALWAYS_INLINE Edge* onward_edge(Spot* origin, Addr target, const Registers* registers)
-{
-   return edge_find(&origin->recent_onward_edge, origin, target, counters.role, registers);
-}
-
 static Bool has_top_frame(const Function* function)
 {
    return stack.top->edge->callee == function && stack.top != stack.segment->frames;
@@ -228,9 +223,9 @@ void frames_glue_jump(const Registers* registers, Spot* spot, Addr target)
       return;
    }
    Addr sp = stack.top->sp;
-   Spot* origin = stack.top->edge->spot;
+   const Edge* into_glue = stack.top->edge;
    UInt flags = pop(NULL);
-   Edge* edge = onward_edge(origin, target, registers);
+   Edge* edge = edge_find_onward(into_glue, target, counters.role, registers);
    if (flags & FRAME_TAIL)
       tail_call(edge, registers);
    else
@@ -243,7 +238,7 @@ void frames_glue_call(const Registers* registers, Spot* spot, Addr target)
       frames_call(registers, spot, target);
       return;
    }
-   Edge* edge = onward_edge(stack.top->edge->spot, target, registers);
+   Edge* edge = edge_find_onward(stack.top->edge, target, counters.role, registers);
    stop_top();
    frame_pause_glue();
    push(edge, guest_stack_pointer(registers), FRAME_VIA_GLUE, registers);

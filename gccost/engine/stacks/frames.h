@@ -91,7 +91,7 @@ ALWAYS_INLINE UInt pop_quickly(UInt n_ticks)
    const Frame* frame = stack.top--;
    UInt flags = frame->flags;
    frame_stop_plain(frame, n_ticks);
-   frame->edge->callee->active_in = frame->was_active_in;
+   frame_deactivate(frame);
    if (flags & FRAME_PART)
       counters_set_role(frame->edge->outer_role, n_ticks);
    return flags;

@@ -14,6 +14,7 @@ Segment* segment_new(void)
 {
    static Edge root_edge;
    root_edge.callee = function_root();
+   root_edge.callee_id = function_root()->id;
 
    Segment* segment = NEW(Segment);
    // Ids need only differ within one chain, so wrapping round does no harm.
@@ -99,6 +100,19 @@ void stack_watch_new_frames(void)
    stack.last_watched = stack.top;
 }
 
+// Also unpacks every count of misses, before another queue of them could overflow one.
+void stack_settle_events(void)
+{
+   static UInt n_queues;
+   tallies_settle();
+   if (++n_queues < MOST_PACKED_MISSES / QUEUED_EVENTS)
+      return;
+   stack_watch();
+   counters_total();
+   edges_spill_misses();
+   n_queues = 0;
+}
+
 void stack_unwatch_top(void)
 {
    const Frame* frame = stack.last_watched--;
@@ -124,9 +138,9 @@ void stack_attach(Segment* segment)
    Bool toggles = segment->toggles_counting;
    for (UInt i = 0; i < segment->n_activations; i++) {
       Frame* frame = &segment->frames[segment->activations[i].index];
-      Function* callee = frame->edge->callee;
-      frame->was_active_in = callee->active_in;
-      callee->active_in = segment->id;
+      UInt* active_in = &functions_active_in[frame->edge->callee_id];
+      frame->was_active_in = *active_in;
+      *active_in = segment->id;
       if (frame->was_active_in == 0) {
          cost_subtract_total(edge_watched_cost(frame->edge), total);
          toggles ^= frame->edge->toggles_counting;
@@ -145,7 +159,7 @@ Segment* stack_detach(void)
    Bool toggles = segment->toggles_counting;
    for (UInt i = 0; i < segment->n_activations; i++) {
       const Frame* frame = &segment->frames[segment->activations[i].index];
-      frame->edge->callee->active_in = frame->was_active_in;
+      frame_deactivate(frame);
       if (frame->was_active_in == 0) {
          cost_add_total(frame->edge->watched_cost, total);
          toggles ^= frame->edge->toggles_counting;

@@ -7,15 +7,15 @@
 //
 // Only a function's outermost frame adds inclusive cost to its edge, which keeps recursion within
 // 100%. That cost is a difference of running totals, taken as the frame opens and closes. Most
-// frames see nothing but ticks (Ir, Dr and Dw) in one role, so a frame starts *plain*, and takes
-// only those three totals. Before a cache miss or a change of phase, every plain frame becomes
-// *watched*, and takes every column from then on. Watched frames are always the lowest.
+// frames stay in one role, so a frame starts *plain*, and takes only the ticks (Ir, Dr and Dw) and
+// the packed misses. Before a change of phase, every plain frame becomes *watched*, and takes every
+// column from then on. Watched frames are always the lowest.
 //
 // Outside the engine, read the stack through backtrace.h.
 #ifndef GCCOST_STACK_H
 #define GCCOST_STACK_H
 
-#include "engine/costs/counters.h"
+#include "engine/costs/tallies.h"
 #include "engine/stacks/edge.h"
 
 // The stack pointer of a frame that nothing returns from.
@@ -112,19 +112,26 @@ ALWAYS_INLINE void stack_set_role(Role role)
       counters_set_role(role, N_TICKS);
 }
 
-// Counts an event once. If it is a first-level miss, it may be one in the last level too.
-ALWAYS_INLINE void stack_count_event(Instruction* instruction, Event event, Bool misses_ll)
+void stack_settle_events(void);
+
+// `miss` is the first level's event.
+ALWAYS_INLINE void stack_count_miss(Instruction* instruction, Event miss, Bool misses_last_level)
 {
    if (UNLIKELY(!counters.counting))
       return;
-   stack_watch();
-   Tally* tally = code_tally(instruction, counters.role, counters.lane);
-   tally->events[event]++;
-   cost_add_event(&counters.total, counters.role, event, 1);
-   if (event >= EVENT_I1MR) {
-      tally->events[event + L1_TO_LL_MISS] += misses_ll;
-      cost_add_event(&counters.total, counters.role, event + L1_TO_LL_MISS, misses_ll);
-   }
+   counters.misses += misses_one(miss, misses_last_level);
+   if (UNLIKELY(tallies_enqueue(instruction, miss, misses_last_level)))
+      stack_settle_events();
+}
+
+// For a tick that was not known at translation.
+ALWAYS_INLINE void stack_count_tick(Instruction* instruction, Event tick)
+{
+   if (!counters.counting)
+      return;
+   counters.plane[tick]++;
+   if (tallies_enqueue(instruction, tick, False))
+      stack_settle_events();
 }
 
 // The call in the user's own code that the running library code works for.
@@ -133,29 +140,37 @@ static inline Spot* stack_user_spot(void)
    return stack.top->user_spot;
 }
 
-// `n_ticks` is a constant: 1 leaves out Dr and Dw, which are 0 without the cache simulation.
+// `n_ticks` is a constant: 1 leaves out all but Ir, which is enough without the cache simulation.
+// `sign` is 1 or -1.
+ALWAYS_INLINE void frame_take_plain_totals(Edge* edge, UInt n_ticks, ULong sign)
+{
+   const volatile ULong* ticks = counters.plane; // a wider load would stall
+#pragma GCC unroll 4
+   for (UInt tick = 0; tick < n_ticks; tick++)
+      edge->plain_ticks[tick] += sign * ticks[tick];
+   if (n_ticks > 1)
+      edge->plain_misses += sign * counters.misses;
+}
+
 ALWAYS_INLINE void frame_start(Frame* frame, Edge* edge, UInt n_ticks)
 {
-   Function* callee = edge->callee;
-   UInt was_active_in = frame->was_active_in = callee->active_in;
-   callee->active_in = stack.segment_id;
-   if (was_active_in == 0) {
-      const volatile ULong* ticks = counters.plane;
-#pragma GCC unroll 4
-      for (UInt tick = 0; tick < n_ticks; tick++)
-         edge->plain_ticks[tick] -= ticks[tick];
-   }
+   UInt* active_in = &functions_active_in[edge->callee_id];
+   UInt was_active_in = frame->was_active_in = *active_in;
+   *active_in = stack.segment_id;
+   if (was_active_in == 0)
+      frame_take_plain_totals(edge, n_ticks, -1);
 }
 
 ALWAYS_INLINE void frame_stop_plain(const Frame* frame, UInt n_ticks)
 {
-   if (frame->was_active_in == 0) {
-      const volatile ULong* ticks = counters.plane;
-      Edge* edge = frame->edge;
-#pragma GCC unroll 4
-      for (UInt tick = 0; tick < n_ticks; tick++)
-         edge->plain_ticks[tick] += ticks[tick];
-   }
+   if (frame->was_active_in == 0)
+      frame_take_plain_totals(frame->edge, n_ticks, 1);
+}
+
+// The frame no longer counts as one of its function's.
+ALWAYS_INLINE void frame_deactivate(const Frame* frame)
+{
+   functions_active_in[frame->edge->callee_id] = frame->was_active_in;
 }
 
 ALWAYS_INLINE void frame_push(Edge* edge, Addr sp, UInt flags, UInt n_ticks)
@@ -163,7 +178,8 @@ ALWAYS_INLINE void frame_push(Edge* edge, Addr sp, UInt flags, UInt n_ticks)
    Frame* frame = ++stack.top;
    frame->sp = sp;
    frame->edge = edge;
-   frame->user_spot = edge->user_spot ? edge->user_spot : frame[-1].user_spot;
+   Spot *own = edge->user_spot, *inherited = frame[-1].user_spot;
+   frame->user_spot = own ? own : inherited;
    frame->flags = flags | edge->frame_flags;
    edge_count_call(edge);
    frame_start(frame, edge, n_ticks);
@@ -173,7 +189,7 @@ ALWAYS_INLINE void frame_push(Edge* edge, Addr sp, UInt flags, UInt n_ticks)
 // settled, is made to look like an inner frame of a recursion, since those take no totals.
 ALWAYS_INLINE void frame_pause_glue(void)
 {
-   stack.top->edge->callee->active_in = stack.top->was_active_in;
+   frame_deactivate(stack.top);
    stack.top->was_active_in = stack.segment_id;
 }
 

@@ -6,14 +6,34 @@
 #include "engine/stacks/fiber.h"
 #include "engine/stacks/frames.h"
 
+static void on_call_all(const Registers* registers, Spot* spot, Addr target);
+static void on_jump_all(const Registers* registers, Spot* spot, Addr target);
+
+// Calls within a stack go downward. Whether another is on a different stack is left to frames.c.
+ALWAYS_INLINE Bool is_below_top(Addr sp)
+{
+   return sp + PUSHED_BY_CALL <= stack.top->sp;
+}
+
 ALWAYS_INLINE void on_call(const Registers* registers, Spot* spot, Addr target, UInt n_ticks)
 {
    Addr sp = guest_stack_pointer(registers);
-   Edge* edge = edge_recall(&spot->recent_edge, spot, target, counters.role);
-   if (LIKELY(can_push_quickly(edge) && !frames_are_stale(sp)))
+   Edge* edge = edge_recall(spot, target, counters.role);
+   if (LIKELY(can_push_quickly(edge) && is_below_top(sp)))
       push_quickly(edge, sp, 0, n_ticks);
    else
       frames_call(registers, spot, target);
+}
+
+ALWAYS_INLINE void on_direct_call(const Registers* registers, Edge* edge, Addr target, UInt n_ticks)
+{
+   Addr sp = guest_stack_pointer(registers);
+   if (UNLIKELY(edge->ready_role != counters.role || !is_below_top(sp)))
+      on_call_all(registers, edge->spot, target);
+   else if (LIKELY(can_push_quickly(edge)))
+      push_quickly(edge, sp, 0, n_ticks);
+   else
+      frames_push(edge, sp, 0, registers);
 }
 
 ALWAYS_INLINE void on_return(const Registers* registers, Spot* spot, Addr target, UInt n_ticks)
@@ -34,13 +54,27 @@ ALWAYS_INLINE void on_return(const Registers* registers, Spot* spot, Addr target
       frame_resume_glue(n_ticks);
 }
 
+// If the callee has a frame already, the jump may close a loop.
+ALWAYS_INLINE Bool can_jump_quickly(const Edge* edge)
+{
+   return can_push_quickly(edge) && functions_active_in[edge->callee_id] != stack.segment_id;
+}
+
 ALWAYS_INLINE void on_jump(const Registers* registers, Spot* spot, Addr target, UInt n_ticks)
 {
-   Edge* edge = edge_recall(&spot->recent_edge, spot, target, counters.role);
-   if (LIKELY(can_push_quickly(edge) && edge->callee->active_in != stack.segment_id))
+   Edge* edge = edge_recall(spot, target, counters.role);
+   if (LIKELY(can_jump_quickly(edge)))
       push_quickly(edge, stack.top->sp, FRAME_TAIL, n_ticks);
    else
       frames_jump(registers, spot, target);
+}
+
+ALWAYS_INLINE void on_direct_jump(const Registers* registers, Edge* edge, Addr target, UInt n_ticks)
+{
+   if (LIKELY(edge->ready_role == counters.role && can_jump_quickly(edge)))
+      push_quickly(edge, stack.top->sp, FRAME_TAIL, n_ticks);
+   else
+      on_jump_all(registers, edge->spot, target);
 }
 
 // A switch statement, a tail call, or a raise.
@@ -58,13 +92,12 @@ ALWAYS_INLINE void on_indirect_jump(const Registers* registers, Spot* spot, Addr
 
 ALWAYS_INLINE Edge* recall_onward_edge(Addr target)
 {
-   Spot* origin = stack.top->edge->spot;
-   return edge_recall(&origin->recent_onward_edge, origin, target, counters.role);
+   return edge_recall(stack.top->edge, target, counters.role);
 }
 
 ALWAYS_INLINE Bool is_plain_glue(const Spot* spot)
 {
-   return stack.top != stack.last_watched && stack.top->edge->callee == spot->function;
+   return stack.top != stack.last_watched && stack.top->edge->callee_id == spot->function->id;
 }
 
 ALWAYS_INLINE void on_glue_jump(const Registers* registers, Spot* spot, Addr target, UInt n_ticks)
@@ -72,7 +105,8 @@ ALWAYS_INLINE void on_glue_jump(const Registers* registers, Spot* spot, Addr tar
    Bool is_simple = is_plain_glue(spot) && !(stack.top->flags & (FRAME_PART | FRAME_SPECIAL));
    Edge* edge = is_simple ? recall_onward_edge(target) : NULL;
    if (UNLIKELY(!can_push_quickly(edge) ||
-                ((stack.top->flags & FRAME_TAIL) && edge->callee->active_in == stack.segment_id))) {
+                ((stack.top->flags & FRAME_TAIL) &&
+                 functions_active_in[edge->callee_id] == stack.segment_id))) {
       frames_glue_jump(registers, spot, target);
       return;
    }
@@ -91,6 +125,25 @@ ALWAYS_INLINE void on_glue_call(const Registers* registers, Spot* spot, Addr tar
    frame_pause_glue();
    push_quickly(edge, guest_stack_pointer(registers), FRAME_VIA_GLUE, n_ticks);
 }
+
+#define SPECIALISE(helper, From)                                                                   \
+   static NOINLINE void helper##_ir(const Registers* registers, From* from, Addr target)           \
+   {                                                                                               \
+      helper(registers, from, target, 1);                                                          \
+   }                                                                                               \
+   static NOINLINE void helper##_all(const Registers* registers, From* from, Addr target)          \
+   {                                                                                               \
+      helper(registers, from, target, N_TICKS);                                                    \
+   }
+
+SPECIALISE(on_call, Spot)
+SPECIALISE(on_direct_call, Edge)
+SPECIALISE(on_jump, Spot)
+SPECIALISE(on_direct_jump, Edge)
+SPECIALISE(on_indirect_jump, Spot)
+SPECIALISE(on_return, Spot)
+SPECIALISE(on_glue_jump, Spot)
+SPECIALISE(on_glue_call, Spot)
 
 void transfer_to_resolver(const Registers* registers, Spot* spot, Addr target)
 {
@@ -121,25 +174,8 @@ static void jump_after_switch(const Registers* registers, Spot* spot, Addr targe
 
 static void return_after_switch(const Registers* registers, Spot* spot, Addr target)
 {
-   on_return(registers, follow_switch(registers, spot), target, N_TICKS);
+   on_return_all(registers, follow_switch(registers, spot), target);
 }
-
-#define SPECIALISE(helper)                                                                         \
-   static void helper##_ir(const Registers* registers, Spot* spot, Addr target)                    \
-   {                                                                                               \
-      helper(registers, spot, target, 1);                                                          \
-   }                                                                                               \
-   static void helper##_all(const Registers* registers, Spot* spot, Addr target)                   \
-   {                                                                                               \
-      helper(registers, spot, target, N_TICKS);                                                    \
-   }
-
-SPECIALISE(on_call)
-SPECIALISE(on_jump)
-SPECIALISE(on_indirect_jump)
-SPECIALISE(on_return)
-SPECIALISE(on_glue_jump)
-SPECIALISE(on_glue_call)
 
 const TransferHelpers* transfer_helpers(const Function* function, Bool counts_accesses)
 {
@@ -161,4 +197,13 @@ const TransferHelpers* transfer_helpers(const Function* function, Bool counts_ac
       return &custom;
    }
    return function->switches_stack ? &switching : &by_glue[function->glue][counts_accesses];
+}
+
+DirectHelper transfer_shortcut(TransferHelper helper)
+{
+   return helper == on_call_all   ? on_direct_call_all
+          : helper == on_call_ir  ? on_direct_call_ir
+          : helper == on_jump_all ? on_direct_jump_all
+          : helper == on_jump_ir  ? on_direct_jump_ir
+                                  : NULL;
 }

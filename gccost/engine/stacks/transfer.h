@@ -21,6 +21,10 @@ typedef struct JumpHelpers {
 // The helpers for the transfers that a function makes. They are valid until the next call.
 const TransferHelpers* transfer_helpers(const Function* function, Bool counts_accesses);
 
+// Does the same as `helper` for a known target, given the spot's reserved edge. NULL if none does.
+typedef void (*DirectHelper)(const Registers* registers, Edge* reserved, Addr target);
+DirectHelper transfer_shortcut(TransferHelper helper);
+
 // For the jump that enters the dynamic linker when a function is first called.
 void transfer_to_resolver(const Registers* registers, Spot* spot, Addr target);
 

@@ -14,6 +14,9 @@ typedef struct FunctionTable {
    Word n_functions;
 } FunctionTable;
 
+UInt* functions_active_in;
+
+static XArray* activity;  // UInt: where that points
 static XArray* functions; // Function*, by id
 static OBSERVERS(Function* function) observers[N_STAGES];
 static Function* root;
@@ -148,6 +151,8 @@ static Function* new_function(Binary* binary, Range linked)
 {
    Function* function = arena_allocate(sizeof(Function), sizeof(UWord));
    function->id = (UInt)VG_(addToXA)(functions, &function);
+   VG_(addToXA)(activity, &(UInt){0});
+   functions_active_in = array_begin(activity);
    function->binary = binary;
    function->linked = linked;
    function->is_library = True;
@@ -230,6 +235,7 @@ Function* function_new_interpreted(Binary* interpreter, const HChar* name, Posit
 void functions_init(void)
 {
    functions = NEW_ARRAY(Function*);
+   activity = NEW_ARRAY(UInt);
 
    root = new_function(binary_mapping_at(0).binary, (Range){0, 0});
    root->name = "(root)";

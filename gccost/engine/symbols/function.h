@@ -17,8 +17,6 @@ typedef enum __attribute__((packed)) {
 } Glue;
 
 typedef struct Function {
-   UInt active_in; // the id of the stack segment with its innermost frame; 0 if it has no frame
-
    // Observers may set these six.
    Glue glue;
    Bool is_library;                 // works for its first caller that is not; the default
@@ -41,6 +39,15 @@ typedef struct Function {
    struct Run* runs;
    struct Spot *spots, *whole_spot;
 } Function;
+
+// By a function's id: that of the stack segment with its innermost frame, or 0 if it has no frame.
+// Every call reads this, so it is kept dense.
+extern UInt* functions_active_in;
+
+ALWAYS_INLINE UInt function_active_in(const Function* function)
+{
+   return functions_active_in[function->id];
+}
 
 // A function where it is loaded.
 typedef struct {

@@ -6,6 +6,7 @@
 #include "arch/pruning.h"
 #include "engine/cache/accesses.h"
 #include "engine/cache/fetches.h"
+#include "engine/cache/lookup.h"
 #include "engine/costs/switches.h"
 #include "engine/stacks/frames.h"
 #include "engine/stacks/transfer.h"
@@ -21,8 +22,6 @@ typedef struct {
    IRSB* out;
    Placement place;
    Instruction* instruction; // the latest, or NULL
-   const Run* run;
-   IRExpr* now; // the clock at the end of the run
 } Translation;
 
 static Bool simulates_caches;
@@ -169,33 +168,50 @@ static UWord ticks_in(const Run* run, Event tick)
    return amount;
 }
 
-// Gives the sum. `mask` is NULL to add the amount in any case.
-static IRExpr* emit_add(IRSB* out, IRExpr* base, UWord index, UWord amount, IRExpr* mask)
+// Adds the amount to a word, if counters.counting is as `if_counting` says.
+static void add_if(Bool if_counting, Sum word, UWord amount)
 {
-   return ir_add_to_word(out, base, index * sizeof(ULong),
-                         mask ? ir_compute(out, Iop_And64, mask, ir_word(amount))
-                              : ir_word(amount));
+   Sum counting = sum_of_pointer(&counters.counting);
+   if (!if_counting)
+      snippet_step(STEP_SET, SLOT_B, (Sum){SLOT_ZERO, -1});
+   snippet_step(if_counting ? STEP_LOAD : STEP_SUBTRACT, SLOT_B, counting);
+   snippet_bits(SLOT_B, SLOT_B, 0, amount);
+   snippet_step(STEP_ADD, SLOT_B, word);
+   snippet_step(STEP_STORE, SLOT_B, word);
 }
 
-// Gives the clock.
-static IRExpr* emit_count(IRSB* out, const Run* run)
+static void add_to_plane(UInt slot, UWord amount)
 {
-   IRExpr* uncounted = ir_pointer(&counters.uncounted_instructions);
+   Sum word = {SLOT_A, slot * sizeof(ULong)};
+   if (amount > 0 && switches.may_toggle)
+      add_if(True, word, amount);
+   else if (amount > 0)
+      snippet_increase(word, amount);
+}
+
+// Also sets the snippets' clock, for the caches.
+static void emit_count(IRSB* out, const Run* run)
+{
+   Sum uncounted = sum_of_pointer(&counters.uncounted_instructions);
    UWord instructions = ticks_in(run, EVENT_IR);
-   if (!switches.is_instrumenting)
-      return emit_add(out, uncounted, 0, instructions, NULL);
-   IRExpr* mask = switches.may_toggle ? ir_load(out, ir_pointer(&counters.counting)) : NULL;
-   IRExpr* plane = ir_load(out, ir_pointer(&counters.plane));
-   emit_add(out, plane, run->slot, 1, mask);
-   for (Event tick = EVENT_DR; tick < N_TICKS; tick++)
-      if (ticks_in(run, tick) > 0)
-         emit_add(out, plane, tick, ticks_in(run, tick), mask);
-   IRExpr* now = emit_add(out, plane, EVENT_IR, instructions, mask);
-   if (mask) {
-      IRExpr* other_mask = ir_assign(out, Ity_I64, IRExpr_Unop(Iop_Not64, mask));
-      now = ir_compute(out, Iop_Add64, now, emit_add(out, uncounted, 0, instructions, other_mask));
+   if (!switches.is_instrumenting) {
+      snippet_increase(uncounted, instructions);
+      snippet_emit(out, NULL);
+      return;
    }
-   return now;
+   snippet_step(STEP_LOAD, SLOT_A, sum_of_pointer(&counters.plane));
+   if (simulates_caches) {
+      snippet_step(STEP_LOAD, SLOT_CLOCK, (Sum){SLOT_A, EVENT_IR * sizeof(ULong)});
+      if (switches.may_toggle)
+         snippet_step(STEP_ADD, SLOT_CLOCK, uncounted);
+      lookup_begin_run(instructions);
+   }
+   add_to_plane(run->slot, 1);
+   for (Event tick = 0; tick < N_TICKS; tick++)
+      add_to_plane(tick, ticks_in(run, tick));
+   if (switches.may_toggle)
+      add_if(False, uncounted, instructions);
+   snippet_emit(out, NULL);
 }
 
 // A PLT's first entry pushes a word and jumps to the dynamic linker. Other entries only jump.
@@ -236,15 +252,16 @@ static void emit_transfer(const Translation* translation, IRJumpKind kind, IRExp
                    ? NULL
                    : code_spot(translation->place, translation->instruction->address,
                                translation->instruction->size);
-   ir_call(translation->out, guard, helper,
-           mkIRExprVec_3(IRExpr_GSPTR(), ir_pointer(spot), target));
+   DirectHelper shortcut = is_direct ? transfer_shortcut(helper) : NULL;
+   Edge* edge = shortcut ? edge_reserve(spot, address) : NULL;
+   ir_call(translation->out, guard, edge ? (void*)shortcut : (void*)helper,
+           mkIRExprVec_3(IRExpr_GSPTR(), edge ? ir_pointer(edge) : ir_pointer(spot), target));
 }
 
 static void emit_instruction(Translation* translation, Instruction* instruction)
 {
    if (simulates_caches && switches.is_instrumenting)
-      fetches_emit(translation->out, instruction, translation->instruction, translation->run,
-                   translation->now);
+      fetches_emit(translation->out, instruction, translation->instruction);
    translation->instruction = instruction;
    FOR_EACH (const Instrumenter, instrumenter, instrumenters)
       if (instrumenter->before_instruction)
@@ -254,7 +271,7 @@ static void emit_instruction(Translation* translation, Instruction* instruction)
 static void emit_access(const Translation* translation, const Access* access)
 {
    if (simulates_caches && switches.is_instrumenting)
-      accesses_emit_next(translation->out, translation->now);
+      accesses_emit_next(translation->out);
    FOR_EACH (const Instrumenter, instrumenter, instrumenters)
       if (instrumenter->before_access)
          instrumenter->before_access(translation->out, translation->place, translation->instruction,
@@ -281,8 +298,7 @@ static void emit_run(Translation* translation, Int start, Int end)
    if (VG_(sizeXA)(outline) > 0) {
       Run* run =
          code_run(translation->place.function, array_begin(outline), (UInt)VG_(sizeXA)(outline));
-      translation->run = run;
-      translation->now = emit_count(translation->out, run);
+      emit_count(translation->out, run);
       next = run->instructions;
       if (next->ticks[EVENT_IR] == 0)
          translation->instruction = next++;
@@ -313,11 +329,12 @@ IRSB* instrument_block(VgCallbackClosure* closure, IRSB* in, const VexGuestLayou
    prune_block(in);
    in = rewrite_block(in);
    Translation translation = {.in = in, .out = deepCopyIRSBExceptStmts(in)};
+   snippets_begin_block();
    Int start = 0;
    for (; start < in->stmts_used && in->stmts[start]->tag != Ist_IMark; start++)
       addStmtToIRSB(translation.out, in->stmts[start]); // Valgrind's own preamble
    if (block_counter && switches.is_instrumenting)
-      emit_add(translation.out, ir_pointer(block_counter), 0, 1, NULL);
+      ir_add_to_word(translation.out, ir_pointer(block_counter), 0, ir_word(1));
 
    while (start < in->stmts_used) {
       const IRStmt* first = in->stmts[start];

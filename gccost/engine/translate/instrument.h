@@ -15,15 +15,15 @@ typedef struct {
    IRExpr* stored; // NULL unless it is a plain store
 } Access;
 
-// A helper's argument is set up even when its call is skipped, so one word carries both an access's
-// instruction and, above that, its size.
+// One word for a helper's argument: an access's instruction, and above that its size and whether it
+// is a write.
 typedef UWord PackedAccess;
 
-enum { PACKED_SIZE_SHIFT = 48 };
+enum { PACKED_SIZE_SHIFT = 48, PACKED_WRITE_SHIFT = 63 };
 
-ALWAYS_INLINE PackedAccess access_pack(const Instruction* instruction, UWord size)
+ALWAYS_INLINE PackedAccess access_pack(const Instruction* instruction, UWord size, Bool is_write)
 {
-   return (UWord)instruction | size << PACKED_SIZE_SHIFT;
+   return (UWord)instruction | size << PACKED_SIZE_SHIFT | (UWord)is_write << PACKED_WRITE_SHIFT;
 }
 
 ALWAYS_INLINE Instruction* access_instruction(PackedAccess packed)
@@ -33,7 +33,12 @@ ALWAYS_INLINE Instruction* access_instruction(PackedAccess packed)
 
 ALWAYS_INLINE UWord access_size(PackedAccess packed)
 {
-   return packed >> PACKED_SIZE_SHIFT;
+   return packed << 1 >> (PACKED_SIZE_SHIFT + 1);
+}
+
+ALWAYS_INLINE Bool access_is_write(PackedAccess packed)
+{
+   return packed >> PACKED_WRITE_SHIFT;
 }
 
 // Adds IR of its own (ir.h) just before an instruction or an access. Any function may be NULL.

@@ -52,9 +52,9 @@ ALWAYS_INLINE Addr stack_top(const Registers* registers)
 
 static void call(const Registers* registers, Spot* spot, Addr target)
 {
-   Edge* edge = edge_find(&spot->recent_edge, spot, target, counters.role, registers);
+   Edge* edge = edge_find(spot, target, counters.role, registers);
    Addr sp = sp_of(stack_top(registers));
-   if (edge->callee->active_in) {
+   if (function_active_in(edge->callee)) {
       edge_count_call(edge);
       loop_back(edge->callee, sp);
    } else if (LIKELY(can_push_quickly(edge))) {
@@ -67,10 +67,10 @@ static void call(const Registers* registers, Spot* spot, Addr target)
 static void enter_unseen(const Registers* registers, Addr address, Addr sp)
 {
    Function* function = function_at(address).function;
-   if (function->active_in)
+   if (function_active_in(function))
       return;
    Spot* spot = code_whole_spot(frame_innermost().edge->callee);
-   Edge* edge = edge_find(&spot->recent_edge, spot, address, counters.role, registers);
+   Edge* edge = edge_find(spot, address, counters.role, registers);
    frames_push(edge, sp, 0, registers);
    frames_discount_unless_entry(edge);
 }
@@ -130,14 +130,13 @@ static void jump_indirectly(const Registers* registers, Spot* spot, Addr target)
    while (frame_innermost().sp <= sp && is_ml_frame(frame_innermost()) &&
           frame_innermost().edge->callee != function)
       pop();
-   if (UNLIKELY(!function->active_in))
+   if (UNLIKELY(!function_active_in(function)))
       rebuild(registers, target);
 }
 
 static void count_own_call(const Registers* registers, Spot* spot)
 {
-   edge_count_call(
-      edge_find(&spot->recent_edge, spot, spot->function_range.start, counters.role, registers));
+   edge_count_call(edge_find(spot, spot->function_range.start, counters.role, registers));
 }
 
 // The engine takes a jump within a function for a loop. One to the function's start is a call if

@@ -167,7 +167,8 @@ static void before_access(IRSB* block, Placement place, const Instruction* instr
               access->is_write ? on_write
               : strays         ? on_straying_read
                                : on_read,
-              mkIRExprVec_3(address.word, ir_word(access_pack(instruction, access->size)),
+              mkIRExprVec_3(address.word,
+                            ir_word(access_pack(instruction, access->size, access->is_write)),
                             address.provenance));
       return;
    }
@@ -175,7 +176,7 @@ static void before_access(IRSB* block, Placement place, const Instruction* instr
       ShadowedWord stored = ocaml_shadowed_word(block, access->stored, i);
       IRExpr* at = ir_offset(block, address.word, i * sizeof(UWord));
       ir_call(block, guard, on_word_write,
-              mkIRExprVec_5(at, ir_word(access_pack(instruction, sizeof(UWord))),
+              mkIRExprVec_5(at, ir_word(access_pack(instruction, sizeof(UWord), True)),
                             address.provenance, stored.word, stored.provenance));
    }
 }

@@ -1,0 +1,55 @@
+// SPDX-License-Identifier: GPL-2.0-or-later
+#include "arch/amd64/returns.h"
+
+#include "arch/registers.h"
+
+#include "pub_tool_tooliface.h"
+
+extern void VG_(disp_cp_xindir)(void); // the look-up
+
+enum { N_LANDINGS = 2048 };
+static void (*landings[N_LANDINGS])(void);
+
+// A landing must not outlast its translation.
+static void forget_landings(Addr discarded, VexGuestExtents extents)
+{
+   for (UInt i = 0; i < N_LANDINGS; i++)
+      landings[i] = VG_(disp_cp_xindir);
+}
+
+void returns_init(void)
+{
+   forget_landings(0, (VexGuestExtents){0});
+   VG_(needs_superblock_discards)(forget_landings);
+}
+
+// Leaves in RCX the offset in `landings` for the guest's stack pointer plus `offset`.
+static void find_landing(Code* code, Long offset)
+{
+   assemble_memory(code, OPCODE_LOAD, RCX, RBP, OFFSET_STACK_POINTER);
+   assemble_sum(code, RCX, RCX, offset);
+   assemble_bits(code, RCX, RCX, 0, sizeof landings - sizeof landings[0]);
+}
+
+void returns_place_call(Code* code, const VexTranslateArgs* translation)
+{
+   const VexGuestExtents* guest = translation->guest_extents;
+   assemble_call(code);
+   UChar* landing = code->next;
+   assemble_constant(code, CONSTANT_COMPARE, RAX,
+                     guest->base[guest->n_used - 1] + guest->len[guest->n_used - 1]);
+   assemble_short_jump(code, IF_DIFFERENT, CHAINED_JUMP_SIZE);
+   assemble_chained_jump(code, translation->disp_cp_chain_me_to_slowEP);
+   assemble_sum(code, RAX, NO_BASE, (Long)VG_(disp_cp_xindir));
+   assemble_jump_to(code, RAX);
+   assembler_aim(landing, code->next);
+   find_landing(code, sizeof(Addr));
+   assemble_pop(code, RCX, (Long)landings);
+}
+
+void returns_place_return(Code* code, HostRegister target)
+{
+   assemble_sum(code, RAX, target, 0);
+   find_landing(code, 0);
+   assemble_return_through(code, RCX, (Long)landings);
+}

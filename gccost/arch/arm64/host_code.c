@@ -1,0 +1,13 @@
+// SPDX-License-Identifier: GPL-2.0-or-later
+// On arm64, VEX makes all the machine code.
+#include "arch/host_code.h"
+
+Bool host_code_turn_on(void)
+{
+   return False;
+}
+
+void host_code_add(IRSB* block, IRExpr* input, const Snippet* snippet)
+{
+   tl_assert(False);
+}

@@ -1,0 +1,16 @@
+// SPDX-License-Identifier: GPL-2.0-or-later
+// Puts snippets straight into the machine code of a translation, where the architecture can.
+#ifndef GCCOST_ARCH_HOST_CODE_H
+#define GCCOST_ARCH_HOST_CODE_H
+
+#include "arch/steps.h"
+
+#include "libvex_ir.h"
+
+// Call it before the program starts. Returns False if snippets must go through IR instead.
+Bool host_code_turn_on(void);
+
+// `input` is an atom, or NULL.
+void host_code_add(IRSB* block, IRExpr* input, const Snippet* snippet);
+
+#endif

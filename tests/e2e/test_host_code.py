@@ -1,0 +1,42 @@
+# SPDX-License-Identifier: GPL-2.0-or-later
+"""The machine code that the tool makes itself, and the short cuts that it takes."""
+
+import pytest
+from harness import CACHES, each_build, execute, only_on, profile
+
+
+def costs(result):
+    return {name: (f["calls"], f["self"], f["inclusive"]) for name, f in result.functions.items()}
+
+
+@each_build
+@pytest.mark.parametrize(
+    "options",
+    [CACHES, ["--cache-sim=no"], [*CACHES, "--toggle-collect=outer"]],
+    ids=lambda o: o[-1],
+)
+def test_machine_code_and_ir_agree_and_keep_the_programs_registers(build, cc, tmp_path, options):
+    command = [cc("full_registers.c", "-O2", "-static", "-ffp-contract=off"), "2"]
+    own, only_ir = (
+        profile(build, tmp_path, command, [*options, "--sanity-level=2", f"--gccost-only-ir={ir}"])
+        for ir in ("no", "yes")
+    )
+    assert own.done.stdout == only_ir.done.stdout == execute(command, tmp_path).stdout != ""
+    assert costs(own) == costs(only_ir)
+
+
+@each_build
+def test_inclusive_misses_outgrow_their_packed_fields(build, cc, tmp_path):
+    caches = ["--I1=32768,8,64", "--D1=32768,8,64", "--LL=65536,16,64"]
+    result = profile(build, tmp_path, [cc("full_registers.c", "-O2"), "400"], caches)
+    for event in "D1mr", "DLmr":
+        assert result.inclusive("outer", event) == pytest.approx(3 * 400 * 4096, rel=0.001)
+        assert result.inclusive("outer", event) > 2 * 2**21
+        assert result.inclusive("sweep", event) == result.functions["sweep"]["self"][event]
+
+
+@only_on("amd64", "elsewhere, returns are left to Valgrind")
+@each_build
+def test_a_return_reaches_code_that_was_replaced_meanwhile(build, cc, tmp_path):
+    result = profile(build, tmp_path, [cc("replaced_caller_amd64.c")], ["--smc-check=none"])
+    assert result.done.stdout == "001112223"
