@@ -67,8 +67,12 @@ STAGE last_stage(void)
    exit(0);
 }
 
+// Valgrind would give the number of a thread that has ended to the next one.
+static pthread_barrier_t all_started;
+
 static void* worker(void* rounds)
 {
+   pthread_barrier_wait(&all_started);
    spin((long)rounds);
    first_stage();
    return NULL;
@@ -95,6 +99,7 @@ STAGE make_requests(void)
 STAGE run_threads(void)
 {
    pthread_t threads[3];
+   pthread_barrier_init(&all_started, NULL, 3);
    for (long i = 0; i < 3; i++)
       pthread_create(&threads[i], NULL, worker, (void*)(20 * (i + 1)));
    for (long i = 0; i < 3; i++)
