@@ -11,6 +11,9 @@ Addr machine_code_system_call(Addr next);
 // Whether a thread has stopped of its own accord, at a system call or a request to Valgrind.
 Bool machine_code_has_yielded(const Registers* registers);
 
+// Whether the instruction is a direct jump, with no condition.
+Bool machine_code_is_jump(Addr instruction);
+
 // Whether the code may hold a direct call of `target`. Bytes that only look like one count too.
 Bool machine_code_calls(Range code, Addr target);
 

@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
-// What Linux, ELF and glibc do differently on each architecture, whose files give the same names.
+// What Linux, ELF, glibc and Valgrind do differently on each architecture, whose files give the
+// same names.
 #ifndef GCCOST_ARCH_PLATFORM_H
 #define GCCOST_ARCH_PLATFORM_H
 

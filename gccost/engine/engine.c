@@ -4,6 +4,7 @@
 #include "base/core.h"
 #include "engine/costs/counters.h"
 #include "engine/stacks/edge.h"
+#include "engine/stacks/false_calls.h"
 #include "engine/stacks/thread.h"
 #include "engine/translate/instrument.h"
 #include "engine/translate/snippet.h"
@@ -27,6 +28,7 @@ void engine_init(const CacheShape caches[N_CACHES], Bool prefers_ir)
    counters_init();
    code_init();
    edges_init();
+   false_calls_init();
    threads_init();
    snippets_init(prefers_ir);
    instrument_init(simulates_caches);

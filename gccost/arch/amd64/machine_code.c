@@ -23,6 +23,11 @@ Bool machine_code_has_yielded(const Registers* registers)
           is_code_at(next - 3, client_request);
 }
 
+Bool machine_code_is_jump(Addr instruction)
+{
+   return is_code_at(instruction, "\xe9") || is_code_at(instruction, "\xeb");
+}
+
 static Addr operand_at(Addr address)
 {
    Int operand;

@@ -21,6 +21,11 @@ Bool machine_code_has_yielded(const Registers* registers)
    return last == system_call || last == client_request || instruction_at(next) == system_call;
 }
 
+Bool machine_code_is_jump(Addr instruction)
+{
+   return has_form(instruction_at(instruction), FORM_BRANCH);
+}
+
 Bool machine_code_calls(Range code, Addr target)
 {
    for (Addr at = code.start; at < code.end; at += INSTRUCTION_SIZE)

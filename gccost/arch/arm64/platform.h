@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
-// Linux, ELF and glibc on arm64. arch/amd64/platform.h explains each name.
+// Linux, ELF, glibc and Valgrind on arm64. arch/amd64/platform.h explains each name.
 #ifndef GCCOST_ARCH_ARM64_PLATFORM_H
 #define GCCOST_ARCH_ARM64_PLATFORM_H
 
@@ -7,6 +7,14 @@
 
 #define ARCHITECTURE "arm64"
 enum { ELF_MACHINE = 183 };
+
+enum { HAS_FALSE_CALLS = True };
+
+#define USUAL_CACHES                                                                               \
+   {16384, 4, 64}, {16384, 4, 64},                                                                 \
+   {                                                                                               \
+      262144, 8, 64                                                                                \
+   }
 
 #define OLDER_WAITING_CALLS
 

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 #include "engine/cache/hierarchy.h"
 
+#include "arch/platform.h"
 #include "base/core.h"
 #include "engine/cache/accesses.h"
 #include "engine/cache/fetches.h"
@@ -14,7 +15,7 @@ static CacheShape shapes[N_CACHES];
 static CacheShape host_shape(CacheLevel level)
 {
    static const VexCacheKind kinds[N_CACHES] = {INSN_CACHE, DATA_CACHE, UNIFIED_CACHE};
-   static const CacheShape usual[N_CACHES] = {{65536, 2, 64}, {65536, 2, 64}, {262144, 8, 64}};
+   static const CacheShape usual[N_CACHES] = {USUAL_CACHES};
    VexArchInfo host;
    VG_(machine_get_VexArchInfo)(NULL, &host);
    const VexCacheInfo* info = &host.hwcache_info;

@@ -48,8 +48,8 @@ static void consider_address(Addr address)
       return;
    Mapping mapping = binary_mapping_at(address);
    const Symbol* symbol = function_symbol_at(mapping.binary, address - mapping.bias);
-   if (symbol && symbol->is_code && symbol->is_typed && !ocaml_is_function_symbol(symbol->name) &&
-       !ocaml_is_apply_symbol(symbol->name))
+   if (symbol && symbol->is_code && symbol->is_typed && !symbol->is_private &&
+       !ocaml_is_function_symbol(symbol->name) && !ocaml_is_apply_symbol(symbol->name))
       consider(function_at(address).function);
 }
 
