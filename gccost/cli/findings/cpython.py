@@ -103,11 +103,10 @@ def _live_data(profile: Profile) -> Iterator[Diagnosis]:
         return
     generations = profile.generations or []
     collections = sum(each.collections for each in generations)
+    if collections < _FEWEST_COLLECTIONS:
+        return
     youngest = next(each for each in generations if each.collections)
-    if (
-        collections < _FEWEST_COLLECTIONS
-        or (youngest.examined or 0) > _LARGEST_YOUNG * youngest.collections
-    ):
+    if (youngest.examined or 0) > _LARGEST_YOUNG * youngest.collections:
         return
     live = profile.peak_live_bytes or 0
     site = worst_site(work.sites, Cause.PROMOTION)

@@ -88,7 +88,7 @@ def _apply(record: Record, reading: Reading) -> None:
         case "untraced_exec" if any(process.number for process in profile.processes):
             profile.notes.append(
                 "A profile ends at an exec that Valgrind cannot follow: the program is setuid or "
-                "not for amd64, or Valgrind is out of reach of the new user or root."
+                "for another processor, or Valgrind is out of reach of the new user or root."
             )
         case "untraced_exec":
             profile.notes.append(

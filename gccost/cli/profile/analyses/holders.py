@@ -14,7 +14,8 @@ from .analysis import Analysis, Reading
 from .site_places import places_by_id
 
 _LIFE_KEYS = "last_allocated", "died_promoted", "died_major", "died_at_end"
-_DEEPEST = 100  # the tool stays far within it
+# The tool stays far within these. Beyond them, judging and drawing the tree would not end in time.
+_DEEPEST, _MOST_CONTAINERS = 100, 1000
 
 
 def _read_container(entry: Record, places: dict[int, Place], reading: Reading) -> Container:
@@ -46,6 +47,8 @@ def _read_container(entry: Record, places: dict[int, Place], reading: Reading) -
 
 
 def _read_snapshot(record: Record, places: dict[int, Place], reading: Reading) -> Snapshot:
+    if len(record["containers"]) > _MOST_CONTAINERS:
+        raise ValueError("too many")
     containers: list[Container] = []
     for entry in record["containers"]:
         container = _read_container(entry, places, reading)
