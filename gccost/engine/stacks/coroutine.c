@@ -112,7 +112,7 @@ static Addr home_frames_below(Addr top)
    Addr highest = 0;
    if (!range_contains(stack.own_stack, top))
       return 0;
-   for (const Frame* frame = stack.top; frame->sp < top; frame--)
+   for (const Frame* frame = stack.top; frame->sp < top - STACK_TOP_MARGIN; frame--)
       if (range_contains(stack.own_stack, frame->sp))
          highest = frame->sp + INLINED_FRAME;
    return highest;

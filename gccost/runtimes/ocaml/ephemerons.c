@@ -55,12 +55,19 @@ static void notice_slice(Edge* edge, const Registers* registers)
       edge_add_hook(edge, &hook, NULL);
 }
 
+// A constant, or one that the block has loaded from the GOT. Otherwise 0.
+static Addr known_address(const IRSB* block, const IRExpr* atom)
+{
+   const IRExpr* value = ir_definition(block, atom);
+   if (value->tag == Iex_Load && value->Iex.Load.addr->tag == Iex_Const)
+      return guest_pointer_at(value->Iex.Load.addr->Iex.Const.con->Ico.U64);
+   return value->tag == Iex_Const ? value->Iex.Const.con->Ico.U64 : 0;
+}
+
 static void before_access(IRSB* block, Placement place, const Instruction* instruction,
                           const Access* access)
 {
-   const IRExpr* address = access->address;
-   if (address->tag != Iex_Const || address->Iex.Const.con->Ico.U64 != none ||
-       counters.role != ROLE_MARK)
+   if (counters.role != ROLE_MARK || known_address(block, access->address) != none)
       return;
    IRExpr* is_seen = ir_load(block, ir_pointer(&is_at_ephemerons));
    ir_call(block, ir_compare(block, Iop_CmpEQ64, is_seen, ir_word(0)), on_first_ephemeron,
