@@ -153,7 +153,7 @@ static void land(const Registers* registers, Addr target)
       edge->calls = calls;
 }
 
-void frames_begin(const Registers* registers)
+void frames_arrive(const Registers* registers)
 {
    land(registers, guest_instruction_pointer(registers));
 }

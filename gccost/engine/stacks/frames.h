@@ -27,8 +27,8 @@ void frames_return_elsewhere(const Registers* registers, Addr target);
 void frames_glue_jump(const Registers* registers, Spot* spot, Addr target);
 void frames_glue_call(const Registers* registers, Spot* spot, Addr target);
 
-// Gives an empty strand its first frame.
-void frames_begin(const Registers* registers);
+// Gives a frame to the function that a strand starts in, or is sent to by a signal handler.
+void frames_arrive(const Registers* registers);
 
 // A fiber returns into the function that started it, whose frame has gone if the fiber has since
 // been resumed from elsewhere. This gives it another.

@@ -17,6 +17,7 @@ typedef struct Strand {
    Segment* chain;             // while suspended
    Bool has_begun;
    Addr first_sp;
+   Addr stopped_at; // by a signal
    Range own_stack, signal_stack;
 } Strand;
 
@@ -85,6 +86,14 @@ static void pop_strand(ThreadId tid)
    stack.thread = VG_INVALID_THREADID;
 }
 
+static void arrive(ThreadId tid)
+{
+   threads_resume(tid);
+   Registers registers;
+   thread_registers(tid, &registers);
+   frames_arrive(&registers);
+}
+
 static void begin(ThreadId tid, Strand* strand)
 {
    Addr highest = VG_(thread_get_stack_max)(tid), alternate = VG_(thread_get_altstack_min)(tid);
@@ -93,11 +102,7 @@ static void begin(ThreadId tid, Strand* strand)
    strand->own_stack = (Range){highest + 1 - VG_(thread_get_stack_size)(tid), highest + 1};
    if (strand->interrupted)
       strand->signal_stack = (Range){alternate, alternate + VG_(thread_get_altstack_size)(tid)};
-   threads_resume(tid);
-
-   Registers registers;
-   thread_registers(tid, &registers);
-   frames_begin(&registers);
+   arrive(tid);
 }
 
 static void on_stop(ThreadId tid, ULong blocks_run)
@@ -171,13 +176,18 @@ static void on_signal(ThreadId tid, Int number, Bool on_signal_stack)
 {
    if (!strands[tid])
       push_strand(tid);
+   strands[tid]->stopped_at = VG_(get_IP)(tid);
    push_strand(tid);
 }
 
+// A handler may have its thread go on elsewhere, as OCaml 4's does to raise Stack_overflow.
 static void on_signal_return(ThreadId tid, Int number)
 {
-   if (strands[tid] && strands[tid]->interrupted)
-      pop_strand(tid);
+   if (!strands[tid] || !strands[tid]->interrupted)
+      return;
+   pop_strand(tid);
+   if (strands[tid]->has_begun && strands[tid]->stopped_at != VG_(get_IP)(tid))
+      arrive(tid);
 }
 
 // A handler that returns properly goes no further than to pop its return address.
