@@ -77,6 +77,15 @@ ALWAYS_INLINE void on_direct_jump(const Registers* registers, Edge* edge, Addr t
       on_jump_all(registers, edge->spot, target);
 }
 
+// Where a call pushes nothing, setcontext may jump back into its caller with the stack pointer of a
+// tail call.
+ALWAYS_INLINE Bool resumes_open_function(Spot* spot, Addr target)
+{
+   const Edge* edge = edge_recall(spot, target, counters.role);
+   return !(edge && edge->is_entry) && !function_starts_at(target) &&
+          functions_active_in[function_at(target).function->id] == stack.segment_id;
+}
+
 // A switch statement, a tail call, or a raise.
 ALWAYS_INLINE void on_indirect_jump(const Registers* registers, Spot* spot, Addr target,
                                     UInt n_ticks)
@@ -84,7 +93,7 @@ ALWAYS_INLINE void on_indirect_jump(const Registers* registers, Spot* spot, Addr
    Addr sp = guest_stack_pointer(registers);
    if (range_contains(spot->function_range, target) && sp <= stack.top->sp)
       return;
-   if (LIKELY(sp == stack.top->sp))
+   if (LIKELY(sp == stack.top->sp && (PUSHED_BY_CALL || !resumes_open_function(spot, target))))
       on_jump(registers, spot, target, n_ticks);
    else
       frames_jump_off(registers, spot, target);
