@@ -8,7 +8,7 @@
 
 typedef struct {
    double borrowed[N_DEBTS], cycles[N_DEBTS]; // as in Ledger
-   Bool is_listed;
+   Bool is_listed, is_borrower;
 } Account;
 
 static double sum_of(const double debts[N_DEBTS])
@@ -19,13 +19,14 @@ static double sum_of(const double debts[N_DEBTS])
 
 void ledger_init(Ledger* ledger)
 {
-   *ledger = (Ledger){NEW_ARRAY(Account), NEW_ARRAY(UInt)};
+   *ledger = (Ledger){NEW_ARRAY(Account), NEW_ARRAY(UInt), NEW_ARRAY(UInt)};
 }
 
 void ledger_release(Ledger* ledger)
 {
    VG_(deleteXA)(ledger->accounts);
    VG_(deleteXA)(ledger->debtors);
+   VG_(deleteXA)(ledger->borrowers);
 }
 
 static Account* open_account(Ledger* ledger, UInt site)
@@ -33,7 +34,9 @@ static Account* open_account(Ledger* ledger, UInt site)
    Account* account = ARRAY_SLOT(Account, ledger->accounts, site);
    if (!account->is_listed)
       VG_(addToXA)(ledger->debtors, &site);
-   account->is_listed = True;
+   if (!account->is_borrower)
+      VG_(addToXA)(ledger->borrowers, &site);
+   account->is_listed = account->is_borrower = True;
    return account;
 }
 
@@ -75,10 +78,12 @@ void ledger_close_slice(Ledger* ledger, double cycles_per_word)
       rates[outside] = 1;
    else
       rates[DEBT_PROMOTION] = rates[DEBT_DIRECT] = cycles_per_word;
-   FOR_EACH (const UInt, site, ledger->debtors) {
+   FOR_EACH (const UInt, site, ledger->borrowers) {
       Account* account = account_of(ledger, *site);
       convert(account->borrowed, account->cycles, rates);
+      account->is_borrower = False;
    }
+   array_clear(ledger->borrowers);
    convert(ledger->borrowed, ledger->cycles, rates);
 }
 
@@ -133,7 +138,7 @@ void ledger_pay_off(Ledger* ledger, ULong cycles)
       Account* account = account_of(ledger, *site);
       for (Debt debt = 0; debt < N_DEBTS; debt++)
          account->cycles[debt] *= left / owed;
-      if (sum_of(account->borrowed) > 0 || sum_of(account->cycles) > left * NEGLIGIBLE_SHARE)
+      if (account->is_borrower || sum_of(account->cycles) > left * NEGLIGIBLE_SHARE)
          *kept++ = *site;
       else
          *account = (Account){0};

@@ -15,6 +15,7 @@ typedef enum { DEBT_PROMOTION, DEBT_DIRECT, DEBT_PRESSURE, DEBT_DEPENDENCE, N_DE
 typedef struct {
    XArray* accounts;         // by site id
    XArray* debtors;          // UInt: the ids whose accounts are not empty
+   XArray* borrowers;        // UInt: those among them that have borrowed since the last slice
    double borrowed[N_DEBTS]; // since the last slice: words for the first two, and else cycles
    double cycles[N_DEBTS];
 } Ledger;

@@ -5,6 +5,8 @@
 
 enum { MOST_UNMERGED_PATHS = 4096 };
 
+#include "pub_tool_hashtable.h"
+
 // A node of the tree of calls. Numbers start from 1, and 0 is the root.
 typedef struct {
    VgHashNode node; // its key is the caller's number, and then the site's id

@@ -1,7 +1,9 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 #include "heap/paths.h"
 
+#include "base/arena.h"
 #include "base/observers.h"
+#include "base/pair_table.h"
 #include "engine/costs/counters.h"
 #include "heap/block_records.h"
 #include "heap/walker.h"
@@ -26,7 +28,7 @@ typedef struct {
 
 Long words_until_sample;
 
-static VgHashTable* paths;
+static PairTable paths;                   // by spot and context
 static XArray *by_site, *by_id;           // Path*
 static XArray *old_blocks, *young_blocks; // Sample; the first in the order of their records
 static XArray* weighed[3];                // Path*: those with each weight of live words
@@ -36,24 +38,15 @@ static struct {
    UWord n_contexts;
 } stretch; // of the run, since the period last changed
 
-static Word path_differs(const void* a, const void* b)
-{
-   const Path *x = a, *y = b;
-   return x->culprit.spot != y->culprit.spot || x->culprit.context != y->culprit.context;
-}
-
 Path* path_of(Culprit culprit)
 {
-   Path query;
-   query.node.key = (UWord)culprit.spot * 31 + (UWord)culprit.context;
-   query.culprit = culprit;
-   Path* path = VG_(HT_gen_lookup)(paths, &query, path_differs);
+   Path* path = (Path*)pair_table_find(&paths, culprit.spot, culprit.context);
    if (path)
       return path;
    Path** first = ARRAY_SLOT(Path*, by_site, spot_site(culprit.spot)->id);
-   path = VG_(perm_malloc)(sizeof(Path), sizeof(UWord));
-   *path = (Path){{NULL, query.node.key}, *first, culprit, 1 + (UInt)VG_(addToXA)(by_id, &path)};
-   VG_(HT_add_node)(paths, path);
+   path = arena_allocate(sizeof(Path), sizeof(UWord));
+   *path = (Path){*first, culprit, 1 + (UInt)VG_(addToXA)(by_id, &path)};
+   pair_table_add(&paths, (Pair){culprit.spot, culprit.context, (UWord)path});
    return *first = path;
 }
 
@@ -228,7 +221,6 @@ void paths_forget(void)
 
 void paths_init(void)
 {
-   paths = VG_(HT_construct)("gccost.paths");
    by_site = NEW_ARRAY(Path*);
    by_id = NEW_ARRAY(Path*);
    old_blocks = NEW_ARRAY(Sample);

@@ -8,8 +8,6 @@
 
 #include "heap/sites.h"
 
-#include "pub_tool_hashtable.h"
-
 typedef enum {
    WEIGHT_YOUNG,    // words allocated in the minor heap
    WEIGHT_PROMOTED, // of those
@@ -26,7 +24,6 @@ typedef enum {
 } Weight;
 
 typedef struct Path {
-   VgHashNode node;
    struct Path* next_in_site;
    Culprit culprit;
    UInt id;   // dense, from 1

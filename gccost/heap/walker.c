@@ -28,13 +28,16 @@ void walker_grow(void)
 // memory is on its way.
 static void scan_unscanned(void)
 {
-   enum { QUEUE = 16 };
+   enum { QUEUE = 32, USUAL_BLOCK = 40 };
    void (*scan)(Addr block) = walker.graph->scan;
    Addr queue[QUEUE];
    UWord first = 0, end = 0;
    for (;;) {
-      for (; end - first < QUEUE && walker.next_unscanned != walker.unscanned; end++)
-         __builtin_prefetch((const void*)(queue[end % QUEUE] = *--walker.next_unscanned));
+      for (; end - first < QUEUE && walker.next_unscanned != walker.unscanned; end++) {
+         Addr block = queue[end % QUEUE] = *--walker.next_unscanned;
+         __builtin_prefetch((const void*)block);
+         __builtin_prefetch((const void*)(block + USUAL_BLOCK));
+      }
       if (first == end)
          break;
       scan(queue[first++ % QUEUE]);

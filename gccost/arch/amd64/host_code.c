@@ -8,6 +8,7 @@
 #include "arch/amd64/assembler.h"
 #include "arch/amd64/returns.h"
 #include "arch/amd64/trampolines.h"
+#include "arch/registers.h"
 
 #include "libvex.h"
 #include "valgrind.h"
@@ -28,7 +29,7 @@ static Bool is_on;
 // Of the block that is being translated.
 static struct {
    const VexTranslateArgs* translation;
-   const IRSB* marked; // NULL if it has no snippet
+   IRJumpKind jump_kind;
    UInt n_snippets, n_placed, n_detours;
    Bool uses_vectors;
    Int profile_counter; // where the instruction is that --profile-flags adds
@@ -49,7 +50,6 @@ Bool host_code_turn_on(void)
 void host_code_add(IRSB* out, IRExpr* input, const Snippet* snippet)
 {
    tl_assert(block.n_snippets < MOST_MARKERS);
-   block.marked = out;
    addStmtToIRSB(out, IRStmt_Put(FIRST_MARKER + 8 * block.n_snippets,
                                  input ? input : IRExpr_Const(IRConst_U64(0))));
    VG_(memcpy)(&snippets[block.n_snippets++], snippet, offsetof(Snippet, steps[snippet->n_steps]));
@@ -61,6 +61,36 @@ static Bool has_vectors(const IRTypeEnv* temporaries)
       if (temporaries->types[i] > Ity_I128)
          return True;
    return False;
+}
+
+// VEX loads a float by zeroing the register and then writing its low half. The processor stalls
+// when the whole is next read, unless one write has made it.
+static void join_float_loads(IRSB* trees)
+{
+   Int zeroed = -1;
+   for (Int i = 0; i < trees->stmts_used; i++) {
+      IRStmt* statement = trees->stmts[i];
+      if (statement->tag == Ist_WrTmp ||
+          (statement->tag == Ist_Put && statement->Ist.Put.offset >= FIRST_MARKER))
+         continue;
+      const IRExpr* value = statement->tag == Ist_Put ? statement->Ist.Put.data : NULL;
+      Int offset = value ? statement->Ist.Put.offset : -1;
+      if (value && offset == zeroed && typeOfIRExpr(trees->tyenv, value) == Ity_I64)
+         trees->stmts[i] = IRStmt_Put(offset, IRExpr_Unop(Iop_64UtoV128, statement->Ist.Put.data));
+      Bool zeroes = value && value->tag == Iex_Const && value->Iex.Const.con->tag == Ico_V128 &&
+                    value->Iex.Const.con->Ico.V128 == 0;
+      zeroed = zeroes ? offset : offset == OFFSET_INSTRUCTION_POINTER ? zeroed : -1;
+   }
+}
+
+// Sees the block last, just before VEX chooses its instructions.
+static IRSB* finish_ir(IRSB* trees)
+{
+   block.jump_kind = trees->jumpkind;
+   block.uses_vectors = has_vectors(trees->tyenv);
+   if (block.uses_vectors)
+      join_float_loads(trees);
+   return trees;
 }
 
 static void begin_detour(Condition condition)
@@ -116,8 +146,6 @@ static void place_step(const Step* step, HostRegister input, Long input_offset)
 static void place_snippet(UInt index, HostRegister input, Long input_offset)
 {
    const Snippet* snippet = &snippets[index];
-   if (block.n_placed == 0)
-      block.uses_vectors = has_vectors(block.marked->tyenv);
    block.n_placed = index + 1;
    for (UInt i = 0; i < snippet->n_steps; i++)
       place_step(&snippet->steps[i], input, input_offset);
@@ -207,7 +235,7 @@ static void place_instruction(const UChar* bytes, UInt size)
                     three_bytes(rest + 7) == STORE_R11;
    Bool is_indirect = size == STORE_SIZE + CALL_SIZE && stored_register(bytes) != NO_BASE &&
                       three_bytes(bytes + size - 3) == JUMP_R11;
-   IRJumpKind kind = block.marked && !skip ? block.marked->jumpkind : Ijk_Boring;
+   IRJumpKind kind = skip ? Ijk_Boring : block.jump_kind;
    if (kind == Ijk_Call && (is_direct || is_indirect))
       returns_place_call(&block.usual, block.translation);
    if (kind == Ijk_Ret && is_indirect) {
@@ -262,6 +290,8 @@ VexTranslateResult __wrap_LibVEX_Translate(VexTranslateArgs* arguments)
 {
    block = (__typeof__(block)){arguments, .profile_counter = -1, .usual = {usual_path},
                                .rare = {rare_path}};
+   if (is_on)
+      arguments->finaltidy = finish_ir;
    VexTranslateResult result = __real_LibVEX_Translate(arguments);
    if (!is_on || result.status != VexTransOK)
       return result;

@@ -2,13 +2,13 @@
 #include "arch/amd64/trampolines.h"
 
 // Each helper has a trampoline of its own, so that the processor can predict its call.
-enum { MOST_HELPERS = 8 };
+enum { MOST_HELPERS = 10 };
 SnippetHelper* trampoline_helpers[MOST_HELPERS];
 extern const Addr trampolines[MOST_HELPERS];
 
 // VEX allocates XMM3 to XMM12. Helpers run no generated code, so one place will do to save them.
 __asm__(".pushsection .text\n"
-        ".irp n, 0, 1, 2, 3, 4, 5, 6, 7\n"
+        ".irp n, 0, 1, 2, 3, 4, 5, 6, 7, 8, 9\n"
         "   .p2align 6\n"
         "trampoline_\\n:\n"
         "   .irp saved, rsi, rdi, r8, r9, r10, r11, r11\n" // the last aligns the stack
@@ -40,7 +40,7 @@ __asm__(".pushsection .text\n"
         ".p2align 3\n"
         ".globl trampolines, trampoline_save_vectors, trampoline_restore_vectors\n"
         "trampolines:\n"
-        ".irp n, 0, 1, 2, 3, 4, 5, 6, 7\n"
+        ".irp n, 0, 1, 2, 3, 4, 5, 6, 7, 8, 9\n"
         "   .quad trampoline_\\n\n"
         ".endr\n"
         "trampoline_save_vectors: .quad save_vectors\n"

@@ -7,8 +7,6 @@
 
 #include "pub_tool_deduppoolalloc.h"
 
-enum { LARGEST_GROUP = 16 };
-
 // An access to a base plus `offset`. A group is an array of these, with one base.
 typedef struct {
    PackedAccess packed;
@@ -16,30 +14,54 @@ typedef struct {
    UInt is_last;
 } Member;
 
+// One for each access of a run. A group's are consecutive, and its first leads it.
 typedef struct {
    Access access;
    IRExpr* base;   // an atom
    UInt n_members; // 0 if an earlier access has this one in its group
    Int low, high;  // the group's bytes, from the base
-   Member members[LARGEST_GROUP];
 } Plan;
 
 static FirstLevel cache;
 static Way* hints[MOST_HINTS];
 static UInt widest;
-static XArray* plans; // Plan
+static XArray *plans, *members; // Plan and Member, in step
 static Word last_leader, n_emitted;
 static const Instruction* last_stamper;
 static DedupPoolAlloc* groups; // so that translating a block again takes no more
 
-static NOINLINE void on_access(Addr address, PackedAccess packed, Long now)
+ALWAYS_INLINE Event miss_of(PackedAccess packed)
+{
+   return EVENT_D1MR + access_is_write(packed);
+}
+
+static NOINLINE void on_any_access(Addr address, PackedAccess packed, Long now)
+{
+   hierarchy_simulate(&cache, &hierarchy_last_level, miss_of(packed), address, access_size(packed),
+                      access_instruction(packed), now);
+}
+
+ALWAYS_INLINE void on_usual_access(Addr address, PackedAccess packed, Long now, UInt n_ways)
 {
    __builtin_prefetch((const void*)address); // what misses here is likely to miss in the host
-   hierarchy_prefetch_set(address);
-   if (first_level_misses(&cache, address, access_size(packed), now))
-      hierarchy_count_miss(access_instruction(packed), EVENT_D1MR + access_is_write(packed),
-                           address, access_size(packed));
+   if (UNLIKELY(hierarchy_spans_usual_lines(address, access_size(packed))))
+      on_any_access(address, packed, now);
+   else
+      hierarchy_simulate_usual(&cache, n_ways, miss_of(packed), address, access_instruction(packed),
+                               now);
 }
+
+static void on_access_of_8_ways(Addr address, PackedAccess packed, Long now)
+{
+   on_usual_access(address, packed, now, 8);
+}
+
+static void on_access_of_12_ways(Addr address, PackedAccess packed, Long now)
+{
+   on_usual_access(address, packed, now, 12);
+}
+
+static SnippetHelper* on_access; // the best of those three
 
 static void on_group(Addr base, UWord first, Long now)
 {
@@ -71,20 +93,20 @@ static Bool join(Plan* leader, const Plan* plan)
    Long line_size = cache.shape.line_size;
    if (cache.set_mask == 0)
       return False; // a group's two lines must not evict each other
-   if (leader->access.guard || plan->access.guard || leader->n_members == LARGEST_GROUP ||
-       !eqIRAtom(leader->base, plan->base) || plan->low < leader->high - line_size ||
-       plan->high > leader->low + line_size)
+   if (leader->access.guard || plan->access.guard || !eqIRAtom(leader->base, plan->base) ||
+       plan->low < leader->high - line_size || plan->high > leader->low + line_size)
       return False;
    leader->low = VG_MIN(leader->low, plan->low);
    leader->high = VG_MAX(leader->high, plan->high);
-   leader->members[leader->n_members - 1].is_last = False;
-   leader->members[leader->n_members++] = plan->members[0];
+   leader->n_members++;
+   ((Member*)array_last(members))->is_last = False;
    return True;
 }
 
 void accesses_begin_run(void)
 {
    array_clear(plans);
+   array_clear(members);
    n_emitted = 0;
    last_stamper = NULL;
 }
@@ -102,14 +124,13 @@ void accesses_plan(const IRSB* block, Instruction* instruction, const Access* ac
       offset = 0;
    }
    UShort size = VG_MIN(access->size, widest);
-   Plan plan = {
-      *access, base,          1,
-      offset,  offset + size, {{access_pack(instruction, size, access->is_write), offset, True}}};
+   Plan plan = {*access, base, 1, offset, offset + size};
    if (VG_(sizeXA)(plans) > 0 && join(VG_(indexXA)(plans, last_leader), &plan))
       plan.n_members = 0;
    else
       last_leader = VG_(sizeXA)(plans);
    VG_(addToXA)(plans, &plan);
+   VG_(addToXA)(members, &(Member){access_pack(instruction, size, access->is_write), offset, True});
 }
 
 static void emit_line(IRSB* block, const Plan* plan, Long offset, UWord size, RareCall call)
@@ -132,10 +153,11 @@ static void emit_masked(IRSB* block, const Access* access, PackedAccess packed)
 
 void accesses_emit_next(IRSB* block)
 {
+   const Member* group = VG_(indexXA)(members, n_emitted);
    const Plan* plan = VG_(indexXA)(plans, n_emitted++);
    if (plan->n_members == 0)
       return;
-   PackedAccess first = plan->members[0].packed;
+   PackedAccess first = group->packed;
    if (access_instruction(first) != last_stamper)
       lookup_advance_clock(LOOKUP_DATA);
    last_stamper = access_instruction(first);
@@ -147,8 +169,7 @@ void accesses_emit_next(IRSB* block)
    } else {
       // A group touches the lines of its first and its last byte, and no other.
       RareCall call = {
-         on_group, 0,
-         (UWord)VG_(allocEltDedupPA)(groups, plan->n_members * sizeof(Member), plan->members)};
+         on_group, 0, (UWord)VG_(allocEltDedupPA)(groups, plan->n_members * sizeof(Member), group)};
       emit_line(block, plan, plan->low, 1, call);
       emit_line(block, plan, plan->high - 1, 1, call);
    }
@@ -157,8 +178,12 @@ void accesses_emit_next(IRSB* block)
 void accesses_init(CacheShape shape, UInt widest_access)
 {
    lookup_init_cache(&cache, shape, hints);
+   on_access = hierarchy_is_usual(&cache, 8)    ? on_access_of_8_ways
+               : hierarchy_is_usual(&cache, 12) ? on_access_of_12_ways
+                                                : on_any_access;
    widest = widest_access;
    plans = NEW_ARRAY(Plan);
+   members = NEW_ARRAY(Member);
    groups = VG_(newDedupPA)(1 << 16, sizeof(UWord), VG_(malloc), "gccost.groups", VG_(free));
 }
 

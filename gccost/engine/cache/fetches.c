@@ -10,16 +10,32 @@ static Way* hints[MOST_HINTS];
 
 static void on_absent_line(Addr address, PackedAccess packed, Long now)
 {
-   hierarchy_prefetch_set(address);
-   if (first_level_misses(&cache, address, access_size(packed), now))
-      hierarchy_count_miss(access_instruction(packed), EVENT_I1MR, address, access_size(packed));
+   hierarchy_simulate(&cache, &hierarchy_last_level, EVENT_I1MR, address, access_size(packed),
+                      access_instruction(packed), now);
+}
+
+static void on_absent_usual_line(Addr address, PackedAccess packed, Long now)
+{
+   hierarchy_simulate_usual(&cache, 8, EVENT_I1MR, address, access_instruction(packed), now);
 }
 
 // The instruction's first line has just been stamped, and must stay the older.
 static void on_absent_second_line(Addr address, PackedAccess packed, Long now)
 {
-   if (first_level_misses(&cache, address + access_size(packed) - 1, 1, now))
-      hierarchy_count_miss(access_instruction(packed), EVENT_I1MR, address, access_size(packed));
+   if (first_level_line_misses(&cache, first_level_line(&cache, address + access_size(packed) - 1),
+                               now))
+      stack_count_miss(access_instruction(packed), EVENT_I1MR,
+                       cache_misses(&hierarchy_last_level, address, access_size(packed)));
+}
+
+static SnippetHelper* helper_for(const Instruction* instruction, Addr line)
+{
+   if (line > instruction->address)
+      return on_absent_second_line;
+   return hierarchy_is_usual(&cache, 8) &&
+                !hierarchy_spans_usual_lines(instruction->address, instruction->size)
+             ? on_absent_usual_line
+             : on_absent_line;
 }
 
 static Addr last_line(const Instruction* instruction)
@@ -31,8 +47,7 @@ static void emit_line(IRSB* block, Instruction* instruction, Addr line)
 {
    lookup_advance_clock(LOOKUP_FETCH);
    lookup_line(&cache, (Sum){SLOT_ZERO, line}, 1,
-               (RareCall){line > instruction->address ? on_absent_second_line : on_absent_line,
-                          instruction->address,
+               (RareCall){helper_for(instruction, line), instruction->address,
                           access_pack(instruction, instruction->size, False)});
    snippet_emit(block, NULL);
 }

@@ -24,14 +24,6 @@ void first_level_init(FirstLevel* cache, CacheShape shape, Way* ways, Way** hint
    first_level_empty(cache);
 }
 
-Way* first_level_search(const FirstLevel* cache, Way* set, Addr line)
-{
-   for (Way* way = set; way != set + cache->shape.ways; way++)
-      if (way->line == line)
-         return way;
-   return NULL;
-}
-
 void first_level_empty(FirstLevel* cache)
 {
    for (UWord i = 0; i < lines_in(cache->shape); i++)

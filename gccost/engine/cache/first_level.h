@@ -42,41 +42,41 @@ ALWAYS_INLINE Way** first_level_hint(const FirstLevel* cache, Addr address)
    return &cache->hints[address >> cache->line_bits & cache->hint_mask];
 }
 
+// The least of keys that have the way's number below its time. Which that is cannot be predicted,
+// so there is no branch, and two comparisons go on at once.
 ALWAYS_INLINE Way* first_level_oldest(Way* set, UWord n_ways)
 {
-   UWord chosen = 0;
-   Long oldest = set->time;
-#pragma GCC unroll 12
-   for (UWord i = 1; i < n_ways; i++) {
-      Bool is_older = set[i].time < oldest;
-      chosen = is_older ? i : chosen;
-      oldest = is_older ? set[i].time : oldest;
+   Long scale = 1L << (64 - __builtin_clzl((n_ways - 1) | 1)), least[2] = {set->time * scale};
+   least[1] = set[n_ways - 1].time * scale + n_ways - 1;
+#pragma GCC unroll 6
+   for (UWord i = 1; i + 1 < n_ways; i += 2) {
+      least[0] = VG_MIN(least[0], set[i].time * scale + (Long)i);
+      least[1] = VG_MIN(least[1], set[i + 1].time * scale + (Long)i + 1);
    }
-   return &set[chosen];
+   return &set[VG_MIN(least[0], least[1]) & (scale - 1)];
 }
 
-// NULL if the line is not in the set.
-Way* first_level_search(const FirstLevel* cache, Way* set, Addr line);
-
-ALWAYS_INLINE Bool first_level_line_misses(FirstLevel* cache, Addr line, Long now)
+ALWAYS_INLINE Bool first_level_line_misses(const FirstLevel* cache, Addr line, Long now)
 {
-   Way **hint = first_level_hint(cache, line), *way = *hint;
+   Way** hint = first_level_hint(cache, line);
    UWord n_ways = cache->shape.ways;
    Way* set = &cache->ways[(line >> cache->line_bits & cache->set_mask) * n_ways];
    // Only a newer line takes a line's hint, and so outlasts it in the cache. Unless the hint leads
    // to such a line, or to this one, there is no need to search.
-   if (UNLIKELY(((way->line ^ line) >> cache->line_bits & cache->hint_mask) == 0) &&
-       (way->line == line || (way = first_level_search(cache, set, line)))) {
-      (*hint = way)->time = now;
-      return False;
+   if (UNLIKELY((((*hint)->line ^ line) >> cache->line_bits & cache->hint_mask) == 0)) {
+      for (Way* way = (*hint)->line == line ? *hint : set; way != set + n_ways; way++) {
+         if (way->line == line) {
+            (*hint = way)->time = now;
+            return False;
+         }
+      }
    }
-   *(*hint = n_ways == 8 ? first_level_oldest(set, 8) : first_level_oldest(set, n_ways)) =
-      (Way){line, now};
+   *(*hint = first_level_oldest(set, n_ways)) = (Way){line, now};
    return True;
 }
 
 // `size` is at most a line. `now` is not negative.
-ALWAYS_INLINE Bool first_level_misses(FirstLevel* cache, Addr address, UWord size, Long now)
+ALWAYS_INLINE Bool first_level_misses(const FirstLevel* cache, Addr address, UWord size, Long now)
 {
    Addr first = first_level_line(cache, address),
         last = first_level_line(cache, address + size - 1);

@@ -38,10 +38,10 @@ void hierarchy_init(const CacheShape wanted[N_CACHES])
       tl_assert(level == CACHE_LL || shape.size / shape.ways <= MAX_L1_WAY_SIZE);
       smallest_line = VG_MIN(smallest_line, shape.line_size);
    }
-   fetches_init(shapes[CACHE_I1]);
-   accesses_init(shapes[CACHE_D1], smallest_line);
    cache_init(&hierarchy_last_level, shapes[CACHE_LL],
               core_map_dense(cache_storage_size(shapes[CACHE_LL])));
+   fetches_init(shapes[CACHE_I1]);
+   accesses_init(shapes[CACHE_D1], smallest_line);
 }
 
 void hierarchy_empty(void)

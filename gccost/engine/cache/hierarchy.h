@@ -18,17 +18,38 @@ CacheShape hierarchy_shape(CacheLevel level);
 
 extern Cache hierarchy_last_level;
 
-// For the start of a first-level miss, since the set is seldom in the host's cache.
-ALWAYS_INLINE void hierarchy_prefetch_set(Addr address)
+// `miss` is the first level's event.
+ALWAYS_INLINE void hierarchy_simulate(const FirstLevel* first, const Cache* last, Event miss,
+                                      Addr address, UWord size, Instruction* instruction, Long now)
 {
-   __builtin_prefetch(cache_set(&hierarchy_last_level, address >> hierarchy_last_level.line_bits));
+   __builtin_prefetch(cache_set(last, address >> last->line_bits)); // seldom in the host's cache
+   if (first_level_misses(first, address, size, now))
+      stack_count_miss(instruction, miss, cache_misses(last, address, size));
 }
 
-// `miss` is the first level's event.
-ALWAYS_INLINE void hierarchy_count_miss(Instruction* instruction, Event miss, Addr address,
-                                        UWord size)
+enum { USUAL_LINE_BITS = 6, USUAL_LINE = 1 << USUAL_LINE_BITS };
+
+static inline Bool hierarchy_is_usual(const FirstLevel* first, UInt n_ways)
 {
-   stack_count_miss(instruction, miss, cache_misses(&hierarchy_last_level, address, size));
+   return first->shape.ways == n_ways && first->line_bits == USUAL_LINE_BITS &&
+          hierarchy_last_level.line_bits == USUAL_LINE_BITS;
+}
+
+ALWAYS_INLINE Bool hierarchy_spans_usual_lines(Addr address, UWord size)
+{
+   return address % USUAL_LINE + size > USUAL_LINE;
+}
+
+// The same in half as many instructions, for a constant `n_ways` with which the caches are usual,
+// and an access within one line.
+ALWAYS_INLINE void hierarchy_simulate_usual(const FirstLevel* cache, UInt n_ways, Event miss,
+                                            Addr address, Instruction* instruction, Long now)
+{
+   FirstLevel first = *cache;
+   Cache last = hierarchy_last_level;
+   first.shape = (CacheShape){first.shape.size, n_ways, USUAL_LINE};
+   first.line_bits = last.line_bits = USUAL_LINE_BITS;
+   hierarchy_simulate(&first, &last, miss, address, 1, instruction, now);
 }
 
 #endif

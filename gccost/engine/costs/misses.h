@@ -15,8 +15,11 @@ enum { MISS_FIELD_BITS = 21, MOST_PACKED_MISSES = (1 << MISS_FIELD_BITS) - 1 };
 // `miss` is the first level's event.
 ALWAYS_INLINE Misses misses_one(Event miss, Bool misses_last_level)
 {
-   ULong one = 1ULL << (miss - EVENT_I1MR) * MISS_FIELD_BITS;
-   return (Misses){one, one & -(ULong)misses_last_level};
+   enum { B = MISS_FIELD_BITS };
+   static const Misses ones[][2] = {{{1}, {1, 1}},
+                                    {{1UL << B}, {1UL << B, 1UL << B}},
+                                    {{1UL << 2 * B}, {1UL << 2 * B, 1UL << 2 * B}}};
+   return ones[miss - EVENT_I1MR][misses_last_level];
 }
 
 ALWAYS_INLINE Bool misses_are_none(Misses misses)

@@ -1,10 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 #include "engine/stacks/backtrace.h"
 
-#include "engine/translate/ir.h"
-
-IRExpr* backtrace_emit_user_spot(IRSB* block)
+void backtrace_load_user_spot(Slot slot)
 {
-   IRExpr* top = ir_load(block, ir_pointer(&stack.top));
-   return ir_load(block, ir_offset(block, top, offsetof(Frame, user_spot)));
+   snippet_step(STEP_LOAD, slot, sum_of_pointer(&stack.top));
+   snippet_step(STEP_LOAD, slot, (Sum){slot, offsetof(Frame, user_spot)});
 }

@@ -7,8 +7,7 @@
 #define GCCOST_BACKTRACE_H
 
 #include "engine/stacks/stack.h"
-
-#include "libvex_ir.h"
+#include "engine/translate/snippet.h"
 
 typedef struct {
    UInt depth;        // 0 stands for whatever called the segment's first function
@@ -74,7 +73,7 @@ ALWAYS_INLINE FrameView frame_innermost(void)
    for (FrameView frame = frame_at(segment, segment_depth(segment)); frame.depth > 0;              \
         frame = frame_at(segment, frame.depth - 1))
 
-// For generated code: stack_user_spot().
-IRExpr* backtrace_emit_user_spot(IRSB* block);
+// Adds the steps for stack_user_spot() to the snippet that is being made.
+void backtrace_load_user_spot(Slot slot);
 
 #endif

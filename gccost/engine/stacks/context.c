@@ -1,32 +1,24 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 #include "engine/stacks/context.h"
 
+#include "base/arena.h"
+#include "base/pair_table.h"
 #include "engine/costs/partition.h"
 #include "engine/stacks/backtrace.h"
-
-#include "pub_tool_hashtable.h"
 
 // How far a recursion is searched from its innermost frame, and how many files are taken from it.
 enum { SEARCHED_FRAMES = 32, KEPT_FILES = 3 };
 
-static VgHashTable* contexts;
-
-static Word context_differs(const void* a, const void* b)
-{
-   const Context *x = a, *y = b;
-   return x->caller != y->caller || x->edge != y->edge || x->is_reentry != y->is_reentry;
-}
+static PairTable contexts; // by the edge's address, plus 1 for a re-entry, and the caller
 
 const Context* context_with_call(const Context* caller, Edge* edge, Bool is_reentry)
 {
-   if (!contexts)
-      contexts = VG_(HT_construct)("gccost.contexts");
-   Context query = {NULL, (UWord)caller * 31 + (UWord)edge, caller, edge, is_reentry};
-   Context* context = VG_(HT_gen_lookup)(contexts, &query, context_differs);
+   const void* call = (const UChar*)edge + is_reentry;
+   Context* context = (Context*)pair_table_find(&contexts, call, caller);
    if (!context) {
-      context = VG_(perm_malloc)(sizeof(Context), sizeof(UWord));
-      *context = query;
-      VG_(HT_add_node)(contexts, context);
+      context = arena_allocate(sizeof(Context), sizeof(UWord));
+      *context = (Context){caller, edge, is_reentry};
+      pair_table_add(&contexts, (Pair){call, caller, (UWord)context});
    }
    return context;
 }
@@ -38,7 +30,7 @@ static const Context* intern(const Context* caller, const Frame* frame)
 
 UWord context_count(void)
 {
-   return contexts ? VG_(HT_count_nodes)(contexts) : 0;
+   return contexts.count;
 }
 
 static Bool is_worth_showing(const Frame* frame)

@@ -13,8 +13,6 @@
 #include "engine/stacks/edge.h"
 
 typedef struct Context {
-   struct Context* next_in_table;
-   UWord key;
    const struct Context* caller; // NULL at the root
    Edge* edge;
    Bool is_reentry;

@@ -19,6 +19,31 @@ static Bool read_file(void* handle, void* buffer, SizeT size, ULong offset)
    return core_read_at(*(Int*)handle, buffer, size, offset);
 }
 
+// Where the name is in the index, or the empty place where it would go.
+static const Symbol** place_of_name(const Binary* binary, const HChar* name)
+{
+   UInt hash = 0;
+   for (const HChar* c = name; *c; c++)
+      hash = 31 * hash + *c;
+   for (UWord i = (UWord)(hash * 0x9e3779b1U) * binary->n_name_places >> 32;; i++) {
+      const Symbol** place = &binary->by_name[i < binary->n_name_places ? i : (i = 0)];
+      if (!*place || text_equals((*place)->name, name))
+         return place;
+   }
+}
+
+// Of several symbols with one name, the first is found.
+static void index_names(Binary* binary)
+{
+   VG_(free)(binary->by_name);
+   binary->n_name_places = 1 + 3 * VG_(sizeXA)(binary->image.symbols);
+   binary->by_name = VG_(calloc)("gccost.names", binary->n_name_places, sizeof(Symbol*));
+   FOR_EACH (const Symbol, symbol, binary->image.symbols) {
+      const Symbol** place = place_of_name(binary, symbol->name);
+      *place = *place ? *place : symbol;
+   }
+}
+
 static Binary* new_binary(const HChar* path, Int fd, const struct vg_stat* status)
 {
    Binary* binary = NEW(Binary);
@@ -27,6 +52,7 @@ static Binary* new_binary(const HChar* path, Int fd, const struct vg_stat* statu
    binary->file_size = status->size;
    binary->file_time = status->mtime * 1000000000 + status->mtime_nsec;
    elf_read(&binary->image, &(ElfInput){read_file, &fd, status->size});
+   index_names(binary);
    return binary;
 }
 
@@ -168,6 +194,7 @@ Bool binary_read_debug_symbols(Binary* binary)
       debug.symbols = stripped.symbols;
       debug.names = stripped.names;
       debug.thread_locals = stripped.thread_locals;
+      index_names(binary);
    }
    elf_release(&debug);
    return has_more;
@@ -202,10 +229,7 @@ void binary_retire_variable(Binary* binary, const Symbol* variable)
 
 const Symbol* binary_find_symbol(const Binary* binary, const HChar* name)
 {
-   FOR_EACH (const Symbol, symbol, binary->image.symbols)
-      if (text_equals(symbol->name, name))
-         return symbol;
-   return NULL;
+   return *place_of_name(binary, name);
 }
 
 Addr binary_address_of(const Binary* binary, const HChar* name)

@@ -10,6 +10,8 @@ typedef struct Binary {
    const HChar* path; // NULL for code that is in no file
    UInt id;           // dense, from 1
    ElfImage image;
+   const Symbol** by_name; // a hash table of its symbols
+   UWord n_name_places;
    Addr bias; // loaded address less linked address, when last loaded
    ULong file_size, file_time;
    Bool has_inner_labels;       // private labels start no function; load observers may set it

@@ -155,6 +155,7 @@ static Function* new_function(Binary* binary, Range linked)
    functions_active_in = array_begin(activity);
    function->binary = binary;
    function->linked = linked;
+   function->aliases = binary_symbols_from(binary, linked.start);
    function->is_library = True;
    function->position = (Position){UNKNOWN_FILE, 0};
    return function;

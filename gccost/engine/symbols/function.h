@@ -30,8 +30,9 @@ typedef struct Function {
    UInt id; // dense, from 0
    Binary* binary;
    Range linked;
-   const Symbol* symbol; // the best of its aliases, or NULL
-   const HChar* name;    // not yet readable or unique (naming.h); NULL if nothing names it
+   const Symbol* symbol;  // the best of its aliases, or NULL
+   const Symbol* aliases; // the first symbol that is not before it
+   const HChar* name;     // not yet readable or unique (naming.h); NULL if nothing names it
    Position position;
    const HChar* definition; // its name with those of the functions around it, if an observer knows
 
@@ -83,7 +84,7 @@ Function* function_with_id(UInt id);
 const Symbol* function_symbol_at(const Binary* binary, Addr linked);
 
 #define FOR_EACH_ALIAS(alias, function)                                                            \
-   for (const Symbol* alias = binary_symbols_from((function)->binary, (function)->linked.start);   \
+   for (const Symbol* alias = (function)->aliases;                                                 \
         alias != binary_symbols_end((function)->binary) &&                                         \
         alias->address == (function)->linked.start;                                                \
         alias++)

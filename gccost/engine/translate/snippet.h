@@ -4,7 +4,7 @@
 // As IR, a test that rarely calls a helper is slow even when it does not: VEX sets up the
 // arguments, spills every register that the helper might use, and jumps over the call. A snippet
 // is written once, and becomes machine code where arch/host_code.h can make it, and IR elsewhere.
-// VEX does not see what a snippet does, so IR must not read or write the same memory.
+// VEX does not see what a snippet does, so IR must not use memory that a snippet writes.
 #ifndef GCCOST_SNIPPET_H
 #define GCCOST_SNIPPET_H
 

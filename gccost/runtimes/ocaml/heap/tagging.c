@@ -34,12 +34,13 @@ static void on_sample(Addr address, Spot* spot, UWord words)
    VG_(addToXA)(running_domain->samples, &(YoungSample){address, first, weight, work_now()});
 }
 
-static IRExpr* emit_tag(IRSB* block, IRExpr* spot)
+// An allocation's spot, or NULL in library code, and above that its words.
+enum { WORDS_SHIFT = 48 };
+
+static void on_sampled_allocation(Addr young_ptr, UWord allocation, Long clock)
 {
-   if (switches.is_instrumenting && !switches.may_toggle)
-      return spot;
-   IRExpr* uncounted = ir_offset(block, spot, TAG_UNCOUNTED);
-   return ir_compute(block, Iop_Add64, uncounted, ir_load(block, ir_pointer(&counters.counting)));
+   Spot* spot = (Spot*)(allocation & ((1UL << WORDS_SHIFT) - 1));
+   on_sample(young_ptr, spot ? spot : stack_user_spot(), allocation >> WORDS_SHIFT);
 }
 
 static void before_instruction(IRSB* block, Placement place, const Instruction* instruction)
@@ -48,26 +49,34 @@ static void before_instruction(IRSB* block, Placement place, const Instruction* 
    if (ocaml_origin(place.function) != ORIGIN_OCAML ||
        ocaml_allocation_at(instruction->address, instruction->size, &descriptor) != DESCRIBED)
       return;
-   IRExpr* spot = place.function->is_library
-                     ? backtrace_emit_user_spot(block)
-                     : ir_pointer(ocaml_allocation_spot(place, instruction->address, &descriptor));
-   IRExpr* young_ptr = ir_register(block, OFFSET_YOUNG_PTR);
-   IRExpr* half = ir_compute(block, Iop_Shr64, young_ptr, IRExpr_Const(IRConst_U8(1)));
-   IRExpr* offset =
-      ir_compute(block, Iop_And64, half, ir_load(block, ir_pointer(&running_tags.mask)));
-   IRExpr* slots = ir_load(block, ir_pointer(&running_tags.slots));
-   ir_store(block, ir_compute(block, Iop_Add64, slots, offset), emit_tag(block, spot));
+   Spot* spot = place.function->is_library
+                   ? NULL
+                   : ocaml_allocation_spot(place, instruction->address, &descriptor);
+   snippet_step(STEP_SET, SLOT_A, (Sum){SLOT_INPUT});
+   snippet_bits(SLOT_A, SLOT_A, 1, -1);
+   snippet_step(STEP_AND, SLOT_A, sum_of_pointer(&running_tags.mask));
+   snippet_step(STEP_ADD, SLOT_A, sum_of_pointer(&running_tags.slots));
+   if (spot)
+      snippet_step(STEP_SET, SLOT_B, sum_of_pointer(spot));
+   else
+      backtrace_load_user_spot(SLOT_B);
+   if (!switches.is_instrumenting || switches.may_toggle) {
+      snippet_step(STEP_SET, SLOT_B, (Sum){SLOT_B, TAG_UNCOUNTED});
+      snippet_step(STEP_ADD, SLOT_B, sum_of_pointer(&counters.counting)); // -1 takes that off
+   }
+   snippet_step(STEP_STORE, SLOT_B, (Sum){SLOT_A});
 
    UWord words = 0;
    for (UInt i = 0; i < descriptor.n_blocks; i++)
       words += descriptor.block_sizes[i] + 2;
-   IRExpr* left = ir_offset(block, ir_load(block, ir_pointer(&words_until_sample)), -words);
-   ir_store(block, ir_pointer(&words_until_sample), left);
-   ir_call(block, ir_compare(block, Iop_CmpLT64S, left, ir_word(0)), on_sample,
-           mkIRExprVec_3(young_ptr, spot, ir_word(words)));
+   snippet_increase(sum_of_pointer(&words_until_sample), -(Long)words);
+   snippet_leave(STEP_IF_BELOW, SLOT_ZERO, sum_of_pointer(&words_until_sample), 0,
+                 (RareCall){on_sampled_allocation, 0, (UWord)spot | words << WORDS_SHIFT});
+   snippet_emit(block, ir_register(block, OFFSET_YOUNG_PTR));
 }
 
-// C code allocates by lowering the young pointer in the domain state.
+// C code allocates by lowering the young pointer in the domain state. `spot` is NULL in library
+// code.
 static void on_young_ptr_store(const Addr* young_ptr, Addr value, Spot* spot)
 {
    Addr state = (Addr)young_ptr - STATE_YOUNG_PTR;
@@ -79,6 +88,7 @@ static void on_young_ptr_store(const Addr* young_ptr, Addr value, Spot* spot)
    }
    if (value >= *young_ptr)
       return;
+   spot = spot ? spot : stack_user_spot();
    *tags_slot(running_tags, value) =
       (UWord)spot + TAG_BY_C + (counters.counting ? 0 : TAG_UNCOUNTED);
    UWord words = (*young_ptr - value + sizeof(UWord) - 1) / sizeof(UWord);
@@ -105,8 +115,7 @@ static void before_access(IRSB* block, Placement place, const Instruction* instr
        !is_at_young_ptr_offset(block, access->address))
       return;
    IRExpr* young_ptr = ir_offset(block, ocaml_emit_state(block), STATE_YOUNG_PTR);
-   IRExpr* spot = function->is_library ? backtrace_emit_user_spot(block)
-                                       : ir_pointer(code_whole_spot(function));
+   IRExpr* spot = ir_pointer(function->is_library ? NULL : code_whole_spot(function));
    ir_call(block, ir_compare(block, Iop_CmpEQ64, access->address, young_ptr), on_young_ptr_store,
            mkIRExprVec_3(access->address, access->stored, spot));
 }

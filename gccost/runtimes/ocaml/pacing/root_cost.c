@@ -1,12 +1,11 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 #include "runtimes/ocaml/pacing/root_cost.h"
 
+#include "base/pair_table.h"
 #include "engine/stacks/backtrace.h"
 #include "heap/roots.h"
 #include "runtimes/heap_events.h"
 #include "runtimes/ocaml/sites.h"
-
-#include "pub_tool_hashtable.h"
 
 // The most instructions that scanning one root or frame can account for. A new generational root
 // costs more, since the next minor collection moves it from the young skip list to the old.
@@ -19,39 +18,24 @@ typedef struct {
    ULong plain, generational, new_generational;
 } Registrar;
 
-typedef struct {
-   VgHashNode node;
-   Culprit culprit;
-   UInt index;
-} Entry;
-
 static XArray* registrars; // Registrar
-static VgHashTable* entries;
-
-static Word entry_differs(const void* a, const void* b)
-{
-   const Culprit *x = &((const Entry*)a)->culprit, *y = &((const Entry*)b)->culprit;
-   return x->spot != y->spot || x->context != y->context;
-}
+static PairTable numbers;  // an index there plus 1, by spot and context
 
 // Every collection visits every registrar, so beyond some number a line's paths are not told apart.
 static UInt registrar_now(void)
 {
    enum { MOST_PATHS = 256 };
-   Entry query = {.culprit = ocaml_culprit_now()};
-   query.node.key = (UWord)query.culprit.spot * 31 + (UWord)query.culprit.context;
-   Entry* entry = VG_(HT_gen_lookup)(entries, &query, entry_differs);
-   if (!entry && VG_(sizeXA)(registrars) >= MOST_PATHS) {
-      query = (Entry){{NULL, (UWord)query.culprit.spot * 31}, {query.culprit.spot, NULL}};
-      entry = VG_(HT_gen_lookup)(entries, &query, entry_differs);
+   Culprit culprit = ocaml_culprit_now();
+   UWord number = pair_table_find(&numbers, culprit.spot, culprit.context);
+   if (!number && VG_(sizeXA)(registrars) >= MOST_PATHS) {
+      culprit.context = NULL;
+      number = pair_table_find(&numbers, culprit.spot, NULL);
    }
-   if (!entry) {
-      entry = NEW(Entry);
-      *entry = query;
-      entry->index = (UInt)VG_(addToXA)(registrars, &(Registrar){query.culprit});
-      VG_(HT_add_node)(entries, entry);
+   if (!number) {
+      number = 1 + VG_(addToXA)(registrars, &(Registrar){culprit});
+      pair_table_add(&numbers, (Pair){culprit.spot, culprit.context, number});
    }
-   return entry->index;
+   return (UInt)number - 1;
 }
 
 static void on_removal(Root* root)
@@ -133,7 +117,6 @@ Work ocaml_charge_stack(Work* scan)
 void ocaml_root_cost_init(void)
 {
    registrars = NEW_ARRAY(Registrar);
-   entries = VG_(HT_construct)("gccost.registrars");
    roots_observe_added(on_registration);
    roots_observe_removed(on_removal);
 }
