@@ -14,7 +14,8 @@ AM_LDFLAGS = -static -no-pie -nodefaultlibs -nostartfiles -u _start \
 ## The core's calls of these go through gccost/base/core.c, limits.c and speedups.c.
 WRAPPED = -Wl,--wrap=vgPlain_split_up_argv -Wl,--wrap=vgPlain_am_get_advisory \
   -Wl,--wrap=vgPlain_gdbserver_report_signal -Wl,--wrap=vgPlain_getenv -Wl,--wrap=vgPlain_unlink \
-  -Wl,--wrap=vgPlain_am_mmap_anon_float_valgrind -Wl,--wrap=sanityCheckIRSB
+  -Wl,--wrap=vgPlain_am_mmap_anon_float_valgrind -Wl,--wrap=sanityCheckIRSB \
+  -Wl,--wrap=cprop_BB -Wl,--wrap=do_deadcode_BB
 if !ARM64
 ## And these through gccost/arch/amd64/host_code.c.
 WRAPPED += -Wl,--wrap=emit_AMD64Instr -Wl,--wrap=LibVEX_Translate

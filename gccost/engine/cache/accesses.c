@@ -37,18 +37,18 @@ ALWAYS_INLINE Event miss_of(PackedAccess packed)
 
 static NOINLINE void on_any_access(Addr address, PackedAccess packed, Long now)
 {
-   hierarchy_simulate(&cache, &hierarchy_last_level, miss_of(packed), address, access_size(packed),
-                      access_instruction(packed), now);
+   hierarchy_simulate(hierarchy_levels(&cache, ANY_WAYS), miss_of(packed), address,
+                      access_size(packed), access_instruction(packed), now);
 }
 
 ALWAYS_INLINE void on_usual_access(Addr address, PackedAccess packed, Long now, UInt n_ways)
 {
    __builtin_prefetch((const void*)address); // what misses here is likely to miss in the host
-   if (UNLIKELY(hierarchy_spans_usual_lines(address, access_size(packed))))
+   if (UNLIKELY(address % USUAL_LINE + access_size(packed) > USUAL_LINE))
       on_any_access(address, packed, now);
    else
-      hierarchy_simulate_usual(&cache, n_ways, miss_of(packed), address, access_instruction(packed),
-                               now);
+      hierarchy_simulate(hierarchy_levels(&cache, n_ways), miss_of(packed), address, 1,
+                         access_instruction(packed), now);
 }
 
 static void on_access_of_8_ways(Addr address, PackedAccess packed, Long now)

@@ -8,39 +8,53 @@
 static FirstLevel cache;
 static Way* hints[MOST_HINTS];
 
-static void on_absent_line(Addr address, PackedAccess packed, Long now)
+enum { USUAL_WAYS = 8 };
+
+static void on_any_line(Addr address, PackedAccess packed, Long now)
 {
-   hierarchy_simulate(&cache, &hierarchy_last_level, EVENT_I1MR, address, access_size(packed),
+   hierarchy_simulate(hierarchy_levels(&cache, ANY_WAYS), EVENT_I1MR, address, access_size(packed),
                       access_instruction(packed), now);
 }
 
-static void on_absent_usual_line(Addr address, PackedAccess packed, Long now)
+static void on_usual_line(Addr address, PackedAccess packed, Long now)
 {
-   hierarchy_simulate_usual(&cache, 8, EVENT_I1MR, address, access_instruction(packed), now);
+   hierarchy_simulate(hierarchy_levels(&cache, USUAL_WAYS), EVENT_I1MR, address, 1,
+                      access_instruction(packed), now);
 }
 
 // The instruction's first line has just been stamped, and must stay the older.
-static void on_absent_second_line(Addr address, PackedAccess packed, Long now)
+ALWAYS_INLINE void on_second_line(Addr address, PackedAccess packed, Long now, UInt n_ways)
 {
-   if (first_level_line_misses(&cache, first_level_line(&cache, address + access_size(packed) - 1),
-                               now))
+   Levels levels = hierarchy_levels(&cache, n_ways);
+   Addr line = first_level_line(&levels.first, address + access_size(packed) - 1);
+   __builtin_prefetch(cache_set(&levels.last, address >> levels.last.line_bits));
+   __builtin_prefetch(cache_set(&levels.last, line >> levels.last.line_bits));
+   if (first_level_line_misses(&levels.first, line, now))
       stack_count_miss(access_instruction(packed), EVENT_I1MR,
-                       cache_misses(&hierarchy_last_level, address, access_size(packed)));
+                       cache_misses(&levels.last, address, access_size(packed)));
 }
 
-static SnippetHelper* helper_for(const Instruction* instruction, Addr line)
+static void on_any_second_line(Addr address, PackedAccess packed, Long now)
 {
-   if (line > instruction->address)
-      return on_absent_second_line;
-   return hierarchy_is_usual(&cache, 8) &&
-                !hierarchy_spans_usual_lines(instruction->address, instruction->size)
-             ? on_absent_usual_line
-             : on_absent_line;
+   on_second_line(address, packed, now, ANY_WAYS);
+}
+
+static void on_usual_second_line(Addr address, PackedAccess packed, Long now)
+{
+   on_second_line(address, packed, now, USUAL_WAYS);
 }
 
 static Addr last_line(const Instruction* instruction)
 {
    return first_level_line(&cache, instruction->address + instruction->size - 1);
+}
+
+static SnippetHelper* helper_for(const Instruction* instruction, Addr line)
+{
+   Bool is_usual = hierarchy_is_usual(&cache, USUAL_WAYS);
+   if (line > instruction->address)
+      return is_usual ? on_usual_second_line : on_any_second_line;
+   return is_usual && line == last_line(instruction) ? on_usual_line : on_any_line;
 }
 
 static void emit_line(IRSB* block, Instruction* instruction, Addr line)

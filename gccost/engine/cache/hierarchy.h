@@ -18,16 +18,13 @@ CacheShape hierarchy_shape(CacheLevel level);
 
 extern Cache hierarchy_last_level;
 
-// `miss` is the first level's event.
-ALWAYS_INLINE void hierarchy_simulate(const FirstLevel* first, const Cache* last, Event miss,
-                                      Addr address, UWord size, Instruction* instruction, Long now)
-{
-   __builtin_prefetch(cache_set(last, address >> last->line_bits)); // seldom in the host's cache
-   if (first_level_misses(first, address, size, now))
-      stack_count_miss(instruction, miss, cache_misses(last, address, size));
-}
+// A first level, with the last beneath it.
+typedef struct {
+   FirstLevel first;
+   Cache last;
+} Levels;
 
-enum { USUAL_LINE_BITS = 6, USUAL_LINE = 1 << USUAL_LINE_BITS };
+enum { USUAL_LINE_BITS = 6, USUAL_LINE = 1 << USUAL_LINE_BITS, ANY_WAYS = 0 };
 
 static inline Bool hierarchy_is_usual(const FirstLevel* first, UInt n_ways)
 {
@@ -35,21 +32,26 @@ static inline Bool hierarchy_is_usual(const FirstLevel* first, UInt n_ways)
           hierarchy_last_level.line_bits == USUAL_LINE_BITS;
 }
 
-ALWAYS_INLINE Bool hierarchy_spans_usual_lines(Addr address, UWord size)
+// A miss takes half as many instructions if the compiler knows the shapes. So `n_ways` is a
+// constant: ANY_WAYS, or one with which the caches are usual.
+ALWAYS_INLINE Levels hierarchy_levels(const FirstLevel* first, UInt n_ways)
 {
-   return address % USUAL_LINE + size > USUAL_LINE;
+   Levels levels = {*first, hierarchy_last_level};
+   if (n_ways != ANY_WAYS) {
+      levels.first.shape = (CacheShape){first->shape.size, n_ways, USUAL_LINE};
+      levels.first.line_bits = levels.last.line_bits = USUAL_LINE_BITS;
+   }
+   return levels;
 }
 
-// The same in half as many instructions, for a constant `n_ways` with which the caches are usual,
-// and an access within one line.
-ALWAYS_INLINE void hierarchy_simulate_usual(const FirstLevel* cache, UInt n_ways, Event miss,
-                                            Addr address, Instruction* instruction, Long now)
+// `miss` is the first level's event.
+ALWAYS_INLINE void hierarchy_simulate(Levels levels, Event miss, Addr address, UWord size,
+                                      Instruction* instruction, Long now)
 {
-   FirstLevel first = *cache;
-   Cache last = hierarchy_last_level;
-   first.shape = (CacheShape){first.shape.size, n_ways, USUAL_LINE};
-   first.line_bits = last.line_bits = USUAL_LINE_BITS;
-   hierarchy_simulate(&first, &last, miss, address, 1, instruction, now);
+   // The set is seldom in the host's cache.
+   __builtin_prefetch(cache_set(&levels.last, address >> levels.last.line_bits));
+   if (first_level_misses(&levels.first, address, size, now))
+      stack_count_miss(instruction, miss, cache_misses(&levels.last, address, size));
 }
 
 #endif

@@ -5,11 +5,12 @@
 
 #include "engine/stacks/fiber.h"
 #include "engine/stacks/frames.h"
+#include "engine/translate/ir.h"
 
 static void on_call_all(const Registers* registers, Spot* spot, Addr target);
 static void on_jump_all(const Registers* registers, Spot* spot, Addr target);
 
-// Calls within a stack go downward. Whether another is on a different stack is left to frames.c.
+// Unless it is, a call is on another stack, or frames were left without a return.
 ALWAYS_INLINE Bool is_below_top(Addr sp)
 {
    return sp + PUSHED_BY_CALL <= stack.top->sp;
@@ -25,11 +26,23 @@ ALWAYS_INLINE void on_call(const Registers* registers, Spot* spot, Addr target, 
       frames_call(registers, spot, target);
 }
 
+// As when OCaml 5 calls C, on the thread's own stack.
+static NOINLINE void call_upward(const Registers* registers, Edge* edge, Addr target)
+{
+   Addr sp = guest_stack_pointer(registers);
+   if (LIKELY(can_push_quickly(edge) && !frames_are_stale(sp)))
+      push_quickly(edge, sp, 0, N_TICKS);
+   else
+      frames_call(registers, edge->spot, target);
+}
+
 ALWAYS_INLINE void on_direct_call(const Registers* registers, Edge* edge, Addr target, UInt n_ticks)
 {
    Addr sp = guest_stack_pointer(registers);
-   if (UNLIKELY(edge->ready_role != counters.role || !is_below_top(sp)))
+   if (UNLIKELY(edge->ready_role != counters.role))
       on_call_all(registers, edge->spot, target);
+   else if (UNLIKELY(!is_below_top(sp)))
+      call_upward(registers, edge, target);
    else if (LIKELY(can_push_quickly(edge)))
       push_quickly(edge, sp, 0, n_ticks);
    else
@@ -97,6 +110,27 @@ ALWAYS_INLINE void on_indirect_jump(const Registers* registers, Spot* spot, Addr
       on_jump(registers, spot, target, n_ticks);
    else
       frames_jump_off(registers, spot, target);
+}
+
+Bool transfer_is_likely_switch(Placement place)
+{
+   enum { LARGE = 4096 };
+   const Function* function = place.function;
+   return function->glue == GLUE_NONE && !function->jumps && !function->switches_stack &&
+          place.range.end - place.range.start >= LARGE;
+}
+
+// The opposite of on_indirect_jump's first test.
+IRExpr* transfer_emit_leaves(IRSB* block, Placement place, IRExpr* target)
+{
+   IRExpr* top = ir_load(block, ir_pointer(&stack.top));
+   IRExpr* is_raise =
+      ir_compare(block, Iop_CmpLT64U, ir_load(block, ir_offset(block, top, offsetof(Frame, sp))),
+                 ir_register(block, OFFSET_STACK_POINTER));
+   IRExpr* size =
+      ir_assign(block, Ity_I64,
+                IRExpr_ITE(is_raise, ir_word(0), ir_word(place.range.end - place.range.start)));
+   return ir_compare(block, Iop_CmpLE64U, size, ir_offset(block, target, -place.range.start));
 }
 
 ALWAYS_INLINE Edge* recall_onward_edge(Addr target)

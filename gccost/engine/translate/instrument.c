@@ -4,6 +4,7 @@
 #include "engine/translate/instrument.h"
 
 #include "arch/pruning.h"
+#include "base/speedups.h"
 #include "engine/cache/accesses.h"
 #include "engine/cache/fetches.h"
 #include "engine/cache/lookup.h"
@@ -246,6 +247,8 @@ static void emit_transfer(const Translation* translation, IRJumpKind kind, IRExp
       helper = helpers->jump;
    } else {
       helper = enters_resolver(translation) ? transfer_to_resolver : helpers->indirect_jump;
+      if (!guard && transfer_is_likely_switch(translation->place))
+         guard = transfer_emit_leaves(translation->out, translation->place, target);
    }
 
    Spot* spot = kind == Ijk_Ret && !function->switches_stack
@@ -327,6 +330,7 @@ IRSB* instrument_block(VgCallbackClosure* closure, IRSB* in, const VexGuestLayou
                        IRType host_word)
 {
    prune_block(in);
+   const IRSB* original = in;
    in = rewrite_block(in);
    Translation translation = {.in = in, .out = deepCopyIRSBExceptStmts(in)};
    snippets_begin_block();
@@ -364,5 +368,7 @@ IRSB* instrument_block(VgCallbackClosure* closure, IRSB* in, const VexGuestLayou
       turns_emit_end(translation.out, translation.place, translation.instruction->address,
                      in->jumpkind);
    }
+   Bool has_little_ir = translation.out->tyenv->types_used <= in->tyenv->types_used + 2;
+   speedups_note_tidy_block(in == original && has_little_ir ? translation.out : NULL);
    return translation.out;
 }

@@ -18,7 +18,7 @@
 
 WalkSettings ocaml_walk;
 
-static GuestWindow window;
+static GuestWindow windows[256]; // by megabyte, since a walk hops between mappings
 static Addr root_lists[3], global_data;
 static XArray* waiting_ephemerons; // Addr: headers. Some of the keys of each have not been reached
 static UInt ephemeron_rounds;
@@ -199,7 +199,8 @@ static NOINLINE void scan_special(const UWord* fields, UWord size, UInt tag)
 
 static void scan(Addr header_address)
 {
-   if (!guest_window_covers(&window, header_address, sizeof(UWord)))
+   GuestWindow* window = &windows[(header_address >> 20) % COUNT_OF(windows)];
+   if (!guest_window_covers(window, header_address, sizeof(UWord)))
       return;
    UWord header = *(const UWord*)header_address, size = header_words(header);
    const UWord* fields = (const UWord*)header_address + 1;
@@ -210,7 +211,7 @@ static void scan(Addr header_address)
       reach((Addr)(fields - size)); // one of several closures in a block; `size` is its offset
       return;
    }
-   if (size == 0 || !guest_window_covers(&window, (Addr)fields, size * sizeof(UWord)))
+   if (size == 0 || !guest_window_covers(window, (Addr)fields, size * sizeof(UWord)))
       return;
    if (LIKELY(tag < CONTINUATION_TAG && size <= MAX_YOUNG_WORDS))
       visit_fields(fields, fields + size);
@@ -255,7 +256,7 @@ const HChar* ocaml_why_no_roots(void)
 // Globals come first, since they make the best names for what several roots hold.
 static Bool visit_roots(void)
 {
-   window = (GuestWindow){0};
+   VG_(memset)(windows, 0, sizeof windows);
    array_clear(waiting_ephemerons);
    ephemeron_rounds = 0;
    why_no_roots = NULL;
