@@ -30,8 +30,8 @@ def test_inclusive_misses_outgrow_their_packed_fields(build, cc, tmp_path):
     caches = ["--I1=32768,8,64", "--D1=32768,8,64", "--LL=65536,16,64"]
     result = profile(build, tmp_path, [cc("full_registers.c", "-O2"), "400"], caches)
     for event in "D1mr", "DLmr":
-        assert result.inclusive("outer", event) == pytest.approx(3 * 400 * 4096, rel=0.001)
-        assert result.inclusive("outer", event) > 2 * 2**21
+        # A sweep misses on each of its lines, and on a few of the stack and of constants.
+        assert 2 * 2**21 < 1200 * 4096 <= result.inclusive("outer", event) <= 1200 * (4096 + 8)
         assert result.inclusive("sweep", event) == result.functions["sweep"]["self"][event]
 
 
