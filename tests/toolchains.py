@@ -172,6 +172,6 @@ def conda_program(package, name):
     return folder / "bin" / name if is_installed else None
 
 
-DEBIAN_PYTHON = "/usr/bin/python3"
+DEBIAN_PYTHON = str(system_file("/usr/bin/python3"))
 BUILDS = [Build(folder) for folder in _folders("GCCOST_BUILDS", str(ROOT / "build/system"))]
 OCAMLS = [OCaml(None), *map(OCaml, _folders("GCCOST_OCAMLS"))]

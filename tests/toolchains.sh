@@ -121,11 +121,12 @@ arm64_system() {
     ;;
   *) say "the arm64 systems are stable and unstable"; exit 2 ;;
   esac
+  debian_toolchain qemu unstable amd64 qemu-user # Debian 12's cannot map signals
   mkdir -p "$folder/wrappers"
   sed "s|@ROOT@|$folder|" "${BASH_SOURCE[0]%/*}/emulate.in" |
     install /dev/stdin "$folder/wrappers/emulate.$$"
   mv "$folder/wrappers/emulate.$$" "$folder/wrappers/emulate"
-  for name in ocaml{c,opt} {,aarch64-linux-gnu-}{gcc,g++} nm objcopy objdump strip valgrind; do
+  for name in ocaml{c,opt} {,aarch64-linux-gnu-}{gcc,g++} clang nm objcopy objdump strip valgrind; do
     ln -sf emulate "$folder/wrappers/$name"
   done
   ln -sf ../../wrappers/emulate "$folder/usr/bin/valgrind"

@@ -11,7 +11,7 @@ from itertools import product
 from pathlib import Path
 
 import pytest
-from toolchains import ARCH, BUILDS, OCAMLS, Build, output_of, runnable
+from toolchains import BUILDS, OCAMLS, Build, output_of, runnable
 
 CACHES = ["--I1=32768,8,64", "--D1=32768,8,64", "--LL=1048576,16,64"]
 NO_CACHES = ["--cache-sim=no"]
@@ -39,10 +39,7 @@ each_ocaml_5 = _setups(lambda ocaml: ocaml.is_5)
 each_ocaml_4 = _setups(lambda ocaml: not ocaml.is_5)
 each_old_ocaml = _setups(lambda ocaml: not ocaml.is_fully_supported)
 each_ocaml_ever = _setups(lambda ocaml: True)
-
-
-def only_on(arch, reason):
-    return pytest.mark.skipif(arch != ARCH, reason=f"only on {arch}: {reason}")
+only_on = pytest.mark.only_on
 
 
 def execute(command, folder, environment=None, **options):

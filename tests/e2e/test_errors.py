@@ -23,9 +23,9 @@ def test_each_rule_when_broken_and_when_kept(build, ocaml, tmp_path, mode):
     found = bad.findings("error")
     for name in "copies_from_stale", "has_stale_copied":
         assert found.pop(("stale-value", name)) >= 3  # once for each of memcpy's reads
+    assert found.pop(("unlocked-access", "reads_unlocked")) >= 3  # and of strlen's
     assert found == {
         **{("stale-value", name): 3 for name in STALE.split()},
-        ("unlocked-access", "reads_unlocked"): 3,
         ("unlocked-access", "calls_runtime_unlocked"): 3,
         ("unlocked-access", "system_call_unlocked"): 3,
         ("root-leak", "loses_a_root"): 3,

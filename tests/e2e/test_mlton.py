@@ -6,11 +6,13 @@ import re
 
 import pytest
 from comparisons import assert_behaves_natively, callgrind_share, gc_share, notes_of
-from harness import NO_CACHES, callgrind_annotate, each_build, profile
-from toolchains import BUILDS, compile_mlton, output_of
+from harness import NO_CACHES, callgrind_annotate, each_build, only_on, profile
+from toolchains import BUILDS, MLTON_CODEGENS, compile_mlton, output_of
 
 MAIN = BUILDS[0]
-each_codegen = pytest.mark.parametrize("codegen", ["native", "c"])
+each_codegen = pytest.mark.parametrize("codegen", MLTON_CODEGENS)
+DEFAULT_CODEGEN = MLTON_CODEGENS[0]
+only_on_amd64 = only_on("amd64", "MLton has native code, and its stubs are audited")
 
 
 @pytest.fixture(scope="module")
@@ -65,7 +67,9 @@ def test_the_share_is_callgrinds(codegen, mlton, tmp_path):
 
 
 def test_stack_growth_is_what_mlton_says_it_copies(mlton, tmp_path):
-    result = profile(MAIN, tmp_path, [mlton("trees", "native"), "@MLton", "gc-messages", "--", "1"])
+    result = profile(
+        MAIN, tmp_path, [mlton("trees", DEFAULT_CODEGEN), "@MLton", "gc-messages", "--", "1"]
+    )
     copied = re.findall(r"Growing stack.*using ([\d,]+) bytes", result.done.stderr)
     n_bytes = sum(int(size.replace(",", "")) for size in copied)
     assert n_bytes / 64 < result.json["phases"]["stack"]["Dw"] < n_bytes + 100 * len(copied)
@@ -76,6 +80,7 @@ def test_the_trampoline_is_a_part_of_its_own(mlton, tmp_path):
     assert result.role("trampoline") == result.functions["MLton_main"]["self"]["Ir"] > 0
 
 
+@only_on_amd64
 def test_native_functions_have_names_and_calls(mlton, tmp_path):
     result = profile(MAIN, tmp_path, [mlton("trees", "native"), "10"], NO_CACHES)
     nodes = (2**17 - 1) + 10 * (2**12 - 1)
@@ -87,6 +92,7 @@ def test_native_functions_have_names_and_calls(mlton, tmp_path):
     assert "trampoline" not in result.json["parts"]
 
 
+@only_on_amd64
 def test_the_graph_survives_rsp_as_a_scratch_register(mlton, tmp_path):
     command = [mlton("rsp", "native")]
     result = profile(MAIN, tmp_path, command, NO_CACHES)
@@ -94,6 +100,7 @@ def test_the_graph_survives_rsp_as_a_scratch_register(mlton, tmp_path):
     assert_behaves_natively(result, command, tmp_path)
 
 
+@only_on_amd64
 def test_the_graph_follows_raises_deep_recursion_and_threads(mlton, tmp_path):
     command = [mlton("control", "native", "control.c"), "300000"]
     result = profile(MAIN, tmp_path, command, NO_CACHES)
@@ -106,6 +113,7 @@ def test_the_graph_follows_raises_deep_recursion_and_threads(mlton, tmp_path):
 
 @each_build
 @each_codegen
+@only_on_amd64
 def test_blocks_are_freed_by_finalizers_or_leak(build, codegen, mlton, tmp_path):
     result = profile(build, tmp_path, [mlton("ffi", codegen)], NO_CACHES)
     calls = {stub["function"]: stub["calls"] for stub in result.json["stubs"]}
@@ -118,6 +126,7 @@ def test_blocks_are_freed_by_finalizers_or_leak(build, codegen, mlton, tmp_path)
 
 
 @each_codegen
+@only_on_amd64
 def test_only_what_nothing_reaches_has_leaked(codegen, mlton, tmp_path):
     result = profile(MAIN, tmp_path, [mlton("fates", codegen, "fates.c")], NO_CACHES)
     assert fates(result) == {
@@ -134,6 +143,7 @@ def test_only_what_nothing_reaches_has_leaked(codegen, mlton, tmp_path):
 
 
 @each_codegen
+@only_on_amd64
 def test_an_exit_from_c_makes_no_false_leak(codegen, mlton, tmp_path):
     result = profile(MAIN, tmp_path, [mlton("fates", codegen, "fates.c"), "quit"], NO_CACHES)
     leaky = {name for name, (*_, leaked) in fates(result).items() if leaked}
@@ -141,6 +151,7 @@ def test_an_exit_from_c_makes_no_false_leak(codegen, mlton, tmp_path):
     assert fates(result)["make_kept"] == [7, 7, 0, 0]
 
 
+@only_on_amd64
 def test_a_double_free(mlton, tmp_path):
     result = profile(MAIN, tmp_path, [mlton("fates", "native", "fates.c"), "twice"], NO_CACHES)
     assert result.findings()["double-free", "release"] == 1
@@ -157,7 +168,7 @@ def test_a_callback_is_the_program_again(codegen, mlton, tmp_path):
 
 
 def test_a_stripped_program_is_named_and_not_measured(mlton, tmp_path):
-    output_of(["strip", mlton("trees", "native"), "-o", tmp_path / "stripped"])
+    output_of(["strip", mlton("trees", DEFAULT_CODEGEN), "-o", tmp_path / "stripped"])
     result = profile(MAIN, tmp_path, ["./stripped", "1"], NO_CACHES)
     assert result.json["runtime"]["name"] == "mlton"
     assert result.json["gc"] is result.json["stubs"] is None

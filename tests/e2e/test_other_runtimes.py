@@ -7,7 +7,15 @@ import re
 import pytest
 from comparisons import assert_behaves_natively, callgrind_share, gc_share, notes_of
 from harness import NO_CACHES, each_build, profile
-from toolchains import BUILDS, DEBIAN_PYTHON, OCAMLS, PROGRAMS, compile_haskell, output_of
+from toolchains import (
+    BUILDS,
+    DEBIAN_PYTHON,
+    OCAMLS,
+    PROGRAMS,
+    compile_haskell,
+    output_of,
+    system_file,
+)
 
 MAIN = BUILDS[0]
 STATIC_LIBGC = "-l:libgc.a"
@@ -199,7 +207,12 @@ def test_luas_collections_are_counted_by_kind(tmp_path):
 
 def test_a_stripped_lua_names_its_debug_package(tmp_path):
     output_of(
-        ["objcopy", "--remove-section=.note.gnu.build-id", "/usr/bin/lua5.4", tmp_path / "lua"]
+        [
+            "objcopy",
+            "--remove-section=.note.gnu.build-id",
+            system_file("/usr/bin/lua5.4"),
+            tmp_path / "lua",
+        ]
     )
     result = profile(MAIN, tmp_path, ["./lua", "-e", "collectgarbage()"], NO_CACHES)
     assert result.json["gc"] is None

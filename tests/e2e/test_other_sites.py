@@ -9,7 +9,7 @@ from collections import Counter
 from pathlib import Path
 
 import pytest
-from harness import NO_CACHES, profile
+from harness import NO_CACHES, only_on, profile
 from toolchains import (
     BUILDS,
     DEBIAN_PYTHON,
@@ -19,6 +19,8 @@ from toolchains import (
     conda_program,
     output_of,
 )
+
+pytestmark = only_on("amd64", "the heaps of these runtimes are read")
 
 MAIN = BUILDS[0]
 SCRIPT = PROGRAMS / "cpython/sites.py"

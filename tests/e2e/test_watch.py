@@ -318,6 +318,8 @@ def test_the_id_of_gccost_run_stands_for_its_program(start, compiled, tmp_path):
     try:
         line = first_line(start, run.pid, lambda line: line["runtime"])
         assert (line["source"], [line["pid"]]) == ("tool", descendants(run.pid))
+        totals = execute([*WATCH, "--count=1", "--interval=0.1", run.pid], tmp_path).stdout
+        assert f"PID {line['pid']} {compiled(OCAML_4, 'server')}" in " ".join(totals.split())
     finally:
         for pid in descendants(run.pid):
             os.kill(pid, signal.SIGKILL)

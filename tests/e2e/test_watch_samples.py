@@ -17,7 +17,7 @@ from toolchains import EMULATED, ROOT, output_of
 
 N_SAMPLES = 3000
 # qemu then takes a signal at any instruction, and signs return addresses as newer processors do.
-EMULATOR = ["emulate", "-singlestep", "-cpu", "max,pauth-impdef=on"] if EMULATED else []
+EMULATOR = ["emulate", "-one-insn-per-tb", "-cpu", "max,pauth-impdef=on"] if EMULATED else []
 
 
 def address_space(maps):

@@ -53,7 +53,7 @@ def _display(
     process = source.process
     if options.json:
         return JsonLines(out, process.pid, source.name, with_totals=bool(command))
-    subject = f"PID {process.pid}    {shlex.join(command or process.command())}"
+    subject = f"PID {process.pid}    {shlex.join(command or process.program())}"
     # Redrawing would wipe out what the program writes to the same terminal.
     is_shared = command and not options.output
     if out.isatty() and not is_shared and os.environ.get("TERM") not in ("dumb", "unknown"):

@@ -7,6 +7,7 @@ import re
 import select
 import time
 from contextlib import closing, suppress
+from itertools import dropwhile
 from pathlib import Path
 from typing import NamedTuple
 
@@ -101,6 +102,13 @@ class Process:
 
     def command(self) -> list[str]:
         return self._read("cmdline").rstrip("\0").split("\0")
+
+    def program(self) -> list[str]:
+        """Its command, without Valgrind and the options of that."""
+        words = self.command()
+        if self.valgrind_tool():
+            return list(dropwhile(lambda word: word.startswith("-"), words[1:]))
+        return words
 
     def children(self) -> list[int]:
         """Those of its first thread."""
