@@ -7,6 +7,7 @@
 #include "ffi/errors.h"
 #include "ffi/held_blocks.h"
 #include "ffi/kernel_held.h"
+#include "ffi/leftovers.h"
 #include "ffi/mappings.h"
 #include "ffi/objects.h"
 #include "ffi/rules.h"
@@ -101,6 +102,7 @@ static void on_entry(const Edge* edge, const Registers* registers, const void* d
       signature->style == MAPS_BLOCK && !(guest_argument(registers, 3) & VKI_MAP_ANONYMOUS);
 }
 
+// 0 if the call failed. mmap then returns -1, which like a vast size fits in no Block.
 static Addr result_of(const Request* request, const Registers* registers)
 {
    Addr start = registers ? guest_result(registers) : 0;
@@ -118,6 +120,11 @@ static Bool is_for_dynamic_linker(const Edge* edge)
    return caller->is_library && text_starts_with(binary_base_name(caller->binary), "ld-linux");
 }
 
+static Bool is_for_runtime(const Edge* edge)
+{
+   return stub_control && stub_control->is_own_allocation(edge);
+}
+
 static void on_return(const Edge* edge, const Registers* registers, const void* data)
 {
    Request* request = &requests[thread_running()];
@@ -128,7 +135,7 @@ static void on_return(const Edge* edge, const Registers* registers, const void* 
    if (start)
       use_after_free_forget((Range){start, start + request->size});
    if (request->signature->style == MAPS_BLOCK) {
-      if (start && !(stub_control && stub_control->is_own_allocation(edge)))
+      if (start && !is_for_runtime(edge))
          mappings_add((Range){start, start + request->size}, request->first_argument,
                       request->maps_file);
       return;
@@ -148,11 +155,11 @@ static void on_return(const Edge* edge, const Registers* registers, const void* 
          object_block_resized(block, old_size);
       if (!start && request->size == 0)
          release(block);
-   } else if (start && !(stub_control && stub_control->is_own_allocation(edge))) {
+   } else if (start && !is_for_runtime(edge)) {
       block = block_add(start, request->size, False);
       if (is_for_dynamic_linker(edge))
          block->call = 0;
-      block->leftover = leftover_in(start);
+      block->first_leftover = leftover_in(start);
       block->second_leftover = leftover_in(start + sizeof(Addr));
    }
    if (start && request->signature->style == RETURNS_BLOCK)
@@ -201,7 +208,8 @@ static void on_edge(Edge* edge, const Registers* registers)
       held_blocks_watch_call(edge);
 }
 
-// Those that only report on the heap, or trim it, have no hooks.
+// Those that only report on the heap or trim it, such as mallinfo and malloc_trim, have no hooks
+// and are known by their names.
 Bool allocator_is_running(void)
 {
    if (requests[thread_running()].depth > 0)

@@ -13,14 +13,14 @@ typedef struct Block {
    struct Block* next_in_table;
    Addr start;
    SizeT size : 47;
-   Bool is_primary : 1;             // a carrier points to it, rather than to a block that holds it
-   Bool is_mapped : 1;              // mappings.c keeps it
-   Bool is_file : 1;                // mapped from one, so only pages in memory are safe to read
-   Bool is_freed : 1;               // kept only to catch a second free
-   UChar reach : 2;                 // a Reach, as last found (reach.h); LIVE if it is newer
-   UShort leftover : LEFTOVER_BITS; // part of the first word, as the allocator left it
+   Bool is_primary : 1; // a carrier points to it, rather than to a block that holds it
+   Bool is_mapped : 1;  // mappings.c keeps it
+   Bool is_file : 1;    // mapped from one, so only pages in memory are safe to read
+   Bool is_freed : 1;   // kept only to catch a second free
+   UChar reach : 2;     // a Reach, as last found (reach.h); LIVE if it is newer
+   UShort first_leftover : LEFTOVER_BITS; // see leftovers.h
    UInt call;               // the number of the stub's call that made it, or of the last before it
-   UInt visit : VISIT_BITS; // for objects.c
+   UInt visit : VISIT_BITS; // the last search for nested blocks that met it (objects.c)
    UInt second_leftover : LEFTOVER_BITS;
    union {
       struct Object* owner;            // NULL until it crosses

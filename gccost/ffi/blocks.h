@@ -9,7 +9,7 @@
 
 void blocks_init(void);
 
-// Replaces whatever was at the address, which must have no owner.
+// No other block may start there, not even a freed one.
 Block* block_add(Addr start, SizeT size, Bool is_file);
 
 // A file has been mapped into it, so it no longer counts as C memory.
@@ -41,18 +41,13 @@ Block* block_take_alias(Addr pointer);
 void block_take_out(Block* block);
 void block_put_back(Block* block, Addr start, SizeT size);
 
-// Among the last few blocks that the call made: one that contains `address`, or any without an
-// owner.
+// Both look only at the last few blocks that the call made: for one that contains `address`, and
+// for any that is *loose*, which is to have no owner.
 Block* block_made_in_call_at(StubCall call, Addr address);
 Bool blocks_are_loose_in_call(StubCall call);
 
-// How many all calls have made so far.
+// How many blocks have been made during stubs' calls, so far.
 ULong blocks_made(void);
-
-static inline UShort leftover_in(Addr start)
-{
-   return guest_pointer_at(start) / 16 % (1 << LEFTOVER_BITS);
-}
 
 static inline Bool block_was_made_in(const Block* block, StubCall call)
 {

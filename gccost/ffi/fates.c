@@ -15,6 +15,7 @@ static Word n_blocks;
 // An unreachable block belongs to the leaked object that leads to it.
 static void adopt_lost_blocks(void)
 {
+   enum { MOST_WORDS_READ = 1 << 16 }; // of one block
    XArray* unscanned = NEW_ARRAY(Block*);
    for (Word i = 0; i < n_blocks; i++)
       if (blocks[i]->owner && blocks[i]->reach == UNREACHED)
@@ -23,7 +24,7 @@ static void adopt_lost_blocks(void)
       const Block* block = *(Block**)VG_(indexXA)(unscanned, next);
       SizeT size =
          block->is_file || !guest_is_readable(block->start, block->size) ? 0 : block->size;
-      for (SizeT i = 0; i < VG_MIN(size / sizeof(Addr), 1 << 16); i++) {
+      for (SizeT i = 0; i < VG_MIN(size / sizeof(Addr), MOST_WORDS_READ); i++) {
          Block* inner = block_at(((const Addr*)block->start)[i]);
          if (inner && !inner->owner && inner->reach == UNREACHED) {
             object_adopt(block->owner, inner);

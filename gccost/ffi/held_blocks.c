@@ -6,7 +6,8 @@
 
 #include "pub_tool_hashtable.h"
 
-// Of the open calls. Most are soon freed or cross, which is found out only when it is needed.
+// A block that a call which is still open has held. Most are soon freed or cross, so they are
+// checked only as the call ends, or when there is no room for more.
 typedef struct {
    Addr start;
    UInt call;
@@ -32,6 +33,7 @@ static Bool is_loose(Addr start, UInt call)
    return block && !block->owner && !block->is_mapped && block->call == call;
 }
 
+// If most are still loose, the later half is not judged.
 static void drop_settled(void)
 {
    UInt n_left = 0;
@@ -64,6 +66,8 @@ void held_blocks_note_allocation(const Edge* edge, Addr start)
       hold(start, edge);
 }
 
+// A library hands out a block as its result, or by storing it in the stub's frame, as in
+// `asprintf(&text, ...)`.
 static void after_library(const Edge* edge, const Registers* registers, const void* data)
 {
    static ULong blocks_seen;

@@ -38,6 +38,7 @@ static UInt number_at(Addr address)
    return (UInt)number;
 }
 
+// The table has compared the keys already.
 static Word differs(const void* a, const void* b)
 {
    const Held *x = a, *y = b;

@@ -21,8 +21,14 @@ typedef struct Object {
    Bool is_being_finalised : 1;
    Bool is_kept_for_finaliser : 1; // only a value with a finaliser in managed code leads to it
    Bool is_in_cycle : 1;           // its own root keeps it alive
-   UChar fate : 3;                 // for fates.c
+   UChar fate : 3;                 // a Fate, as last decided (fates.h)
 } Object;
+
+// Whether the block is the data of a Bigarray that the runtime will free.
+static inline Bool block_is_array(const Block* block)
+{
+   return block->is_primary && block->owner->release == FREED_BY_RUNTIME;
+}
 
 void objects_init(void);
 void objects_forget(void);
@@ -38,7 +44,7 @@ void objects_end_finaliser(void);
 // A pointer that nothing wraps has been found in a managed value.
 void object_is_naked(Object* owner);
 
-// Forgets any block that is gone, and that `free` is not expected to see again.
+// Forgets a block that is gone. Unlike one that was freed, it is not kept to catch a second free.
 void object_drop_block(Block* block);
 
 // Gives the owner of a primary block those that later calls have hung on it.

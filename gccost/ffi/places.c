@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 #include "ffi/places.h"
 
+#include "base/pair_table.h"
 #include "engine/stacks/backtrace.h"
 #include "heap/sites.h"
 #include "runtimes/stub_calls.h"
@@ -165,18 +166,16 @@ const Place* place_in_returned(const Edge* returned, const Spot* spot)
 
 const Place* place_of_call(const Edge* edge)
 {
-   static VgHashTable* by_edge;
-   if (!by_edge)
-      by_edge = VG_(HT_construct)("gccost.calls_places");
-   Place* place = VG_(HT_lookup)(by_edge, (UWord)edge);
+   static PairTable by_edge;
+   Place* place = (Place*)pair_table_find(&by_edge, edge, NULL);
    if (place)
       return place;
    const Spot* spot = edge->spot;
    Addr addresses[] = {edge->target, spot->address + spot->size - 1};
    place = NEW(Place);
-   *place = (Place){.key = (UWord)edge, .function = spot->function, .position = spot->position};
+   *place = (Place){.function = spot->function, .position = spot->position};
    place->calls = place->own_calls =
       VG_(make_ExeContext_from_StackTrace)(addresses, spot->address ? 2 : 1);
-   VG_(HT_add_node)(by_edge, place);
+   pair_table_add(&by_edge, (Pair){edge, NULL, (UWord)place});
    return place;
 }

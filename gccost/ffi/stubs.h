@@ -14,14 +14,14 @@ typedef struct {
 
 typedef struct {
    const Function* function;
-   const Site* caller; // the user's line that leads to most of its calls
-   ULong callers_calls;
+   const Site* caller;  // the user's line that leads to most of its calls
+   ULong callers_calls; // that line's
    ULong calls, objects, fates[N_FATES];
    ULong objects_at_zeroing, freed_at_zeroing;
    ULong carried_objects; // made before the last zeroing; set by stubs_narrow_to_interval
    ULong owned_bytes;     // the sum of each object's largest size
    ULong declared_bytes;  // by its objects
-   Bool declares_other;   // than bytes, for any object, which makes declared_bytes meaningless
+   Bool declares_other;   // some object declared no size, which makes declared_bytes meaningless
 
    // Every custom block that declares anything, whether or not it owns memory.
    ULong declarations, all_declared_bytes;

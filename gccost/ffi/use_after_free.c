@@ -10,12 +10,14 @@
 enum { WATCHED_BYTES = 1 << 14 }; // at the start of each block
 enum { MOST_POINTERS = 8, MOST_SEARCHES = 8 };
 
-// Distant pages share their marks in stub_watch, as those of two threads' arenas may. This has the
-// one that the marks of freed blocks belong to, or 0. It also spares a large allocation from
-// looking at them all.
+// stub_watch is indexed by an address's low bits, so distant pages share their marks, as those of
+// two threads' arenas may. Each entry here is the page that such marks of freed blocks belong to,
+// or 0. A large allocation then has only the marked pages to clear.
 enum { N_PAGES = N_GRANULES / (SMALLEST_PAGE / GRANULE) };
 static Addr marked_pages[N_PAGES];
 
+// A block whose owner the running stub has not registered, although it has called something that
+// may collect.
 typedef struct {
    Range watched;
    UInt call;
