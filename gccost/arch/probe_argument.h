@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 // Where a SystemTap probe has an argument. Its note lists them as an assembler's operands, each
-// after its size in bytes, which is negative if it is signed: "-4@%edi 8@16(%rsp) -4@$2".
+// after its size in bytes, which is negative if it is signed: "-4@%edi 8@16(%rsp) -4@$2" on
+// amd64, and "-4@x0 8@[sp, 16] -4@2" on arm64.
 #ifndef GCCOST_ARCH_PROBE_ARGUMENT_H
 #define GCCOST_ARCH_PROBE_ARGUMENT_H
 

@@ -11,12 +11,9 @@ enum { ELF_MACHINE = 62 };
 // Whether VEX takes some jumps for calls.
 enum { HAS_FALSE_CALLS = False };
 
-// I1, D1 and LL where Valgrind cannot tell the host's, as Callgrind has them: size, ways and line.
-#define USUAL_CACHES                                                                               \
-   {65536, 2, 64}, {65536, 2, 64},                                                                 \
-   {                                                                                               \
-      262144, 8, 64                                                                                \
-   }
+// The caches where Valgrind cannot tell the host's, as Callgrind has them: size, ways and line.
+#define USUAL_L1 65536, 2, 64
+#define USUAL_LL 262144, 8, 64
 
 // Older forms of system calls that wait, which not every architecture has.
 #define OLDER_WAITING_CALLS __NR_poll, __NR_select, __NR_epoll_wait, __NR_pause

@@ -10,11 +10,8 @@ enum { ELF_MACHINE = 183 };
 
 enum { HAS_FALSE_CALLS = True };
 
-#define USUAL_CACHES                                                                               \
-   {16384, 4, 64}, {16384, 4, 64},                                                                 \
-   {                                                                                               \
-      262144, 8, 64                                                                                \
-   }
+#define USUAL_L1 16384, 4, 64
+#define USUAL_LL 262144, 8, 64
 
 #define OLDER_WAITING_CALLS
 

@@ -15,7 +15,7 @@ static CacheShape shapes[N_CACHES];
 static CacheShape host_shape(CacheLevel level)
 {
    static const VexCacheKind kinds[N_CACHES] = {INSN_CACHE, DATA_CACHE, UNIFIED_CACHE};
-   static const CacheShape usual[N_CACHES] = {USUAL_CACHES};
+   static const CacheShape usual[N_CACHES] = {{USUAL_L1}, {USUAL_L1}, {USUAL_LL}};
    VexArchInfo host;
    VG_(machine_get_VexArchInfo)(NULL, &host);
    const VexCacheInfo* info = &host.hwcache_info;
