@@ -38,6 +38,7 @@
 #include "runtimes/ghc/module.h"
 #include "runtimes/mlton/module.h"
 #include "runtimes/ocaml/module.h"
+#include "timeline/kernel_report.h"
 #include "timeline/pauses.h"
 #include "timeline/report.h"
 

@@ -12,14 +12,14 @@ typedef struct {
 static Ledger ledger;         // by the ids of paths
 static XArray* just_promoted; // Promoted, in the minor collection that is ending
 
-static void on_weighed(Path* path, Weight weight, double amount)
+static void on_borrowed(Path* path, Weight weight, double amount)
 {
    if (weight == WEIGHT_PROMOTED) {
       VG_(addToXA)(just_promoted, &(Promoted){path, amount});
       ledger_borrow_words(&ledger, path->id, DEBT_PROMOTION, (ULong)amount);
    } else if (weight == WEIGHT_MAJOR) {
       ledger_borrow_words(&ledger, path->id, DEBT_DIRECT, (ULong)amount);
-   } else if (weight == WEIGHT_PRESSURE) {
+   } else {
       ledger_borrow_cycles(&ledger, path->id, DEBT_PRESSURE, amount);
    }
 }
@@ -64,5 +64,5 @@ void path_costs_init(void)
 {
    ledger_init(&ledger);
    just_promoted = NEW_ARRAY(Promoted);
-   paths_observe_weighing(on_weighed);
+   paths_observe_borrowing(on_borrowed);
 }

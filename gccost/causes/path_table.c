@@ -3,9 +3,9 @@
 
 #include "causes/callers.h"
 
-enum { MOST_UNMERGED_PATHS = 4096 };
-
 #include "pub_tool_hashtable.h"
+
+enum { MOST_UNMERGED_PATHS = 4096 };
 
 // A node of the tree of calls. Numbers start from 1, and 0 is the root.
 typedef struct {

@@ -111,14 +111,6 @@ static void write_reason(Stream* out, const ReasonTotals* reason)
    json_end_record(&json);
 }
 
-static void add_pair(Json* json, ULong id, ULong words)
-{
-   json_open(json, NULL, '[');
-   json_number(json, NULL, id);
-   json_number(json, NULL, words);
-   json_close(json, ']');
-}
-
 static void write_point(Stream* out, const HeapPoint* point)
 {
    Json json = json_begin_record(out, "heap");
@@ -129,12 +121,12 @@ static void write_point(Stream* out, const HeapPoint* point)
    json_number(&json, "live", point->live_words);
    json_open(&json, "sites", '[');
    FOR_EACH (const LiveWords, words, point->sites)
-      add_pair(&json, words->site, words->words);
+      json_pair(&json, NULL, words->site, words->words);
    json_close(&json, ']');
    json_open(&json, "paths", '[');
    FOR_EACH (const LivePath, live, point->paths)
       if (path_has_siblings(live->path))
-         add_pair(&json, live->path->call, live->words);
+         json_pair(&json, NULL, live->path->call, live->words);
    json_close(&json, ']');
    json_end_record(&json);
 }

@@ -81,7 +81,7 @@ static Peaks peaks_with(const HeapPoint* point)
       VG_MAX(peaks.live_bytes, point->live_words * sizeof(UWord) + point->live_c_bytes)};
 }
 
-void census_add(const Census* census)
+static void add_census(const Census* census)
 {
    UInt n_sites = site_count();
    ARRAY_SLOT(Life, lives, n_sites - 1);
@@ -112,6 +112,18 @@ void census_add(const Census* census)
       paths_weigh_live(WEIGHT_LIVE_AT_PEAK);
    peaks = peaks_with(&point);
    add_point(point);
+}
+
+Census census_begin(CensusKind kind, ULong heap_words)
+{
+   return (Census){kind, heap_words,
+                   .sites = VG_(calloc)("gccost.census", site_count(), sizeof(SiteCensus))};
+}
+
+void census_end(Census* census)
+{
+   add_census(census);
+   VG_(free)(census->sites);
 }
 
 // It may have been counted in an earlier interval.

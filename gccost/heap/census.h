@@ -1,9 +1,11 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
-// Live and dead words by site over time, in the interval since the last dump. survey.h takes each
-// census. The one at a flush, which is the end of the run or a dump, is kept apart.
+// Live and dead words by site over time, in the interval since the last dump. survey.h and
+// marking.h take the censuses. The one at a flush, which is the end of the run or a dump, is kept
+// apart.
 #ifndef GCCOST_HEAP_CENSUS_H
 #define GCCOST_HEAP_CENSUS_H
 
+#include "heap/block_records.h"
 #include "heap/sites.h"
 
 // One site's words. The dead are those that no earlier census has counted.
@@ -54,8 +56,19 @@ typedef struct {
 
 void census_init(void);
 void census_zero(void);
-void census_add(const Census* census);
 void census_count_cycle(void); // a major one has ended
+
+// The caller fills in the census between these. The second adds it to the history, and frees it.
+Census census_begin(CensusKind kind, ULong heap_words);
+void census_end(Census* census);
+
+// Takes the record with its index. A block that a forked child inherited is no site's death.
+ALWAYS_INLINE void census_count_death(const Census* census, const BlockRecord* record, UWord index)
+{
+   SiteCensus* site = &census->sites[record->site];
+   if (record->is_counted && !record->is_dead && index >= block_records.n_inherited)
+      *(record->is_direct ? &site->dead_direct : &site->dead_promoted) += record->words;
+}
 
 // A block that was counted as dead has come back, as through a weak pointer.
 void census_revive(UInt site, Bool is_direct, ULong words);

@@ -29,6 +29,7 @@ typedef struct {
    Bool (*roots)(void);
    // Calls walker_reach for each field that points to a block. `block` may be no block at all, if a
    // number was taken for a pointer. A walk may scan a block twice, and must find the same.
+   // NULL if `roots` itself marks all that is live. Holders are then unknown.
    void (*scan)(Addr block);
    // Once all else is scanned: reaches what is live only because other blocks are, such as an
    // ephemeron's data. It is called again if it reached anything. May be NULL.

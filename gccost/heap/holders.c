@@ -3,7 +3,6 @@
 
 #include "base/core.h"
 #include "heap/dominator_tree.h"
-
 #include "heap/sites.h"
 
 enum {

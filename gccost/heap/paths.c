@@ -68,10 +68,15 @@ Bool path_has_siblings(const Path* path)
 void path_weigh(Path* path, Weight weight, double amount)
 {
    path->weights[weight] += counters.counting ? amount : amount * FADED;
+}
+
+void path_borrow(Path* path, Weight weight, double amount)
+{
+   path_weigh(path, weight, amount);
    NOTIFY(observers, path, weight, amount);
 }
 
-void paths_observe_weighing(void (*observer)(Path* path, Weight weight, double amount))
+void paths_observe_borrowing(void (*observer)(Path* path, Weight weight, double amount))
 {
    OBSERVE(observers, observer);
 }

@@ -41,7 +41,10 @@ Path* paths_of_site(UInt site);
 Path* path_with_id(UInt id);
 Bool path_has_siblings(const Path* path); // other paths lead to its site
 void path_weigh(Path* path, Weight weight, double amount);
-void paths_observe_weighing(void (*observer)(Path* path, Weight weight, double amount));
+// Weighs, and tells the observers, who price it by the ledger (causes/path_costs.h). This is for
+// what makes a paced collector run: WEIGHT_PROMOTED, WEIGHT_MAJOR or WEIGHT_PRESSURE.
+void path_borrow(Path* path, Weight weight, double amount);
+void paths_observe_borrowing(void (*observer)(Path* path, Weight weight, double amount));
 
 // Counts words allocated down to the next sample. Generated code uses it directly.
 extern Long words_until_sample;

@@ -11,8 +11,7 @@ typedef struct {
    VgHashNode node; // the key is the cell's address
    Bool is_plain;   // every collection scans it, and not only the first
    Spot* spot;      // the user's call that registered it, or NULL
-                    // For the cost of scanning roots.
-   UInt registrar;
+   UInt registrar;  // for the runtime, which divides the cost of scanning roots by it
    // For the audit (ffi/roots.h), which leaves `stub` NULL for a root that is none of its business.
    const Function* stub;
    const struct Place* place;

@@ -39,6 +39,13 @@ void site_assign(Spot* spot, const HChar* name, Position position, const Context
    VG_(HT_add_node)(table, site);
 }
 
+Spot* spot_new_outside_code(const HChar* name)
+{
+   Spot* spot = code_new_spot(function_root(), function_root()->position);
+   site_assign(spot, name, spot->position, NULL);
+   return spot;
+}
+
 Spot* spot_add_next_block(Spot* spot, Position position)
 {
    return spot_data(spot)->next_block = code_new_spot(spot->function, position);
@@ -73,9 +80,11 @@ const HChar* site_name(const Site* site, const Name* names)
    return site->id == 0 ? "(no owner)" : site->name ? site->name : names[site->function->id].text;
 }
 
+// Library code does, and so does C code beneath a stub: a helper, or a library that the stub binds.
 static Bool works_for_caller(const Edge* edge)
 {
-   return edge->callee->is_library || edge_is_within_stub(edge);
+   return edge->callee->is_library ||
+          (edge->outer_role == ROLE_FOREIGN && edge->role == ROLE_FOREIGN);
 }
 
 const Context* site_context_now(void)

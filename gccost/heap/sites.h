@@ -73,17 +73,14 @@ void sites_init(void);
 // Gives `spot` the site with this name and position. `name` is copied.
 void site_assign(Spot* spot, const HChar* name, Position position, const Context* context);
 
+// Makes a spot, with a site of this name, for blocks that no code of the program's has made.
+Spot* spot_new_outside_code(const HChar* name);
+
 UInt site_count(void);
 Site* site_with_id(UInt id);
 
 // `names` is by function id.
 const HChar* site_name(const Site* site, const Name* names);
-
-// Whether C code calls C code beneath a stub: a helper, or a library that the stub binds.
-ALWAYS_INLINE Bool edge_is_within_stub(const Edge* edge)
-{
-   return edge->outer_role == ROLE_FOREIGN && edge->role == ROLE_FOREIGN;
-}
 
 // The user's call that leads to this call of a stub. `outer` is the user_spot of the caller's
 // frame.

@@ -3,7 +3,6 @@
 
 #include "base/observers.h"
 #include "heap/buffers.h"
-#include "heap/cycles.h"
 #include "heap/paths.h"
 #include "heap/trend.h"
 #include "heap/walker.h"
@@ -15,20 +14,20 @@ typedef struct {
    ULong free, instructions_per_block, spent;
 } Budget;
 
-static Budget due_walks = {1 << 22, 600};
+static Budget due_walks = {1 << 22, 600}; // survey.h explains the first three
 static Budget likely_walks = {1 << 22, 8};
 static Budget spare_walks = {1 << 19, 1500};
-static Budget asked_walks = {1 << 22, 100};
-static Budget near_holders = {1 << 20, 4000};
-static Budget far_holders = {1 << 22, 1000};
-static Budget rising_holders = {1 << 20, 4000};
+static Budget asked_walks = {1 << 22, 100};   // where the program itself goes over its whole heap
+static Budget near_holders = {1 << 20, 4000}; // once live data is a NEARth above the last holders'
+static Budget far_holders = {1 << 22, 1000};  // once it is a FARth above
+static Budget rising_holders = {1 << 20, 4000}; // as it grows again, below its peak
 
 enum {
    FIXED_EFFORT = 8192,
    LEAST_ALLOWANCE = 1 << 17, // bytes
-   LEAST_RISE = 6 << 20,
+   LEAST_RISE = 6 << 20,      // bytes
    NEAR = 200,
-   FAR = 6,          // for are_holders_behind
+   FAR = 6,
    FEWEST_WALKS = 5, // one in each fifth of the work so far, to see live data fall
    SPARE_WALKS = 40, // at most one in each fortieth of the work so far
 };
@@ -40,8 +39,6 @@ static OBSERVERS(void) observers;
 static XArray* young; // BlockRecord
 static Live latest;
 static ULong peak_bytes, last_effort, last_walk_time;
-
-static UWord n_markable; // the first records: those that were there as marking began
 
 static Holders at_peak, at_rise, at_flush;
 static ULong trough_bytes; // the least that has been live since the peak
@@ -63,25 +60,6 @@ static ULong holders_bytes(const Holders* holders)
    return bytes_of(holders->live_words, holders->live_c_bytes);
 }
 
-static Census new_census(CensusKind kind)
-{
-   return (Census){kind, heap->heap_words(),
-                   .sites = VG_(calloc)("gccost.census", site_count(), sizeof(SiteCensus))};
-}
-
-static void finish_census(Census* census)
-{
-   census_add(census);
-   VG_(free)(census->sites);
-}
-
-ALWAYS_INLINE void count_death(SiteCensus* sites, const BlockRecord* record, UWord index)
-{
-   if (record->is_counted && !record->is_dead && index >= block_records.n_inherited)
-      *(record->is_direct ? &sites[record->site].dead_direct
-                          : &sites[record->site].dead_promoted) += record->words;
-}
-
 // A block's record stays until the collector too has found it dead, since a weak pointer or a
 // finaliser may bring it back. A flush notes no death, since its census is kept apart.
 static void count_old_blocks(const Census* census)
@@ -89,7 +67,7 @@ static void count_old_blocks(const Census* census)
    for (UWord i = 0; i < block_records.count; i++) {
       BlockRecord* record = block_record(i);
       if (!walker_has_reached(record->address)) {
-         count_death(census->sites, record, i);
+         census_count_death(census, record, i);
          record->is_dead |= census->kind == CENSUS_OF_WALK;
          continue;
       }
@@ -129,7 +107,7 @@ static void count_dropped_stacks(XArray* dropped)
 // The walk has been made, and the young blocks listed.
 static void take_census(CensusKind kind)
 {
-   Census census = new_census(kind);
+   Census census = census_begin(kind, heap->heap_words());
    count_old_blocks(&census);
    ULong young_words = count_young_blocks(&census);
    FOR_EACH (const OwnedMemory, memory, walker.owned)
@@ -141,7 +119,7 @@ static void take_census(CensusKind kind)
                    young_words};
    trend_add(&census);
    inflow_restart(&census);
-   finish_census(&census);
+   census_end(&census);
    last_effort =
       FIXED_EFFORT + walker.effort + (block_records.count + n_sites) / 4 + VG_(sizeXA)(young);
    count_dropped_stacks(kind == CENSUS_OF_WALK ? dropped_while_running : dropped_at_flush);
@@ -177,7 +155,7 @@ static Budget* budget_for_holders(ULong live_bytes, Bool is_asked_for)
 
 static void find_holders(Holders* holders, Budget* budget)
 {
-   if (heap->has_no_edges)
+   if (!heap->graph->scan)
       return;
    if (budget)
       budget->spent += walker.effort + FIXED_EFFORT;
@@ -193,7 +171,9 @@ static void find_holders(Holders* holders, Budget* budget)
             buffers_watch(container->buffer, container->own_words);
 }
 
-// A local variable's leak is gone at exit, and may never pass an earlier peak.
+// Take a program that loads and drops a large file, and then leaks into a local variable. The leak
+// is gone at exit, and may never pass the first peak. So holders are also found as live data rises
+// again.
 static void follow_rise(ULong bytes)
 {
    ULong held = holders_bytes(&at_rise), least = VG_MAX(held, trough_bytes + LEAST_RISE);
@@ -256,69 +236,6 @@ void survey_after_whole_collection(void)
    walk(&asked_walks);
 }
 
-void survey_before_marking(void)
-{
-   n_markable = block_records.count;
-}
-
-ALWAYS_INLINE void count_marked(SiteCensus* sites, UWord index, Marking marking)
-{
-   UWord words = block_record(index)->words;
-   SiteCensus* site = &sites[block_record_site(index)];
-   site->marked += marking == BLOCK_MARKED_OPAQUE ? 1 : words;
-   site->marked_integers += marking == BLOCK_MARKED_INTEGERS ? words : 0;
-}
-
-static void finish_cycle(Cycles cycle, const Census* census)
-{
-   for (UInt id = 0, n_sites = site_count(); id < n_sites; id++) {
-      if (census->sites[id].marked == 0)
-         continue;
-      site_with_id(id)->traits.marked += census->sites[id].marked;
-      site_with_id(id)->traits.marked_integers += census->sites[id].marked_integers;
-      cycle.marked_words += census->sites[id].marked;
-   }
-   cycles_add(cycle);
-}
-
-Bool survey_after_marking(Marking (*judge)(BlockRecord* record))
-{
-   enum { LOOKAHEAD = 16 };
-   Census census = new_census(CENSUS_OF_CYCLE);
-   Cycles cycle = {1};
-   UWord n_kept = 0, n_inherited = 0, i, next_sampled = paths_begin_moving();
-   for (i = 0; i < block_records.count; i++) {
-      if (i + LOOKAHEAD < block_records.count)
-         __builtin_prefetch((const void*)(Addr)block_record(i + LOOKAHEAD)->address);
-      Marking marking = judge(block_record(i));
-      if (marking == NOT_A_BLOCK)
-         break;
-      if (UNLIKELY(i == next_sampled))
-         next_sampled = paths_move_record(marking != BLOCK_UNMARKED, n_kept);
-      if (marking == BLOCK_UNMARKED) {
-         count_death(census.sites, block_record(i), i);
-         cycle.freed_words += block_record(i)->words;
-      } else {
-         if (i < n_markable && marking != BLOCK_KEPT)
-            count_marked(census.sites, i, marking);
-         cycle.kept_words += block_record(i)->words;
-         n_inherited += i < block_records.n_inherited;
-         *block_record(n_kept++) = *block_record(i);
-      }
-   }
-   paths_end_moving();
-   Bool is_sound = i == block_records.count;
-   block_records.count = n_kept;
-   block_records.n_inherited = n_inherited;
-   survey_before_marking();
-   if (counters.counting)
-      finish_cycle(cycle, &census);
-   if (!heap->counts_own_cycles)
-      census_count_cycle();
-   finish_census(&census);
-   return is_sound;
-}
-
 void survey_at_flush(Bool may_walk)
 {
    holders_release(&at_flush);
@@ -330,9 +247,9 @@ void survey_at_flush(Bool may_walk)
       find_holders(&at_flush, NULL);
       buffers_look(work_done());
    } else {
-      Census census = new_census(CENSUS_WITHOUT_WALK);
+      Census census = census_begin(CENSUS_WITHOUT_WALK, heap->heap_words());
       count_young_blocks(&census);
-      finish_census(&census);
+      census_end(&census);
    }
 }
 

@@ -26,9 +26,9 @@ typedef struct {
    // After a walk: fills in an array by site id, and returns how many stacks it looked at. May be
    // NULL.
    UWord (*count_dropped_stacks)(DroppedStacks* by_site);
-   Bool has_no_edges; // the graph only marks what is live, so holders are unknown
-   Bool (*is_result)(const Container* container); // and so no leak, however it grew; may be NULL
-   Bool counts_own_cycles;                        // since it drops dead records at other times
+   // Whether it is what a function built and returned, and so no leak, however it grew. May be
+   // NULL.
+   Bool (*is_result)(const Container* container);
 } SurveyedHeap;
 
 void survey_init(const SurveyedHeap* heap);
@@ -52,32 +52,17 @@ void survey_at_safe_point(Bool is_asked_for);
 // Walks whatever the budgets, as the collector itself has just gone over the whole heap.
 void survey_after_whole_collection(void);
 
-// What enters the major heap from now on is born marked, and is not scanned in this cycle. The end
-// of one cycle's marking implies this, until the runtime says otherwise.
-void survey_before_marking(void);
-
-// Drops the records of the blocks that a major cycle has found dead. `judge` may add records.
-typedef enum {
-   BLOCK_MARKED,
-   BLOCK_MARKED_INTEGERS, // a large block that was scanned, and held next to no pointers
-   BLOCK_MARKED_OPAQUE,   // such as a string, of which the marker touches only the header
-   BLOCK_KEPT,            // with no marking to count
-   BLOCK_UNMARKED,
-   NOT_A_BLOCK
-} Marking;
-Bool survey_after_marking(Marking (*judge)(BlockRecord* record)); // False if any was not a block
-
 // Without a walk, it counts only what the minor heaps hold.
 void survey_at_flush(Bool may_walk);
 
 void survey_zero(void);
 void survey_forget(void); // in a forked child
 
-// As of the last flush. They may be the same, and have no containers where they are unknown.
+// As of the last flush. The first two may be the same, and any has no containers if it is unknown.
 const Holders* survey_holders_at_peak(void);
 const Holders* survey_holders_at_flush(void);
-const Holders*
-survey_holders_at_rise(void); // the last, if live data fell and has risen since its peak
+// The latest that were found as live data rose again after falling from its peak.
+const Holders* survey_holders_at_rise(void);
 
 typedef struct {
    ULong n_walks, words, c_bytes;

@@ -1,28 +1,12 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 #include "heap/walker.h"
 
-#include "base/core.h"
-
 #include "pub_tool_vki.h"
 
 Walker walker;
 const CHeap* c_heap;
 
 static Marks pages;
-
-void walker_grow(void)
-{
-   enum { SMALLEST = 1 << 16 };
-   SizeT used = walker.next_unscanned - walker.unscanned, capacity = VG_MAX(2 * used, SMALLEST);
-   Addr* larger = core_map_zeroed(capacity * sizeof(Addr));
-   if (walker.unscanned) {
-      VG_(memcpy)(larger, walker.unscanned, used * sizeof(Addr));
-      core_unmap(walker.unscanned, used * sizeof(Addr));
-   }
-   walker.unscanned = larger;
-   walker.next_unscanned = larger + used;
-   walker.unscanned_end = larger + capacity;
-}
 
 // Reading a block usually misses the host's cache. So blocks wait in a short queue, while their
 // memory is on its way.
@@ -33,8 +17,8 @@ static void scan_unscanned(void)
    Addr queue[QUEUE];
    UWord first = 0, end = 0;
    for (;;) {
-      for (; end - first < QUEUE && walker.next_unscanned != walker.unscanned; end++) {
-         Addr block = queue[end % QUEUE] = *--walker.next_unscanned;
+      for (; end - first < QUEUE && walker.unscanned.next != walker.unscanned.start; end++) {
+         Addr block = queue[end % QUEUE] = *--walker.unscanned.next;
          __builtin_prefetch((const void*)block);
          __builtin_prefetch((const void*)(block + USUAL_BLOCK));
       }
@@ -51,7 +35,7 @@ void walker_drain(void)
       scan_unscanned();
       if (walker.graph->reach_dependents)
          walker.graph->reach_dependents();
-   } while (walker.next_unscanned != walker.unscanned);
+   } while (walker.unscanned.next != walker.unscanned.start);
 }
 
 static void keep_root(Addr block, Bool is_c)
@@ -88,7 +72,7 @@ Bool walker_walk(const HeapGraph* graph, Bool keeps_roots)
    marks_clear(&pages);
    walker.graph = graph;
    walker.effort = 0;
-   walker.next_unscanned = walker.unscanned;
+   walker.unscanned.next = walker.unscanned.start;
    walker.divert = keeps_roots ? keep_root : NULL;
    Bool has_roots = graph->roots();
    walker.divert = NULL;

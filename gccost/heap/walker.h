@@ -6,6 +6,7 @@
 
 #include "heap/graph.h"
 #include "heap/marks.h"
+#include "heap/word_stack.h"
 
 // A root, and the block that it points to.
 typedef struct {
@@ -21,7 +22,7 @@ typedef struct {
 typedef struct {
    const HeapGraph* graph;
    Marks marks;
-   Addr *unscanned, *next_unscanned, *unscanned_end;
+   WordStack unscanned;
    // Takes the blocks that are reached, in place of marking them. NULL in an ordinary scan.
    void (*divert)(Addr block, Bool is_c);
    ULong effort; // blocks scanned, plus what the runtime adds for large ones
@@ -54,15 +55,13 @@ void walker_end_rescan(void);
 // Labels the roots that follow. It does nothing within `scan`, where a fiber's frames are fields.
 void walker_label_roots(RootLabel label);
 
-void walker_grow(void);
-
 ALWAYS_INLINE void walker_mark(Addr block)
 {
    if (!marks_set(&walker.marks, block))
       return;
-   if (UNLIKELY(walker.next_unscanned == walker.unscanned_end))
-      walker_grow();
-   *walker.next_unscanned++ = block;
+   if (UNLIKELY(walker.unscanned.next == walker.unscanned.end))
+      word_stack_grow(&walker.unscanned);
+   *walker.unscanned.next++ = block;
 }
 
 ALWAYS_INLINE void walker_reach(Addr block)

@@ -4,6 +4,7 @@
 #include "engine/costs/counters.h"
 #include "engine/costs/switches.h"
 #include "runtimes/described/collections.h"
+#include "runtimes/described/generations.h"
 
 static ULong counted[N_COLLECTIONS], seen[N_COLLECTIONS];
 
@@ -44,6 +45,6 @@ Bool counts_of(Collection kind, ULong* count)
 void counts_zero(void)
 {
    catch_up(False);
-   collections_zero_generations();
+   generations_zero();
    VG_(memset)(counted, 0, sizeof counted);
 }

@@ -58,6 +58,14 @@ void json_number_if(Bool is_known, Json* json, const HChar* key, ULong number)
       json_text(json, key, NULL);
 }
 
+void json_pair(Json* json, const HChar* key, ULong first, ULong second)
+{
+   json_open(json, key, '[');
+   json_number(json, NULL, first);
+   json_number(json, NULL, second);
+   json_close(json, ']');
+}
+
 void json_position(Json* json, Position position)
 {
    json_text(json, "file",

@@ -18,7 +18,8 @@ void json_close(Json* json, HChar bracket);
 void json_text(Json* json, const HChar* key, const HChar* text);
 void json_number(Json* json, const HChar* key, ULong number);
 void json_number_if(Bool is_known, Json* json, const HChar* key, ULong number);
-void json_position(Json* json, Position position); // as "file" and "line"
+void json_pair(Json* json, const HChar* key, ULong first, ULong second); // as an array
+void json_position(Json* json, Position position);                       // as "file" and "line"
 Json json_begin_record(Stream* out, const HChar* kind);
 void json_end_record(Json* json);
 

@@ -2,7 +2,7 @@
 #include "output/runtime_records.h"
 
 #include "output/json.h"
-#include "runtimes/described/collections.h"
+#include "runtimes/described/generations.h"
 #include "runtimes/described/notes.h"
 #include "runtimes/domains.h"
 
@@ -18,7 +18,7 @@ static Bool has_one_collector(void)
 static void write_generations(Stream* out)
 {
    Generation generations[N_GENERATIONS];
-   UInt count = collections_by_generation(generations);
+   UInt count = generations_gather(generations);
    if (count == 0)
       return;
    Json json = json_begin_record(out, "generations");
@@ -27,8 +27,8 @@ static void write_generations(Stream* out)
       json_open(&json, NULL, '{');
       json_number(&json, "collections", generations[i].collections);
       json_number_if(has_one_collector(), &json, "Ir", generations[i].instructions);
-      json_number_if(collections_count_objects(), &json, "examined", generations[i].examined);
-      json_number_if(collections_count_objects(), &json, "freed", generations[i].freed);
+      json_number_if(generations_count_objects(), &json, "examined", generations[i].examined);
+      json_number_if(generations_count_objects(), &json, "freed", generations[i].freed);
       json_close(&json, '}');
    }
    json_close(&json, ']');

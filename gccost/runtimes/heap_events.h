@@ -60,7 +60,6 @@ typedef struct {
    // Major work of unknown reason is the runtime's own pacing, which the ledger then explains.
    // It is reported before cycles_ended.
    void (*reason)(Collection kind, Reason reason, ULong count, Work work);
-
 } HeapListener;
 
 // NULL unless allocation sites are wanted.

@@ -2,19 +2,10 @@
 #include "timeline/report.h"
 
 #include "engine/costs/counters.h"
-#include "engine/costs/kernel.h"
 #include "runtimes/described/rules.h"
 #include "timeline/pauses.h"
 
 static const HChar* const span_names[N_SPAN_KINDS] = {"minor", "major", "compaction", "other"};
-
-static void add_pair(Json* json, const HChar* key, ULong first, ULong second)
-{
-   json_open(json, key, '[');
-   json_number(json, NULL, first);
-   json_number(json, NULL, second);
-   json_close(json, ']');
-}
 
 static void add_pause(Json* json, const Pause* pause)
 {
@@ -40,14 +31,14 @@ static void write_timeline(Stream* out, const History* history)
    json_open(&json, "totals", '{');
    for (UInt kind = 0; kind < N_SPAN_KINDS; kind++)
       if (history->totals[kind].spans > 0)
-         add_pair(&json, span_names[kind], history->totals[kind].spans,
-                  history->totals[kind].instructions);
+         json_pair(&json, span_names[kind], history->totals[kind].spans,
+                   history->totals[kind].instructions);
    json_close(&json, '}');
    if ((ULong)VG_(sizeXA)(history->kept) < history->n_pauses) {
       json_open(&json, "lengths", '[');
       for (UInt bucket = 0; bucket < N_BUCKETS; bucket++)
          if (history->buckets[bucket] > 0)
-            add_pair(&json, NULL, history_bucket_length(bucket), history->buckets[bucket]);
+            json_pair(&json, NULL, history_bucket_length(bucket), history->buckets[bucket]);
       json_close(&json, ']');
    }
    json_open(&json, "pauses", '[');
@@ -95,41 +86,4 @@ const Analysis pauses_analysis = {
    .add_totals = add_phases,
    .zero = pauses_zero,
    .list_ids = list_span_ids,
-};
-
-static const HChar* const syscall_names[N_SYSCALL_KINDS] = {"memory", "mapping", "waiting",
-                                                            "other"};
-
-static void write_kernel_work(Stream* out, const Results* results)
-{
-   Json json = json_begin_record(out, "kernel");
-   json_open(&json, "work", '[');
-   for (Role role = 0; role < N_ROLES; role++) {
-      for (SyscallKind kind = 0; kind < N_SYSCALL_KINDS; kind++) {
-         KernelWork work = kernel_work(role, kind);
-         if (work.calls == 0)
-            continue;
-         json_open(&json, NULL, '{');
-         json_text(&json, "role", role_name(role));
-         json_text(&json, "kind", syscall_names[kind]);
-         json_number(&json, "calls", work.calls);
-         json_number_if(kind != SYSCALL_MAPPING, &json, "cpu_ns", work.cpu_nanoseconds);
-         json_close(&json, '}');
-      }
-   }
-   json_close(&json, ']');
-   json_end_record(&json);
-}
-
-static void list_syscall_ids(void (*list)(const HChar* family, const HChar* id))
-{
-   for (SyscallKind kind = 0; kind < N_SYSCALL_KINDS; kind++)
-      list("syscall", syscall_names[kind]);
-}
-
-const Analysis kernel_analysis = {
-   .name = "system calls",
-   .write_records = write_kernel_work,
-   .zero = kernel_zero,
-   .list_ids = list_syscall_ids,
 };

@@ -1,10 +1,10 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
-// Pauses and system calls, as the profile and the monitor show them.
+// Pauses, as the profile and the monitor show them.
 #ifndef GCCOST_TIMELINE_REPORT_H
 #define GCCOST_TIMELINE_REPORT_H
 
 #include "output/analysis.h"
 
-extern const Analysis pauses_analysis, kernel_analysis;
+extern const Analysis pauses_analysis;
 
 #endif

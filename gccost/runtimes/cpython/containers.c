@@ -4,6 +4,7 @@
 #include "base/core.h"
 #include "engine/translate/instrument.h"
 #include "engine/translate/ir.h"
+#include "heap/marking.h"
 #include "runtimes/cpython/gc_state.h"
 #include "runtimes/cpython/lines.h"
 #include "runtimes/cpython/objects.h"
@@ -132,22 +133,22 @@ static UWord n_kept;
 
 // Garbage in a cycle is dead, but a collection has yet to examine it. So it keeps its site, and is
 // not counted again.
-static Trace judge(BlockRecord* record)
+static Marking judge(BlockRecord* record)
 {
    Note* note = record->address ? note_of(record->address) : NULL;
    if (note && record->is_dead)
       *note = (Note){{YOUNG, False, False, record->born, VG_MIN(record->words, MOST_NOTED_WORDS),
                       record->site}};
    if (!note || record->is_dead)
-      return FOUND_DEAD;
+      return BLOCK_UNMARKED;
    note->index = n_kept++;
-   return TRACED_NOT;
+   return BLOCK_KEPT;
 }
 
 void python_drop_dead_records(void)
 {
    n_kept = 0;
-   survivors_sweep(judge);
+   marking_drop_dead(judge, 0);
 }
 
 static NOINLINE void take_sample(Note* note, UWord words)
@@ -252,9 +253,7 @@ void python_containers_start(Addr first_generation, void (*new_observer)(void))
    tail = first_generation + sizeof(Addr);
    observer = new_observer;
    regions = core_map_zeroed(sizeof(Note*) << (ADDRESS_BITS - REGION_BITS));
-   Spot* spot = code_new_spot(function_root(), function_root()->position);
-   site_assign(spot, "(the interpreter)", spot->position, NULL);
-   interpreters_site = spot_site(spot);
+   interpreters_site = spot_site(spot_new_outside_code("(the interpreter)"));
 }
 
 void python_containers_init(const Binary* interpreter)

@@ -8,6 +8,7 @@
 #include "runtimes/cpython/lines.h"
 #include "runtimes/cpython/objects.h"
 #include "runtimes/described/collections.h"
+#include "runtimes/described/generations.h"
 #include "runtimes/described/lookup.h"
 
 #define UNEXPECTED "the collector's lists did not look as expected"
@@ -116,8 +117,10 @@ static void before_region(const Edge* edge, const Registers* registers, const vo
 
 static void end_collection(Long freed)
 {
-   if (!survivors_have_shut_down()) // which frees whatever the modules held
-      collections_add_objects(own, n_examined, (ULong)freed);
+   if (!survivors_are_followed())
+      generations_declare_objects(own, False); // what this one examined is not known
+   else if (!survivors_have_shut_down())       // which frees whatever the modules held
+      generations_add_objects(own, n_examined, (ULong)freed);
    if (survivors_are_followed() && is_incremental && n_examined == 0 && !asker.spot)
       work_add(&marking, survivors_take_work());
    else if (survivors_are_followed())
@@ -172,13 +175,13 @@ static Bool is_result(const Container* container)
 
 static void begin(Addr its_interpreter)
 {
-   static const SurvivorsHeap heap = {{&python_graph, list_no_young_blocks, no_heap_words,
-                                       .is_result = is_result, .counts_own_cycles = True},
-                                      NULL,
-                                      can_walk,
-                                      forget_nothing,
-                                      .flush = settle_marking,
-                                      .most_per_word = 1000};
+   static const SurvivorsHeap heap = {
+      {&python_graph, list_no_young_blocks, no_heap_words, .is_result = is_result},
+      NULL,
+      can_walk,
+      forget_nothing,
+      .flush = settle_marking,
+      .most_per_word = 1000};
    interpreter = its_interpreter;
    Addr generations = interpreter + gc_state_find_generations(interpreter);
    if (generations == interpreter)
@@ -190,7 +193,7 @@ static void begin(Addr its_interpreter)
    for (UInt generation = 0; generation <= OLDEST_GENERATION; generation++)
       python_visit_list(python_generation(generation), python_adopt_early_container);
    survey_observe(after_walk);
-   collections_declare_objects(own);
+   generations_declare_objects(own, True);
 }
 
 // _PyEval_EvalFrameDefault(tstate, frame, throws)
@@ -286,6 +289,6 @@ void python_offer_sites(Runtime* runtime)
    python_lines_init(runtime->binary);
    python_containers_init(runtime->binary);
    hook_probes();
-   collections_observe(on_collection);
+   generations_observe(on_collection);
    edges_observe(STAGE_READ, on_edge);
 }

@@ -6,6 +6,7 @@
 #include "runtimes/cpython/gc_state.h"
 #include "runtimes/cpython/heap_events.h"
 #include "runtimes/described/collections.h"
+#include "runtimes/described/generations.h"
 #include "runtimes/described/lookup.h"
 #include "runtimes/described/reactions.h"
 #include "runtimes/described/rules.h"
@@ -30,7 +31,7 @@ static Call* calls;     // by thread
 
 static void open_phase(const Python* python, Int generation)
 {
-   collections_work_for_generation(python->runtime, generation);
+   generations_work_for(python->runtime, generation);
    reactions_open_phase(python->runtime, generation == OLDEST_GENERATION ? ROLE_MARK : ROLE_MINOR);
 }
 
@@ -38,7 +39,7 @@ static void count(const Python* python, Int generation)
 {
    collections_add_to(python->runtime,
                       generation == OLDEST_GENERATION ? COLLECTION_MAJOR : COLLECTION_MINOR);
-   collections_begin_generation(python->runtime, generation);
+   generations_begin(python->runtime, generation);
 }
 
 static void give_up(Python* python)
@@ -138,7 +139,7 @@ static void count_collections(Runtime* runtime)
    VG_(addToXA)(pythons, &python);
    collections_declare_reacting(runtime, COLLECTION_MINOR);
    collections_declare_reacting(runtime, COLLECTION_MAJOR);
-   collections_declare_generations(runtime);
+   generations_declare(runtime);
    rules_declare_measured(ROLE_MINOR);
    rules_declare_measured(ROLE_MARK);
 }

@@ -1,8 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 #include "runtimes/described/collections.h"
 
-#include "base/observers.h"
-#include "engine/costs/counters.h"
+#include "runtimes/described/generations.h"
 #include "runtimes/described/lookup.h"
 
 typedef struct {
@@ -13,23 +12,10 @@ typedef struct {
    Long variable_last_seen;
 } Counter;
 
-// The collector's.
-typedef struct {
-   ULong in_turn, concurrent;
-} Instructions;
-
 typedef struct Tallies {
    Counter kinds[N_COLLECTIONS];
    Bool is_unloaded;
-   Bool knows_generations;
-   Generation generations[N_GENERATIONS];
-   Generation *latest, *oldest; // of those collected; NULL before the first collection
-   Bool has_background;
-   Instructions settled; // already given to generations
-   Bool counts_objects;
 } Tallies;
-
-static OBSERVERS(const Runtime* runtime, Long generation) observers;
 
 // What a call of a function counts.
 typedef struct {
@@ -114,7 +100,6 @@ void collections_adopt(Runtime* runtime)
 {
    runtime->tallies = NEW(Tallies);
    FOR_EACH (const Rule, rule, runtime->description->rules) {
-      runtime->tallies->has_background |= rule->kind == RULE_BACKGROUND;
       if (rule->kind != RULE_COUNTER && (rule->kind != RULE_COUNT || !runtime->is_measured))
          continue;
       Counter* counter = &runtime->tallies->kinds[rule->collection];
@@ -154,7 +139,7 @@ void collections_give_up(const Runtime* runtime)
 {
    for (Collection kind = 0; kind < N_COLLECTIONS; kind++)
       runtime->tallies->kinds[kind].is_known = False;
-   runtime->tallies->knows_generations = False;
+   generations_give_up(runtime);
 }
 
 Bool collections_count_of(const Runtime* runtime, Collection kind, ULong* count)
@@ -163,84 +148,6 @@ Bool collections_count_of(const Runtime* runtime, Collection kind, ULong* count)
    read_variable(runtime->tallies, counter);
    *count = counter->variable ? (ULong)counter->variable_last_seen : counter->count;
    return counter->is_known;
-}
-
-static Instructions work_so_far(const Tallies* tallies)
-{
-   const Cost* total = counters_total();
-   ULong major = total->of[COLUMN_MARK_IR] + total->of[COLUMN_SWEEP_IR];
-   ULong concurrent = tallies->has_background ? major : 0;
-   return (Instructions){total->of[COLUMN_GC_IR] - concurrent, concurrent};
-}
-
-static void settle_generation(Tallies* tallies)
-{
-   Instructions now = work_so_far(tallies);
-   if (tallies->latest) {
-      tallies->latest->instructions += now.in_turn - tallies->settled.in_turn;
-      tallies->oldest->instructions += now.concurrent - tallies->settled.concurrent;
-   }
-   tallies->settled = now;
-}
-
-void collections_declare_generations(const Runtime* runtime)
-{
-   runtime->tallies->knows_generations = True;
-}
-
-void collections_work_for_generation(const Runtime* runtime, Long generation)
-{
-   Tallies* tallies = runtime->tallies;
-   settle_generation(tallies);
-   tallies->knows_generations &= generation >= 0 && generation < N_GENERATIONS;
-   tallies->latest = tallies->knows_generations ? &tallies->generations[generation] : NULL;
-   if (tallies->latest && (!tallies->oldest || tallies->oldest < tallies->latest))
-      tallies->oldest = tallies->latest;
-}
-
-void collections_begin_generation(const Runtime* runtime, Long generation)
-{
-   collections_work_for_generation(runtime, generation);
-   if (runtime->tallies->latest && counters.counting)
-      runtime->tallies->latest->collections++;
-   NOTIFY(observers, runtime, generation);
-}
-
-void collections_observe(void (*observer)(const Runtime* runtime, Long generation))
-{
-   OBSERVE(observers, observer);
-}
-
-void collections_add_objects(const Runtime* runtime, ULong examined, ULong freed)
-{
-   if (runtime->tallies->latest && counters.counting) {
-      runtime->tallies->latest->examined += examined;
-      runtime->tallies->latest->freed += freed;
-   }
-}
-
-void collections_declare_objects(const Runtime* runtime)
-{
-   runtime->tallies->counts_objects = True;
-}
-
-Bool collections_count_objects(void)
-{
-   return runtime_found() && runtime_found()->tallies->counts_objects;
-}
-
-UInt collections_by_generation(Generation generations[N_GENERATIONS])
-{
-   Tallies* tallies = runtime_found() ? runtime_found()->tallies : NULL;
-   if (!tallies || !tallies->knows_generations)
-      return 0;
-   settle_generation(tallies);
-   UInt count = 1;
-   for (UInt i = 0; i < N_GENERATIONS; i++) {
-      generations[i] = tallies->generations[i];
-      count = generations[i].collections > 0 || generations[i].instructions > 0 ? i + 1 : count;
-   }
-   return count;
 }
 
 void collections_declare_counted(Collection kind)
@@ -257,13 +164,4 @@ Bool collections_count(Collection kind, ULong* count)
 {
    *count = 0;
    return runtime_found() && collections_count_of(runtime_found(), kind, count);
-}
-
-void collections_zero_generations(void)
-{
-   FOR_EACH (const Runtime*, runtime, runtimes_all()) {
-      Tallies* tallies = (*runtime)->tallies;
-      VG_(memset)(tallies->generations, 0, sizeof tallies->generations);
-      tallies->settled = work_so_far(tallies);
-   }
 }

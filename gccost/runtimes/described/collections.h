@@ -21,10 +21,6 @@ Bool collections_edge_is_call(const Edge* edge);
 // For reactions, whose counts replace those of `count` rules.
 void collections_declare_reacting(const Runtime* runtime, Collection kind);
 void collections_add_to(const Runtime* runtime, Collection kind);
-void collections_declare_generations(const Runtime* runtime);
-void collections_begin_generation(const Runtime* runtime, Long generation);
-// As that, but for work that is not counted as a collection.
-void collections_work_for_generation(const Runtime* runtime, Long generation);
 // What was counted cannot be trusted, so all numbers become unknown.
 void collections_give_up(const Runtime* runtime);
 
@@ -36,25 +32,5 @@ Bool collections_count_of(const Runtime* runtime, Collection kind, ULong* count)
 void collections_declare_counted(Collection kind);
 void collections_add(Collection kind);
 Bool collections_count(Collection kind, ULong* count);
-
-// A generation has the collector's instructions from each of its collections to the next of any.
-// But marking and sweeping may go on in the background, as with GHC's -xn, so they are the
-// oldest's.
-typedef struct {
-   ULong collections, instructions;
-   ULong examined, freed; // objects
-} Generation;
-
-// Observers are told as each collection of a generation begins.
-void collections_observe(void (*observer)(const Runtime* runtime, Long generation));
-
-// For a module that counts objects. Adds to the generation of the latest collection.
-void collections_add_objects(const Runtime* runtime, ULong examined, ULong freed);
-void collections_declare_objects(const Runtime* runtime);
-Bool collections_count_objects(void);
-
-// Returns how many there are, up to the oldest collected so far; 0 if they are unknown.
-UInt collections_by_generation(Generation generations[N_GENERATIONS]);
-void collections_zero_generations(void);
 
 #endif

@@ -7,6 +7,7 @@
 #include "engine/translate/probes.h"
 #include "engine/translate/stores.h"
 #include "runtimes/described/collections.h"
+#include "runtimes/described/generations.h"
 #include "runtimes/described/lookup.h"
 #include "runtimes/described/rules.h"
 
@@ -202,7 +203,7 @@ static void fire(const Point* point, Occurrence occurrence)
             collections_add_to(point->runtime, kind);
       Long generation;
       if (choice->counts & COUNTS_GENERATIONS)
-         collections_begin_generation(
+         generations_begin(
             point->runtime,
             read_operand(point, &choice->generation, &occurrence, &generation) ? generation : -1);
       if (choice->reaction->role != N_ROLES)
@@ -343,7 +344,7 @@ void reactions_adopt(Runtime* runtime)
       if ((by_probes | by_others) >> kind & 1)
          collections_declare_reacting(runtime, kind);
    if ((by_probes | by_others) & COUNTS_GENERATIONS)
-      collections_declare_generations(runtime);
+      generations_declare(runtime);
 
    FOR_EACH (const Reaction, reaction, runtime->description->reactions)
       if (applies(reaction, runtime))

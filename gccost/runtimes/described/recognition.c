@@ -4,6 +4,7 @@
 #include "base/core.h"
 #include "engine/translate/probes.h"
 #include "runtimes/described/collections.h"
+#include "runtimes/described/generations.h"
 #include "runtimes/described/lookup.h"
 #include "runtimes/described/reactions.h"
 #include "runtimes/described/rules.h"
@@ -146,6 +147,7 @@ static void adopt(const Description* description, Binary* binary, Bool has_symbo
       module->identify(runtime);
    runtimes_add(runtime);
    collections_adopt(runtime);
+   generations_adopt(runtime);
    rules_adopt(runtime);
    if (runtime->is_measured)
       reactions_adopt(runtime);

@@ -14,13 +14,14 @@ typedef struct Runtime {
    const Description* description;
    const HChar *version, *mode; // NULL if unknown
    Binary* binary;
-   const RuntimeModule* module; // NULL if it has only a description
-   Bool is_measured;            // if not, it is stripped, or its module could not be attached
-   Bool is_attached;            // its module's code is running
-   Bool is_set_aside;           // its collector is counted, but opens no phases
-   Bool has_collected;          // or at least entered its collector
-   const HChar* missing;        // the symbol for want of which its module will not measure it
-   struct Tallies* tallies;     // owned by collections.c
+   const RuntimeModule* module;     // NULL if it has only a description
+   Bool is_measured;                // if not, it is stripped, or its module could not be attached
+   Bool is_attached;                // its module's code is running
+   Bool is_set_aside;               // its collector is counted, but opens no phases
+   Bool has_collected;              // or at least entered its collector
+   const HChar* missing;            // the symbol for want of which its module will not measure it
+   struct Tallies* tallies;         // owned by collections.c
+   struct Generations* generations; // owned by generations.c
 } Runtime;
 
 // `modules` ends with NULL.

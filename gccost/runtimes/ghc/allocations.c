@@ -1,12 +1,12 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 #include "runtimes/ghc/allocations.h"
 
-#include "base/core.h"
 #include "base/per_thread.h"
 #include "engine/costs/switches.h"
 #include "engine/stacks/thread.h"
 #include "engine/translate/instrument.h"
 #include "engine/translate/ir.h"
+#include "heap/word_stack.h"
 #include "runtimes/described/lookup.h"
 #include "runtimes/ghc/machine.h"
 #include "runtimes/ghc/sites.h"
@@ -14,7 +14,7 @@
 
 // An entry of the log has an object's address in its low bits, and above them the index of its
 // maker. Objects are aligned, so the lowest bit is free to say that it is not counted.
-enum { ADDRESS_BITS = 42, UNCOUNTED = 1, FIRST_CAPACITY = 1 << 16 };
+enum { ADDRESS_BITS = 42, UNCOUNTED = 1 };
 
 typedef struct {
    Site* site;
@@ -24,23 +24,15 @@ typedef struct {
 static Binary* binary;
 static XArray* makers;     // Maker
 static XArray* by_runtime; // NewObject
-static struct {
-   UWord *next, *end, *start;
-} log;
+static WordStack log;
 
+// Once sites are off, code that was translated earlier still adds entries, which nothing reads.
 static void grow_log(void)
 {
-   SizeT used = log.next - log.start, capacity = VG_MAX(2 * used, FIRST_CAPACITY);
-   if (log.start && !survivors_are_followed()) {
+   if (log.start && !survivors_are_followed())
       log.next = log.start;
-      return;
-   }
-   UWord* larger = core_map_zeroed(capacity * sizeof(UWord));
-   if (log.start) {
-      VG_(memcpy)(larger, log.start, used * sizeof(UWord));
-      core_unmap(log.start, used * sizeof(UWord));
-   }
-   log = (__typeof__(log)){larger + used, larger + capacity, larger};
+   else
+      word_stack_grow(&log);
 }
 
 static Bool is_at_heap_pointer(const IRSB* block, const IRExpr* address)

@@ -89,7 +89,7 @@ static void judge_new(NewObject object)
 
 static Bool is_set(Addr variable, Int size)
 {
-   Long value;
+   Long value = 0;
    return guest_read_integer(variable, size, &value) && value != 0;
 }
 
@@ -249,7 +249,7 @@ void ghc_offer_sites(Runtime* runtime)
 {
    static const HeapGraph graph = {mark_survivors};
    static const SurvivorsHeap heap = {
-      {&graph, list_young_blocks, heap_words, .has_no_edges = True},
+      {&graph, list_young_blocks, heap_words},
       use_of_page,
       can_walk,
       forget,

@@ -4,6 +4,7 @@
 #include "runtimes/ghc/info_map.h"
 #include "runtimes/ghc/names.h"
 #include "runtimes/heap_events.h"
+#include "runtimes/survivors/site_callers.h"
 
 // A new string. A worker, $wf, is the body of the user's f.
 static HChar* name_in_source(const Symbol* symbol)
@@ -57,11 +58,9 @@ static HChar* name_of_local_code(const Function* function, Bool has_line)
    return name;
 }
 
-static XArray* contexts; // const Context*, by function id
-
 static void on_edge(Edge* edge, const Registers* registers)
 {
-   const Context** first = ARRAY_SLOT(const Context*, contexts, edge->callee->id);
+   const Context** first = first_context_of(edge->callee);
    if (!*first && edge->spot->function->jumps && edge->spot == edge->spot->function->whole_spot)
       *first = context_with_call(context_current(), edge, False);
 }
@@ -69,12 +68,11 @@ static void on_edge(Edge* edge, const Registers* registers)
 // Code of one name may be several functions.
 void ghc_site_find_context(Site* site)
 {
-   site->first.context = *ARRAY_SLOT(const Context*, contexts, site->first.spot->function->id);
+   site->first.context = *first_context_of(site->first.spot->function);
 }
 
 void ghc_sites_init(void)
 {
-   contexts = NEW_ARRAY(const Context*);
    edges_observe(STAGE_READ, on_edge);
 }
 
@@ -127,22 +125,11 @@ Spot* ghc_spot_of_request(const Edge* call)
    return *spot;
 }
 
-static Site* site_of_stacks(void)
-{
-   static Spot* spot;
-   if (!spot) {
-      spot = code_new_spot(function_root(), function_root()->position);
-      site_assign(spot, "(the stack)", spot->position, NULL);
-      spot_site(spot)->is_stack = True;
-   }
-   return spot_site(spot);
-}
-
 // Only code that has been reached has a place in the call graph.
 static Bool has_run(Addr code, const Binary* binary)
 {
    return binary_mapping_at(code).binary == binary &&
-          *ARRAY_SLOT(const Context*, contexts, function_at(code).function->id) != NULL;
+          *first_context_of(function_at(code).function) != NULL;
 }
 
 Site* ghc_site_of_primitive(const Edge* call, Addr resumption)
@@ -161,7 +148,7 @@ Site* ghc_site_of_primitive(const Edge* call, Addr resumption)
 
    Site* site;
    if (function_is_named(caller, "threadStackOverflow"))
-      site = site_of_stacks();
+      site = spot_site(spot_of_stacks());
    else if (resumption && has_run(resumption, caller->binary))
       site = spot_site(
          new_spot(function_at(resumption).function, position_of(resumption), NULL, "array"));

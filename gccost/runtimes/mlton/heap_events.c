@@ -111,9 +111,10 @@ static void judge_young(const YoungObject* young)
    survivors_trace_record(block_records.count - 1, trace);
 }
 
-static void judge_nursery(void)
+// Visits its objects, unless that has been done in this collection.
+static void finish_nursery(void (*visit)(const YoungObject* young))
 {
-   if (before.has_nursery && !mlton_nursery_visit(before.frontier, judge_young))
+   if (before.has_nursery && !mlton_nursery_visit(before.frontier, visit))
       survivors_give_up(OBSTACLE_UNEXPECTED_HEAP, UNEXPECTED);
    before.has_nursery = False;
 }
@@ -136,7 +137,7 @@ static void judge_whole_heap(void)
       survivors_sweep(judge_old);
    else
       survivors_give_up(OBSTACLE_UNEXPECTED_HEAP, UNEXPECTED);
-   judge_nursery();
+   finish_nursery(judge_young);
 }
 
 // Every collection begins with a call for a minor one, which may do nothing.
@@ -158,7 +159,7 @@ static void after_minor(const Edge* edge, const Registers* registers, const void
 {
    if (!survivors_are_followed() || !is_under_way(MINOR))
       return;
-   judge_nursery();
+   finish_nursery(judge_young);
    survivors_settle(survivors_take_work(), asker);
 }
 
@@ -178,6 +179,7 @@ static void before_threading(const Edge* edge, const Registers* registers, const
          VG_(addToXA)(places, &object.address);
 }
 
+// Among the marked objects.
 static Word rank_of(Addr address)
 {
    const Addr* sorted = array_begin(places);
@@ -189,7 +191,7 @@ static Word rank_of(Addr address)
    return low;
 }
 
-// The survivors are in the same order as before.
+// The mark-compact collector has slid the survivors together, in the same order as before.
 static void follow_slide(void)
 {
    XArray* slid = NEW_ARRAY(Addr);
@@ -207,18 +209,11 @@ static void follow_slide(void)
    before.is_marked = False;
 }
 
+// Without room for a minor collection, the nursery simply joins the old generation.
 static void keep_in_place(const YoungObject* young)
 {
    count_young(young);
    promote(young, young->object.address);
-}
-
-// Without room for a minor collection, the nursery simply joins the old generation.
-static void keep_nursery(void)
-{
-   if (before.has_nursery && !mlton_nursery_visit(before.frontier, keep_in_place))
-      survivors_give_up(OBSTACLE_UNEXPECTED_HEAP, UNEXPECTED);
-   before.has_nursery = False;
 }
 
 static Addr start_before_resizing; // of the heap, or 0
@@ -235,7 +230,7 @@ static void before_resizing(const Edge* edge, const Registers* registers, const 
    else if (start_before_resizing)
       return;
    else
-      keep_nursery();
+      finish_nursery(keep_in_place);
    start_before_resizing = mlton_space->start;
 }
 
@@ -248,7 +243,7 @@ static void before_new_nursery(const Edge* edge, const Registers* registers, con
    for (UWord i = 0; shift && i < block_records.count; i++)
       block_record(i)->address += shift;
    start_before_resizing = 0;
-   keep_nursery();
+   finish_nursery(keep_in_place);
    known_old_bytes = mlton_space->old_bytes;
 }
 

@@ -1,9 +1,11 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 #include "runtimes/mlton/nursery.h"
 
+#include "base/pair_table.h"
 #include "engine/translate/instrument.h"
 #include "engine/translate/ir.h"
 #include "runtimes/mlton/code.h"
+#include "runtimes/survivors/site_callers.h"
 
 #define NEVER (~0UL >> 1)
 
@@ -23,14 +25,7 @@ typedef struct {
    UWord words;
 } YoungStack;
 
-typedef struct {
-   VgHashNode node; // its key is the function's id, and then the type
-   Spot* spot;
-} Maker;
-
 static XArray *marks, *stacks; // Mark, YoungStack
-static XArray* contexts;       // const Context*, by function id: the first in which each allocated
-static VgHashTable* makers;
 static Addr sampled_up_to, call_began;
 
 // Generated code reads these.
@@ -53,36 +48,35 @@ static HChar* shape_text(const MltonType* type)
    return text;
 }
 
-static NOINLINE Maker* find_maker(UWord key, Function* function, UInt type_index)
+static NOINLINE Spot* find_spot(Function* function, const MltonType* type)
 {
-   Maker* maker = VG_(HT_lookup)(makers, key);
-   if (maker)
-      return maker;
-   const MltonType* type = mlton_type(type_index);
-   function = type->tag == MLTON_STACK ? function_root() : function;
-   maker = NEW(Maker);
-   *maker = (Maker){{NULL, key}, code_new_spot(function, function->position)};
-   VG_(HT_add_node)(makers, maker);
+   static PairTable spots; // by function and type
+   if (type->tag == MLTON_STACK)
+      return spot_of_stacks();
+   Spot* spot = (Spot*)pair_table_find(&spots, function, type);
+   if (spot)
+      return spot;
+   spot = code_new_spot(function, function->position);
+   pair_table_add(&spots, (Pair){function, type, (UWord)spot});
    HChar* shape = shape_text(type);
-   HChar* name = type->tag == MLTON_STACK      ? text_format("(the stack)")
-                 : function == function_root() ? NULL
-                                               : text_format("%s [%s]", function->name, shape);
-   site_assign(maker->spot, name, function->position,
-               *ARRAY_SLOT(const Context*, contexts, function->id));
-   spot_site(maker->spot)->is_stack = type->tag == MLTON_STACK;
+   HChar* name = function == function_root() ? NULL : text_format("%s [%s]", function->name, shape);
+   site_assign(spot, name, function->position, *first_context_of(function));
    VG_(free)(name);
    VG_(free)(shape);
-   return maker;
+   return spot;
 }
 
 Spot* mlton_spot_for(Function* function, UInt type)
 {
-   static Maker* recent[1024];
+   static struct {
+      UWord key;
+      Spot* spot;
+   } recent[1024];
    UWord key = (UWord)function->id << 32 | type;
-   Maker** slot = &recent[(function->id * 61 + type) % COUNT_OF(recent)];
-   if (UNLIKELY(!*slot || (*slot)->node.key != key))
-      *slot = find_maker(key, function, type);
-   return (*slot)->spot;
+   __typeof__(&recent[0]) known = &recent[(function->id * 61 + type) % COUNT_OF(recent)];
+   if (UNLIKELY(!known->spot || known->key != key))
+      *known = (__typeof__(*known)){key, find_spot(function, mlton_type(type))};
+   return known->spot;
 }
 
 Function* mlton_allocating_function(void)
@@ -102,7 +96,7 @@ Addr mlton_nursery_end(void)
 
 static void enter(Function* function)
 {
-   const Context** first = ARRAY_SLOT(const Context*, contexts, function->id);
+   const Context** first = first_context_of(function);
    *first = *first ? *first : site_context_now();
    current = function;
 }
@@ -249,9 +243,7 @@ void mlton_nursery_init(void)
 {
    static const Instrumenter instrumenter = {.before_access = before_access};
    marks = NEW_ARRAY(Mark);
-   contexts = NEW_ARRAY(const Context*);
    stacks = NEW_ARRAY(YoungStack);
-   makers = VG_(HT_construct)("gccost.makers");
    current = function_root();
    instrument_add(&instrumenter);
    edges_observe(STAGE_READ, on_edge);

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 #include "runtimes/survivors/survivors.h"
 
+#include "heap/marking.h"
 #include "runtimes/mechanisms.h"
 
 typedef struct {
@@ -99,8 +100,8 @@ void survivors_sweep(Trace (*judge)(BlockRecord* record))
 {
    runtimes_judge = judge;
    n_judged = 0;
-   survey_before_marking();
-   if (!survey_after_marking(judge_and_trace))
+   marking_begin();
+   if (!marking_end(judge_and_trace, heap->surveyed.heap_words()))
       survivors_give_up(OBSTACLE_UNEXPECTED_HEAP, "the old objects did not look as expected");
 }
 

@@ -3,8 +3,9 @@
 
 #include "engine/stacks/backtrace.h"
 #include "heap/block_records.h"
+#include "heap/inflow.h"
+#include "heap/marking.h"
 #include "heap/paths.h"
-#include "heap/survey.h"
 #include "runtimes/ocaml/abi/value.h"
 #include "runtimes/ocaml/abi/versions.h"
 #include "runtimes/ocaml/heap/domain.h"
@@ -78,7 +79,7 @@ static void after_marking(UWord colour)
       return;
    window = (GuestWindow){0};
    dead_colour = colour;
-   if (!survey_after_marking(judge))
+   if (!marking_end(judge, ocaml_heap_words()))
       ocaml_heap_give_up("the major heap did not look as expected");
    n_split = block_records.count;
 }
@@ -88,7 +89,7 @@ static void before_marking(const Edge* edge, const Registers* registers, const v
    if (!ocaml_heap_is_followed())
       return;
    ocaml_major_heap_split_records();
-   survey_before_marking();
+   marking_begin();
 }
 
 static void after_ocaml4_marking(void)
@@ -128,7 +129,7 @@ static void after_allocation(const Edge* edge, const Registers* registers, const
    if (words_until_sample < 0) {
       double weight = (double)paths_take_sample();
       Path* path = path_of((Culprit){spot, site_context_now()});
-      path_weigh(path, WEIGHT_MAJOR, weight);
+      path_borrow(path, WEIGHT_MAJOR, weight);
       paths_follow_old_block(path, weight);
    }
 }

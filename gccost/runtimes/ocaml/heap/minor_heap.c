@@ -107,7 +107,7 @@ static Path* path_of_block(const YoungSample* sample, Spot* spot)
 static NOINLINE void follow_promoted(const YoungSample* sample, Spot* spot, UWord words)
 {
    Path* path = path_of_block(sample, spot);
-   path_weigh(path, WEIGHT_PROMOTED, sample->weight * (double)words);
+   path_borrow(path, WEIGHT_PROMOTED, sample->weight * (double)words);
    paths_follow_old_block(path, sample->weight * (double)words);
 }
 

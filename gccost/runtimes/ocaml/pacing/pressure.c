@@ -99,7 +99,7 @@ static void on_slice(const Edge* edge, const Registers* registers, const void* d
 void ocaml_weigh_pressure(Culprit culprit, double cycles)
 {
    if (culprit.spot->function != function_root())
-      path_weigh(path_of(culprit), WEIGHT_PRESSURE, cycles);
+      path_borrow(path_of(culprit), WEIGHT_PRESSURE, cycles);
 }
 
 void ocaml_pressure_forget_young(Domain* domain)
