@@ -3,6 +3,7 @@
 
 #include "engine/stacks/thread.h"
 #include "ffi/rules.h"
+#include "output/launcher.h"
 #include "output/process.h"
 
 #include "pub_tool_errormgr.h"
@@ -73,7 +74,7 @@ static void print_error(const Error* error)
 static void submit(Breach* breach, ExeContext* calls, Bool is_aloud)
 {
    ThreadId tid = thread_running() == VG_INVALID_THREADID ? 1 : thread_running();
-   is_aloud = is_aloud && !process_only_launches();
+   is_aloud = is_aloud && !launcher_only_execs();
    breach->is_suppressed = VG_(unique_error)(tid, kind_of(breach->rule), 0, NULL, &breach, calls,
                                              is_aloud, is_aloud, is_aloud && !breach->is_warning);
 }

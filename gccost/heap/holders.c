@@ -108,7 +108,8 @@ static Bool is_site_on_the_way(UInt site, Int index)
    return False;
 }
 
-// Whether a large node beneath a container is one too.
+// Whether a large node beneath a container is one too, as a table in a record of settings is. The
+// table's array is not: it is most of the table, and so becomes its spine.
 static Bool stands_alone(UInt node, UInt index, UInt n_alike)
 {
    Draft* draft = draft_at(index);
@@ -349,7 +350,8 @@ static void find_roots(void)
    }
 }
 
-// Only where one is needed, since a node does not know its block.
+// Finds the address of each container that may be a Buffer (buffers.h). A node does not know its
+// block, so that takes a search of the records.
 static void find_buffers(void)
 {
    for (Word index = 0; index < VG_(sizeXA)(containers); index++) {

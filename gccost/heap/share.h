@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
-// One site's blocks in one container, and what their sizes and links say of its shape.
+// A *share* is one site's blocks in one container (holders.h). This has what their sizes and links
+// say of its shape.
 #ifndef GCCOST_HEAP_SHARE_H
 #define GCCOST_HEAP_SHARE_H
 

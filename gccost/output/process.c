@@ -5,9 +5,7 @@
 #include "base/core.h"
 #include "engine/costs/counters.h"
 #include "engine/stacks/thread.h"
-#include "runtimes/described/runtime.h"
 
-#include "pub_tool_clientstate.h"
 #include "pub_tool_libcfile.h"
 #include "pub_tool_libcproc.h"
 #include "pub_tool_vkiscnums.h"
@@ -19,7 +17,8 @@ Process process;
 static Bool is_undecided, traces_all;
 static ULong forked_at;
 
-// A file in memory that all of a run's forks share, with a byte for each of these.
+// The *roll* is a file in memory that all of a run's forks share. Each appends a RollEntry to it at
+// these events, so that any of them can count the workers.
 static Int roll = -1;
 typedef enum { FORKED, BECAME_WORKER, WORKER_LEFT, N_ROLL_ENTRIES } RollEntry;
 
@@ -94,27 +93,6 @@ void process_before_syscall(UInt number, const UWord* arguments)
 {
    if (is_undecided && waits(number, arguments))
       process_become_worker();
-}
-
-Bool process_only_launches(void)
-{
-   const HChar* const* first = array_begin(VG_(args_for_client));
-   return first && text_equals(*first, "exec") && process_is_launcher();
-}
-
-Bool process_is_launcher(void)
-{
-   static const HChar* const names[] = {"sh",     "ash",     "dash",    "bash",  "ksh",   "zsh",
-                                        "fish",   "busybox", "make",    "gmake", "ninja", "ctest",
-                                        "just",   "time",    "timeout", "xargs", "find",  "flock",
-                                        "setsid", "dune",    "opam",    "esy"};
-   const HChar* slash = VG_(strrchr)(VG_(args_the_exename), '/');
-   for (UInt i = 0; i < COUNT_OF(names); i++)
-      if (text_equals(slash ? slash + 1 : VG_(args_the_exename), names[i]))
-         return True;
-   HChar start[2];
-   return !runtime_found() && core_read_at(core_program_descriptor(), start, sizeof start, 0) &&
-          start[0] == '#' && start[1] == '!';
 }
 
 static void on_timeslice(ULong scheduler_blocks)

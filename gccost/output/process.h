@@ -30,11 +30,6 @@ void process_before_traced_exec(void);
 void process_before_untraced_exec(void);
 void process_after_failed_exec(void);
 
-// Whether the program is there to start others, as a shell, make and dune are.
-Bool process_is_launcher(void);
-// As in `opam exec`. Its own faults are no concern of the user's.
-Bool process_only_launches(void);
-
 static inline Bool process_is_first(void)
 {
    return process.pid == process.first_pid;

@@ -1,12 +1,12 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 #include "output/records.h"
 
-#include "base/core.h"
 #include "base/limits.h"
 #include "engine/costs/switches.h"
 #include "engine/engine.h"
 #include "output/analysis.h"
 #include "output/json.h"
+#include "output/launcher.h"
 #include "output/process.h"
 #include "output/runtime_records.h"
 #include "runtimes/heap_events.h"
@@ -35,7 +35,7 @@ void records_write_process(Stream* out, Ending ending)
    Json json = json_begin_record(out, "process");
    json_number(&json, "run", process.run);
    json_number(&json, "origin", process.origin);
-   json_number(&json, "is_launcher", process_is_launcher());
+   json_number(&json, "is_launcher", launcher_is_running());
    json_number(&json, "is_first", process_is_first());
    json_number(&json, "is_helper", ending_is_exec(ending) && process_may_be_helper());
    json_number(&json, "execs", process.execs);
@@ -111,12 +111,8 @@ static void write_namesakes(Stream* out, const Snapshot* costs)
    Json json = json_begin_record(out, "namesakes");
    json_open(&json, "ordinals", '[');
    for (UInt id = 0; id < costs->n_functions; id++) {
-      if (!costs->names[id].hidden_ordinal)
-         continue;
-      json_open(&json, NULL, '[');
-      json_number(&json, NULL, costs->functions[id].number);
-      json_number(&json, NULL, costs->names[id].hidden_ordinal);
-      json_close(&json, ']');
+      if (costs->names[id].hidden_ordinal)
+         json_pair(&json, NULL, costs->functions[id].number, costs->names[id].hidden_ordinal);
    }
    json_close(&json, ']');
    json_end_record(&json);

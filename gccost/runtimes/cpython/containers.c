@@ -82,15 +82,16 @@ static void displace(Note* note)
    *note = (Note){0};
 }
 
-// A list gains an eighth each time, which lasts for an eighth of its life at a steady pace.
+// A list's room grows by an eighth each time. So if it fills at a steady pace, it will go on
+// filling for an eighth as long as the program has run.
 void python_note_growing_list(void)
 {
    last_activity = work_now();
    fills_until = work_done() + work_done() / 8;
 }
 
-// A list or a dictionary that has grown is as good as new. A quiet program may have done that long
-// before it is seen.
+// A list or a dictionary that has grown counts as newly allocated. The growth may have come long
+// before this walk, so it is dated to the last allocation, unless a large list is still filling.
 static void resize(BlockRecord* record, UWord words)
 {
    if (words > record->words) {

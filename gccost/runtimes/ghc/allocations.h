@@ -4,7 +4,6 @@
 #ifndef GCCOST_GHC_ALLOCATIONS_H
 #define GCCOST_GHC_ALLOCATIONS_H
 
-#include "heap/block_records.h"
 #include "heap/sites.h"
 
 void ghc_allocations_init(Binary* runtime);

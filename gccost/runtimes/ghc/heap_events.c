@@ -18,7 +18,8 @@ static XArray* listed;   // BlockRecord
 static Bool is_ending;
 static Culprit asker;
 
-// Blocks that are not collected, and large objects that survive, are said to be evacuated.
+// A copied object's first word is its new address plus 1. GHC sets a block's IS_EVACUATED flag if
+// its generation is not being collected, or if it holds a large object that survives in place.
 ALWAYS_INLINE Trace follow(Addr* object)
 {
    const BlockDescriptor* block = ghc_block_of(&window, *object);

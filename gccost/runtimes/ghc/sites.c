@@ -65,7 +65,8 @@ static void on_edge(Edge* edge, const Registers* registers)
       *first = context_with_call(context_current(), edge, False);
 }
 
-// Code of one name may be several functions.
+// A site is known by its name, which several functions may share. It takes the callers of its
+// first.
 void ghc_site_find_context(Site* site)
 {
    site->first.context = *first_context_of(site->first.spot->function);

@@ -2,7 +2,6 @@
 #include "runtimes/mlton/heap_events.h"
 
 #include "runtimes/described/lookup.h"
-#include "runtimes/mlton/code.h"
 #include "runtimes/mlton/nursery.h"
 #include "runtimes/mlton/tracing.h"
 

@@ -11,7 +11,7 @@
 #include "runtimes/ocaml/heap/kinds.h"
 #include "runtimes/ocaml/heap/major_heap.h"
 #include "runtimes/ocaml/heap/minor_heap.h"
-#include "runtimes/ocaml/heap/stack_roots.h"
+#include "runtimes/ocaml/heap/promotion.h"
 #include "runtimes/ocaml/heap/surveying.h"
 #include "runtimes/ocaml/heap/tagging.h"
 #include "runtimes/ocaml/origin.h"

@@ -5,6 +5,7 @@
 
 #include "runtimes/ocaml/abi/machine.h"
 #include "runtimes/ocaml/abi/names.h"
+#include "runtimes/ocaml/abi/value.h"
 
 static const Binary* runtime;
 static Addr runtime_start, runtime_last, primitive_table; // as linked
@@ -170,6 +171,11 @@ const ApiFunction* ocaml_api_of(const Function* function)
          function->binary == runtime && function->symbol ? function->symbol->name : "");
    Bool is_by_pattern = (*known)->name && VG_(strchr)((*known)->name, '*');
    return is_by_pattern && !ocaml_is_in_runtime(function) ? ocaml_api_named("") : *known;
+}
+
+Bool ocaml_calls_finaliser(const Edge* edge, const Registers* registers)
+{
+   return custom_finaliser(guest_argument(registers, 0)) == edge->target;
 }
 
 Bool ocaml_frees_heap(const Edge* edge)

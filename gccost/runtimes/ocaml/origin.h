@@ -37,6 +37,15 @@ static inline Bool ocaml_api_has(const Function* function, UInt any_of_flags)
    return (ocaml_api_of(function)->flags & any_of_flags) != 0;
 }
 
+// Whether the edge goes into that phase from another role.
+static inline Bool edge_enters_phase(const Edge* edge, Role phase)
+{
+   return edge->role == phase && edge->outer_role != phase;
+}
+
+// Whether the callee is the finaliser of the custom block that is its argument.
+Bool ocaml_calls_finaliser(const Edge* edge, const Registers* registers);
+
 // With OCAMLRUNPARAM=c, or at a C program's request, the runtime shuts down before the process
 // ends.
 Bool ocaml_frees_heap(const Edge* edge);

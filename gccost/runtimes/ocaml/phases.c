@@ -7,7 +7,6 @@
 #include "engine/stacks/thread.h"
 #include "runtimes/described/collections.h"
 #include "runtimes/described/rules.h"
-#include "runtimes/ocaml/abi/value.h"
 #include "runtimes/ocaml/origin.h"
 
 static const Binary* runtime;
@@ -18,7 +17,7 @@ static void notice_finaliser(Edge* edge, const Registers* registers)
 {
    if (edge->spot->function->binary == runtime &&
        (role_is_phase(edge->outer_role) || edge->outer_role == ROLE_ALLOC) &&
-       custom_finaliser(guest_argument(registers, 0)) == edge->target)
+       ocaml_calls_finaliser(edge, registers))
       edge->role = ROLE_FINALISE;
 }
 

@@ -11,7 +11,6 @@ typedef enum {
    FOR_HEAP,  // both sites and the audit
    FOR_SITES,
    FOR_AUDIT,
-   N_PURPOSES
 } Purpose;
 
 // Whether that version has the symbol, in the program's mode, and yet the program does not.

@@ -92,7 +92,7 @@ static void on_edge(Edge* edge, const Registers* registers)
 {
    static const Hook minor = {"promotion chains", HOOK_HEAP, before_minor, after_minor};
    static const Hook promoted = {"promotion chains", HOOK_HEAP, after_promotion, NULL};
-   if (edge->role == ROLE_MINOR && edge->outer_role != ROLE_MINOR)
+   if (edge_enters_phase(edge, ROLE_MINOR))
       edge_add_hook(edge, &minor, NULL);
    else if (ocaml_runtime_function_is(edge->callee, ocaml_abi.version->promotion_ends))
       edge_add_hook(edge, &promoted, NULL);

@@ -146,7 +146,7 @@ static void on_edge(Edge* edge, const Registers* registers)
                                           NULL};
    if (ocaml_runtime_function_is(edge->callee, "caml_set_minor_heap_size") ||
        ocaml_runtime_function_is(edge->callee, "caml_init_domains") ||
-       (edge->role == ROLE_MINOR && edge->outer_role != ROLE_MINOR))
+       edge_enters_phase(edge, ROLE_MINOR))
       edge_add_hook(edge, &resize, NULL);
    else if (ocaml_origin(edge->callee) == ORIGIN_INTERPRETER)
       edge_add_hook(edge, &enter_bytecode, NULL);

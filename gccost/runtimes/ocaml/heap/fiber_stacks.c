@@ -2,7 +2,6 @@
 #include "runtimes/ocaml/heap/fiber_stacks.h"
 
 #include "base/per_thread.h"
-#include "engine/stacks/backtrace.h"
 #include "engine/stacks/thread.h"
 #include "heap/walker.h"
 #include "runtimes/ocaml/abi/versions.h"

@@ -6,6 +6,7 @@
 #include "runtimes/ocaml/heap/promotion.h"
 
 #include "base/per_thread.h"
+#include "engine/stacks/backtrace.h"
 #include "engine/stacks/edge.h"
 #include "engine/stacks/thread.h"
 #include "heap/walker.h"
@@ -20,6 +21,24 @@ static Range* young_blocks; // by thread: those of its domain, until all are pro
 Bool ocaml_is_promoting(ThreadId tid)
 {
    return young_blocks[tid].end != 0;
+}
+
+static Bool is_moving_blocks;
+
+static void notice_moving(ThreadId tid, const Segment* segment, Bool is_top)
+{
+   FOR_EACH_FRAME (frame, segment) {
+      if (!role_is_phase(frame.edge->role))
+         return;
+      is_moving_blocks |= frame.edge->role == ROLE_MINOR || frame.edge->role == ROLE_COMPACT;
+   }
+}
+
+Bool ocaml_is_moving_blocks(void)
+{
+   is_moving_blocks = False;
+   threads_visit_segments(notice_moving);
+   return is_moving_blocks;
 }
 
 // The header of the copy, or 0 if `block` is not the header of a block that has one.
@@ -106,7 +125,7 @@ static void on_edge(Edge* edge, const Registers* registers)
 {
    static const Hook minor = {"young blocks", HOOK_STATE, on_begin, on_end};
    static const Hook promoted = {"young blocks", HOOK_STATE, on_end, NULL};
-   if (edge->role == ROLE_MINOR && edge->outer_role != ROLE_MINOR)
+   if (edge_enters_phase(edge, ROLE_MINOR))
       edge_add_hook(edge, &minor, NULL);
    else if (ocaml_runtime_function_is(edge->callee, ocaml_abi.version->promotion_ends))
       edge_add_hook(edge, &promoted, NULL);

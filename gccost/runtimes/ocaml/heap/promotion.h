@@ -7,6 +7,10 @@
 
 void ocaml_promotion_init(void);
 
+// Whether any thread is within a minor collection or a compaction, so that the roots may lead to
+// blocks that are half moved.
+Bool ocaml_is_moving_blocks(void);
+
 // If so, the thread's registers may hold the only copy of a value.
 Bool ocaml_is_promoting(ThreadId tid);
 

@@ -44,30 +44,12 @@ static ThreadRoots* threads;
 static XArray* interpreters; // Interpreter
 static const StackVisitor* visitor;
 static ThreadId safe_thread; // VG_INVALID_THREADID if there is none
-static Bool is_moving_blocks;
 
 static void visit_range(void (*visit)(Range), Range range)
 {
    range.start = VG_ROUNDUP(range.start, sizeof(UWord));
    if (range.start < range.end && guest_is_readable(range.start, range.end - range.start))
       visit(range);
-}
-
-// CAMLparam and CAMLlocal each leave a struct caml__roots_block in the frame: {next, ntables,
-// nitems, tables[5]}. It is known by its shape: at most five tables, each of which points into the
-// same frame.
-void ocaml_visit_local_roots(Range frame, void (*visit)(Range values))
-{
-   enum { MAX_TABLES = 5 };
-   for (const UWord* word = (const UWord*)frame.start; word + 4 <= (const UWord*)frame.end;
-        word++) {
-      UWord n_tables = word[1], size = word[2] * sizeof(UWord);
-      for (UWord i = 0; i < n_tables && n_tables <= MAX_TABLES; i++) {
-         Addr table = (Addr)&word[3 + i] < frame.end ? word[3 + i] : 0;
-         if (range_contains(frame, table) && size <= frame.end - table)
-            visit_range(visit, (Range){table, table + size});
-      }
-   }
 }
 
 // For frames whose C pointers are leftovers, or are visited anyway.
@@ -88,9 +70,21 @@ static void visit_closures(Range range)
          visit_heap_values((Range){at, at + sizeof(UWord)});
 }
 
+// CAMLparam and CAMLlocal each leave a struct caml__roots_block in the frame: {next, ntables,
+// nitems, tables[5]}. It is known by its shape: at most five tables, each of which points into the
+// same frame.
 static void visit_local_roots(Range frame)
 {
-   ocaml_visit_local_roots(frame, visit_heap_values);
+   enum { MAX_TABLES = 5 };
+   for (const UWord* word = (const UWord*)frame.start; word + 4 <= (const UWord*)frame.end;
+        word++) {
+      UWord n_tables = word[1], size = word[2] * sizeof(UWord);
+      for (UWord i = 0; i < n_tables && n_tables <= MAX_TABLES; i++) {
+         Addr table = (Addr)&word[3 + i] < frame.end ? word[3 + i] : 0;
+         if (range_contains(frame, table) && size <= frame.end - table)
+            visit_range(visit_heap_values, (Range){table, table + size});
+      }
+   }
 }
 
 static Addr registers_saved_at(ThreadId tid, const Segment* segment, UInt call_depth)
@@ -375,22 +369,6 @@ static void visit_running_stack(Addr state)
       visit_range(visitor->maybe_values,
                   bytecode_stack(state, stack_low, ocaml4_bytecode_stack(state)));
    }
-}
-
-static void notice_moving(ThreadId tid, const Segment* segment, Bool is_top)
-{
-   FOR_EACH_FRAME (frame, segment) {
-      if (!role_is_phase(frame.edge->role))
-         return;
-      is_moving_blocks |= frame.edge->role == ROLE_MINOR || frame.edge->role == ROLE_COMPACT;
-   }
-}
-
-Bool ocaml_is_moving_blocks(void)
-{
-   is_moving_blocks = False;
-   threads_visit_segments(notice_moving);
-   return is_moving_blocks;
 }
 
 void ocaml_visit_stacks(const StackVisitor* new_visitor, Bool is_at_safe_point)

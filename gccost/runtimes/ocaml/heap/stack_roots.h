@@ -16,15 +16,8 @@ typedef struct {
 
 void ocaml_stack_roots_init(void);
 
-// If so, a thread is within a minor collection or a compaction, and the roots may lead to blocks
-// that are half moved (promotion.h).
-Bool ocaml_is_moving_blocks(void);
-
 // `is_at_safe_point` if the running thread has just returned from the collector or from a stub.
 void ocaml_visit_stacks(const StackVisitor* visitor, Bool is_at_safe_point);
-
-// The variables that CAMLparam and CAMLlocal have declared in a readable part of a stack.
-void ocaml_visit_local_roots(Range frames, void (*visit)(Range values));
 
 // A continuation's fibers.
 void ocaml_visit_fibers(UWord innermost, const StackVisitor* visitor);

@@ -1,7 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 #include "runtimes/ocaml/heap/surveying.h"
 
-#include "engine/stacks/backtrace.h"
 #include "heap/survey.h"
 #include "runtimes/ocaml/abi/versions.h"
 #include "runtimes/ocaml/heap/fiber_stacks.h"
@@ -66,7 +65,7 @@ static void on_edge(Edge* edge, const Registers* registers)
    static const HChar* const measures[] = {"caml_gc_stat", "caml_obj_reachable_words", NULL};
    // A large block that goes straight to the major heap is followed by a slice, but not always by a
    // minor collection.
-   if ((edge->role == ROLE_MINOR && edge->outer_role != ROLE_MINOR) ||
+   if (edge_enters_phase(edge, ROLE_MINOR) ||
        ocaml_runtime_function_is(edge->callee, "caml_major_collection_slice") ||
        ocaml_runtime_function_is(edge->callee, "caml_finish_major_cycle"))
       edge_add_hook(edge, &collection, NULL);

@@ -6,7 +6,6 @@
 #include "engine/stacks/edge.h"
 #include "runtimes/described/collections.h"
 #include "runtimes/domains.h"
-#include "runtimes/ocaml/abi/value.h"
 #include "runtimes/ocaml/abi/versions.h"
 #include "runtimes/ocaml/heap/following.h"
 #include "runtimes/ocaml/heap/minor_heap.h"
@@ -348,7 +347,7 @@ static Bool kind_of(const Edge* edge, const Registers* registers, Kind* kind)
       *kind = role == ROLE_MINOR ? MINOR : COMPACTION;
    else if (role == ROLE_ROOTS && !ocaml_runtime_function_is(callee, "caml_darken_all_roots_slice"))
       *kind = ROOT_SCAN;
-   else if (role == ROLE_FINALISE && custom_finaliser(guest_argument(registers, 0)) == edge->target)
+   else if (role == ROLE_FINALISE && ocaml_calls_finaliser(edge, registers))
       *kind = FINALISER;
    else if (role_is_phase(role) && !role_is_phase(outer))
       *kind = role == ROLE_HEAP ? HEAP_GROWTH : GLUE;

@@ -4,7 +4,6 @@
 #include "runtimes/ocaml/pacing/pressure.h"
 
 #include "base/per_thread.h"
-#include "engine/stacks/backtrace.h"
 #include "engine/stacks/thread.h"
 #include "heap/paths.h"
 #include "runtimes/heap_events.h"

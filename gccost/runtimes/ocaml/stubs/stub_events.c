@@ -158,15 +158,14 @@ static void on_edge(Edge* edge, const Registers* registers)
 
    if (ocaml_frees_heap(edge))
       edge_add_hook(edge, &shutdown, edge);
-   else if (edge->role == ROLE_COMPACT && edge->outer_role != ROLE_COMPACT)
+   else if (edge_enters_phase(edge, ROLE_COMPACT))
       edge_add_hook(edge, &compaction, NULL);
    if (ocaml_is_stub_call(edge) || creates_bigarray(edge)) {
       note_caller(edge);
       edge_add_hook(edge, &stub, checks_for(edge));
    } else if (edge->role == ROLE_PROGRAM && edge->outer_role != ROLE_PROGRAM) {
       edge_add_hook(edge, &callback, NULL);
-   } else if (edge->role == ROLE_FINALISE &&
-              custom_finaliser(guest_argument(registers, 0)) == edge->target) {
+   } else if (edge->role == ROLE_FINALISE && ocaml_calls_finaliser(edge, registers)) {
       edge_add_hook(edge, &finaliser, NULL);
    }
 }
@@ -202,7 +201,6 @@ void ocaml_stub_events_init(Bool sees_heap)
                            .why_trace_failed = ocaml_why_trace_failed,
                            .trace_from_root = ocaml_trace_from_root,
                            .trace_finalisable = ocaml_trace_finalisable,
-
                            .trace_from_data = ocaml_trace_from_data};
    stub_control = &control;
    ocaml_calls_init();
