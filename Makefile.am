@@ -11,14 +11,15 @@ WARNINGS = -Wall -Wextra -Wshadow -Wmissing-prototypes -Wno-unused-parameter \
 AM_CFLAGS = -std=gnu11 $(WARNINGS) -fno-strict-aliasing -fno-builtin -fno-pie
 AM_LDFLAGS = -static -no-pie -nodefaultlibs -nostartfiles -u _start \
   -Wl,--build-id=none -Wl,-Ttext-segment=$(VALGRIND_LOAD_ADDRESS) $(WRAPPED)
-## The core's calls of these go through gccost/base/core.c, limits.c and speedups.c.
+## The core's calls of these go through gccost/base/core.c, limits.c and speedups.c, and the last
+## through gccost/engine/translate/attempts.c.
 WRAPPED = -Wl,--wrap=vgPlain_split_up_argv -Wl,--wrap=vgPlain_am_get_advisory \
   -Wl,--wrap=vgPlain_gdbserver_report_signal -Wl,--wrap=vgPlain_getenv -Wl,--wrap=vgPlain_unlink \
   -Wl,--wrap=vgPlain_am_mmap_anon_float_valgrind -Wl,--wrap=sanityCheckIRSB \
-  -Wl,--wrap=cprop_BB -Wl,--wrap=do_deadcode_BB
+  -Wl,--wrap=cprop_BB -Wl,--wrap=do_deadcode_BB -Wl,--wrap=LibVEX_Translate
 if !ARM64
-## And these through gccost/arch/amd64/host_code.c.
-WRAPPED += -Wl,--wrap=emit_AMD64Instr -Wl,--wrap=LibVEX_Translate
+## And of this through gccost/arch/amd64/host_code.c.
+WRAPPED += -Wl,--wrap=emit_AMD64Instr
 endif
 ## Distributions' hardening flags need libc, so these come after the user's.
 override CFLAGS += -fno-stack-protector -U_FORTIFY_SOURCE

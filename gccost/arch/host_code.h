@@ -5,12 +5,17 @@
 
 #include "arch/steps.h"
 
-#include "libvex_ir.h"
+#include "libvex.h"
 
 // Call it before the program starts. Returns False if snippets must go through IR instead.
 Bool host_code_turn_on(void);
 
 // `input` is an atom, or NULL.
 void host_code_add(IRSB* block, IRExpr* input, const Snippet* snippet);
+
+typedef VexTranslateResult Translator(VexTranslateArgs* arguments);
+
+// Has VEX's `translate` translate a block, and puts its snippets in.
+VexTranslateResult host_code_translate(Translator* translate, VexTranslateArgs* arguments);
 
 #endif

@@ -13,12 +13,6 @@
 #error "gccost does not know this architecture"
 #endif
 
-enum {
-   // The code whose translations a jump of kind Ijk_InvalICache discards.
-   OFFSET_DISCARD_START = OFFSET_OF(CMSTART),
-   OFFSET_DISCARD_LENGTH = OFFSET_OF(CMLEN),
-};
-
 ALWAYS_INLINE UWord guest_register_at(const Registers* registers, Int offset)
 {
    return *(const UWord*)((Addr)registers + offset);

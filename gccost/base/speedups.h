@@ -8,8 +8,8 @@
 
 #include "libvex_ir.h"
 
-// Call it for each block that is instrumented: with the block, if optimising it again would gain
-// nothing, and else with NULL.
+// Call it with NULL as a block's instrumentation starts, and then with the result, if optimising
+// that again would gain nothing.
 void speedups_note_tidy_block(const IRSB* block);
 
 #endif

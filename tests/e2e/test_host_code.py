@@ -3,6 +3,7 @@
 
 import pytest
 from harness import CACHES, each_build, execute, only_on, profile
+from toolchains import OCAMLS
 
 
 def costs(result):
@@ -40,3 +41,27 @@ def test_inclusive_misses_outgrow_their_packed_fields(build, cc, tmp_path):
 def test_a_return_reaches_code_that_was_replaced_meanwhile(build, cc, tmp_path):
     result = profile(build, tmp_path, [cc("replaced_caller_amd64.c")], ["--smc-check=none"])
     assert result.done.stdout == "001112223"
+
+
+@only_on("amd64", "the program is in its assembly language")
+@each_build
+@pytest.mark.parametrize("only_ir", ["no", "yes"])
+@pytest.mark.parametrize("case", ["masks", "address"])
+def test_awkward_blocks_run_as_they_do_natively(build, cc, tmp_path, case, only_ir):
+    command = [cc("odd_blocks_amd64.c", "-O2"), case]
+    result = profile(build, tmp_path, command, [f"--gccost-only-ir={only_ir}"])
+    assert result.done.stdout == execute(command, tmp_path).stdout != ""
+    if case == "masks":
+        cost = result.functions["move_under_mask"]["self"]
+        # It also reads the mask, and its return address.
+        assert (cost["Dr"], cost["Dw"]) == (200 * 3 + 2, 200 * 3)
+
+
+@only_on("amd64", "the stub is in its assembly language")
+@each_build
+@pytest.mark.parametrize("only_ir", ["no", "yes"])
+def test_a_long_block_has_room_for_the_audit(build, tmp_path, only_ir):
+    command = [OCAMLS[0].compile("ocaml/long_stub_amd64", tmp_path)]
+    result = profile(build, tmp_path, command, [f"--gccost-only-ir={only_ir}"])
+    assert result.done.stdout == "37f"
+    assert 200 < result.functions["save_often"]["self"]["Ir"] < 220

@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
-// Encodes the few amd64 instructions that host_code.c needs. Operands are 64-bit unless named so.
+// Encodes the few amd64 instructions that the tool makes itself. Operands are 64-bit unless named
+// so.
 #ifndef GCCOST_ARCH_AMD64_ASSEMBLER_H
 #define GCCOST_ARCH_AMD64_ASSEMBLER_H
 

@@ -5,7 +5,7 @@
 
 #include "pub_tool_tooliface.h"
 
-extern void VG_(disp_cp_xindir)(void); // the look-up
+extern void VG_(disp_cp_xindir)(void); // Valgrind's look-up of the next translation
 
 enum { N_LANDINGS = 2048 };
 static void (*landings[N_LANDINGS])(void);
@@ -31,6 +31,8 @@ static void find_landing(Code* code, Long offset)
    assemble_bits(code, RCX, RCX, 0, sizeof landings - sizeof landings[0]);
 }
 
+// The host calls over the landing, so that its address is what the processor expects a return to,
+// and moves that address from its stack to `landings`. A return brings its target in RAX.
 void returns_place_call(Code* code, const VexTranslateArgs* translation)
 {
    const VexGuestExtents* guest = translation->guest_extents;
@@ -43,7 +45,7 @@ void returns_place_call(Code* code, const VexTranslateArgs* translation)
    assemble_sum(code, RAX, NO_BASE, (Long)VG_(disp_cp_xindir));
    assemble_jump_to(code, RAX);
    assembler_aim(landing, code->next);
-   find_landing(code, sizeof(Addr));
+   find_landing(code, sizeof(Addr)); // as the stack pointer will be after the return
    assemble_pop(code, RCX, (Long)landings);
 }
 

@@ -11,3 +11,8 @@ void host_code_add(IRSB* block, IRExpr* input, const Snippet* snippet)
 {
    tl_assert(False);
 }
+
+VexTranslateResult host_code_translate(Translator* translate, VexTranslateArgs* arguments)
+{
+   return translate(arguments);
+}

@@ -7,6 +7,9 @@
 
 #include "pub_tool_deduppoolalloc.h"
 
+// A *group* is consecutive accesses that lie within a line's length of each other, from one base.
+// Two look-ups do for them all.
+
 // An access to a base plus `offset`. A group is an array of these, with one base.
 typedef struct {
    PackedAccess packed;
@@ -24,11 +27,11 @@ typedef struct {
 
 static FirstLevel cache;
 static Way* hints[MOST_HINTS];
-static UInt widest;
+static UInt widest;             // a longer access is simulated as one of this size
 static XArray *plans, *members; // Plan and Member, in step
 static Word last_leader, n_emitted;
-static const Instruction* last_stamper;
-static DedupPoolAlloc* groups; // so that translating a block again takes no more
+static const Instruction* last_stamper; // whose look-up was emitted last
+static DedupPoolAlloc* groups;          // so that translating a block again takes no more
 
 ALWAYS_INLINE Event miss_of(PackedAccess packed)
 {
@@ -83,6 +86,7 @@ static void on_masked_access(Addr address, PackedAccess packed, Long now)
    on_access(address, packed, now);
 }
 
+// Whether it still fits in an Int, once a size is added.
 static Bool is_near(Long offset)
 {
    return offset > -(1 << 30) && offset < 1 << 30;

@@ -10,7 +10,7 @@
 
 #include "engine/cache/cache.h"
 
-// Size divided by ways.
+// The most that a cache's size, divided by its number of ways, may be.
 enum { MAX_L1_WAY_SIZE = 8 << 20 };
 
 typedef struct {
@@ -42,8 +42,9 @@ ALWAYS_INLINE Way** first_level_hint(const FirstLevel* cache, Addr address)
    return &cache->hints[address >> cache->line_bits & cache->hint_mask];
 }
 
-// The least of keys that have the way's number below its time. Which that is cannot be predicted,
-// so there is no branch, and two comparisons go on at once.
+// Each way gets a key, with its time in the high bits and its number in the low ones, so the least
+// key names the oldest. Which that is cannot be predicted, so there is no branch, and two
+// comparisons go on at once.
 ALWAYS_INLINE Way* first_level_oldest(Way* set, UWord n_ways)
 {
    Long scale = 1L << (64 - __builtin_clzl((n_ways - 1) | 1)), least[2] = {set->time * scale};
@@ -61,8 +62,8 @@ ALWAYS_INLINE Bool first_level_line_misses(const FirstLevel* cache, Addr line, L
    Way** hint = first_level_hint(cache, line);
    UWord n_ways = cache->shape.ways;
    Way* set = &cache->ways[(line >> cache->line_bits & cache->set_mask) * n_ways];
-   // Only a newer line takes a line's hint, and so outlasts it in the cache. Unless the hint leads
-   // to such a line, or to this one, there is no need to search.
+   // A line in the cache loses its hint only to a newer line of its set, which is evicted later. So
+   // unless the hint leads to this line, or to another with the same hint, this one is not there.
    if (UNLIKELY((((*hint)->line ^ line) >> cache->line_bits & cache->hint_mask) == 0)) {
       for (Way* way = (*hint)->line == line ? *hint : set; way != set + n_ways; way++) {
          if (way->line == line) {

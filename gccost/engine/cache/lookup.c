@@ -3,7 +3,8 @@
 
 #include "base/arena.h"
 
-// From the start of the run.
+// Times, counted from the start of the run: the clock's, the latest that it may reach, and that of
+// each kind's last stamp.
 static Int now, latest, last_stamps[N_LOOKUP_KINDS];
 
 void lookup_init_cache(FirstLevel* cache, CacheShape shape, Way* hints[MOST_HINTS])

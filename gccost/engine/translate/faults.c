@@ -3,8 +3,8 @@
 
 #include "base/core.h"
 #include "base/guest.h"
-#include "engine/translate/rewrite.h"
 
+#include "pub_tool_options.h"
 #include "pub_tool_vkiscnums.h"
 
 static Bool handles_faults, protects_heap, is_precise;
@@ -25,7 +25,7 @@ void faults_after_syscall(UInt number, const UWord* arguments)
       protects_heap |= is_write_barrier(arguments[0], arguments[2]);
    if (handles_faults && protects_heap && !is_precise) {
       is_precise = True;
-      rewrite_keep_registers_at_accesses();
+      VG_(clo_px_file_backed) = VG_MAX(VG_(clo_px_file_backed), VexRegUpdAllregsAtMemAccess);
       core_discard_translations();
    }
 }

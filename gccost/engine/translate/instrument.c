@@ -12,6 +12,7 @@
 #include "engine/stacks/frames.h"
 #include "engine/stacks/transfer.h"
 #include "engine/stacks/turns.h"
+#include "engine/translate/attempts.h"
 #include "engine/translate/ir.h"
 #include "engine/translate/rewrite.h"
 
@@ -23,7 +24,13 @@ typedef struct {
    IRSB* out;
    Placement place;
    Instruction* instruction; // the latest, or NULL
+   UInt n_instructions;
 } Translation;
+
+// VEX has fixed room for a translation, and stops the program if that runs out. It limits only the
+// number of instructions, but one may make dozens of accesses, as a masked move or `fxsave` does,
+// and each gets code of its own. So a block ends once it has this many statements and steps.
+enum { FULL_BLOCK = 1500 };
 
 static Bool simulates_caches;
 static ULong* block_counter;
@@ -266,6 +273,7 @@ static void emit_instruction(Translation* translation, Instruction* instruction)
    if (simulates_caches && switches.is_instrumenting)
       fetches_emit(translation->out, instruction, translation->instruction);
    translation->instruction = instruction;
+   translation->n_instructions++;
    FOR_EACH (const Instrumenter, instrumenter, instrumenters)
       if (instrumenter->before_instruction)
          instrumenter->before_instruction(translation->out, translation->place, instruction);
@@ -295,7 +303,13 @@ static void plan_accesses(const Translation* translation, Instruction* next, Int
    }
 }
 
-static void emit_run(Translation* translation, Int start, Int end)
+static Bool is_full(const Translation* translation)
+{
+   return translation->out->stmts_used + snippets_steps_outside_ir() >= FULL_BLOCK;
+}
+
+// Returns False if there was no room for one of its instructions.
+static Bool emit_run(Translation* translation, Int start, Int end)
 {
    Instruction* next = NULL;
    if (VG_(sizeXA)(outline) > 0) {
@@ -310,6 +324,8 @@ static void emit_run(Translation* translation, Int start, Int end)
    }
    for (Int i = start; i < end; i++) {
       IRStmt* statement = translation->in->stmts[i];
+      if (statement->tag == Ist_IMark && translation->instruction && is_full(translation))
+         return False;
       Access access = access_at(translation->in, i);
       if (access.size > 0)
          emit_access(translation, &access);
@@ -323,12 +339,14 @@ static void emit_run(Translation* translation, Int start, Int end)
          if (instrumenter->after_statement)
             instrumenter->after_statement(translation->out, translation->instruction, statement);
    }
+   return True;
 }
 
 IRSB* instrument_block(VgCallbackClosure* closure, IRSB* in, const VexGuestLayout* layout,
                        const VexGuestExtents* extents, const VexArchInfo* host, IRType guest_word,
                        IRType host_word)
 {
+   speedups_note_tidy_block(NULL);
    prune_block(in);
    const IRSB* original = in;
    in = rewrite_block(in);
@@ -357,7 +375,8 @@ IRSB* instrument_block(VgCallbackClosure* closure, IRSB* in, const VexGuestLayou
                                   ir_word(first->Ist.IMark.addr)));
       }
       Int end = measure_run(&translation, start);
-      emit_run(&translation, start, end);
+      if (!emit_run(&translation, start, end))
+         return attempt_shorter_block(in, translation.n_instructions);
       start = end;
    }
    if (translation.instruction) {
@@ -368,7 +387,9 @@ IRSB* instrument_block(VgCallbackClosure* closure, IRSB* in, const VexGuestLayou
       turns_emit_end(translation.out, translation.place, translation.instruction->address,
                      in->jumpkind);
    }
+   // With no more IR than a transfer's helper needs, there is nothing new to optimise.
    Bool has_little_ir = translation.out->tyenv->types_used <= in->tyenv->types_used + 2;
-   speedups_note_tidy_block(in == original && has_little_ir ? translation.out : NULL);
+   if (in == original && has_little_ir)
+      speedups_note_tidy_block(translation.out);
    return translation.out;
 }

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 #include "engine/translate/probes.h"
 
+#include "engine/translate/attempts.h"
 #include "engine/translate/rewrite.h"
 
 typedef struct {
@@ -49,7 +50,7 @@ static IRSB* add_hooks(IRSB* in, Placement place)
    Bool has_probe = False;
    for (Int i = 0; i < in->stmts_used; i++)
       has_probe |= is_probe(binary, in->stmts[i]);
-   IRSB* out = has_probe ? rewrite_demand_registers(in) : in;
+   IRSB* out = has_probe ? attempt_with_all_registers(in) : in;
    if (out)
       return out;
 

@@ -18,11 +18,4 @@ IRSB* rewrite_block(IRSB* block);
 // Ends the run, with an exit that is never taken. The instruction at `next` follows.
 void rewrite_end_run(IRSB* block, Addr next);
 
-// VEX leaves out of a block the writes to registers that only a hook would see. Returns NULL if
-// this block has them all, and otherwise a stand-in that has it translated again with them.
-IRSB* rewrite_demand_registers(const IRSB* block);
-
-// From now on, blocks are translated so that the program can go on after any access faults.
-void rewrite_keep_registers_at_accesses(void);
-
 #endif

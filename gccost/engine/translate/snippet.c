@@ -6,6 +6,7 @@
 
 static Bool has_host_code;
 static Snippet snippet;
+static UInt n_steps_outside_ir;
 
 void snippets_init(Bool prefers_ir)
 {
@@ -113,12 +114,19 @@ static void ir_step(IRSB* block, const Step* step)
 void snippets_begin_block(void)
 {
    slots[SLOT_ZERO] = slots[SLOT_CLOCK] = ir_word(0);
+   n_steps_outside_ir = 0;
+}
+
+UInt snippets_steps_outside_ir(void)
+{
+   return n_steps_outside_ir;
 }
 
 void snippet_emit(IRSB* block, IRExpr* input)
 {
    if (has_host_code) {
       host_code_add(block, input, &snippet);
+      n_steps_outside_ir += snippet.n_steps;
    } else {
       slots[SLOT_INPUT] = input ? input : slots[SLOT_ZERO];
       has_left = NULL;

@@ -15,6 +15,9 @@
 void snippets_init(Bool prefers_ir);
 void snippets_begin_block(void);
 
+// The block's steps so far that will become machine code with no statements of their own.
+UInt snippets_steps_outside_ir(void);
+
 static inline Sum sum_of_pointer(const void* pointer)
 {
    return (Sum){SLOT_ZERO, (Long)pointer};
