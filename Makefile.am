@@ -18,8 +18,9 @@ WRAPPED = -Wl,--wrap=vgPlain_split_up_argv -Wl,--wrap=vgPlain_am_get_advisory \
   -Wl,--wrap=vgPlain_am_mmap_anon_float_valgrind -Wl,--wrap=sanityCheckIRSB \
   -Wl,--wrap=cprop_BB -Wl,--wrap=do_deadcode_BB -Wl,--wrap=LibVEX_Translate
 if !ARM64
-## And of this through gccost/arch/amd64/host_code.c.
-WRAPPED += -Wl,--wrap=emit_AMD64Instr
+## And of these through gccost/arch/amd64/host_code.c and exits.c.
+WRAPPED += -Wl,--wrap=emit_AMD64Instr -Wl,--wrap=LibVEX_Chain -Wl,--wrap=LibVEX_UnChain \
+  -Wl,--wrap=LibVEX_evCheckSzB
 endif
 ## Distributions' hardening flags need libc, so these come after the user's.
 override CFLAGS += -fno-stack-protector -U_FORTIFY_SOURCE

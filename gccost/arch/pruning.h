@@ -7,6 +7,10 @@
 
 #include "libvex_ir.h"
 
-void prune_block(IRSB* block);
+// `passes_flags` is False if no call, return or indirect jump of the block's function needs them.
+void prune_block(IRSB* block, Bool passes_flags);
+
+// Whether a fault or a helper may see the instruction pointer before the block has set it.
+Bool block_may_fault_at_start(const IRSB* block);
 
 #endif

@@ -65,3 +65,11 @@ def test_a_long_block_has_room_for_the_audit(build, tmp_path, only_ir):
     result = profile(build, tmp_path, command, [f"--gccost-only-ir={only_ir}"])
     assert result.done.stdout == "37f"
     assert 200 < result.functions["save_often"]["self"]["Ir"] < 220
+
+
+@only_on("amd64", "elsewhere, no flags are pruned and VEX makes the jumps")
+@each_build
+def test_flags_and_a_faults_address_outlast_their_blocks(build, cc, tmp_path):
+    command = [cc("live_flags_amd64.c")]
+    native = execute(command, tmp_path).stdout
+    assert profile(build, tmp_path, command).done.stdout == native == "1" * 12 + " 1"

@@ -77,14 +77,20 @@ void assemble_memory(Code* code, Opcode opcode, HostRegister value, HostRegister
    on_memory(code, WIDE, opcode, value, base, offset);
 }
 
+void assemble_wide_constant(Code* code, HostRegister to, ULong constant)
+{
+   put_opcode(code, WIDE, 0xb8 | (to & 7), 0, to);
+   put(code, constant, 8);
+}
+
 static void set_constant(Code* code, HostRegister to, ULong constant)
 {
-   Bool is_narrow = constant >> 32 == 0;
-   put_opcode(code, is_narrow ? NARROW : WIDE, 0xb8 | (to & 7), 0, to);
-   if (is_narrow)
-      put(code, constant, 4);
-   else
-      put(code, constant, 8);
+   if (constant >> 32 != 0) {
+      assemble_wide_constant(code, to, constant);
+      return;
+   }
+   put_opcode(code, NARROW, 0xb8 | (to & 7), 0, to);
+   put(code, constant, 4);
 }
 
 void assemble_sum(Code* code, HostRegister to, HostRegister from, Long offset)
@@ -178,9 +184,11 @@ void assemble_call(Code* code)
    put(code, 0xe8, 5);
 }
 
-void assemble_short_jump(Code* code, Condition condition, UChar skipped_bytes)
+UChar* assembler_target(UChar* end_of_jump)
 {
-   put(code, 0x70 | condition | skipped_bytes << 8, 2);
+   Int distance;
+   __builtin_memcpy(&distance, end_of_jump - sizeof distance, sizeof distance);
+   return end_of_jump + distance;
 }
 
 void assemble_jump_to(Code* code, HostRegister target)
@@ -202,7 +210,6 @@ void assemble_return_through(Code* code, HostRegister base, Long offset)
 // movabs $chainer, %r11; call *%r11
 void assemble_chained_jump(Code* code, const void* chainer)
 {
-   put(code, 0xbb49, 2);
-   put(code, (Addr)chainer, 8);
+   assemble_wide_constant(code, R11, (Addr)chainer);
    on_register(code, NARROW, 0xff, 2, R11);
 }

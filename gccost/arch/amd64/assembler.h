@@ -23,7 +23,13 @@ typedef enum {
 typedef enum { CONSTANT_ADD = 0, CONSTANT_AND = 4, CONSTANT_COMPARE = 7 } ConstantOperation;
 
 // Flipping the lowest bit gives the opposite.
-typedef enum { IF_DIFFERENT = 0x5, IF_ABOVE = 0x7, IF_LESS = 0xc, IF_ANYTHING = 0x10 } Condition;
+typedef enum {
+   IF_DIFFERENT = 0x5,
+   IF_ABOVE = 0x7,
+   IF_NEGATIVE = 0x8,
+   IF_LESS = 0xc,
+   IF_ANYTHING = 0x10
+} Condition;
 
 // Each instruction is written at `next`, which it advances. The caller sees that there is room.
 typedef struct {
@@ -35,6 +41,9 @@ void assemble_memory(Code* code, Opcode opcode, HostRegister value, HostRegister
 
 // to = from + offset
 void assemble_sum(Code* code, HostRegister to, HostRegister from, Long offset);
+
+// Always in ten bytes.
+void assemble_wide_constant(Code* code, HostRegister to, ULong constant);
 
 // These may overwrite RDX.
 void assemble_bits(Code* code, HostRegister to, HostRegister from, UInt shift, Long mask);
@@ -52,8 +61,8 @@ void assemble_call_through(Code* code, const void* variable);
 void assemble_jump(Code* code, Condition condition);
 void assemble_call(Code* code);
 void assembler_aim(UChar* end_of_jump, const UChar* target);
+UChar* assembler_target(UChar* end_of_jump);
 
-void assemble_short_jump(Code* code, Condition condition, UChar skipped_bytes);
 void assemble_jump_to(Code* code, HostRegister target);
 void assemble_pop(Code* code, HostRegister base, Long offset);
 

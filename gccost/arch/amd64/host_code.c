@@ -5,10 +5,12 @@
 // replaced by its snippet, calls and jumps are improved, and the rest is copied.
 #include "arch/host_code.h"
 
+#include "arch/amd64/exits.h"
 #include "arch/amd64/float_loads.h"
 #include "arch/amd64/paths.h"
 #include "arch/amd64/returns.h"
 #include "arch/amd64/snippet_code.h"
+#include "arch/pruning.h"
 
 #include "valgrind.h"
 
@@ -26,7 +28,7 @@ static struct {
    const VexTranslateArgs* translation;
    IRJumpKind jump_kind;
    UInt n_snippets, n_placed;
-   Bool uses_vectors;
+   Bool uses_vectors, may_fault;
    Int profile_counter; // where the instruction is that --profile-flags adds, or -1
 } block;
 static Snippet snippets[MOST_MARKERS];
@@ -34,8 +36,10 @@ static Snippet snippets[MOST_MARKERS];
 Bool host_code_turn_on(void)
 {
    is_on = __VALGRIND_MAJOR__ == 3 && __VALGRIND_MINOR__ <= NEWEST_KNOWN_MINOR;
-   if (is_on)
+   if (is_on) {
+      exits_turn_on();
       returns_init();
+   }
    return is_on;
 }
 
@@ -54,6 +58,15 @@ static Bool has_vectors(const IRTypeEnv* temporaries)
       if (temporaries->types[i] > Ity_I128)
          return True;
    return False;
+}
+
+// Sees the block once it is instrumented, while its statements are still flat.
+static IRSB* inspect_ir(void* closure, IRSB* flat, const VexGuestLayout* layout,
+                        const VexGuestExtents* extents, const VexArchInfo* host, IRType guest_word,
+                        IRType host_word)
+{
+   block.may_fault = block_may_fault_at_start(flat);
+   return flat;
 }
 
 // Sees the block last, just before VEX chooses its instructions.
@@ -85,6 +98,11 @@ static Int int_at(const UChar* bytes)
    Int value;
    __builtin_memcpy(&value, bytes, sizeof value);
    return value;
+}
+
+static Long word_at(const UChar* bytes)
+{
+   return (UInt)int_at(bytes) | (ULong)int_at(bytes + 4) << 32;
 }
 
 static UInt opcode_at(const UChar* bytes)
@@ -128,22 +146,40 @@ static Condition skips_if(const UChar* guard)
    return guard[0] & 0xf;
 }
 
-// A jump to a known address below 2 GiB sets the guest's instruction pointer by way of R11, which
-// one store does as well. It ends in bytes that the core patches.
+// A jump to a known address sets R11 to that, stores it in the guest's instruction pointer, and
+// ends in bytes that call the core to chain it. No other instruction has those.
 static Bool try_direct_jump(const UChar* bytes, UInt size)
 {
-   UInt guard = guard_size(bytes, size);
-   const UChar *set = bytes + guard, *store = set + SET_SIZE, *chained = store + STORE_SIZE;
-   if (chained + CHAINED_JUMP_SIZE != bytes + size || opcode_at(set) != SET_R11 ||
-       opcode_at(store) != STORE_R11)
+   enum { WIDE_OPCODE_SIZE = 2 };
+   const UChar* chained = bytes + size - CHAINED_JUMP_SIZE;
+   const void* chainer = size > CHAINED_JUMP_SIZE + STORE_SIZE
+                            ? (const void*)word_at(chained + WIDE_OPCODE_SIZE)
+                            : NULL;
+   if (!chainer || (chainer != block.translation->disp_cp_chain_me_to_slowEP &&
+                    chainer != block.translation->disp_cp_chain_me_to_fastEP))
       return False;
-   if (guard)
-      assemble_short_jump(&usual_path, skips_if(bytes), STORE_SIZE + 4 + CHAINED_JUMP_SIZE);
-   else if (block.jump_kind == Ijk_Call)
-      returns_place_call(&usual_path, block.translation);
-   assemble_store_constant(&usual_path, RBP, int_at(store + OPCODE_SIZE),
-                           int_at(set + OPCODE_SIZE));
-   assemble_bytes(&usual_path, chained, CHAINED_JUMP_SIZE);
+   UInt guard = guard_size(bytes, size);
+   const UChar* set = bytes + guard;
+   tl_assert(opcode_at(chained - STORE_SIZE) == STORE_R11);
+   if (!guard && block.jump_kind == Ijk_Call)
+      returns_place_call(block.translation);
+   exits_place_jump(guard ? skips_if(bytes) ^ 1 : IF_ANYTHING,
+                    opcode_at(set) == SET_R11 ? int_at(set + OPCODE_SIZE)
+                                              : word_at(set + WIDE_OPCODE_SIZE),
+                    chainer);
+   return True;
+}
+
+// VEX takes ten bytes for any constant above a million, and seven for some below.
+static Bool try_constant(const UChar* bytes, UInt size)
+{
+   Bool is_wide = size == 10 && (bytes[1] & 0xf8) == 0xb8;
+   Bool is_signed = size == SET_SIZE && bytes[1] == 0xc7 && (bytes[2] & 0xf8) == 0xc0 &&
+                    int_at(bytes + OPCODE_SIZE) >= 0;
+   if ((bytes[0] & 0xfe) != 0x48 || !(is_wide || is_signed))
+      return False;
+   assemble_sum(&usual_path, (bytes[0] & 1) << 3 | (bytes[is_wide ? 1 : 2] & 7), NO_BASE,
+                is_wide ? word_at(bytes + 2) : int_at(bytes + OPCODE_SIZE));
    return True;
 }
 
@@ -154,7 +190,7 @@ static Bool try_indirect_jump(const UChar* bytes, UInt size)
        opcode_at(bytes + STORE_SIZE + SET_SIZE) != JUMP_R11)
       return False;
    if (block.jump_kind == Ijk_Call)
-      returns_place_call(&usual_path, block.translation);
+      returns_place_call(block.translation);
    if (block.jump_kind == Ijk_Ret) {
       assemble_bytes(&usual_path, bytes, STORE_SIZE);
       returns_place_return(&usual_path, stored_register(bytes));
@@ -203,9 +239,11 @@ static Bool try_other_call(const UChar* bytes, UInt size)
 
 static void place_instruction(const UChar* bytes, UInt size)
 {
-   if (!try_marker(bytes, size) && !try_direct_jump(bytes, size) &&
-       !try_indirect_jump(bytes, size) && !try_guarded_call(bytes, size) &&
-       !try_other_call(bytes, size))
+   if (paths_usual_size() == 0)
+      exits_place_entry(block.translation, block.may_fault);
+   else if (!try_marker(bytes, size) && !try_constant(bytes, size) &&
+            !try_direct_jump(bytes, size) && !try_indirect_jump(bytes, size) &&
+            !try_guarded_call(bytes, size) && !try_other_call(bytes, size))
       assemble_bytes(&usual_path, bytes, size);
 }
 
@@ -238,6 +276,7 @@ VexTranslateResult host_code_translate(Translator* translate, VexTranslateArgs* 
       return translate(arguments);
    block = (__typeof__(block)){arguments, .profile_counter = -1};
    paths_begin_block();
+   arguments->instrument2 = inspect_ir; // the core has it only for tools that follow the stack
    arguments->finaltidy = finish_ir;
    VexTranslateResult result = translate(arguments);
    if (result.status == VexTransOK) {

@@ -1,6 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 #include "arch/amd64/returns.h"
 
+#include "arch/amd64/exits.h"
+#include "arch/amd64/paths.h"
 #include "arch/registers.h"
 
 #include "pub_tool_tooliface.h"
@@ -33,17 +35,19 @@ static void find_landing(Code* code, Long offset)
 
 // The host calls over the landing, so that its address is what the processor expects a return to,
 // and moves that address from its stack to `landings`. A return brings its target in RAX.
-void returns_place_call(Code* code, const VexTranslateArgs* translation)
+void returns_place_call(const VexTranslateArgs* translation)
 {
    const VexGuestExtents* guest = translation->guest_extents;
+   Addr after_call = guest->base[guest->n_used - 1] + guest->len[guest->n_used - 1];
+   Code* code = &usual_path;
    assemble_call(code);
    UChar* landing = code->next;
-   assemble_constant(code, CONSTANT_COMPARE, RAX,
-                     guest->base[guest->n_used - 1] + guest->len[guest->n_used - 1]);
-   assemble_short_jump(code, IF_DIFFERENT, CHAINED_JUMP_SIZE);
-   assemble_chained_jump(code, translation->disp_cp_chain_me_to_slowEP);
-   assemble_sum(code, RAX, NO_BASE, (Long)VG_(disp_cp_xindir));
-   assemble_jump_to(code, RAX);
+   assemble_constant(code, CONSTANT_COMPARE, RAX, after_call);
+   paths_begin_detour(IF_DIFFERENT);
+   assemble_sum(&rare_path, RAX, NO_BASE, (Long)VG_(disp_cp_xindir));
+   assemble_jump_to(&rare_path, RAX);
+   paths_end_detour();
+   exits_place_jump(IF_ANYTHING, after_call, translation->disp_cp_chain_me_to_slowEP);
    assembler_aim(landing, code->next);
    find_landing(code, sizeof(Addr)); // as the stack pointer will be after the return
    assemble_pop(code, RCX, (Long)landings);

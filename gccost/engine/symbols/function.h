@@ -17,12 +17,13 @@ typedef enum __attribute__((packed)) {
 } Glue;
 
 typedef struct Function {
-   // Observers may set these six.
+   // Observers may set these seven.
    Glue glue;
-   Bool is_library;                 // works for its first caller that is not; the default
-   Bool switches_stack;             // see fiber.h
-   Bool spins_for_threads;          // wherever it has a spin's hint; see turns.h
-   Bool is_retried;                 // a thread may spin by calling it; see turns.h
+   Bool is_library;        // works for its first caller that is not; the default
+   Bool switches_stack;    // see fiber.h
+   Bool spins_for_threads; // wherever it has a spin's hint; see turns.h
+   Bool passes_no_flags;   // of the processor, to its callees or its caller; see arch/pruning.h
+   Bool is_retried;        // a thread may spin by calling it; see turns.h
    const struct JumpHelpers* jumps; // NULL unless its jumps are not tail calls; see transfer.h
 
    Bool is_always_listed; // in snapshots, even with no cost, because records name it

@@ -347,7 +347,8 @@ IRSB* instrument_block(VgCallbackClosure* closure, IRSB* in, const VexGuestLayou
                        IRType host_word)
 {
    speedups_note_tidy_block(NULL);
-   prune_block(in);
+   Addr last_byte = extents->base[0] + VG_MAX(extents->len[0], 1) - 1;
+   prune_block(in, !function_at(last_byte).function->passes_no_flags);
    const IRSB* original = in;
    in = rewrite_block(in);
    Translation translation = {.in = in, .out = deepCopyIRSBExceptStmts(in)};

@@ -96,6 +96,7 @@ static void on_function(Function* function)
                                               "caml_c_call_copy_stack_args", NULL};
    const HChar* name = function->symbol ? function->symbol->name : "";
    Origin origin = *ARRAY_SLOT(Origin, origins, function->id) = classify(function, name);
+   function->passes_no_flags = origin == ORIGIN_OCAML;
    if (ocaml_is_apply_symbol(name) ||
        (origin == ORIGIN_RUNTIME && text_is_among(name, c_call_glue)))
       function->glue = GLUE_CALLS;
