@@ -193,8 +193,24 @@ def line_of(text):
 
 def check_freed_objects(result):
     """The script prints gc.get_stats() on its last line."""
-    freed = [each["freed"] for each in result.json["generations"]]
+    freed = [each["freed"] or 0 for each in result.json["generations"]]
     assert [*freed, 0, 0][:3] == json.loads(result.done.stdout)
+
+
+def test_the_objects_of_pythons_shutdown_are_unknown(tmp_path):
+    script = "import gc; print(gc.get_stats()[2]['collections'])"
+    result = run(tmp_path, DEBIAN_PYTHON, "-c", script)
+    youngest, _, oldest = result.json["generations"]
+    assert int(result.done.stdout) == 0 < oldest["collections"]
+    assert (oldest["examined"], oldest["freed"]) == (None, None)
+    assert youngest["examined"] > 0
+
+
+def test_pythons_objects_are_unknown_once_a_second_interpreter_runs(tmp_path):
+    module = "'_interpreters' if sys.version_info >= (3, 13) else '_xxsubinterpreters'"
+    result = run(tmp_path, DEBIAN_PYTHON, "-c", f"import sys; __import__({module}).create()")
+    assert result.json["sites"] is None
+    assert {each["examined"] for each in result.json["generations"]} == {None}
 
 
 @pytest.mark.parametrize("version", ["3.11", "3.12", "3.13", "3.14.0", "3.14", "3.15"])

@@ -88,7 +88,7 @@ def generation_table(profile: Profile) -> Table[int]:
             return Count(None)
         return amount(cost // collections) if collections else Words("-")
 
-    generations = profile.generations or []
+    generations = [each.as_reported() for each in profile.generations or []]
     columns: list[Column[int]] = [
         Column("Generation", lambda age: Words(str(age)), is_subject=True),
         Column("Collections", lambda age: Count(generations[age].collections)),

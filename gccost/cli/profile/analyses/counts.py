@@ -58,7 +58,7 @@ def _add_generations(terms: list[list[Generation]], total: Profile) -> list[Gene
 
 def _generations_as_json(profile: Profile) -> Json:
     entries = [
-        dict(zip(("collections", *_FIGURES), each, strict=True))
+        dict(zip(("collections", *_FIGURES), each.as_reported(), strict=True))
         for each in profile.generations or []
     ]
     return {"generations": None if profile.generations is None else entries}
