@@ -1,12 +1,13 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 #include "heap/inflow.h"
 
-enum { WHOLE = 16, LEAST_WEIGHT = WHOLE / 4, ENOUGH_TO_JUDGE = 1 << 16 };
+enum { WHOLE = 16, LEAST_WEIGHT = WHOLE / 4, ENOUGH_TO_JUDGE = 1 << 16, LARGE_BATCH_PART = 4 };
 
 // In bytes, since its weight was last judged.
 typedef struct {
    ULong entered, live_then;
    UInt discount; // WHOLE less its weight
+   Bool makes_batches;
 } Survival;
 
 Inflow inflow;
@@ -31,24 +32,30 @@ void inflow_add_c_bytes(ULong bytes)
    add(&of_c, bytes);
 }
 
-// A site whose words have fallen has dropped a batch, and may well keep all of the next.
-static void judge(Survival* survival, ULong live)
+// A site whose words have fallen has dropped a batch, and may well keep all of the next. If the
+// batch was large, that holds for good: later walks may all fall between two batches, and see
+// neither one kept nor one dropped.
+static void judge(Survival* survival, ULong live, ULong all_live)
 {
    Bool has_fallen = live + survival->entered / 4 < survival->live_then;
+   survival->makes_batches |= live + all_live / LARGE_BATCH_PART < survival->live_then;
    if (survival->entered < ENOUGH_TO_JUDGE && !has_fallen)
       return;
    ULong kept = live - VG_MIN(live, survival->live_then);
-   ULong weight = has_fallen
+   ULong weight = has_fallen || survival->makes_batches
                      ? WHOLE
                      : VG_MAX(VG_MIN(2 * WHOLE * kept / survival->entered, WHOLE), LEAST_WEIGHT);
-   *survival = (Survival){0, live, WHOLE - (UInt)weight};
+   *survival = (Survival){0, live, WHOLE - (UInt)weight, survival->makes_batches};
 }
 
 void inflow_restart(const Census* census)
 {
+   ULong all_live = census->live_c_bytes;
    for (Word id = 0; id < VG_(sizeXA)(by_site); id++)
-      judge(VG_(indexXA)(by_site, id), census->sites[id].live * sizeof(UWord));
-   judge(&of_c, census->live_c_bytes);
+      all_live += census->sites[id].live * sizeof(UWord);
+   for (Word id = 0; id < VG_(sizeXA)(by_site); id++)
+      judge(VG_(indexXA)(by_site, id), census->sites[id].live * sizeof(UWord), all_live);
+   judge(&of_c, census->live_c_bytes, all_live);
    inflow = (Inflow){0};
 }
 

@@ -90,8 +90,9 @@ def test_a_corrupt_heap_is_walked(build, ocaml, program, tmp_path):
 
 
 @main_build_ocamls
-def test_a_batch_that_is_larger_than_those_before_it(build, ocaml, program, tmp_path):
-    result = profile(build, tmp_path, [program(ocaml), "batches", 500_000], NO_CACHES)
+@pytest.mark.parametrize("kept", [450_000, 600_000])  # which decides where the walks fall
+def test_a_batch_that_is_larger_than_those_before_it(build, ocaml, program, tmp_path, kept):
+    result = profile(build, tmp_path, [program(ocaml), "batches", kept], NO_CACHES)
     truth = truths(result.done)["peak"]
     peak = result.json["memory"]["peak_live_words"]
     assert 0.9 * truth - MINOR_HEAP_WORDS <= peak <= 1.01 * truth
