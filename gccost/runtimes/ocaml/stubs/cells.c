@@ -112,7 +112,7 @@ static Provenance load_field(UWord word, Provenance of_address, const Call* call
    return is_value ? provenance_of_value(word, call->epoch) : call->epoch;
 }
 
-ALWAYS_INLINE Provenance load(Addr address, UWord word, Provenance of_address)
+Provenance ocaml_cells_load(Addr address, UWord word, Provenance of_address)
 {
    const Call* call = running_call();
    if (!call_is_checked(call) || !points_to_values(word))
@@ -127,13 +127,6 @@ ALWAYS_INLINE Provenance load(Addr address, UWord word, Provenance of_address)
    if (provenance_is_pointer(of_address))
       return load_field(word, of_address, call);
    return roots_find(address) ? provenance_of_value(word, call->epoch) : call->epoch;
-}
-
-Provenance ocaml_loaded_provenance;
-
-void ocaml_cells_load(Addr address, UWord word, Provenance of_address)
-{
-   ocaml_loaded_provenance = load(address, word, of_address);
 }
 
 // A parser may store its position in a struct at every step.

@@ -18,10 +18,8 @@ extern UChar ocaml_cell_is_set[HEAP_PAGES + 4]; // a vector store at the end cle
 
 void ocaml_cells_init(void);
 
-// Generated code calls these two for words that are on a page of values. The first leaves its
-// answer in the variable.
-extern Provenance ocaml_loaded_provenance;
-void ocaml_cells_load(Addr address, UWord word, Provenance of_address);
+// Generated code calls these two for words that are on a page of values.
+Provenance ocaml_cells_load(Addr address, UWord word, Provenance of_address);
 void ocaml_cells_store(Addr address, UWord word, Provenance of_address, Provenance provenance,
                        const Instruction* instruction);
 

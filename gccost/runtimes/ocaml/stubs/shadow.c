@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 #include "runtimes/ocaml/stubs/shadow.h"
 
+#include "arch/helper_calls.h"
 #include "arch/shadow_registers.h"
 #include "engine/translate/ir.h"
 #include "runtimes/ocaml/origin.h"
@@ -174,18 +175,11 @@ static void find_wanted(const IRSB* block)
    }
 }
 
-// On arm64, VEX cannot make a call that has both a guard and a result.
 static IRExpr* emit_word_load(IRSB* block, IRExpr* address, IRExpr* word, IRExpr* of_address)
 {
    IRExpr* guard = emit_may_be_pointer(block, word);
-   IRDirty* call =
-      unsafeIRDirty_0_N(0, "gccost", ocaml_cells_load, mkIRExprVec_3(address, word, of_address));
-   call->guard = guard;
-   call->mFx = Ifx_Write; // or VEX could put off the last load of it until after this call
-   call->mAddr = ir_pointer(&ocaml_loaded_provenance);
-   call->mSize = sizeof ocaml_loaded_provenance;
-   addStmtToIRSB(block, IRStmt_Dirty(call));
-   IRExpr* found = ir_load(block, call->mAddr);
+   IRExpr* found =
+      helper_call_if(block, guard, ocaml_cells_load, mkIRExprVec_3(address, word, of_address));
    return ir_assign(block, Ity_I64, IRExpr_ITE(guard, found, ir_word(0)));
 }
 
