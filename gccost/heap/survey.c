@@ -173,14 +173,17 @@ static void find_holders(Holders* holders, Budget* budget)
 
 // Take a program that loads and drops a large file, and then leaks into a local variable. The leak
 // is gone at exit, and may never pass the first peak. So holders are also found as live data rises
-// again.
+// again. Those found while a table was being resized count both of its arrays, and name the wrong
+// containers. So any rise will do once they are old.
 static void follow_rise(ULong bytes)
 {
    ULong held = holders_bytes(&at_rise), least = VG_MAX(held, trough_bytes + LEAST_RISE);
+   Bool are_old = held > 0 && work_done() > at_rise.time + at_rise.time / FAR;
    trough_bytes = VG_MIN(trough_bytes, bytes);
    if (bytes < held / 2)
       holders_release(&at_rise);
-   else if (bytes > least + least / FAR && can_afford(&rising_holders, walker.effort))
+   else if (bytes > least + (are_old ? 0 : least / FAR) &&
+            can_afford(&rising_holders, walker.effort))
       find_holders(&at_rise, &rising_holders);
 }
 
