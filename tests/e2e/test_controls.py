@@ -12,6 +12,7 @@ from harness import (
     each_build,
     execute,
     main_build_ocamls,
+    only_on,
     profile,
     totals_in,
     valgrind,
@@ -42,16 +43,23 @@ def check_against_callgrind(build, folder, arguments):
     assert sum(totals["Ir"] for totals in ours.values()) > 10 * START_UP
 
 
+needs_tail_calls = only_on("amd64", "Callgrind sees the end of a function that made a tail call")
+
+
 @pytest.mark.parametrize(
     "arguments",
     [
-        "--toggle-collect=first_stage plain",
-        "--toggle-collect=*_stage --toggle-collect=nest?d plain",
+        pytest.param("--toggle-collect=first_stage plain", marks=needs_tail_calls),
+        pytest.param(
+            "--toggle-collect=*_stage --toggle-collect=nest?d plain", marks=needs_tail_calls
+        ),
         "--toggle-collect=second_stage --collect-atstart=yes plain",
         "--toggle-collect=first_stage threads",
         "--dump-before=nested --dump-after=second_stage plain",
         "--dump-after=last_stage --dump-after=main plain",
-        "--zero-before=first_stage --dump-after=first_stage plain",
+        pytest.param(
+            "--zero-before=first_stage --dump-after=first_stage plain", marks=needs_tail_calls
+        ),
         "--toggle-collect=odd plain",
         "--dump-before=odd --dump-after=odd plain",
         "requests",

@@ -7,12 +7,11 @@ import re
 import pytest
 from comparisons import assert_behaves_natively, callgrind_share, gc_share, notes_of
 from harness import NO_CACHES, callgrind_annotate, each_build, only_on, profile
-from toolchains import BUILDS, MLTON_CODEGENS, compile_mlton, output_of
+from toolchains import ARCH, BUILDS, MLTON_CODEGENS, compile_mlton, output_of
 
 MAIN = BUILDS[0]
 each_codegen = pytest.mark.parametrize("codegen", MLTON_CODEGENS)
-DEFAULT_CODEGEN = MLTON_CODEGENS[0]
-only_on_amd64 = only_on("amd64", "MLton has native code, and its stubs are audited")
+only_on_amd64 = only_on("amd64", "MLton has native code, and its heap is read")
 
 
 @pytest.fixture(scope="module")
@@ -47,8 +46,9 @@ def test_every_kind_of_collection_is_counted_as_mlton_does(build, codegen, mlton
     assert counts["major"] > counts["compactions"] > 0
     assert result.json["runtime"]["name"] == "mlton"
     assert result.json["runtime"]["mode"].lower() == codegen
-    for phase in "minor", "copy", "compact", "mark", "heap", "stack", "entry":
+    for phase in "minor", "copy", "compact", "mark", "heap", "entry":
         assert result.role(phase) > 0, phase
+    assert result.role("stack") > 0 if ARCH == "amd64" else "stack" not in result.json["phases"]
     assert result.role("mark") == result.inclusive("dfsMarkObjptrFun")
     assert result.role("alloc") > 0
     assert_behaves_natively(result, command, tmp_path)
@@ -66,10 +66,9 @@ def test_the_share_is_callgrinds(codegen, mlton, tmp_path):
     assert 5 < glue / result.functions["GC_collect"]["calls"] < 40
 
 
+@only_on_amd64
 def test_stack_growth_is_what_mlton_says_it_copies(mlton, tmp_path):
-    result = profile(
-        MAIN, tmp_path, [mlton("trees", DEFAULT_CODEGEN), "@MLton", "gc-messages", "--", "1"]
-    )
+    result = profile(MAIN, tmp_path, [mlton("trees", "native"), "@MLton", "gc-messages", "--", "1"])
     copied = re.findall(r"Growing stack.*using ([\d,]+) bytes", result.done.stderr)
     n_bytes = sum(int(size.replace(",", "")) for size in copied)
     assert n_bytes / 64 < result.json["phases"]["stack"]["Dw"] < n_bytes + 100 * len(copied)
@@ -168,7 +167,7 @@ def test_a_callback_is_the_program_again(codegen, mlton, tmp_path):
 
 
 def test_a_stripped_program_is_named_and_not_measured(mlton, tmp_path):
-    output_of(["strip", mlton("trees", DEFAULT_CODEGEN), "-o", tmp_path / "stripped"])
+    output_of(["strip", mlton("trees", "c"), "-o", tmp_path / "stripped"])
     result = profile(MAIN, tmp_path, ["./stripped", "1"], NO_CACHES)
     assert result.json["runtime"]["name"] == "mlton"
     assert result.json["gc"] is result.json["stubs"] is None

@@ -6,11 +6,12 @@ import json
 import re
 
 import pytest
-from harness import NO_CACHES, execute, profile
+from harness import NO_CACHES, execute, only_on, profile
 from toolchains import BUILDS, DEBIAN_PYTHON, PROGRAMS, compile_mlton, output_of
 
 MAIN = BUILDS[0]
 OCAML_WORDS = re.compile(r"caml|custom block|plain roots|No garbage collector|gccost tune", re.I)
+only_on_amd64 = only_on("amd64", "the heaps of MLton and CPython are read")
 
 
 @pytest.fixture(scope="module")
@@ -36,7 +37,11 @@ def gccost(folder, *arguments):
 
 @pytest.mark.parametrize(
     ("name", "check_status", "trace_status"),
-    [("mlton", 1, 0), ("cpython", 0, 0), ("stripped", 2, 2)],
+    [
+        pytest.param("mlton", 1, 0, marks=only_on_amd64),
+        pytest.param("cpython", 0, 0, marks=only_on_amd64),
+        ("stripped", 2, 2),
+    ],
 )
 def test_no_command_speaks_of_ocaml(name, check_status, trace_status, runs, tmp_path):
     result = runs[name]
@@ -65,12 +70,14 @@ def test_no_command_speaks_of_ocaml(name, check_status, trace_status, runs, tmp_
     )
 
 
+@only_on_amd64
 def test_a_leak_has_advice_for_mlton(runs):
     (finding,) = runs["mlton"].json["findings"]
     assert "MLton.Finalizable" in finding["advice"]
     assert finding["caller"]["function"] == "main_0"
 
 
+@only_on_amd64
 def test_what_only_ocaml_measures_is_not_shown_as_zero(runs, tmp_path):
     stub = runs["mlton"].json["stubs"][0]
     assert {stub[key] for key in ("declared_bytes", "plain_roots", "finaliser_Ir")} == {None}
