@@ -15,11 +15,16 @@ LONG = """
     test_engine test_coroutines test_random_programs test_descriptions.py
     test_ocaml_roles test_ocaml_stacks test_causes test_domains test_findings
     test_errors test_ffi test_rules_of_stubs test_other_runtimes test_mlton
+    test_advice.py test_reachability test_hidden_pointers test_live test_memory_findings
+    test_controls.py::test_a_c_program
 """
 
-# By system: what needs a program or a library that is not unpacked there.
+# By system: what needs a program that is not unpacked there, or what qemu lacks or distorts.
 LEFT_OUT = {
-    "any": "ghc dune packaged_programs python_with_symbols embeds_python",
+    "any": """
+        ghc dune packaged_programs python_with_symbols embeds_python promise server_of
+        each_place_that_holds resident
+    """,
     "arm64-stable": "mlton",
     "arm64-unstable": "python polyml lua_is_measured luas_collections",
 }

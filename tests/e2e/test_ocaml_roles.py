@@ -55,7 +55,8 @@ def test_cases_run_unchanged_and_collections_are_exact(build, ocaml, tmp_path, c
         result = profile(build, tmp_path, [program, variant], NO_CACHES, variables=PRINT_COUNTERS)
         assert result.json["collections"] == counts_by_the_runtime(result.done)
         result.check_words_against_the_runtime()
-        assert result.role("entry") < 0.04 * result.total
+        # On arm64 there are more registers to save.
+        assert result.role("entry") < (0.05 if ARCH == "arm64" else 0.04) * result.total
         # The collector's own counters vary with addresses, so the peer is Valgrind with no tool.
         peer = valgrind(build, tmp_path, [program, variant], tool="none")
         assert (result.done.stdout, result.done.returncode) == (peer.stdout, 0)
