@@ -73,6 +73,12 @@ def test_live_bigarrays_are_nobodys_fault(build, ocaml, tmp_path):
 
 
 @main_build_ocamls
+def test_building_a_list_is_no_promotion_chain(build, ocaml, tmp_path):
+    result = run(ocaml.compile("advice/rows_of_lists", tmp_path), [])
+    assert list(result.findings()) == [("promotion-chain", "Main.batch")]
+
+
+@main_build_ocamls
 def test_arrays_that_are_kept_may_force_minor_collections(build, ocaml, tmp_path):
     """To fill them afterwards costs more than those collections do."""
     program = ocaml.compile("advice/idioms", tmp_path, libraries=["unix"])

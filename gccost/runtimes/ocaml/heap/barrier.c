@@ -5,6 +5,7 @@
 #include "engine/translate/instrument.h"
 #include "engine/translate/ir.h"
 #include "runtimes/ocaml/heap/chains.h"
+#include "runtimes/ocaml/heap/domain.h"
 #include "runtimes/ocaml/heap/following.h"
 #include "runtimes/ocaml/heap/kinds.h"
 #include "runtimes/ocaml/origin.h"
@@ -36,7 +37,10 @@ static void on_sample(const Registers* registers, UWord is_first_store)
       return;
    Site* site = ocaml_site_of(stack_user_spot());
    site->traits.stores[kind_of_store(is_first_store ? 1 : old, value)] += MEAN_PERIOD;
-   ocaml_chains_note_store(site, field, value, MEAN_PERIOD);
+   // Filling a young block is part of making it, as when List.map of OCaml 5 sets a cell's tail.
+   // The program cannot clear that link, so the blame goes to whichever store keeps the block.
+   if (!is_first_store || !range_contains(running_domain->minor_heap, field))
+      ocaml_chains_note_store(site, field, value, MEAN_PERIOD);
 }
 
 // A hook would slow every call. A function's first instruction begins a block, so the registers are
