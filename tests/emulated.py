@@ -19,14 +19,15 @@ LONG = """
     test_controls.py::test_a_c_program
 """
 
-# By system: what needs a program that is not unpacked there, or what qemu lacks or distorts.
+# By system: what needs a program that is not unpacked there, what qemu lacks or distorts,
+# and long runs of Callgrind.
 LEFT_OUT = {
     "any": """
         ghc dune packaged_programs python_with_symbols embeds_python promise server_of
-        each_place_that_holds resident
+        each_place_that_holds resident lua_is_measured share_is_callgrinds
     """,
     "arm64-stable": "mlton",
-    "arm64-unstable": "python polyml lua_is_measured luas_collections",
+    "arm64-unstable": "python polyml luas_collections",
 }
 
 
