@@ -10,6 +10,7 @@ from cli.profile.heap import Block
 from cli.profile.merge import merge
 from cli.profile.paths import CallPath
 from cli.profile.places import Place
+from cli.tables.memory import memory_summary
 from test_rules import CHURN, MIB, PERCENT, function, function_id, reason, run, site, stub
 
 DEFAULTS = {"space_overhead": 120, "max_overhead": 500, "minor_heap_size": 2**18}
@@ -214,3 +215,9 @@ def test_a_sum_keeps_only_the_settings_and_the_time_that_its_terms_share():
     same, other = merge([term(80, 100), term(80, 100)]), merge([term(80, 100), term(90, 200)])
     assert (same.evidence.settings["space_overhead"], same.timing.samples) == (80, 100)
     assert ("space_overhead" in other.evidence.settings, other.timing) == (False, None)
+
+
+@pytest.mark.parametrize(("promoted", "shown"), [(MIB // 2, "50.0%"), (2 * MIB, "16 MiB")])
+def test_a_stretch_that_promotes_more_than_it_allocates_has_no_share(promoted, shown):
+    profile = run(site("M.load", {"promotion": 10}, allocated=MIB, promoted=promoted))
+    assert memory_summary(profile).endswith(f"8 MiB allocated, {shown} promoted")

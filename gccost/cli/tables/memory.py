@@ -59,7 +59,9 @@ def memory_summary(profile: Profile) -> str:
     """As in "peak 104 MiB resident, 96 MiB of it live; 2.1 GiB allocated, 5.0% promoted"."""
     summary, heap = _resident_summary(profile), profile.heap
     if heap and (words := heap.all_words):
-        promoted = percent(heap.words("promoted"), words)
+        # A stretch of a run may promote what was allocated before it, so there may be no share.
+        moved = heap.words("promoted")
+        promoted = percent(moved, words) if moved <= words else size(moved * WORD_BYTES)
         summary += f"; {size(words * WORD_BYTES)} allocated, {promoted} promoted"
     return summary
 
