@@ -255,6 +255,13 @@ def test_live_data_that_peaks_at_another_time_is_on_the_first_screen(read):
     assert "26 MiB of it live; live data peaks at 39 MiB;" in words_of(read(record))
 
 
+def test_the_largest_holder_does_not_seem_to_exceed_live_data(read):
+    record = memory(5, heap=6)
+    record["resident"] |= {"live": int(4.25 * MIB), "c": 0}
+    assert "live data peaks" not in words_of(read(record, holders(table(mib=4))))
+    assert "live data peaks at 5 MiB" in words_of(read(record, holders(table(mib=5))))
+
+
 def test_inherited_data_did_not_stay_more_than_was_made(read):
     life = {"peak_live": 600_000, "live_at_exit": 600_000, "allocated": 400, "died_young": 100}
     whole = merge([read(memory(), pid=pid, **life) for pid in (7, 8)])

@@ -100,7 +100,9 @@ def paths_in(profile: Profile) -> list[CallPath]:
             profile.with_notes("there are no call paths, since sites were not measured")
         )
     if profile.heap.paths is None:
-        raise UserError("there are no call paths in a profile from gccost 0.1.0; make it again")
+        raise UserError(
+            "there are no call paths in a profile from the first release; make it again"
+        )
     return profile.heap.paths
 
 

@@ -128,7 +128,7 @@ class Heap:
     sites: list[Site] = field(default_factory=list)
     reasons: list[Reason] = field(default_factory=list)
     history: list[HeapPoint] = field(default_factory=list)
-    paths: list[CallPath] | None = field(default_factory=list[CallPath])  # 0.1.0 has none
+    paths: list[CallPath] | None = field(default_factory=list[CallPath])  # not in old profiles
     original: "Heap | None" = None  # before packages' sites were charged to their callers
 
     @property

@@ -68,7 +68,7 @@ def _place_of(stub: Stub) -> Place:
 
 
 def _origin(stub: Stub, place: Place) -> str:
-    """As in " of handle_open", if the place is in a helper, as in a profile from 0.1.0."""
+    """As in " of handle_open", if the place is in a helper, as in an old profile."""
     return "" if stub.function.name == place.function else f" of {stub.function.name}"
 
 
