@@ -73,3 +73,10 @@ def test_flags_and_a_faults_address_outlast_their_blocks(build, cc, tmp_path):
     command = [cc("live_flags_amd64.c")]
     native = execute(command, tmp_path).stdout
     assert profile(build, tmp_path, command).done.stdout == native == "1" * 12 + " 1"
+
+
+@each_build
+@pytest.mark.parametrize("arguments", [[], ["protect"]], ids=len)
+def test_a_program_goes_on_from_the_instruction_that_faulted(build, cc, tmp_path, arguments):
+    result = profile(build, tmp_path, [cc("lazy_pages.c", "-O2"), *arguments])
+    assert result.done.stdout == "20 20\n"

@@ -135,9 +135,10 @@ def _fewer_cycles(overhead: int, freed: int, profile: Profile) -> str:
     if (in_force("max_overhead", profile) or NEVER_COMPACT) < NEVER_COMPACT:
         changes["max_overhead"] = NEVER_COMPACT
     blame = "Unless the data is a leak, no line" if is_growing(profile) else "No line"
+    price = f" Up to about {size(WORD_BYTES * freed)} of garbage then waits longer."
     return (
         f"{blame} is at fault. {set_to(profile, **changes)}, for fewer cycles; space_overhead is "
-        f"{overhead} now. Up to about {size(WORD_BYTES * freed)} of garbage then waits longer."
+        f"{overhead} now.{price if freed else ''}"
     )
 
 
