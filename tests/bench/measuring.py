@@ -20,7 +20,8 @@ class Usage(NamedTuple):
 
 
 def under(tool, command, *options):
-    return [BUILDS[0].valgrind, f"--tool={tool}", *options, *command]
+    """Without gccost's default of fair scheduling, domains may spin for each other for ever."""
+    return [BUILDS[0].valgrind, f"--tool={tool}", "--fair-sched=try", *options, *command]
 
 
 def measure(command, folder, variables=()):

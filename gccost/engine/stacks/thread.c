@@ -180,7 +180,7 @@ static void on_signal(ThreadId tid, Int number, Bool on_signal_stack)
    push_strand(tid);
 }
 
-// A handler may have its thread go on elsewhere, as OCaml 4's does to raise Stack_overflow.
+// A handler may have its thread go on elsewhere, as to raise an exception when the stack overflows.
 static void on_signal_return(ThreadId tid, Int number)
 {
    if (!strands[tid] || !strands[tid]->interrupted)

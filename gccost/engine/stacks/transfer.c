@@ -26,7 +26,7 @@ ALWAYS_INLINE void on_call(const Registers* registers, Spot* spot, Addr target, 
       frames_call(registers, spot, target);
 }
 
-// As when OCaml 5 calls C, on the thread's own stack.
+// As when code on a fiber calls C, on the thread's own stack.
 static NOINLINE void call_upward(const Registers* registers, Edge* edge, Addr target)
 {
    Addr sp = guest_stack_pointer(registers);

@@ -25,7 +25,7 @@ static void note_handler(Addr action)
 }
 
 // Every thread's stack is first reserved, with no access. So that counts only with a handler that
-// cannot be meant for an overflow of the stack, as OCaml 4's is.
+// cannot be meant for an overflow of the stack.
 void faults_after_syscall(UInt number, const UWord* arguments)
 {
    if (number == __NR_rt_sigaction && (Int)arguments[0] == VKI_SIGSEGV && arguments[1])
