@@ -83,7 +83,7 @@ def test_every_version_is_recognised_and_counted(build, ocaml, tmp_path, mode, m
 def test_totals_and_gc_share_agree_with_callgrind(build, ocaml, tmp_path, mode, monkeypatch):
     command = command_for(ocaml, "ocaml/maps.ml", tmp_path, mode, monkeypatch)
     # On arm64, Callgrind's time grows with the square of this.
-    command.append(6000 if ARCH == "arm64" else 20000 if mode == "native" else 8000)
+    command.append(8000 if mode != "native" else 6000 if ARCH == "arm64" else 20000)
     result = profile(build, tmp_path, command, CACHES)
     ours, theirs = (
         result.json["total"],
