@@ -14,7 +14,7 @@ fn=(1) (root)
 0 0 0 0 28737
 
 ob=/src/prog
-fl=/home/conda/feedstock_root/build_artifacts/bld/rattler-build_ocaml_1769965938/work/runtime/memory.c
+fl=/src/ocaml/runtime/memory.c
 fn=(2) caml_modify
 210 46 0 46 0
 
