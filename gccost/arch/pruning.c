@@ -112,9 +112,9 @@ static Bool may_need_flags(const IRStmt* statement, Range code)
 static void prune_flags(IRSB* block, Bool passes_flags)
 {
    IRJumpKind kind = block->jumpkind;
-   Range code = fixed_code_around(block);
    if (are_faults_exact() || (kind != Ijk_Boring && kind != Ijk_Call && kind != Ijk_Ret))
       return;
+   Range code = fixed_code_around(block);
    Bool is_direct = block->next->tag == Iex_Const;
    if ((passes_flags || (is_direct && kind == Ijk_Boring)) &&
        !(is_direct && flags_are_dead_at(block->next->Iex.Const.con->Ico.U64, code)))

@@ -51,12 +51,9 @@ def _resident_summary(profile: Profile) -> str:
     # Live data may peak at another time, or have pages that were never touched.
     shown = sum(parts.get(name) or 0 for name in ("live", *_NOTABLE_PARTS))
     is_far_higher = _peak_live(profile) > max(_HIGHER_PEAK * shown, shown + _LEAST_HIGHER_BYTES)
-    is_outweighed = live is not None and any(
-        each.bytes > max(_HIGHER_PEAK * shown, _LEAST_HIGHER_BYTES)
-        for each in (
-            profile.holders.peak.holders if profile.holders and profile.holders.peak else ()
-        )
-    )
+    holders = profile.holders.peak.holders if profile.holders and profile.holders.peak else ()
+    largest = max((each.bytes for each in holders), default=0)
+    is_outweighed = live is not None and largest > max(_HIGHER_PEAK * shown, _LEAST_HIGHER_BYTES)
     if is_far_higher or is_outweighed:
         summary += f"; live data peaks at {size(_peak_live(profile))}"
     return summary

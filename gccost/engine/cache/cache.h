@@ -47,7 +47,7 @@ ALWAYS_INLINE Bool cache_set_misses(const Cache* cache, UWord line, UWord n_vect
 {
    typedef Tags4 Unaligned __attribute__((aligned(4)));
    const Tags4 none = {0}, wanted = none + (Int)(line + (line >> 32) * 0x9e3779b1 + 1);
-   Tags4 *ways = &cache->tags[(line & cache->set_mask) * n_vectors], ranks = cache->first_ranks;
+   Tags4 *ways = cache_set(cache, line), ranks = cache->first_ranks;
    Tags4 hit = (ways[0] == wanted) & ranks;
 #pragma GCC unroll 4
    for (UWord i = 1; i < n_vectors; i++)

@@ -32,7 +32,7 @@ static inline Bool hierarchy_is_usual(const FirstLevel* first, UInt n_ways)
           hierarchy_last_level.line_bits == USUAL_LINE_BITS;
 }
 
-// A miss takes half as many instructions if the compiler knows the shapes. So `n_ways` is a
+// A miss takes fewer instructions if the compiler knows the shapes. So `n_ways` is a
 // constant: ANY_WAYS, or one with which the caches are usual.
 ALWAYS_INLINE Levels hierarchy_levels(const FirstLevel* first, UInt n_ways)
 {

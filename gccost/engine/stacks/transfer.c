@@ -96,7 +96,7 @@ ALWAYS_INLINE Bool resumes_open_function(Spot* spot, Addr target)
 {
    const Edge* edge = edge_recall(spot, target, counters.role);
    return !(edge && edge->is_entry) && !function_starts_at(target) &&
-          functions_active_in[function_at(target).function->id] == stack.segment_id;
+          function_active_in(function_at(target).function) == stack.segment_id;
 }
 
 // A switch statement, a tail call, or a raise.
