@@ -42,6 +42,10 @@ ENGINE_OBJECTS = $(filter $(addprefix objects/gccost/,base/% arch/% engine/%),$(
 objects/%.o: %.c | $(BUILT_SOURCES)
 	@$(MKDIR_P) $(@D)
 	$(AM_V_CC)$(COMPILE) -MMD -MP -c -o $@ $<
+if !ARM64
+## See gccost/arch/vectors.h.
+objects/gccost/engine/cache/usual_misses.o: AM_CFLAGS += -mavx2 -mbmi2
+endif
 -include $(TOOL_OBJECTS:.o=.d) objects/tests/e2e/engine_tool.d
 
 ## A tool's name depends on the architecture, so Automake cannot write its rule.

@@ -4,6 +4,7 @@
 #define GCCOST_OPTIONS_H
 
 #include "engine/cache/hierarchy.h"
+#include "engine/costs/role.h"
 
 typedef struct {
    const HChar* symbol;

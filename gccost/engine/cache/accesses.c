@@ -3,6 +3,8 @@
 
 #include "engine/cache/hierarchy.h"
 #include "engine/cache/lookup.h"
+#include "engine/cache/miss_helpers.h"
+#include "engine/stacks/stack.h"
 #include "engine/translate/ir.h"
 
 #include "pub_tool_deduppoolalloc.h"
@@ -25,54 +27,20 @@ typedef struct {
    Int low, high;  // the group's bytes, from the base
 } Plan;
 
-static FirstLevel cache;
-static Way* hints[MOST_HINTS];
+static const FirstLevel* const cache = &hierarchy_data;
 static UInt widest;             // a longer access is simulated as one of this size
 static XArray *plans, *members; // Plan and Member, in step
 static Word last_leader, n_emitted;
 static const Instruction* last_stamper; // whose look-up was emitted last
 static DedupPoolAlloc* groups;          // so that translating a block again takes no more
 
-ALWAYS_INLINE Event miss_of(PackedAccess packed)
-{
-   return EVENT_D1MR + access_is_write(packed);
-}
-
-static NOINLINE void on_any_access(Addr address, PackedAccess packed, Long now)
-{
-   hierarchy_simulate(hierarchy_levels(&cache, ANY_WAYS), miss_of(packed), address,
-                      access_size(packed), access_instruction(packed), now);
-}
-
-ALWAYS_INLINE void on_usual_access(Addr address, PackedAccess packed, Long now, UInt n_ways)
-{
-   __builtin_prefetch((const void*)address); // what misses here is likely to miss in the host
-   if (UNLIKELY(address % USUAL_LINE + access_size(packed) > USUAL_LINE))
-      on_any_access(address, packed, now);
-   else
-      hierarchy_simulate(hierarchy_levels(&cache, n_ways), miss_of(packed), address, 1,
-                         access_instruction(packed), now);
-}
-
-static void on_access_of_8_ways(Addr address, PackedAccess packed, Long now)
-{
-   on_usual_access(address, packed, now, 8);
-}
-
-static void on_access_of_12_ways(Addr address, PackedAccess packed, Long now)
-{
-   on_usual_access(address, packed, now, 12);
-}
-
-static SnippetHelper* on_access; // the best of those three
-
 static void on_group(Addr base, UWord first, Long now)
 {
    for (const Member* member = (const Member*)first;; member++) {
       Addr address = base + member->offset;
-      Way* way = *first_level_hint(&cache, address);
-      if (address - way->line > cache.shape.line_size - access_size(member->packed))
-         on_access(address, member->packed, now);
+      Way* way = *first_level_hint(cache, address);
+      if (address - way->line > cache->shape.line_size - access_size(member->packed))
+         miss_helpers.data(address, member->packed, now);
       else
          way->time = now;
       if (member->is_last)
@@ -83,7 +51,7 @@ static void on_group(Addr base, UWord first, Long now)
 static void on_masked_access(Addr address, PackedAccess packed, Long now)
 {
    stack_count_tick(access_instruction(packed), EVENT_DR + access_is_write(packed));
-   on_access(address, packed, now);
+   miss_helpers.data(address, packed, now);
 }
 
 // Whether it still fits in an Int, once a size is added.
@@ -94,8 +62,8 @@ static Bool is_near(Long offset)
 
 static Bool join(Plan* leader, const Plan* plan)
 {
-   Long line_size = cache.shape.line_size;
-   if (cache.set_mask == 0)
+   Long line_size = cache->shape.line_size;
+   if (cache->set_mask == 0)
       return False; // a group's two lines must not evict each other
    if (leader->access.guard || plan->access.guard || !eqIRAtom(leader->base, plan->base) ||
        plan->low < leader->high - line_size || plan->high > leader->low + line_size)
@@ -142,7 +110,7 @@ static void emit_line(IRSB* block, const Plan* plan, Long offset, UWord size, Ra
    Sum address = {SLOT_INPUT, offset};
    if (plan->base->tag == Iex_Const)
       address = (Sum){SLOT_ZERO, plan->base->Iex.Const.con->Ico.U64 + offset};
-   lookup_line(&cache, address, size, call);
+   lookup_line(cache, address, size, call);
    snippet_emit(block, plan->base);
 }
 
@@ -169,7 +137,7 @@ void accesses_emit_next(IRSB* block)
       emit_masked(block, &plan->access, first);
    } else if (plan->n_members == 1) {
       emit_line(block, plan, plan->low, access_size(first),
-                (RareCall){on_access, plan->low, first});
+                (RareCall){miss_helpers.data, plan->low, first});
    } else {
       // A group touches the lines of its first and its last byte, and no other.
       RareCall call = {
@@ -179,19 +147,10 @@ void accesses_emit_next(IRSB* block)
    }
 }
 
-void accesses_init(CacheShape shape, UInt widest_access)
+void accesses_init(UInt widest_access)
 {
-   lookup_init_cache(&cache, shape, hints);
-   on_access = hierarchy_is_usual(&cache, 8)    ? on_access_of_8_ways
-               : hierarchy_is_usual(&cache, 12) ? on_access_of_12_ways
-                                                : on_any_access;
    widest = widest_access;
    plans = NEW_ARRAY(Plan);
    members = NEW_ARRAY(Member);
    groups = VG_(newDedupPA)(1 << 16, sizeof(UWord), VG_(malloc), "gccost.groups", VG_(free));
-}
-
-void accesses_empty_cache(void)
-{
-   first_level_empty(&cache);
 }

@@ -6,12 +6,10 @@
 #ifndef GCCOST_ACCESSES_H
 #define GCCOST_ACCESSES_H
 
-#include "engine/cache/cache.h"
 #include "engine/translate/instrument.h"
 
 // An access is cut to `widest` bytes.
-void accesses_init(CacheShape shape, UInt widest);
-void accesses_empty_cache(void);
+void accesses_init(UInt widest);
 
 // A run's accesses are first all planned, and then all emitted, in the same order.
 void accesses_begin_run(void);

@@ -44,22 +44,22 @@ CacheShape cache_shape_rounded(CacheShape shape)
    return shape;
 }
 
-static UWord vectors_per_set(CacheShape shape)
+static UWord tags_per_set(CacheShape shape)
 {
-   return (shape.ways + 3) / 4;
+   return VG_ROUNDUP(shape.ways, MOST_TAGS_IN_VECTOR);
 }
 
 SizeT cache_storage_size(CacheShape shape)
 {
-   return shape.size / shape.line_size / shape.ways * vectors_per_set(shape) * sizeof(Tags4);
+   return shape.size / shape.line_size / shape.ways * tags_per_set(shape) * sizeof(Int);
 }
 
 void cache_init(Cache* cache, CacheShape shape, void* storage)
 {
    cache->line_bits = __builtin_ctz(shape.line_size);
    cache->set_mask = shape.size / shape.line_size / shape.ways - 1;
-   cache->vectors_per_set = vectors_per_set(shape);
-   for (UInt way = 0; way < 4; way++)
+   cache->tags_per_set = tags_per_set(shape);
+   for (UInt way = 0; way < MOST_TAGS_IN_VECTOR; way++)
       cache->first_ranks[way] = (Int)(shape.ways - way);
    cache->tags = storage;
 }

@@ -5,7 +5,7 @@
 #ifndef GCCOST_CACHE_H
 #define GCCOST_CACHE_H
 
-#include "base/support.h"
+#include "arch/vectors.h"
 
 typedef struct {
    UInt size, ways, line_size;
@@ -13,15 +13,17 @@ typedef struct {
 
 enum { SMALLEST_LINE = 32 }; // the widest access
 
-// Four ways of a set. A tag is a line's number, which fits for any address below 128 GiB; higher
-// ones are hashed. An empty way has tag 0.
-typedef Int Tags4 __attribute__((vector_size(16)));
+// Some ways of a set, as many as the file that includes this can work on at once. A tag is a line's
+// number, which fits for any address below 128 GiB; higher ones are hashed. An empty way has tag 0.
+typedef Int Tags __attribute__((vector_size(VECTOR_SIZE)));
+enum { TAGS_IN_VECTOR = VECTOR_SIZE / sizeof(Int), MOST_TAGS_IN_VECTOR = 8 };
 
 typedef struct {
+   // Of the first ways. A set's ways are counted down to 1, and its padding has less.
+   Int first_ranks[MOST_TAGS_IN_VECTOR] __attribute__((aligned(32)));
    UInt line_bits;
-   UWord set_mask, vectors_per_set;
-   Tags4 first_ranks; // the first vector's ways, counted down to 1 at the set's last
-   Tags4* tags;       // for each set, most recent first
+   UWord set_mask, tags_per_set;
+   Int* tags; // for each set, most recent first
 } Cache;
 
 // Parses "SIZE,WAYS,LINE_SIZE". Returns NULL, or what is wrong.
@@ -31,45 +33,43 @@ const HChar* cache_shape_problem(CacheShape shape);
 // The closest shape of the same size whose number of sets is a power of two.
 CacheShape cache_shape_rounded(CacheShape shape);
 
-// `storage` is zeroed, and has cache_storage_size bytes.
+// `storage` is zeroed and aligned for a vector, and has cache_storage_size bytes.
 SizeT cache_storage_size(CacheShape shape);
 void cache_init(Cache* cache, CacheShape shape, void* storage);
 
-ALWAYS_INLINE Tags4* cache_set(const Cache* cache, UWord line)
-{
-   return &cache->tags[(line & cache->set_mask) * cache->vectors_per_set];
-}
-
 // Puts the line first, and moves the ways before it up by one. No branch depends on the tags: where
 // the hit is cannot be predicted, and a large cache's tags are themselves slow to arrive.
-// `n_vectors` is the cache's vectors_per_set, as a constant where that is worth it.
-ALWAYS_INLINE Bool cache_set_misses(const Cache* cache, UWord line, UWord n_vectors)
+// `n_tags` is the cache's tags_per_set, as a constant where that is worth it.
+ALWAYS_INLINE Bool cache_set_misses(const Cache* cache, UWord line, UWord n_tags)
 {
-   typedef Tags4 Unaligned __attribute__((aligned(4)));
-   const Tags4 none = {0}, wanted = none + (Int)(line + (line >> 32) * 0x9e3779b1 + 1);
-   Tags4 *ways = cache_set(cache, line), ranks = cache->first_ranks;
-   Tags4 hit = (ways[0] == wanted) & ranks;
-#pragma GCC unroll 4
+   typedef Tags Unaligned __attribute__((aligned(4)));
+   static const Int numbers[MOST_TAGS_IN_VECTOR] = {0, 1, 2, 3, 4, 5, 6, 7};
+   const Tags none = {0}, lanes = *(const Unaligned*)numbers,
+              wanted = none + (Int)(line + (line >> 32) * 0x9e3779b1 + 1);
+   UWord n_vectors = n_tags / TAGS_IN_VECTOR;
+   Tags *ways = (Tags*)&cache->tags[(line & cache->set_mask) * n_tags],
+        ranks = *(const Tags*)cache->first_ranks, hit = (ways[0] == wanted) & ranks;
    for (UWord i = 1; i < n_vectors; i++)
-      hit |= (ways[i] == wanted) & (ranks -= 4);
-   hit |= __builtin_shuffle(hit, (Tags4){2, 3, 0, 1});
-   hit |= __builtin_shuffle(hit, (Tags4){1, 0, 3, 2});
-   Tags4 last_moved = hit - (hit == none); // a miss moves every way
-#pragma GCC unroll 4
-   for (UWord i = n_vectors - 1; i > 0; i--, ranks += 4) {
-      Tags4 stays = last_moved > ranks, before = *(const Unaligned*)((const Int*)&ways[i] - 1);
+      hit |= (ways[i] == wanted) & (ranks -= (Int)TAGS_IN_VECTOR);
+#pragma GCC unroll 3
+   for (Int distance = 1; distance < TAGS_IN_VECTOR; distance *= 2)
+      hit |= __builtin_shuffle(hit, lanes ^ distance);
+   Tags last_moved = hit - (hit == none); // a miss moves every way
+   for (UWord i = n_vectors - 1; i > 0; i--, ranks += (Int)TAGS_IN_VECTOR) {
+      Tags stays = last_moved > ranks, before = *(const Unaligned*)((const Int*)&ways[i] - 1);
       ways[i] = (ways[i] & stays) | (before & ~stays);
    }
-   Tags4 stays = last_moved > ranks;
-   Tags4 before = __builtin_shuffle(ways[0], none, (Tags4){4, 0, 1, 2}) | (wanted & (Tags4){-1});
+   Tags stays = last_moved > ranks, before = __builtin_shuffle(ways[0], wanted, lanes - 1);
    ways[0] = (ways[0] & stays) | (before & ~stays);
    return hit[0] == 0;
 }
 
 ALWAYS_INLINE Bool cache_line_misses(const Cache* cache, UWord line)
 {
-   return cache->vectors_per_set == 4 ? cache_set_misses(cache, line, 4)
-                                      : cache_set_misses(cache, line, cache->vectors_per_set);
+   enum { USUAL_TAGS = 16 };
+   return LIKELY(cache->tags_per_set == USUAL_TAGS)
+             ? cache_set_misses(cache, line, USUAL_TAGS)
+             : cache_set_misses(cache, line, cache->tags_per_set);
 }
 
 // `size` is at most a line.

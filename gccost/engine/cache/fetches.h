@@ -3,13 +3,9 @@
 #ifndef GCCOST_FETCHES_H
 #define GCCOST_FETCHES_H
 
-#include "engine/cache/cache.h"
 #include "engine/costs/code.h"
 
 #include "libvex_ir.h"
-
-void fetches_init(CacheShape shape);
-void fetches_empty_cache(void);
 
 // `previous` is the instruction before it in the block, or NULL.
 void fetches_emit(IRSB* block, Instruction* instruction, const Instruction* previous);

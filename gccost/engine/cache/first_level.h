@@ -57,23 +57,33 @@ ALWAYS_INLINE Way* first_level_oldest(Way* set, UWord n_ways)
    return &set[VG_MIN(least[0], least[1]) & (scale - 1)];
 }
 
-ALWAYS_INLINE Bool first_level_line_misses(const FirstLevel* cache, Addr line, Long now)
+// `number` is the line's start, shifted right by `line_bits`. That and `n_ways` are the cache's own,
+// as constants where that is worth it.
+ALWAYS_INLINE Bool first_level_number_misses(const FirstLevel* cache, UWord number, Long now,
+                                             UInt line_bits, UWord n_ways)
 {
-   Way** hint = first_level_hint(cache, line);
-   UWord n_ways = cache->shape.ways;
-   Way* set = &cache->ways[(line >> cache->line_bits & cache->set_mask) * n_ways];
+   Addr line = number << line_bits;
+   Way** hint = &cache->hints[number & cache->hint_mask];
+   Way* set = &cache->ways[(number & cache->set_mask) * n_ways];
    // A line in the cache loses its hint only to a newer line of its set, which is evicted later. So
    // unless the hint leads to this line, or to another with the same hint, this one is not there.
-   if (UNLIKELY((((*hint)->line ^ line) >> cache->line_bits & cache->hint_mask) == 0)) {
-      for (Way* way = (*hint)->line == line ? *hint : set; way != set + n_ways; way++) {
-         if (way->line == line) {
-            (*hint = way)->time = now;
+   if (UNLIKELY((((*hint)->line >> line_bits ^ number) & cache->hint_mask) == 0)) {
+#pragma GCC unroll 12
+      for (UWord i = 0; i < n_ways; i++) {
+         if (UNLIKELY(set[i].line == line)) {
+            (*hint = &set[i])->time = now;
             return False;
          }
       }
    }
    *(*hint = first_level_oldest(set, n_ways)) = (Way){line, now};
    return True;
+}
+
+ALWAYS_INLINE Bool first_level_line_misses(const FirstLevel* cache, Addr line, Long now)
+{
+   return first_level_number_misses(cache, line >> cache->line_bits, now, cache->line_bits,
+                                    cache->shape.ways);
 }
 
 // `size` is at most a line. `now` is not negative.

@@ -2,15 +2,18 @@
 #include "engine/cache/hierarchy.h"
 
 #include "arch/platform.h"
+#include "base/arena.h"
 #include "base/core.h"
 #include "engine/cache/accesses.h"
-#include "engine/cache/fetches.h"
+#include "engine/cache/miss_helpers.h"
 
 #include "pub_tool_machine.h"
 
+FirstLevel hierarchy_instructions, hierarchy_data;
 Cache hierarchy_last_level;
 
 static CacheShape shapes[N_CACHES];
+static Way* hints[CACHE_LL][MOST_HINTS]; // static, so that an instruction can hold their address
 
 static CacheShape host_shape(CacheLevel level)
 {
@@ -30,6 +33,13 @@ static CacheShape host_shape(CacheLevel level)
    return usual[level];
 }
 
+static void init_first_level(FirstLevel* cache, CacheLevel level)
+{
+   CacheShape shape = shapes[level];
+   first_level_init(cache, shape, arena_allocate(shape.size / shape.line_size * sizeof(Way), 64),
+                    hints[level]);
+}
+
 void hierarchy_init(const CacheShape wanted[N_CACHES])
 {
    UInt smallest_line = ~0U;
@@ -40,14 +50,16 @@ void hierarchy_init(const CacheShape wanted[N_CACHES])
    }
    cache_init(&hierarchy_last_level, shapes[CACHE_LL],
               core_map_dense(cache_storage_size(shapes[CACHE_LL])));
-   fetches_init(shapes[CACHE_I1]);
-   accesses_init(shapes[CACHE_D1], smallest_line);
+   init_first_level(&hierarchy_instructions, CACHE_I1);
+   init_first_level(&hierarchy_data, CACHE_D1);
+   miss_helpers_choose();
+   accesses_init(smallest_line);
 }
 
 void hierarchy_empty(void)
 {
-   fetches_empty_cache();
-   accesses_empty_cache();
+   first_level_empty(&hierarchy_instructions);
+   first_level_empty(&hierarchy_data);
    VG_(memset)(hierarchy_last_level.tags, 0, cache_storage_size(shapes[CACHE_LL]));
 }
 

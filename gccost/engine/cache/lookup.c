@@ -1,17 +1,9 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 #include "engine/cache/lookup.h"
 
-#include "base/arena.h"
-
 // Times, counted from the start of the run: the clock's, the latest that it may reach, and that of
 // each kind's last stamp.
 static Int now, latest, last_stamps[N_LOOKUP_KINDS];
-
-void lookup_init_cache(FirstLevel* cache, CacheShape shape, Way* hints[MOST_HINTS])
-{
-   first_level_init(cache, shape, arena_allocate(shape.size / shape.line_size * sizeof(Way), 64),
-                    hints);
-}
 
 void lookup_begin_run(UInt n_instructions)
 {

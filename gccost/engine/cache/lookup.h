@@ -11,9 +11,6 @@
 
 typedef enum { LOOKUP_FETCH, LOOKUP_DATA, N_LOOKUP_KINDS } LookupKind;
 
-// `hints` is static, so that its address fits in an instruction.
-void lookup_init_cache(FirstLevel* cache, CacheShape shape, Way* hints[MOST_HINTS]);
-
 void lookup_begin_run(UInt n_instructions);
 
 // Adds a step, if one is needed, so that the next stamp is later than the last of its kind.

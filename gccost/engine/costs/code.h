@@ -10,9 +10,11 @@
 typedef struct {
    Addr address;
    Position position;
-   struct Tally* tallies; // see tallies.h
    UShort ticks[N_TICKS]; // per execution; Ir is 0 for the rest of an instruction after an exit
    UChar size;
+   // See tallies.h.
+   struct Tally* tallies;
+   UInt latest_owner, latest_misses[L1_TO_LL_MISS];
 } Instruction;
 
 // Instructions of one function that always execute together, and so share a counter.

@@ -2,7 +2,6 @@
 #include "engine/costs/partition.h"
 
 #include "base/per_thread.h"
-#include "engine/costs/tallies.h"
 
 #include "pub_tool_hashtable.h"
 
@@ -79,7 +78,6 @@ void partition_select(ThreadId tid)
    }
    if (tid != counters.lane) {
       partition_settle();
-      tallies_settle();
       counters_set_lane(tid);
    }
 }

@@ -50,10 +50,7 @@ static void add_run(Snapshot* snapshot, XArray* lines, const Run* run, Role role
                        address_to_keep(snapshot, run->function, instruction->address)};
       for (Event tick = 0; tick < N_TICKS; tick++)
          cost_add_event(&line.cost, role, tick, executions * instruction->ticks[tick]);
-      for (const Tally* tally = instruction->tallies; tally; tally = tally->next)
-         if (tally->role == role && tally->lane == snapshot->thread)
-            for (Event event = 0; event < N_EVENTS; event++)
-               cost_add_event(&line.cost, role, event, tally->events[event]);
+      tallies_add_to(&line.cost, instruction, role, snapshot->thread);
       cost_add(&snapshot->roles[role], &line.cost);
       add_line(lines, &line);
    }
@@ -104,7 +101,6 @@ Snapshot* snapshot_take(NameDecoder decode, ThreadId thread, Bool by_instruction
 {
    ThreadId suspended = threads_suspend();
    partition_settle();
-   tallies_settle();
    Snapshot* snapshot = NEW(Snapshot);
    UInt count = snapshot->n_functions = function_count();
    snapshot->thread = thread;

@@ -5,7 +5,7 @@
 #include "engine/costs/partition.h"
 #include "engine/costs/switches.h"
 
-Stack stack;
+Stack stack = {.misses_until_spill = MOST_PACKED_MISSES};
 
 static UInt last_segment_id;
 static OBSERVERS(void) phase_observers;
@@ -100,17 +100,16 @@ void stack_watch_new_frames(void)
    stack.last_watched = stack.top;
 }
 
-// Also unpacks every count of misses, before another queue of them could overflow one.
-void stack_settle_events(void)
+void stack_count_miss_slowly(Instruction* instruction, Event miss, Bool misses_last_level)
 {
-   static UInt n_queues;
-   tallies_settle();
-   if (++n_queues < MOST_PACKED_MISSES / QUEUED_EVENTS)
+   tallies_make_room(instruction);
+   tallies_count_miss(instruction, miss, misses_last_level);
+   if (stack.misses_until_spill > 0)
       return;
    stack_watch();
    counters_total();
    edges_spill_misses();
-   n_queues = 0;
+   stack.misses_until_spill = MOST_PACKED_MISSES;
 }
 
 void stack_unwatch_top(void)

@@ -65,6 +65,7 @@ typedef struct {
    Frame* last_watched;
    Frame* last_slot;
    UInt segment_id;
+   UInt misses_until_spill; // before a packed count (misses.h) could overflow
    Segment* segment;
    ThreadId thread;
    Range own_stack, signal_stack; // of that thread
@@ -112,7 +113,7 @@ ALWAYS_INLINE void stack_set_role(Role role)
       counters_set_role(role, N_TICKS);
 }
 
-void stack_settle_events(void);
+void stack_count_miss_slowly(Instruction* instruction, Event miss, Bool misses_last_level);
 
 // `miss` is the first level's event.
 ALWAYS_INLINE void stack_count_miss(Instruction* instruction, Event miss, Bool misses_last_level)
@@ -120,8 +121,9 @@ ALWAYS_INLINE void stack_count_miss(Instruction* instruction, Event miss, Bool m
    if (UNLIKELY(!counters.counting))
       return;
    counters.misses += misses_one(miss, misses_last_level);
-   if (UNLIKELY(tallies_enqueue(instruction, miss, misses_last_level)))
-      stack_settle_events();
+   if (UNLIKELY(--stack.misses_until_spill == 0 ||
+                !tallies_count_miss(instruction, miss, misses_last_level)))
+      stack_count_miss_slowly(instruction, miss, misses_last_level);
 }
 
 // For a tick that was not known at translation.
@@ -130,8 +132,7 @@ ALWAYS_INLINE void stack_count_tick(Instruction* instruction, Event tick)
    if (!counters.counting)
       return;
    counters.plane[tick]++;
-   if (tallies_enqueue(instruction, tick, False))
-      stack_settle_events();
+   tallies_count_event(instruction, tick);
 }
 
 // The call in the user's own code that the running library code works for.
