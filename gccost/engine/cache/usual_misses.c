@@ -3,6 +3,7 @@
 // vectors. So these are the helpers of miss_helpers.h, for the shapes that most processors have.
 #include "engine/cache/hierarchy.h"
 #include "engine/cache/miss_helpers.h"
+#include "engine/cache/prefetch.h"
 #include "engine/stacks/stack.h"
 
 enum { LINE_BITS = 6, LINE = 1 << LINE_BITS };
@@ -19,6 +20,8 @@ ALWAYS_INLINE void use_line(const FirstLevel* first, UInt n_ways, UWord line, Pa
 ALWAYS_INLINE void on_data(Addr address, PackedAccess packed, Long now, UInt n_ways)
 {
    __builtin_prefetch((const void*)address); // what misses here is likely to miss in the host
+   if (!access_is_write(packed))
+      prefetch_targets(address & -(Addr)LINE, LINE);
    if (UNLIKELY(address % LINE + access_size(packed) > LINE))
       miss_helper_for_any_data(address, packed, now);
    else

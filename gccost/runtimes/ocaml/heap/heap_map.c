@@ -2,6 +2,7 @@
 #include "runtimes/ocaml/heap/heap_map.h"
 
 #include "base/per_thread.h"
+#include "engine/cache/prefetch.h"
 #include "engine/stacks/thread.h"
 #include "runtimes/ocaml/abi/versions.h"
 #include "runtimes/ocaml/origin.h"
@@ -138,5 +139,7 @@ void ocaml_heap_map_init(void)
 {
    chunks = VG_(OSetGen_Create)(0, compare_chunks, VG_(malloc), "gccost.heap_map", VG_(free));
    requested = NEW_PER_THREAD(SizeT);
+   STATIC_ASSERT((Int)HEAP_PAGES == PREFETCH_PAGES && 1 << HEAP_PAGE_BITS == SMALLEST_PAGE);
+   prefetch_heap_pages = ocaml_heap_pages;
    edges_observe(STAGE_READ, on_edge);
 }
