@@ -6,19 +6,18 @@
 
 #include "heap/walker.h"
 
-// It takes 20 bytes for each block, and while it is built 8 more for each extra pointer to one.
+// It takes 12 bytes for each block. While it is built it takes 8 more, and 8 for each extra pointer.
 typedef struct {
    UInt n_nodes;
    UInt* nodes;     // by marks_number_of; 0 for a mark that has no node
    UInt* parent;    // by node: the block from which the search first reached it
    UInt* dominator; // by node; always a lower number
-   UInt* spare[2];  // by node; zeroed, for the caller's use
-   SizeT size;      // of each array
 } DominatorTree;
 
-// The walk kept its roots. Returns False for a heap of more than 2^31 blocks.
+// The walk kept its roots. Returns False for a heap of more than 2^31 blocks. There is one tree at
+// a time.
 Bool dominator_tree_build(DominatorTree* tree);
-void dominator_tree_free(DominatorTree* tree);
+void dominator_tree_free(void);
 
 // 0 if the walk did not reach it.
 ALWAYS_INLINE UInt dominator_tree_node(const DominatorTree* tree, Addr block)

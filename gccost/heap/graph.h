@@ -27,8 +27,9 @@ typedef struct {
    // Calls walker_label_roots and then walker_reach, for each root. Returns False if they cannot
    // all be found. Roots come in the order of their kinds, and frames from the innermost.
    Bool (*roots)(void);
-   // Calls walker_reach for each field that points to a block. `block` may be no block at all, if a
-   // number was taken for a pointer. A walk may scan a block twice, and must find the same.
+   // Calls walker_reach for each field that points to a block, or lists those blocks (walker.h).
+   // `block` may be no block at all, if a number was taken for a pointer. A walk may scan a block
+   // twice, and must find the same.
    // NULL if `roots` itself marks all that is live. Holders are then unknown.
    void (*scan)(Addr block);
    // Once all else is scanned: reaches what is live only because other blocks are, such as an

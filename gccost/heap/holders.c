@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 #include "heap/holders.h"
 
-#include "base/core.h"
+#include "base/scratch.h"
 #include "heap/dominator_tree.h"
 #include "heap/sites.h"
 
@@ -15,6 +15,8 @@ enum {
 };
 
 typedef struct {
+   UInt site, own_words;
+   UInt weight; // retained words, with C memory as words too
    Moment born;
    UChar container; // its index plus 1; 0 for none
    UChar kin : 4;   // up to LEAST_KIN: itself, and those of its own site that it leads to unbroken
@@ -31,8 +33,6 @@ typedef struct {
 } Draft;
 
 static DominatorTree tree;
-static UInt* own_words;        // by node
-static UInt *site_of, *weight; // by node. A weight is retained words, with C memory as words too
 static Node* nodes;
 static XArray *containers, *drafts;
 static VgHashTable* shares;
@@ -58,8 +58,8 @@ ALWAYS_INLINE void weigh_block(const BlockRecord* record, Bool is_inherited)
    UInt node = dominator_tree_node(&tree, record->address);
    if (!node)
       return;
-   site_of[node] = record->site;
-   weight[node] = own_words[node] = record->words;
+   nodes[node].site = record->site;
+   nodes[node].weight = nodes[node].own_words = record->words;
    nodes[node].born = is_inherited ? 0 : record->born;
 }
 
@@ -72,16 +72,16 @@ static void weigh(const XArray* young)
    FOR_EACH (const OwnedMemory, memory, walker.owned) {
       UInt node = dominator_tree_node(&tree, memory->object);
       if (node) {
-         site_of[node] = site_of[tree.parent[node]];
-         add_weight(&weight[node], memory->bytes / sizeof(UWord));
+         nodes[node].site = nodes[tree.parent[node]].site;
+         add_weight(&nodes[node].weight, memory->bytes / sizeof(UWord));
       }
    }
    for (UInt node = tree.n_nodes; node-- > 1;) {
       UInt above = tree.dominator[node];
-      add_weight(&weight[above], weight[node]);
+      add_weight(&nodes[above].weight, nodes[node].weight);
       nodes[node].kin = VG_MIN(nodes[node].kin + 1, LEAST_KIN);
       nodes[above].dominates = True;
-      if (site_of[above] == site_of[node])
+      if (nodes[above].site == nodes[node].site)
          nodes[above].kin = VG_MIN(nodes[above].kin + nodes[node].kin, LEAST_KIN);
    }
 }
@@ -91,11 +91,11 @@ static UChar new_container(UInt node, Int parent, Bool is_group)
 {
    Draft draft = {node, parent == NO_PARENT ? 0 : draft_at(parent)->depth + 1,
                   .has_spine = is_group || nodes[node].kin == LEAST_KIN,
-                  .spine_site = site_of[node]};
+                  .spine_site = nodes[node].site};
    VG_(addToXA)(drafts, &draft);
    Word index =
-      VG_(addToXA)(containers, &(Container){parent, site_of[node], is_group, False, !is_group,
-                                            is_group ? 0 : own_words[node], nodes[node].born});
+      VG_(addToXA)(containers, &(Container){parent, nodes[node].site, is_group, False, !is_group,
+                                            is_group ? 0 : nodes[node].own_words, nodes[node].born});
    tl_assert(index < 255);
    return (UChar)(index + 1);
 }
@@ -113,18 +113,18 @@ static Bool is_site_on_the_way(UInt site, Int index)
 static Bool stands_alone(UInt node, UInt index, UInt n_alike)
 {
    Draft* draft = draft_at(index);
-   if (container_at(index)->is_group || site_of[tree.dominator[node]] == site_of[node] ||
-       is_site_on_the_way(site_of[node], index))
+   if (container_at(index)->is_group || nodes[tree.dominator[node]].site == nodes[node].site ||
+       is_site_on_the_way(nodes[node].site, index))
       return False;
    // A Buffer's bytes are all of its spine.
    Bool is_spine = nodes[node].kin == LEAST_KIN || !nodes[node].dominates;
-   if (is_spine && weight[node] * 100ULL >= weight[draft->node] * (ULong)MOST_PERCENT) {
+   if (is_spine && nodes[node].weight * 100ULL >= nodes[draft->node].weight * (ULong)MOST_PERCENT) {
       if (!draft->has_spine)
-         draft->spine_site = site_of[node];
+         draft->spine_site = nodes[node].site;
       draft->has_spine = True;
       return False;
    }
-   return n_alike < MANY_ALIKE && site_of[node] != 0 && draft->depth < DEEPEST &&
+   return n_alike < MANY_ALIKE && nodes[node].site != 0 && draft->depth < DEEPEST &&
           VG_(sizeXA)(containers) < MOST_NESTED;
 }
 
@@ -135,26 +135,26 @@ static void choose_containers(void)
       UInt group_weight; // of those at the top that are no containers by themselves
       UChar group;
    }* sites = VG_(calloc)("gccost.holders", site_count(), sizeof *sites);
-   UInt least = weight[0] / (100 / LARGE_PERCENT) + 1;
+   UInt least = nodes[0].weight / (100 / LARGE_PERCENT) + 1;
    for (UInt node = 1; node < tree.n_nodes; node++)
-      if (weight[node] >= least &&
-          (tree.dominator[node] == 0 || site_of[tree.dominator[node]] != site_of[node]))
-         sites[site_of[node]].n_large++;
+      if (nodes[node].weight >= least &&
+          (tree.dominator[node] == 0 || nodes[tree.dominator[node]].site != nodes[node].site))
+         sites[nodes[node].site].n_large++;
    for (UInt node = 1; node < tree.n_nodes; node++)
       if (tree.dominator[node] == 0 &&
-          (weight[node] < least || sites[site_of[node]].n_large >= MANY_ALIKE))
-         add_weight(&sites[site_of[node]].group_weight, weight[node]);
+          (nodes[node].weight < least || sites[nodes[node].site].n_large >= MANY_ALIKE))
+         add_weight(&sites[nodes[node].site].group_weight, nodes[node].weight);
 
    for (UInt node = 1; node < tree.n_nodes; node++) {
       UInt above = tree.dominator[node];
       UChar container = nodes[above].container;
-      __typeof__(sites) site = &sites[site_of[node]];
+      __typeof__(sites) site = &sites[nodes[node].site];
       if (above != 0) {
-         if (weight[node] >= least && container && stands_alone(node, container - 1, site->n_large))
+         if (nodes[node].weight >= least && container && stands_alone(node, container - 1, site->n_large))
             container = new_container(node, container - 1, False);
       } else if (VG_(sizeXA)(containers) == 254) {
          // Only a heap of over 32 GiB, whose weights have been cut short, can get here.
-      } else if (weight[node] >= least && site->n_large < MANY_ALIKE) {
+      } else if (nodes[node].weight >= least && site->n_large < MANY_ALIKE) {
          container = new_container(node, NO_PARENT, False);
       } else if (site->group_weight >= least) {
          container = site->group = site->group ? site->group : new_container(node, NO_PARENT, True);
@@ -180,11 +180,11 @@ static NOINLINE Share* find_share(UWord key, UInt site)
 // The key is the site, and then the container's index plus 1.
 ALWAYS_INLINE Share* share_of(UInt node)
 {
-   UWord key = (UWord)site_of[node] << 8 | nodes[node].container;
+   UWord key = (UWord)nodes[node].site << 8 | nodes[node].container;
    Share** recent =
-      &recent_shares[(site_of[node] + 61 * nodes[node].container) % COUNT_OF(recent_shares)];
+      &recent_shares[(nodes[node].site + 61 * nodes[node].container) % COUNT_OF(recent_shares)];
    if (UNLIKELY(!*recent || (*recent)->node.key != key))
-      *recent = find_share(key, site_of[node]);
+      *recent = find_share(key, nodes[node].site);
    return *recent;
 }
 
@@ -193,17 +193,17 @@ static double periods_per_instruction;
 ALWAYS_INLINE void count_block(UInt node)
 {
    Share* share = share_of(node);
-   UInt dominator = tree.dominator[node], above = site_of[dominator];
-   Bool is_tail = own_words[dominator] == CELL_WORDS && weight[node] > weight[dominator] / 2;
+   UInt dominator = tree.dominator[node], above = nodes[dominator].site;
+   Bool is_tail = nodes[dominator].own_words == CELL_WORDS && nodes[node].weight > nodes[dominator].weight / 2;
    Long period = (Long)((double)(Long)moment_time(nodes[node].born) * periods_per_instruction);
-   share_add(share, own_words[node], (UInt)VG_MIN(period, BIRTH_PERIODS - 1),
-             above == site_of[node] ? own_words[dominator] : 0, is_tail);
+   share_add(share, nodes[node].own_words, (UInt)VG_MIN(period, BIRTH_PERIODS - 1),
+             above == nodes[node].site ? nodes[dominator].own_words : 0, is_tail);
    if (!nodes[node].container)
       return;
    const Draft* draft = (const Draft*)array_begin(drafts) + nodes[node].container - 1;
    share->upper_cells +=
-      is_tail && own_words[node] == CELL_WORDS && weight[node] > weight[draft->node] / 2;
-   share->children += above != site_of[node] && above == site_of[draft->node];
+      is_tail && nodes[node].own_words == CELL_WORDS && nodes[node].weight > nodes[draft->node].weight / 2;
+   share->children += above != nodes[node].site && above == nodes[draft->node].site;
 }
 
 static ULong bytes_in(Content content)
@@ -239,7 +239,7 @@ static void count_contents(Holders* holders)
    VG_(memset)(recent_shares, 0, sizeof recent_shares);
    periods_per_instruction = BIRTH_PERIODS / (double)VG_MAX(holders->time, 1);
    for (UInt node = 1; node < tree.n_nodes; node++)
-      if (own_words[node] > 0)
+      if (nodes[node].own_words > 0)
          count_block(node);
    FOR_EACH (const OwnedMemory, memory, walker.owned) {
       UInt node = dominator_tree_node(&tree, memory->object);
@@ -296,13 +296,13 @@ static void find_path(Container* container, Draft* draft)
    draft->rooted_node = rooted_node_above(node);
    while (node != draft->rooted_node) {
       node = tree.parent[node];
-      Bool is_new = site_of[node] != container->site && n_seen < SITES_IN_PATH;
+      Bool is_new = nodes[node].site != container->site && n_seen < SITES_IN_PATH;
       for (UInt i = n_seen; is_new && i-- > 0;)
-         is_new = seen[i] != site_of[node];
+         is_new = seen[i] != nodes[node].site;
       if (is_new)
-         seen[n_seen++] = site_of[node];
+         seen[n_seen++] = nodes[node].site;
    }
-   container->rooted_site = site_of[node];
+   container->rooted_site = nodes[node].site;
    while (n_seen-- > 0)
       container->path[container->path_length++] = seen[n_seen];
 }
@@ -370,10 +370,8 @@ Holders holders_find(const XArray* young)
    Holders holders = {.time = work_done()};
    if (!dominator_tree_build(&tree))
       return holders;
-   site_of = tree.spare[0];
-   weight = tree.spare[1];
-   nodes = core_map_large(tree.n_nodes * sizeof(Node));
-   own_words = core_map_large(tree.size);
+   static Scratch scratch;
+   nodes = scratch_zeroed(&scratch, tree.n_nodes * sizeof(Node));
    holders.containers = containers = NEW_ARRAY(Container);
    drafts = NEW_ARRAY(Draft);
    weigh(young);
@@ -382,9 +380,8 @@ Holders holders_find(const XArray* young)
    find_roots();
    find_buffers();
    VG_(deleteXA)(drafts);
-   core_unmap(own_words, tree.size);
-   core_unmap(nodes, tree.n_nodes * sizeof(Node));
-   dominator_tree_free(&tree);
+   scratch_put_away(&scratch);
+   dominator_tree_free();
    return holders;
 }
 

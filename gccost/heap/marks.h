@@ -48,10 +48,9 @@ ALWAYS_INLINE Bool marks_set(Marks* marks, Addr address)
    if (UNLIKELY(!region))
       region = marks_add_region(marks, address);
    ULong* word = &region->bits[marks_word(address)];
-   if (*word & marks_bit(address))
-      return False;
-   *word |= marks_bit(address);
-   return True;
+   ULong before = *word;
+   *word = before | marks_bit(address);
+   return !(before & marks_bit(address));
 }
 
 ALWAYS_INLINE Bool marks_have(const Marks* marks, Addr address)

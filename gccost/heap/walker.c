@@ -8,23 +8,43 @@ const CHeap* c_heap;
 
 static Marks pages;
 
+// Whether a block is marked already cannot be predicted, so there is no branch on that.
+static void mark_all(const Addr* block, const Addr* end)
+{
+   while (UNLIKELY(walker.unscanned.end - walker.unscanned.next <= end - block))
+      word_stack_grow(&walker.unscanned);
+   UWord* next = walker.unscanned.next;
+   for (; block != end; block++) {
+      *next = *block;
+      next += marks_set(&walker.marks, *block);
+   }
+   walker.unscanned.next = next;
+}
+
 // Reading a block usually misses the host's cache. So blocks wait in a short queue, while their
 // memory is on its way.
 static void scan_unscanned(void)
 {
-   enum { QUEUE = 32, USUAL_BLOCK = 40 };
+   enum { QUEUE = 64, BATCH = 16, USUAL_BLOCK = 40 };
+   static Addr listed[BATCH * MOST_LISTED];
    void (*scan)(Addr block) = walker.graph->scan;
    Addr queue[QUEUE];
    UWord first = 0, end = 0;
    for (;;) {
-      for (; end - first < QUEUE && walker.unscanned.next != walker.unscanned.start; end++) {
-         Addr block = queue[end % QUEUE] = *--walker.unscanned.next;
+      UWord* next = walker.unscanned.next;
+      for (UWord last = VG_MIN(first + QUEUE, end + (next - walker.unscanned.start)); end != last;
+           end++) {
+         Addr block = queue[end % QUEUE] = *--next;
          __builtin_prefetch((const void*)block);
          __builtin_prefetch((const void*)(block + USUAL_BLOCK));
       }
+      walker.unscanned.next = next;
       if (first == end)
          break;
-      scan(queue[first++ % QUEUE]);
+      walker.listed = listed;
+      for (UWord last = VG_MIN(first + BATCH, end); first != last; first++)
+         scan(queue[first % QUEUE]);
+      mark_all(listed, walker.listed);
    }
    walker.effort += end;
 }

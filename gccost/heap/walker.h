@@ -19,12 +19,17 @@ typedef struct {
    ULong bytes;
 } OwnedMemory;
 
+enum { MOST_LISTED = 256 };
+
 typedef struct {
    const HeapGraph* graph;
    Marks marks;
    WordStack unscanned;
    // Takes the blocks that are reached, in place of marking them. NULL in an ordinary scan.
    void (*divert)(Addr block, Bool is_c);
+   // Where `scan` may list up to MOST_LISTED blocks, and move this past them. That is faster than
+   // walker_reach.
+   Addr* listed;
    ULong effort; // blocks scanned, plus what the runtime adds for large ones
 
    // What the walk found. The roots are kept only if it was asked to.

@@ -11,7 +11,7 @@ typedef struct {
    UWord *start, *next, *end;
 } WordStack;
 
-// Call it when `next` has reached `end`.
+// Doubles its room.
 void word_stack_grow(WordStack* stack);
 
 #endif

@@ -169,7 +169,7 @@ static void reach_c_memory(const UWord* fields, UWord size, UInt tag)
       walker_reach_c(fields[i]);
 }
 
-static NOINLINE void scan_special(const UWord* fields, UWord size, UInt tag)
+static void scan_special(const UWord* fields, UWord size, UInt tag)
 {
    Addr header_address = (Addr)(fields - 1);
    if (tag == CLOSURE_TAG) {
@@ -197,32 +197,65 @@ static NOINLINE void scan_special(const UWord* fields, UWord size, UInt tag)
    }
 }
 
-static void scan(Addr header_address)
+ALWAYS_INLINE GuestWindow* window_at(Addr address)
 {
-   GuestWindow* window = &windows[(header_address >> 20) % COUNT_OF(windows)];
+   return &windows[(address >> 20) % COUNT_OF(windows)];
+}
+
+ALWAYS_INLINE Bool is_free(UWord header)
+{
+   return !ocaml_abi.is_5 && (header & COLOUR_BITS) == FREE_IN_OCAML_4;
+}
+
+// Which fields are pointers cannot be predicted, so there is no branch on that.
+ALWAYS_INLINE void list_fields(const UWord* field, const UWord* end)
+{
+   STATIC_ASSERT((Int)MAX_YOUNG_WORDS <= MOST_LISTED);
+   Addr* listed = walker.listed;
+   do {
+      Addr header = *listed = *field - sizeof(UWord);
+      listed += ocaml_heap_holds_word(header);
+   } while (++field != end);
+   walker.listed = listed;
+}
+
+static NOINLINE void scan_any(Addr header_address)
+{
+   GuestWindow* window = window_at(header_address);
    if (!guest_window_covers(window, header_address, sizeof(UWord)))
       return;
    UWord header = *(const UWord*)header_address, size = header_words(header);
    const UWord* fields = (const UWord*)header_address + 1;
    UInt tag = header_tag(header);
-   if (UNLIKELY((header & COLOUR_BITS) == FREE_IN_OCAML_4 && !ocaml_abi.is_5))
+   if (is_free(header))
       return; // as the allocator's own lists lead to
-   if (UNLIKELY(tag == INFIX_TAG)) {
+   if (tag == INFIX_TAG)
       reach((Addr)(fields - size)); // one of several closures in a block; `size` is its offset
+   else if (size > 0 && guest_window_covers(window, (Addr)fields, size * sizeof(UWord)))
+      scan_special(fields, size, tag);
+}
+
+// Most blocks are small, and all fields.
+static void scan(Addr header_address)
+{
+   const GuestWindow* window = window_at(header_address);
+   if (UNLIKELY(!range_contains(*window, header_address))) {
+      scan_any(header_address);
       return;
    }
-   if (size == 0 || !guest_window_covers(window, (Addr)fields, size * sizeof(UWord)))
-      return;
-   if (LIKELY(tag < CONTINUATION_TAG && size <= MAX_YOUNG_WORDS))
-      visit_fields(fields, fields + size);
+   UWord header = *(const UWord*)header_address, size = header_words(header);
+   const UWord* fields = (const UWord*)header_address + 1;
+   if (UNLIKELY(header_tag(header) >= CONTINUATION_TAG || size - 1 >= MAX_YOUNG_WORDS ||
+                (Addr)(fields + size) > window->end || is_free(header) || ocaml_walk.visitor))
+      scan_any(header_address);
    else
-      scan_special(fields, size, tag);
+      list_fields(fields, fields + size);
 }
 
 static void visit_unit(Addr static_block, const HChar* unit)
 {
    walker_label_roots((RootLabel){ROOT_GLOBAL, .unit = (Addr)unit});
-   scan(static_block - sizeof(UWord));
+   scan_any(static_block - sizeof(UWord));
 }
 
 // The runtime keeps registered roots in skip lists. A list starts with a pointer to its first cell,

@@ -23,19 +23,20 @@ void ocaml_heap_map_remove(Addr start);
 // Whether all of the bytes are in one chunk.
 Bool ocaml_heap_holds(Addr start, SizeT size);
 
-// The same for one aligned word, and faster.
+// The same for one word, and False unless it is aligned. It has no branch that is often taken.
 ALWAYS_INLINE Bool ocaml_heap_holds_word(Addr address)
 {
-   UChar use =
-      address >> HEAP_PAGE_BITS < HEAP_PAGES ? ocaml_heap_pages[address >> HEAP_PAGE_BITS] : 0;
-   return LIKELY(use == WHOLE_PAGE) || (use && ocaml_heap_holds(address, sizeof(UWord)));
+   const Addr possible = ((Addr)HEAP_PAGES << HEAP_PAGE_BITS) - sizeof(UWord);
+   UChar use = ocaml_heap_pages[address >> HEAP_PAGE_BITS & -(UWord)!(address & ~possible)];
+   return LIKELY(use % WHOLE_PAGE == 0) ? use / WHOLE_PAGE : ocaml_heap_holds(address, sizeof(UWord));
 }
+
 // Empty if the address is in none.
 Range ocaml_heap_chunk_at(Addr address);
 
 static inline Bool value_is_in_heap(UWord value)
 {
-   return value % sizeof(UWord) == 0 && ocaml_heap_holds_word(value - sizeof(UWord));
+   return ocaml_heap_holds_word(value - sizeof(UWord));
 }
 
 #endif
