@@ -37,9 +37,10 @@ typedef enum __attribute__((packed)) {
    STEP_SUBTRACT,  // slot -= *sum
    STEP_AND,       // slot &= *sum
    STEP_STORE,     // *sum = slot
+   STEP_STORE_HALF, // the same, of only the low 32 bits
    STEP_INCREASE,  // *sum += amount
    STEP_IF_ABOVE,  // leave if slot > amount, unsigned
-   STEP_IF_BELOW,  // leave if *sum < amount, signed
+   STEP_COUNT_DOWN, // *sum -= amount, and leave if that is then negative
    STEP_IF_DIFFERS // leave if *sum != amount
 } StepKind;
 

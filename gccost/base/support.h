@@ -72,14 +72,25 @@ static inline Word compare_text_keys(UWord a, UWord b)
    return VG_(strcmp)((const HChar*)a, (const HChar*)b);
 }
 
-static inline Bool text_equals(const HChar* a, const HChar* b)
+// What follows the prefix, or NULL. Most names that are compared differ early, so this is much faster
+// than a call of the core.
+static inline const HChar* text_after(const HChar* text, const HChar* prefix)
 {
-   return VG_(strcmp)(a, b) == 0;
+   for (; *prefix; text++, prefix++)
+      if (*text != *prefix)
+         return NULL;
+   return text;
 }
 
 static inline Bool text_starts_with(const HChar* text, const HChar* prefix)
 {
-   return VG_(strncmp)(text, prefix, VG_(strlen)(prefix)) == 0;
+   return text_after(text, prefix) != NULL;
+}
+
+static inline Bool text_equals(const HChar* a, const HChar* b)
+{
+   const HChar* rest = text_after(a, b);
+   return rest && !*rest;
 }
 
 // Whether `text` is in a list that ends with NULL.

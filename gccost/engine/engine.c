@@ -26,7 +26,6 @@ void engine_init(const CacheShape caches[N_CACHES], Bool prefers_ir)
    positions_init();
    functions_init();
    counters_init();
-   code_init();
    edges_init();
    false_calls_init();
    threads_init();

@@ -116,8 +116,18 @@ static void add_census(const Census* census)
 
 Census census_begin(CensusKind kind, ULong heap_words)
 {
-   return (Census){kind, heap_words,
+   return (Census){kind, heap_words, .n_sites = site_count(),
                    .sites = VG_(calloc)("gccost.census", site_count(), sizeof(SiteCensus))};
+}
+
+void census_add_sites(Census* census)
+{
+   if (census->n_sites >= site_count())
+      return;
+   UInt n_sites = site_count() + site_count() / 8; // many may be added, one at a time
+   census->sites = VG_(realloc)("gccost.census", census->sites, n_sites * sizeof(SiteCensus));
+   while (census->n_sites < n_sites)
+      census->sites[census->n_sites++] = (SiteCensus){0};
 }
 
 void census_end(Census* census)

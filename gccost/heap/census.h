@@ -27,6 +27,7 @@ typedef struct {
    ULong heap_words;   // 0 if unknown
    ULong live_c_bytes; // that the live blocks own
    SiteCensus* sites;  // by id, for every site
+   UInt n_sites;      // that it has room for
 } Census;
 
 typedef struct {
@@ -60,6 +61,8 @@ void census_count_cycle(void); // a major one has ended
 
 // The caller fills in the census between these. The second adds it to the history, and frees it.
 Census census_begin(CensusKind kind, ULong heap_words);
+// Makes room for the sites that have been made since it began.
+void census_add_sites(Census* census);
 void census_end(Census* census);
 
 // Takes the record with its index. A block that a forked child inherited is no site's death.

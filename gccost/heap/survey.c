@@ -36,7 +36,11 @@ ULong survey_allowance = ~0ULL;
 
 static const SurveyedHeap* heap;
 static OBSERVERS(void) observers;
-static XArray* young; // BlockRecord
+static struct {
+   Census* census;
+   XArray* live; // BlockRecord
+   ULong n_blocks, live_words;
+} young; // as they are counted
 static Live latest;
 static ULong peak_bytes, last_effort, last_walk_time;
 
@@ -78,22 +82,32 @@ static void count_old_blocks(const Census* census)
    }
 }
 
-// Returns the live words.
-static ULong count_young_blocks(const Census* census)
+void survey_count_young_block(BlockRecord record)
 {
-   ULong live = 0;
-   FOR_EACH (const BlockRecord, record, young) {
-      SiteCensus* site = &census->sites[record->site];
-      UWord counted = record->is_counted ? record->words : 0;
-      site->young += counted;
-      if (census->kind == CENSUS_WITHOUT_WALK)
-         continue;
-      Bool is_live = walker_has_reached(record->address);
-      site->live += is_live ? record->words : 0;
-      live += is_live ? record->words : 0;
-      site->dead_young += is_live ? 0 : counted;
+   if (UNLIKELY(record.site >= young.census->n_sites))
+      census_add_sites(young.census);
+   SiteCensus* site = &young.census->sites[record.site];
+   UWord counted = record.is_counted ? record.words : 0;
+   site->young += counted;
+   young.n_blocks++;
+   if (young.census->kind == CENSUS_WITHOUT_WALK)
+      return;
+   if (walker_has_reached(record.address)) {
+      site->live += record.words;
+      young.live_words += record.words;
+      VG_(addToXA)(young.live, &record);
+   } else {
+      site->dead_young += counted;
    }
-   return live;
+}
+
+static void count_young_blocks(Census* census)
+{
+   array_clear(young.live);
+   young = (__typeof__(young)){census, young.live};
+   paths_forget_young_blocks();
+   heap->count_young_blocks();
+   census_add_sites(census);
 }
 
 static void count_dropped_stacks(XArray* dropped)
@@ -104,32 +118,25 @@ static void count_dropped_stacks(XArray* dropped)
       last_effort += heap->count_dropped_stacks(array_begin(dropped));
 }
 
-// The walk has been made, and the young blocks listed.
+// The walk has been made.
 static void take_census(CensusKind kind)
 {
    Census census = census_begin(kind, heap->heap_words());
+   count_young_blocks(&census);
    count_old_blocks(&census);
-   ULong young_words = count_young_blocks(&census);
    FOR_EACH (const OwnedMemory, memory, walker.owned)
       census.live_c_bytes += memory->bytes;
    ULong words = 0, n_sites = site_count();
    for (UInt id = 0; id < n_sites; id++)
       words += census.sites[id].live;
    latest = (Live){latest.n_walks + 1, words, census.live_c_bytes, VG_MAX(words, latest.words),
-                   young_words};
+                   young.live_words};
    trend_add(&census);
    inflow_restart(&census);
    census_end(&census);
    last_effort =
-      FIXED_EFFORT + walker.effort + (block_records.count + n_sites) / 4 + VG_(sizeXA)(young);
+      FIXED_EFFORT + walker.effort + (block_records.count + n_sites) / 4 + young.n_blocks;
    count_dropped_stacks(kind == CENSUS_OF_WALK ? dropped_while_running : dropped_at_flush);
-}
-
-static void list_young_blocks(void)
-{
-   array_clear(young);
-   paths_forget_young_blocks();
-   heap->list_young_blocks(young);
 }
 
 // Whether live data is more than a `part`th above what the peak's holders were found for.
@@ -159,7 +166,7 @@ static void find_holders(Holders* holders, Budget* budget)
       return;
    if (budget)
       budget->spent += walker.effort + FIXED_EFFORT;
-   Holders found = holders_find(young);
+   Holders found = holders_find(young.live);
    if (heap->is_result && found.containers)
       FOR_EACH (Container, container, found.containers)
          container->is_result = heap->is_result(container);
@@ -193,7 +200,6 @@ static void walk(Budget* budget)
       budget->spent += FIXED_EFFORT;
       return;
    }
-   list_young_blocks();
    take_census(CENSUS_OF_WALK);
    budget->spent += last_effort;
    last_walk_time = work_done();
@@ -244,7 +250,6 @@ void survey_at_flush(Bool may_walk)
    holders_release(&at_flush);
    array_clear(dropped_at_flush);
    Bool is_walked = may_walk && walker_walk(heap->graph, True);
-   list_young_blocks();
    if (is_walked) {
       take_census(CENSUS_AT_FLUSH);
       find_holders(&at_flush, NULL);
@@ -319,7 +324,7 @@ void survey_init(const SurveyedHeap* new_heap)
 {
    heap = new_heap;
    block_records.count = 0;
-   young = NEW_ARRAY(BlockRecord);
+   young.live = NEW_ARRAY(BlockRecord);
    dropped_while_running = NEW_ARRAY(DroppedStacks);
    dropped_at_flush = NEW_ARRAY(DroppedStacks);
    survey_allowance = LEAST_ALLOWANCE;

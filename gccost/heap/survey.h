@@ -20,8 +20,8 @@ typedef struct {
 
 typedef struct {
    const HeapGraph* graph;
-   // Adds a BlockRecord for each block in the minor heaps, and brings block_records up to date.
-   void (*list_young_blocks)(XArray* young);
+   // Calls survey_count_young_block for each in the minor heaps, and brings block_records up to date.
+   void (*count_young_blocks)(void);
    UWord (*heap_words)(void); // 0 if unknown
    // After a walk: fills in an array by site id, and returns how many stacks it looked at. May be
    // NULL.
@@ -32,6 +32,8 @@ typedef struct {
 } SurveyedHeap;
 
 void survey_init(const SurveyedHeap* heap);
+
+void survey_count_young_block(BlockRecord record);
 
 // Observers are told after each walk that the program goes on from.
 void survey_observe(void (*observer)(void));

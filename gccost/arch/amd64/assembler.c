@@ -77,6 +77,12 @@ void assemble_memory(Code* code, Opcode opcode, HostRegister value, HostRegister
    on_memory(code, WIDE, opcode, value, base, offset);
 }
 
+void assemble_half_memory(Code* code, Opcode opcode, HostRegister value, HostRegister base,
+                          Long offset)
+{
+   on_memory(code, NARROW, opcode, value, base, offset);
+}
+
 void assemble_wide_constant(Code* code, HostRegister to, ULong constant)
 {
    put_opcode(code, WIDE, 0xb8 | (to & 7), 0, to);

@@ -27,7 +27,6 @@ typedef enum {
    IF_DIFFERENT = 0x5,
    IF_ABOVE = 0x7,
    IF_NEGATIVE = 0x8,
-   IF_LESS = 0xc,
    IF_ANYTHING = 0x10
 } Condition;
 
@@ -38,6 +37,8 @@ typedef struct {
 
 void assemble_bytes(Code* code, const UChar* bytes, UInt size);
 void assemble_memory(Code* code, Opcode opcode, HostRegister value, HostRegister base, Long offset);
+void assemble_half_memory(Code* code, Opcode opcode, HostRegister value, HostRegister base,
+ Long offset);
 
 // to = from + offset
 void assemble_sum(Code* code, HostRegister to, HostRegister from, Long offset);

@@ -34,10 +34,16 @@ static void place_step(const Step* step, SnippetInput input)
       assemble_constant(code, CONSTANT_COMPARE, slot, step->amount);
       paths_begin_detour(IF_ABOVE);
       break;
-   case STEP_IF_BELOW:
+   case STEP_STORE_HALF:
+      assemble_half_memory(code, OPCODE_STORE, slot, base, offset);
+      break;
+   case STEP_COUNT_DOWN:
+      assemble_memory_constant(code, CONSTANT_ADD, base, offset, -step->amount);
+      paths_begin_detour(IF_NEGATIVE);
+      break;
    case STEP_IF_DIFFERS:
       assemble_memory_constant(code, CONSTANT_COMPARE, base, offset, step->amount);
-      paths_begin_detour(step->kind == STEP_IF_BELOW ? IF_LESS : IF_DIFFERENT);
+      paths_begin_detour(IF_DIFFERENT);
       break;
    default:
       assemble_memory(code, opcodes[step->kind], slot, base, offset);

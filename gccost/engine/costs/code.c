@@ -2,49 +2,38 @@
 #include "engine/costs/code.h"
 
 #include "base/arena.h"
+#include "base/pair_table.h"
 #include "engine/costs/counters.h"
 
-#include "pub_tool_hashtable.h"
+// By function and address: the first of a chain.
+static PairTable runs, spots;
 
-static VgHashTable *runs, *spots;
-
-void code_init(void)
+static Bool has_instructions(const Run* run, const Instruction* instructions, UInt n_instructions)
 {
-   runs = VG_(HT_construct)("gccost.runs");
-   spots = VG_(HT_construct)("gccost.spots");
-}
-
-typedef struct {
-   VgHashNode node;
-   const Function* function;
-   const Instruction* instructions;
-   UInt n_instructions;
-} RunQuery;
-
-static Word run_differs(const void* wanted, const void* candidate)
-{
-   const RunQuery* query = wanted;
-   const Run* run = candidate;
-   if (run->function != query->function || run->n_instructions != query->n_instructions)
-      return 1;
-   for (UInt i = 0; i < run->n_instructions; i++) {
-      const Instruction *a = &run->instructions[i], *b = &query->instructions[i];
+   if (run->n_instructions != n_instructions)
+      return False;
+   for (UInt i = 0; i < n_instructions; i++) {
+      const Instruction *a = &run->instructions[i], *b = &instructions[i];
       if (a->address != b->address || a->size != b->size ||
           VG_(memcmp)(a->ticks, b->ticks, sizeof a->ticks) != 0)
-         return 1;
+         return False;
    }
-   return 0;
+   return True;
 }
 
 Run* code_run(Function* function, const Instruction* instructions, UInt n_instructions)
 {
-   RunQuery query = {{NULL, instructions[0].address}, function, instructions, n_instructions};
-   Run* run = VG_(HT_gen_lookup)(runs, &query, run_differs);
-   if (run)
-      return run;
+   const void* address = (const void*)instructions[0].address;
+   Run* last = NULL;
+   for (Run* run = (Run*)pair_table_find(&runs, function, address); run; last = run, run = run->next_at_address)
+      if (has_instructions(run, instructions, n_instructions))
+         return run;
 
-   run = arena_allocate(sizeof(Run) + n_instructions * sizeof(Instruction), sizeof(UWord));
-   run->key = query.node.key;
+   Run* run = arena_allocate(sizeof(Run) + n_instructions * sizeof(Instruction), sizeof(UWord));
+   if (last)
+      last->next_at_address = run;
+   else
+      pair_table_add(&runs, (Pair){function, address, (UWord)run});
    run->function = function;
    run->slot = counters_new_slot();
    run->n_instructions = n_instructions;
@@ -54,13 +43,12 @@ Run* code_run(Function* function, const Instruction* instructions, UInt n_instru
    }
    run->next_in_function = function->runs;
    function->runs = run;
-   VG_(HT_add_node)(runs, run);
    return run;
 }
 
 Spot* code_new_spot(Function* function, Position position)
 {
-   Spot* spot = arena_allocate(sizeof(Spot), sizeof(UWord));
+   Spot* spot = arena_allocate(sizeof(Spot), 1 << SPOT_ALIGNMENT_BITS);
    spot->function = function;
    spot->position = position;
    spot->next_in_function = function->spots;
@@ -68,23 +56,22 @@ Spot* code_new_spot(Function* function, Position position)
    return spot;
 }
 
-static Word spot_differs(const void* a, const void* b)
-{
-   const Spot *x = a, *y = b;
-   return x->function != y->function || x->function_range.start != y->function_range.start;
-}
-
 Spot* code_spot(Placement place, Addr address, UInt size)
 {
-   Spot query = {.address = address, .function = place.function, .function_range = place.range};
-   Spot* spot = VG_(HT_gen_lookup)(spots, &query, spot_differs);
-   if (!spot) {
-      spot = code_new_spot(place.function, position_of(address));
-      spot->address = address;
-      spot->size = size;
-      spot->function_range = place.range;
-      VG_(HT_add_node)(spots, spot);
-   }
+   Spot* last = NULL;
+   for (Spot* spot = (Spot*)pair_table_find(&spots, place.function, (const void*)address); spot;
+        last = spot, spot = spot->next_at_address)
+      if (spot->function_range.start == place.range.start)
+         return spot;
+
+   Spot* spot = code_new_spot(place.function, position_of(address));
+   if (last)
+      last->next_at_address = spot;
+   else
+      pair_table_add(&spots, (Pair){place.function, (const void*)address, (UWord)spot});
+   spot->address = address;
+   spot->size = size;
+   spot->function_range = place.range;
    return spot;
 }
 

@@ -19,8 +19,7 @@ typedef struct {
 
 // Instructions of one function that always execute together, and so share a counter.
 typedef struct Run {
-   struct Run* next_in_table;
-   UWord key;
+   struct Run* next_at_address;
    struct Run* next_in_function;
    Function* function;
    UInt slot;
@@ -30,8 +29,8 @@ typedef struct Run {
 
 // An instruction that costs are attached to: a call or a jump, or the cause of later work.
 typedef struct Spot {
-   struct Spot* next_in_table;
-   UWord address;
+   struct Spot* next_at_address;
+   Addr address;
    Range function_range;
    Function* function;
    struct Spot* next_in_function;
@@ -42,7 +41,7 @@ typedef struct Spot {
    void* data;      // the engine only carries it; see heap/sites.h
 } Spot;
 
-void code_init(void);
+enum { SPOT_ALIGNMENT_BITS = 7 }; // so that 30 bits can name one
 
 // `instructions` give their addresses, sizes and ticks.
 Run* code_run(Function* function, const Instruction* instructions, UInt n_instructions);

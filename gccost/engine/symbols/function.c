@@ -12,6 +12,7 @@ typedef struct FunctionTable {
    Addr* bounds;
    Function** functions; // made on first use
    Word n_functions;
+   Word latest; // to be found
 } FunctionTable;
 
 UInt* functions_active_in;
@@ -188,22 +189,24 @@ static Fragment fragment_at(const FunctionTable* table, Word index, Addr bias)
    return may_be_one ? recognise_fragment(code) : FRAGMENT_NONE;
 }
 
+static Word index_at(const FunctionTable* table, Addr linked)
+{
+   if (table->bounds[table->latest] <= linked && linked < table->bounds[table->latest + 1])
+      return table->latest;
+   Word low = 0;
+   for (Word count = table->n_functions; count > 1; count -= count / 2)
+      low += table->bounds[low + count / 2] <= linked ? count / 2 : 0;
+   return low;
+}
+
 Placement function_at(Addr address)
 {
    Mapping mapping = binary_mapping_at(address);
    Binary* binary = mapping.binary;
    if (!binary->table)
       binary->table = new_table(binary);
-   const FunctionTable* table = binary->table;
-
-   Word low = 0, high = table->n_functions;
-   while (high - low > 1) {
-      Word middle = low + (high - low) / 2;
-      if (table->bounds[middle] <= address - mapping.bias)
-         low = middle;
-      else
-         high = middle;
-   }
+   FunctionTable* table = binary->table;
+   Word low = table->latest = index_at(table, address - mapping.bias);
    Word own = low + fragment_at(table, low, mapping.bias);
    if (!table->functions[own]) {
       table->functions[own] =

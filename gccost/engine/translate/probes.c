@@ -49,7 +49,7 @@ static IRSB* add_hooks(IRSB* in, Placement place)
    const Binary* binary = place.function->binary;
    Bool has_probe = False;
    for (Int i = 0; i < in->stmts_used; i++)
-      has_probe |= is_probe(binary, in->stmts[i]);
+      has_probe |= in->stmts[i]->tag == Ist_IMark && is_probe(binary, in->stmts[i]);
    IRSB* out = has_probe ? attempt_with_all_registers(in) : in;
    if (out)
       return out;

@@ -60,6 +60,14 @@ static void ir_store_at(IRSB* block, Sum sum, IRExpr* value)
    ir_store(block, address, value);
 }
 
+// Gives the new value.
+static IRExpr* ir_increase(IRSB* block, Sum sum, Long amount)
+{
+   IRExpr* value = ir_compute(block, Iop_Add64, ir_load(block, ir_sum(block, sum)), ir_word(amount));
+   ir_store_at(block, sum, value);
+   return value;
+}
+
 static void ir_leave_if(IRSB* block, IROp comparison, IRExpr* a, IRExpr* b)
 {
    has_left = ir_compare(block, comparison, a, b);
@@ -95,15 +103,17 @@ static void ir_step(IRSB* block, const Step* step)
    case STEP_STORE:
       ir_store_at(block, step->sum, *slot);
       break;
+   case STEP_STORE_HALF:
+      ir_store_at(block, step->sum, ir_assign(block, Ity_I32, IRExpr_Unop(Iop_64to32, *slot)));
+      break;
    case STEP_INCREASE:
-      ir_store_at(block, step->sum,
-                  ir_compute(block, Iop_Add64, ir_load(block, ir_sum(block, step->sum)), amount));
+      ir_increase(block, step->sum, step->amount);
       break;
    case STEP_IF_ABOVE:
       ir_leave_if(block, Iop_CmpLT64U, amount, *slot);
       break;
-   case STEP_IF_BELOW:
-      ir_leave_if(block, Iop_CmpLT64S, ir_load(block, ir_sum(block, step->sum)), amount);
+   case STEP_COUNT_DOWN:
+      ir_leave_if(block, Iop_CmpLT64S, ir_increase(block, step->sum, -step->amount), ir_word(0));
       break;
    case STEP_IF_DIFFERS:
       ir_leave_if(block, Iop_CmpNE64, ir_load(block, ir_sum(block, step->sum)), amount);

@@ -148,7 +148,7 @@ static void after_collector(const Edge* edge, const Registers* registers, const 
       end_collection(registers ? (Long)guest_result(registers) : 0);
 }
 
-static void list_no_young_blocks(XArray* young)
+static void count_no_young_blocks(void)
 {
 }
 
@@ -176,7 +176,7 @@ static Bool is_result(const Container* container)
 static void begin(Addr its_interpreter)
 {
    static const SurvivorsHeap heap = {
-      {&python_graph, list_no_young_blocks, no_heap_words, .is_result = is_result},
+      {&python_graph, count_no_young_blocks, no_heap_words, .is_result = is_result},
       NULL,
       can_walk,
       forget_nothing,

@@ -7,11 +7,8 @@
 
 static Bool names_match(const HChar* name, const HChar* wanted)
 {
-   if (name[0] != wanted[0])
-      return False;
-   SizeT length = VG_(strlen)(wanted);
-   return VG_(strncmp)(name, wanted, length) == 0 && (name[length] == '\0' || name[length] == '(' ||
-                                                      name_length_without_clone(name) == length);
+   const HChar* rest = text_after(name, wanted);
+   return rest && (*rest == '\0' || *rest == '(' || name + name_length_without_clone(name) == rest);
 }
 
 Bool lookup_function_matches(const Function* function, const HChar* wanted)
@@ -25,7 +22,7 @@ Bool lookup_function_matches(const Function* function, const HChar* wanted)
 // A compiler's `f.cold` is a fragment, which no call enters, so it does not show that `f` exists.
 static Bool stands_for(const Symbol* symbol, const HChar* wanted)
 {
-   return symbol->name[0] == wanted[0] && names_match(symbol->name, wanted) &&
+   return names_match(symbol->name, wanted) &&
           !VG_(strstr)(symbol->name + VG_(strlen)(wanted), ".cold");
 }
 

@@ -14,7 +14,6 @@ static Addr black_hole;
 static GuestWindow window;
 static Moment now;       // of the last collection
 static Bool is_all_live; // the last collection took in the whole heap
-static XArray* listed;   // BlockRecord
 static Bool is_ending;
 static Culprit asker;
 
@@ -188,18 +187,16 @@ static Bool mark_survivors(void)
    return True;
 }
 
-static void list(NewObject object)
+static void show_to_survey(NewObject object)
 {
-   BlockRecord record = record_of(object);
-   VG_(addToXA)(listed, &record);
+   survey_count_young_block(record_of(object));
 }
 
-static void list_young_blocks(XArray* young)
+static void count_young_blocks(void)
 {
-   listed = young;
    FOR_EACH (const NewObject, object, aging)
-      list(*object);
-   ghc_allocations_visit(list);
+      show_to_survey(*object);
+   ghc_allocations_visit(show_to_survey);
 }
 
 static UWord heap_words(void)
@@ -250,7 +247,7 @@ void ghc_offer_sites(Runtime* runtime)
 {
    static const HeapGraph graph = {mark_survivors};
    static const SurvivorsHeap heap = {
-      {&graph, list_young_blocks, heap_words},
+      {&graph, count_young_blocks, heap_words},
       use_of_page,
       can_walk,
       forget,

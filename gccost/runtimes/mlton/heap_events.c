@@ -24,7 +24,7 @@ static struct {
 static UWord known_old_bytes; // those beyond have no records yet
 static Bool is_stopped;       // with its stack's top saved
 static Culprit asker;
-static XArray *listed, *places; // BlockRecord; Addr, of the marked objects in order
+static XArray* places; // Addr, of the marked objects in order
 
 static Bool is_under_way(Kind kind)
 {
@@ -286,22 +286,20 @@ static void after_sequence(const Edge* edge, const Registers* registers, const v
       adopt_old_objects(edge->spot->function, True);
 }
 
-static void list(const YoungObject* young)
+static void show_to_survey(const YoungObject* young)
 {
    const MltonObject* object = &young->object;
-   VG_(addToXA)
-   (listed, &(BlockRecord){object->address, young->born, (UInt)object->words, young->site->id,
+   survey_count_young_block((BlockRecord){object->address, young->born, (UInt)object->words, young->site->id,
                            False, young->is_counted});
    if (young->sampled.path)
       paths_follow_young_block(young->sampled.path, young->sampled.blocks * (double)object->words,
                                object->address);
 }
 
-static void list_young_blocks(XArray* young)
+static void count_young_blocks(void)
 {
-   listed = young;
    if (is_stopped || !role_is_phase(counters.role))
-      mlton_nursery_visit(mlton_nursery_end(), list);
+      mlton_nursery_visit(mlton_nursery_end(), show_to_survey);
 }
 
 static UWord heap_words(void)
@@ -332,7 +330,7 @@ static void forget(void)
 static void after_start(const Edge* edge, const Registers* registers, const void* data)
 {
    static const SurvivorsHeap heap = {
-      {&mlton_stopped_graph, list_young_blocks, heap_words},
+      {&mlton_stopped_graph, count_young_blocks, heap_words},
       use_of_page,
       can_walk,
       forget,

@@ -21,20 +21,20 @@ static Addr* last_states; // by thread
 
 static SizeT tags_size(Tags tags)
 {
-   return tags.mask + sizeof(Spot*);
+   return tags.mask + sizeof(Tag);
 }
 
 // A heap changes size only while it is empty, so no tags are lost.
 static void fit_tags(Domain* domain)
 {
    SizeT heap_size = domain->minor_heap.end - domain->minor_heap.start, size = VKI_PAGE_SIZE;
-   while (size < heap_size / 2)
+   while (size < heap_size >> HEAP_TO_TAGS_SHIFT)
       size *= 2;
    if (domain->tags.slots && tags_size(domain->tags) >= size)
       return;
    if (domain->tags.slots)
       core_unmap(domain->tags.slots, tags_size(domain->tags));
-   domain->tags = (Tags){core_map_zeroed(size), size - sizeof(Spot*)};
+   domain->tags = (Tags){core_map_large(size), size - sizeof(Tag)};
 }
 
 static Domain* domain_with_state(Addr state)

@@ -7,12 +7,16 @@
 
 // The spot of each allocation in a minor heap, found by the block's address. Blocks are at least
 // 16 bytes apart. An address outside the heap is masked too, and so does no harm.
+// A tag is the spot's address without its low bits, which are 0, and with two flags instead.
+typedef UInt Tag;
 enum {
-   TAG_UNCOUNTED = 1, // added to the spot while costs are not being counted
-   TAG_BY_C = 2,      // and this where C code allocates
+   TAG_UNCOUNTED = 1, // while costs are not being counted
+   TAG_BY_C = 2,      // where C code allocates
+   TAG_SHIFT = SPOT_ALIGNMENT_BITS - 2,
+   HEAP_TO_TAGS_SHIFT = 2, // from 16 bytes to a tag's 4
 };
 typedef struct {
-   UWord* slots;
+   Tag* slots;
    UWord mask; // of byte offsets in `slots`
 } Tags;
 
@@ -55,9 +59,20 @@ const XArray* ocaml_domains(void);
 
 UWord ocaml_heap_words(void);
 
-ALWAYS_INLINE UWord* tags_slot(Tags tags, Addr header_address)
+ALWAYS_INLINE Tag* tags_slot(Tags tags, Addr header_address)
 {
-   return (UWord*)((Addr)tags.slots + (header_address >> 1 & tags.mask));
+   return (Tag*)((Addr)tags.slots + (header_address >> HEAP_TO_TAGS_SHIFT & tags.mask));
+}
+
+// Valgrind keeps itself below 128 GiB, so that fits.
+ALWAYS_INLINE Tag tag_of(const Spot* spot)
+{
+   return (Tag)((Addr)spot >> TAG_SHIFT);
+}
+
+ALWAYS_INLINE Spot* tag_spot(Tag tag)
+{
+   return (Spot*)((Addr)(tag & ~(TAG_UNCOUNTED | TAG_BY_C)) << TAG_SHIFT);
 }
 
 #endif

@@ -3,7 +3,7 @@
 
 #include "engine/stacks/thread.h"
 #include "heap/block_records.h"
-#include "heap/inflow.h"
+#include "heap/survey.h"
 #include "runtimes/ocaml/abi/machine.h"
 #include "runtimes/ocaml/abi/value.h"
 #include "runtimes/ocaml/abi/versions.h"
@@ -64,9 +64,9 @@ ALWAYS_INLINE Bool next_block(Walk* walk, YoungBlock* block)
    if (header_words(header) - 1 >= MAX_YOUNG_WORDS)
       return False;
 
-   UWord tag = *tags_slot(walk->tags, walk->at);
+   Tag tag = *tags_slot(walk->tags, walk->at);
    if (tag) {
-      walk->spot = (Spot*)(tag & ~(UWord)(TAG_UNCOUNTED | TAG_BY_C));
+      walk->spot = tag_spot(tag);
       walk->is_counted = !(tag & TAG_UNCOUNTED);
       walk->allocation = walk->at;
    } else if (spot_next_block(walk->spot)) {
@@ -188,7 +188,7 @@ static void notice_unsaved_blocks(ThreadId tid, const Segment* segment, Bool is_
    }
 }
 
-void ocaml_minor_heap_list(XArray* young)
+void ocaml_minor_heap_count(void)
 {
    FOR_EACH (Domain*, domain, ocaml_domains())
       (*domain)->newest = guest_pointer_at((*domain)->state + STATE_YOUNG_PTR);
@@ -204,8 +204,7 @@ void ocaml_minor_heap_list(XArray* young)
          Site* site = ocaml_site_of(block.spot);
          Moment born = birth_of(&walk);
          site->last_allocated = VG_MAX(site->last_allocated, born);
-         VG_(addToXA)
-         (young, &(BlockRecord){block.header_address, born, (UInt)block.words, site->id, False,
+         survey_count_young_block((BlockRecord){block.header_address, born, (UInt)block.words, site->id, False,
                                 walk.is_counted});
          const YoungSample* sample = sample_of(&walk);
          if (sample)
@@ -220,7 +219,7 @@ void ocaml_minor_heap_forget(void)
    FOR_EACH (Domain*, domain, ocaml_domains()) {
       (*domain)->emptied = 0;
       (*domain)->inherited_from = guest_pointer_at((*domain)->state + STATE_YOUNG_PTR);
-      VG_(memset)((*domain)->tags.slots, 0, (*domain)->tags.mask + sizeof(Spot*));
+      VG_(memset)((*domain)->tags.slots, 0, (*domain)->tags.mask + sizeof(Tag));
       if ((*domain)->samples)
          array_clear((*domain)->samples);
    }

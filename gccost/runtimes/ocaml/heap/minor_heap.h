@@ -15,8 +15,8 @@ void ocaml_minor_heap_init(void);
 // Call it once promotion is over. Fills `young` with YoungWords.
 void ocaml_minor_heap_collected(Domain* domain, XArray* young);
 
-// Adds a BlockRecord for each block that is now in a minor heap.
-void ocaml_minor_heap_list(XArray* young);
+// Shows the survey each block that is now in a minor heap.
+void ocaml_minor_heap_count(void);
 
 void ocaml_minor_heap_forget(void);
 

@@ -81,15 +81,15 @@ static void on_unload(Binary* binary)
    is_runtime_unloaded |= binary == ocaml_abi.runtime;
 }
 
-static void list_young_blocks(XArray* young)
+static void count_young_blocks(void)
 {
    ocaml_major_heap_split_records();
-   ocaml_minor_heap_list(young);
+   ocaml_minor_heap_count();
 }
 
 void ocaml_surveying_init(void)
 {
-   static const SurveyedHeap heap = {&ocaml_graph, list_young_blocks, ocaml_heap_words,
+   static const SurveyedHeap heap = {&ocaml_graph, count_young_blocks, ocaml_heap_words,
                                      ocaml_count_dropped_fibers};
    survey_init(&heap);
    ocaml_fiber_stacks_init();

@@ -53,24 +53,25 @@ static void before_instruction(IRSB* block, Placement place, const Instruction* 
                    ? NULL
                    : ocaml_allocation_spot(place, instruction->address, &descriptor);
    snippet_step(STEP_SET, SLOT_A, (Sum){SLOT_INPUT});
-   snippet_bits(SLOT_A, SLOT_A, 1, -1);
+   snippet_bits(SLOT_A, SLOT_A, HEAP_TO_TAGS_SHIFT, -1);
    snippet_step(STEP_AND, SLOT_A, sum_of_pointer(&running_tags.mask));
    snippet_step(STEP_ADD, SLOT_A, sum_of_pointer(&running_tags.slots));
-   if (spot)
-      snippet_step(STEP_SET, SLOT_B, sum_of_pointer(spot));
-   else
+   if (spot) {
+      snippet_step(STEP_SET, SLOT_B, (Sum){SLOT_ZERO, tag_of(spot)});
+   } else {
       backtrace_load_user_spot(SLOT_B);
+      snippet_bits(SLOT_B, SLOT_B, TAG_SHIFT, -1);
+   }
    if (!switches.is_instrumenting || switches.may_toggle) {
       snippet_step(STEP_SET, SLOT_B, (Sum){SLOT_B, TAG_UNCOUNTED});
       snippet_step(STEP_ADD, SLOT_B, sum_of_pointer(&counters.counting)); // -1 takes that off
    }
-   snippet_step(STEP_STORE, SLOT_B, (Sum){SLOT_A});
+   snippet_step(STEP_STORE_HALF, SLOT_B, (Sum){SLOT_A});
 
    UWord words = 0;
    for (UInt i = 0; i < descriptor.n_blocks; i++)
       words += descriptor.block_sizes[i] + 2;
-   snippet_increase(sum_of_pointer(&words_until_sample), -(Long)words);
-   snippet_leave(STEP_IF_BELOW, SLOT_ZERO, sum_of_pointer(&words_until_sample), 0,
+   snippet_leave(STEP_COUNT_DOWN, SLOT_ZERO, sum_of_pointer(&words_until_sample), words,
                  (RareCall){on_sampled_allocation, 0, (UWord)spot | words << WORDS_SHIFT});
    snippet_emit(block, ir_register(block, OFFSET_YOUNG_PTR));
 }
@@ -90,7 +91,7 @@ static void on_young_ptr_store(const Addr* young_ptr, Addr value, Spot* spot)
       return;
    spot = spot ? spot : stack_user_spot();
    *tags_slot(running_tags, value) =
-      (UWord)spot + TAG_BY_C + (counters.counting ? 0 : TAG_UNCOUNTED);
+      tag_of(spot) + TAG_BY_C + (counters.counting ? 0 : TAG_UNCOUNTED);
    UWord words = (*young_ptr - value + sizeof(UWord) - 1) / sizeof(UWord);
    words_until_sample -= (Long)words;
    if (words_until_sample < 0)
