@@ -197,6 +197,11 @@ UChar* assembler_target(UChar* end_of_jump)
    return end_of_jump + distance;
 }
 
+void assemble_call_to(Code* code, HostRegister target)
+{
+   on_register(code, NARROW, 0xff, 2, target);
+}
+
 void assemble_jump_to(Code* code, HostRegister target)
 {
    on_register(code, NARROW, 0xff, 4, target);
@@ -217,5 +222,5 @@ void assemble_return_through(Code* code, HostRegister base, Long offset)
 void assemble_chained_jump(Code* code, const void* chainer)
 {
    assemble_wide_constant(code, R11, (Addr)chainer);
-   on_register(code, NARROW, 0xff, 2, R11);
+   assemble_call_to(code, R11);
 }

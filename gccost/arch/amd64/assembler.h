@@ -64,6 +64,7 @@ void assemble_call(Code* code);
 void assembler_aim(UChar* end_of_jump, const UChar* target);
 UChar* assembler_target(UChar* end_of_jump);
 
+void assemble_call_to(Code* code, HostRegister target);
 void assemble_jump_to(Code* code, HostRegister target);
 void assemble_pop(Code* code, HostRegister base, Long offset);
 

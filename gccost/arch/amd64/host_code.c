@@ -7,6 +7,7 @@
 
 #include "arch/amd64/exits.h"
 #include "arch/amd64/float_loads.h"
+#include "arch/amd64/partial_writes.h"
 #include "arch/amd64/paths.h"
 #include "arch/amd64/returns.h"
 #include "arch/amd64/snippet_code.h"
@@ -76,6 +77,7 @@ static IRSB* finish_ir(IRSB* trees)
    block.uses_vectors = has_vectors(trees->tyenv);
    if (block.uses_vectors)
       float_loads_join(trees);
+   partial_writes_widen(trees);
    return trees;
 }
 
@@ -192,7 +194,6 @@ static Bool try_indirect_jump(const UChar* bytes, UInt size)
    if (block.jump_kind == Ijk_Call)
       returns_place_call(block.translation);
    if (block.jump_kind == Ijk_Ret) {
-      assemble_bytes(&usual_path, bytes, STORE_SIZE);
       returns_place_return(&usual_path, stored_register(bytes));
    } else {
       assemble_bytes(&usual_path, bytes, size);
@@ -207,7 +208,12 @@ static void copy_call(Code* code, const UChar* bytes, UInt size)
    Bool keeps_clock = block.n_placed < block.n_snippets;
    if (keeps_clock)
       assemble_memory(code, OPCODE_STORE, CLOCK_REGISTER, NO_BASE, (Long)&saved_clock);
-   assemble_bytes(code, bytes, size);
+   if (size == SET_SIZE + OPCODE_SIZE && opcode_at(bytes) == SET_R11) {
+      assemble_sum(code, RAX, NO_BASE, int_at(bytes + OPCODE_SIZE)); // in fewer bytes
+      assemble_call_to(code, RAX);
+   } else {
+      assemble_bytes(code, bytes, size);
+   }
    if (keeps_clock)
       assemble_memory(code, OPCODE_LOAD, CLOCK_REGISTER, NO_BASE, (Long)&saved_clock);
 }

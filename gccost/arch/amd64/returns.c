@@ -7,16 +7,24 @@
 
 #include "pub_tool_tooliface.h"
 
-extern void VG_(disp_cp_xindir)(void); // Valgrind's look-up of the next translation
+// Sets the guest's instruction pointer to what RAX holds, and goes to Valgrind's look-up of the next
+// translation.
+void returns_look_up(void);
+STATIC_ASSERT(OFFSET_INSTRUCTION_POINTER == 184);
+__asm__(".pushsection .text\n"
+        "returns_look_up:\n"
+        "   mov %rax, 184(%rbp)\n"
+        "   jmp vgPlain_disp_cp_xindir\n"
+        ".popsection\n");
 
 enum { N_LANDINGS = 2048 };
-static void (*landings[N_LANDINGS])(void);
+static void (*landings[N_LANDINGS + 1])(void);
 
 // A landing must not outlast its translation.
 static void forget_landings(Addr discarded, VexGuestExtents extents)
 {
-   for (UInt i = 0; i < N_LANDINGS; i++)
-      landings[i] = VG_(disp_cp_xindir);
+   for (UInt i = 0; i < COUNT_OF(landings); i++)
+      landings[i] = returns_look_up;
 }
 
 void returns_init(void)
@@ -25,12 +33,11 @@ void returns_init(void)
    VG_(needs_superblock_discards)(forget_landings);
 }
 
-// Leaves in RCX the offset in `landings` for the guest's stack pointer plus `offset`.
-static void find_landing(Code* code, Long offset)
+// Leaves in RCX the guest's stack pointer, as an offset in `landings`.
+static void find_landing(Code* code)
 {
-   assemble_memory(code, OPCODE_LOAD, RCX, RBP, OFFSET_STACK_POINTER);
-   assemble_sum(code, RCX, RCX, offset);
-   assemble_bits(code, RCX, RCX, 0, sizeof landings - sizeof landings[0]);
+   assemble_half_memory(code, OPCODE_LOAD, RCX, RBP, OFFSET_STACK_POINTER);
+   assemble_bits(code, RCX, RCX, 0, (N_LANDINGS - 1) * sizeof landings[0]);
 }
 
 // The host calls over the landing, so that its address is what the processor expects a return to,
@@ -44,18 +51,18 @@ void returns_place_call(const VexTranslateArgs* translation)
    UChar* landing = code->next;
    assemble_constant(code, CONSTANT_COMPARE, RAX, after_call);
    paths_begin_detour(IF_DIFFERENT);
-   assemble_sum(&rare_path, RAX, NO_BASE, (Long)VG_(disp_cp_xindir));
-   assemble_jump_to(&rare_path, RAX);
+   assemble_sum(&rare_path, RCX, NO_BASE, (Long)returns_look_up);
+   assemble_jump_to(&rare_path, RCX);
    paths_end_detour();
    exits_place_jump(IF_ANYTHING, after_call, translation->disp_cp_chain_me_to_slowEP);
    assembler_aim(landing, code->next);
-   find_landing(code, sizeof(Addr)); // as the stack pointer will be after the return
-   assemble_pop(code, RCX, (Long)landings);
+   find_landing(code);
+   assemble_pop(code, RCX, (Long)&landings[1]); // as the stack pointer will be after the return
 }
 
 void returns_place_return(Code* code, HostRegister target)
 {
    assemble_sum(code, RAX, target, 0);
-   find_landing(code, 0);
+   find_landing(code);
    assemble_return_through(code, RCX, (Long)landings);
 }

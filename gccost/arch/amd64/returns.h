@@ -17,7 +17,7 @@ void returns_init(void);
 // Goes just before the jump that ends a block with a call.
 void returns_place_call(const VexTranslateArgs* translation);
 
-// Ends a block, once the guest's instruction pointer has been set to what `target` holds.
+// Ends a block with a return to the address that `target` holds.
 void returns_place_return(Code* code, HostRegister target);
 
 #endif

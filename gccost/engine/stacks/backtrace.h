@@ -52,7 +52,7 @@ ALWAYS_INLINE FrameView frame_view(const Frame* frame, UInt depth)
                       frame->edge,
                       frame->sp,
                       frame->user_spot,
-                      (frame->flags & FRAME_TAIL) != 0,
+                      (frame->kind.flags & FRAME_TAIL) != 0,
                       frame->was_active_in == 0};
 }
 

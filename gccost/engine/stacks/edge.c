@@ -2,6 +2,7 @@
 #include "engine/stacks/edge.h"
 
 #include "base/arena.h"
+#include "base/core.h"
 #include "base/observers.h"
 #include "engine/bindings.h"
 #include "engine/costs/partition.h"
@@ -14,7 +15,7 @@ typedef struct {
    Addr target;
 } Entry;
 
-RecentEdges recent_edges[1 << RECENT_EDGE_BITS];
+RecentEdgeTable recent_edges;
 
 static VgHashTable* entries;
 static XArray* edges; // Edge*
@@ -27,13 +28,20 @@ static void on_unload(Binary* binary)
    FOR_EACH (Edge*, edge, edges) {
       if ((*edge)->callee->binary == binary) {
          (*edge)->target = 0;
-         (*edge)->ready_role = N_ROLES;
+         edge_forget_recent_use(*edge);
       }
    }
 }
 
+static void make_recent_table(UWord n_pairs)
+{
+   SizeT size = n_pairs * sizeof(RecentEdges);
+   recent_edges = (RecentEdgeTable){core_map_large(size), size - sizeof(RecentEdges)};
+}
+
 void edges_init(void)
 {
+   make_recent_table(1 << 12);
    entries = VG_(HT_construct)("gccost.edges");
    edges = NEW_ARRAY(Edge*);
    binaries_observe_unload(on_unload);
@@ -68,7 +76,7 @@ static Word entry_differs(const void* wanted, const void* candidate)
 static Edge* new_edge(Spot* spot, Addr target)
 {
    Edge* edge = arena_allocate(sizeof(Edge), 64);
-   *edge = (Edge){.ready_role = N_ROLES, .target = target, .spot = spot};
+   *edge = (Edge){.ready_role = N_ROLES, .simple_role = N_ROLES, .target = target, .spot = spot};
    return edge;
 }
 
@@ -88,7 +96,7 @@ static Edge* add_edge(const Entry* query)
    if (!edge || edge->callee || edge->target != query->target)
       edge = new_edge(spot, query->target);
    edge->callee = wanted->callee;
-   edge->callee_id = wanted->callee->id;
+   edge->frame.callee_id = wanted->callee->id;
    edge->role = edge->outer_role = wanted->outer_role;
    edge->next_in_spot = spot->edges;
    spot->edges = edge;
@@ -123,10 +131,22 @@ static Edge* find_or_make(Spot* spot, Addr target, Role role, const Registers* r
    observed = NULL;
    if (edge->n_hooks > 0 ||
        (edge->role != role && (role_is_phase(role) || role_is_phase(edge->role))))
-      edge->frame_flags = FRAME_SPECIAL;
+      edge->frame.flags = FRAME_SPECIAL;
    else if (edge->role != role)
-      edge->frame_flags = FRAME_PART;
+      edge->frame.flags = FRAME_PART;
    return edge;
+}
+
+// Edges that push each other out of the table are looked up again and again. A table with room for
+// all of them is worth its memory once that has happened often.
+static void count_lookup(void)
+{
+   static UWord n_lookups;
+   UWord n_pairs = recent_edges.mask / sizeof(RecentEdges) + 1;
+   if (++n_lookups > 8 * n_pairs && n_pairs < (UWord)VG_(sizeXA)(edges)) {
+      core_unmap(recent_edges.pairs, n_pairs * sizeof(RecentEdges));
+      make_recent_table(4 * n_pairs);
+   }
 }
 
 Edge* edge_lookup(const void* from, Spot* spot, Addr target, Role role, const Registers* registers)
@@ -135,6 +155,8 @@ Edge* edge_lookup(const void* from, Spot* spot, Addr target, Role role, const Re
    if (partition_is_on)
       partition_use_edge(edge);
    edge->ready_role = role;
+   edge->simple_role = edge->frame.flags ? N_ROLES : role;
+   count_lookup();
    RecentEdges* pair = edge_recent_pair(from, target, role);
    *pair = (RecentEdges){{(Addr)from + role, target, edge}, pair->newer};
    return edge;
@@ -150,7 +172,7 @@ Edge* edge_interpreted(Spot* spot, Function* callee)
 
 void edge_forget_recent_use(Edge* edge)
 {
-   edge->ready_role = N_ROLES;
+   edge->ready_role = edge->simple_role = N_ROLES;
 }
 
 Cost* edge_watched_cost(Edge* edge)

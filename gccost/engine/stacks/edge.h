@@ -38,6 +38,15 @@ enum {
    FRAME_UNHOOKED = 16, // its hooks have seen it end already, all but the user's controls
 };
 
+// What a frame copies from its edge, in one word.
+typedef union {
+   struct {
+      UChar flags;
+      UInt callee_id : FUNCTION_ID_BITS;
+   };
+   UInt word;
+} FrameKind;
+
 // The first 64 bytes are all that an ordinary call touches.
 struct Edge {
    // Inclusive cost is in two parts (stack.h). Opening a frame subtracts the running total, and
@@ -46,12 +55,12 @@ struct Edge {
    ULong plain_ticks[N_TICKS];
    ULong calls;
    Spot* user_spot; // NULL if the spot is in a library function; observers may change it
-   UInt callee_id;
+   FrameKind frame; // its flags are FRAME_PART, FRAME_SPECIAL or 0
    Role outer_role;
    Role role;         // of the callee; observers may change it
-   UChar frame_flags; // FRAME_PART, FRAME_SPECIAL or 0
    // The outer role if the edge may be taken without edge_lookup, or N_ROLES.
    Role ready_role;
+   Role simple_role; // the same if it has no flags, and otherwise N_ROLES
 
    Addr target; // 0 while the callee is unloaded
    Function* callee;
@@ -105,8 +114,13 @@ typedef struct __attribute__((aligned(64))) {
    RecentEdge newer, older;
 } RecentEdges;
 
-enum { RECENT_EDGE_BITS = 14 };
-extern RecentEdges recent_edges[1 << RECENT_EDGE_BITS];
+// It grows with the program.
+typedef struct {
+   RecentEdges* pairs;
+   UWord mask; // of byte offsets in that
+} RecentEdgeTable;
+
+extern RecentEdgeTable recent_edges;
 
 ALWAYS_INLINE UWord edge_hash(const void* from, Addr target, Role role)
 {
@@ -115,11 +129,11 @@ ALWAYS_INLINE UWord edge_hash(const void* from, Addr target, Role role)
 
 ALWAYS_INLINE RecentEdges* edge_recent_pair(const void* from, Addr target, Role role)
 {
-   return &recent_edges[edge_hash(from, target, role) >> (64 - RECENT_EDGE_BITS)];
+   return (RecentEdges*)((Addr)recent_edges.pairs + (edge_hash(from, target, role) >> 36 & recent_edges.mask));
 }
 
-// NULL unless the edge was used lately.
-ALWAYS_INLINE Edge* edge_recall(const void* from, Addr target, Role role)
+// NULL unless the edge was used lately. It may not be ready.
+ALWAYS_INLINE Edge* edge_recall_any(const void* from, Addr target, Role role)
 {
    const RecentEdge* recent = &edge_recent_pair(from, target, role)->newer;
    if (UNLIKELY(recent->way_in != (Addr)from + role || recent->target != target)) {
@@ -127,7 +141,13 @@ ALWAYS_INLINE Edge* edge_recall(const void* from, Addr target, Role role)
       if (recent->way_in != (Addr)from + role || recent->target != target)
          return NULL;
    }
-   return recent->edge->ready_role == role ? recent->edge : NULL;
+   return recent->edge;
+}
+
+ALWAYS_INLINE Edge* edge_recall(const void* from, Addr target, Role role)
+{
+   Edge* edge = edge_recall_any(from, target, role);
+   return edge && edge->ready_role == role ? edge : NULL;
 }
 
 // Finds or makes the edge, and remembers it.

@@ -37,11 +37,11 @@ void fiber_attach_segment(Segment* fiber, const Registers* registers)
    fiber->frames[0].edge = stack.top->edge;
    Edge** first = &fiber->frames[1].edge;
    Function* caller = stack.top->edge->callee;
-   if (fiber->depth > 0 && (*first)->spot->function != caller && !(*first)->frame_flags &&
+   if (fiber->depth > 0 && (*first)->spot->function != caller && !(*first)->frame.flags &&
        (*first)->target != 0) {
       Spot* spot = code_whole_spot(caller);
       Edge* edge = edge_find(spot, (*first)->target, (*first)->role, registers);
-      if (!edge->frame_flags)
+      if (!edge->frame.flags)
          *first = edge;
    }
    fiber->n_contexts = 0;

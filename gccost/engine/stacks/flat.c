@@ -5,7 +5,7 @@
 
 static NOINLINE void jump_slowly(const Registers* registers, Spot* spot, Addr target)
 {
-   while (stack.top->flags & FRAME_TAIL)
+   while (stack.top->kind.flags & FRAME_TAIL)
       frames_unwind_top();
    Spot* origin = code_whole_spot(stack.top->edge->callee);
    Edge* edge = edge_find(origin, target, counters.role, registers);
@@ -20,9 +20,9 @@ static void jump(const Registers* registers, Spot* spot, Addr target)
    if (range_contains(spot->function_range, target))
       return;
    const Frame* top = stack.top;
-   Bool is_only_frame = top->flags == FRAME_TAIL && !(top[-1].flags & FRAME_TAIL);
+   Bool is_only_frame = top->kind.flags == FRAME_TAIL && !(top[-1].kind.flags & FRAME_TAIL);
    Edge* edge = is_only_frame ? edge_recall(top->edge->spot, target, counters.role) : NULL;
-   if (UNLIKELY(!edge || edge->frame_flags)) {
+   if (UNLIKELY(!edge || edge->frame.flags)) {
       jump_slowly(registers, spot, target);
       return;
    }

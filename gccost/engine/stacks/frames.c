@@ -46,7 +46,7 @@ ALWAYS_INLINE UInt pop(const Registers* registers)
    stop_top();
    const Frame* frame = stack.top--;
    const Edge* edge = frame->edge;
-   UInt flags = frame->flags;
+   UInt flags = frame->kind.flags;
    frame_deactivate(frame);
    if (flags & (FRAME_PART | FRAME_SPECIAL)) {
       stack_set_role(edge->outer_role);
@@ -82,9 +82,9 @@ void frames_push(Edge* edge, Addr sp, UInt flags, const Registers* registers)
 void frames_end_hooks(void)
 {
    for (Frame* frame = stack.top; frame != stack.segment->frames; frame--) {
-      if (frame->flags & FRAME_UNHOOKED)
+      if (frame->kind.flags & FRAME_UNHOOKED)
          break;
-      frame->flags |= FRAME_UNHOOKED;
+      frame->kind.flags |= FRAME_UNHOOKED;
       run_return_hooks(frame->edge, n_control_hooks(frame->edge), frame->edge->n_hooks, NULL);
    }
 }
@@ -120,7 +120,7 @@ static Bool loop_back(Edge* edge)
 {
    const Frame* frame = stack.top;
    while (frame->edge->callee != edge->callee) {
-      if (!(frame->flags & FRAME_TAIL) || (frame->edge->outlasts_loops && !frame->was_active_in))
+      if (!(frame->kind.flags & FRAME_TAIL) || (frame->edge->outlasts_loops && !frame->was_active_in))
          return False;
       frame--;
    }

@@ -71,25 +71,31 @@ ALWAYS_INLINE Bool frames_are_stale(Addr sp)
 
 ALWAYS_INLINE Bool can_push_quickly(const Edge* edge)
 {
-   return edge && edge->frame_flags != FRAME_SPECIAL && stack.top != stack.last_slot;
+   return edge && edge->frame.flags != FRAME_SPECIAL && stack.top != stack.last_slot;
 }
 
 ALWAYS_INLINE void push_quickly(Edge* edge, Addr sp, UInt flags, UInt n_ticks)
 {
-   if (edge->frame_flags == FRAME_PART)
+   if (edge->frame.flags == FRAME_PART)
       counters_set_role(edge->role, n_ticks);
    frame_push(edge, sp, flags, n_ticks);
 }
 
+// Whether it is ready, and needs no more than frame_push. `edge` may be NULL.
+ALWAYS_INLINE Bool can_push_simply(const Edge* edge)
+{
+   return edge && edge->simple_role == counters.role && stack.top != stack.last_slot;
+}
+
 ALWAYS_INLINE Bool can_pop_quickly(void)
 {
-   return stack.top != stack.last_watched && !(stack.top->flags & FRAME_SPECIAL);
+   return stack.top != stack.last_watched && !(stack.top->kind.flags & FRAME_SPECIAL);
 }
 
 ALWAYS_INLINE UInt pop_quickly(UInt n_ticks)
 {
    const Frame* frame = stack.top--;
-   UInt flags = frame->flags;
+   UInt flags = frame->kind.flags;
    frame_stop_plain(frame, n_ticks);
    frame_deactivate(frame);
    if (flags & FRAME_PART)

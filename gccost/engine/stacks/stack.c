@@ -14,7 +14,7 @@ Segment* segment_new(void)
 {
    static Edge root_edge;
    root_edge.callee = function_root();
-   root_edge.callee_id = function_root()->id;
+   root_edge.frame.callee_id = function_root()->id;
 
    Segment* segment = NEW(Segment);
    // Ids need only differ within one chain, so wrapping round does no harm.
@@ -137,7 +137,7 @@ void stack_attach(Segment* segment)
    Bool toggles = segment->toggles_counting;
    for (UInt i = 0; i < segment->n_activations; i++) {
       Frame* frame = &segment->frames[segment->activations[i].index];
-      UInt* active_in = &functions_active_in[frame->edge->callee_id];
+      UInt* active_in = &functions_active_in[frame->kind.callee_id];
       frame->was_active_in = *active_in;
       *active_in = segment->id;
       if (frame->was_active_in == 0) {

@@ -26,7 +26,7 @@ typedef struct {
    Edge* edge;
    Spot* user_spot;    // the nearest call from outside library code, or the root's
    UInt was_active_in; // the callee's active_in before this frame; 0 if this is its outermost
-   UInt flags;
+   FrameKind kind;
 } Frame;
 
 // A watched frame that is its function's first in the segment. Suspending a segment visits only
@@ -155,7 +155,7 @@ ALWAYS_INLINE void frame_take_plain_totals(Edge* edge, UInt n_ticks, ULong sign)
 
 ALWAYS_INLINE void frame_start(Frame* frame, Edge* edge, UInt n_ticks)
 {
-   UInt* active_in = &functions_active_in[edge->callee_id];
+   UInt* active_in = &functions_active_in[edge->frame.callee_id];
    UInt was_active_in = frame->was_active_in = *active_in;
    *active_in = stack.segment_id;
    if (was_active_in == 0)
@@ -171,7 +171,7 @@ ALWAYS_INLINE void frame_stop_plain(const Frame* frame, UInt n_ticks)
 // The frame no longer counts as one of its function's.
 ALWAYS_INLINE void frame_deactivate(const Frame* frame)
 {
-   functions_active_in[frame->edge->callee_id] = frame->was_active_in;
+   functions_active_in[frame->kind.callee_id] = frame->was_active_in;
 }
 
 ALWAYS_INLINE void frame_push(Edge* edge, Addr sp, UInt flags, UInt n_ticks)
@@ -181,7 +181,7 @@ ALWAYS_INLINE void frame_push(Edge* edge, Addr sp, UInt flags, UInt n_ticks)
    frame->edge = edge;
    Spot *own = edge->user_spot, *inherited = frame[-1].user_spot;
    frame->user_spot = own ? own : inherited;
-   frame->flags = flags | edge->frame_flags;
+   frame->kind.word = edge->frame.word | flags;
    edge_count_call(edge);
    frame_start(frame, edge, n_ticks);
 }

@@ -16,43 +16,57 @@ ALWAYS_INLINE Bool is_below_top(Addr sp)
    return sp + PUSHED_BY_CALL <= stack.top->sp;
 }
 
-ALWAYS_INLINE void on_call(const Registers* registers, Spot* spot, Addr target, UInt n_ticks)
+static NOINLINE void call_any(const Registers* registers, Spot* spot, Addr target)
 {
    Addr sp = guest_stack_pointer(registers);
    Edge* edge = edge_recall(spot, target, counters.role);
    if (LIKELY(can_push_quickly(edge) && is_below_top(sp)))
-      push_quickly(edge, sp, 0, n_ticks);
+      push_quickly(edge, sp, 0, N_TICKS);
    else
       frames_call(registers, spot, target);
 }
 
-// As when code on a fiber calls C, on the thread's own stack.
-static NOINLINE void call_upward(const Registers* registers, Edge* edge, Addr target)
+ALWAYS_INLINE void on_call(const Registers* registers, Spot* spot, Addr target, UInt n_ticks)
 {
    Addr sp = guest_stack_pointer(registers);
-   if (LIKELY(can_push_quickly(edge) && !frames_are_stale(sp)))
+   Edge* edge = edge_recall_any(spot, target, counters.role);
+   if (LIKELY(can_push_simply(edge) && is_below_top(sp)))
+      frame_push(edge, sp, 0, n_ticks);
+   else
+      call_any(registers, spot, target);
+}
+
+// A call may go upward, as when code on a fiber calls C, on the thread's own stack.
+static NOINLINE void call_directly(const Registers* registers, Edge* edge, Addr target)
+{
+   Addr sp = guest_stack_pointer(registers);
+   if (UNLIKELY(edge->ready_role != counters.role))
+      on_call_all(registers, edge->spot, target);
+   else if (!is_below_top(sp) && frames_are_stale(sp))
+      frames_call(registers, edge->spot, target);
+   else if (LIKELY(can_push_quickly(edge)))
       push_quickly(edge, sp, 0, N_TICKS);
    else
-      frames_call(registers, edge->spot, target);
+      frames_push(edge, sp, 0, registers);
 }
 
 ALWAYS_INLINE void on_direct_call(const Registers* registers, Edge* edge, Addr target, UInt n_ticks)
 {
    Addr sp = guest_stack_pointer(registers);
-   if (UNLIKELY(edge->ready_role != counters.role))
-      on_call_all(registers, edge->spot, target);
-   else if (UNLIKELY(!is_below_top(sp)))
-      call_upward(registers, edge, target);
-   else if (LIKELY(can_push_quickly(edge)))
-      push_quickly(edge, sp, 0, n_ticks);
+   if (LIKELY(edge->simple_role == counters.role && stack.top != stack.last_slot && is_below_top(sp)))
+      frame_push(edge, sp, 0, n_ticks);
    else
-      frames_push(edge, sp, 0, registers);
+      call_directly(registers, edge, target);
 }
 
 ALWAYS_INLINE void on_return(const Registers* registers, Spot* spot, Addr target, UInt n_ticks)
 {
    if (UNLIKELY(stack.top->sp + PUSHED_BY_CALL != guest_stack_pointer(registers))) {
       frames_return_elsewhere(registers, target);
+      return;
+   }
+   if (LIKELY(stack.top != stack.last_watched && stack.top->kind.flags == 0)) {
+      pop_quickly(n_ticks);
       return;
    }
    UInt flags;
@@ -70,7 +84,7 @@ ALWAYS_INLINE void on_return(const Registers* registers, Spot* spot, Addr target
 // If the callee has a frame already, the jump may close a loop.
 ALWAYS_INLINE Bool can_jump_quickly(const Edge* edge)
 {
-   return can_push_quickly(edge) && functions_active_in[edge->callee_id] != stack.segment_id;
+   return can_push_quickly(edge) && functions_active_in[edge->frame.callee_id] != stack.segment_id;
 }
 
 ALWAYS_INLINE void on_jump(const Registers* registers, Spot* spot, Addr target, UInt n_ticks)
@@ -140,16 +154,16 @@ ALWAYS_INLINE Edge* recall_onward_edge(Addr target)
 
 ALWAYS_INLINE Bool is_plain_glue(const Spot* spot)
 {
-   return stack.top != stack.last_watched && stack.top->edge->callee_id == spot->function->id;
+   return stack.top != stack.last_watched && stack.top->kind.callee_id == spot->function->id;
 }
 
 ALWAYS_INLINE void on_glue_jump(const Registers* registers, Spot* spot, Addr target, UInt n_ticks)
 {
-   Bool is_simple = is_plain_glue(spot) && !(stack.top->flags & (FRAME_PART | FRAME_SPECIAL));
+   Bool is_simple = is_plain_glue(spot) && !(stack.top->kind.flags & (FRAME_PART | FRAME_SPECIAL));
    Edge* edge = is_simple ? recall_onward_edge(target) : NULL;
    if (UNLIKELY(!can_push_quickly(edge) ||
-                ((stack.top->flags & FRAME_TAIL) &&
-                 functions_active_in[edge->callee_id] == stack.segment_id))) {
+                ((stack.top->kind.flags & FRAME_TAIL) &&
+                 functions_active_in[edge->frame.callee_id] == stack.segment_id))) {
       frames_glue_jump(registers, spot, target);
       return;
    }

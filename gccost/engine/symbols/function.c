@@ -15,9 +15,8 @@ typedef struct FunctionTable {
    Word latest; // to be found
 } FunctionTable;
 
-UInt* functions_active_in;
+UInt functions_active_in[1 << FUNCTION_ID_BITS];
 
-static XArray* activity;  // UInt: where that points
 static XArray* functions; // Function*, by id
 static OBSERVERS(Function* function) observers[N_STAGES];
 static Function* root;
@@ -152,8 +151,10 @@ static Function* new_function(Binary* binary, Range linked)
 {
    Function* function = arena_allocate(sizeof(Function), sizeof(UWord));
    function->id = (UInt)VG_(addToXA)(functions, &function);
-   VG_(addToXA)(activity, &(UInt){0});
-   functions_active_in = array_begin(activity);
+   if (function->id == COUNT_OF(functions_active_in)) {
+      VG_(fmsg)("the program has run more than %u functions, which is gccost's limit\n", function->id);
+      VG_(exit)(1);
+   }
    function->binary = binary;
    function->linked = linked;
    function->aliases = binary_symbols_from(binary, linked.start);
@@ -239,7 +240,6 @@ Function* function_new_interpreted(Binary* interpreter, const HChar* name, Posit
 void functions_init(void)
 {
    functions = NEW_ARRAY(Function*);
-   activity = NEW_ARRAY(UInt);
 
    root = new_function(binary_mapping_at(0).binary, (Range){0, 0});
    root->name = "(root)";

@@ -44,7 +44,8 @@ typedef struct Function {
 
 // By a function's id: that of the stack segment with its innermost frame, or 0 if it has no frame.
 // Every call reads this, so it is kept dense.
-extern UInt* functions_active_in;
+enum { FUNCTION_ID_BITS = 24 };
+extern UInt functions_active_in[1 << FUNCTION_ID_BITS];
 
 ALWAYS_INLINE UInt function_active_in(const Function* function)
 {

@@ -21,6 +21,7 @@
 
 typedef struct {
    const IRSB* in;
+   const Access* accesses; // by statement of `in`
    IRSB* out;
    Placement place;
    Instruction* instruction; // the latest, or NULL
@@ -34,8 +35,14 @@ enum { FULL_BLOCK = 1500 };
 
 static Bool simulates_caches;
 static ULong* block_counter;
-static XArray* instrumenters; // Instrumenter
+static Instrumenter instrumenters[16];
+static UInt n_instrumenters;
 static XArray* outline;       // Instruction: the run being measured
+
+// Those that have that function.
+#define FOR_EACH_INSTRUMENTER(each, function) \
+   for (const Instrumenter* each = instrumenters; each != instrumenters + n_instrumenters; each++) \
+      if (each->function)
 
 void instrument_configure_vex(void)
 {
@@ -49,13 +56,13 @@ void instrument_init(Bool with_caches)
    VG_(clo_vex_control).guest_chase = False;
    VG_(clo_vex_control).iropt_unroll_thresh = 0;
    simulates_caches = with_caches;
-   instrumenters = NEW_ARRAY(Instrumenter);
    outline = NEW_ARRAY(Instruction);
 }
 
 void instrument_add(const Instrumenter* instrumenter)
 {
-   VG_(addToXA)(instrumenters, instrumenter);
+   tl_assert(n_instrumenters < COUNT_OF(instrumenters));
+   instrumenters[n_instrumenters++] = *instrumenter;
 }
 
 void instrument_count_blocks(ULong* counter)
@@ -69,7 +76,7 @@ static UInt size_of(const IRSB* block, const IRExpr* value)
 }
 
 // Has size 0 if the statement does not touch memory.
-static Access raw_access(const IRSB* block, const IRStmt* statement)
+static Access access_of(const IRSB* block, const IRStmt* statement)
 {
    switch (statement->tag) {
    case Ist_WrTmp: {
@@ -108,22 +115,22 @@ static Access raw_access(const IRSB* block, const IRStmt* statement)
    return (Access){0};
 }
 
-// As raw_access, but a read that the instruction goes on to overwrite is part of that write.
-static Access access_at(const IRSB* block, Int index)
+// Each statement's access, in memory that lasts as long as the block. A read that its instruction
+// goes on to overwrite is part of that write.
+static const Access* find_accesses(const IRSB* block)
 {
-   Access access = raw_access(block, block->stmts[index]);
-   if (access.size == 0 || access.is_write || access.guard)
-      return access;
-   for (Int i = index + 1; i < block->stmts_used; i++) {
+   Access *accesses = LibVEX_Alloc(block->stmts_used * sizeof(Access)), *read = NULL;
+   for (Int i = 0; i < block->stmts_used; i++) {
       const IRStmt* statement = block->stmts[i];
-      Access next = raw_access(block, statement);
-      if (statement->tag == Ist_Store && next.size == access.size &&
-          eqIRAtom(next.address, access.address))
-         return (Access){0};
-      if (next.size > 0 || statement->tag == Ist_IMark || statement->tag == Ist_Exit)
-         break;
+      Access* access = &accesses[i];
+      *access = access_of(block, statement);
+      if (read && statement->tag == Ist_Store && access->size == read->size &&
+          eqIRAtom(access->address, read->address))
+         read->size = 0;
+      if (access->size > 0 || statement->tag == Ist_IMark || statement->tag == Ist_Exit)
+         read = access->size > 0 && !access->is_write && !access->guard ? access : NULL;
    }
-   return access;
+   return accesses;
 }
 
 static Bool is_inside(const Translation* translation, Addr address)
@@ -156,14 +163,14 @@ static Int measure_run(const Translation* translation, Int start)
             outline_instruction(statement->Ist.IMark.addr, VG_MAX(statement->Ist.IMark.len, 1), 1);
          continue;
       }
-      Access access = access_at(in, i);
-      if (access.size == 0)
+      const Access* access = &translation->accesses[i];
+      if (access->size == 0)
          continue;
       if (!current)
          current = outline_instruction(translation->instruction->address,
                                        translation->instruction->size, 0);
-      if (simulates_caches && !access.guard)
-         current->ticks[access.is_write ? EVENT_DW : EVENT_DR]++;
+      if (simulates_caches && !access->guard)
+         current->ticks[access->is_write ? EVENT_DW : EVENT_DR]++;
    }
    return in->stmts_used;
 }
@@ -274,8 +281,7 @@ static void emit_instruction(Translation* translation, Instruction* instruction)
       fetches_emit(translation->out, instruction, translation->instruction);
    translation->instruction = instruction;
    translation->n_instructions++;
-   FOR_EACH (const Instrumenter, instrumenter, instrumenters)
-      if (instrumenter->before_instruction)
+   FOR_EACH_INSTRUMENTER (instrumenter, before_instruction)
          instrumenter->before_instruction(translation->out, translation->place, instruction);
 }
 
@@ -283,8 +289,7 @@ static void emit_access(const Translation* translation, const Access* access)
 {
    if (simulates_caches && switches.is_instrumenting)
       accesses_emit_next(translation->out);
-   FOR_EACH (const Instrumenter, instrumenter, instrumenters)
-      if (instrumenter->before_access)
+   FOR_EACH_INSTRUMENTER (instrumenter, before_access)
          instrumenter->before_access(translation->out, translation->place, translation->instruction,
                                      access);
 }
@@ -293,13 +298,14 @@ static void emit_access(const Translation* translation, const Access* access)
 static void plan_accesses(const Translation* translation, Instruction* next, Int start, Int end)
 {
    Instruction* current = translation->instruction;
+   IRSB before = *translation->in; // so that a search for a definition starts near it
    accesses_begin_run();
    for (Int i = start; i < end; i++) {
-      Access access = access_at(translation->in, i);
-      if (translation->in->stmts[i]->tag == Ist_IMark)
+      before.stmts_used = i;
+      if (before.stmts[i]->tag == Ist_IMark)
          current = next++;
-      else if (access.size > 0)
-         accesses_plan(translation->in, current, &access);
+      else if (translation->accesses[i].size > 0)
+         accesses_plan(&before, current, &translation->accesses[i]);
    }
 }
 
@@ -326,18 +332,16 @@ static Bool emit_run(Translation* translation, Int start, Int end)
       IRStmt* statement = translation->in->stmts[i];
       if (statement->tag == Ist_IMark && translation->instruction && is_full(translation))
          return False;
-      Access access = access_at(translation->in, i);
-      if (access.size > 0)
-         emit_access(translation, &access);
+      if (translation->accesses[i].size > 0)
+         emit_access(translation, &translation->accesses[i]);
       if (statement->tag == Ist_Exit)
          emit_transfer(translation, statement->Ist.Exit.jk, IRExpr_Const(statement->Ist.Exit.dst),
                        statement->Ist.Exit.guard);
       addStmtToIRSB(translation->out, statement);
       if (statement->tag == Ist_IMark)
          emit_instruction(translation, next++);
-      FOR_EACH (const Instrumenter, instrumenter, instrumenters)
-         if (instrumenter->after_statement)
-            instrumenter->after_statement(translation->out, translation->instruction, statement);
+      FOR_EACH_INSTRUMENTER (instrumenter, after_statement)
+         instrumenter->after_statement(translation->out, translation->instruction, statement);
    }
    return True;
 }
@@ -351,7 +355,7 @@ IRSB* instrument_block(VgCallbackClosure* closure, IRSB* in, const VexGuestLayou
    prune_block(in, !function_at(last_byte).function->passes_no_flags);
    const IRSB* original = in;
    in = rewrite_block(in);
-   Translation translation = {.in = in, .out = deepCopyIRSBExceptStmts(in)};
+   Translation translation = {in, find_accesses(in), deepCopyIRSBExceptStmts(in)};
    snippets_begin_block();
    Int start = 0;
    for (; start < in->stmts_used && in->stmts[start]->tag != Ist_IMark; start++)
@@ -365,8 +369,8 @@ IRSB* instrument_block(VgCallbackClosure* closure, IRSB* in, const VexGuestLayou
          if (translation.instruction)
             emit_transfer(&translation, Ijk_Boring, ir_word(first->Ist.IMark.addr), NULL);
          translation.place = function_at(first->Ist.IMark.addr);
-         FOR_EACH (const Instrumenter, instrumenter, instrumenters)
-            if (instrumenter->before_block && !translation.instruction)
+         FOR_EACH_INSTRUMENTER (instrumenter, before_block)
+ if (!translation.instruction)
                instrumenter->before_block(translation.out, translation.place, in);
          if (!translation.instruction)
             turns_emit_start(translation.out, translation.place, first->Ist.IMark.addr);
@@ -381,8 +385,7 @@ IRSB* instrument_block(VgCallbackClosure* closure, IRSB* in, const VexGuestLayou
       start = end;
    }
    if (translation.instruction) {
-      FOR_EACH (const Instrumenter, instrumenter, instrumenters)
-         if (instrumenter->after_block)
+      FOR_EACH_INSTRUMENTER (instrumenter, after_block)
             instrumenter->after_block(translation.out, translation.instruction, in->jumpkind);
       emit_transfer(&translation, in->jumpkind, in->next, NULL);
       turns_emit_end(translation.out, translation.place, translation.instruction->address,
