@@ -37,9 +37,14 @@ CacheShape cache_shape_rounded(CacheShape shape);
 SizeT cache_storage_size(CacheShape shape);
 void cache_init(Cache* cache, CacheShape shape, void* storage);
 
+// `n_tags` is the cache's tags_per_set, as a constant where that is worth it.
+ALWAYS_INLINE Int* cache_set(const Cache* cache, UWord line, UWord n_tags)
+{
+   return &cache->tags[(line & cache->set_mask) * n_tags];
+}
+
 // Puts the line first, and moves the ways before it up by one. No branch depends on the tags: where
 // the hit is cannot be predicted, and a large cache's tags are themselves slow to arrive.
-// `n_tags` is the cache's tags_per_set, as a constant where that is worth it.
 ALWAYS_INLINE Bool cache_set_misses(const Cache* cache, UWord line, UWord n_tags)
 {
    typedef Tags Unaligned __attribute__((aligned(4)));
@@ -47,7 +52,7 @@ ALWAYS_INLINE Bool cache_set_misses(const Cache* cache, UWord line, UWord n_tags
    const Tags none = {0}, lanes = *(const Unaligned*)numbers,
               wanted = none + (Int)(line + (line >> 32) * 0x9e3779b1 + 1);
    UWord n_vectors = n_tags / TAGS_IN_VECTOR;
-   Tags *ways = (Tags*)&cache->tags[(line & cache->set_mask) * n_tags],
+   Tags *ways = (Tags*)cache_set(cache, line, n_tags),
         ranks = *(const Tags*)cache->first_ranks, hit = (ways[0] == wanted) & ranks;
    for (UWord i = 1; i < n_vectors; i++)
       hit |= (ways[i] == wanted) & (ranks -= (Int)TAGS_IN_VECTOR);

@@ -8,10 +8,15 @@
 
 enum { LINE_BITS = 6, LINE = 1 << LINE_BITS };
 
+ALWAYS_INLINE void prefetch_for(UWord line, PackedAccess packed)
+{
+   __builtin_prefetch(cache_set(&hierarchy_last_level, line, hierarchy_last_level.tags_per_set));
+   __builtin_prefetch(&access_instruction(packed)->latest_owner);
+}
+
 ALWAYS_INLINE void use_line(const FirstLevel* first, UInt n_ways, UWord line, PackedAccess packed,
                             Event miss, Long now)
 {
-   __builtin_prefetch(&access_instruction(packed)->latest_owner);
    if (first_level_number_misses(first, line, now, LINE_BITS, n_ways))
       stack_count_miss(access_instruction(packed), miss,
                        cache_line_misses(&hierarchy_last_level, line));
@@ -20,6 +25,7 @@ ALWAYS_INLINE void use_line(const FirstLevel* first, UInt n_ways, UWord line, Pa
 ALWAYS_INLINE void on_data(Addr address, PackedAccess packed, Long now, UInt n_ways)
 {
    __builtin_prefetch((const void*)address); // what misses here is likely to miss in the host
+   prefetch_for(address / LINE, packed);
    if (!access_is_write(packed))
       prefetch_targets(address & -(Addr)LINE, LINE);
    if (UNLIKELY(address % LINE + access_size(packed) > LINE))
@@ -40,12 +46,14 @@ static void on_data_of_12_ways(Addr address, PackedAccess packed, Long now)
 
 static void on_fetch_in_line(Addr address, PackedAccess packed, Long now)
 {
+   prefetch_for(address / LINE, packed);
    use_line(&hierarchy_instructions, 8, address / LINE, packed, EVENT_I1MR, now);
 }
 
 static void on_second_line(Addr address, PackedAccess packed, Long now)
 {
    UWord first = address / LINE;
+   prefetch_for(first + 1, packed);
    if (!first_level_number_misses(&hierarchy_instructions, first + 1, now, LINE_BITS, 8))
       return;
    Bool misses = cache_line_misses(&hierarchy_last_level, first);
