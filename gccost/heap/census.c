@@ -109,7 +109,7 @@ static void add_census(const Census* census)
          life[id].at_heap_peak = census->sites[id].live;
    }
    if (point.live_words >= peaks.live_words)
-      paths_weigh_live(WEIGHT_LIVE_AT_PEAK);
+      paths_keep_walk_as_peak();
    peaks = peaks_with(&point);
    add_point(point);
 }

@@ -143,24 +143,42 @@ void paths_forget_young_blocks(void)
    array_clear(young_blocks);
 }
 
-static void weigh_if_live(const Sample* sample, Addr block, Weight weight)
+static void add_live_words(Path* path, Weight weight, double words)
 {
-   if (!walker_has_reached(block))
-      return;
-   if (sample->path->weights[weight] == 0)
-      VG_(addToXA)(weighed[weight - WEIGHT_LIVE_AT_PEAK], &sample->path);
-   sample->path->weights[weight] += sample->words;
+   if (path->weights[weight] == 0)
+      VG_(addToXA)(weighed[weight - WEIGHT_LIVE_AT_PEAK], &path);
+   path->weights[weight] += words;
 }
 
-void paths_weigh_live(Weight weight)
+static void clear_live_words(Weight weight)
 {
    FOR_EACH (Path*, path, weighed[weight - WEIGHT_LIVE_AT_PEAK])
       (*path)->weights[weight] = 0;
    array_clear(weighed[weight - WEIGHT_LIVE_AT_PEAK]);
-   FOR_EACH (const Sample, sample, old_blocks)
-      weigh_if_live(sample, block_record(sample->block)->address, weight);
+}
+
+void paths_weigh_live(Weight weight)
+{
+   enum { LOOKAHEAD = 16 };
+   clear_live_words(weight);
+   FOR_EACH (const Sample, sample, old_blocks) {
+      if (sample_end - sample > LOOKAHEAD) {
+         __builtin_prefetch(block_record(sample[LOOKAHEAD].block));
+         __builtin_prefetch(&sample[LOOKAHEAD].path->weights[weight]);
+      }
+      if (walker_has_reached(block_record(sample->block)->address))
+         add_live_words(sample->path, weight, sample->words);
+   }
    FOR_EACH (const Sample, sample, young_blocks)
-      weigh_if_live(sample, sample->block, weight);
+      if (walker_has_reached(sample->block))
+         add_live_words(sample->path, weight, sample->words);
+}
+
+void paths_keep_walk_as_peak(void)
+{
+   clear_live_words(WEIGHT_LIVE_AT_PEAK);
+   FOR_EACH (Path*, path, weighed[WEIGHT_LIVE_AT_WALK - WEIGHT_LIVE_AT_PEAK])
+      add_live_words(*path, WEIGHT_LIVE_AT_PEAK, (*path)->weights[WEIGHT_LIVE_AT_WALK]);
 }
 
 // Lay the weights end to end, and pick the path at every step along them.

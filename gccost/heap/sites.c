@@ -25,14 +25,14 @@ void site_assign(Spot* spot, const HChar* name, Position position, const Context
                  .name = name,
                  .position = position,
                  .first = {spot, context}};
-   tl_assert(!spot->data);
-   SpotData* data = spot->data = arena_allocate(sizeof(SpotData), sizeof(UWord));
+   SpotData* data = spot_data(spot);
+   tl_assert(!data->site);
    data->site = VG_(HT_gen_lookup)(table, &query, site_differs);
    if (data->site && !data->site->first.context)
       data->site->first = query.first;
    if (data->site)
       return;
-   Site* site = data->site = VG_(perm_malloc)(sizeof(Site), sizeof(UWord));
+   Site* site = data->site = arena_allocate(sizeof(Site), sizeof(UWord));
    *site = query;
    site->name = name ? VG_(strdup)("gccost.sites", name) : NULL;
    site->id = (UInt)VG_(addToXA)(sites, &site);

@@ -28,14 +28,15 @@ typedef struct Site {
    Moment last_promoted;  // of the last of its records, or 0 if that is not followed
    Bool is_always_listed; // in the profile, even with no words, because a holder names it
 
-   Traits traits;
    Bool is_stack;                       // it stands for the stacks that a runtime keeps in its heap
    Bool makes_arrays, makes_ephemerons; // where a block itself does not show that
 
-   // For the runtime, while it sums one minor heap.
-   ULong young_words, promoted_words, uncounted_young_words, uncounted_promoted_words;
+   // For the runtime, while it sums one minor heap. The last of these lie beside the first of the
+   // traits, since each block adds to both.
    ULong traced_words[2]; // that a collection has worked on: the promoted, and the direct
    Bool has_sums;
+   ULong uncounted_young_words, uncounted_promoted_words, promoted_words, young_words;
+   Traits traits;
 } Site;
 
 // What is kept in Spot.data. ocamlopt makes `Some (x, y)` with one allocation of two blocks, and
@@ -47,21 +48,21 @@ typedef struct {
    UInt words;         // of its block, or 0 if it is a call
 } SpotData;
 
-// The spot has its site.
-ALWAYS_INLINE SpotData* spot_data(const Spot* spot)
+ALWAYS_INLINE SpotData* spot_data(Spot* spot)
 {
-   return spot->data;
+   STATIC_ASSERT(sizeof(SpotData) <= sizeof spot->data);
+   return (SpotData*)spot->data;
 }
 
 // NULL until one is assigned.
 ALWAYS_INLINE Site* spot_site(const Spot* spot)
 {
-   return spot->data ? ((const SpotData*)spot->data)->site : NULL;
+   return ((const SpotData*)spot->data)->site;
 }
 
 ALWAYS_INLINE Spot* spot_next_block(const Spot* spot)
 {
-   return spot->data ? ((const SpotData*)spot->data)->next_block : NULL;
+   return ((const SpotData*)spot->data)->next_block;
 }
 
 // Makes a spot for the next block of the same allocation. `spot` has its site.
