@@ -30,18 +30,18 @@ typedef struct {
 } RareCall;
 
 typedef enum __attribute__((packed)) {
-   STEP_SET,       // slot = sum
-   STEP_BITS,      // slot = sum.base >> sum.offset & amount
-   STEP_LOAD,      // slot = *sum
-   STEP_ADD,       // slot += *sum
-   STEP_SUBTRACT,  // slot -= *sum
-   STEP_AND,       // slot &= *sum
-   STEP_STORE,     // *sum = slot
+   STEP_SET,        // slot = sum
+   STEP_BITS,       // slot = sum.base >> sum.offset & amount
+   STEP_LOAD,       // slot = *sum
+   STEP_ADD,        // slot += *sum
+   STEP_SUBTRACT,   // slot -= *sum
+   STEP_AND,        // slot &= *sum
+   STEP_STORE,      // *sum = slot
    STEP_STORE_HALF, // the same, of only the low 32 bits
-   STEP_INCREASE,  // *sum += amount
-   STEP_IF_ABOVE,  // leave if slot > amount, unsigned
+   STEP_INCREASE,   // *sum += amount
+   STEP_IF_ABOVE,   // leave if slot > amount, unsigned
    STEP_COUNT_DOWN, // *sum -= amount, and leave if that is then negative
-   STEP_IF_DIFFERS // leave if *sum != amount
+   STEP_IF_DIFFERS  // leave if *sum != amount
 } StepKind;
 
 typedef struct {

@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
-// A file may be compiled for wider vectors than every processor of its architecture has. Makefile.am
-// says which.
+// A file may be compiled for wider vectors than every processor of its architecture has.
+// Makefile.am says which.
 #ifndef GCCOST_ARCH_VECTORS_H
 #define GCCOST_ARCH_VECTORS_H
 

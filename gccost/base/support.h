@@ -72,8 +72,8 @@ static inline Word compare_text_keys(UWord a, UWord b)
    return VG_(strcmp)((const HChar*)a, (const HChar*)b);
 }
 
-// What follows the prefix, or NULL. Most names that are compared differ early, so this is much faster
-// than a call of the core.
+// What follows the prefix, or NULL. Most names that are compared differ early, so this is much
+// faster than a call of the core.
 static inline const HChar* text_after(const HChar* text, const HChar* prefix)
 {
    for (; *prefix; text++, prefix++)

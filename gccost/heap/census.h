@@ -27,7 +27,7 @@ typedef struct {
    ULong heap_words;   // 0 if unknown
    ULong live_c_bytes; // that the live blocks own
    SiteCensus* sites;  // by id, for every site
-   UInt n_sites;      // that it has room for
+   UInt n_sites;       // that it has room for
 } Census;
 
 typedef struct {

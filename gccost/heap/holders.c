@@ -93,9 +93,9 @@ static UChar new_container(UInt node, Int parent, Bool is_group)
                   .has_spine = is_group || nodes[node].kin == LEAST_KIN,
                   .spine_site = nodes[node].site};
    VG_(addToXA)(drafts, &draft);
-   Word index =
-      VG_(addToXA)(containers, &(Container){parent, nodes[node].site, is_group, False, !is_group,
-                                            is_group ? 0 : nodes[node].own_words, nodes[node].born});
+   Word index = VG_(addToXA)(containers,
+                             &(Container){parent, nodes[node].site, is_group, False, !is_group,
+                                          is_group ? 0 : nodes[node].own_words, nodes[node].born});
    tl_assert(index < 255);
    return (UChar)(index + 1);
 }
@@ -150,7 +150,8 @@ static void choose_containers(void)
       UChar container = nodes[above].container;
       __typeof__(sites) site = &sites[nodes[node].site];
       if (above != 0) {
-         if (nodes[node].weight >= least && container && stands_alone(node, container - 1, site->n_large))
+         if (nodes[node].weight >= least && container &&
+             stands_alone(node, container - 1, site->n_large))
             container = new_container(node, container - 1, False);
       } else if (VG_(sizeXA)(containers) == 254) {
          // Only a heap of over 32 GiB, whose weights have been cut short, can get here.
@@ -194,15 +195,16 @@ ALWAYS_INLINE void count_block(UInt node)
 {
    Share* share = share_of(node);
    UInt dominator = tree.dominator[node], above = nodes[dominator].site;
-   Bool is_tail = nodes[dominator].own_words == CELL_WORDS && nodes[node].weight > nodes[dominator].weight / 2;
+   Bool is_tail =
+      nodes[dominator].own_words == CELL_WORDS && nodes[node].weight > nodes[dominator].weight / 2;
    Long period = (Long)((double)(Long)moment_time(nodes[node].born) * periods_per_instruction);
    share_add(share, nodes[node].own_words, (UInt)VG_MIN(period, BIRTH_PERIODS - 1),
              above == nodes[node].site ? nodes[dominator].own_words : 0, is_tail);
    if (!nodes[node].container)
       return;
    const Draft* draft = (const Draft*)array_begin(drafts) + nodes[node].container - 1;
-   share->upper_cells +=
-      is_tail && nodes[node].own_words == CELL_WORDS && nodes[node].weight > nodes[draft->node].weight / 2;
+   share->upper_cells += is_tail && nodes[node].own_words == CELL_WORDS &&
+                         nodes[node].weight > nodes[draft->node].weight / 2;
    share->children += above != nodes[node].site && above == nodes[draft->node].site;
 }
 

@@ -20,7 +20,8 @@ typedef struct {
 
 typedef struct {
    const HeapGraph* graph;
-   // Calls survey_count_young_block for each in the minor heaps, and brings block_records up to date.
+   // Calls survey_count_young_block for each in the minor heaps, and brings block_records up to
+   // date.
    void (*count_young_blocks)(void);
    UWord (*heap_words)(void); // 0 if unknown
    // After a walk: fills in an array by site id, and returns how many stacks it looked at. May be

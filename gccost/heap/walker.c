@@ -25,7 +25,7 @@ static void mark_all(const Addr* block, const Addr* end)
 // memory is on its way.
 static void scan_unscanned(void)
 {
-   enum { QUEUE = 64, BATCH = 16, USUAL_BLOCK = 40 };
+   enum { QUEUE = 256, BATCH = 64, USUAL_BLOCK = 40 };
    static Addr listed[BATCH * MOST_LISTED];
    void (*scan)(Addr block) = walker.graph->scan;
    Addr queue[QUEUE];

@@ -38,7 +38,7 @@ typedef struct {
 void assemble_bytes(Code* code, const UChar* bytes, UInt size);
 void assemble_memory(Code* code, Opcode opcode, HostRegister value, HostRegister base, Long offset);
 void assemble_half_memory(Code* code, Opcode opcode, HostRegister value, HostRegister base,
- Long offset);
+                          Long offset);
 
 // to = from + offset
 void assemble_sum(Code* code, HostRegister to, HostRegister from, Long offset);

@@ -7,8 +7,8 @@
 
 #include "pub_tool_tooliface.h"
 
-// Sets the guest's instruction pointer to what RAX holds, and goes to Valgrind's look-up of the next
-// translation.
+// Sets the guest's instruction pointer to what RAX holds, and goes to Valgrind's look-up of the
+// next translation.
 void returns_look_up(void);
 STATIC_ASSERT(OFFSET_INSTRUCTION_POINTER == 184);
 __asm__(".pushsection .text\n"

@@ -52,8 +52,8 @@ ALWAYS_INLINE Bool cache_set_misses(const Cache* cache, UWord line, UWord n_tags
    const Tags none = {0}, lanes = *(const Unaligned*)numbers,
               wanted = none + (Int)(line + (line >> 32) * 0x9e3779b1 + 1);
    UWord n_vectors = n_tags / TAGS_IN_VECTOR;
-   Tags *ways = (Tags*)cache_set(cache, line, n_tags),
-        ranks = *(const Tags*)cache->first_ranks, hit = (ways[0] == wanted) & ranks;
+   Tags *ways = (Tags*)cache_set(cache, line, n_tags), ranks = *(const Tags*)cache->first_ranks,
+        hit = (ways[0] == wanted) & ranks;
    for (UWord i = 1; i < n_vectors; i++)
       hit |= (ways[i] == wanted) & (ranks -= (Int)TAGS_IN_VECTOR);
 #pragma GCC unroll 3

@@ -57,8 +57,8 @@ ALWAYS_INLINE Way* first_level_oldest(Way* set, UWord n_ways)
    return &set[VG_MIN(least[0], least[1]) & (scale - 1)];
 }
 
-// `number` is the line's start, shifted right by `line_bits`. That and `n_ways` are the cache's own,
-// as constants where that is worth it.
+// `number` is the line's start, shifted right by `line_bits`. That and `n_ways` are the cache's
+// own, as constants where that is worth it.
 ALWAYS_INLINE Bool first_level_number_misses(const FirstLevel* cache, UWord number, Long now,
                                              UInt line_bits, UWord n_ways)
 {

@@ -25,7 +25,8 @@ Run* code_run(Function* function, const Instruction* instructions, UInt n_instru
 {
    const void* address = (const void*)instructions[0].address;
    Run* last = NULL;
-   for (Run* run = (Run*)pair_table_find(&runs, function, address); run; last = run, run = run->next_at_address)
+   for (Run* run = (Run*)pair_table_find(&runs, function, address); run;
+        last = run, run = run->next_at_address)
       if (has_instructions(run, instructions, n_instructions))
          return run;
 

@@ -38,7 +38,7 @@ typedef struct Spot {
    Position position;
    UInt size;       // of the instruction
    Cost* late_cost; // NULL until something is charged to it
-   UWord data[4]; // at first zeros. The engine only carries it; see heap/sites.h
+   UWord data[4];   // at first zeros. The engine only carries it; see heap/sites.h
 } Spot;
 
 enum { SPOT_ALIGNMENT_BITS = 7 }; // so that 30 bits can name one

@@ -57,7 +57,7 @@ struct Edge {
    Spot* user_spot; // NULL if the spot is in a library function; observers may change it
    FrameKind frame; // its flags are FRAME_PART, FRAME_SPECIAL or 0
    Role outer_role;
-   Role role;         // of the callee; observers may change it
+   Role role; // of the callee; observers may change it
    // The outer role if the edge may be taken without edge_lookup, or N_ROLES.
    Role ready_role;
    Role simple_role; // the same if it has no flags, and otherwise N_ROLES
@@ -129,7 +129,8 @@ ALWAYS_INLINE UWord edge_hash(const void* from, Addr target, Role role)
 
 ALWAYS_INLINE RecentEdges* edge_recent_pair(const void* from, Addr target, Role role)
 {
-   return (RecentEdges*)((Addr)recent_edges.pairs + (edge_hash(from, target, role) >> 36 & recent_edges.mask));
+   return (RecentEdges*)((Addr)recent_edges.pairs +
+                         (edge_hash(from, target, role) >> 36 & recent_edges.mask));
 }
 
 // NULL unless the edge was used lately. It may not be ready.

@@ -120,7 +120,8 @@ static Bool loop_back(Edge* edge)
 {
    const Frame* frame = stack.top;
    while (frame->edge->callee != edge->callee) {
-      if (!(frame->kind.flags & FRAME_TAIL) || (frame->edge->outlasts_loops && !frame->was_active_in))
+      if (!(frame->kind.flags & FRAME_TAIL) ||
+          (frame->edge->outlasts_loops && !frame->was_active_in))
          return False;
       frame--;
    }

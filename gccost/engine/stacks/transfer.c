@@ -53,7 +53,8 @@ static NOINLINE void call_directly(const Registers* registers, Edge* edge, Addr 
 ALWAYS_INLINE void on_direct_call(const Registers* registers, Edge* edge, Addr target, UInt n_ticks)
 {
    Addr sp = guest_stack_pointer(registers);
-   if (LIKELY(edge->simple_role == counters.role && stack.top != stack.last_slot && is_below_top(sp)))
+   if (LIKELY(edge->simple_role == counters.role && stack.top != stack.last_slot &&
+              is_below_top(sp)))
       frame_push(edge, sp, 0, n_ticks);
    else
       call_directly(registers, edge, target);

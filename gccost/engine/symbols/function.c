@@ -152,7 +152,8 @@ static Function* new_function(Binary* binary, Range linked)
    Function* function = arena_allocate(sizeof(Function), sizeof(UWord));
    function->id = (UInt)VG_(addToXA)(functions, &function);
    if (function->id == COUNT_OF(functions_active_in)) {
-      VG_(fmsg)("the program has run more than %u functions, which is gccost's limit\n", function->id);
+      VG_(fmsg)
+      ("the program has run more than %u functions, which is gccost's limit\n", function->id);
       VG_(exit)(1);
    }
    function->binary = binary;

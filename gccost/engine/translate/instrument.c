@@ -37,10 +37,10 @@ static Bool simulates_caches;
 static ULong* block_counter;
 static Instrumenter instrumenters[16];
 static UInt n_instrumenters;
-static XArray* outline;       // Instruction: the run being measured
+static XArray* outline; // Instruction: the run being measured
 
 // Those that have that function.
-#define FOR_EACH_INSTRUMENTER(each, function) \
+#define FOR_EACH_INSTRUMENTER(each, function)                                                      \
    for (const Instrumenter* each = instrumenters; each != instrumenters + n_instrumenters; each++) \
       if (each->function)
 
@@ -282,7 +282,7 @@ static void emit_instruction(Translation* translation, Instruction* instruction)
    translation->instruction = instruction;
    translation->n_instructions++;
    FOR_EACH_INSTRUMENTER (instrumenter, before_instruction)
-         instrumenter->before_instruction(translation->out, translation->place, instruction);
+      instrumenter->before_instruction(translation->out, translation->place, instruction);
 }
 
 static void emit_access(const Translation* translation, const Access* access)
@@ -290,8 +290,8 @@ static void emit_access(const Translation* translation, const Access* access)
    if (simulates_caches && switches.is_instrumenting)
       accesses_emit_next(translation->out);
    FOR_EACH_INSTRUMENTER (instrumenter, before_access)
-         instrumenter->before_access(translation->out, translation->place, translation->instruction,
-                                     access);
+      instrumenter->before_access(translation->out, translation->place, translation->instruction,
+                                  access);
 }
 
 // `next` is the instruction of the first mark from `start` on.
@@ -370,7 +370,7 @@ IRSB* instrument_block(VgCallbackClosure* closure, IRSB* in, const VexGuestLayou
             emit_transfer(&translation, Ijk_Boring, ir_word(first->Ist.IMark.addr), NULL);
          translation.place = function_at(first->Ist.IMark.addr);
          FOR_EACH_INSTRUMENTER (instrumenter, before_block)
- if (!translation.instruction)
+            if (!translation.instruction)
                instrumenter->before_block(translation.out, translation.place, in);
          if (!translation.instruction)
             turns_emit_start(translation.out, translation.place, first->Ist.IMark.addr);
@@ -386,7 +386,7 @@ IRSB* instrument_block(VgCallbackClosure* closure, IRSB* in, const VexGuestLayou
    }
    if (translation.instruction) {
       FOR_EACH_INSTRUMENTER (instrumenter, after_block)
-            instrumenter->after_block(translation.out, translation.instruction, in->jumpkind);
+         instrumenter->after_block(translation.out, translation.instruction, in->jumpkind);
       emit_transfer(&translation, in->jumpkind, in->next, NULL);
       turns_emit_end(translation.out, translation.place, translation.instruction->address,
                      in->jumpkind);

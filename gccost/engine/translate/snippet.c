@@ -63,7 +63,8 @@ static void ir_store_at(IRSB* block, Sum sum, IRExpr* value)
 // Gives the new value.
 static IRExpr* ir_increase(IRSB* block, Sum sum, Long amount)
 {
-   IRExpr* value = ir_compute(block, Iop_Add64, ir_load(block, ir_sum(block, sum)), ir_word(amount));
+   IRExpr* value =
+      ir_compute(block, Iop_Add64, ir_load(block, ir_sum(block, sum)), ir_word(amount));
    ir_store_at(block, sum, value);
    return value;
 }

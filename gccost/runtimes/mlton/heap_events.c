@@ -289,8 +289,8 @@ static void after_sequence(const Edge* edge, const Registers* registers, const v
 static void show_to_survey(const YoungObject* young)
 {
    const MltonObject* object = &young->object;
-   survey_count_young_block((BlockRecord){object->address, young->born, (UInt)object->words, young->site->id,
-                           False, young->is_counted});
+   survey_count_young_block((BlockRecord){object->address, young->born, (UInt)object->words,
+                                          young->site->id, False, young->is_counted});
    if (young->sampled.path)
       paths_follow_young_block(young->sampled.path, young->sampled.blocks * (double)object->words,
                                object->address);

@@ -27,8 +27,9 @@ Bool ocaml_heap_holds(Addr start, SizeT size);
 ALWAYS_INLINE Bool ocaml_heap_holds_word(Addr address)
 {
    const Addr possible = ((Addr)HEAP_PAGES << HEAP_PAGE_BITS) - sizeof(UWord);
-   UChar use = ocaml_heap_pages[address >> HEAP_PAGE_BITS & -(UWord)!(address & ~possible)];
-   return LIKELY(use % WHOLE_PAGE == 0) ? use / WHOLE_PAGE : ocaml_heap_holds(address, sizeof(UWord));
+   UChar use = ocaml_heap_pages[address >> HEAP_PAGE_BITS & -(UWord) !(address & ~possible)];
+   return LIKELY(use % WHOLE_PAGE == 0) ? use / WHOLE_PAGE
+                                        : ocaml_heap_holds(address, sizeof(UWord));
 }
 
 // Empty if the address is in none.

@@ -204,8 +204,8 @@ void ocaml_minor_heap_count(void)
          Site* site = ocaml_site_of(block.spot);
          Moment born = birth_of(&walk);
          site->last_allocated = VG_MAX(site->last_allocated, born);
-         survey_count_young_block((BlockRecord){block.header_address, born, (UInt)block.words, site->id, False,
-                                walk.is_counted});
+         survey_count_young_block((BlockRecord){block.header_address, born, (UInt)block.words,
+                                                site->id, False, walk.is_counted});
          const YoungSample* sample = sample_of(&walk);
          if (sample)
             paths_follow_young_block(path_of_block(sample, block.spot),
