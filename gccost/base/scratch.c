@@ -3,7 +3,7 @@
 
 #include "base/core.h"
 
-enum { SMALLEST = 1 << 18, LARGEST_KEPT = 24 << 20 };
+enum { SMALLEST = 1 << 18, LARGEST_KEPT = 4 << 20 };
 
 static void release(Scratch* scratch)
 {
