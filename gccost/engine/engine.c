@@ -2,6 +2,7 @@
 #include "engine/engine.h"
 
 #include "base/core.h"
+#include "engine/cache/miss_helpers.h"
 #include "engine/costs/counters.h"
 #include "engine/stacks/edge.h"
 #include "engine/stacks/false_calls.h"
@@ -31,8 +32,10 @@ void engine_init(const CacheShape caches[N_CACHES], Bool prefers_ir)
    threads_init();
    snippets_init(prefers_ir);
    instrument_init(simulates_caches);
-   if (simulates_caches)
+   if (simulates_caches) {
       hierarchy_init(caches);
+      miss_helpers_choose(prefers_ir);
+   }
 }
 
 Bool engine_simulates_caches(void)

@@ -27,6 +27,24 @@ def test_machine_code_and_ir_agree_and_keep_the_programs_registers(build, cc, tm
 
 
 @each_build
+@pytest.mark.parametrize(
+    ("first", "last"),
+    [("32768,8,64", "262144,16,64"), ("49152,12,64", "327680,20,64"), ("4096,8,64", "45056,11,64")],
+)
+def test_the_usual_caches_miss_as_any_other_does(build, cc, tmp_path, first, last):
+    command = [cc("scattered_lines.c", "-O2", "-static")]
+    caches = ["--I1=2048,8,64", f"--D1={first}", f"--LL={last}"]
+    usual, general = (
+        profile(build, tmp_path, command, [*caches, f"--gccost-only-ir={ir}"])
+        for ir in ("no", "yes")
+    )
+    assert costs(usual) == costs(general)
+    cost = usual.functions["main"]["inclusive"]
+    assert all(cost[event] > 100 for event in ("I1mr", "ILmr", "D1mr", "DLmr", "D1mw", "DLmw"))
+    assert cost["DLmr"] < 0.9 * cost["D1mr"]
+
+
+@each_build
 def test_inclusive_misses_outgrow_their_packed_fields(build, cc, tmp_path):
     caches = ["--I1=32768,8,64", "--D1=32768,8,64", "--LL=65536,16,64"]
     result = profile(build, tmp_path, [cc("full_registers.c", "-O2"), "400"], caches)

@@ -5,7 +5,6 @@
 #include "base/arena.h"
 #include "base/core.h"
 #include "engine/cache/accesses.h"
-#include "engine/cache/miss_helpers.h"
 
 #include "pub_tool_machine.h"
 
@@ -52,7 +51,6 @@ void hierarchy_init(const CacheShape wanted[N_CACHES])
               core_map_dense(cache_storage_size(shapes[CACHE_LL])));
    init_first_level(&hierarchy_instructions, CACHE_I1);
    init_first_level(&hierarchy_data, CACHE_D1);
-   miss_helpers_choose();
    accesses_init(smallest_line);
 }
 

@@ -31,9 +31,9 @@ static void on_second_line(Addr address, PackedAccess packed, Long now)
       use_last_level(address, packed, EVENT_I1MR);
 }
 
-void miss_helpers_choose(void)
+void miss_helpers_choose(Bool is_portable)
 {
    miss_helpers = (MissHelpers){miss_helper_for_any_data, on_fetch, on_fetch, on_second_line};
-   if (host_has_wide_vectors())
+   if (!is_portable && host_has_wide_vectors())
       miss_helpers_choose_usual();
 }

@@ -18,7 +18,8 @@ typedef struct {
 // The best for the caches' shapes and for this processor.
 extern MissHelpers miss_helpers;
 
-void miss_helpers_choose(void);
+// `is_portable` keeps to those that any processor can run.
+void miss_helpers_choose(Bool is_portable);
 
 // For any shapes, and any access.
 SnippetHelper miss_helper_for_any_data;
