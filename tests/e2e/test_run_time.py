@@ -3,6 +3,7 @@
 
 import json
 import os
+import shutil
 
 import pytest
 from harness import NO_CACHES, execute
@@ -13,8 +14,8 @@ GCCOST = BUILDS[0].gccost
 LOGGER = ["sh", "-c", "cat >>log; echo said; exit 3"]
 
 
-def timed(folder, command, **options):
-    arguments = ["run", "--time", *NO_CACHES, "--gccost-out-file=out", "--", *command]
+def timed(folder, command, *flags, **options):
+    arguments = ["run", "--time", *NO_CACHES, *flags, "--gccost-out-file=out", "--", *command]
     return execute([GCCOST, *arguments], folder, **options)
 
 
@@ -55,6 +56,33 @@ def test_a_run_that_ends_otherwise_gives_no_time(tmp_path):
     done = timed(tmp_path, ["sh", "-c", "test ! -e seen && : >seen"], input="")
     assert done.returncode == 0
     assert "ended with status 1, and not 0" in done.stderr
+
+
+@pytest.mark.usefixtures("perf")
+@pytest.mark.parametrize(
+    ("steps", "flags", "spins"),
+    [
+        ("spin exec-self spin", [], 1),
+        ("spin exec-self spin", ["--trace-children=no"], 1),
+        ("spin start-copy spin", [], 1),
+        ("spin start-copy spin", ["--trace-children=yes"], 2),
+        ("spin start-self spin", [], 2),
+        ("spin fork spin", [], 2),
+        ("fork-and-go-on exec-self spin", [], 1),
+    ],
+)
+def test_the_time_is_that_of_what_the_report_covers(tmp_path, steps, flags, spins):
+    """Each spin takes 0.2 s by the program's own clock."""
+    program = OCAMLS[0].compile("ocaml/spinning.ml", tmp_path, libraries=["unix"])
+    shutil.copy(program, tmp_path / "copy")
+    assert timed(tmp_path, [program, *steps.split()], *flags, input="").returncode == 0
+    assert time_in(tmp_path)["cpu_seconds"] == pytest.approx(0.2 * spins, abs=0.09)
+
+
+@pytest.mark.usefixtures("perf")
+def test_a_run_through_other_wrappers_gives_no_time(tmp_path):
+    done = timed(tmp_path, ["sh", "-c", "test -e seen && exec /bin/true; : >seen"], input="")
+    assert "went through other wrappers" in done.stderr
 
 
 def test_without_perf_the_program_runs_once_and_is_reported(tmp_path):

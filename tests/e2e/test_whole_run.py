@@ -84,6 +84,24 @@ def test_a_wrapper_with_a_collector_is_kept_out_of_the_sum(tmp_path):
     assert gccost(tmp_path, "check").returncode == 2
 
 
+@pytest.mark.parametrize("options", [[], ["--time"]], ids=["plain", "timed"])
+def test_a_failed_build_is_not_reported_as_the_program(tmp_path, options):
+    (tmp_path / "dune-project").write_text("(lang dune 2.0)")
+    (tmp_path / "dune").write_text("(executable (name x))")
+    (tmp_path / "x.ml").write_text("let () = 1")
+    done = run(tmp_path, *options, "--", "dune", "exec", "--root=.", "./x.exe", input="")
+    words = "program was never started: 'dune exec' failed, with exit status 1"
+    assert (done.returncode, done.stderr.splitlines()[-1]) == (1, f"gccost: the {words}")
+    assert "instructions" not in done.stderr
+    assert newest(tmp_path)["mishaps"] == [f"The {words}."]
+    assert gccost(tmp_path, "check").returncode == 2
+
+
+def test_a_script_that_fails_before_its_exec_is_not_taken_for_the_program(tmp_path):
+    done = run(tmp_path, "sh", "-ec", "/bin/false; exec /bin/true")
+    assert "These figures are the launcher's own" in done.stderr
+
+
 def test_a_script_that_does_not_exec_is_told_what_to_add(endings, tmp_path):
     command = ["sh", "-c", f"{endings} nothing; true"]
     assert "--trace-children=yes" in run(tmp_path, *command).stderr

@@ -336,6 +336,26 @@ def test_diff_compares_runs_at_their_peaks_and_dumps_at_their_ends(read):
     assert changes(part=2) == ([10, 10, 10], True)
 
 
+def test_diff_gives_the_change_in_each_finding_about_memory(read):
+    def figures(old, new, kind):
+        print_comparison(compare(read(*old), read(*new)), 10, out := io.StringIO())
+        (row,) = (line for line in out.getvalue().splitlines() if f"{kind} (memory)" in line)
+        return " ".join(row.partition(kind)[0].split())
+
+    def fibers(mib):
+        return [{"record": "fibers", "dropped": [[ADDER, 100, mib * MIB]]}]
+
+    one, two = [holders(table())], [holders(table(), container(OTHER, ADDER, mib=15))]
+    none = [holders(table(born=[0] * 20))]
+    assert figures(one, two, "growth") == "kept 20 MiB 35 MiB +15 MiB"
+    assert figures(one, one, "growth") == "kept 20 MiB 20 MiB 0"
+    assert figures(one, none, "growth") == "gone 20 MiB - -20 MiB"
+    assert figures([], one, "growth") == "unknown ? 20 MiB ?"
+    assert figures(fibers(5), fibers(2), "fiber-leak") == "kept 5 MiB 2 MiB -3 MiB"
+    slack = figures([memory(40, 100)], [memory(40, 120)], "heap-slack")
+    assert slack == "kept 60 MiB 80 MiB +20 MiB"
+
+
 def test_an_old_profile_did_not_look_for_growth(read):
     whole = diff.report(compare(reader.read(OLD), read(memory(), holders(table()))))
     statuses = {each["kind"]: each["status"] for each in whole["findings"]}

@@ -4,6 +4,7 @@
 from collections import Counter
 
 import pytest
+from cli.findings.focus import focus_heading, focus_of
 from cli.findings.ocaml.reference import reference_shares
 from cli.findings.ranking import rank
 from cli.findings.rules import findings_in
@@ -328,3 +329,18 @@ def test_a_high_share_with_no_finding_still_has_a_lead():
 
     assert "100.0% (95.0% of the run): M.keep (m.ml:7)" in screen(95)
     assert "M.keep" not in screen(9)
+
+
+@pytest.mark.parametrize(
+    ("lines", "subject"),
+    [
+        ((1, 2, 3), "3 lines"),
+        ((1, None, 3), "2 lines and 1 function"),
+        ((None,) * 3, "3 functions"),
+    ],
+)
+def test_a_site_with_no_line_is_not_called_a_line(lines, subject):
+    profile = run(*(site(f"f{n}", {"promotion": 9 - n}, line) for n, line in enumerate(lines)))
+    entries = focus_of(profile, [])
+    assert focus_heading(entries, profile) == f"{subject} cause 100.0% of the GC's cost:"
+    assert [entry.kind == "line" for entry in entries] == [line is not None for line in lines]

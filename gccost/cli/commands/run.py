@@ -14,7 +14,7 @@ from ..installation import Installation
 from ..profile import reader, search
 from ..profile.merge import merge
 from ..profile.model import Profile
-from ..profile.process import signal_name
+from ..profile.process import Process, signal_name
 from ..tables.functions import Selection
 from ..terminal.report import print_report
 from ..text import count, printable
@@ -76,6 +76,18 @@ def _last_program(pid: int, written: list[tuple[int, Path]], status: int) -> dic
     return files
 
 
+def _first_process(pid: int, written: list[tuple[int, Path]]) -> Process | None:
+    """As its last profile has it. The report may leave that out, as it does a shell's."""
+    own = [path for writer, path in written if writer == pid]
+    return reader.process_of(own[-1]) if own else None
+
+
+def _refuse_if_never_started(files: dict[Path, Profile]) -> None:
+    for process in (each for profile in files.values() for each in profile.processes):
+        if process.stuck_in:
+            raise UserError(f"the program {process.mishap}")
+
+
 def _discard_subshells(others: set[Path]) -> set[Path]:
     """A wrapper script leaves no profile, but its forks could not know that it was one."""
     profiles = {path: reader.read(path) for path in others if path.is_file()}
@@ -124,12 +136,12 @@ def execute(arguments: list[str], installation: Installation) -> int:
             if not has_ended:
                 print(_STILL_RUNNING, file=sys.stderr)
             if files := _last_program(pid, written, status):
+                _refuse_if_never_started(files)
                 if given:
-                    timing = run_time.time_natively(
-                        command, options, given, status, files, installation
+                    first = _first_process(pid, written)
+                    run_time.time_natively(
+                        command, options, given, status, first, files, installation
                     )
-                    for profile in files.values():
-                        profile.timing = timing
                 others = {path for _, path in written} - files.keys()
                 _report(files, _discard_subshells(others) if follows else others, own_code)
         except UserError as error:

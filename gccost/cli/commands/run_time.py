@@ -8,15 +8,18 @@ import stat
 import sys
 import tempfile
 import threading
-from collections.abc import Iterable
 from pathlib import Path
 
 from ..errors import UserError
 from ..installation import Installation
 from ..profile.callgrind import RECORD_PREFIX
 from ..profile.evidence import Timing
+from ..profile.ids import Ending
+from ..profile.model import Profile
+from ..profile.process import Process
 from ..text import printable
 from ..watching import descriptions
+from ..watching.scope import Reported
 from ..watching.timing import timed
 
 _CHUNK = 1 << 16
@@ -62,25 +65,35 @@ def _add_record(path: Path, timing: Timing) -> None:
         file.write(b"\n" + record.encode() + marker[1:] + totals)
 
 
+def _reported(first: Process | None, profiles: list[Profile]) -> Reported:
+    if not first:
+        raise UserError("the first process has left no profile")
+    has_others = any(each.execs and not each.is_first for p in profiles for each in p.processes)
+    binaries = {binary for profile in profiles for binary in profile.binaries}
+    is_last = first.ending != Ending.UNTRACED_EXEC
+    return Reported(first.execs, is_last, binaries if has_others else None)
+
+
 def time_natively(
     command: list[str],
     options: list[str],
     given: Input,
     status: int,
-    paths: Iterable[Path],
+    first: Process | None,
+    files: dict[Path, Profile],
     installation: Installation,
-) -> Timing | None:
+) -> None:
     """Adds the time to each of the run's profiles, or says why it is unknown."""
     runtimes = [each.partition("=")[2] for each in options if each.startswith("--runtime=")]
     try:
         if status < 0:
             raise UserError("the program was stopped by a signal, so it is not run again")
+        reported = _reported(first, list(files.values()))
         known = descriptions.chosen(runtimes[-1] if runtimes else "auto", installation)
         print("gccost: running the program again, natively, to time it.", file=sys.stderr)
-        timing = timed(command, known, given.for_second_run(), status)
-        for path in paths:
+        timing = timed(command, known, given.for_second_run(), status, reported)
+        for path, profile in files.items():
             _add_record(path, timing)
+            profile.timing = timing
     except (UserError, OSError) as error:
         print(f"gccost: the CPU time is unknown: {printable(str(error))}", file=sys.stderr)
-        return None
-    return timing

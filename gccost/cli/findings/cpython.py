@@ -62,6 +62,7 @@ def _growth(profile: Profile) -> Iterator[Diagnosis]:
             holder=container,
             weight=f"{size(container.bytes)}, and still growing "
             + ("when last seen" if is_local else "at the end"),
+            bytes=container.bytes,
             title="C code keeps it" if _is_lost_in_c(container) else None,
         )
 

@@ -26,6 +26,7 @@ class Diagnosis(NamedTuple):
     title: str | None = None  # in place of the rule's
     saving: int | None = None  # the instructions that the advice would save, if not all the cost
     maker: Place | None = None  # the site that has the cost, where the change is in its caller
+    bytes: int | None = None  # the size in `weight`
 
 
 class Rule(NamedTuple):
@@ -86,6 +87,7 @@ class Finding:
     is_leak: bool = False
     saving: int = 0  # instructions; it only ranks findings
     symptoms: tuple[str, ...] = ()
+    bytes: int | None = None  # the size of a finding about memory
 
     def weight_in(self, profile: Profile) -> str:
         """As in "Error" or "12.5% of the run"."""

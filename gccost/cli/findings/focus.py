@@ -13,7 +13,7 @@ from ..profile.groups import module_of
 from ..profile.heap import BYTECODE, NO_OWNER, Heap
 from ..profile.model import Profile
 from ..profile.places import Place
-from ..text import percent
+from ..text import count, percent
 from .callers import caller_among
 from .calls import dividing_calls
 from .costs import matters
@@ -40,7 +40,12 @@ def _largest(kind: str, heap: Heap, key: Callable[[Place], Place], whole: int) -
         if site.caused["Ir"] and site.id.function not in (NO_OWNER, BYTECODE):
             costs[key(site.id)] += site.caused["Ir"]
     largest = costs.most_common(_MOST_ENTRIES)
-    return [Entry(kind, place, n, []) for place, n in largest if n >= _LEAST_ENTRY * whole]
+    # A site that has no line, as in C that was built without -g, is a whole function.
+    return [
+        Entry("function" if kind == "line" and not place.line else kind, place, n, [])
+        for place, n in largest
+        if n >= _LEAST_ENTRY * whole
+    ]
 
 
 def _calls(heap: Heap, profile: Profile) -> list[Entry]:
@@ -104,8 +109,9 @@ def focus_of(profile: Profile, findings: list[Finding]) -> list[Entry]:
 
 def focus_heading(entries: list[Entry], profile: Profile) -> str:
     share = percent(sum(entry.cost for entry in entries), profile.total["GcIr"])
-    kind = entries[0].kind
-    subject = f"One {kind} causes" if len(entries) == 1 else f"{len(entries)} {kind}s cause"
+    kinds = Counter(entry.kind for entry in entries)
+    several = " and ".join(count(n, kind) for kind, n in kinds.items())
+    subject = f"One {entries[0].kind} causes" if len(entries) == 1 else f"{several} cause"
     return f"{subject} {share} of the GC's cost:"
 
 

@@ -39,6 +39,7 @@ def _growth(profile: Profile) -> Iterator[Diagnosis]:
             "and strict fields do.",
             weight=f"At least {size(rise.bytes)}",
             title="thunks pile up",
+            bytes=rise.bytes,
         )
     lasting = (r for r in found if r.is_to_the_end and r.site.last_promoted >= _STILL_PROMOTED)
     if not any(map(_is_thunks, found)) and (largest := next(lasting, None)):
@@ -50,6 +51,7 @@ def _growth(profile: Profile) -> Iterator[Diagnosis]:
             "None, if this is the program's result. Otherwise remove or bound the entries, or "
             "consume a lazy list only once.",
             weight=f"At least {size(largest.bytes)}, and still growing when last seen",
+            bytes=largest.bytes,
         )
 
 

@@ -37,6 +37,7 @@ def _growth(profile: Profile) -> Iterator[Diagnosis]:
     for rise in filter(_lasts, rises(profile)):
         if (holder := holder_of(rise.site.id, profile.containers_at_peak)) not in seen:
             seen.append(holder)
+            n_bytes = max(rise.bytes, holder.bytes if holder else 0)
             yield Diagnosis(
                 rise.site.id,
                 None,
@@ -44,8 +45,8 @@ def _growth(profile: Profile) -> Iterator[Diagnosis]:
                 f"{rise.site.id.located} makes most of it. {rise.message}",
                 "None, if this is the program's result. Otherwise remove or bound the entries.",
                 holder=holder,
-                weight=f"At least {size(max(rise.bytes, holder.bytes if holder else 0))}, "
-                "and still growing when last seen",
+                weight=f"At least {size(n_bytes)}, and still growing when last seen",
+                bytes=n_bytes,
             )
 
 

@@ -70,6 +70,7 @@ def _from_rule(rule: Rule, diagnosis: Diagnosis, profile: Profile) -> Finding:
         rule.is_leak,
         (diagnosis.cost or 0) if diagnosis.saving is None else diagnosis.saving,
         rule.symptoms,
+        diagnosis.bytes,
     )
 
 

@@ -16,11 +16,11 @@ from .analyses.table import ANALYSES, results_in
 from .callgrind import Contents, FormatError
 from .dump import read_dump
 from .heap import NO_OWNER
-from .ids import Check
+from .ids import Check, Ending
 from .migration import Migration
 from .model import Cost, Function, Profile, Roles, Unchecked, read_runtime
 from .places import ROOT, FunctionId
-from .process import Process, read_process
+from .process import Process, given_command, read_process
 from .titles import add_titles
 from .values import Record
 
@@ -60,7 +60,7 @@ def _apply(record: Record, reading: Reading) -> None:
             if record["has_gaps"]:
                 profile.notes.append("Costs were counted for only part of the run.")
         case "process":
-            profile.processes = [process := read_process(record)]
+            profile.processes = [process := given_command(read_process(record), contents.command)]
             if process.ending is not None:
                 reading.id("ending", process.ending)
         case "runtime":
@@ -134,7 +134,10 @@ def _withhold_what_needs_other_threads(profile: Profile) -> None:
 
 def _note_other_processes(profile: Profile) -> None:
     for process in profile.processes:
-        if process.is_first and process.untraced_forks:
+        has_failed = process.ending == Ending.EXIT and process.number != 0
+        if process.stuck_in or (process.only_started_others and has_failed):
+            profile.notes.append("These figures are the launcher's own, as no exec replaced it.")
+        if process.is_first and process.untraced_forks and not process.stuck_in:
             profile.notes.append(
                 "It started other programs, which were not profiled. To follow them, add "
                 "--trace-children=yes."

@@ -3,7 +3,7 @@
 
 from collections.abc import Callable
 from itertools import zip_longest
-from typing import TextIO, TypeVar
+from typing import NamedTuple, TextIO, TypeVar
 
 from rich.text import Text
 
@@ -87,23 +87,39 @@ def _totals(comparison: Comparison) -> list[Text]:
     return aligned(["", *_FIGURES], rows, left={0})
 
 
+class _Measure(NamedTuple):
+    """What a finding is compared by."""
+
+    of: Callable[[Finding], int | None]
+    written: Callable[[int], str]
+    signed: Callable[[int], Text] = _signed
+
+
+_SIZE = _Measure(lambda finding: finding.bytes, size, memory_diff.signed_size)
+_COST = _Measure(lambda finding: finding.cost, "{:,}".format)
+_COUNT = _Measure(lambda finding: finding.count, "count {:,}".format)
+
+
+def _finding_figures(change: FindingChange) -> list[Cell]:
+    """Old, new and the change, all in one unit."""
+    sides, latest = (change.old, change.new), change.latest
+    has_cost = latest.severity == "cost" and latest.cost is not None
+    measure = _SIZE if latest.bytes is not None else _COST if has_cost else _COUNT
+    if_absent = None if change.status == "unknown" else 0
+    old, new = values = [measure.of(each) if each else if_absent for each in sides]
+    texts = (
+        "?" if value is None else measure.written(value) if finding else _ABSENT
+        for finding, value in zip(sides, values, strict=True)
+    )
+    return [*texts, _signed(None) if old is None or new is None else measure.signed(new - old)]
+
+
 def _findings(changes: list[FindingChange] | None) -> list[Text]:
     def row(change: FindingChange) -> list[Cell]:
-        def weight(finding: Finding | None) -> str:
-            if not finding:
-                return "?" if change.status == "unknown" else _ABSENT
-            if finding.holder and finding.is_leak:
-                return size(finding.holder.bytes)
-            if finding.severity == "cost" and finding.cost is not None:
-                return f"{finding.cost:,}"
-            return "?" if finding.count is None else f"count {finding.count:,}"
-
         finding = change.latest
         return [
             styled(change.status, {"new": WARNING, "gone": "green"}.get(change.status, "")),
-            weight(change.old),
-            weight(change.new),
-            _signed(change.instructions) if finding.severity == "cost" else "",
+            *_finding_figures(change),
             finding.kind + ("" if finding.severity == "cost" else f" ({finding.severity})"),
             place_label(finding.place),
         ]

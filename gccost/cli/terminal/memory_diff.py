@@ -18,7 +18,7 @@ _Item = TypeVar("_Item")
 _LEAST_SHARE = 0.001  # of the live data, for a change that is shown unless all are asked for
 
 
-def _signed(change: int) -> Text:
+def signed_size(change: int) -> Text:
     if not change:
         return styled("0", QUIET)
     return styled(f"+{size(change)}", "red") if change > 0 else styled(f"-{size(-change)}", "green")
@@ -45,7 +45,7 @@ def total_rows(memory: MemoryComparison) -> list[list[Cell]]:
     for title, (old, new) in ("resident", memory.resident), ("live", memory.live):
         title = f"{title.capitalize()} at the dump" if memory.at_ends else f"Peak {title}"
         if old is not None and new is not None:
-            rows.append([title, size(old), size(new), _signed(new - old), relative(old, new)])
+            rows.append([title, size(old), size(new), signed_size(new - old), relative(old, new)])
         elif (old, new) != (None, None):
             sides = ("?" if n is None else size(n) for n in (old, new))
             rows.append([title, *sides, styled("?", QUIET), ""])
@@ -61,7 +61,7 @@ def _table(
 ) -> list[Text]:
     def row(change: SizeChange[_Item]) -> list[Cell]:
         sides = ("-" if n is None else size(n) for n in (change.old_bytes, change.new_bytes))
-        return [*sides, _signed(change.bytes), label(change.latest)]
+        return [*sides, signed_size(change.bytes), label(change.latest)]
 
     changed = [change for change in changes or [] if change.bytes]
     shown = [change for change in changed if abs(change.bytes) >= least][:top] if top else changed

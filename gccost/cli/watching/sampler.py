@@ -4,7 +4,7 @@
 import select
 import time
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from itertools import islice
 
 from . import unwinding
@@ -46,10 +46,11 @@ class Sampler:
         self._spaces[pid] = self._subject = space
         return space.problem
 
-    def start(self, *, is_launch: bool) -> None:
+    def start(self, *, is_launch: bool, admits: Callable[[Event], bool] = lambda _: True) -> None:
         """A launch counts from its exec, until which it is a copy of us, and with its children."""
         unwinding.library()
         self._with_children = self._awaits_exec = is_launch
+        self._admits = admits
         self._perf = Perf(self.process.pid, self._frequency)
         if not self._perf.is_running:
             raise self.process.ended_error() if self.process.has_ended() else self._perf.failure()
@@ -87,6 +88,8 @@ class Sampler:
         for event in events:
             self._awaits_exec &= not isinstance(event, Executed)
             if self._awaits_exec or (event.pid != self.process.pid and not self._with_children):
+                continue
+            if not self._admits(event):
                 continue
             space = self._space(event.pid)
             match event:

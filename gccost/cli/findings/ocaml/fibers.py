@@ -24,4 +24,5 @@ def fiber_leak(profile: Profile) -> Iterator[Diagnosis]:
                 "and the collector never frees a fiber's stack.",
                 "End each continuation that is not resumed, with discontinue k Exit.",
                 weight=f"{size(n_bytes)} of stacks",
+                bytes=n_bytes,
             )

@@ -197,6 +197,7 @@ def growth(profile: Profile) -> Iterator[Diagnosis]:
         if len(group) > 1:
             where = "Over all processes, the" if len(profile.commands) > 1 else "The"
             message = f"{where} largest of {len(group):,} has {size(container.bytes)}. {message}"
+        n_bytes = sum(each.bytes for each, _ in group)
         yield Diagnosis(
             adder,
             sum(_entry_count(each, its.entries) for each, its in group),
@@ -204,6 +205,7 @@ def growth(profile: Profile) -> Iterator[Diagnosis]:
             message,
             _growth_advice(container, seen, _hint(seen.entries, use, profile, adder), profile),
             holder=container,
-            weight=_growth_weight(sum(each.bytes for each, _ in group), container, seen, profile),
+            weight=_growth_weight(n_bytes, container, seen, profile),
+            bytes=n_bytes,
             title=_growth_title(container, len(group)),
         )

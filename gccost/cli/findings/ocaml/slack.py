@@ -50,6 +50,7 @@ def _slack_at_peak(profile: Profile) -> Diagnosis | None:
         f"{size(live)}. This line leaves the most garbage in it.",
         advice,
         weight=f"{size(heap - live)} of slack",
+        bytes=heap - live,
     )
 
 
@@ -76,6 +77,7 @@ def _slack_at_end(profile: Profile) -> Diagnosis | None:
         f"{size(live)}, to the end. It grew for data from this line, which has died.",
         advice,
         weight=f"{size(heap - live)} of slack",
+        bytes=heap - live,
     )
 
 

@@ -36,9 +36,7 @@ def _left_to_others(profile: Profile, record: Record) -> Iterator[Unchecked]:
     """A script that runs the user's program without exec has had nothing audited."""
     if profile.runtime or profile.roles or not record.get("wants_audit"):
         return
-    if any(
-        each.is_first and each.is_launcher and each.untraced_forks for each in profile.processes
-    ):
+    if any(each.only_started_others for each in profile.processes):
         why = "it only started other programs, which need --trace-children=yes"
         yield from (Unchecked(check, why) for check in (Check.LEAKS, Check.RULES))
 
