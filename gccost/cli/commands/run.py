@@ -146,6 +146,6 @@ def execute(arguments: list[str], installation: Installation) -> int:
                 _report(files, _discard_subshells(others) if follows else others, own_code)
         except UserError as error:
             print(f"gccost: {printable(str(error))}", file=sys.stderr)
-    except (OSError, SystemExit):  # rich exits on a broken pipe
+    except OSError:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stderr.fileno())
     return end_with(status)

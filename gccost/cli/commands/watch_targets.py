@@ -12,8 +12,8 @@ from typing import TextIO
 
 from ..errors import UserError
 from ..exports.watch import JsonLines
+from ..terminal.layout import is_dumb_terminal
 from ..terminal.watch_lines import Lines
-from ..terminal.watch_view import View
 from ..text import printable
 from ..watching import descriptions, loop
 from ..watching.attaching import attach
@@ -56,7 +56,10 @@ def _display(
     subject = f"PID {process.pid}    {shlex.join(command or process.program())}"
     # Redrawing would wipe out what the program writes to the same terminal.
     is_shared = command and not options.output
-    if out.isatty() and not is_shared and os.environ.get("TERM") not in ("dumb", "unknown"):
+    if out.isatty() and not is_shared and not is_dumb_terminal():
+        # Imported here, since loading rich would delay every other use.
+        from ..terminal.watch_screen import View
+
         return View(out, subject, options.interval)
     return Lines(out, subject)
 

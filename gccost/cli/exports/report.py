@@ -86,5 +86,5 @@ def report(profile: Profile, group_by: str = "line") -> Json:
         whole |= analysis.as_json(profile)
     if group_by != "line":
         groups = grouped_by(group_by, profile).heap
-        whole["groups"] = groups and list(map(site_as_json, groups.sites_by_cost()))
+        whole["groups"] = groups and list(map(site_as_json, groups.sites_by_cost))
     return dict.fromkeys(_ORDER) | whole

@@ -6,7 +6,7 @@ three lines or functions cause half of it, the entries are calls that divide it 
 """
 
 from collections import Counter
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
 from ..profile.groups import module_of
@@ -34,11 +34,15 @@ class Entry(NamedTuple):
     caller: Place | None = None  # of a shared line or function, if one is behind it
 
 
-def _largest(kind: str, heap: Heap, key: Callable[[Place], Place], whole: int) -> list[Entry]:
-    costs: Counter[Place] = Counter()
-    for site in heap.sites:
-        if site.caused["Ir"] and site.id.function not in (NO_OWNER, BYTECODE):
-            costs[key(site.id)] += site.caused["Ir"]
+def _added_by(key: Callable[[Place], Place], costs: Counter[Place]) -> Counter[Place]:
+    sums: dict[Place, int] = {}
+    for place, cost in costs.items():
+        group = key(place)
+        sums[group] = sums.get(group, 0) + cost
+    return Counter(sums)
+
+
+def _largest(kind: str, costs: Counter[Place], whole: int) -> list[Entry]:
     largest = costs.most_common(_MOST_ENTRIES)
     # A site that has no line, as in C that was built without -g, is a whole function.
     return [
@@ -68,6 +72,18 @@ def _calls(heap: Heap, profile: Profile) -> list[Entry]:
     return sorted(entries, key=lambda entry: -entry.cost)
 
 
+def _ways(heap: Heap, profile: Profile, whole: int) -> Iterator[list[Entry]]:
+    """The finest first."""
+    named = (site for site in heap.sites if site.id.function not in (NO_OWNER, BYTECODE))
+    costs = Counter({site.id: cost for site in named if (cost := site.caused["Ir"])})
+    yield _largest("line", costs, whole)
+    costs = _added_by(lambda place: Place(place.function, place.file, None), costs)
+    yield _largest("function", costs, whole)
+    yield _calls(heap, profile)
+    costs = _added_by(lambda place: Place(module_of(place.function, place.file), None, None), costs)
+    yield _largest("module", costs, whole)
+
+
 def _with_caller(entry: Entry, heap: Heap, profile: Profile) -> Entry:
     if entry.kind not in ("line", "function"):
         return entry
@@ -93,15 +109,9 @@ def focus_of(profile: Profile, findings: list[Finding]) -> list[Entry]:
     if explained + sum(finding.cost or 0 for finding in placed) >= _ENOUGH * whole:
         return []
 
-    ways: list[Callable[[], list[Entry]]] = [
-        lambda: _largest("line", heap, lambda place: place, whole),
-        lambda: _largest("function", heap, lambda p: Place(p.function, p.file, None), whole),
-        lambda: _calls(heap, profile),
-        lambda: _largest("module", heap, lambda p: Place(module_of(*p[:2]), None, None), whole),
-    ]
     tried = []
-    for way in ways:
-        tried.append(entries := way())
+    for entries in _ways(heap, profile, whole):
+        tried.append(entries)
         if sum(entry.cost for entry in entries) >= _ENOUGH * whole:
             return [_with_caller(each, heap, profile) for each in _fewest_enough(entries, whole)]
     return max(tried, key=lambda entries: sum(entry.cost for entry in entries))

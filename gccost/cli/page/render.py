@@ -33,7 +33,7 @@ from ..text import count, percent, printable, size
 from . import charts
 from .data import flame_data, moment_data, places_drawn
 from .listings import annotated_source
-from .tables import fixed, sortable
+from .tables import data_cells, fixed, sortable
 
 _FOLDER = Path(__file__).parent
 _SCRIPTS = "common", "tables", "flame", "moments"
@@ -62,12 +62,13 @@ def _environment() -> Environment:
         undefined=StrictUndefined,
         trim_blocks=True,
         lstrip_blocks=True,
+        optimized=False,  # folding constants takes longer than it saves
     )
     environment.globals.update(count=count, percent=percent, size=size, pause_lengths=pause_lengths)
     environment.globals.update(held_by=held_by, holders_caption=holders_caption, quoted=quoted)
     environment.globals.update(declared_at=declared_at, shown_name=shown, as_json=_as_json)
     environment.globals.update(focus_heading=focus_heading, focus_weight=focus_weight)
-    environment.globals.update(coverage_text=coverage_text)
+    environment.globals.update(coverage_text=coverage_text, data_cells=data_cells)
     return environment
 
 

@@ -2,11 +2,14 @@
 """Makes the report's tables ready for the templates."""
 
 from heapq import nlargest
+from html import escape
 from typing import NamedTuple, TypeVar
+
+from markupsafe import Markup
 
 from ..profile.places import FunctionId, Place
 from ..tables.model import Bar, Cell, Column, Count, Label, Medium, Share, Size, Table, Tone, Words
-from ..text import percent, size
+from ..text import percent, printable, size
 
 _Item = TypeVar("_Item")
 
@@ -53,6 +56,19 @@ def _cell(cell: Cell) -> PageCell:
         return PageCell(size(cell.value), style, cell.value)
     text = percent(cell.value, cell.whole) if isinstance(cell, Share) else f"{cell.value:,}"
     return PageCell(text, style, cell.value)
+
+
+def _as_html(cell: PageCell) -> str:
+    if cell.bar is not None:
+        return f'<td class="bar {cell.style}"><div style="width: {cell.bar}%"></div></td>'
+    value = "" if cell.value is None else f' data-value="{cell.value}"'
+    style = f' class="{cell.style}"' if cell.style else ""
+    return f"<td{value}{style}>{escape(printable(cell.text))}</td>"
+
+
+def data_cells(cells: list[PageCell]) -> Markup:
+    """A large page has tens of thousands, which take several times as long in the template."""
+    return Markup("".join(map(_as_html, cells)))
 
 
 def _value(cell: Cell) -> int:

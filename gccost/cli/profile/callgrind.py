@@ -4,8 +4,9 @@
 import json
 import re
 from collections import Counter, defaultdict
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
+from operator import add
 from typing import Any, TypeVar
 
 from .places import CallId, FunctionId
@@ -15,7 +16,8 @@ FORMAT_VERSION = 1
 MARKER = "# callgrind format"
 RECORD_PREFIX = "# gccost "
 
-_SITE_PREFIX = RECORD_PREFIX + '{"record":"site",'
+_SITE_PREFIXES = RECORD_PREFIX + '{"record":"site",', RECORD_PREFIX + '{"record": "site",'
+_BATCH = 256  # lines that are worked on together; they fit in the processor's cache
 _DAMAGE = ValueError, KeyError, TypeError, RecursionError  # what parsing a damaged line raises
 _REFERENCE = re.compile(r"\((\d+)\)(?: (.*))?")
 # The reader spells a byte that is not UTF-8 as \xNN, which JSON does not know.
@@ -25,7 +27,7 @@ _NAME_TABLES = {"ob": "ob", "cob": "ob", "fn": "fn", "cfn": "fn"} | dict.fromkey
 )
 
 _Value = TypeVar("_Value")
-_Row = tuple[int, ...]  # the counts of one line, in the order of the events
+_Row = list[int]  # the counts of one line, in the order of the events
 
 
 class FormatError(Exception):
@@ -59,11 +61,15 @@ def _decoded(text: str) -> Any:
     return json.loads(_BYTE_ESCAPE.sub(r"\\\\", text) if "\\" in text else text)
 
 
-def _sums(rows_by_function: dict[int, list[_Row]]) -> dict[int, list[int]]:
-    return {
-        number: list(rows[0] if len(rows) == 1 else map(sum, zip(*rows, strict=False)))
-        for number, rows in rows_by_function.items()
-    }
+def _column_sums(rows: list[_Row], width: int) -> _Row:
+    sums = [0] * width
+    for start in range(0, len(rows), _BATCH):
+        sums = list(map(sum, zip(sums, *rows[start : start + _BATCH], strict=False)))
+    return sums
+
+
+def _add_to(costs: dict[int, list[int]], number: int, row: list[int]) -> None:
+    costs[number] = list(map(add, costs[number], row)) if number in costs else row
 
 
 class _Parser:
@@ -79,60 +85,68 @@ class _Parser:
         self.in_call = False
         self.file: str | None = None
         self.file_lines: Counter[int] | None = None
-        self.self_rows: defaultdict[int, list[_Row]] = defaultdict(list)
-        self.call_rows: defaultdict[int, list[_Row]] = defaultdict(list)  # by callee
-        self.references: dict[str, int] = {}  # the number in each "(12)" that has been seen
+        self.own_rows: list[_Row] = []  # of the current function, that are not yet added up
+        self.references: dict[str, tuple[str, int]] = {}  # of each line like "cfn=(12)" so far
         self.site_texts: list[str] = []  # of the `site` records in a row that are not yet decoded
+        self.line_parsers = _LINE_PARSERS
 
-    def parse_line(self, line: str) -> None:
-        if not line or line[0] == "#":
-            if line.startswith(_SITE_PREFIX):
-                self.site_texts.append(line.removeprefix(RECORD_PREFIX))
-            elif line.startswith(RECORD_PREFIX):
-                self.decode_sites()
-                self._parse_record(line.removeprefix(RECORD_PREFIX))
-        elif self.contents.totals is not None:
+    def parse_other(self, line: str) -> None:
+        if not (line := line.strip()):
+            return
+        if self.contents.totals is not None and line[0] != "#":
             raise ValueError("it goes on after its totals")
-        elif line[0] in "0123456789+-*":
-            self._parse_cost(line)
-        else:
-            key, equals, value = line.partition("=")
-            if key in _NAME_TABLES:
-                self._parse_name(key, value)
-            elif key == "calls" and equals:
-                self.in_call = True
-            else:
-                self._parse_header(line)
+        self.line_parsers.get(line[0], _Parser._parse_header)(self, line)
 
-    def _row(self, text: str) -> _Row:
-        row = tuple(map(int, text.split()))
-        if not row or len(row) != len(self.contents.events) or ("-" in text and min(row) < 0):
+    def parse_comment(self, line: str) -> None:
+        if line.startswith(_SITE_PREFIXES):
+            self.site_texts.append(line[len(RECORD_PREFIX) :])
+            if len(self.site_texts) == _BATCH:
+                self.decode_sites()
+        elif line.startswith(RECORD_PREFIX):
+            self.decode_sites()
+            self._parse_record(line.removeprefix(RECORD_PREFIX))
+
+    def _row(self, words: list[str], may_be_negative: bool) -> _Row:
+        row = list(map(int, words))
+        if not row or len(row) != len(self.contents.events) or (may_be_negative and min(row) < 0):
             raise ValueError("the counts do not match the events")
         return row
 
-    def _parse_cost(self, line: str) -> None:
-        words = line.split(None, len(self.positions))
-        if len(words) <= len(self.positions):
-            raise ValueError("there are no counts")
-        position, row = words[-2], self._row(words[-1])
-        if self.positions[-1] == "line" and position != "*":
+    def parse_cost(self, line: str) -> None:
+        words = line.split()
+        row = self._row(words[len(self.positions) :], "-" in line)
+        if self.positions[-1] == "line" and (position := words[-1 - len(row)]) != "*":
             self.line = int(position) + (self.line if position[0] in "+-" else 0)
         if self.in_call:
             self.in_call, callee = False, self.current["cfn"]
-            self.call_rows[callee].append(row)
+            _add_to(self.contents.inclusive_costs, callee, row)
             call = CallId(self.contents.functions[self.current["fn"]], self.file, self.line)
             callers = self.contents.callers[callee]
             callers[call] = callers.get(call, 0) + row[0]
         else:
-            self.self_rows[self.current["fn"]].append(row)
+            self.own_rows.append(row)
             if row[0] and (lines := self.file_lines) is not None:
                 lines[self.line] = lines.get(self.line, 0) + row[0]
+
+    def parse_setting(self, line: str) -> None:
+        """Such as "fn=(12) main", or else a header that starts with the same letter."""
+        if reference := self.references.get(line):
+            self._set_name(*reference)
+        elif line.startswith("calls="):
+            self.in_call = True
+        else:
+            key, _, value = line.rstrip().partition("=")
+            if key not in _NAME_TABLES:
+                self._parse_header(line)
+                return
+            number = self._number(_NAME_TABLES[key], value)
+            if value == f"({number})":
+                self.references[line] = key, number
+            self._set_name(key, number)
 
     def _number(self, table: str, value: str) -> int:
         if match := _REFERENCE.fullmatch(value):
             number, name = int(match[1]), match[2]
-            if name is None:
-                self.references[value] = number
         else:
             # A function's name is unique within its file.
             identity = table, self.current["cfi"] if table == "fn" else 0, value
@@ -142,8 +156,15 @@ class _Parser:
             self.names[table][number] = name
         return number
 
-    def _parse_name(self, key: str, value: str) -> None:
-        number = self.references.get(value) or self._number(_NAME_TABLES[key], value)
+    def _end_function(self) -> None:
+        if rows := self.own_rows:
+            row = rows[0] if len(rows) == 1 else _column_sums(rows, len(rows[0]))
+            _add_to(self.contents.self_costs, self.current["fn"], row)
+            self.own_rows = []
+
+    def _set_name(self, key: str, number: int) -> None:
+        if key == "fn":
+            self._end_function()
         self.current[key] = number
         if key == "cfn":
             self.current["cfi"] = self.current["fl"]
@@ -180,11 +201,15 @@ class _Parser:
                 raise ValueError("the events are not as gccost writes them")
             self.contents.events = value.split()
         elif key == "totals":
-            self.contents.totals = list(self._row(value))
+            self._end_function()
+            self.contents.totals = self._row(value.split(), may_be_negative=True)
+            self.line_parsers = {"#": _Parser.parse_comment}
 
     def decode_sites(self) -> None:
         """Half of a large profile is sites. Decoded together, they share their keys' strings."""
-        texts, self.site_texts = self.site_texts, []
+        if not (texts := self.site_texts):
+            return
+        self.site_texts = []
         try:
             records = _decoded(f"[{','.join(texts)}]")
             if [record["record"] for record in records] != ["site"] * len(texts):
@@ -204,6 +229,14 @@ class _Parser:
                 f"has format version {record['version']}, and this gccost reads version "
                 f"{FORMAT_VERSION}; use a newer gccost"
             )
+
+
+# By a line's first character. Each takes the line with its end.
+_LINE_PARSERS: dict[str, Callable[[_Parser, str], None]] = {
+    **dict.fromkeys("0123456789+-*", _Parser.parse_cost),
+    **dict.fromkeys("cfo", _Parser.parse_setting),
+    "#": _Parser.parse_comment,
+}
 
 
 def _number_in_order(contents: Contents) -> None:
@@ -226,7 +259,7 @@ def parse(lines: Iterable[str]) -> Contents:
     line = ""
     for number, line in enumerate(lines, start=2):
         try:
-            parser.parse_line(line.strip())
+            parser.line_parsers.get(line[:1], _Parser.parse_other)(parser, line)
         except _DAMAGE as error:
             if not line.endswith("\n"):
                 raise truncated from None
@@ -236,11 +269,9 @@ def parse(lines: Iterable[str]) -> Contents:
     if contents.totals is None:
         raise truncated
     parser.decode_sites()
-    contents.self_costs, contents.inclusive_costs = _sums(parser.self_rows), _sums(parser.call_rows)
     if parser.plain_numbers:
         _number_in_order(contents)
-    zero = [0] * len(contents.events)
-    if contents.totals != list(map(sum, zip(zero, *contents.self_costs.values(), strict=True))):
+    if contents.totals != _column_sums(list(contents.self_costs.values()), len(contents.events)):
         if not line.endswith("\n"):
             raise truncated
         raise FormatError("is damaged: its costs do not add up to its totals")

@@ -12,7 +12,7 @@ from ..grouping import grouped
 from .heap import Heap, add_sites
 from .merge import add_functions
 from .model import Profile
-from .places import FunctionId, Place
+from .places import FunctionId, Place, base_name
 
 GROUPINGS = "line", "function", "module", "library"
 
@@ -25,7 +25,7 @@ def _modules(name: str) -> list[str]:
 @cache
 def module_of(name: str, file: str | None) -> str:
     """The compilation unit, without the modules within it. For C, the file."""
-    modules, base = _modules(name), PurePath(file or "").name
+    modules, base = _modules(name), base_name(file)
     if not modules:
         return name if name.startswith("(") else base or "(C)"
     lowered, stem = [module.lower() for module in modules], base.partition(".")[0].lower()
@@ -80,7 +80,7 @@ def grouped_by(grouping: str, profile: Profile) -> Profile:
         name, file, binary = function
         file = file or files.get(module_of(name, None))
         is_unplaced_c = not _modules(name) and binary and (grouping == "library" or not file)
-        group = f"C in {PurePath(binary or '').name}" if is_unplaced_c else group_of(name, file)
+        group = f"C in {base_name(binary)}" if is_unplaced_c else group_of(name, file)
         return FunctionId(group, None, None)
 
     if grouping == "line":

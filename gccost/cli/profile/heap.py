@@ -176,13 +176,20 @@ class Heap:
     def by_stub(self) -> dict[str | None, list[Site]]:
         return grouped(self.sites, lambda site: site.stub)
 
-    def words(self, name: str) -> int:
-        return sum(site.words[name] or 0 for site in self.sites)
+    @cached_property
+    def _word_sums(self) -> dict[str, int]:
+        return {}
 
-    @property
+    def words(self, name: str) -> int:
+        if name not in self._word_sums:
+            self._word_sums[name] = sum([site.words[name] or 0 for site in self.sites])
+        return self._word_sums[name]
+
+    @cached_property
     def all_words(self) -> int:
         return sum(site.all_words for site in self.sites)
 
+    @cached_property
     def sites_by_cost(self) -> list[Site]:
         return sorted(self.sites, key=lambda site: (-site.caused["Ir"], site.id.function))
 

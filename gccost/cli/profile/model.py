@@ -129,6 +129,13 @@ class Profile:
         return sorted({function.id.binary for function in self.functions if function.id.binary})
 
     @cached_property
+    def _by_id(self) -> dict[FunctionId, Function]:
+        return {function.id: function for function in self.functions}
+
+    def inclusive_cost_of(self, function: FunctionId, event: str) -> int:
+        return found.inclusive_cost.get(event, 0) if (found := self._by_id.get(function)) else 0
+
+    @cached_property
     def first_lines(self) -> dict[str, Place]:
         """Of the functions that have titles, which several may share."""
         titled = (f for f in self.functions if isinstance(f.id.name, Titled))

@@ -15,6 +15,5 @@ def functions_by_cost(profile: Profile) -> list[Function]:
 
 def stubs_by_cost(profile: Profile) -> list[tuple[Stub, int]]:
     """Each stub with its inclusive instructions."""
-    costs = {function.id: function.inclusive_cost["Ir"] for function in profile.functions}
-    stubs = [(stub, costs.get(stub.function, 0)) for stub in profile.stubs or []]
+    stubs = [(stub, profile.inclusive_cost_of(stub.function, "Ir")) for stub in profile.stubs or []]
     return sorted(stubs, key=lambda entry: (-entry[1], entry[0].function.name))

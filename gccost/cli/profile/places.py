@@ -2,7 +2,6 @@
 """How functions and lines are told apart."""
 
 from collections.abc import Callable
-from pathlib import PurePath
 from typing import NamedTuple
 
 from .values import Json, Record, number_or_none, text_or_none
@@ -26,6 +25,11 @@ class Titled(str):
 
 def shown(name: str) -> str:
     return name.title_text if isinstance(name, Titled) else name
+
+
+def base_name(path: str | None) -> str:
+    """A large report asks for thousands, and PurePath takes ten times as long."""
+    return (path or "").rpartition("/")[2]
 
 
 class FunctionId(NamedTuple):
@@ -57,7 +61,7 @@ class Place(NamedTuple):
     @property
     def position(self) -> str:
         """As in "main.ml:12", or as much of that as is known."""
-        return PurePath(self.file or "").name + (f":{self.line}" if self.line else "")
+        return base_name(self.file) + (f":{self.line}" if self.line else "")
 
     @property
     def located(self) -> str:

@@ -7,10 +7,10 @@ import re
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from functools import cache, cached_property
-from pathlib import Path, PurePath
+from pathlib import Path
 
 from ..grouping import grouped
-from .places import FunctionId
+from .places import FunctionId, base_name
 
 # What dune puts before a path within a project. Dune 3 writes the first for packages too.
 _DUNE_FOLDER = re.compile(r"^/workspace_root/|^(?:.*/)?_build/(?:\.sandbox/[^/]+/)?[^/]+/")
@@ -61,19 +61,21 @@ class SourceFinder:
         here = Path(os.path.realpath("."))
         return list(dict.fromkeys([*(Path(_on_disk(each)) for each in built), here, *here.parents]))
 
-    def _in_project(self, file: str) -> Iterator[Path]:
+    def _in_project(self, file: str) -> Iterator[str]:
+        """These are not Paths, which take longer to make than to look for."""
         if os.path.isabs(file):
-            yield Path(file)
+            yield file
         if folder := _DUNE_FOLDER.match(file):
-            yield Path(
+            yield os.path.join(
                 folder[0].rpartition("_build/")[0] or "/workspace_root", file[folder.end() :]
             )
         relative = file[folder.end() :] if folder else file
         for project in () if os.path.isabs(relative) else self._projects:
-            yield project / relative
-            yield project / "_build/default" / relative  # a generated file, such as a parser
-        parts = [part for part in PurePath(file).parts if part not in ("/", "..")]
-        yield from (root.joinpath(*parts[n:]) for n in range(len(parts)) for root in self._roots)
+            yield os.path.join(project, relative)
+            yield os.path.join(project, "_build/default", relative)  # if generated, as a parser is
+        parts = [part for part in file.split("/") if part not in ("", ".", "..")]
+        for n in range(len(parts)):
+            yield from (os.path.join(root, *parts[n:]) for root in self._roots)
 
     @cached_property
     def _by_file(self) -> dict[str | None, dict[str, list[str]]]:
@@ -85,9 +87,11 @@ class SourceFinder:
 
     def _own(self, file: str, module: str | None = None) -> Path | None:
         """Dune names a package's src/error.ml just as it would the project's own."""
-        path = next((p for p in self._in_project(_on_disk(file)) if os.path.isfile(p)), None)
+        path = next(map(Path, filter(os.path.isfile, self._in_project(_on_disk(file)))), None)
+        if not path:
+            return None
         modules = self._by_file.get(file, {})
-        if not (path and modules and file.endswith(".ml")) or str(path) == _on_disk(file):
+        if not (modules and file.endswith(".ml")) or str(path) == _on_disk(file):
             return path
         wanted = [modules.get(module, [])] if module else modules.values()
         return path if any(_defines(path, names) for names in wanted) else None
@@ -115,7 +119,7 @@ class SourceFinder:
 
     def _installed(self, file: str) -> Path | None:
         """A package installs its sources in one folder, and its modules start with its name."""
-        module, name = next(iter(self._by_file.get(file, ())), "").lower(), PurePath(file).name
+        module, name = next(iter(self._by_file.get(file, ())), "").lower(), base_name(file)
         if not (module.isidentifier() and module[0].isalpha()):
             return None
         switches = [f"{glob.escape(switch)}/lib" for switch in self._switches(file)]

@@ -20,6 +20,10 @@ def is_anonymous(name: str) -> bool:
     return _ANONYMOUS.search(name) is not None
 
 
+def _stem(name: str) -> str:
+    return _ORDINAL.sub("", name) if "#" in name else name
+
+
 def _with_phase(name: str, cost: dict[str, int]) -> str | None:
     """For a stripped function that is mostly the collector's."""
     if 2 * cost.get("GcIr", 0) <= cost["Ir"]:
@@ -57,20 +61,20 @@ def add_titles(contents: Contents, record: Record) -> None:
     """Takes the `definitions` record."""
     definitions = {number(n): str(name) for n, name in record["names"]}
     _guess_definitions(contents, definitions, record["lines"])
-    stems = Counter(_ORDINAL.sub("", function.name) for function in contents.functions.values())
+    stems = Counter(_stem(function.name) for function in contents.functions.values())
     titled: dict[FunctionId, FunctionId] = {}
     for n, function in contents.functions.items():
         name, title = function.name, None
         if _ADDRESS.search(name):
             cost = dict(zip(contents.events, contents.self_costs.get(n, [0]), strict=False))
             title = definitions.get(n) or _with_phase(name, cost)
-        elif is_anonymous(name) or stems[_ORDINAL.sub("", name)] > 1:
+        elif is_anonymous(name) or stems[_stem(name)] > 1:
             title = definitions.get(n, name)
         if title:
             titled[function] = function._replace(name=Titled(name, title))
     contents.functions = {n: titled.get(each, each) for n, each in contents.functions.items()}
     for n, calls in contents.callers.items():
-        if any(call.caller in titled for call in calls):
+        if not titled.keys().isdisjoint([call.caller for call in calls]):
             contents.callers[n] = Counter(
                 {CallId(titled.get(f, f), file, line): c for (f, file, line), c in calls.items()}
             )

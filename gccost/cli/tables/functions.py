@@ -3,6 +3,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from heapq import nsmallest
 
 from ..errors import UserError
 from ..profile.model import Cost, Function, Profile
@@ -50,9 +51,10 @@ def _select(profile: Profile, selection: Selection, event: str) -> list[Function
         whole = sum(function.calls for function in profile.functions)
     else:
         whole = profile.total["Ir" if selection.sort.startswith("gc") else event]
-    kept = [f for f in profile.functions if 100 * measure(f, event) >= selection.threshold * whole]
-    kept.sort(key=lambda function: (-measure(function, event), function.id.name))
-    return kept[: selection.top or None]
+    kept, least = profile.functions, selection.threshold * whole
+    if least:
+        kept = [function for function in kept if 100 * measure(function, event) >= least]
+    return nsmallest(selection.top or len(kept), kept, lambda f: (-measure(f, event), f.id.name))
 
 
 def function_table(profile: Profile, selection: Selection) -> Table[Function]:

@@ -90,9 +90,11 @@ def site_table(profile: Profile, heap: Heap, top: int = 0, order: str = "caused"
         Column("Site", lambda site: _label(site, heap, growing), Medium.PAGE, is_subject=True),
     ]
     measure = SITE_ORDERS[order]
-    sites = sorted(heap.sites_by_cost(), key=measure, reverse=True)
+    sites = heap.sites_by_cost
+    if order != "caused":
+        sites = sorted(sites, key=measure, reverse=True)
     least = LEAST_SHARE * sum(map(measure, sites))
-    shown = [site for site in sites if measure(site) >= least][:top] if top else sites
+    shown = [site for site in sites[:top] if measure(site) >= least] if top else sites
     return Table(columns, shown, _left_out(sites, shown), base=OF_THE_RUN)
 
 

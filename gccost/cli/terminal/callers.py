@@ -1,8 +1,6 @@
 # SPDX-License-Identifier: GPL-2.0-or-later
 """gccost annotate --callers: what one function costs, and the paths that lead to it."""
 
-from rich.text import Text
-
 from ..profile.heap import WORD_BYTES
 from ..profile.model import Profile
 from ..profile.paths import METRICS
@@ -11,6 +9,7 @@ from ..tables.callers import Outward, caller_table, shortened
 from ..tables.functions import Selection
 from ..text import percent, size
 from .layout import HEADING, QUIET, styled, wrapped
+from .line import Text
 from .table import drawn
 
 

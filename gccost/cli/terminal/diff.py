@@ -5,8 +5,6 @@ from collections.abc import Callable
 from itertools import zip_longest
 from typing import NamedTuple, TextIO, TypeVar
 
-from rich.text import Text
-
 from ..comparison.changes import Change, Comparison, FindingChange
 from ..findings.finding import Finding
 from ..profile.generations import UNCOLLECTED
@@ -16,6 +14,7 @@ from ..profile.places import shown
 from ..text import count, percent, relative, size
 from . import memory_diff
 from .layout import COLLECTOR, HEADING, QUIET, WARNING, Cell, aligned, show, styled
+from .line import Text
 from .table import function_label, place_label
 
 _Item = TypeVar("_Item")

@@ -1,8 +1,6 @@
 # SPDX-License-Identifier: GPL-2.0-or-later
 """The numbered list of findings."""
 
-from rich.text import Text
-
 from ..findings.finding import Finding, errors_first
 from ..profile.heap import BYTECODE, NO_OWNER
 from ..profile.holders import Container
@@ -10,6 +8,7 @@ from ..profile.library import declared_at
 from ..profile.model import Profile
 from ..profile.source import quoted
 from .layout import HEADING, WARNING, styled, wrapped
+from .line import Text
 
 _INDENT = "   "
 

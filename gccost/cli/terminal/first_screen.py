@@ -1,8 +1,6 @@
 # SPDX-License-Identifier: GPL-2.0-or-later
 """The start of the terminal report, which answers the main questions in one screen."""
 
-from rich.text import Text
-
 from ..findings.finding import Finding
 from ..findings.focus import focus_heading, focus_of, focus_weight
 from ..findings.rules import findings_in
@@ -13,6 +11,7 @@ from ..text import count, percent
 from ..tuning.settings import TUNABLE_RUNTIMES
 from .findings import finding_entries
 from .layout import HEADING, QUIET, styled, wrapped
+from .line import Text
 from .overview import headline
 
 _SCREEN_LINES = 30

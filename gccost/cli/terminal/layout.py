@@ -1,15 +1,16 @@
 # SPDX-License-Identifier: GPL-2.0-or-later
 """Lines and columns for a terminal or a pipe. Text is never read as markup, and never cut."""
 
-from collections.abc import Iterable, Sequence
+import os
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import pairwise
 from typing import TextIO
 
 from rich.cells import cell_len
-from rich.console import Console
-from rich.segment import Segments
-from rich.text import Text
 
 from ..text import printable
+from .line import Span, Text
 
 HEADING = "bold"
 QUIET = "dim"
@@ -17,6 +18,7 @@ COLLECTOR = "yellow"
 WARNING = "bold red"
 
 SCREEN_COLUMNS = 100
+_WORD = re.compile(r"\s*\S+\s*")
 
 Cell = str | Text
 
@@ -29,36 +31,50 @@ def aligned(headings: Sequence[str], rows: Iterable[Sequence[Cell]], left: set[i
     """Aligns the columns numbered in `left` to the left, and the others to the right."""
     grid = [[styled(heading, HEADING) for heading in headings]]
     grid += [[styled(cell) if isinstance(cell, str) else cell for cell in row] for row in rows]
-    widths = [max(cell_len(cell.plain) for cell in column) for column in zip(*grid, strict=True)]
+    widths = [max(cell.width for cell in column) for column in zip(*grid, strict=True)]
     lines = []
     for row in grid:
-        line = Text()
+        spans: list[Span] = []
         for index, cell in enumerate(row):
-            padding = " " * (widths[index] - cell_len(cell.plain))
+            padding = " " * (widths[index] - cell.width)
             before, after = ("", padding) if index in left else (padding, "")
-            line.append(before).append_text(cell).append(after + "  ")
-        line.rstrip()
-        lines.append(line)
+            spans += (before, ""), *cell.spans, (after + "  ", "")
+        lines.append(Text.of(spans).rstrip())
     return lines
+
+
+def _line_starts(plain: str, width: int) -> Iterator[int]:
+    """Of each line but the first."""
+    used = 0
+    for word in _WORD.finditer(plain):
+        visible = word[0].rstrip()
+        if used and used + cell_len(visible) > width:
+            yield word.start()
+            used = 0
+        for at, character in enumerate(word[0], word.start()):
+            used += (own := cell_len(character))
+            if used > width and at < word.start() + len(visible):
+                yield at
+                used = own
 
 
 def wrapped(text: Text, indent: str = "") -> list[Text]:
     """Breaks a line to fit the screen, within a word only if that is wider than the screen."""
     width = SCREEN_COLUMNS - len(indent)
-    lines = [text] if text.cell_len <= width else [*text.wrap(Console(), width, overflow="fold")]
-    for line in lines:
-        line.rstrip()
-    return [Text(indent).append_text(line) for line in lines]
+    starts = _line_starts(text.plain, width) if text.width > width else ()
+    bounds = pairwise([0, *starts, len(text.plain)])
+    return [Text(indent) + text.between(start, end).rstrip() for start, end in bounds]
+
+
+def is_dumb_terminal() -> bool:
+    return os.environ.get("TERM", "").lower() in ("dumb", "unknown")
 
 
 def show(sections: Iterable[list[Text]], out: TextIO) -> None:
     """Prints the sections that have any lines, with a blank line between them."""
     lines = [line for section in sections if section for line in (Text(), *section)][1:]
-    console = Console(file=out, highlight=False)
-    if console.is_terminal:
-        # Printing text would measure and divide it all again, which is several times slower.
-        segments = (s for line in lines for s in Text().append_text(line).render(console, "\n"))
-        console.print(Segments(segments), crop=False)
-    else:
-        out.write("".join(f"{line.plain}\n" for line in lines))
-        out.flush()
+    has_styles = (out.isatty() or os.environ.get("FORCE_COLOR")) and not is_dumb_terminal()
+    has_colour = not os.environ.get("NO_COLOR")
+    written = (ln.with_escapes(has_colour=has_colour) if has_styles else ln.plain for ln in lines)
+    out.write("".join(f"{line}\n" for line in written))
+    out.flush()

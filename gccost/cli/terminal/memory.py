@@ -3,8 +3,6 @@
 
 from bisect import bisect_right
 
-from rich.text import Text
-
 from ..profile.heap import BYTECODE, NO_OWNER, WORD_BYTES, Heap
 from ..profile.holders import Container
 from ..profile.library import use_of_package
@@ -13,6 +11,7 @@ from ..profile.places import shown
 from ..tables.memory import holder_table, holders_caption, is_near_peak, memory_summary
 from ..text import size
 from .layout import HEADING, Cell, aligned, styled, wrapped
+from .line import Text
 from .table import drawn
 
 _BARS = "▁▂▃▄▅▆▇█"

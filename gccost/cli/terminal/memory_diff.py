@@ -4,13 +4,12 @@
 from collections.abc import Callable
 from typing import TypeVar
 
-from rich.text import Text
-
 from ..comparison.memory import MemoryComparison, SizeChange
 from ..profile.holders import Container
 from ..tables.memory import held_by
 from ..text import count, relative, size
 from .layout import QUIET, WARNING, Cell, aligned, styled, wrapped
+from .line import Text
 from .table import place_label
 
 _Item = TypeVar("_Item")
@@ -75,7 +74,7 @@ def _table(
 
 
 def _holder(container: Container) -> Text:
-    return place_label(container.place).append_text(styled(f"  {held_by(container)}"))
+    return place_label(container.place) + styled(f"  {held_by(container)}")
 
 
 def tables(memory: MemoryComparison, top: int) -> list[list[Text]]:

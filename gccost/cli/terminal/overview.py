@@ -1,8 +1,6 @@
 # SPDX-License-Identifier: GPL-2.0-or-later
 """The head of the terminal report: the run, the collector's share, and the verdict."""
 
-from rich.text import Text
-
 from ..findings.verdict import has_reference, verdict_on
 from ..profile import gaps
 from ..profile.model import Profile
@@ -11,6 +9,7 @@ from ..tables.overview import collection_counts, run_facts
 from ..tables.roles import gc_shares, gc_time
 from ..text import percent
 from .layout import COLLECTOR, HEADING, QUIET, SCREEN_COLUMNS, WARNING, styled, wrapped
+from .line import Text
 from .memory import memory_lines
 
 _MAIN_PHASES = 4
@@ -20,7 +19,7 @@ _COMMAND_LINES = 5
 def _run(profile: Profile) -> list[Text]:
     command, rest = styled(profile.commands[0], HEADING), styled("    ".join(run_facts(profile)))
     line = styled("    ").join([command, rest])
-    if line.cell_len <= SCREEN_COLUMNS:
+    if line.width <= SCREEN_COLUMNS:
         return [line]
     lines = wrapped(command)
     if len(lines) > _COMMAND_LINES:
@@ -45,7 +44,7 @@ def _share(profile: Profile) -> list[Text]:
         if cost["Ir"] > 0
     ]
     return [
-        Text.assemble(line, shares[1]),
+        line + shares[1],
         *_time(profile),
         *([styled("Main phases: " + ", ".join(phases))] if phases else []),
         *_collections(profile),
@@ -56,7 +55,7 @@ def _share(profile: Profile) -> list[Text]:
 def _time(profile: Profile) -> list[Text]:
     if not (share := gc_time(profile)):
         return []
-    return [Text.assemble(styled(f"GC {share[0]}", f"{HEADING} {COLLECTOR}"), share[1])]
+    return [styled(f"GC {share[0]}", f"{HEADING} {COLLECTOR}") + share[1]]
 
 
 def _verdict(profile: Profile) -> list[Text]:

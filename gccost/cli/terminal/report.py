@@ -3,8 +3,6 @@
 
 from typing import TextIO
 
-from rich.text import Text
-
 from ..profile.groups import grouped_by
 from ..profile.heap import Heap
 from ..profile.model import Profile
@@ -18,6 +16,7 @@ from ..tables.stubs import object_table, stub_table
 from ..text import count
 from .first_screen import first_screen
 from .layout import HEADING, QUIET, show, styled, wrapped
+from .line import Text
 from .memory import heap_charts, holder_lines
 from .source import excerpts
 from .table import drawn, drawn_unless_empty
@@ -29,7 +28,7 @@ def _pauses(profile: Profile) -> list[Text]:
         return []
     title = f"{count(timeline.lengths.total(), 'pause')}, in instructions: "
     return [
-        styled(title, HEADING).append_text(styled(pause_lengths(timeline), "not bold")),
+        styled(title, HEADING) + styled(pause_lengths(timeline)),
         *drawn(pause_table(profile)),
         styled("'gccost trace' puts them on a timeline.", QUIET),
     ]

@@ -6,14 +6,13 @@ from collections import Counter
 from collections.abc import Iterable
 from pathlib import Path
 
-from rich.text import Text
-
 from ..errors import UserError
 from ..profile.model import Profile
 from ..profile.source import caused_by_line, read_source
 from ..tables.model import OF_THE_RUN
 from ..text import percent
 from .layout import COLLECTOR, HEADING, QUIET, Cell, aligned, styled
+from .line import Text
 
 _EXCERPTS = 5
 _LEAST_SHARE = 0.02  # of the GC's cost, for an excerpt
@@ -40,7 +39,7 @@ def _annotated(
         own = percent(ran[n], profile.total["Ir"]) if n in ran else ""
         rows.append([styled(cause, COLLECTOR), own, styled(str(n), QUIET), source.text_of(n)])
     result = aligned(["GC caused" if profile.heap else "", "Self", "Line", file], rows, left={3})
-    result[0].append_text(styled(f"  ({OF_THE_RUN})", QUIET))
+    result[0] += styled(f"  ({OF_THE_RUN})", QUIET)
     if source.has_changed:
         result.append(styled("This file has changed since the profile was written.", HEADING))
     return result
@@ -49,7 +48,7 @@ def _annotated(
 def excerpts(profile: Profile) -> list[list[Text]]:
     """The lines around the costliest sites."""
     wanted: dict[str, list[int]] = {}
-    for site in profile.heap.sites_by_cost()[:_EXCERPTS] if profile.heap else ():
+    for site in profile.heap.sites_by_cost[:_EXCERPTS] if profile.heap else ():
         _, file, line = site.id
         if file and line and site.caused["Ir"] > _LEAST_SHARE * profile.total["GcIr"]:
             wanted.setdefault(file, []).extend(

@@ -1,15 +1,13 @@
 # SPDX-License-Identifier: GPL-2.0-or-later
 """Draws the report's tables as lines of text."""
 
-from pathlib import PurePath
 from typing import TypeVar
 
-from rich.text import Text
-
-from ..profile.places import FunctionId, Place, Titled, shown
+from ..profile.places import FunctionId, Place, Titled, base_name, shown
 from ..tables.model import Bar, Cell, Column, Label, Medium, Share, Size, Table, Tone, Words
 from ..text import abbreviated, percent, size
 from .layout import COLLECTOR, HEADING, QUIET, WARNING, aligned, styled
+from .line import Text
 
 _Item = TypeVar("_Item")
 
@@ -17,17 +15,17 @@ _STYLES = {Tone.PLAIN: "", Tone.QUIET: QUIET, Tone.COLLECTOR: COLLECTOR, Tone.WA
 
 
 def place_label(place: Place) -> Text:
-    return styled(shown(place.function)).append_text(styled(f"  {place.position}", QUIET))
+    return styled(shown(place.function)) + styled(f"  {place.position}", QUIET)
 
 
 def function_label(function: FunctionId, line: int | None = None) -> Text:
     """The name, then its source file, or else its binary."""
-    file = PurePath(function.file or function.binary or "").name
+    file = base_name(function.file or function.binary)
     text = styled(shown(function.name))
     if line and function.file and isinstance(function.name, Titled):
         file += f":{line}"
     if file not in function.name:
-        text.append_text(styled(f"  {file}", QUIET))
+        text += styled(f"  {file}", QUIET)
     return text
 
 
@@ -35,13 +33,13 @@ def _label(label: Label) -> Text:
     code = label.code
     text = place_label(code) if isinstance(code, Place) else function_label(code, label.line)
     if label.lead:
-        text = Text(label.lead).append_text(text)
+        text = Text(label.lead) + text
     if label.via:
-        text.append_text(styled(f"  via {label.via.position or shown(label.via.function)}", QUIET))
+        text += styled(f"  via {label.via.position or shown(label.via.function)}", QUIET)
     if label.caller:
-        text.append_text(styled("  from ", QUIET)).append_text(place_label(label.caller))
+        text += styled("  from ", QUIET) + place_label(label.caller)
     if label.remark:
-        text.append_text(styled(f"  {label.remark}", WARNING))
+        text += styled(f"  {label.remark}", WARNING)
     return text
 
 
@@ -70,9 +68,7 @@ def drawn(table: Table[_Item]) -> list[Text]:
         cell = _text(column.cell(item))
         if not (table.is_head and column.is_subject):
             return cell
-        if table.is_head(item):
-            return Text(cell.plain, f"{HEADING} {cell.style}")
-        return Text(f"  {cell.plain}", cell.style)
+        return cell.adding_style(HEADING) if table.is_head(item) else Text("  ") + cell
 
     columns = table.columns_for(Medium.TERMINAL)
     lines = aligned(
@@ -81,7 +77,7 @@ def drawn(table: Table[_Item]) -> list[Text]:
         left={n for n, column in enumerate(columns) if column.is_text or column.is_subject},
     )
     if table.base:
-        lines[0].append_text(styled(f"  ({table.base})", QUIET))
+        lines[0] += styled(f"  ({table.base})", QUIET)
     return [*lines, styled(table.left_out, QUIET)] if table.left_out else lines
 
 

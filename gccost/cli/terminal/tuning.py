@@ -3,13 +3,12 @@
 
 from typing import TextIO
 
-from rich.text import Text
-
 from ..text import size
 from ..tuning.conclusion import by_memory, change_in_time, conclusion
 from ..tuning.search import Result, Trial
 from ..tuning.settings import VARIABLE
 from .layout import HEADING, QUIET, Cell, aligned, show, styled
+from .line import Text
 
 
 def _trials(result: Result) -> list[Text]:

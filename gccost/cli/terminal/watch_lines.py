@@ -4,12 +4,11 @@
 import time
 from typing import TextIO
 
-from rich.text import Text
-
 from ..text import printable
 from ..watching.interval import Counts, Interval
 from . import watch_view, watch_words
 from .layout import show
+from .line import Text
 from .table import place_label
 
 _UNKNOWN = "GC unknown"

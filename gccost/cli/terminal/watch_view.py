@@ -1,26 +1,18 @@
 # SPDX-License-Identifier: GPL-2.0-or-later
-"""`gccost watch` for a terminal: the last interval beside the totals, under a chart of the past."""
+"""What `gccost watch` shows: the last interval beside the totals, and a chart of the past."""
 
-from collections import deque
 from itertools import zip_longest
-from typing import TextIO
-
-from rich.console import Console, Group
-from rich.live import Live
-from rich.text import Text
 
 from ..profile.heap import WORD_BYTES
 from ..text import percent, size
 from ..watching.interval import Counts, Interval
 from . import watch_words
 from .layout import COLLECTOR, HEADING, QUIET, WARNING, Cell, aligned, styled
+from .line import Text
 from .table import place_label
 
-_BLOCKS = " ▁▂▃▄▅▆▇█"
-_ASCII_BLOCKS = " ...::###"
 _CHART_ROWS = 5
-_AXIS_WIDTH = 5
-_LONGEST_HISTORY = 1000
+AXIS_WIDTH = 5
 _MOST_PHASES = 6
 _MOST_CAUSES = 3
 
@@ -33,13 +25,11 @@ def head(subject: str, interval: Interval) -> list[Text]:
     if interval.is_idle:
         line = styled("Idle", HEADING)
     elif interval.gc_share is None:
-        line.append_text(styled(f": {interval.why_unknown}"))
+        line += styled(f": {interval.why_unknown}")
     else:
-        line = Text.assemble(line, f" of {watch_words.whole(interval)}")
+        line += f" of {watch_words.whole(interval)}"
         if interval.is_total:
-            line.append(
-                f", in {interval.seconds:.1f} s that used {interval.cpu_seconds:.1f} s of CPU"
-            )
+            line += f", in {interval.seconds:.1f} s that used {interval.cpu_seconds:.1f} s of CPU"
     notes = (styled(note, QUIET) for note in watch_words.notes(interval))
     return [styled("    ").join(title), line, *notes]
 
@@ -92,9 +82,9 @@ def tables(columns: dict[str, Interval]) -> list[list[Text]]:
             [styled(" ".join(fact)) for fact in watch_words.memory_facts(intervals[-1]).items()]
         ]
     left, right = _phase_table(columns), _fact_table(columns)
-    width = max(line.cell_len for line in left) + 4
+    width = max(line.width for line in left) + 4
     pairs = zip_longest(left, right, fillvalue=Text())
-    beside = [Text.assemble(a, " " * (width - a.cell_len), b) for a, b in pairs]
+    beside = [a + " " * (width - a.width) + b for a, b in pairs]
     return [beside, _cause_table(intervals[0]), _growth_table(intervals[-1])]
 
 
@@ -104,48 +94,13 @@ def chart(history: list[float | str], period: float, blocks: str) -> list[Text]:
     lines = []
     for row in reversed(range(_CHART_ROWS)):
         label = {_CHART_ROWS - 1: "100%", 0: "0%"}.get(row, "")
-        line = Text.assemble((f"{label:>{_AXIS_WIDTH - 1}} ", QUIET))
+        spans = [(f"{label:>{AXIS_WIDTH - 1}} ", QUIET)]
         for share in history:
             if isinstance(share, str):
-                line.append(" " if row else share, QUIET)
+                spans.append((" " if row else share, QUIET))
             else:
                 height = max(1, round(share * steps * _CHART_ROWS)) - row * steps
-                line.append(blocks[min(steps, max(0, height))], COLLECTOR)
-        lines.append(line)
+                spans.append((blocks[min(steps, max(0, height))], COLLECTOR))
+        lines.append(Text.of(spans))
     legend = f"GC share, a column each {period:g} s; . is idle, ? unknown"
-    return [*lines, styled(" " * _AXIS_WIDTH + legend, QUIET)]
-
-
-class View:
-    def __init__(self, out: TextIO, subject: str, period: float) -> None:
-        self._subject, self._period = subject, period
-        self._history = deque[float | str](maxlen=_LONGEST_HISTORY)
-        self._console = Console(file=out, highlight=False)
-        self._live = Live(
-            Group(styled(subject, HEADING), styled("Measuring", QUIET)),
-            console=self._console,
-            auto_refresh=False,
-            redirect_stdout=False,
-            redirect_stderr=False,
-        )
-        self._live.start(refresh=True)
-        self._console.show_cursor()  # or it would stay hidden if we were killed
-
-    def _draw(self, columns: dict[str, Interval]) -> None:
-        history = list(self._history)[-max(1, self._console.width - _AXIS_WIDTH - 1) :]
-        blocks = _ASCII_BLOCKS if self._console.options.ascii_only else _BLOCKS
-        title, *summary = head(self._subject, next(iter(columns.values())))
-        sections = [chart(history, self._period, blocks), *filter(None, tables(columns))]
-        body = Text("\n\n").join(Text("\n").join(section) for section in sections)
-        for text in title, body:
-            text.no_wrap, text.overflow = True, "crop"
-        self._live.update(Group(title, *summary, Text(), body), refresh=True)
-
-    def show(self, interval: Interval, total: Interval) -> None:
-        mark = "." if interval.is_idle else "?"
-        self._history.append(mark if interval.gc_share is None else interval.gc_share)
-        self._draw({"Now": interval, "So far": total})
-
-    def finish(self, total: Interval) -> None:
-        self._draw({"Total": total})
-        self._live.stop()
+    return [*lines, styled(" " * AXIS_WIDTH + legend, QUIET)]

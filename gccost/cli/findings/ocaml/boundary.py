@@ -37,9 +37,6 @@ def plain_roots(profile: Profile) -> Iterator[Diagnosis]:
 
 def boundary_copy(profile: Profile) -> Iterator[Diagnosis]:
     """Filling a buffer that OCaml already has costs the collector nothing, and is no finding."""
-    inclusive = {
-        function.id: function.inclusive_cost.get("MutIr", 0) for function in profile.functions
-    }
     for stub in profile.stubs or []:
         copied = stub.counts["bytes_to_ocaml"] or 0
         if not profile.heap or copied < _LEAST_BYTES_PER_COPY * max(stub.calls, 1):
@@ -47,7 +44,7 @@ def boundary_copy(profile: Profile) -> Iterator[Diagnosis]:
         sites = profile.heap.by_stub.get(stub.function.name, [])
         words = sum(site.all_words for site in sites)
         # No more than an instruction for each byte is put down to the copying itself.
-        cost = min(copied, inclusive.get(stub.function, 0))
+        cost = min(copied, profile.inclusive_cost_of(stub.function, "MutIr"))
         cost += caused_by(sites, Cause.MAJOR_ALLOCATION, Cause.PROMOTION, Cause.ALLOCATION)
         if 2 * WORD_BYTES * words >= copied and matters(cost, profile):
             yield Diagnosis(

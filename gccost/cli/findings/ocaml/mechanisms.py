@@ -51,7 +51,7 @@ def free_list(profile: Profile) -> Iterator[Diagnosis]:
     calls = sum(function.calls for function in searchers)
     policy = _POLICIES.get(in_force("allocation_policy", profile) or 0)
     if policy and matters(cost := whole - _SHORT_SEARCH * calls, profile):
-        site = profile.heap.sites_by_cost()[0].id
+        site = profile.heap.sites_by_cost[0].id
         yield Diagnosis(
             profile.evidence.setter or site,
             calls,

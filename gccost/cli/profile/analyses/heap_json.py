@@ -47,7 +47,7 @@ def heap_as_json(profile: Profile) -> Json:
             ],
             "growing": site.id in growing if heap.history else None,
         }
-        for site in heap.sites_by_cost()
+        for site in heap.sites_by_cost
     ]
     reasons = [
         {"collection": r.collection, "reason": r.text, "count": r.count, "cost": r.cost}

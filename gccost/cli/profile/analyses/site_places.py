@@ -3,14 +3,14 @@
 
 from collections import defaultdict
 
-from ..places import Place, read_place
+from ..places import Place, base_name, read_place
 from ..values import Record, text_or_none
 from .analysis import Reading
 
 
 def _file_key(function: str, file: str) -> tuple[str, str]:
     """The top module and the base name, as in ("Z", "z.ml")."""
-    return function.partition(".")[0], file.rpartition("/")[2]
+    return function.partition(".")[0], base_name(file)
 
 
 def _real_paths(reading: Reading) -> dict[tuple[str, str], str]:
