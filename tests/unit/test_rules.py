@@ -117,6 +117,11 @@ def test_promotion():
     assert not found(site("M.f", {"promotion": 60}, **CHURN | {"peak_live": 500}))
 
 
+def test_a_dump_does_not_promote_more_than_all_of_a_functions_words():
+    line = site("M.f", {"promotion": 30}, **CHURN | {"allocated": 990})
+    assert "100.0% of its own" in only("promotion", line).message
+
+
 def test_major_allocation():
     def buffers(share, live):
         return site("M.f", {"major_allocation": share}, major=900, died_major=900, peak_live=live)

@@ -131,11 +131,13 @@ def promotion(profile: Profile) -> Iterator[Diagnosis]:
     costs = ((sites, caused_by(sites, Cause.PROMOTION)) for sites in groups)
     for sites, cost in those_that_matter(costs, profile, HONEST_MARGIN):
         site, promoted = worst_site(sites, Cause.PROMOTION), words_of(sites, "promoted")
+        # A dump also has the promotion of blocks that were allocated before its interval.
+        own = max(words_of(sites, "allocated"), promoted)
         yield Diagnosis(
             site.id,
             promoted,
             cost,
-            f"{abbreviated(promoted)} words, {percent(promoted, words_of(sites, 'allocated'))} of "
+            f"{abbreviated(promoted)} words, {percent(promoted, own)} of "
             f"its own, are promoted; at most {abbreviated(words_of(sites, 'peak_live'))} are live."
             + what_they_are(site.promoted_block),
             promotion_advice(site, profile),
