@@ -8,6 +8,7 @@
 #include "causes/causes.h"
 #include "causes/evidence.h"
 #include "causes/report.h"
+#include "engine/cache/prefetch.h"
 #include "engine/costs/kernel.h"
 #include "engine/engine.h"
 #include "engine/stacks/thread.h"
@@ -108,8 +109,10 @@ static void before_syscall(ThreadId tid, UInt number, UWord* arguments, UInt n_a
 static void after_syscall(ThreadId tid, UInt number, UWord* arguments, UInt n_arguments,
                           SysRes result)
 {
-   if (!sr_isError(result))
+   if (!sr_isError(result)) {
       faults_after_syscall(number, arguments);
+      prefetch_after_syscall(number, arguments);
+   }
    kernel_after_syscall(tid);
    allocator_after_syscall(tid, number, arguments, result);
    exec_after_syscall(number);

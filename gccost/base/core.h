@@ -87,7 +87,7 @@ void* core_map_zeroed(SizeT size);
 // It is never unmapped.
 void* core_map_dense(SizeT size);
 
-// Zeroed memory that is all about to be written, and later unmapped. Huge pages spare it faults.
+// Zeroed memory that is soon to be written, and may later be unmapped. Huge pages spare it faults.
 void* core_map_large(SizeT size);
 
 void core_unmap(void* start, SizeT size);

@@ -12,7 +12,7 @@ static void release(Scratch* scratch)
    *scratch = (Scratch){NULL};
 }
 
-// Room that is never used takes no memory.
+// Room that is never used takes no memory, beyond the end of a huge page.
 static Scratch with_room_to_spare(SizeT size)
 {
    SizeT capacity = VG_MAX(size < LARGEST_KEPT ? VG_MIN(4 * size, LARGEST_KEPT) : size, SMALLEST);

@@ -6,8 +6,8 @@
 
 #include "heap/walker.h"
 
-// It takes 12 bytes for each block. While it is built it takes 8 more, and 8 for each extra
-// pointer.
+// It takes 12 bytes for each block. While it is built it takes 8 more, 8 for each extra pointer to
+// a block, and 16 for each pointer that the search has yet to follow.
 typedef struct {
    UInt n_nodes;
    UInt* nodes;     // by marks_number_of; 0 for a mark that has no node

@@ -46,7 +46,7 @@ typedef struct {
 } Holders;
 
 // From the walk that has just been made, which kept its roots. `young` holds a BlockRecord for each
-// block that block_records lacks.
+// live block that block_records lacks.
 Holders holders_find(const XArray* young);
 void holders_release(Holders* holders);
 

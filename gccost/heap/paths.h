@@ -60,6 +60,7 @@ void paths_follow_young_block(Path* path, double words, Addr block);
 void paths_forget_young_blocks(void);
 // Sets one of the weights of live words, from the walk that has just been made.
 void paths_weigh_live(Weight weight);
+// Copies WEIGHT_LIVE_AT_WALK to WEIGHT_LIVE_AT_PEAK.
 void paths_keep_walk_as_peak(void);
 
 typedef struct {

@@ -21,8 +21,9 @@ static void mark_all(const Addr* block, const Addr* end)
    walker.unscanned.next = next;
 }
 
-// Reading a block usually misses the host's cache. So blocks wait in a short queue, while their
-// memory is on its way.
+// Reading a block usually misses the host's cache. So blocks wait in a queue, while their
+// memory is on its way. What a batch of them points to is marked in one loop, since the end of
+// each loop is mispredicted.
 static void scan_unscanned(void)
 {
    enum { QUEUE = 256, BATCH = 64, USUAL_BLOCK = 40 };

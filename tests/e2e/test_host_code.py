@@ -94,6 +94,12 @@ def test_flags_and_a_faults_address_outlast_their_blocks(build, cc, tmp_path):
 
 
 @each_build
+def test_a_fault_in_the_heap_has_the_address_that_was_read(build, tmp_path):
+    command = [OCAMLS[0].compile("ocaml/guarded_heap", tmp_path)]
+    assert profile(build, tmp_path, command, CACHES).done.stdout == "16 1016 2016 "
+
+
+@each_build
 @pytest.mark.parametrize("arguments", [[], ["protect"]], ids=len)
 def test_a_program_goes_on_from_the_instruction_that_faulted(build, cc, tmp_path, arguments):
     result = profile(build, tmp_path, [cc("lazy_pages.c", "-O2"), *arguments])

@@ -232,6 +232,13 @@ def test_roots_that_a_hook_shows_keep_data_too(build, ocaml, run, which):
     assert about_memory(result) == []
 
 
+@main_build_ocamls
+def test_constants_are_not_taken_for_a_hooks_young_values(build, ocaml, run):
+    result = run(ocaml, "hook_constants")
+    assert words_of(result, "Main.kept", "live_at_exit_words") == 3000
+    assert words_of(result, "Main.dropped", "live_at_exit_words") == 0
+
+
 def shapes(usual, others):
     """Unless tests marked `long` are asked for, only some run, and with only one scope."""
     pairs = [(name, scope) for name in (*usual, *others.split()) for scope in ("global", "local")]

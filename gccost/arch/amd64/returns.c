@@ -18,7 +18,7 @@ __asm__(".pushsection .text\n"
         ".popsection\n");
 
 enum { N_LANDINGS = 2048 };
-static void (*landings[N_LANDINGS + 1])(void);
+static void (*landings[N_LANDINGS])(void);
 
 // A landing must not outlast its translation.
 static void forget_landings(Addr discarded, VexGuestExtents extents)
@@ -33,10 +33,11 @@ void returns_init(void)
    VG_(needs_superblock_discards)(forget_landings);
 }
 
-// Leaves in RCX the guest's stack pointer, as an offset in `landings`.
-static void find_landing(Code* code)
+// Leaves in RCX the offset in `landings` for the guest's stack pointer plus `offset`.
+static void find_landing(Code* code, Long offset)
 {
    assemble_half_memory(code, OPCODE_LOAD, RCX, RBP, OFFSET_STACK_POINTER);
+   assemble_sum(code, RCX, RCX, offset);
    assemble_bits(code, RCX, RCX, 0, (N_LANDINGS - 1) * sizeof landings[0]);
 }
 
@@ -56,13 +57,13 @@ void returns_place_call(const VexTranslateArgs* translation)
    paths_end_detour();
    exits_place_jump(IF_ANYTHING, after_call, translation->disp_cp_chain_me_to_slowEP);
    assembler_aim(landing, code->next);
-   find_landing(code);
-   assemble_pop(code, RCX, (Long)&landings[1]); // as the stack pointer will be after the return
+   find_landing(code, sizeof(Addr)); // as the stack pointer will be after the return
+   assemble_pop(code, RCX, (Long)landings);
 }
 
 void returns_place_return(Code* code, HostRegister target)
 {
    assemble_sum(code, RAX, target, 0);
-   find_landing(code);
+   find_landing(code, 0);
    assemble_return_through(code, RCX, (Long)landings);
 }

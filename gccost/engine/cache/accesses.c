@@ -75,6 +75,14 @@ static Bool join(Plan* leader, const Plan* plan)
    return True;
 }
 
+// At a fixed distance from a pointer. An array's element is found by adding an index, and says
+// nothing of its neighbours.
+static Bool reads_field(const IRSB* block, const Plan* plan)
+{
+   return !plan->access.is_write && plan->access.size <= sizeof(Addr) &&
+          ir_definition(block, plan->base)->tag != Iex_Binop;
+}
+
 void accesses_begin_run(void)
 {
    array_clear(plans);
@@ -102,7 +110,9 @@ void accesses_plan(const IRSB* block, Instruction* instruction, const Access* ac
    else
       last_leader = VG_(sizeXA)(plans);
    VG_(addToXA)(plans, &plan);
-   VG_(addToXA)(members, &(Member){access_pack(instruction, size, access->is_write), offset, True});
+   PackedAccess packed = access_pack(instruction, size, access->is_write) |
+                         (UWord)reads_field(block, &plan) << PACKED_FIELD_SHIFT;
+   VG_(addToXA)(members, &(Member){packed, offset, True});
 }
 
 static void emit_line(IRSB* block, const Plan* plan, Long offset, UWord size, RareCall call)

@@ -1,27 +1,30 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
-// Asks the host for the memory that a program is likely to read next. No count depends on it.
+// Has the host prefetch what a program is likely to read next. No count depends on it.
 //
 // Run natively, code that follows pointers has the processor wait for several blocks at once. A
 // translation has ten times the instructions between its reads, and so waits for each in turn. So
-// when a line of a managed heap misses, the host is sent for all that the line points to.
+// when a read of a field in a managed heap misses, all that the line points to is prefetched.
 #ifndef GCCOST_PREFETCH_H
 #define GCCOST_PREFETCH_H
 
 #include "engine/costs/counters.h"
 
-// A runtime may set this to a table with a byte for each of the first PREFETCH_PAGES pages of
-// SMALLEST_PAGE bytes. It is not 0 if the page is part of a heap. No other memory is read, since a
-// device's may notice.
-enum { PREFETCH_PAGES = 1 << 25 };
-extern const UChar* prefetch_heap_pages;
+// A runtime tells of its heap. No other memory is read, since that might fault, or be a device's.
+void prefetch_add_heap(Range heap);
 
-// `line` is aligned, and the program is about to read it.
+// For a system call that succeeded. It forgets any of the heap that may no longer be readable.
+void prefetch_after_syscall(UInt number, const UWord* arguments);
+
+// Whether each page is known to be of a heap. Valgrind keeps the program below 128 GiB.
+enum { PREFETCH_PAGES = 1 << 25 };
+extern Bool prefetch_pages[PREFETCH_PAGES];
+
+// `line` is aligned, and the program is about to read it. A sweep follows no pointers.
 ALWAYS_INLINE void prefetch_targets(Addr line, UWord size)
 {
-   enum { LOWEST_HEAP = 1 << 24 }; // to ask for what is not mapped is slow
+   enum { LOWEST_HEAP = 1 << 24 }; // to prefetch what is not mapped is slow
    UWord page = line / SMALLEST_PAGE;
-   if (!prefetch_heap_pages || page >= PREFETCH_PAGES || !prefetch_heap_pages[page] ||
-       counters.role == ROLE_SWEEP)
+   if (page >= PREFETCH_PAGES || !prefetch_pages[page] || counters.role == ROLE_SWEEP)
       return;
 #pragma GCC unroll 8
    for (UWord i = 0; i < size / sizeof(Addr); i++) {

@@ -26,7 +26,7 @@ ALWAYS_INLINE void on_data(Addr address, PackedAccess packed, Long now, UInt n_w
 {
    __builtin_prefetch((const void*)address); // what misses here is likely to miss in the host
    prefetch_for(address / LINE, packed);
-   if (!access_is_write(packed))
+   if (packed >> PACKED_FIELD_SHIFT & 1)
       prefetch_targets(address & -(Addr)LINE, LINE);
    if (UNLIKELY(address % LINE + access_size(packed) > LINE))
       miss_helper_for_any_data(address, packed, now);

@@ -12,7 +12,7 @@ typedef struct FunctionTable {
    Addr* bounds;
    Function** functions; // made on first use
    Word n_functions;
-   Word latest; // to be found
+   Word latest; // the index that was found last
 } FunctionTable;
 
 UInt functions_active_in[1 << FUNCTION_ID_BITS];

@@ -15,11 +15,11 @@ typedef struct {
    IRExpr* stored; // NULL unless it is a plain store
 } Access;
 
-// One word for a helper's argument: an access's instruction, and above that its size and whether it
-// is a write.
+// One word for a helper's argument: an access's instruction, and above that its size, whether it
+// is a write, and for the caches whether it reads a field (prefetch.h).
 typedef UWord PackedAccess;
 
-enum { PACKED_SIZE_SHIFT = 48, PACKED_WRITE_SHIFT = 63 };
+enum { PACKED_SIZE_SHIFT = 48, PACKED_FIELD_SHIFT = 62, PACKED_WRITE_SHIFT = 63 };
 
 ALWAYS_INLINE PackedAccess access_pack(const Instruction* instruction, UWord size, Bool is_write)
 {
@@ -33,7 +33,7 @@ ALWAYS_INLINE Instruction* access_instruction(PackedAccess packed)
 
 ALWAYS_INLINE UWord access_size(PackedAccess packed)
 {
-   return packed << 1 >> (PACKED_SIZE_SHIFT + 1);
+   return packed << 2 >> (PACKED_SIZE_SHIFT + 2);
 }
 
 ALWAYS_INLINE Bool access_is_write(PackedAccess packed)

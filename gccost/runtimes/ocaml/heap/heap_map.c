@@ -53,6 +53,7 @@ void ocaml_heap_map_add(Range range)
    *chunk = range;
    VG_(OSetGen_Insert)(chunks, chunk);
    count_pages(range, 1);
+   prefetch_add_heap(range);
 }
 
 void ocaml_heap_map_remove(Addr start)
@@ -139,7 +140,5 @@ void ocaml_heap_map_init(void)
 {
    chunks = VG_(OSetGen_Create)(0, compare_chunks, VG_(malloc), "gccost.heap_map", VG_(free));
    requested = NEW_PER_THREAD(SizeT);
-   STATIC_ASSERT((Int)HEAP_PAGES == PREFETCH_PAGES && 1 << HEAP_PAGE_BITS == SMALLEST_PAGE);
-   prefetch_heap_pages = ocaml_heap_pages;
    edges_observe(STAGE_READ, on_edge);
 }

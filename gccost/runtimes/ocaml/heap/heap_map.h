@@ -23,7 +23,8 @@ void ocaml_heap_map_remove(Addr start);
 // Whether all of the bytes are in one chunk.
 Bool ocaml_heap_holds(Addr start, SizeT size);
 
-// The same for one word, and False unless it is aligned. It has no branch that is often taken.
+// The same for one word, and False unless it is aligned. To spare a branch, an impossible
+// address is looked up as page 0, which is never in a heap.
 ALWAYS_INLINE Bool ocaml_heap_holds_word(Addr address)
 {
    const Addr possible = ((Addr)HEAP_PAGES << HEAP_PAGE_BITS) - sizeof(UWord);

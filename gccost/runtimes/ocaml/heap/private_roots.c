@@ -6,6 +6,7 @@
 #include "runtimes/described/collections.h"
 #include "runtimes/ocaml/abi/versions.h"
 #include "runtimes/ocaml/heap/domain.h"
+#include "runtimes/ocaml/heap/lookalikes.h"
 #include "runtimes/ocaml/origin.h"
 
 #include "pub_tool_hashtable.h"
@@ -73,20 +74,35 @@ static void on_action(const Edge* edge, const Registers* registers, const void* 
 
 static void (*young_visitor)(UWord word);
 
+static const Binary* scanned_binary; // or NULL for the C heap
+
+static Bool is_young(UWord word)
+{
+   FOR_EACH (Domain*, domain, ocaml_domains())
+      if (range_contains((*domain)->minor_heap, word))
+         return word % sizeof(UWord) == 0;
+   return False;
+}
+
+// In a large minor heap, many a constant or short text passes for an address.
 static void visit_young_values(Range memory)
 {
    for (Addr at = VG_ROUNDUP(memory.start, sizeof(UWord)); at + sizeof(UWord) <= memory.end;
-        at += sizeof(UWord))
-      FOR_EACH (Domain*, domain, ocaml_domains())
-         if (range_contains((*domain)->minor_heap, *(const UWord*)at))
-            young_visitor(*(const UWord*)at);
+        at += sizeof(UWord)) {
+      UWord word = *(const UWord*)at;
+      if (is_young(word) && !ocaml_is_lookalike(word) &&
+          !(scanned_binary && binary_word_is_initial(scanned_binary, at, word)))
+         young_visitor(word);
+   }
 }
 
 static void visit_young_values_in_data(const Binary* binary)
 {
+   scanned_binary = binary;
    FOR_EACH (const Range, data, binary->image.data)
       if (guest_is_readable(data->start + binary->bias, data->end - data->start))
          visit_young_values((Range){data->start + binary->bias, data->end + binary->bias});
+   scanned_binary = NULL;
 }
 
 void ocaml_visit_private_roots(void (*visit)(UWord word), Bool has_just_collected)
