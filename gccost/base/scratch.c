@@ -3,7 +3,7 @@
 
 #include "base/core.h"
 
-enum { SMALLEST = 1 << 18, LARGEST_KEPT = 4 << 20 };
+enum { LARGEST_KEPT = 4 << 20 };
 
 static void release(Scratch* scratch)
 {
@@ -12,11 +12,11 @@ static void release(Scratch* scratch)
    *scratch = (Scratch){NULL};
 }
 
-// Room that is never used takes no memory, beyond the end of a huge page.
-static Scratch with_room_to_spare(SizeT size)
+// One that is kept has room to spare, which takes no memory until it is used.
+static Scratch with_room_for(SizeT size)
 {
-   SizeT capacity = VG_MAX(size < LARGEST_KEPT ? VG_MIN(4 * size, LARGEST_KEPT) : size, SMALLEST);
-   return (Scratch){core_map_large(capacity), capacity};
+   return size <= LARGEST_KEPT ? (Scratch){core_map_zeroed(LARGEST_KEPT), LARGEST_KEPT}
+                               : (Scratch){core_map_large(size), size};
 }
 
 void* scratch_zeroed(Scratch* scratch, SizeT size)
@@ -24,13 +24,13 @@ void* scratch_zeroed(Scratch* scratch, SizeT size)
    if (size <= scratch->capacity)
       return VG_(memset)(scratch->start, 0, size);
    release(scratch);
-   *scratch = with_room_to_spare(size);
+   *scratch = with_room_for(size);
    return scratch->start;
 }
 
 void scratch_grow(Scratch* scratch)
 {
-   Scratch larger = with_room_to_spare(2 * scratch->capacity);
+   Scratch larger = with_room_for(2 * scratch->capacity);
    VG_(memcpy)(larger.start, scratch->start, scratch->capacity);
    release(scratch);
    *scratch = larger;

@@ -19,7 +19,7 @@ typedef struct {
    ULong bytes;
 } OwnedMemory;
 
-enum { MOST_LISTED = 256 };
+enum { MOST_LISTED = 12 };
 
 typedef struct {
    const HeapGraph* graph;
@@ -27,8 +27,8 @@ typedef struct {
    WordStack unscanned;
    // Takes the blocks that are reached, in place of marking them. NULL in an ordinary scan.
    void (*divert)(Addr block, Bool is_c);
-   // Where `scan` may list up to MOST_LISTED blocks, and move this past them. That is faster than
-   // walker_reach.
+   // Where `scan` may list up to MOST_LISTED blocks, and move this past them. For a small block,
+   // that is faster than walker_reach.
    Addr* listed;
    ULong effort; // blocks scanned, plus what the runtime adds for large ones
 

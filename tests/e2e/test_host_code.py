@@ -29,7 +29,12 @@ def test_machine_code_and_ir_agree_and_keep_the_programs_registers(build, cc, tm
 @each_build
 @pytest.mark.parametrize(
     ("first", "last"),
-    [("32768,8,64", "262144,16,64"), ("49152,12,64", "327680,20,64"), ("4096,8,64", "45056,11,64")],
+    [
+        ("32768,8,64", "262144,16,64"),
+        ("49152,12,64", "327680,20,64"),
+        ("4096,8,64", "45056,11,64"),
+        ("4096,8,64", "65536,2,64"),
+    ],
 )
 def test_the_usual_caches_miss_as_any_other_does(build, cc, tmp_path, first, last):
     command = [cc("scattered_lines.c", "-O2", "-static")]

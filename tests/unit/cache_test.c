@@ -79,7 +79,7 @@ static void rounds_to_a_valid_shape(CacheShape host)
 void test_cache(void)
 {
    for (UInt i = 0; i < 60; i++) {
-      UInt ways = 1 + random_below(24), line_size = 32U << random_below(3);
+      UInt ways = i < 24 ? i + 1 : 1 + random_below(24), line_size = 32U << random_below(3);
       UInt sets = (ways == 1 ? 2U : 1U) << random_below(7);
       CacheShape shape = {sets * ways * line_size, ways, line_size};
       CHECK_TEXT(cache_shape_problem(shape), NULL);

@@ -46,7 +46,8 @@ CacheShape cache_shape_rounded(CacheShape shape)
 
 static UWord tags_per_set(CacheShape shape)
 {
-   return VG_ROUNDUP(shape.ways, MOST_TAGS_IN_VECTOR);
+   return shape.ways <= MOST_TAGS_IN_VECTOR / 2 ? shape.ways
+                                                : VG_ROUNDUP(shape.ways, MOST_TAGS_IN_VECTOR);
 }
 
 SizeT cache_storage_size(CacheShape shape)

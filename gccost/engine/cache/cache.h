@@ -37,6 +37,11 @@ CacheShape cache_shape_rounded(CacheShape shape);
 SizeT cache_storage_size(CacheShape shape);
 void cache_init(Cache* cache, CacheShape shape, void* storage);
 
+ALWAYS_INLINE Int cache_tag(UWord line)
+{
+   return (Int)(line + (line >> 32) * 0x9e3779b1 + 1);
+}
+
 // `n_tags` is the cache's tags_per_set, as a constant where that is worth it.
 ALWAYS_INLINE Int* cache_set(const Cache* cache, UWord line, UWord n_tags)
 {
@@ -49,8 +54,7 @@ ALWAYS_INLINE Bool cache_set_misses(const Cache* cache, UWord line, UWord n_tags
 {
    typedef Tags Unaligned __attribute__((aligned(4)));
    static const Int numbers[MOST_TAGS_IN_VECTOR] = {0, 1, 2, 3, 4, 5, 6, 7};
-   const Tags none = {0}, lanes = *(const Unaligned*)numbers,
-              wanted = none + (Int)(line + (line >> 32) * 0x9e3779b1 + 1);
+   const Tags none = {0}, lanes = *(const Unaligned*)numbers, wanted = none + cache_tag(line);
    UWord n_vectors = n_tags / TAGS_IN_VECTOR;
    Tags *ways = (Tags*)cache_set(cache, line, n_tags), ranks = *(const Tags*)cache->first_ranks,
         hit = (ways[0] == wanted) & ranks;
@@ -69,11 +73,27 @@ ALWAYS_INLINE Bool cache_set_misses(const Cache* cache, UWord line, UWord n_tags
    return hit[0] == 0;
 }
 
+// The same for a set that would be mostly padding, and so has none. Valgrind takes the last level
+// of some processors to have two ways, and millions of sets.
+ALWAYS_INLINE Bool cache_small_set_misses(const Cache* cache, UWord line)
+{
+   Int *ways = cache_set(cache, line, cache->tags_per_set), moved = cache_tag(line);
+   Bool is_found = False;
+   for (UWord i = 0; i < cache->tags_per_set; i++) {
+      Int held = ways[i];
+      ways[i] = is_found ? held : moved;
+      is_found |= held == cache_tag(line);
+      moved = held;
+   }
+   return !is_found;
+}
+
 ALWAYS_INLINE Bool cache_line_misses(const Cache* cache, UWord line)
 {
    enum { USUAL_TAGS = 16 };
-   return LIKELY(cache->tags_per_set == USUAL_TAGS)
-             ? cache_set_misses(cache, line, USUAL_TAGS)
+   return cache->tags_per_set == USUAL_TAGS ? cache_set_misses(cache, line, USUAL_TAGS)
+          : cache->tags_per_set < MOST_TAGS_IN_VECTOR
+             ? cache_small_set_misses(cache, line)
              : cache_set_misses(cache, line, cache->tags_per_set);
 }
 

@@ -210,7 +210,6 @@ ALWAYS_INLINE Bool is_free(UWord header)
 // Which fields are pointers cannot be predicted, so there is no branch on that.
 ALWAYS_INLINE void list_fields(const UWord* field, const UWord* end)
 {
-   STATIC_ASSERT((Int)MAX_YOUNG_WORDS <= MOST_LISTED);
    Addr* listed = walker.listed;
    do {
       Addr header = *listed = *field - sizeof(UWord);
@@ -231,7 +230,11 @@ static NOINLINE void scan_any(Addr header_address)
       return; // as the allocator's own lists lead to
    if (tag == INFIX_TAG)
       reach((Addr)(fields - size)); // one of several closures in a block; `size` is its offset
-   else if (size > 0 && guest_window_covers(window, (Addr)fields, size * sizeof(UWord)))
+   else if (size == 0 || !guest_window_covers(window, (Addr)fields, size * sizeof(UWord)))
+      return;
+   else if (tag < CONTINUATION_TAG && size <= MAX_YOUNG_WORDS)
+      visit_fields(fields, fields + size);
+   else
       scan_special(fields, size, tag);
 }
 
@@ -245,7 +248,7 @@ static void scan(Addr header_address)
    }
    UWord header = *(const UWord*)header_address, size = header_words(header);
    const UWord* fields = (const UWord*)header_address + 1;
-   if (UNLIKELY(header_tag(header) >= CONTINUATION_TAG || size - 1 >= MAX_YOUNG_WORDS ||
+   if (UNLIKELY(header_tag(header) >= CONTINUATION_TAG || size - 1 >= MOST_LISTED ||
                 (Addr)(fields + size) > window->end || is_free(header) || ocaml_walk.visitor))
       scan_any(header_address);
    else

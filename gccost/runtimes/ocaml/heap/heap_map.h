@@ -38,7 +38,7 @@ Range ocaml_heap_chunk_at(Addr address);
 
 static inline Bool value_is_in_heap(UWord value)
 {
-   return ocaml_heap_holds_word(value - sizeof(UWord));
+   return value % sizeof(UWord) == 0 && ocaml_heap_holds_word(value - sizeof(UWord));
 }
 
 #endif
