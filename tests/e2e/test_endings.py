@@ -60,6 +60,17 @@ def test_a_search_at_any_instruction(build, ocaml, tmp_path, bytecode, work, rou
 
 
 @main_build_ocamls
+@each_mode
+def test_the_runtimes_stale_pointers_hide_no_leak(build, ocaml, tmp_path, bytecode):
+    program = ocaml.compile("ocaml/marshal_buffers", tmp_path, bytecode=bytecode)
+    planted = {("leak", "scratch_for_output"): 1, ("leak", "scratch_for_input"): 1}
+    result = profile(build, tmp_path, [program, "lent"], NO_CACHES)
+    assert result.findings("error") == planted
+    result = profile(build, tmp_path, [program, "reused"], NO_CACHES)
+    assert result.findings("error") == {("leak", "small_buffer"): 2000}
+
+
+@main_build_ocamls
 def test_a_c_host_that_shuts_the_runtime_down(build, ocaml, tmp_path):
     shutil.copytree(PROGRAMS / "ocaml/endings", tmp_path, dirs_exist_ok=True)
     shutil.copy(PROGRAMS / "c/shutting_host.c", tmp_path)

@@ -163,6 +163,11 @@ Bool ocaml_is_in_runtime(const Function* function)
           function->linked.start <= runtime_last;
 }
 
+Bool ocaml_is_surely_in_runtime(const Function* function)
+{
+   return ocaml_is_in_runtime(function) && function->linked.start < primitives_end;
+}
+
 // A stub may have a name such as caml_alloc_widget, and be in the same executable as the runtime.
 const ApiFunction* ocaml_api_of(const Function* function)
 {

@@ -16,6 +16,9 @@ Origin ocaml_origin(const Function* function);
 // Includes static functions, whether or not they have names.
 Bool ocaml_is_in_runtime(const Function* function);
 
+// Leaves out the files that come after the runtime's assembly, among which there may be stubs.
+Bool ocaml_is_surely_in_runtime(const Function* function);
+
 // Whether the function is the runtime's own, with a name in a list that ends with NULL.
 Bool ocaml_runtime_function_among(const Function* function, const HChar* const* names);
 

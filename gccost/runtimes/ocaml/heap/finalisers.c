@@ -27,6 +27,10 @@ typedef struct {
 static XArray* tables;   // Table
 static SizeT* requested; // by thread
 
+// Range, as linked. It is a copy, since stubs/runtime_variables.c takes variables out of the
+// binary's own list.
+static XArray* runtime_data;
+
 static Bool is_owner(Addr address, const Table* table)
 {
    const Finalisable* owner = (const Finalisable*)address;
@@ -50,7 +54,7 @@ static Addr find_owner(const Table* table)
    enum { STATE_WORDS = 48, INFO_WORDS = 8 };
    Addr owner = 0, bias = ocaml_abi.runtime->bias;
    if (!ocaml_abi.is_5) {
-      FOR_EACH (const Range, data, ocaml_abi.runtime->image.data)
+      FOR_EACH (const Range, data, runtime_data)
          owner = owner ? owner : owner_within((Range){data->start + bias, data->end + bias}, table);
       return owner;
    }
@@ -134,6 +138,7 @@ static void on_edge(Edge* edge, const Registers* registers)
 void ocaml_finalisers_init(void)
 {
    tables = NEW_ARRAY(Table);
+   runtime_data = VG_(cloneXA)("gccost.runtime_data", ocaml_abi.runtime->image.data);
    requested = NEW_PER_THREAD(SizeT);
    edges_observe(STAGE_READ, on_edge);
 }

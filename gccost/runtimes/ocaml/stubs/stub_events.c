@@ -18,6 +18,7 @@
 #include "runtimes/ocaml/stubs/externals.h"
 #include "runtimes/ocaml/stubs/rules.h"
 #include "runtimes/ocaml/stubs/runtime_calls.h"
+#include "runtimes/ocaml/stubs/runtime_variables.h"
 #include "runtimes/ocaml/stubs/shadow.h"
 #include "runtimes/ocaml/stubs/unheld_owners.h"
 #include "runtimes/ocaml/stubs/unmarshalling.h"
@@ -213,6 +214,7 @@ void ocaml_stub_events_init(Bool sees_heap)
       ocaml_c_library_init();
       ocaml_unheld_owners_init();
       ocaml_externals_init();
+      ocaml_runtime_variables_init();
       ocaml_observe_runtime_calls(API_MAKES_CUSTOM, on_custom_block);
       ocaml_observe_runtime_calls(API_SETS_CELL, on_cell_setter);
       for (const FfiRule* const* rule = ocaml_ffi_rules; *rule; rule++)
