@@ -2,6 +2,7 @@
 #include "causes/causes.h"
 
 #include "base/observers.h"
+#include "causes/dead_promotion.h"
 #include "causes/ledger.h"
 #include "causes/path_costs.h"
 #include "causes/reasons.h"
@@ -16,6 +17,7 @@ enum { MOST_PER_PROMOTED_WORD = 100 };
 typedef struct {
    ULong allocated; // and since seen by a minor collection
    ULong promoted, major;
+   DeadPromotion dead_promotion;
    Work shared; // divided by a rule, so its callers are sampled
    Work direct;
    Work provisional;         // its share, as of the last gathering, of work that is not yet divided
@@ -86,6 +88,7 @@ static void on_minor(const XArray* young, Work work, Culprit forcer, Cause forci
    FOR_EACH (const YoungWords, words, young) {
       Account* account = account_of(words->site->id);
       account->allocated += words->allocated;
+      dead_promotion_catch_up(&account->dead_promotion, &words->site->traits, account->promoted);
       account->promoted += words->promoted;
       if (words->copied == 0)
          continue;
@@ -251,6 +254,9 @@ static SiteTotals totals_of(UInt site, Bool is_at_end)
                         .caused = shared_work(site),
                         .life = life};
    work_add(&totals.caused, account->direct);
+   totals.knows_promoted_dead =
+      dead_promotion_words(account->dead_promotion, &totals.site->traits, account->promoted,
+                           &totals.promoted_dead_words);
    VG_(memcpy)(totals.by_cause, account->by_cause, sizeof totals.by_cause);
    return totals;
 }

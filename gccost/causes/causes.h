@@ -10,6 +10,8 @@
 typedef struct {
    const Site* site;
    ULong allocated_words, promoted_words, major_words, died_young_words;
+   ULong promoted_dead_words; // an estimate
+   Bool knows_promoted_dead;
    Work caused;
    Life life;
    ULong by_cause[N_CAUSES]; // instructions

@@ -55,14 +55,12 @@ static void add_blocks(Json* json, const Traits* traits)
 void evidence_add_to_site(Json* json, const SiteTotals* totals)
 {
    const Traits* traits = &totals->site->traits;
-   double dead_share = (double)traits->dead_when_promoted / (double)VG_MAX(traits->checked, 1);
    add_blocks(json, traits);
    json_number(json, "marked", traits->marked);
    if (mechanisms.counts_copies)
       json_number(json, "copied", traits->copied);
    json_number(json, "marked_integer", traits->marked_integers);
-   json_number_if(traits->checked > 0 || totals->promoted_words == 0, json, "promoted_dead",
-                  (ULong)(dead_share * (double)totals->promoted_words));
+   json_number_if(totals->knows_promoted_dead, json, "promoted_dead", totals->promoted_dead_words);
 }
 
 // Such a site may have made nothing, and so have no record of its own.

@@ -5,7 +5,7 @@ from functools import cache
 
 import pytest
 from cli.findings.ocaml.rules import RULES
-from harness import NO_CACHES, execute, main_build_ocamls, profile
+from harness import NO_CACHES, each_ocaml_5, execute, main_build_ocamls, profile
 from remedies import ADVICE, REMEDIES, SETTING
 from toolchains import BUILDS, OCAMLS
 
@@ -76,6 +76,27 @@ def test_live_bigarrays_are_nobodys_fault(build, ocaml, tmp_path):
 def test_building_a_list_is_no_promotion_chain(build, ocaml, tmp_path):
     result = run(ocaml.compile("advice/rows_of_lists", tmp_path), [])
     assert list(result.findings()) == [("promotion-chain", "Main.batch")]
+
+
+@main_build_ocamls
+@pytest.mark.parametrize("rounds", [20, 300, 3000])
+def test_words_promoted_dead_are_right_or_unknown(build, ocaml, tmp_path, rounds):
+    result = run(ocaml.compile("ocaml/dead_when_promoted.ml", tmp_path), [rounds])
+    sites = {site["function"]: site for site in result.json["sites"]}
+    truths = dict(line.split() for line in result.done.stdout.splitlines())
+    assert len(truths) == 6
+    for name, truth in truths.items():
+        words = sites[f"Dead_when_promoted.{name}"]["promoted_dead_words"]
+        if words is not None or name in ("always", "never", "early", "half"):
+            assert words == pytest.approx(int(truth), rel=0.25), name
+
+
+@each_ocaml_5
+def test_a_schedulers_queue_gets_dead_words_promoted(build, ocaml, tmp_path):
+    """The queue never holds more than two cells, so all others that are promoted are dead."""
+    report = run(ocaml.compile("paths/fibers.ml", tmp_path), []).json
+    site = max(report["sites"], key=lambda site: site["promoted_words"])
+    assert site["promoted_dead_words"] == pytest.approx(site["promoted_words"], rel=0.02)
 
 
 @main_build_ocamls

@@ -7,6 +7,7 @@
 #include "runtimes/ocaml/abi/value.h"
 #include "runtimes/ocaml/abi/versions.h"
 #include "runtimes/ocaml/heap/domain.h"
+#include "runtimes/ocaml/heap/major_heap.h"
 #include "runtimes/ocaml/origin.h"
 
 enum { MAX_STORES = 1 << 14 };
@@ -24,7 +25,7 @@ static XArray *young_stores, *promoted_stores; // Store
 
 // The last minor collection: its blocks' records, and when it ended.
 static UWord first_record, records_end;
-static ULong ended_at;
+static ULong ended_at, markings_before;
 static Bool is_unchecked;
 
 void ocaml_chains_note_store(Site* site, Addr field, UWord value, UInt weight)
@@ -42,6 +43,7 @@ static void before_minor(const Edge* edge, const Registers* registers, const voi
       store->stood |= guest_pointer_at(store->field) == store->value;
    array_clear(promoted_stores);
    first_record = block_records.count;
+   markings_before = ocaml_markings_ended();
    is_unchecked = False;
 }
 
@@ -66,11 +68,11 @@ static void after_minor(const Edge* edge, const Registers* registers, const void
    is_unchecked = True;
 }
 
-// If the program has run since, blocks may have died since. If a cycle has ended, records have
-// moved.
+// If the program has run since, blocks may have died since. If a cycle's marking has ended,
+// records have moved.
 static void after_walk(void)
 {
-   if (!is_unchecked || work_done() != ended_at || block_records.count != records_end)
+   if (!is_unchecked || work_done() != ended_at || ocaml_markings_ended() != markings_before)
       return;
    is_unchecked = False;
    for (UWord i = first_record; i < records_end; i++) {

@@ -18,6 +18,7 @@
 static GuestWindow window;
 static UWord dead_colour;
 static UWord n_split; // the records before this are each one block
+static ULong n_markings;
 
 // Where a header is smaller than its record, the rest becomes a record of its own. Returns False if
 // the record is no block.
@@ -79,9 +80,15 @@ static void after_marking(UWord colour)
       return;
    window = (GuestWindow){0};
    dead_colour = colour;
+   n_markings++;
    if (!marking_end(judge, ocaml_heap_words()))
       ocaml_heap_give_up("the major heap did not look as expected");
    n_split = block_records.count;
+}
+
+ULong ocaml_markings_ended(void)
+{
+   return n_markings;
 }
 
 static void before_marking(const Edge* edge, const Registers* registers, const void* data)

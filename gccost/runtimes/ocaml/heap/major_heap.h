@@ -5,10 +5,15 @@
 
 #include "base/support.h"
 
+#include "base/support.h"
+
 void ocaml_major_heap_init(void);
 
 // Marshal.from_string and its kin allocate one large block, and cut it up into the blocks that they
 // read. This gives each of those a record.
 void ocaml_major_heap_split_records(void);
+
+// Each time that a cycle's marking ends, dead blocks' records are dropped and the rest move.
+ULong ocaml_markings_ended(void);
 
 #endif

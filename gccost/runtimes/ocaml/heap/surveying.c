@@ -11,6 +11,7 @@
 #include "runtimes/ocaml/origin.h"
 
 static Bool is_runtime_unloaded;
+static Bool has_minor_since_slice;
 
 static void offer(UWord result, Bool is_asked_for)
 {
@@ -37,6 +38,21 @@ static void after_collection(const Edge* edge, const Registers* registers, const
       offer(0, False);
 }
 
+static void after_minor(const Edge* edge, const Registers* registers, const void* data)
+{
+   has_minor_since_slice = True;
+   after_collection(edge, registers, data);
+}
+
+// A large block that goes straight to the major heap is followed by a slice, but not always by a
+// minor collection. A walk that can wait is left for one of those, where it also serves chains.h.
+static void after_slice(const Edge* edge, const Registers* registers, const void* data)
+{
+   if (survey_may_be_due() || !has_minor_since_slice)
+      after_collection(edge, registers, data);
+   has_minor_since_slice = False;
+}
+
 // A primitive that has only just been entered holds nothing but its argument.
 static void before_whole_cycle(const Edge* edge, const Registers* registers, const void* data)
 {
@@ -56,6 +72,8 @@ static void after_measuring(const Edge* edge, const Registers* registers, const 
 
 static void on_edge(Edge* edge, const Registers* registers)
 {
+   static const Hook minor = {"safe point", HOOK_SURVEY, NULL, after_minor};
+   static const Hook slice = {"safe point", HOOK_SURVEY, NULL, after_slice};
    static const Hook collection = {"safe point", HOOK_SURVEY, NULL, after_collection};
    static const Hook whole_cycle = {"whole cycle", HOOK_SURVEY, before_whole_cycle, NULL};
    static const Hook measuring = {"heap is measured", HOOK_SURVEY, before_measuring,
@@ -63,11 +81,11 @@ static void on_edge(Edge* edge, const Registers* registers)
    static const HChar* const whole_cycles[] = {"caml_gc_major", "caml_gc_full_major",
                                                "caml_gc_compaction", NULL};
    static const HChar* const measures[] = {"caml_gc_stat", "caml_obj_reachable_words", NULL};
-   // A large block that goes straight to the major heap is followed by a slice, but not always by a
-   // minor collection.
-   if (edge_enters_phase(edge, ROLE_MINOR) ||
-       ocaml_runtime_function_is(edge->callee, "caml_major_collection_slice") ||
-       ocaml_runtime_function_is(edge->callee, "caml_finish_major_cycle"))
+   if (edge_enters_phase(edge, ROLE_MINOR))
+      edge_add_hook(edge, &minor, NULL);
+   else if (ocaml_runtime_function_is(edge->callee, "caml_major_collection_slice"))
+      edge_add_hook(edge, &slice, NULL);
+   else if (ocaml_runtime_function_is(edge->callee, "caml_finish_major_cycle"))
       edge_add_hook(edge, &collection, NULL);
    else if (ocaml_is_external_call(edge) &&
             ocaml_runtime_function_among(edge->callee, whole_cycles))
