@@ -5,6 +5,7 @@
 #include "engine/translate/instrument.h"
 #include "engine/translate/ir.h"
 #include "runtimes/mechanisms.h"
+#include "runtimes/ocaml/abi/versions.h"
 #include "runtimes/ocaml/origin.h"
 #include "runtimes/ocaml/phases.h"
 
@@ -81,8 +82,7 @@ void ocaml_ephemerons_init(const Binary* runtime)
    if (!symbol)
       return;
    none = symbol->address + runtime->bias;
-   if (binary_find_symbol(runtime, "caml_gc_phase") &&
-       binary_find_symbol(runtime, "caml_gc_dispatch")) {
+   if (binary_find_symbol(runtime, "caml_gc_phase") && ocaml_abi.has_collector_of_4) {
       ocaml4_observe_marking_end(after_marking);
       edges_observe(STAGE_READ, notice_slice);
       instrument_add(&instrumenter);

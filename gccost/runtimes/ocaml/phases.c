@@ -7,6 +7,7 @@
 #include "engine/stacks/thread.h"
 #include "runtimes/described/collections.h"
 #include "runtimes/described/rules.h"
+#include "runtimes/ocaml/abi/versions.h"
 #include "runtimes/ocaml/origin.h"
 
 static const Binary* runtime;
@@ -49,7 +50,7 @@ static void follow_phase(const Edge* edge, const Registers* registers, const voi
    stack_set_role(roles[phase]);
 }
 
-static Bool drives_major_collector(const Function* function)
+Bool ocaml_drives_major_collector(const Function* function)
 {
    return ocaml_runtime_function_is(function, "caml_major_collection_slice") ||
           ocaml_runtime_function_is(function, "caml_finish_major_cycle");
@@ -59,10 +60,11 @@ static void notice_major_driver(Edge* edge, const Registers* registers)
 {
    static const Hook on_entry = {"read caml_gc_phase", HOOK_ROLE, follow_phase, NULL};
    static const Hook on_return = {"read caml_gc_phase", HOOK_ROLE, NULL, follow_phase};
-   Bool inherits = drives_major_collector(edge->spot->function) && edge->role == edge->outer_role;
-   if (drives_major_collector(edge->callee) || inherits)
+   Bool inherits =
+      ocaml_drives_major_collector(edge->spot->function) && edge->role == edge->outer_role;
+   if (ocaml_drives_major_collector(edge->callee) || inherits)
       edge_add_hook(edge, &on_entry, NULL);
-   if (drives_major_collector(edge->spot->function))
+   if (ocaml_drives_major_collector(edge->spot->function))
       edge_add_hook(edge, &on_return, NULL);
 }
 
@@ -131,7 +133,7 @@ void ocaml_phases_init(const Binary* binary)
       domain_count_variable = domain_count->address;
       handlers = NEW_PER_THREAD(Addr);
       edges_observe(STAGE_READ, notice_stop_request);
-   } else if (phase && binary_find_symbol(binary, "caml_gc_dispatch")) {
+   } else if (phase && ocaml_abi.has_collector_of_4) {
       phase_variable = phase->address;
       rules_declare_measured(ROLE_MARK);
       rules_declare_measured(ROLE_WEAK);

@@ -7,6 +7,9 @@
 
 void ocaml_phases_init(const Binary* runtime);
 
+// Whether it does a slice of a major cycle, or all that is left of one.
+Bool ocaml_drives_major_collector(const Function* function);
+
 // OCaml 5: whether this is one of the functions by which a domain asks to stop the world.
 Bool ocaml_requests_stop(const Function* function);
 

@@ -30,6 +30,7 @@ void ocaml_abi_init(const Binary* runtime, const OcamlVersion* version)
 {
    ocaml_abi = (Abi){runtime, version, version && version->is_5};
    ocaml_abi.is_native = ocaml_variable("caml_start_program") || ocaml_variable("caml_call_gc");
+   ocaml_abi.has_collector_of_4 = ocaml_variable("caml_gc_dispatch") != 0;
 }
 
 Range ocaml_minor_heap(Addr state)

@@ -52,12 +52,15 @@ enum {
    SKIPCELL_FORWARD = 16, // struct skipcell, in caml/skiplist.h, after its key and its data
 };
 
+enum { MAX_LOCAL_ROOT_TABLES = 5 }; // struct caml__roots_block, in caml/memory.h
+
 // The program's own.
 typedef struct {
    const Binary* runtime;
    const OcamlVersion* version; // NULL if it has no row
    Bool is_5;                   // False without a row
    Bool is_native;
+   Bool has_collector_of_4; // with or without a row, as in OCaml 4.06
 } Abi;
 
 extern Abi ocaml_abi;
@@ -74,7 +77,7 @@ Addr ocaml_variable(const HChar* name);
 Range ocaml_minor_heap(Addr state);
 Addr ocaml_saved_registers(Addr state);
 
-// OCaml 5 passes the same through its functions.
+// The size of the major heap. On OCaml 5 no field has it, so heap/domain.c notes it as it goes by.
 UWord ocaml4_heap_words(Addr state);
 
 // The running thread's stack in the bytecode interpreter; for OCaml 5, its innermost fiber's key.

@@ -2,46 +2,26 @@
 #include "runtimes/ocaml/heap/stack_roots.h"
 
 #include "arch/machine_code.h"
-#include "base/per_thread.h"
 #include "engine/stacks/backtrace.h"
 #include "engine/stacks/fiber.h"
 #include "engine/stacks/thread.h"
 #include "runtimes/ocaml/abi/descriptors.h"
 #include "runtimes/ocaml/abi/machine.h"
-#include "runtimes/ocaml/abi/state.h"
 #include "runtimes/ocaml/abi/value.h"
 #include "runtimes/ocaml/abi/versions.h"
 #include "runtimes/ocaml/fibers.h"
+#include "runtimes/ocaml/heap/bytecode_stacks.h"
 #include "runtimes/ocaml/heap/domain.h"
 #include "runtimes/ocaml/heap/heap_map.h"
 #include "runtimes/ocaml/heap/promotion.h"
+#include "runtimes/ocaml/heap/saved_registers.h"
 #include "runtimes/ocaml/origin.h"
 
+#include "pub_tool_threadstate.h"
+
+// Two stack pointers that are further apart than this are on different stacks.
 enum { LARGEST_FRAME = 1 << 24 };
 
-// Registers that caml_call_gc has saved for a frame that is still open.
-typedef struct {
-   Addr registers;
-   const Segment* segment;
-   UInt depth; // of caml_garbage_collection
-} SavedRegisters;
-
-typedef struct {
-   XArray* saved; // SavedRegisters
-   // A bytecode thread's stack while another thread has the runtime.
-   Range parked_stack;
-   UWord parked_fiber;
-} ThreadRoots;
-
-// An interpreter that was stopped while it had its stack pointer to itself.
-typedef struct {
-   Addr state; // of its domain
-   Addr sp;    // if the functions that it has called have left that register alone
-   Range callees_frames;
-} Interpreter;
-
-static ThreadRoots* threads;
-static XArray* interpreters; // Interpreter
 static const StackVisitor* visitor;
 static ThreadId safe_thread; // VG_INVALID_THREADID if there is none
 
@@ -75,25 +55,15 @@ static void visit_closures(Range range)
 // same frame.
 static void visit_local_roots(Range frame)
 {
-   enum { MAX_TABLES = 5 };
    for (const UWord* word = (const UWord*)frame.start; word + 4 <= (const UWord*)frame.end;
         word++) {
       UWord n_tables = word[1], size = word[2] * sizeof(UWord);
-      for (UWord i = 0; i < n_tables && n_tables <= MAX_TABLES; i++) {
+      for (UWord i = 0; i < n_tables && n_tables <= MAX_LOCAL_ROOT_TABLES; i++) {
          Addr table = (Addr)&word[3 + i] < frame.end ? word[3 + i] : 0;
          if (range_contains(frame, table) && size <= frame.end - table)
             visit_range(visit_heap_values, (Range){table, table + size});
       }
    }
-}
-
-static Addr registers_saved_at(ThreadId tid, const Segment* segment, UInt call_depth)
-{
-   if (threads[tid].saved)
-      FOR_EACH (const SavedRegisters, entry, threads[tid].saved)
-         if (entry->segment == segment && entry->depth > call_depth)
-            return entry->registers;
-   return 0;
 }
 
 // A call's return address describes the roots in the caller's part of the stack, from `low` up.
@@ -102,7 +72,7 @@ static Bool visit_described(ThreadId tid, const Segment* segment, UInt call_dept
    Descriptor descriptor;
    if (!ocaml_descriptor_at(ocaml_return_address(segment, call_depth - 1, low), &descriptor))
       return False;
-   Addr saved = registers_saved_at(tid, segment, call_depth);
+   Addr saved = ocaml_registers_saved_at(tid, segment, call_depth);
    for (UInt n = 0; n < descriptor.n_live; n++) {
       UShort place = descriptor.live[n];
       visitor->value(
@@ -170,13 +140,6 @@ static void visit_stopped_frame(const Registers* registers, FrameView frame, Boo
    }
 }
 
-// The interpreter publishes its stack pointer and its registers before it calls a primitive or the
-// collector, but not for caml_modify or caml_alloc_shr.
-static Bool is_interpreters_helper(Role role)
-{
-   return role == ROLE_BARRIER || role == ROLE_ALLOC;
-}
-
 // The C functions that were running, down to the OCaml code that called them.
 static void visit_interrupted_calls(const Segment* segment)
 {
@@ -187,7 +150,7 @@ static void visit_interrupted_calls(const Segment* segment)
       if (callee_sp && origin == ORIGIN_OCAML)
          return;
       if (callee_sp && frame.sp - callee_sp <= LARGEST_FRAME &&
-          (origin != ORIGIN_INTERPRETER || is_interpreters_helper(called)))
+          (origin != ORIGIN_INTERPRETER || ocaml_is_interpreters_helper(called)))
          visit_range(origin == ORIGIN_INTERPRETER ? visit_closures : visit_heap_values,
                      (Range){callee_sp, frame.sp});
       if (origin == ORIGIN_INTERPRETER)
@@ -251,41 +214,22 @@ static void visit_promoter(const Segment* segment, const Registers* registers)
 
 static void notice_interpreter(ThreadId tid, const Segment* segment, const Registers* registers)
 {
-   Role called = ROLE_BARRIER;
+   Role called = ROLE_BARRIER; // if it is itself running, it has published no more than for that
    FOR_EACH_FRAME (frame, segment) {
       if (ocaml_origin(frame.edge->callee) == ORIGIN_INTERPRETER) {
-         Interpreter interpreter = {ocaml_state_of(tid), ocaml_bytecode_sp_in(registers),
-                                    frames_from(segment, frame.depth + 1, registers)};
-         if (is_interpreters_helper(called))
-            VG_(addToXA)(interpreters, &interpreter);
+         if (ocaml_is_interpreters_helper(called))
+            ocaml_note_stopped_interpreter(tid, registers,
+                                           frames_from(segment, frame.depth + 1, registers));
          return;
       }
       called = frame.edge->role;
    }
 }
 
-// `in_use` is what the runtime last published of a stack that has room down to `limit`.
-static Range bytecode_stack(Addr state, Addr limit, Range in_use)
-{
-   Range room = {limit, in_use.end + 1};
-   FOR_EACH (const Interpreter, interpreter, interpreters) {
-      if (interpreter->state != state)
-         continue;
-      if (range_contains(room, interpreter->sp))
-         return (Range){interpreter->sp, in_use.end};
-      Addr lowest = room.end;
-      Range frames = interpreter->callees_frames;
-      for (Addr at = frames.start; at < frames.end; at += sizeof(Addr))
-         if (range_contains(room, guest_pointer_at(at)))
-            lowest = VG_MIN(lowest, guest_pointer_at(at));
-      return (Range){lowest < room.end ? lowest : limit, in_use.end};
-   }
-   return in_use;
-}
-
 static void visit_segment(ThreadId tid, const Segment* segment, Bool is_top)
 {
-   Bool is_above_users_c = False;
+   enum { USUAL_FRAME = 32 * sizeof(UWord) };
+   Bool is_above_users_c = False; // this frame is the user's C, or was called from it by C
    Registers registers;
    if (is_top)
       thread_registers(tid, &registers);
@@ -311,10 +255,9 @@ static void visit_segment(ThreadId tid, const Segment* segment, Bool is_top)
       // By now, every register of any C code that called OCaml has been saved.
       Origin origin = ocaml_origin(frame.edge->callee);
       is_above_users_c &= origin != ORIGIN_OCAML && origin != ORIGIN_INTERPRETER;
-      // A call that cannot collect has no descriptor.
-      if (ocaml_origin(frame.edge->callee) == ORIGIN_OCAML &&
-          !visit_described(tid, segment, i + 1, low))
-         visit_range(visitor->maybe_values, (Range){frame.sp - 32 * sizeof(UWord), frame.sp});
+      // A call that cannot collect has no descriptor, so the caller's frame is guessed at.
+      if (origin == ORIGIN_OCAML && !visit_described(tid, segment, i + 1, low))
+         visit_range(visitor->maybe_values, (Range){frame.sp - USUAL_FRAME, frame.sp});
    }
    if (is_top) {
       if (!safe_point) {
@@ -329,8 +272,8 @@ static void visit_segment(ThreadId tid, const Segment* segment, Bool is_top)
       if (ocaml_is_promoting(tid))
          visit_promoter(segment, &registers);
 
-      visit_range(visitor->maybe_values, threads[tid].parked_stack);
-      ocaml_visit_fibers(threads[tid].parked_fiber, visitor);
+      visit_range(visitor->maybe_values, ocaml_parked_stack(tid).contents);
+      ocaml_visit_fibers(ocaml_parked_stack(tid).fiber, visitor);
    }
 }
 
@@ -361,13 +304,11 @@ static void visit_running_stack(Addr state)
       ocaml_visit_fibers(ocaml5_running_fiber(state), visitor);
    } else if (ocaml_abi.is_5) {
       UWord fiber = ocaml5_running_fiber(state);
-      visit_range(visitor->maybe_values, bytecode_stack(state, fiber, ocaml_fiber_contents(fiber)));
+      visit_range(visitor->maybe_values, ocaml_running_bytecode_stack(state));
       visitor->fiber(fiber);
       ocaml_visit_fibers(ocaml_fiber_parent(fiber), visitor);
    } else if (!ocaml_abi.is_native) {
-      Addr stack_low = guest_pointer_at(state + ocaml_abi.version->state.stack_high - sizeof(Addr));
-      visit_range(visitor->maybe_values,
-                  bytecode_stack(state, stack_low, ocaml4_bytecode_stack(state)));
+      visit_range(visitor->maybe_values, ocaml_running_bytecode_stack(state));
    }
 }
 
@@ -375,7 +316,7 @@ void ocaml_visit_stacks(const StackVisitor* new_visitor, Bool is_at_safe_point)
 {
    visitor = new_visitor;
    safe_thread = is_at_safe_point ? thread_running() : VG_INVALID_THREADID;
-   array_clear(interpreters);
+   ocaml_forget_stopped_interpreters();
    threads_visit_segments(visit_segment);
    visitor->frame(NULL);
    FOR_EACH (Domain*, domain, ocaml_domains())
@@ -383,64 +324,9 @@ void ocaml_visit_stacks(const StackVisitor* new_visitor, Bool is_at_safe_point)
          visit_running_stack((*domain)->state);
 }
 
-static void on_collection_entry(const Edge* edge, const Registers* registers, const void* data)
-{
-   ThreadRoots* thread = &threads[thread_running()];
-   if (!thread->saved)
-      thread->saved = NEW_ARRAY(SavedRegisters);
-   Addr place = ocaml_abi.is_5 ? ocaml5_saved_registers(registers)
-                               : ocaml_saved_registers(running_domain->state);
-   VG_(addToXA)
-   (thread->saved, &(SavedRegisters){place, segment_running(), frame_innermost().depth});
-}
-
-static void on_collection_return(const Edge* edge, const Registers* registers, const void* data)
-{
-   VG_(dropTailXA)(threads[thread_running()].saved, 1);
-}
-
-static void on_park(const Edge* edge, const Registers* registers, const void* data)
-{
-   ThreadRoots* thread = &threads[thread_running()];
-   if (ocaml_abi.is_5)
-      thread->parked_fiber = ocaml5_running_fiber(running_domain->state);
-   else
-      thread->parked_stack = ocaml4_bytecode_stack(running_domain->state);
-}
-
-static void on_unpark(const Edge* edge, const Registers* registers, const void* data)
-{
-   threads[thread_running()].parked_fiber = 0;
-   threads[thread_running()].parked_stack = (Range){0};
-}
-
-static void on_edge(Edge* edge, const Registers* registers)
-{
-   static const Hook collection = {"saved registers", HOOK_STATE, on_collection_entry,
-                                   on_collection_return};
-   static const Hook park = {"park stack", HOOK_STATE, on_park, NULL};
-   static const Hook unpark = {"unpark stack", HOOK_STATE, NULL, on_unpark};
-   static const Hook yield = {"park stack", HOOK_STATE, on_park, on_unpark};
-   static const HChar* const yielding[] = {"caml_process_external_interrupt", NULL};
-   if (!edge->is_entry)
-      return;
-   if (ocaml_runtime_function_is(edge->callee, "caml_garbage_collection"))
-      edge_add_hook(edge, &collection, NULL);
-   if (ocaml_abi.is_native)
-      return;
-   if (ocaml_api_has(edge->callee, API_RELEASES_LOCK))
-      edge_add_hook(edge, &park, NULL);
-   else if (ocaml_api_has(edge->callee, API_ACQUIRES_LOCK))
-      edge_add_hook(edge, &unpark, NULL);
-   else if (ocaml_runtime_function_among(edge->callee, yielding) ||
-            VG_STREQ(edge->callee->name, "caml_thread_yield"))
-      edge_add_hook(edge, &yield, NULL);
-}
-
 void ocaml_stack_roots_init(void)
 {
-   threads = NEW_PER_THREAD(ThreadRoots);
-   interpreters = NEW_ARRAY(Interpreter);
+   ocaml_saved_registers_init();
+   ocaml_bytecode_stacks_init();
    ocaml_promotion_init();
-   edges_observe(STAGE_READ, on_edge);
 }

@@ -10,6 +10,7 @@
 #include "runtimes/ocaml/heap/following.h"
 #include "runtimes/ocaml/heap/minor_heap.h"
 #include "runtimes/ocaml/origin.h"
+#include "runtimes/ocaml/pacing/activity_kinds.h"
 #include "runtimes/ocaml/pacing/pressure.h"
 #include "runtimes/ocaml/pacing/requests.h"
 #include "runtimes/ocaml/pacing/root_cost.h"
@@ -18,23 +19,8 @@
 
 static const Work no_work = {0};
 
-typedef enum {
-   PROGRAM, // a callback from the collector, or the bottom of the stack
-   GLUE,
-   HEAP_GROWTH,
-   EXPLICIT_CALL,
-   INTERRUPT, // by another domain
-   MINOR,
-   MAJOR,
-   COMPACTION_CHECK,
-   COMPACTION,
-   ROOT_SCAN,
-   GLOBAL_ROOT_SCAN,
-   FINALISER,
-} Kind;
-
 typedef struct {
-   Kind kind;
+   ActivityKind kind;
    Work work;    // whose cause is still to be reported
    Work charged; // whose cause has been, but not its reason
    ULong counts[N_COLLECTIONS];
@@ -62,7 +48,7 @@ static XArray* stack_of(ThreadId tid)
 {
    if (UNLIKELY(!threads[tid].activities)) {
       threads[tid].activities = NEW_ARRAY(Activity);
-      VG_(addToXA)(threads[tid].activities, &(Activity){PROGRAM});
+      VG_(addToXA)(threads[tid].activities, &(Activity){ACTIVITY_PROGRAM});
    }
    return threads[tid].activities;
 }
@@ -93,27 +79,27 @@ static void take_count(Activity* activity, Collection kind)
    }
 }
 
-static Bool is_major(Kind kind)
+static Bool is_major(ActivityKind kind)
 {
-   return kind == MAJOR || kind == COMPACTION_CHECK;
+   return kind == ACTIVITY_MAJOR || kind == ACTIVITY_COMPACTION_CHECK;
 }
 
-static void begin(Kind kind)
+static void begin(ActivityKind kind)
 {
    Activity* outer = catch_up(meter_thread());
    if (is_major(outer->kind) && is_major(kind))
       take_count(outer, COLLECTION_MAJOR);
    Activity activity = {kind};
-   if (kind != PROGRAM) {
+   if (kind != ACTIVITY_PROGRAM) {
       activity.caller = outer->caller;
-      activity.is_interrupt = outer->is_interrupt || kind == INTERRUPT;
-      activity.is_in_check = outer->is_in_check || kind == COMPACTION_CHECK;
+      activity.is_interrupt = outer->is_interrupt || kind == ACTIVITY_INTERRUPT;
+      activity.is_in_check = outer->is_in_check || kind == ACTIVITY_COMPACTION_CHECK;
       activity.is_for_ending = running_domain->is_ending;
    }
-   if (kind == EXPLICIT_CALL) {
+   if (kind == ACTIVITY_EXPLICIT_CALL) {
       activity.caller = open_explicit_call = ocaml_culprit_now();
       n_open_explicit_calls++;
-   } else if (kind == INTERRUPT && !activity.caller.spot && n_open_explicit_calls > 0) {
+   } else if (kind == ACTIVITY_INTERRUPT && !activity.caller.spot && n_open_explicit_calls > 0) {
       activity.caller = open_explicit_call;
    }
    VG_(addToXA)(stack_of(meter_thread()), &activity);
@@ -188,7 +174,7 @@ static void end_major(Activity* activity, Activity* outer)
 {
    take_count(activity, COLLECTION_MAJOR);
    ULong cycles = activity->counts[COLLECTION_MAJOR];
-   if (activity->kind == COMPACTION_CHECK && cycles > 0 && !activity->caller.spot) {
+   if (activity->kind == ACTIVITY_COMPACTION_CHECK && cycles > 0 && !activity->caller.spot) {
       report_major_cause(activity);
       Reason reason =
          activity->has_compacted ? REASON_COMPACTION_CHECK : REASON_COMPACTION_ABANDONED;
@@ -219,11 +205,11 @@ static void end_scan_or_finaliser(Activity* activity, Activity* outer, const Edg
    Bool is_minor = ocaml_runtime_function_is(edge->callee, "caml_scan_global_young_roots");
    if (activity->caller.spot) {
       // All of an explicit collection is its caller's.
-   } else if (activity->kind == FINALISER) {
+   } else if (activity->kind == ACTIVITY_FINALISER) {
       heap_listener->finaliser(edge->target, activity->work);
       activity->charged = all_work(activity);
       activity->work = (Work){0};
-   } else if (activity->kind == ROOT_SCAN) {
+   } else if (activity->kind == ACTIVITY_ROOT_SCAN) {
       work_add(&activity->charged, ocaml_charge_stack(&activity->work));
    } else {
       work_add(&activity->charged, ocaml_charge_global_roots(&activity->work, is_minor));
@@ -238,29 +224,29 @@ static void on_end(const Edge* edge, const Registers* registers, const void* dat
    Activity* outer = innermost();
    tl_assert(outer); // every return follows its entry
    switch (activity.kind) {
-   case MINOR:
+   case ACTIVITY_MINOR:
       if (activity.young)
          end_minor(&activity);
       else
          merge(&activity, outer); // the heap was empty, or an inner activity did the work
       break;
-   case MAJOR:
-   case COMPACTION_CHECK:
+   case ACTIVITY_MAJOR:
+   case ACTIVITY_COMPACTION_CHECK:
       end_major(&activity, outer);
       break;
-   case COMPACTION:
+   case ACTIVITY_COMPACTION:
       end_compaction(&activity, outer);
       break;
-   case ROOT_SCAN:
-   case GLOBAL_ROOT_SCAN:
-   case FINALISER:
+   case ACTIVITY_ROOT_SCAN:
+   case ACTIVITY_GLOBAL_ROOT_SCAN:
+   case ACTIVITY_FINALISER:
       end_scan_or_finaliser(&activity, outer, edge);
       break;
-   case HEAP_GROWTH:
+   case ACTIVITY_HEAP_GROWTH:
       heap_listener->direct(ocaml_culprit_now(), CAUSE_MAJOR_ALLOCATION, activity.work);
       heap_listener->reason(COLLECTION_NONE, REASON_HEAP_GROWTH, 0, all_work(&activity));
       break;
-   case EXPLICIT_CALL:
+   case ACTIVITY_EXPLICIT_CALL:
       n_open_explicit_calls--;
       end_glue(&activity);
       break;
@@ -277,7 +263,7 @@ static Activity* minor_around(const Activity* inner)
    FOR_EACH (Activity, activity, stack_of(meter_thread())) {
       if (activity == inner)
          break;
-      if (activity->kind == MINOR)
+      if (activity->kind == ACTIVITY_MINOR)
          found = activity;
    }
    return found;
@@ -312,55 +298,9 @@ static void after_promotion(const Edge* edge, const Registers* registers, const 
       ocaml_minor_heap_collected(running_domain, minor->young);
 }
 
-static Bool is_marking_or_sweeping(Role role)
-{
-   return role == ROLE_MARK || role == ROLE_SWEEP;
-}
-
-// Returns False if the edge starts no activity.
-static Bool kind_of(const Edge* edge, const Registers* registers, Kind* kind)
-{
-   static const HChar* const explicit_calls[] = {
-      "caml_gc_minor",      "caml_gc_major",      "caml_gc_major_slice",
-      "caml_gc_full_major", "caml_gc_compaction", "caml_gc_set",
-      "caml_gc_stat",       "caml_shutdown",      NULL};
-   static const HChar* const major_drivers[] = {"caml_major_collection_slice",
-                                                "caml_finish_major_cycle", NULL};
-   static const HChar* const global_scans[] = {"caml_scan_global_roots",
-                                               "caml_scan_global_young_roots", NULL};
-   const Function* callee = edge->callee;
-   Role role = edge->role, outer = edge->outer_role;
-   if (ocaml_runtime_function_among(callee, explicit_calls))
-      *kind = EXPLICIT_CALL;
-   else if (ocaml_runtime_function_among(callee, global_scans))
-      *kind = GLOBAL_ROOT_SCAN;
-   else if (ocaml_runtime_function_is(callee, "caml_handle_incoming_interrupts"))
-      *kind = INTERRUPT;
-   else if (ocaml_runtime_function_is(callee, "caml_compact_heap_maybe"))
-      *kind = COMPACTION_CHECK;
-   else if (ocaml_runtime_function_among(callee, major_drivers) ||
-            (is_marking_or_sweeping(role) && !is_marking_or_sweeping(outer)))
-      *kind = MAJOR;
-   else if (role == outer)
-      return False;
-   else if (role == ROLE_MINOR || role == ROLE_COMPACT)
-      *kind = role == ROLE_MINOR ? MINOR : COMPACTION;
-   else if (role == ROLE_ROOTS && !ocaml_runtime_function_is(callee, "caml_darken_all_roots_slice"))
-      *kind = ROOT_SCAN;
-   else if (role == ROLE_FINALISE && ocaml_calls_finaliser(edge, registers))
-      *kind = FINALISER;
-   else if (role_is_phase(role) && !role_is_phase(outer))
-      *kind = role == ROLE_HEAP ? HEAP_GROWTH : GLUE;
-   else if (role == ROLE_PROGRAM && role_is_phase(outer))
-      *kind = PROGRAM;
-   else
-      return False;
-   return True;
-}
-
 static void on_begin(const Edge* edge, const Registers* registers, const void* data)
 {
-   begin((Kind)(UWord)data);
+   begin((ActivityKind)(UWord)data);
 }
 
 static void on_edge(Edge* edge, const Registers* registers)
@@ -368,8 +308,8 @@ static void on_edge(Edge* edge, const Registers* registers)
    static const Hook activity = {"activity", HOOK_METER, on_begin, on_end};
    static const Hook before = {"promotion begins", HOOK_METER, before_promotion, NULL};
    static const Hook after = {"promotion ends", HOOK_METER, after_promotion, NULL};
-   Kind kind;
-   if (kind_of(edge, registers, &kind))
+   ActivityKind kind;
+   if (ocaml_activity_begun_by(edge, registers, &kind))
       edge_add_hook(edge, &activity, (const void*)(UWord)kind);
 
    if (ocaml_runtime_function_is(edge->callee, ocaml_abi.version->promotion_begins))
@@ -381,7 +321,7 @@ static void on_edge(Edge* edge, const Registers* registers)
 // What a minor collection has promoted is not known until it ends, so its work so far is overhead.
 static void report_unfinished(const Activity* activity)
 {
-   if (is_major(activity->kind) || activity->kind == COMPACTION) {
+   if (is_major(activity->kind) || activity->kind == ACTIVITY_COMPACTION) {
       report_major_cause(activity);
       heap_listener->reason(COLLECTION_MAJOR, major_reason(activity), 0, all_work(activity));
    } else {
@@ -413,7 +353,7 @@ void ocaml_activities_flush(void)
       }
    }
    // The runtime counts a collection as it is asked for, while its leader still waits for the rest.
-   Activity awaited = {MINOR};
+   Activity awaited = {ACTIVITY_MINOR};
    if (domains_started > 1)
       take_count(&awaited, COLLECTION_MINOR);
    report_unfinished_count(&awaited);

@@ -17,7 +17,7 @@ ALWAYS_INLINE Addr ocaml_local_roots_head(void)
 // go through at every allocation.
 ALWAYS_INLINE Bool ocaml_local_roots_visit(void (*visit)(Addr cell, void* context), void* context)
 {
-   enum { MOST_ROOTS = 512, MOST_TABLES = 5 };
+   enum { MOST_ROOTS = 512 };
    typedef struct {
       Addr next;
       UWord n_tables, n_items;
@@ -27,8 +27,8 @@ ALWAYS_INLINE Bool ocaml_local_roots_visit(void (*visit)(Addr cell, void* contex
    Addr head = ocaml_local_roots_head();
    for (const Block* block = head ? *(const Block**)head : NULL; block;
         block = (const Block*)block->next) {
-      if (!guest_is_readable((Addr)block, sizeof(Block) + MOST_TABLES * sizeof(Addr)) ||
-          block->n_tables > MOST_TABLES || block->n_items >= room ||
+      if (!guest_is_readable((Addr)block, sizeof(Block) + MAX_LOCAL_ROOT_TABLES * sizeof(Addr)) ||
+          block->n_tables > MAX_LOCAL_ROOT_TABLES || block->n_items >= room ||
           block->n_tables * block->n_items >= room)
          return False;
       room -= VG_MAX(block->n_tables * block->n_items, 1);

@@ -14,14 +14,10 @@ static HChar* describe(const HChar* detail, ULong count, ULong bytes)
    return text_format("passes off a C pointer as an OCaml value");
 }
 
-// OCaml 4 has a table of its heap's pages, and so ignores such a pointer. Only it has this
-// function.
+// OCaml 4 has a table of its heap's pages, and so ignores such a pointer.
 static Bool is_tolerated(void)
 {
-   static Int is_ocaml_4 = -1;
-   if (is_ocaml_4 < 0)
-      is_ocaml_4 = ocaml_variable("caml_gc_dispatch") != 0;
-   return is_ocaml_4 > 0;
+   return ocaml_abi.has_collector_of_4;
 }
 
 const FfiRule naked_pointer_rule = {"naked-pointer", details, describe, NULL, is_tolerated};
