@@ -124,6 +124,13 @@ def test_only_the_guilty_are_flagged(tmp_path, ocaml, cc, mode):
     assert (found, done.returncode) == (expected, 0), done.stderr
 
 
+@main_build_ocamls
+def test_roots_that_dangle_at_one_address_are_each_reported(build, ocaml, tmp_path):
+    result = profile(build, tmp_path, [ocaml.compile("ocaml/dangling_twins", tmp_path)], NO_CACHES)
+    calls = {("dangling-roots", "length"): 3, ("dangling-roots", "first_byte"): 5}
+    assert result.findings("error") == calls
+
+
 def line_marked(mark):
     lines = (PROGRAMS / "ocaml/pitfalls/guilty.c").read_text().splitlines()
     return next(n for n, line in enumerate(lines, 1) if line.endswith(f"// {mark}"))

@@ -22,6 +22,8 @@ enum {
    // These last to the end of the call.
    DUE_UNWATCHING = 1 << 5,
    DUE_STACK_ROOT = 1 << 6,
+   DUE_DANGLING = 1 << 7,
+   DUE_TO_THE_END = DUE_UNWATCHING | DUE_STACK_ROOT | DUE_DANGLING,
 };
 
 typedef struct {

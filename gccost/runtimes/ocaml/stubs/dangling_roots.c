@@ -25,17 +25,26 @@ static HChar* describe(const HChar* detail, ULong count, ULong bytes)
    return text_format("%s", detail);
 }
 
-// The functions that return next find the same list, and are not at fault.
+// The head of the list, while it dangles. The functions that return meanwhile are not at fault.
+static Addr reported;
+
 static void on_dangling(Addr block, const Instruction* instruction)
 {
-   static Addr reported;
-   const Call* call = running_call();
+   Call* call = running_call();
    if (block == reported || call->lock != LOCK_HELD || !call_is_checked(call) ||
        !range_contains(thread_own_stack(), block) ||
        !range_contains(thread_own_stack(), call->open.sp))
       return;
    reported = block;
+   call->due |= DUE_DANGLING;
    ocaml_report(&dangling_roots_rule, LOCAL_ROOTS, instruction);
+}
+
+// A caller's CAMLreturn puts the list right, and the next fault may then be at the same address.
+static void notice_repair(const Edge* returned, UWord result)
+{
+   if (returned && guest_pointer_at(ocaml_local_roots_head()) != reported)
+      reported = 0;
 }
 
 static void after_block(IRSB* block, const Instruction* last, IRJumpKind kind)
@@ -84,6 +93,7 @@ static void init(void)
    static const Instrumenter instrumenter = {.after_block = after_block};
    ocaml_observe_runtime_calls(API_ADDS_PLAIN_ROOT | API_ADDS_GENERATIONAL_ROOT, on_new_root);
    ocaml_observe_due(DUE_STACK_ROOT, on_due);
+   ocaml_observe_due(DUE_DANGLING, notice_repair);
    instrument_add(&instrumenter);
 }
 

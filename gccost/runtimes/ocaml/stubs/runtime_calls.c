@@ -35,7 +35,7 @@ static OBSERVERS(const Edge* edge, UWord result, Provenance provenance) result_o
 static NOINLINE void settle(Call* call, const Edge* returned, UWord result)
 {
    UInt due = call->due;
-   call->due &= DUE_UNWATCHING | DUE_STACK_ROOT;
+   call->due &= DUE_TO_THE_END;
    FOR_EACH (const Creditor, creditor, creditors)
       if (creditor->due & due)
          creditor->observer(returned, result);
