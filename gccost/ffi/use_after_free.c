@@ -149,9 +149,8 @@ Bool use_after_free_note_unheld(Range contents, const Edge* may_collect)
          continue;
       Bool is_unreachable =
          search_once_in_call() && block->reach == AWAITING && !block->owner->is_kept_for_finaliser;
-      VG_(addToXA)
-      (unheld,
-       &(Unheld){watched_part(block), stub_call_current().number, may_collect, is_unreachable});
+      Unheld entry = {watched_part(block), stub_call_current().number, may_collect, is_unreachable};
+      VG_(addToXA)(unheld, &entry);
       stub_watch_add(watched_part(block), WATCH_UNHELD);
       is_any = True;
    }

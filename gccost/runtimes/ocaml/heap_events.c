@@ -75,15 +75,15 @@ static void on_edge(Edge* edge, const Registers* registers)
 
 void ocaml_heap_events_init(void)
 {
-   static const HeapControl control = {flush,
-                                       ocaml_minor_heap_forget,
-                                       heap_words,
-                                       ocaml_space_overhead,
-                                       use_of_page,
-                                       ocaml_fiber_bytes,
-                                       name_unit,
-                                       site_of,
-                                       ocaml_is_moving_blocks};
+   static const HeapControl control = {.flush = flush,
+                                       .forget = ocaml_minor_heap_forget,
+                                       .heap_words = heap_words,
+                                       .space_overhead = ocaml_space_overhead,
+                                       .use_of_page = use_of_page,
+                                       .stack_bytes = ocaml_fiber_bytes,
+                                       .name_unit = name_unit,
+                                       .site_of = site_of,
+                                       .is_moving_blocks = ocaml_is_moving_blocks};
    ocaml_heap_start_following();
    heap_control = &control;
    heap_listener->begin(ocaml_abi.is_native ? NULL : "OCaml lines need native code");

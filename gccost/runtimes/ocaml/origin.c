@@ -102,15 +102,20 @@ static void on_function(Function* function)
       function->glue = GLUE_CALLS;
 }
 
+// caml_prim_table is a struct ext_table: {int size, int capacity, void** contents}.
+Range ocaml_primitives(void)
+{
+   Addr table = primitive_table + runtime->bias, start = guest_pointer_at(table + 2 * sizeof(Int));
+   SizeT size = (UInt)guest_pointer_at(table) * sizeof(Addr);
+   return primitive_table && guest_is_readable(start, size) ? (Range){start, start + size}
+                                                            : (Range){0};
+}
+
 static Bool is_in_primitive_table(Addr target)
 {
-   Addr table = primitive_table + runtime->bias; // its length, capacity and contents
-   UInt length = (UInt)guest_pointer_at(table);
-   const Addr* entries = (const Addr*)guest_pointer_at(table + 8);
-   if (!guest_is_readable((Addr)entries, length * sizeof(Addr)))
-      return False;
-   for (UInt i = 0; i < length; i++)
-      if (entries[i] == target)
+   Range entries = ocaml_primitives();
+   for (Addr at = entries.start; at < entries.end; at += sizeof(Addr))
+      if (*(const Addr*)at == target)
          return True;
    return False;
 }

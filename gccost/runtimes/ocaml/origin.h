@@ -25,6 +25,9 @@ Bool ocaml_runtime_function_among(const Function* function, const HChar* const* 
 // Whether the function is the runtime's own, with this name.
 Bool ocaml_runtime_function_is(const Function* function, const HChar* name);
 
+// Bytecode's table of the addresses of its externals. It is readable, or else empty.
+Range ocaml_primitives(void);
+
 // Whether the edge is a call of an `external`: a runtime primitive or a stub.
 Bool ocaml_is_external_call(const Edge* edge);
 Bool ocaml_is_stub_call(const Edge* edge);

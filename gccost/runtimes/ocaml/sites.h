@@ -3,6 +3,7 @@
 #ifndef GCCOST_OCAML_SITES_H
 #define GCCOST_OCAML_SITES_H
 
+#include "engine/stacks/backtrace.h"
 #include "heap/sites.h"
 #include "runtimes/ocaml/abi/frametable.h"
 
@@ -19,6 +20,12 @@ ALWAYS_INLINE Site* ocaml_site_of(Spot* spot)
    if (UNLIKELY(!spot_site(spot)))
       ocaml_resolve_spot(spot, NULL);
    return spot_site(spot);
+}
+
+// In a hook on a return: the user's spot that the call was made for.
+ALWAYS_INLINE Spot* ocaml_spot_of_returned(const Edge* edge)
+{
+   return edge->user_spot ? edge->user_spot : stack_user_spot();
 }
 
 // The user's code that the running library code works for.

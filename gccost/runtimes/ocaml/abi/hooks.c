@@ -3,8 +3,6 @@
 
 #include "runtimes/ocaml/abi/api.h"
 
-#include "pub_tool_seqmatch.h"
-
 typedef struct {
    Purpose purpose;
    enum { IN_4 = 1, IN_5 = 2, IN_BOTH = 3 } series;
@@ -80,13 +78,6 @@ static const struct {
    {"caml_globals_map", NAMES("caml_program")},
 };
 
-static Bool matches_any(const HChar* const* patterns, const HChar* name)
-{
-   while (*patterns && !VG_(string_match)(*patterns, name))
-      patterns++;
-   return *patterns != NULL;
-}
-
 static Bool is_present(const HChar* name)
 {
    const ElfImage* image = &ocaml_abi.runtime->image;
@@ -98,14 +89,16 @@ static Bool is_present(const HChar* name)
 
 Bool ocaml_is_missing(const OcamlVersion* version, const HChar* name)
 {
-   if (matches_any(version->lacks, name) ||
-       matches_any(ocaml_abi.is_native ? only_bytecode : only_native, name) || is_present(name))
+   if (ocaml_name_matches(name, version->lacks) ||
+       ocaml_name_matches(name, ocaml_abi.is_native ? only_bytecode : only_native) ||
+       is_present(name))
       return False;
    for (UInt i = 0; i < COUNT_OF(optional_files); i++)
-      if (matches_any(optional_files[i].names, name) && !is_present(optional_files[i].witness))
+      if (ocaml_name_matches(name, optional_files[i].names) &&
+          !is_present(optional_files[i].witness))
          return False;
    // 5.2.1 gave the interpreter its second name.
-   if (matches_any(NAMES("caml_interprete", "caml_bytecode_interpreter"), name))
+   if (ocaml_name_matches(name, NAMES("caml_interprete", "caml_bytecode_interpreter")))
       return !ocaml_abi.is_native && !is_present("caml_interprete") &&
              !is_present("caml_bytecode_interpreter");
    // With --gc-sections the linker drops what the program cannot reach, which then needs no hook.

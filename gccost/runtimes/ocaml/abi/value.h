@@ -45,6 +45,13 @@ static inline Addr value_after_minor(Addr value)
    return value_header(value, &header) && header == 0 ? guest_pointer_at(value) : value;
 }
 
+// The index of a closure's first field that is a value. Its second field has that, tagged as an
+// integer, beneath 8 bits of arity.
+static inline UWord closure_environment(const UWord* fields)
+{
+   return fields[1] << 8 >> 9;
+}
+
 // A custom block's first field points to its operations. Returns 0 for any other value.
 static inline Addr custom_operations(Addr value)
 {
@@ -66,6 +73,15 @@ static inline Bool custom_is_named(Addr operations, const HChar* prefix)
    SizeT length = VG_(strlen)(prefix);
    return guest_is_readable(identifier, length) &&
           VG_(memcmp)((void*)identifier, prefix, length) == 0;
+}
+
+// A Bigarray's fields: its operations, and then a struct caml_ba_array (caml/bigarray.h). A slice's
+// data is in the middle of a C block, whose start is in the proxy that the slices share.
+enum { BIGARRAY_DATA = 1, BIGARRAY_FLAGS = 3, BIGARRAY_PROXY = 4 };
+
+static inline Bool custom_is_bigarray(Addr operations)
+{
+   return custom_is_named(operations, "_bigarr");
 }
 
 #endif

@@ -1,7 +1,16 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 #include "runtimes/ocaml/abi/versions.h"
 
+#include "pub_tool_seqmatch.h"
+
 Abi ocaml_abi;
+
+Bool ocaml_name_matches(const HChar* name, const HChar* const* patterns)
+{
+   while (*patterns && !VG_(string_match)(*patterns, name))
+      patterns++;
+   return *patterns != NULL;
+}
 
 Addr ocaml_variable(const HChar* name)
 {

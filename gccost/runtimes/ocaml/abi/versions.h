@@ -13,6 +13,9 @@
 
 #define NAMES(...) ((const HChar* const[]){__VA_ARGS__, NULL})
 
+// Whether the name fits any of the NAMES, in which * stands for anything.
+Bool ocaml_name_matches(const HChar* name, const HChar* const* patterns);
+
 // Offsets in caml_domain_state. The Nth DOMAIN_STATE of caml/domain_state.tbl, from 0, is at 8 * N.
 typedef struct {
    UShort young_start, young_end; // OCaml 4 calls these young_alloc_start and young_alloc_end

@@ -31,10 +31,10 @@ static Bool is_unchecked;
 void ocaml_chains_note_store(Site* site, Addr field, UWord value, UInt weight)
 {
    Range young = running_domain->minor_heap;
+   Store store = {site, field, value, weight, range_contains(young, field)};
    if (value % sizeof(UWord) == 0 && range_contains(young, value) &&
        VG_(sizeXA)(young_stores) < MAX_STORES)
-      VG_(addToXA)
-   (young_stores, &(Store){site, field, value, weight, range_contains(young, field)});
+      VG_(addToXA)(young_stores, &store);
 }
 
 static void before_minor(const Edge* edge, const Registers* registers, const void* data)

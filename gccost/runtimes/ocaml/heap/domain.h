@@ -40,8 +40,7 @@ typedef struct {
    Request request;
    UWord heap_words; // of its part of the major heap
    Addr statistics;
-   Bool
-      is_ending; // its code has returned, and it is handing over its share of the collector's work
+   Bool is_ending; // its code has returned, and it is handing over its share of the GC's work
    Bool has_ended; // its state still points to a freed stack, until a new domain takes it
 } Domain;
 

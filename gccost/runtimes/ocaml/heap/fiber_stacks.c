@@ -56,8 +56,7 @@ static void add(UWord key, UInt site)
 static void after_allocation(const Edge* edge, const Registers* registers, const void* data)
 {
    if (registers)
-      add(guest_result(registers) - 1,
-          ocaml_site_of(edge->user_spot ? edge->user_spot : stack_user_spot())->id);
+      add(guest_result(registers) - 1, ocaml_site_of(ocaml_spot_of_returned(edge))->id);
 }
 
 static void on_free(const Edge* edge, const Registers* registers, const void* data)

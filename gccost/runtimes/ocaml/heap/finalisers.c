@@ -21,7 +21,7 @@ typedef struct {
 typedef struct {
    Range memory;
    Addr owner;      // its Finalisable, once that has been found
-   Bool was_sought; // the list of finalisers that are about to run has none
+   Bool was_sought; // True at once for the list of finalisers about to run, which has no owner
 } Table;
 
 static XArray* tables;   // Table
@@ -110,8 +110,8 @@ static void after_table_call(const Edge* edge, const Registers* registers, const
    SizeT size = requested[thread_running()];
    if (start && size > 0 && guest_is_readable(start, size)) {
       forget_table(start);
-      VG_(addToXA)
-      (tables, &(Table){{start, start + size}, .was_sought = size % sizeof(Final) != 0});
+      Table table = {{start, start + size}, .was_sought = size % sizeof(Final) != 0};
+      VG_(addToXA)(tables, &table);
    }
 }
 

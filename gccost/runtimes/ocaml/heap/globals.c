@@ -31,9 +31,10 @@ static const XArray* units_of(const Binary* binary)
    if (!*known) {
       *known = NEW_ARRAY(Unit);
       XArray* tables = ocaml_unit_tables(binary, "caml_globals", "gc_roots");
-      FOR_EACH (const Addr, table, tables)
-         VG_(addToXA)
-      (*known, &(Unit){*table - binary->bias, symbol_of_table(binary, *table - binary->bias)});
+      FOR_EACH (const Addr, table, tables) {
+         Addr linked = *table - binary->bias;
+         VG_(addToXA)(*known, &(Unit){linked, symbol_of_table(binary, linked)});
+      }
       VG_(deleteXA)(tables);
    }
    return *known;

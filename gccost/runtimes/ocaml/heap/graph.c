@@ -18,6 +18,9 @@
 
 WalkSettings ocaml_walk;
 
+// What these cost the tool, in small blocks scanned.
+enum { FRAME_EFFORT = 24, REGISTERED_ROOT_EFFORT = 8 };
+
 static GuestWindow windows[256]; // by megabyte, since a walk hops between mappings
 static Addr root_lists[3], global_data;
 static XArray* waiting_ephemerons; // Addr: headers. Some of the keys of each have not been reached
@@ -60,7 +63,7 @@ static void visit_maybe_values(Range range)
 static void label_frame(Spot* spot)
 {
    walker_label_roots((RootLabel){ROOT_STACK, spot});
-   walker.effort += 24;
+   walker.effort += FRAME_EFFORT;
 }
 
 static void note_fiber(UWord fiber)
@@ -136,9 +139,8 @@ static void reach_ephemerons(void)
    }
    ephemeron_rounds += any;
    walker.effort += VG_(sizeXA)(waiting_ephemerons);
-   VG_(dropTailXA)
-   (waiting_ephemerons,
-    VG_(sizeXA)(waiting_ephemerons) - (kept - (Addr*)array_begin(waiting_ephemerons)));
+   Word n_kept = kept - (Addr*)array_begin(waiting_ephemerons);
+   VG_(dropTailXA)(waiting_ephemerons, VG_(sizeXA)(waiting_ephemerons) - n_kept);
 }
 
 // A struct channel is {fd, offset, end...}. It ends with its buffer, or in later versions points to
@@ -151,14 +153,12 @@ static void reach_channel(Addr channel)
       walker_reach_owned((OwnedMemory){.object = channel, .bytes = BUFFER_BYTES});
 }
 
-// A Bigarray is {operations, data, num_dims, flags, proxy, dim...}. A slice's data is in the middle
-// of the C block, whose start is in the proxy: {refcount, data}.
 static void reach_c_memory(const UWord* fields, UWord size, UInt tag)
 {
-   enum { MOST_WORDS = 64, BIGARRAY_DATA = 1, BIGARRAY_PROXY = 4 };
-   if (tag == CUSTOM_TAG && size > BIGARRAY_PROXY && custom_is_named(fields[0], "_bigarr")) {
+   enum { MOST_WORDS = 64, PROXY_DATA = 8 };
+   if (tag == CUSTOM_TAG && size > BIGARRAY_PROXY && custom_is_bigarray(fields[0])) {
       if (!walker_reach_c(fields[BIGARRAY_DATA]) && fields[BIGARRAY_PROXY])
-         walker_reach_c(guest_pointer_at(fields[BIGARRAY_PROXY] + sizeof(UWord)));
+         walker_reach_c(guest_pointer_at(fields[BIGARRAY_PROXY] + PROXY_DATA));
       return;
    }
    if (tag == CUSTOM_TAG && size == 2 && custom_is_named(fields[0], "_chan")) {
@@ -173,8 +173,7 @@ static void scan_special(const UWord* fields, UWord size, UInt tag)
 {
    Addr header_address = (Addr)(fields - 1);
    if (tag == CLOSURE_TAG) {
-      UWord first =
-         size > 1 ? VG_MIN(fields[1] << 8 >> 9, size) : 0; // where its environment starts
+      UWord first = size > 1 ? VG_MIN(closure_environment(fields), size) : 0;
       // A virtual machine such as Coq's keeps the code of its closures in the C heap.
       visit_c_words((Range){(Addr)fields, (Addr)(fields + first)});
       visit_many_fields((Range){(Addr)(fields + first), (Addr)(fields + size)});
@@ -271,7 +270,7 @@ static void visit_registered_roots(Addr list)
       walker_label_roots((RootLabel){ROOT_C, known ? known->spot : NULL});
       if (!visitor || !visitor->defers_root(root))
          ocaml_reach_value(guest_pointer_at(root));
-      walker.effort += 8;
+      walker.effort += REGISTERED_ROOT_EFFORT;
    }
 }
 

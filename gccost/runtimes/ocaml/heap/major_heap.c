@@ -122,7 +122,7 @@ static void after_allocation(const Edge* edge, const Registers* registers, const
    if (!result || !guest_read_word(header_address, &header))
       return;
    UWord words = header_words_with_header(header);
-   Spot* spot = edge->user_spot ? edge->user_spot : stack_user_spot();
+   Spot* spot = ocaml_spot_of_returned(edge);
    Site* site = ocaml_site_of(spot);
    if (counters.counting && !unmarshals && guest_is_readable(header_address, 2 * sizeof(UWord)))
       ocaml_count_block(site, header_address + sizeof(UWord), header, True, ROUTE_DIRECT);
@@ -141,6 +141,7 @@ static void after_allocation(const Edge* edge, const Registers* registers, const
    }
 }
 
+// The index is by the addresses that blocks have as a compaction begins.
 static void around_compaction(const Edge* edge, const Registers* registers, const void* data)
 {
    block_records_drop_index();

@@ -2,7 +2,6 @@
 #include "runtimes/ocaml/heap/saved_registers.h"
 
 #include "base/per_thread.h"
-#include "engine/stacks/backtrace.h"
 #include "engine/stacks/thread.h"
 #include "runtimes/ocaml/abi/machine.h"
 #include "runtimes/ocaml/abi/versions.h"

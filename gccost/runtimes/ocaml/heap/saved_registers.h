@@ -4,7 +4,7 @@
 #ifndef GCCOST_OCAML_SAVED_REGISTERS_H
 #define GCCOST_OCAML_SAVED_REGISTERS_H
 
-#include "engine/stacks/stack.h"
+#include "engine/stacks/backtrace.h"
 
 void ocaml_saved_registers_init(void);
 

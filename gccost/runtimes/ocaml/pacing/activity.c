@@ -24,7 +24,7 @@ typedef struct {
    Work work;    // whose cause is still to be reported
    Work charged; // whose cause has been, but not its reason
    ULong counts[N_COLLECTIONS];
-   ULong checked_cycles; // ended by compaction checks within it
+   ULong checked_cycles; // major cycles that compaction checks within it have ended
    Bool has_compacted;
    Bool is_interrupt, is_in_check;
    Bool is_for_ending; // the domain must finish its share of the major cycle before it ends

@@ -48,7 +48,7 @@ static void after_allocation(const Edge* edge, const Registers* registers, const
    if (!registers || !ocaml_heap_is_followed())
       return;
    Addr value = guest_result(registers), finaliser = custom_finaliser(value);
-   Spot* spot = edge->user_spot ? edge->user_spot : stack_user_spot();
+   Spot* spot = ocaml_spot_of_returned(edge);
    const Site* site = ocaml_site_of(spot);
    if (finaliser)
       heap_listener->finalisable(site, finaliser);

@@ -17,11 +17,6 @@ static const Label details[] = {
    {NULL},
 };
 
-static HChar* describe(const HChar* detail, ULong count, ULong bytes)
-{
-   return text_format("%s", detail);
-}
-
 static void check_size(const RuntimeCall* call)
 {
    if (guest_argument(call->registers, 0) - 1 >= MAX_YOUNG_WORDS)
@@ -85,5 +80,5 @@ static void init(void)
    ocaml_observe_due(DUE_UNFILLED, on_due);
 }
 
-const FfiRule bad_allocation_rule = {"bad-allocation", details, describe, init,
+const FfiRule bad_allocation_rule = {"bad-allocation", details, ocaml_describe_by_detail, init,
                                      .other_place = "The block was allocated"};

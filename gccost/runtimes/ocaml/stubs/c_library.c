@@ -7,8 +7,6 @@
 #include "runtimes/ocaml/origin.h"
 #include "runtimes/ocaml/stubs/calls.h"
 
-#include "pub_tool_seqmatch.h"
-
 enum { NONE = 0, FIRST = 1, SECOND = 2, THIRD = 4 };
 
 typedef struct {
@@ -73,9 +71,8 @@ static const Group* group_of(const Function* function)
 {
    FOR_EACH_ALIAS (alias, function)
       for (const Group* group = groups; group < groups + COUNT_OF(groups); group++)
-         for (const HChar* const* name = group->names; *name; name++)
-            if (VG_(string_match)(*name, alias->name))
-               return group;
+         if (ocaml_name_matches(alias->name, group->names))
+            return group;
    return NULL;
 }
 

@@ -21,7 +21,7 @@ static Elements elements_of_kind(UChar kind)
 
 Bool ocaml_describe_carrier(Addr value, UWord header, Carrier* carrier)
 {
-   enum { BIGARRAY_FLAGS = 3, MANAGED_OR_MAPPED = 0x600 };
+   enum { MANAGED_OR_MAPPED = 0x600 };
    static Addr recent_operations;
    static Bool is_bigarray, is_integer, has_finaliser;
    SizeT size = header_words(header) * sizeof(UWord);
@@ -35,8 +35,9 @@ Bool ocaml_describe_carrier(Addr value, UWord header, Carrier* carrier)
 
    if (words[0] != recent_operations) {
       recent_operations = words[0];
-      is_bigarray = custom_is_named(words[0], "_bigarr");
-      is_integer = custom_is_named(words[0], "_n") || custom_is_named(words[0], "_j");
+      is_bigarray = custom_is_bigarray(words[0]);
+      is_integer =
+         custom_is_named(words[0], "_n") || custom_is_named(words[0], "_j"); // nativeint, int64
       has_finaliser = custom_finaliser(value) != 0;
    }
    carrier->contents.start += sizeof(UWord);

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
-// Finds the values in which stubs hand C memory to OCaml, and tells the foreign listener of them.
+// Finds the values in which stubs hand C memory to OCaml, and tells the stub listener of them.
 #ifndef GCCOST_OCAML_CARRIERS_H
 #define GCCOST_OCAML_CARRIERS_H
 

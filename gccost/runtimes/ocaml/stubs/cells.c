@@ -12,7 +12,7 @@
 
 enum { N_CELLS = 1 << 18, DOMAIN_STATE_BYTES = 1024 };
 
-// In place of a provenance. Its count shows that it is none.
+// In place of the provenance of a cell that is a local root. No pointer has a count of 4.
 enum { LOCAL_ROOT = 4 };
 
 typedef struct {

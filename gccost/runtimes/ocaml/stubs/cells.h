@@ -26,7 +26,8 @@ void ocaml_cells_store(Addr address, UWord word, Provenance of_address, Provenan
 // The provenance of what the running call has stored there, or 0.
 Provenance ocaml_cells_stored(Addr address);
 
-// The collector keeps this cell up to date, until it is next written. Returns the same.
+// The collector keeps this cell up to date, until it is next written. Returns what
+// ocaml_cells_stored would have.
 Provenance ocaml_cells_mark_root(Addr address);
 
 // Code that has no shadows may store there.

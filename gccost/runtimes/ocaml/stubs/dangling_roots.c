@@ -20,11 +20,6 @@ static const Label details[] = {
    {NULL},
 };
 
-static HChar* describe(const HChar* detail, ULong count, ULong bytes)
-{
-   return text_format("%s", detail);
-}
-
 // The head of the list, while it dangles. The functions that return meanwhile are not at fault.
 static Addr reported;
 
@@ -56,11 +51,13 @@ static void after_block(IRSB* block, const Instruction* last, IRJumpKind kind)
    IRExpr* state = ir_load(block, ir_offset(block, domain, offsetof(Domain, state)));
    // Outside a stub, the runtime may have been shut down and its state freed.
    IRExpr* in_stub = ir_load(block, ir_pointer(&stub_calls.mask));
+   // It is 0 if either is.
    IRExpr* product = ir_compute(block, Iop_Mul64, state, in_stub);
    IRExpr* is_none = ir_compare(block, Iop_CmpEQ64, product, ir_word(0));
    IRExpr* list = ir_offset(block, state, ocaml_abi.version->state.local_roots);
    IRExpr* head =
       ir_load(block, ir_assign(block, Ity_I64, IRExpr_ITE(is_none, ir_pointer(&no_roots), list)));
+   // The list dangles if its head is a little below the stack pointer that the return leaves.
    IRExpr* depth = ir_compute(block, Iop_Sub64, ir_register(block, OFFSET_STACK_POINTER), head);
    ir_call(block,
            ir_compare(block, Iop_CmpLT64U, ir_offset(block, depth, -1), ir_word(LARGEST_FRAME)),
@@ -97,4 +94,4 @@ static void init(void)
    instrument_add(&instrumenter);
 }
 
-const FfiRule dangling_roots_rule = {"dangling-roots", details, describe, init};
+const FfiRule dangling_roots_rule = {"dangling-roots", details, ocaml_describe_by_detail, init};

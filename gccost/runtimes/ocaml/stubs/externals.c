@@ -7,13 +7,9 @@
 #include "runtimes/ocaml/stubs/static_data.h"
 #include "runtimes/stub_events.h"
 
-#include "pub_tool_seqmatch.h"
-
 static Bool has_name_like(const Function* function, const HChar* const* patterns)
 {
-   while (*patterns && !(function->name && VG_(string_match)(*patterns, function->name)))
-      patterns++;
-   return *patterns != NULL;
+   return function->name && ocaml_name_matches(function->name, patterns);
 }
 
 Bool ocaml_is_threads_stub(const Function* stub)
@@ -56,21 +52,21 @@ static void consider_address(Addr address)
 // Each unit's data lists the addresses of the externals that it declares.
 static void find_in_native_code(const Binary* binary)
 {
+   const Addr addresses_end = 128UL << 30; // Valgrind keeps the program below this
    ocaml_static_data_add(binary);
    const XArray* segments = ocaml_static_data();
    FOR_EACH (const Range, segment, segments)
       for (Addr at = VG_ROUNDUP(segment->start, sizeof(Addr)); at + sizeof(Addr) <= segment->end;
            at += sizeof(Addr))
-         if (!(*(const Addr*)at >> 37) && !range_contains(*segment, *(const Addr*)at))
+         if (*(const Addr*)at < addresses_end && !range_contains(*segment, *(const Addr*)at))
             consider_address(*(const Addr*)at);
 }
 
 static void find_in_bytecode(void)
 {
-   Addr table = ocaml_variable("caml_prim_table"); // its length, capacity and contents
-   Addr entries = guest_pointer_at(table + 8);
-   for (UInt i = 0; i < (UInt)guest_pointer_at(table); i++)
-      consider_address(guest_pointer_at(entries + i * sizeof(Addr)));
+   Range entries = ocaml_primitives();
+   for (Addr at = entries.start; at < entries.end; at += sizeof(Addr))
+      consider_address(*(const Addr*)at);
 }
 
 // A stub of a plugin is known only once it runs.

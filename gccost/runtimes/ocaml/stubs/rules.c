@@ -12,6 +12,11 @@ void ocaml_report(const FfiRule* rule, UInt detail, const Instruction* instructi
    stub_listener->broken((Violation){rule, detail, stub_listener->place(NULL, instruction)});
 }
 
+HChar* ocaml_describe_by_detail(const HChar* detail, ULong count, ULong bytes)
+{
+   return text_format("%s", detail);
+}
+
 enum { ALLOCATES, RAISES, CALLS_BACK, RELEASES, COLLECTS };
 
 const Label ocaml_actions[] = {

@@ -18,6 +18,9 @@ extern const FfiRule* const ocaml_ffi_rules[];
 // The rule is broken here and now. `instruction` may be NULL.
 void ocaml_report(const FfiRule* rule, UInt detail, const Instruction* instruction);
 
+// The `describe` of a rule whose details are each a whole sentence.
+HChar* ocaml_describe_by_detail(const HChar* detail, ULong count, ULong bytes);
+
 // The details of the rules that forbid all that may collect, and the one that fits a function.
 extern const Label ocaml_actions[];
 UInt ocaml_action_of(const ApiFunction* api);

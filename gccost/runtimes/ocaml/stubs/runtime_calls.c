@@ -24,10 +24,10 @@ typedef struct {
 typedef struct {
    UInt due;
    void (*observer)(const Edge* returned, UWord result);
-} Creditor;
+} DueObserver;
 
 static XArray *call_interests, *return_interests; // Interest
-static XArray* creditors;                         // Creditor
+static XArray* due_observers;                     // DueObserver
 static XArray* plans;                             // Plan*, by function id
 static OBSERVERS(UWord word, Provenance provenance) stale_root_observers;
 static OBSERVERS(const Edge* edge, UWord result, Provenance provenance) result_observers;
@@ -36,9 +36,9 @@ static NOINLINE void settle(Call* call, const Edge* returned, UWord result)
 {
    UInt due = call->due;
    call->due &= DUE_TO_THE_END;
-   FOR_EACH (const Creditor, creditor, creditors)
-      if (creditor->due & due)
-         creditor->observer(returned, result);
+   FOR_EACH (const DueObserver, each, due_observers)
+      if (each->due & due)
+         each->observer(returned, result);
 }
 
 static void mark_root(Addr cell, void* call)
@@ -194,7 +194,7 @@ void ocaml_observe_stale_roots(void (*observer)(UWord word, Provenance provenanc
 
 void ocaml_observe_due(UInt due, void (*observer)(const Edge* returned, UWord result))
 {
-   VG_(addToXA)(creditors, &(Creditor){due, observer});
+   VG_(addToXA)(due_observers, &(DueObserver){due, observer});
 }
 
 void ocaml_observe_results(void (*observer)(const Edge* edge, UWord result, Provenance provenance))
@@ -206,7 +206,7 @@ void ocaml_runtime_calls_init(void)
 {
    call_interests = NEW_ARRAY(Interest);
    return_interests = NEW_ARRAY(Interest);
-   creditors = NEW_ARRAY(Creditor);
+   due_observers = NEW_ARRAY(DueObserver);
    plans = NEW_ARRAY(Plan*);
    edges_observe(STAGE_READ, on_edge);
 }

@@ -33,6 +33,12 @@ static void note(Use use, Addr pointer, Provenance provenance, const Edge* retur
    NOTIFY(observers, &found);
 }
 
+// A thread that C has registered calls the runtime too, but has no epoch.
+static Bool is_stub_with_lock(void)
+{
+   return running_call()->epoch && running_call()->lock == LOCK_HELD;
+}
+
 static Bool is_stale(Provenance provenance)
 {
    return provenance_is_stale(provenance, running_call()->epoch);
@@ -89,7 +95,7 @@ static void on_keeping(Addr cell, UWord word, Provenance provenance, const Instr
 
 static void check_values(const RuntimeCall* call)
 {
-   if (!running_call()->epoch || running_call()->lock != LOCK_HELD)
+   if (!is_stub_with_lock())
       return;
    for (UInt i = 0; call->api->value_arguments >> i; i++)
       if (call->api->value_arguments >> i & 1 && is_stale(argument_provenance(call, i)))
@@ -101,7 +107,7 @@ static void check_values(const RuntimeCall* call)
 static void check_cell(Addr cell)
 {
    Provenance stored = ocaml_cells_stored(cell);
-   if (stored && running_call()->epoch && running_call()->lock == LOCK_HELD && !roots_find(cell))
+   if (stored && is_stub_with_lock() && !roots_find(cell))
       on_stale_root(guest_pointer_at(cell), stored);
 }
 
@@ -125,7 +131,7 @@ static void on_stale_buffer(Addr buffer, Provenance provenance, Bool is_written)
 static void check_buffer(const RuntimeCall* call)
 {
    Provenance provenance = argument_provenance(call, 0);
-   if (running_call()->epoch && running_call()->lock == LOCK_HELD && is_stale(provenance))
+   if (is_stub_with_lock() && is_stale(provenance))
       on_stale_buffer(guest_argument(call->registers, 0), provenance, False);
 }
 
@@ -134,8 +140,7 @@ static void check_text(const RuntimeCall* call)
 {
    UInt index = call->api->flags & API_COPIES_SECOND ? 1 : 0;
    Addr text = guest_argument(call->registers, index);
-   if (LIKELY(!ocaml_value_pages[(text >> HEAP_PAGE_BITS) % HEAP_PAGES]) ||
-       !running_call()->epoch || running_call()->lock != LOCK_HELD)
+   if (LIKELY(!ocaml_value_pages[(text >> HEAP_PAGE_BITS) % HEAP_PAGES]) || !is_stub_with_lock())
       return;
    Provenance provenance = argument_provenance(call, index);
    StaleUse found = {USE_RUNTIME_COPIES, ocaml_region_of(text), stub_listener->place(NULL, NULL),

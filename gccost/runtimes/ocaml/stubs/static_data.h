@@ -14,7 +14,7 @@ Bool ocaml_is_static(Addr address);
 // Range: each unit's, by address.
 const XArray* ocaml_static_data(void);
 
-// Where a pointer leads. The rules forgive what cannot have gone wrong this time with a warning.
+// Where a pointer leads. If its block could not have moved this time, a fault is only a warning.
 typedef enum { IN_C, IN_STATIC_DATA, IN_MAJOR_HEAP, IN_MINOR_HEAP } Region;
 Region ocaml_region_of(Addr address);
 

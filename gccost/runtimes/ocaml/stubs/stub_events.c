@@ -25,7 +25,7 @@
 
 static StubControl control;
 
-// What an edge's hook is given, if the rules apply.
+// A stub's hook is given one of these, for its call's `is_noalloc`, or NULL if no rules apply.
 static const Bool may_allocate = False, is_noalloc = True;
 
 static void on_stub_entry(const Edge* edge, const Registers* registers, const void* data)

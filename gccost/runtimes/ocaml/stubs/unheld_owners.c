@@ -30,19 +30,18 @@ static Bool is_given_to(const RuntimeCall* call, UWord value)
    return False;
 }
 
-// A Bigarray is {operations, data, num_dims, flags, proxy, dim...}. Slices share data by a proxy.
+// The value's words that may point to what its finaliser frees. A slice's frees nothing by itself.
 static Range owned_by(UWord value)
 {
-   enum { DATA = 1, PROXY = 4 };
    UWord header;
    if (!value_is_in_heap(value) || !custom_finaliser(value) || !value_header(value, &header) ||
        !guest_is_readable(value, header_words(header) * sizeof(UWord)))
       return (Range){0};
    const UWord* fields = (const UWord*)value;
-   if (!custom_is_named(fields[0], "_bigarr"))
+   if (!custom_is_bigarray(fields[0]))
       return (Range){(Addr)&fields[1], (Addr)&fields[header_words(header)]};
-   return header_words(header) > PROXY && !fields[PROXY]
-             ? (Range){(Addr)&fields[DATA], (Addr)&fields[DATA + 1]}
+   return header_words(header) > BIGARRAY_PROXY && !fields[BIGARRAY_PROXY]
+             ? (Range){(Addr)&fields[BIGARRAY_DATA], (Addr)&fields[BIGARRAY_DATA + 1]}
              : (Range){0};
 }
 

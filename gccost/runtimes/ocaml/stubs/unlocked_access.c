@@ -38,11 +38,6 @@ static const Label details[] = {
    {NULL},
 };
 
-static HChar* describe(const HChar* detail, ULong count, ULong bytes)
-{
-   return text_format("%s", detail);
-}
-
 static Bool is_released(void)
 {
    return running_call()->lock == LOCK_RELEASED;
@@ -132,4 +127,4 @@ static void init(void)
    ocaml_observe_results(on_result);
 }
 
-const FfiRule unlocked_access_rule = {"unlocked-access", details, describe, init};
+const FfiRule unlocked_access_rule = {"unlocked-access", details, ocaml_describe_by_detail, init};
