@@ -11,7 +11,7 @@
 #include "runtimes/ocaml/origin.h"
 
 static Bool is_runtime_unloaded;
-static Bool has_minor_since_slice;
+static ULong last_minor; // by work_done
 
 static void offer(UWord result, Bool is_asked_for)
 {
@@ -40,17 +40,18 @@ static void after_collection(const Edge* edge, const Registers* registers, const
 
 static void after_minor(const Edge* edge, const Registers* registers, const void* data)
 {
-   has_minor_since_slice = True;
+   last_minor = work_done();
    after_collection(edge, registers, data);
 }
 
 // A large block that goes straight to the major heap is followed by a slice, but not always by a
-// minor collection. A walk that can wait is left for one of those, where it also serves chains.h.
+// minor collection. While those come often, a walk that is not due is left for the next, where it
+// also serves chains.h.
 static void after_slice(const Edge* edge, const Registers* registers, const void* data)
 {
-   if (survey_may_be_due() || !has_minor_since_slice)
+   enum { SHORT_WAIT = 40 }; // as a part of the work so far: the spacing of the survey's walks
+   if (survey_may_be_due() || work_done() - last_minor >= work_done() / SHORT_WAIT)
       after_collection(edge, registers, data);
-   has_minor_since_slice = False;
 }
 
 // A primitive that has only just been entered holds nothing but its argument.
