@@ -11,7 +11,11 @@
 #include "runtimes/ocaml/origin.h"
 
 static Bool is_runtime_unloaded;
-static ULong last_minor; // by work_done
+
+// As the last minor collection left them.
+static ULong work_at_minor, inflow_at_minor;
+
+static ULong work_at_walk;
 
 static void offer(UWord result, Bool is_asked_for)
 {
@@ -40,17 +44,23 @@ static void after_collection(const Edge* edge, const Registers* registers, const
 
 static void after_minor(const Edge* edge, const Registers* registers, const void* data)
 {
-   last_minor = work_done();
    after_collection(edge, registers, data);
+   work_at_minor = work_done();
+   inflow_at_minor = inflow.bytes;
+}
+
+static void after_walk(void)
+{
+   work_at_walk = work_done();
 }
 
 // A large block that goes straight to the major heap is followed by a slice, but not always by a
-// minor collection. While those come often, a walk that is not due is left for the next, where it
-// also serves chains.h.
+// minor collection. Only a walk after one of those serves chains.h. So where walks are much rarer
+// than minor collections, they are left for those, unless such a block may have made one due.
 static void after_slice(const Edge* edge, const Registers* registers, const void* data)
 {
-   enum { SHORT_WAIT = 40 }; // as a part of the work so far: the spacing of the survey's walks
-   if (survey_may_be_due() || work_done() - last_minor >= work_done() / SHORT_WAIT)
+   Bool are_walks_rarer = 2 * (work_done() - work_at_walk) > 3 * (work_done() - work_at_minor);
+   if (!are_walks_rarer || (inflow.bytes != inflow_at_minor && survey_may_be_due()))
       after_collection(edge, registers, data);
 }
 
@@ -111,6 +121,7 @@ void ocaml_surveying_init(void)
    static const SurveyedHeap heap = {&ocaml_graph, count_young_blocks, ocaml_heap_words,
                                      ocaml_count_dropped_fibers};
    survey_init(&heap);
+   survey_observe(after_walk);
    ocaml_fiber_stacks_init();
    edges_observe(STAGE_READ, on_edge);
    binaries_observe_unload(on_unload);
