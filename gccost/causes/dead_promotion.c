@@ -3,7 +3,7 @@
 
 enum {
    FURTHEST_PART = 4, // no word may be further from a check than this part of the site's words
-   ERROR_PART = 6,    // the standard error may be this part of the estimate
+   ERROR_PART = 12,   // the standard error may be this part of the estimate
 };
 
 static double share(ULong part, ULong whole)
