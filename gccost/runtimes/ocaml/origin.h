@@ -16,11 +16,17 @@ Origin ocaml_origin(const Function* function);
 // Includes static functions, whether or not they have names.
 Bool ocaml_is_in_runtime(const Function* function);
 
+// Leaves out the files that come after the runtime's assembly, among which there may be stubs.
+Bool ocaml_is_surely_in_runtime(const Function* function);
+
 // Whether the function is the runtime's own, with a name in a list that ends with NULL.
 Bool ocaml_runtime_function_among(const Function* function, const HChar* const* names);
 
 // Whether the function is the runtime's own, with this name.
 Bool ocaml_runtime_function_is(const Function* function, const HChar* name);
+
+// Bytecode's table of the addresses of its externals. It is readable, or else empty.
+Range ocaml_primitives(void);
 
 // Whether the edge is a call of an `external`: a runtime primitive or a stub.
 Bool ocaml_is_external_call(const Edge* edge);

@@ -1,7 +1,16 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 #include "runtimes/ocaml/abi/versions.h"
 
+#include "pub_tool_seqmatch.h"
+
 Abi ocaml_abi;
+
+Bool ocaml_name_matches(const HChar* name, const HChar* const* patterns)
+{
+   while (*patterns && !VG_(string_match)(*patterns, name))
+      patterns++;
+   return *patterns != NULL;
+}
 
 Addr ocaml_variable(const HChar* name)
 {
@@ -30,6 +39,7 @@ void ocaml_abi_init(const Binary* runtime, const OcamlVersion* version)
 {
    ocaml_abi = (Abi){runtime, version, version && version->is_5};
    ocaml_abi.is_native = ocaml_variable("caml_start_program") || ocaml_variable("caml_call_gc");
+   ocaml_abi.has_collector_of_4 = ocaml_variable("caml_gc_dispatch") != 0;
 }
 
 Range ocaml_minor_heap(Addr state)

@@ -13,6 +13,9 @@
 
 #define NAMES(...) ((const HChar* const[]){__VA_ARGS__, NULL})
 
+// Whether the name fits any of the NAMES, in which * stands for anything.
+Bool ocaml_name_matches(const HChar* name, const HChar* const* patterns);
+
 // Offsets in caml_domain_state. The Nth DOMAIN_STATE of caml/domain_state.tbl, from 0, is at 8 * N.
 typedef struct {
    UShort young_start, young_end; // OCaml 4 calls these young_alloc_start and young_alloc_end
@@ -52,12 +55,15 @@ enum {
    SKIPCELL_FORWARD = 16, // struct skipcell, in caml/skiplist.h, after its key and its data
 };
 
+enum { MAX_LOCAL_ROOT_TABLES = 5 }; // struct caml__roots_block, in caml/memory.h
+
 // The program's own.
 typedef struct {
    const Binary* runtime;
    const OcamlVersion* version; // NULL if it has no row
    Bool is_5;                   // False without a row
    Bool is_native;
+   Bool has_collector_of_4; // with or without a row, as in OCaml 4.06
 } Abi;
 
 extern Abi ocaml_abi;
@@ -74,7 +80,7 @@ Addr ocaml_variable(const HChar* name);
 Range ocaml_minor_heap(Addr state);
 Addr ocaml_saved_registers(Addr state);
 
-// OCaml 5 passes the same through its functions.
+// The size of the major heap. On OCaml 5 no field has it, so heap/domain.c notes it as it goes by.
 UWord ocaml4_heap_words(Addr state);
 
 // The running thread's stack in the bytecode interpreter; for OCaml 5, its innermost fiber's key.

@@ -18,6 +18,7 @@
 static GuestWindow window;
 static UWord dead_colour;
 static UWord n_split; // the records before this are each one block
+static ULong n_markings;
 
 // Where a header is smaller than its record, the rest becomes a record of its own. Returns False if
 // the record is no block.
@@ -79,9 +80,15 @@ static void after_marking(UWord colour)
       return;
    window = (GuestWindow){0};
    dead_colour = colour;
+   n_markings++;
    if (!marking_end(judge, ocaml_heap_words()))
       ocaml_heap_give_up("the major heap did not look as expected");
    n_split = block_records.count;
+}
+
+ULong ocaml_markings_ended(void)
+{
+   return n_markings;
 }
 
 static void before_marking(const Edge* edge, const Registers* registers, const void* data)
@@ -115,7 +122,7 @@ static void after_allocation(const Edge* edge, const Registers* registers, const
    if (!result || !guest_read_word(header_address, &header))
       return;
    UWord words = header_words_with_header(header);
-   Spot* spot = edge->user_spot ? edge->user_spot : stack_user_spot();
+   Spot* spot = ocaml_spot_of_returned(edge);
    Site* site = ocaml_site_of(spot);
    if (counters.counting && !unmarshals && guest_is_readable(header_address, 2 * sizeof(UWord)))
       ocaml_count_block(site, header_address + sizeof(UWord), header, True, ROUTE_DIRECT);
@@ -134,6 +141,7 @@ static void after_allocation(const Edge* edge, const Registers* registers, const
    }
 }
 
+// The index is by the addresses that blocks have as a compaction begins.
 static void around_compaction(const Edge* edge, const Registers* registers, const void* data)
 {
    block_records_drop_index();

@@ -20,22 +20,26 @@ static const Label details[] = {
    {NULL},
 };
 
-static HChar* describe(const HChar* detail, ULong count, ULong bytes)
-{
-   return text_format("%s", detail);
-}
+// The head of the list, while it dangles. The functions that return meanwhile are not at fault.
+static Addr reported;
 
-// The functions that return next find the same list, and are not at fault.
 static void on_dangling(Addr block, const Instruction* instruction)
 {
-   static Addr reported;
-   const Call* call = running_call();
+   Call* call = running_call();
    if (block == reported || call->lock != LOCK_HELD || !call_is_checked(call) ||
        !range_contains(thread_own_stack(), block) ||
        !range_contains(thread_own_stack(), call->open.sp))
       return;
    reported = block;
+   call->due |= DUE_DANGLING;
    ocaml_report(&dangling_roots_rule, LOCAL_ROOTS, instruction);
+}
+
+// A caller's CAMLreturn puts the list right, and the next fault may then be at the same address.
+static void notice_repair(const Edge* returned, UWord result)
+{
+   if (returned && guest_pointer_at(ocaml_local_roots_head()) != reported)
+      reported = 0;
 }
 
 static void after_block(IRSB* block, const Instruction* last, IRJumpKind kind)
@@ -47,11 +51,13 @@ static void after_block(IRSB* block, const Instruction* last, IRJumpKind kind)
    IRExpr* state = ir_load(block, ir_offset(block, domain, offsetof(Domain, state)));
    // Outside a stub, the runtime may have been shut down and its state freed.
    IRExpr* in_stub = ir_load(block, ir_pointer(&stub_calls.mask));
+   // It is 0 if either is.
    IRExpr* product = ir_compute(block, Iop_Mul64, state, in_stub);
    IRExpr* is_none = ir_compare(block, Iop_CmpEQ64, product, ir_word(0));
    IRExpr* list = ir_offset(block, state, ocaml_abi.version->state.local_roots);
    IRExpr* head =
       ir_load(block, ir_assign(block, Ity_I64, IRExpr_ITE(is_none, ir_pointer(&no_roots), list)));
+   // The list dangles if its head is a little below the stack pointer that the return leaves.
    IRExpr* depth = ir_compute(block, Iop_Sub64, ir_register(block, OFFSET_STACK_POINTER), head);
    ir_call(block,
            ir_compare(block, Iop_CmpLT64U, ir_offset(block, depth, -1), ir_word(LARGEST_FRAME)),
@@ -84,7 +90,8 @@ static void init(void)
    static const Instrumenter instrumenter = {.after_block = after_block};
    ocaml_observe_runtime_calls(API_ADDS_PLAIN_ROOT | API_ADDS_GENERATIONAL_ROOT, on_new_root);
    ocaml_observe_due(DUE_STACK_ROOT, on_due);
+   ocaml_observe_due(DUE_DANGLING, notice_repair);
    instrument_add(&instrumenter);
 }
 
-const FfiRule dangling_roots_rule = {"dangling-roots", details, describe, init};
+const FfiRule dangling_roots_rule = {"dangling-roots", details, ocaml_describe_by_detail, init};
