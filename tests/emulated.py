@@ -16,7 +16,7 @@ LONG = """
     test_ocaml_roles test_ocaml_stacks test_causes test_domains test_findings
     test_errors test_ffi test_rules_of_stubs test_other_runtimes test_mlton
     test_advice.py test_reachability test_hidden_pointers test_live test_memory_findings
-    test_controls.py::test_a_c_program
+    test_controls.py::test_a_c_program stale_pointers
 """
 
 # By system: what needs a program that is not unpacked there, what qemu lacks or distorts,

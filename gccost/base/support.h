@@ -66,6 +66,13 @@ static inline Int compare_words(UWord a, UWord b)
    return (a > b) - (a < b);
 }
 
+// For an OSet whose elements begin with a Range. Those that overlap are equal.
+static inline Word compare_ranges(const void* key, const void* element)
+{
+   const Range *a = key, *b = element;
+   return a->end <= b->start ? -1 : b->end <= a->start;
+}
+
 // For a WordFM whose keys are strings.
 static inline Word compare_text_keys(UWord a, UWord b)
 {

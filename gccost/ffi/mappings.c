@@ -20,12 +20,6 @@ static OSet* mappings;
 static RangeMap* roots; // True for what is scanned like globals
 static Addr program_break;
 
-static Word compare_pages(const void* key, const void* element)
-{
-   const Range *a = key, *b = element;
-   return a->end <= b->start ? -1 : b->end <= a->start;
-}
-
 static Range pages_at(Addr start, SizeT size)
 {
    return (Range){start, start + VG_PGROUNDUP(size)};
@@ -240,6 +234,6 @@ XArray* mappings_pieces(void)
 
 void mappings_init(void)
 {
-   mappings = VG_(OSetGen_Create)(0, compare_pages, VG_(malloc), "gccost.mappings", VG_(free));
+   mappings = VG_(OSetGen_Create)(0, compare_ranges, VG_(malloc), "gccost.mappings", VG_(free));
    roots = VG_(newRangeMap)(VG_(malloc), "gccost.mapped_roots", VG_(free), False);
 }

@@ -179,7 +179,9 @@ def test_a_heap_of_4_gibibytes(ocaml, tmp_path):
     _, native_peak = status_and_peak(tmp_path, command)
     result, peak = survive_with_peak(tmp_path, command, "4096")
     assert sum(site["peak_live_words"] for site in result.json["sites"]) * 8 > 4096 * MEBIBYTE
-    assert peak < 1.1 * native_peak
+    # A record and the search for holders take 44 bytes for each block, and marks 3 for every 128.
+    blocks = 4096 * 2048
+    assert peak < native_peak + 44 * blocks + native_peak * 3 / 128 + 128 * MEBIBYTE
 
 
 @pytest.mark.long
@@ -189,6 +191,6 @@ def test_memory_is_flat_over_a_long_run(ocaml, tmp_path):
     for rounds in "2500", "50000":
         command = [program(ocaml, "long_run.ml", tmp_path), rounds]
         result, peak = survive_with_peak(tmp_path, command, output_of(command))
-        peaks.append(peak)
+        peaks.append(peak - status_and_peak(tmp_path, command)[1])
     assert result.total > 10**11
-    assert peaks[1] < peaks[0] + 4 * MEBIBYTE
+    assert peaks[1] < peaks[0] + 8 * MEBIBYTE  # memory comes in huge pages, of 2 MiB

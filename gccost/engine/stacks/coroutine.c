@@ -27,12 +27,6 @@ typedef struct {
 // By `used`, and no two overlap. One that has ended stays until its memory is another's stack.
 static OSet* suspended;
 
-static Word compare_ranges(const void* key, const void* element)
-{
-   const Range *a = key, *b = element;
-   return a->end <= b->start ? -1 : a->start >= b->end ? 1 : 0;
-}
-
 // Takes one that overlaps the range out of the set.
 static Segment* take_suspended(Range range)
 {

@@ -42,7 +42,7 @@ Mapping binary_mapping_at(Addr address);
 // was one. Only for load observers, since functions point into the table.
 Bool binary_read_debug_symbols(Binary* binary);
 
-// The variable will never be read again, so it is no longer part of the binary's `data`.
+// No pointer that the variable holds is to count, so it is no longer part of the binary's `data`.
 void binary_retire_variable(Binary* binary, const Symbol* variable);
 
 // Whether the word at a loaded address in its `data` is the one that its file has there.

@@ -46,8 +46,13 @@ def _cost(site: Site) -> int:
 def _diagnosis(place: Place, counts: Counter[str], cost: int, profile: Profile) -> Diagnosis:
     assert profile.heap
     dead, promoted = profile.heap.words("promoted_dead"), profile.heap.words("promoted")
+    is_whole = all(
+        site.words["promoted_dead"] is not None
+        for site in profile.heap.sites
+        if site.words["promoted"]
+    )
     message = (
-        f"{abbreviated(dead)} words, {percent(dead, promoted)} of all that are promoted, are "
+        f"{'' if is_whole else 'At least '}{abbreviated(dead)} words, {percent(dead, promoted)} of all that are promoted, are "
         "already dead then. "
     )
     use = use_of_package(profile, place)

@@ -15,12 +15,6 @@ static OSet* chunks; // Range
 static Range recent[2];
 static SizeT* requested; // by thread
 
-static Word compare_chunks(const void* key, const void* element)
-{
-   const Range *a = key, *b = element;
-   return a->end <= b->start ? -1 : b->end <= a->start;
-}
-
 static void count_pages(Range chunk, Int change)
 {
    for (Addr page = chunk.start >> HEAP_PAGE_BITS; page << HEAP_PAGE_BITS < chunk.end; page++) {
@@ -138,7 +132,7 @@ static void on_edge(Edge* edge, const Registers* registers)
 
 void ocaml_heap_map_init(void)
 {
-   chunks = VG_(OSetGen_Create)(0, compare_chunks, VG_(malloc), "gccost.heap_map", VG_(free));
+   chunks = VG_(OSetGen_Create)(0, compare_ranges, VG_(malloc), "gccost.heap_map", VG_(free));
    requested = NEW_PER_THREAD(SizeT);
    edges_observe(STAGE_READ, on_edge);
 }

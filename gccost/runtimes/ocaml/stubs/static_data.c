@@ -9,10 +9,9 @@ static XArray* segments; // Range
 static XArray* searched; // Bool, by binary id
 
 // Ranges that overlap are equal, so that a range of one byte finds its segment.
-static Int compare_ranges(const void* a, const void* b)
+static Int order_ranges(const void* a, const void* b)
 {
-   const Range *x = a, *y = b;
-   return x->end <= y->start ? -1 : y->end <= x->start;
+   return (Int)compare_ranges(a, b);
 }
 
 const XArray* ocaml_static_data(void)
@@ -20,7 +19,7 @@ const XArray* ocaml_static_data(void)
    if (!segments) {
       segments = NEW_ARRAY(Range);
       searched = NEW_ARRAY(Bool);
-      VG_(setCmpFnXA)(segments, compare_ranges);
+      VG_(setCmpFnXA)(segments, order_ranges);
       VG_(sortXA)(segments);
    }
    return segments;
