@@ -51,8 +51,9 @@ def _diagnosis(place: Place, counts: Counter[str], cost: int, profile: Profile) 
         for site in profile.heap.sites
         if site.words["promoted"]
     )
+    words = abbreviated(dead) if is_whole else f"At least {abbreviated(dead)}"
     message = (
-        f"{'' if is_whole else 'At least '}{abbreviated(dead)} words, {percent(dead, promoted)} of all that are promoted, are "
+        f"{words} words, {percent(dead, promoted)} of all that are promoted, are "
         "already dead then. "
     )
     use = use_of_package(profile, place)
