@@ -148,8 +148,13 @@ def _keeps_coming(ages: Ages, entries: Content, life: SiteLife) -> bool:
 
 
 def _has_slowed(ages: Ages) -> bool:
-    """As a memo table does while it fills. Walks may be too few to show that."""
-    born = ages.born[: ages.seen + 1]
+    """As a memo table does while it fills. Walks may be too few to show that.
+
+    A late resize is left out, since neither its lump nor its lull tells of the pace.
+    """
+    born, resizing = ages.born[: ages.seen + 1], _resizing(ages.born)
+    if resizing and 2 * resizing.start > len(born):
+        born = [words for period, words in enumerate(born) if period not in resizing]
     return mean(born[-max(len(born) // 4, 1) :]) < _LEAST_PACE * mean(born)
 
 
