@@ -131,6 +131,12 @@ def test_roots_that_dangle_at_one_address_are_each_reported(build, ocaml, tmp_pa
     assert result.findings("error") == calls
 
 
+@main_build_ocamls
+def test_what_registered_operations_point_to_is_no_leak(build, ocaml, tmp_path):
+    result = profile(build, tmp_path, [ocaml.compile("ocaml/made_operations", tmp_path)], NO_CACHES)
+    assert set(result.findings("error")) == {("leak", "lose_name")}
+
+
 def line_marked(mark):
     lines = (PROGRAMS / "ocaml/pitfalls/guilty.c").read_text().splitlines()
     return next(n for n, line in enumerate(lines, 1) if line.endswith(f"// {mark}"))

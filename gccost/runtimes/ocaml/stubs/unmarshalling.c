@@ -8,7 +8,8 @@
 #include "runtimes/ocaml/sites.h"
 #include "runtimes/ocaml/stubs/calls.h"
 
-enum { FINALIZE = 1, DESERIALIZE = 5 }; // fields of struct custom_operations
+// Fields of struct custom_operations.
+enum { IDENTIFIER = 0, FINALIZE = 1, DESERIALIZE = 5, FIXED_LENGTH = 7 };
 
 typedef struct {
    Addr deserialize;
@@ -31,6 +32,8 @@ static void on_registration(const Edge* edge, const Registers* registers, const 
    Kind kind = {guest_pointer_at(operations + DESERIALIZE * sizeof(Addr)),
                 guest_pointer_at(operations + FINALIZE * sizeof(Addr)) != 0};
    stub_listener->handed_on(operations);
+   stub_listener->handed_on(guest_pointer_at(operations + IDENTIFIER * sizeof(Addr)));
+   stub_listener->handed_on(guest_pointer_at(operations + FIXED_LENGTH * sizeof(Addr)));
    Kind* known = kind_filled_by(kind.deserialize);
    if (known)
       known->has_finaliser |= kind.has_finaliser;
