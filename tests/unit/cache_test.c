@@ -48,10 +48,15 @@ static void agrees_with_reference(CacheShape shape)
    FirstLevel first_level;
    first_level_init(&first_level, shape, calloc(shape.size / shape.line_size, sizeof(Way)), hints);
    Slot* slots = calloc(shape.size / shape.line_size, sizeof(Slot));
+   Bool was_short = False;
    UInt misses = 0, disagreements = 0;
    for (UInt i = 0; i < ACCESSES; i++) {
-      // The two regions differ only in their high bits, so they share hints.
-      Addr address = ((Addr)random_below(2) << 46) + 0x10000 + random_below(shape.size);
+      // The regions differ only in their high bits, so they share hints. The last comes late, when
+      // the cache is full of short tags, and needs long ones.
+      const Addr regions[] = {0, (1UL << 37) - (1 << 18) - 0x10000, 1UL << 46};
+      Addr address =
+         regions[random_below(i < ACCESSES / 2 ? 2 : 3)] + 0x10000 + random_below(shape.size);
+      was_short |= i == ACCESSES / 2 - 1 && cache.most_short_tag > 0;
       UWord size = 1U << random_below(6);
       UWord first = address / shape.line_size, last = (address + size - 1) / shape.line_size;
       Bool expected = reference_misses(slots, shape, first);
@@ -61,6 +66,7 @@ static void agrees_with_reference(CacheShape shape)
       disagreements += guarded_misses(&first_level, address, size, 2 * i + 1) != expected;
    }
    CHECK(disagreements == 0);
+   CHECK(cache.most_short_tag == 0 && (was_short || shape.ways <= 4));
    CHECK(misses > ACCESSES / 10 && misses < ACCESSES * 9 / 10);
    free(first_level.ways);
    free(slots);

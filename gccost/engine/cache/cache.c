@@ -44,23 +44,68 @@ CacheShape cache_shape_rounded(CacheShape shape)
    return shape;
 }
 
+// A small set would be mostly padding. Valgrind takes the last level of some processors to have two
+// ways, and millions of sets.
+static Bool suits_vectors(CacheShape shape)
+{
+   return shape.ways > MOST_TAGS_IN_VECTOR / 4 && shape.ways < 1 << 15;
+}
+
 static UWord tags_per_set(CacheShape shape)
 {
-   return shape.ways <= MOST_TAGS_IN_VECTOR / 2 ? shape.ways
-                                                : VG_ROUNDUP(shape.ways, MOST_TAGS_IN_VECTOR);
+   return suits_vectors(shape) ? VG_ROUNDUP(shape.ways, MOST_TAGS_IN_VECTOR) : shape.ways;
 }
 
 SizeT cache_storage_size(CacheShape shape)
 {
-   return shape.size / shape.line_size / shape.ways * tags_per_set(shape) * sizeof(Int);
+   return shape.size / shape.line_size / shape.ways * tags_per_set(shape) * sizeof(LongTag);
 }
 
 void cache_init(Cache* cache, CacheShape shape, void* storage)
 {
-   cache->line_bits = __builtin_ctz(shape.line_size);
-   cache->set_mask = shape.size / shape.line_size / shape.ways - 1;
-   cache->tags_per_set = tags_per_set(shape);
+   enum { USUAL_ADDRESS_BITS = 37 };
+   UWord n_sets = shape.size / shape.line_size / shape.ways;
+   Bool is_short = suits_vectors(shape);
+   *cache = (Cache){.line_bits = __builtin_ctz(shape.line_size),
+                    .set_bits = __builtin_ctzl(n_sets),
+                    .n_ways = shape.ways,
+                    .set_mask = n_sets - 1,
+                    .tags_per_set = tags_per_set(shape),
+                    .usual_tag_mask = (1UL << USUAL_ADDRESS_BITS) / shape.line_size / n_sets - 1,
+                    .most_short_tag = is_short ? (ShortTag)-1 : 0,
+                    .bytes_per_set =
+                       tags_per_set(shape) * (is_short ? sizeof(ShortTag) : sizeof(LongTag)),
+                    .tags = storage};
    for (UInt way = 0; way < MOST_TAGS_IN_VECTOR; way++)
-      cache->first_ranks[way] = (Int)(shape.ways - way);
-   cache->tags = storage;
+      cache->first_ranks[way] = (Short)(shape.ways - way);
+}
+
+void cache_empty(Cache* cache)
+{
+   VG_(memset)(cache->tags, 0, (cache->set_mask + 1) * cache->bytes_per_set);
+}
+
+static void lengthen_tags(Cache* cache)
+{
+   for (UWord i = (cache->set_mask + 1) * cache->tags_per_set; i-- > 0;)
+      ((LongTag*)cache->tags)[i] = ((const ShortTag*)cache->tags)[i];
+   cache->bytes_per_set = cache->tags_per_set * sizeof(LongTag);
+   cache->most_short_tag = 0;
+}
+
+// A tag that is still too long is hashed. None is, for an address below 128 GiB.
+Bool cache_long_set_misses(Cache* cache, UWord line)
+{
+   if (cache->most_short_tag > 0)
+      lengthen_tags(cache);
+   UWord whole = cache_tag(cache, line);
+   LongTag *ways = cache_set(cache, line), tag = whole + (whole >> 32) * 0x9e3779b1, moved = tag;
+   Bool is_found = False;
+   for (LongTag *way = ways, *end = ways + cache->n_ways; way != end; way++) {
+      LongTag held = *way;
+      *way = is_found ? held : moved;
+      is_found |= held == tag;
+      moved = held;
+   }
+   return !is_found;
 }

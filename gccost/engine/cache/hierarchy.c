@@ -58,7 +58,7 @@ void hierarchy_empty(void)
 {
    first_level_empty(&hierarchy_instructions);
    first_level_empty(&hierarchy_data);
-   VG_(memset)(hierarchy_last_level.tags, 0, cache_storage_size(shapes[CACHE_LL]));
+   cache_empty(&hierarchy_last_level);
 }
 
 const HChar* hierarchy_name(CacheLevel level)

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
-// A miss takes half the instructions if the compiler knows the caches' shapes, and may use wide
-// vectors. So these are the helpers of miss_helpers.h, for the shapes that most processors have.
+// A miss takes a third fewer instructions if the compiler knows the caches' shapes, and may use
+// wide vectors. So these are the helpers of miss_helpers.h, for the shapes that most processors
+// have.
 #include "engine/cache/hierarchy.h"
 #include "engine/cache/miss_helpers.h"
 #include "engine/cache/prefetch.h"
@@ -8,10 +9,16 @@
 
 enum { LINE_BITS = 6, LINE = 1 << LINE_BITS };
 
+// Code is mostly read upward, and so is data. A heap of young blocks is written downward, and fast.
+enum { LINES_TO_NEXT_READ = 1, LINES_TO_LATER_WRITE = -4 };
+
+// The records that this miss needs, and the last level's set for one that is likely to follow.
 ALWAYS_INLINE void prefetch_for(UWord line, PackedAccess packed)
 {
-   __builtin_prefetch(cache_set(&hierarchy_last_level, line, hierarchy_last_level.tags_per_set));
+   Word ahead = access_is_write(packed) ? LINES_TO_LATER_WRITE : LINES_TO_NEXT_READ;
+   __builtin_prefetch(cache_set(&hierarchy_last_level, line));
    __builtin_prefetch(&access_instruction(packed)->latest_owner);
+   __builtin_prefetch(cache_set(&hierarchy_last_level, line + ahead));
 }
 
 ALWAYS_INLINE void use_line(const FirstLevel* first, UInt n_ways, UWord line, PackedAccess packed,
