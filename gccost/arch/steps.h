@@ -38,6 +38,7 @@ typedef enum __attribute__((packed)) {
    STEP_AND,        // slot &= *sum
    STEP_STORE,      // *sum = slot
    STEP_STORE_HALF, // the same, of only the low 32 bits
+   STEP_PREFETCH,   // *sum is about to be used, if it exists
    STEP_INCREASE,   // *sum += amount
    STEP_IF_ABOVE,   // leave if slot > amount, unsigned
    STEP_COUNT_DOWN, // *sum -= amount, and leave if that is then negative

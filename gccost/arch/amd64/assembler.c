@@ -2,6 +2,7 @@
 #include "arch/amd64/assembler.h"
 
 enum { NARROW = 0x40, WIDE = 0x48 }; // the REX prefix, for 32 and for 64 bits
+enum { ESCAPE = 0x0f };              // the first byte of an opcode that has two
 
 static Bool fits_byte(Long value)
 {
@@ -39,6 +40,8 @@ static void put_opcode(Code* code, UInt width, UInt opcode, UInt field, HostRegi
    UInt prefix = width | (field & 8) >> 1 | (other & 8) >> 3;
    if (prefix != NARROW)
       put(code, prefix, 1);
+   if (opcode >> 8 == ESCAPE)
+      put(code, ESCAPE, 1);
    put(code, opcode, 1);
 }
 
@@ -158,6 +161,11 @@ void assemble_memory_constant(Code* code, ConstantOperation operation, HostRegis
       on_memory(code, WIDE, fits_byte(constant) ? 0x83 : 0x81, operation, base, offset);
       put_byte_or_int(code, constant);
    }
+}
+
+void assemble_prefetch(Code* code, HostRegister base, Long offset)
+{
+   on_memory(code, NARROW, ESCAPE << 8 | 0x18, 1, base, offset);
 }
 
 void assemble_store_constant(Code* code, HostRegister base, Long offset, Int constant)

@@ -52,6 +52,7 @@ void assemble_constant(Code* code, ConstantOperation operation, HostRegister val
 void assemble_memory_constant(Code* code, ConstantOperation operation, HostRegister base,
                               Long offset, Long constant);
 
+void assemble_prefetch(Code* code, HostRegister base, Long offset);
 void assemble_store_constant(Code* code, HostRegister base, Long offset, Int constant);
 
 // Calls the function whose address is in a static variable, since the code's own address is not

@@ -27,6 +27,9 @@ static void place_step(const Step* step, SnippetInput input)
    case STEP_BITS:
       assemble_bits(code, slot, base, offset, step->amount);
       break;
+   case STEP_PREFETCH:
+      assemble_prefetch(code, base, offset);
+      break;
    case STEP_INCREASE:
       assemble_memory_constant(code, CONSTANT_ADD, base, offset, step->amount);
       break;

@@ -107,6 +107,8 @@ static void ir_step(IRSB* block, const Step* step)
    case STEP_STORE_HALF:
       ir_store_at(block, step->sum, ir_assign(block, Ity_I32, IRExpr_Unop(Iop_64to32, *slot)));
       break;
+   case STEP_PREFETCH: // IR has none
+      break;
    case STEP_INCREASE:
       ir_increase(block, step->sum, step->amount);
       break;

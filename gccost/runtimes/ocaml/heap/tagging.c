@@ -14,6 +14,8 @@
 #include "runtimes/ocaml/origin.h"
 #include "runtimes/ocaml/sites.h"
 
+enum { TAGS_AHEAD = 128 }; // in bytes. The heap fills downward
+
 static Range assembly; // as linked: the runtime's glue, which only saves the young pointer
 
 static void on_sample(Addr address, Spot* spot, UWord words)
@@ -67,6 +69,7 @@ static void before_instruction(IRSB* block, Placement place, const Instruction* 
       snippet_step(STEP_ADD, SLOT_B, sum_of_pointer(&counters.counting)); // -1 takes that off
    }
    snippet_step(STEP_STORE_HALF, SLOT_B, (Sum){SLOT_A});
+   snippet_step(STEP_PREFETCH, SLOT_ZERO, (Sum){SLOT_A, -TAGS_AHEAD});
 
    UWord words = 0;
    for (UInt i = 0; i < descriptor.n_blocks; i++)
