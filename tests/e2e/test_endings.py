@@ -20,6 +20,14 @@ def stubs_in(path):
     return record and json.loads(record[1])["stubs"]
 
 
+def settled_stubs(build, folder, command):
+    """These dumps fall where a signal would, at the end of a timeslice, but not by chance."""
+    valgrind(build, folder, [*NO_CACHES, "--dump-every-bb=1", "--gccost-out-file=dump", *command])
+    dumps = sorted(folder.glob("dump.*"), key=lambda path: int(path.suffix[1:]))
+    # The counts are settled once an interval has no calls of stubs.
+    return [each for each in map(stubs_in, dumps) if each and not any(s["calls"] for s in each)]
+
+
 @main_build_ocamls
 @each_mode
 def test_shutdown_and_a_signal_in_a_finaliser(build, ocaml, tmp_path, bytecode):
@@ -46,17 +54,22 @@ def test_shutdown_and_a_signal_in_a_finaliser(build, ocaml, tmp_path, bytecode):
     [("minors", 400), ("compactions", 12), pytest.param("mutator", 4000, marks=pytest.mark.long)],
 )
 def test_a_search_at_any_instruction(build, ocaml, tmp_path, bytecode, work, rounds):
-    """These dumps fall where a signal would, at the end of a timeslice, but not by chance."""
     program = ocaml.compile("ocaml/endings", tmp_path, bytecode=bytecode)
-    options = [*NO_CACHES, "--dump-every-bb=1", "--gccost-out-file=dump"]
-    valgrind(build, tmp_path, [*options, program, work, rounds])
-    dumps = sorted(tmp_path.glob("dump.*"), key=lambda path: int(path.suffix[1:]))
-    stubs = [stubs_in(dump) for dump in dumps]
-    # The counts are settled once an interval has no calls of stubs.
-    later = [each for each in stubs if each and not any(stub["calls"] for stub in each)]
+    later = settled_stubs(build, tmp_path, [program, work, rounds])
     assert len(later) >= 10
     for number, each in enumerate(later):
         assert {(stub["live"], stub["leaked"]) for stub in each} == {(0, 77), (30, 0)}, number
+
+
+@each_ocaml_5
+@each_mode
+def test_leftovers_in_the_collectors_frames_hide_no_leak(build, ocaml, tmp_path, bytecode):
+    program = ocaml.compile("ocaml/littered_stack", tmp_path, bytecode=bytecode)
+    later = [each for each in settled_stubs(build, tmp_path, [program]) if len(each) == 2]
+    assert len(later) >= 20
+    # The last few may come after the collection, in a function whose red zone must be read.
+    for number, each in enumerate(later[: len(later) // 2]):
+        assert {(stub["live"], stub["leaked"]) for stub in each} == {(0, 1), (1, 0)}, number
 
 
 @main_build_ocamls

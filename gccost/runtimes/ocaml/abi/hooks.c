@@ -35,7 +35,7 @@ static const Group groups[] = {
           "caml_code_size", "caml_startup_code_exn", "caml_shutdown", "caml_finalise_heap",
           "caml_stat_destroy_pool", "caml_stat_alloc", "caml_stat_alloc_noexc", "caml_stat_resize",
           "caml_stat_free")},
-   {FOR_HEAP, IN_4, NAMES("Caml_state", "caml_heap_start")},
+   {FOR_HEAP, IN_4, NAMES("Caml_state", "caml_heap_start", "caml_alloc_shr_for_minor_gc")},
    {FOR_HEAP, IN_5,
     NAMES("caml_state", "caml_init_domains", "caml_heap_size", "caml_collect_heap_stats_sample",
           "caml_teardown_shared_heap", "caml_orphan_shared_heap", "caml_orphan_finalisers",

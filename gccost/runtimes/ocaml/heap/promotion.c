@@ -23,6 +23,27 @@ Bool ocaml_is_promoting(ThreadId tid)
    return young_blocks[tid].end != 0;
 }
 
+static XArray* is_copier; // Bool, by function id
+
+Bool ocaml_copies_blocks(const Function* function)
+{
+   return *ARRAY_SLOT(Bool, is_copier, function->id);
+}
+
+// OCaml 5's oldify_one is static, so it is known by its call of the allocator, which comes before
+// it overwrites anything. The compiler may have left a small wrapper between the two.
+static void notice_copier(const Edge* edge)
+{
+   enum { LARGEST_WRAPPER = 256 };
+   if (!ocaml_runtime_function_is(edge->callee, ocaml_abi.is_5 ? "caml_shared_try_alloc"
+                                                               : "caml_alloc_shr_for_minor_gc"))
+      return;
+   const Function* caller = edge->spot->function;
+   if (caller->linked.end - caller->linked.start <= LARGEST_WRAPPER)
+      caller = frame_innermost().edge->spot->function;
+   *ARRAY_SLOT(Bool, is_copier, caller->id) = True;
+}
+
 static Bool is_moving_blocks;
 
 static void notice_moving(ThreadId tid, const Segment* segment, Bool is_top)
@@ -129,10 +150,13 @@ static void on_edge(Edge* edge, const Registers* registers)
       edge_add_hook(edge, &minor, NULL);
    else if (ocaml_runtime_function_is(edge->callee, ocaml_abi.version->promotion_ends))
       edge_add_hook(edge, &promoted, NULL);
+   else if (role_is_phase(edge->outer_role))
+      notice_copier(edge);
 }
 
 void ocaml_promotion_init(void)
 {
    young_blocks = NEW_PER_THREAD(Range);
+   is_copier = NEW_ARRAY(Bool);
    edges_observe(STAGE_READ, on_edge);
 }

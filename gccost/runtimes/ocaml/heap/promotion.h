@@ -3,7 +3,7 @@
 #ifndef GCCOST_OCAML_PROMOTION_H
 #define GCCOST_OCAML_PROMOTION_H
 
-#include "base/support.h"
+#include "engine/costs/code.h"
 
 void ocaml_promotion_init(void);
 
@@ -11,8 +11,9 @@ void ocaml_promotion_init(void);
 // blocks that are half moved.
 Bool ocaml_is_moving_blocks(void);
 
-// If so, the thread's registers may hold the only copy of a value.
+// If so, a function that `ocaml_copies_blocks` may hold the only copy of a value.
 Bool ocaml_is_promoting(ThreadId tid);
+Bool ocaml_copies_blocks(const Function* function);
 
 // The blocks that have been copied so far count as roots, since the collector has found them live.
 // Call it before anything is marked: it marks each copy that may be unfinished, so that the trace

@@ -202,14 +202,22 @@ static void visit_callee_saved(const Registers* registers)
 }
 
 // Promoting a block of one field, such as `Some x`, overwrites `x` before storing it in the copy.
+// Only the copier has it meanwhile: in its frame, or in a register that a callee may have saved.
+// The collector's other frames have unwritten slots, which still point to what the program dropped.
 static void visit_promoter(const Segment* segment, const Registers* registers)
 {
-   UInt depth = segment_depth(segment);
-   while (depth > 1 && (frame_at(segment, depth).edge->role != ROLE_MINOR ||
-                        frame_at(segment, depth).edge->outer_role == ROLE_MINOR))
-      depth--;
+   UInt copier = segment_depth(segment);
+   while (copier > 0 && !ocaml_copies_blocks(frame_at(segment, copier).edge->callee))
+      copier--;
+   if (copier == 0)
+      return;
    visit_heap_values(guest_general_registers(registers));
-   visit_range(visit_heap_values, frames_from(segment, depth + 1, registers));
+   Addr low = guest_stack_pointer(registers);
+   for (UInt depth = segment_depth(segment); depth >= copier; depth--) {
+      Range extent = {low, frame_at(segment, depth).sp};
+      visit_range(visit_heap_values, depth == copier ? extent : saved_registers_in(extent));
+      low = extent.end;
+   }
 }
 
 static void notice_interpreter(ThreadId tid, const Segment* segment, const Registers* registers)
