@@ -5,12 +5,14 @@
 #include "engine/stacks/backtrace.h"
 #include "engine/stacks/thread.h"
 #include "ffi/errors.h"
+#include "ffi/gifts.h"
 #include "ffi/held_blocks.h"
 #include "ffi/kernel_held.h"
 #include "ffi/leftovers.h"
 #include "ffi/mappings.h"
 #include "ffi/objects.h"
 #include "ffi/rules.h"
+#include "ffi/runtime_blocks.h"
 #include "ffi/use_after_free.h"
 
 #include "pub_tool_vkiscnums.h"
@@ -84,6 +86,8 @@ static void on_entry(const Edge* edge, const Registers* registers, const void* d
    // A library may map a pool, and hand its first bytes to an allocator that is watched.
    if (old && old->is_mapped)
       old = NULL;
+   if (signature->old_block != NONE && !old)
+      runtime_block_remove(request->first_argument);
    if (old && old->is_freed) {
       if (!is_emptying_cache(edge))
          errors_report(
@@ -120,9 +124,25 @@ static Bool is_for_dynamic_linker(const Edge* edge)
    return caller->is_library && text_starts_with(binary_base_name(caller->binary), "ld-linux");
 }
 
-static Bool is_for_runtime(const Edge* edge)
+static AllocationUse use_of(const Edge* edge)
 {
-   return stub_control && stub_control->is_own_allocation(edge);
+   return stub_control ? stub_control->allocation_use(edge) : FOR_PROGRAM;
+}
+
+static void add_block(const Edge* edge, Addr start, SizeT size)
+{
+   AllocationUse use = use_of(edge);
+   if (use == FOR_RUNTIME)
+      runtime_block_add(start, size);
+   if (use != FOR_PROGRAM && use != FOR_TABLE)
+      return;
+   Block* block = block_add(start, size, False);
+   if (is_for_dynamic_linker(edge))
+      block->call = 0;
+   block->first_leftover = leftover_in(start);
+   block->second_leftover = leftover_in(start + sizeof(Addr));
+   if (use == FOR_TABLE)
+      gifts_add(start);
 }
 
 static void on_return(const Edge* edge, const Registers* registers, const void* data)
@@ -135,7 +155,7 @@ static void on_return(const Edge* edge, const Registers* registers, const void* 
    if (start)
       use_after_free_forget((Range){start, start + request->size});
    if (request->signature->style == MAPS_BLOCK) {
-      if (start && !is_for_runtime(edge))
+      if (start && use_of(edge) == FOR_PROGRAM)
          mappings_add((Range){start, start + request->size}, request->first_argument,
                       request->maps_file);
       return;
@@ -155,12 +175,8 @@ static void on_return(const Edge* edge, const Registers* registers, const void* 
          object_block_resized(block, old_size);
       if (!start && request->size == 0)
          release(block);
-   } else if (start && !is_for_runtime(edge)) {
-      block = block_add(start, request->size, False);
-      if (is_for_dynamic_linker(edge))
-         block->call = 0;
-      block->first_leftover = leftover_in(start);
-      block->second_leftover = leftover_in(start + sizeof(Addr));
+   } else if (start) {
+      add_block(edge, start, request->size);
    }
    if (start && request->signature->style == RETURNS_BLOCK)
       held_blocks_note_allocation(edge, start);
@@ -245,6 +261,7 @@ void allocator_init(void)
 {
    mappings_init();
    kernel_held_init();
+   runtime_blocks_init();
    requests = NEW_PER_THREAD(Request);
    signature_index = NEW_ARRAY(const Signature*);
    functions_observe(STAGE_READ, on_function);

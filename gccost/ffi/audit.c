@@ -5,6 +5,7 @@
 #include "ffi/c_heap.h"
 #include "ffi/coverage.h"
 #include "ffi/fates.h"
+#include "ffi/gifts.h"
 #include "ffi/held_blocks.h"
 #include "ffi/objects.h"
 #include "ffi/reach.h"
@@ -70,6 +71,8 @@ void audit_init(void)
                                          .heap_opens = reach_heap_opens,
                                          .owners_are_seen = c_heap_init,
                                          .handed_on = held_blocks_release,
+                                         .given = gifts_add,
+                                         .awaited = gifts_count_finalisers,
                                          .watched_access = on_watched_access,
                                          .owner_is_unheld = use_after_free_note_unheld,
                                          .owners_are_held = use_after_free_end_unheld,
@@ -81,6 +84,7 @@ void audit_init(void)
    stub_roots_init();
    allocator_init();
    held_blocks_init();
+   gifts_init();
    use_after_free_init();
    coverage_init();
 }

@@ -17,7 +17,7 @@ static VgHashTable* early_freers; // Note: a Place, by address
 static VgHashTable* aliases;      // Note: a block's start, by a pointer into it
 static BlockTable table;
 static PoolAlloc* pool;
-static Addr lowest = ~(Addr)0, highest;
+static Addr lowest = ~(Addr)0, highest, highest_end;
 static UInt n_freed;
 static ULong live_bytes, peak_bytes;
 
@@ -48,6 +48,11 @@ Block* block_or_freed_at(Addr start)
              : *block_table_find(&table, start);
 }
 
+Bool blocks_may_contain(Addr address)
+{
+   return address >= lowest && address <= highest_end;
+}
+
 void block_take_out(Block* block)
 {
    live_bytes -= bytes_in_use(block);
@@ -70,6 +75,7 @@ void block_put_back(Block* block, Addr start, SizeT size)
    peak_bytes = VG_MAX(peak_bytes, live_bytes);
    lowest = VG_MIN(lowest, start);
    highest = VG_MAX(highest, start);
+   highest_end = VG_MAX(highest_end, start + size);
    StubCall call = stub_call_current();
    if (!block->owner)
       block->call = call.number;

@@ -24,6 +24,9 @@ static inline Block* block_at(Addr start)
    return block && !block->is_freed ? block : NULL;
 }
 
+// A quick test, which is False only if no block has ever been near.
+Bool blocks_may_contain(Addr address);
+
 void block_remove(Block* block);
 
 // A `close` stub may free a block and leave the pointer in a custom block whose finaliser is still
@@ -61,5 +64,19 @@ void blocks_zero_peak(void);
 
 // A new array of every live Block*, by address.
 XArray* blocks_sorted(void);
+
+// The one of those that contains the address, or NULL.
+static inline Block* block_among(Block* const* blocks, Word n_blocks, Addr address)
+{
+   Word low = 0, high = n_blocks;
+   if (high == 0 || address < blocks[0]->start ||
+       address > blocks[high - 1]->start + blocks[high - 1]->size)
+      return NULL;
+   while (high - low > 1) {
+      Word middle = low + (high - low) / 2;
+      *(blocks[middle]->start <= address ? &low : &high) = middle;
+   }
+   return address - blocks[low]->start < VG_MAX((SizeT)blocks[low]->size, 1) ? blocks[low] : NULL;
+}
 
 #endif

@@ -3,6 +3,7 @@
 
 #include "engine/stacks/thread.h"
 #include "ffi/errors.h"
+#include "ffi/gifts.h"
 #include "ffi/kernel_held.h"
 #include "ffi/pointers.h"
 #include "ffi/roots.h"
@@ -147,6 +148,10 @@ static void reach_from_c(Root** roots, UInt n_roots)
 {
    scan_variables();
    drain(roots, n_roots);
+   if (search.is_thorough)
+      return; // a gift is never in disguise
+   gifts_reach_kept();
+   drain(roots, n_roots);
 }
 
 static void reach_doubtful(Root** roots, UInt n_roots)
@@ -206,6 +211,7 @@ static void revise(void)
    for (Word i = 0; i < search.n_blocks; i++)
       if (search.blocks[i]->reach == AWAITING)
          VG_(addToXA)(search.unscanned, &search.blocks[i]);
+   gifts_reach_awaited();
    drain(NULL, 0);
    reach_thoroughly(NULL, 0);
 }
@@ -233,6 +239,8 @@ static Bool trace(Root** roots, UInt n_roots)
       if (search.blocks[i]->owner && search.blocks[i]->reach == UNREACHED &&
           awaits_finaliser(search.blocks[i]))
          reach_awaiting(search.blocks[i], roots, n_roots);
+   gifts_reach_awaited();
+   drain(roots, n_roots);
 
    reach_thoroughly(roots, n_roots);
    check_roots(roots, n_roots);

@@ -2,10 +2,10 @@
 // Finds what can still reach each C block, and which registered roots have leaked.
 //
 // A block is live if the runtime's real roots lead to it, or C's globals, stacks or thread-locals
-// do. It awaits the collector if only something with a finaliser still to run does. Otherwise, if
-// it has crossed or a stub has held it, it has leaked. Dead managed memory keeps nothing alive, and
-// nor do the runtime's tables of roots: a root in a C block counts only while that block can be
-// reached.
+// do, or the runtime still has it as a gift (gifts.h). It awaits the collector if only something
+// with a finaliser still to run leads to it. Otherwise, if it has crossed or a stub has held it, it
+// has leaked. Dead managed memory keeps nothing alive, and nor do the runtime's tables of roots: a
+// root in a C block counts only while that block can be reached.
 #ifndef GCCOST_REACH_H
 #define GCCOST_REACH_H
 

@@ -46,16 +46,7 @@ static inline void search_reach(Block* block)
 
 static inline Block* search_block_containing(Addr address)
 {
-   Block** blocks = search.blocks;
-   Word low = 0, high = search.n_blocks;
-   if (high == 0 || address < blocks[0]->start ||
-       address > blocks[high - 1]->start + blocks[high - 1]->size)
-      return NULL;
-   while (high - low > 1) {
-      Word middle = low + (high - low) / 2;
-      *(blocks[middle]->start <= address ? &low : &high) = middle;
-   }
-   return address - blocks[low]->start < VG_MAX((SizeT)blocks[low]->size, 1) ? blocks[low] : NULL;
+   return block_among(search.blocks, search.n_blocks, address);
 }
 
 #endif

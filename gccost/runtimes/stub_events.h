@@ -105,8 +105,14 @@ typedef struct {
    // The runtime tells its own C memory from the program's, and reports the values that own that.
    void (*owners_are_seen)(void);
 
-   // A stub has put what may be a C pointer in managed memory, or given it to the runtime to keep.
+   // A stub has put what may be a C pointer in managed memory.
    void (*handed_on)(Addr pointer);
+
+   // C code has passed this word to the runtime, or stored it in the runtime's C memory. Returns
+   // whether it may point into a C block.
+   Bool (*given)(Addr pointer);
+   // One more finaliser that is still to run, or one fewer, will be led to that given pointer.
+   void (*awaited)(Addr pointer, Int change);
 
    // A stub's access starts in memory that the audit has marked (stub_watch.h). `instruction` is
    // NULL for a system call.
@@ -124,14 +130,26 @@ typedef struct {
 extern const StubListener* stub_listener;
 extern Bool stub_listener_wants_end;
 
+// What a call of an allocator was for.
+typedef enum {
+   FOR_PROGRAM,
+   FOR_TABLE, // that C code has had the runtime make or grow, and that either of them may hold
+   FOR_RUNTIME,
+   FOR_COLLECTOR, // or for anything else in the runtime that keeps no C block alive
+} AllocationUse;
+
 typedef struct {
    const FfiRule* naked_pointer_rule; // NULL where a bare C pointer is a proper value
    Bool sees_heap;                    // if not, there is no tracing, and no count of bytes copied
    Bool tells_of_stubs;               // by `stub_exists` and `call_ends`
    // Tells of the carriers in calls that have not returned.
    void (*flush)(void);
-   // Whether this call of an allocator, which has just returned, was for the runtime's own use.
-   Bool (*is_own_allocation)(const Edge* edge);
+   AllocationUse (*allocation_use)(const Edge* returned);
+
+   // These two are needed only if some blocks are FOR_RUNTIME. The variables are those that have
+   // been retired (binary.h), and C code can name the exported ones.
+   Bool (*is_in_heap)(Addr address);
+   void (*visit_own_variables)(void (*visit)(UWord contents, Bool is_exported));
 
    // A trace starts from the runtime's roots. There is none while the heap is closed.
    Bool (*trace)(const TraceVisitor* visitor);

@@ -9,10 +9,11 @@
 enum { GRANULE_BITS = 4, GRANULE = 1 << GRANULE_BITS, N_GRANULES = 1 << 25 };
 
 enum {
-   WATCH_FREED = 1,       // a C block that crossed, and has been freed
-   WATCH_FREED_START = 2, // the first granule of such a block
-   WATCH_UNHELD = 4,      // a C block whose owner the running stub has not registered
-   WATCH_RUNTIME = 8,     // for the runtime's module
+   WATCH_FREED = 1,          // a C block that crossed, and has been freed
+   WATCH_FREED_START = 2,    // the first granule of such a block
+   WATCH_UNHELD = 4,         // a C block whose owner the running stub has not registered
+   WATCH_RUNTIME = 8,        // for the runtime's module
+   WATCH_RUNTIME_BLOCK = 16, // the runtime got it from malloc, and a stub may store a pointer in it
 };
 
 extern UChar stub_watch[N_GRANULES];

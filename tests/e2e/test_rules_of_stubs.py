@@ -137,6 +137,15 @@ def test_what_registered_operations_point_to_is_no_leak(build, ocaml, tmp_path):
     assert set(result.findings("error")) == {("leak", "lose_name")}
 
 
+@main_build_ocamls
+@pytest.mark.parametrize("bytecode", [False, True], ids=["native", "bytecode"])
+def test_a_block_leaks_only_once_the_runtime_has_lost_it(build, ocaml, tmp_path, bytecode):
+    program = ocaml.compile("ocaml/given_blocks", tmp_path, bytecode=bytecode)
+    result = profile(build, tmp_path, [program], NO_CACHES)
+    lost = "with_value", "after_finaliser", "code", "table", "name", "written"
+    assert result.findings("error") == {("leak", f"lose_{way}"): 3 for way in lost}
+
+
 def line_marked(mark):
     lines = (PROGRAMS / "ocaml/pitfalls/guilty.c").read_text().splitlines()
     return next(n for n, line in enumerate(lines, 1) if line.endswith(f"// {mark}"))

@@ -70,9 +70,9 @@ static void on_edge(Edge* edge, const Registers* registers)
 }
 
 // The runtime's blocks never cross, so there is no harm in following them.
-static Bool is_own_allocation(const Edge* edge)
+static AllocationUse allocation_use(const Edge* returned)
 {
-   return False;
+   return FOR_PROGRAM;
 }
 
 static void do_nothing(void)
@@ -86,7 +86,7 @@ static void ignore_root(Addr cell)
 void mlton_stub_events_init(void)
 {
    static StubControl control = {.flush = do_nothing,
-                                 .is_own_allocation = is_own_allocation,
+                                 .allocation_use = allocation_use,
                                  .trace = mlton_trace,
                                  .trace_from_root = ignore_root,
                                  .trace_finalisable = do_nothing};

@@ -6,6 +6,7 @@
 #include "runtimes/ocaml/abi/value.h"
 #include "runtimes/ocaml/heap/domain.h"
 #include "runtimes/ocaml/stubs/c_library.h"
+#include "runtimes/ocaml/stubs/local_roots.h"
 #include "runtimes/ocaml/stubs/runtime_calls.h"
 #include "runtimes/ocaml/stubs/shadow.h"
 #include "runtimes/stub_watch.h"
@@ -53,6 +54,13 @@ static void tell_rules(const HeapAccess* access, const Call* call)
       NOTIFY(write_observers, access);
 }
 
+// Stubs use these parts of the domain's state all the time, and never for a C block.
+static Bool is_busy_state(Addr address)
+{
+   enum { YOUNG_POINTERS = 64 };
+   return address - running_domain->state < YOUNG_POINTERS || address == ocaml_local_roots_head();
+}
+
 static NOINLINE void note_c_access(Addr address, PackedAccess packed, Bool is_write)
 {
    UChar marks = *stub_watch_at(address);
@@ -62,6 +70,8 @@ static NOINLINE void note_c_access(Addr address, PackedAccess packed, Bool is_wr
       stub_listener->watched_access(address, is_write, access_instruction(packed));
    if (marks & WATCH_RUNTIME && is_write && call->runtime_depth == 0)
       NOTIFY(state_observers, address, access_instruction(packed));
+   if (marks & WATCH_RUNTIME_BLOCK && is_busy_state(address))
+      stub_watch_remove((Range){address, address + 1}, WATCH_RUNTIME_BLOCK);
 }
 
 // `stored` is NULL unless it is known.
@@ -130,6 +140,8 @@ static void on_word_write(Addr address, PackedAccess packed, Provenance provenan
    note_access(address, packed, provenance, True, &stored, stored_provenance);
    if (stored % sizeof(UWord) == 0 && !stored_provenance && ocaml_heap_holds(address, 1))
       stub_listener->handed_on(stored);
+   else if (*stub_watch_at(address) & WATCH_RUNTIME_BLOCK && !stored_provenance)
+      stub_listener->given(stored);
 }
 
 // Vector code, as in strlen, reads around its buffer and so in the blocks beside it. The C

@@ -2,10 +2,18 @@
 #include "runtimes/ocaml/stubs/runtime_variables.h"
 
 #include "arch/machine_code.h"
+#include "base/guest.h"
 #include "engine/stacks/thread.h"
 #include "engine/translate/instrument.h"
 #include "engine/translate/ir.h"
 #include "runtimes/ocaml/origin.h"
+
+typedef struct {
+   Addr address;
+   Bool is_exported;
+} Variable;
+
+static XArray* variables; // Variable
 
 static Bool is_in_data(const Binary* binary, Addr address)
 {
@@ -35,6 +43,18 @@ static Addr named_variable(const IRSB* block, Placement place, const IRExpr* add
    return is_named ? variable : 0;
 }
 
+static void retire(Binary* runtime, Addr address)
+{
+   if (!is_in_data(runtime, address))
+      return;
+   Addr linked = address - runtime->bias;
+   const Symbol* symbol = binary_symbols_from(runtime, linked);
+   Bool is_exported =
+      symbol != binary_symbols_end(runtime) && symbol->address == linked && !symbol->is_private;
+   VG_(addToXA)(variables, &(Variable){address, is_exported});
+   binary_retire_variable(runtime, &(Symbol){.address = linked, .size = sizeof(Addr)});
+}
+
 // This runs as code is translated, and adds nothing to it.
 static void before_access(IRSB* block, Placement place, const Instruction* instruction,
                           const Access* access)
@@ -45,12 +65,18 @@ static void before_access(IRSB* block, Placement place, const Instruction* instr
    Binary* runtime = place.function->binary;
    Addr variable = named_variable(block, place, access->address);
    for (Addr word = variable; variable && word < variable + access->size; word += sizeof(Addr))
-      binary_retire_variable(runtime,
-                             &(Symbol){.address = word - runtime->bias, .size = sizeof(Addr)});
+      retire(runtime, word);
+}
+
+void ocaml_visit_runtime_variables(void (*visit)(UWord contents, Bool is_exported))
+{
+   FOR_EACH (const Variable, variable, variables)
+      visit(guest_pointer_at(variable->address), variable->is_exported);
 }
 
 void ocaml_runtime_variables_init(void)
 {
    static const Instrumenter instrumenter = {.before_access = before_access};
+   variables = NEW_ARRAY(Variable);
    instrument_add(&instrumenter);
 }

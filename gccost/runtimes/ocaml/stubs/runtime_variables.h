@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
-// Keeps the runtime's own variables out of the search for leaks.
+// Keeps the runtime's own variables apart from C's in the search for leaks.
 //
 // The runtime does not clear its pointers to a buffer that it has finished with. OCaml 4's
 // `intern_src` still points into the last input of Marshal, which may be a stub's block, or memory
@@ -10,6 +10,11 @@
 #ifndef GCCOST_OCAML_RUNTIME_VARIABLES_H
 #define GCCOST_OCAML_RUNTIME_VARIABLES_H
 
+#include "base/support.h"
+
 void ocaml_runtime_variables_init(void);
+
+// As `visit_own_variables` in StubControl.
+void ocaml_visit_runtime_variables(void (*visit)(UWord contents, Bool is_exported));
 
 #endif

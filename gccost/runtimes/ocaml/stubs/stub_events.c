@@ -1,12 +1,15 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 #include "runtimes/ocaml/stubs/stub_events.h"
 
+#include "base/per_thread.h"
 #include "engine/stacks/backtrace.h"
+#include "engine/stacks/thread.h"
 #include "heap/survey.h"
 #include "runtimes/described/collections.h"
 #include "runtimes/ocaml/abi/machine.h"
 #include "runtimes/ocaml/abi/value.h"
 #include "runtimes/ocaml/abi/versions.h"
+#include "runtimes/ocaml/heap/heap_map.h"
 #include "runtimes/ocaml/heap/surveying.h"
 #include "runtimes/ocaml/heap/tracing.h"
 #include "runtimes/ocaml/origin.h"
@@ -16,6 +19,7 @@
 #include "runtimes/ocaml/stubs/carriers.h"
 #include "runtimes/ocaml/stubs/cells.h"
 #include "runtimes/ocaml/stubs/externals.h"
+#include "runtimes/ocaml/stubs/giving.h"
 #include "runtimes/ocaml/stubs/rules.h"
 #include "runtimes/ocaml/stubs/runtime_calls.h"
 #include "runtimes/ocaml/stubs/runtime_variables.h"
@@ -24,6 +28,7 @@
 #include "runtimes/ocaml/stubs/unmarshalling.h"
 
 static StubControl control;
+static Addr* operations_in_use; // by thread: those of the block that is being finalised
 
 // A stub's hook is given one of these, for its call's `is_noalloc`, or NULL if no rules apply.
 static const Bool may_allocate = False, is_noalloc = True;
@@ -76,6 +81,7 @@ static void on_finaliser(const Edge* edge, const Registers* registers, const voi
    ULong collection = ocaml_minors_done;
    if (!is_minor)
       collections_count(COLLECTION_MAJOR, &collection);
+   operations_in_use[thread_running()] = custom_operations(value);
    Range contents = {value + sizeof(Addr), value + size};
    stub_listener->finaliser_begins(
       size > 0 && guest_is_readable(value, size) ? contents : (Range){0}, is_minor, collection);
@@ -84,6 +90,7 @@ static void on_finaliser(const Edge* edge, const Registers* registers, const voi
 static void on_finaliser_return(const Edge* edge, const Registers* registers, const void* data)
 {
    stub_listener->finaliser_ends();
+   stub_listener->awaited(operations_in_use[thread_running()], -1); // see giving.c
 }
 
 // `data` is not NULL for a shutdown.
@@ -136,12 +143,6 @@ static const Bool* checks_for(const Edge* edge)
    return is_declared_noalloc(edge) ? &is_noalloc : &may_allocate;
 }
 
-// The runtime keeps a table of custom operations in memory that the audit does not follow.
-static void on_custom_block(const RuntimeCall* call)
-{
-   stub_listener->handed_on(guest_argument(call->registers, 0));
-}
-
 // The runtime's stores have no shadows, and it may store the good twin of a stale pointer.
 static void on_cell_setter(const RuntimeCall* call)
 {
@@ -171,24 +172,45 @@ static void on_edge(Edge* edge, const Registers* registers)
    }
 }
 
-// The runtime allocates for others only in caml_stat_alloc and its kin, and for Bigarrays.
-static Bool is_own_allocation(const Edge* edge)
+// The runtime allocates for others only in caml_stat_alloc and its kin, in its containers, and for
+// Bigarrays. `call` is the one by which it was entered.
+static AllocationUse use_within(const Edge* call)
+{
+   const HChar* name = call->callee->name ? call->callee->name : "";
+   Bool is_from_c = ocaml_origin(call->spot->function) == ORIGIN_FOREIGN;
+   if (text_starts_with(name, "caml_ba_") || (is_from_c && text_starts_with(name, "caml_stat_")))
+      return FOR_PROGRAM;
+   if (is_from_c &&
+       (text_starts_with(name, "caml_ext_table_") || text_starts_with(name, "caml_skiplist_")))
+      return FOR_TABLE;
+   return ocaml_api_has(call->callee,
+                        API_ADDS_PLAIN_ROOT | API_ADDS_GENERATIONAL_ROOT | API_MODIFIES_ROOT)
+             ? FOR_COLLECTOR
+             : FOR_RUNTIME;
+}
+
+static AllocationUse allocation_use(const Edge* returned)
 {
    enum { DEEPEST = 4 };
-   const Function* outermost = edge->spot->function;
-   if (!ocaml_is_in_runtime(outermost))
-      return False;
+   if (!ocaml_is_in_runtime(returned->spot->function))
+      return FOR_PROGRAM;
+   AllocationUse use = FOR_RUNTIME;
    FOR_EACH_FRAME (frame, segment_running()) {
       if (frame_innermost().depth - frame.depth == DEEPEST)
          break;
       const Function* caller = frame.edge->spot->function;
       if (!ocaml_is_in_runtime(caller) || ocaml_origin(caller) == ORIGIN_INTERPRETER) {
-         const HChar* name = frame.edge->callee->name ? frame.edge->callee->name : "";
-         return !text_starts_with(name, "caml_ba_") &&
-                !(text_starts_with(name, "caml_stat_") && ocaml_origin(caller) == ORIGIN_FOREIGN);
+         use = use_within(frame.edge);
+         break;
       }
    }
-   return True;
+   Bool is_for_heap = returned->outer_role == ROLE_ALLOC || role_is_phase(returned->outer_role);
+   return use == FOR_RUNTIME && (is_for_heap || !control.sees_heap) ? FOR_COLLECTOR : use;
+}
+
+static Bool is_in_heap(Addr address)
+{
+   return ocaml_heap_holds(address, 1);
 }
 
 void ocaml_stub_events_init(Bool sees_heap)
@@ -197,13 +219,16 @@ void ocaml_stub_events_init(Bool sees_heap)
                            .sees_heap = sees_heap,
                            .tells_of_stubs = sees_heap,
                            .flush = ocaml_carriers_flush,
-                           .is_own_allocation = is_own_allocation,
+                           .allocation_use = allocation_use,
+                           .is_in_heap = is_in_heap,
+                           .visit_own_variables = sees_heap ? ocaml_visit_runtime_variables : NULL,
                            .trace = ocaml_trace,
                            .why_trace_failed = ocaml_why_trace_failed,
                            .trace_from_root = ocaml_trace_from_root,
                            .trace_finalisable = ocaml_trace_finalisable,
                            .trace_from_data = ocaml_trace_from_data};
    stub_control = &control;
+   operations_in_use = NEW_PER_THREAD(Addr);
    ocaml_calls_init();
    if (sees_heap) {
       stub_listener->owners_are_seen();
@@ -215,7 +240,7 @@ void ocaml_stub_events_init(Bool sees_heap)
       ocaml_unheld_owners_init();
       ocaml_externals_init();
       ocaml_runtime_variables_init();
-      ocaml_observe_runtime_calls(API_MAKES_CUSTOM, on_custom_block);
+      ocaml_giving_init();
       ocaml_observe_runtime_calls(API_SETS_CELL, on_cell_setter);
       for (const FfiRule* const* rule = ocaml_ffi_rules; *rule; rule++)
          if ((*rule)->init)

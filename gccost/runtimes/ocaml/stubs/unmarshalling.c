@@ -8,8 +8,7 @@
 #include "runtimes/ocaml/sites.h"
 #include "runtimes/ocaml/stubs/calls.h"
 
-// Fields of struct custom_operations.
-enum { IDENTIFIER = 0, FINALIZE = 1, DESERIALIZE = 5, FIXED_LENGTH = 7 };
+enum { FINALIZE = 1, DESERIALIZE = 5 }; // fields of struct custom_operations
 
 typedef struct {
    Addr deserialize;
@@ -31,9 +30,6 @@ static void on_registration(const Edge* edge, const Registers* registers, const 
    Addr operations = guest_argument(registers, 0);
    Kind kind = {guest_pointer_at(operations + DESERIALIZE * sizeof(Addr)),
                 guest_pointer_at(operations + FINALIZE * sizeof(Addr)) != 0};
-   stub_listener->handed_on(operations);
-   stub_listener->handed_on(guest_pointer_at(operations + IDENTIFIER * sizeof(Addr)));
-   stub_listener->handed_on(guest_pointer_at(operations + FIXED_LENGTH * sizeof(Addr)));
    Kind* known = kind_filled_by(kind.deserialize);
    if (known)
       known->has_finaliser |= kind.has_finaliser;
