@@ -18,9 +18,9 @@ WRAPPED = -Wl,--wrap=vgPlain_split_up_argv -Wl,--wrap=vgPlain_am_get_advisory \
   -Wl,--wrap=vgPlain_am_mmap_anon_float_valgrind -Wl,--wrap=sanityCheckIRSB \
   -Wl,--wrap=cprop_BB -Wl,--wrap=do_deadcode_BB -Wl,--wrap=LibVEX_Translate
 if !ARM64
-## And of these through gccost/arch/amd64/host_code.c and exits.c.
+## And of these through gccost/arch/amd64/host_code.c, exits.c and near_ticks.c.
 WRAPPED += -Wl,--wrap=emit_AMD64Instr -Wl,--wrap=LibVEX_Chain -Wl,--wrap=LibVEX_UnChain \
-  -Wl,--wrap=LibVEX_evCheckSzB
+  -Wl,--wrap=LibVEX_evCheckSzB -Wl,--wrap=vgPlain_disp_run_translations
 endif
 ## Distributions' hardening flags need libc, so these come after the user's.
 override CFLAGS += -fno-stack-protector -U_FORTIFY_SOURCE

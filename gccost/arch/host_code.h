@@ -8,7 +8,7 @@
 #include "libvex.h"
 
 // Call it before the program starts. Returns False if snippets must go through IR instead.
-Bool host_code_turn_on(void);
+Bool host_code_turn_on(TickPlace ticks);
 
 // `input` is an atom, or NULL.
 void host_code_add(IRSB* block, IRExpr* input, const Snippet* snippet);

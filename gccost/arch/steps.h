@@ -8,6 +8,7 @@
 typedef enum __attribute__((packed)) {
    SLOT_ZERO,  // only read
    SLOT_INPUT, // a value of the program's, which only STEP_SET may read
+   SLOT_TICKS, // the address of the ticks; only read, and only as an address
    SLOT_A,
    SLOT_B,
    SLOT_CLOCK, // the only one that keeps its value for the block's later snippets
@@ -19,6 +20,12 @@ typedef struct {
    Slot base;
    Long offset;
 } Sum;
+
+// The variable that points to the ticks (engine/costs/counters.h), which may be moved.
+typedef struct {
+   ULong** pointer;
+   UInt count;
+} TickPlace;
 
 typedef void SnippetHelper(UWord input, UWord argument, Long clock);
 

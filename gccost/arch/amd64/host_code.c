@@ -7,6 +7,7 @@
 
 #include "arch/amd64/exits.h"
 #include "arch/amd64/float_loads.h"
+#include "arch/amd64/near_ticks.h"
 #include "arch/amd64/partial_writes.h"
 #include "arch/amd64/paths.h"
 #include "arch/amd64/returns.h"
@@ -34,12 +35,13 @@ static struct {
 } block;
 static Snippet snippets[MOST_MARKERS];
 
-Bool host_code_turn_on(void)
+Bool host_code_turn_on(TickPlace ticks)
 {
    is_on = __VALGRIND_MAJOR__ == 3 && __VALGRIND_MINOR__ <= NEWEST_KNOWN_MINOR;
    if (is_on) {
       exits_turn_on();
       returns_init();
+      near_ticks_turn_on(ticks);
    }
    return is_on;
 }

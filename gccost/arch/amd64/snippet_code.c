@@ -1,16 +1,15 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 #include "arch/amd64/snippet_code.h"
 
+#include "arch/amd64/near_ticks.h"
 #include "arch/amd64/paths.h"
 #include "arch/amd64/trampolines.h"
 
 static void place_step(const Step* step, SnippetInput input)
 {
-   const HostRegister homes[N_SLOTS] = {[SLOT_ZERO] = NO_BASE,
-                                        [SLOT_INPUT] = input.base,
-                                        [SLOT_A] = RAX,
-                                        [SLOT_B] = RCX,
-                                        [SLOT_CLOCK] = CLOCK_REGISTER};
+   const HostRegister homes[N_SLOTS] = {
+      [SLOT_ZERO] = NO_BASE, [SLOT_INPUT] = input.base,    [SLOT_TICKS] = RBP, [SLOT_A] = RAX,
+      [SLOT_B] = RCX,        [SLOT_CLOCK] = CLOCK_REGISTER};
    static const Opcode opcodes[] = {[STEP_LOAD] = OPCODE_LOAD,
                                     [STEP_STORE] = OPCODE_STORE,
                                     [STEP_ADD] = OPCODE_ADD,
@@ -18,7 +17,7 @@ static void place_step(const Step* step, SnippetInput input)
                                     [STEP_AND] = OPCODE_AND};
    Code* code = &usual_path;
    HostRegister slot = homes[step->slot], base = homes[step->sum.base];
-   Long offset = step->sum.offset;
+   Long offset = step->sum.offset + (step->sum.base == SLOT_TICKS ? OFFSET_NEAR_TICKS : 0);
    tl_assert(step->slot != SLOT_INPUT && (step->sum.base != SLOT_INPUT || step->kind == STEP_SET));
    switch (step->kind) {
    case STEP_SET:

@@ -2,7 +2,7 @@
 // On arm64, VEX makes all the machine code.
 #include "arch/host_code.h"
 
-Bool host_code_turn_on(void)
+Bool host_code_turn_on(TickPlace ticks)
 {
    return False;
 }

@@ -7,10 +7,11 @@ typedef struct {
    ULong* planes[N_ROLES];
 } Lane;
 
-Counters counters = {.counting = ~0UL};
+static ULong ticks[N_TICKS];
+Counters counters = {.ticks = ticks, .counting = ~0UL};
 
 static XArray* lanes; // Lane; without planes until it is used
-static UInt n_slots = N_TICKS, capacity = 1 << 15;
+static UInt n_slots, capacity = 1 << 15;
 
 // Most slots of most planes stay 0, and so take no memory.
 static void replace_planes(Lane* lane, UInt new_capacity, UInt slots_to_keep)
@@ -62,14 +63,12 @@ UInt counters_new_slot(void)
 
 void counters_set_lane(UInt lane)
 {
-   const ULong* ticks = counters.plane;
    counters.lane = lane;
    load_planes();
-   VG_(memmove)(counters.plane, ticks, N_TICKS * sizeof(ULong));
 }
 
 void counters_zero_lane(UInt lane)
 {
-   replace_planes(ARRAY_SLOT(Lane, lanes, lane), capacity, N_TICKS);
+   replace_planes(ARRAY_SLOT(Lane, lanes, lane), capacity, 0);
    load_planes();
 }

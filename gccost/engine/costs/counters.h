@@ -2,8 +2,8 @@
 // The counters that generated code increments, and the running total of everything.
 //
 // Each role has a plane of counters with one slot for each run of instructions. Generated code
-// indexes whichever plane is current, so changing role is changing a pointer. A plane's first
-// N_TICKS slots count Ir, Dr and Dw since the program began, and move with the role.
+// indexes whichever plane is current, so changing role is changing a pointer. The *ticks* count
+// Ir, Dr and Dw since the program began, in all roles together.
 //
 // A set of planes is a lane. All threads share lane 0, unless they are kept apart (partition.h).
 #ifndef GCCOST_COUNTERS_H
@@ -13,6 +13,7 @@
 
 typedef struct {
    ULong* plane;
+   ULong* ticks; // by Event. They move between runs of the program (arch/steps.h)
    Role role;
    UInt lane;
    UWord counting; // all ones, or 0 while nothing is to be counted (switches.h)
@@ -43,7 +44,7 @@ void counters_zero_lane(UInt lane);
 // The instructions that have been counted.
 ALWAYS_INLINE ULong counters_counted(void)
 {
-   return counters.plane[EVENT_IR];
+   return counters.ticks[EVENT_IR];
 }
 
 // All instructions since the program began.
@@ -56,7 +57,7 @@ ALWAYS_INLINE const Cost* counters_total(void)
 {
 #pragma GCC unroll 4
    for (Event tick = 0; tick < N_TICKS; tick++) {
-      ULong now = counters.plane[tick];
+      ULong now = counters.ticks[tick];
       cost_add_event(&counters.total, counters.role, tick, now - counters.folded_ticks[tick]);
       counters.folded_ticks[tick] = now;
    }
@@ -68,14 +69,9 @@ ALWAYS_INLINE const Cost* counters_total(void)
 }
 
 // Unless both roles are parts of the mutator, counters_total must come first.
-ALWAYS_INLINE void counters_set_role(Role role, UInt n_ticks)
+ALWAYS_INLINE void counters_set_role(Role role)
 {
-   ULong* plane = counters.planes[role];
-   const volatile ULong* ticks = counters.plane; // a wider load would stall
-#pragma GCC unroll 4
-   for (Event tick = 0; tick < n_ticks; tick++)
-      plane[tick] = ticks[tick];
-   counters.plane = plane;
+   counters.plane = counters.planes[role];
    counters.role = role;
 }
 

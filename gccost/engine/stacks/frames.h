@@ -77,7 +77,7 @@ ALWAYS_INLINE Bool can_push_quickly(const Edge* edge)
 ALWAYS_INLINE void push_quickly(Edge* edge, Addr sp, UInt flags, UInt n_ticks)
 {
    if (edge->frame.flags == FRAME_PART)
-      counters_set_role(edge->role, n_ticks);
+      counters_set_role(edge->role);
    frame_push(edge, sp, flags, n_ticks);
 }
 
@@ -99,7 +99,7 @@ ALWAYS_INLINE UInt pop_quickly(UInt n_ticks)
    frame_stop_plain(frame, n_ticks);
    frame_deactivate(frame);
    if (flags & FRAME_PART)
-      counters_set_role(frame->edge->outer_role, n_ticks);
+      counters_set_role(frame->edge->outer_role);
    return flags;
 }
 

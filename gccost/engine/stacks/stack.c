@@ -43,7 +43,7 @@ static void load(Segment* segment)
    stack.top = stack.last_watched = segment->frames + segment->depth;
    stack.last_slot = segment->frames + segment->capacity - 1;
    counters_total();
-   counters_set_role(segment->role, N_TICKS);
+   counters_set_role(segment->role);
 }
 
 void stack_observe_phases(void (*observer)(void))
@@ -55,7 +55,7 @@ void stack_change_phase(Role role)
 {
    stack_watch();
    counters_total();
-   counters_set_role(role, N_TICKS);
+   counters_set_role(role);
    NOTIFY(phase_observers);
 }
 

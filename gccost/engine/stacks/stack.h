@@ -110,7 +110,7 @@ ALWAYS_INLINE void stack_set_role(Role role)
    if (role_is_phase(role) || role_is_phase(counters.role))
       stack_change_phase(role);
    else
-      counters_set_role(role, N_TICKS);
+      counters_set_role(role);
 }
 
 void stack_count_miss_slowly(Instruction* instruction, Event miss, Bool misses_last_level);
@@ -131,7 +131,7 @@ ALWAYS_INLINE void stack_count_tick(Instruction* instruction, Event tick)
 {
    if (!counters.counting)
       return;
-   counters.plane[tick]++;
+   counters.ticks[tick]++;
    tallies_count_event(instruction, tick);
 }
 
@@ -145,7 +145,7 @@ static inline Spot* stack_user_spot(void)
 // `sign` is 1 or -1.
 ALWAYS_INLINE void frame_take_plain_totals(Edge* edge, UInt n_ticks, ULong sign)
 {
-   const volatile ULong* ticks = counters.plane; // a wider load would stall
+   const volatile ULong* ticks = counters.ticks; // a wider load would stall
 #pragma GCC unroll 4
    for (UInt tick = 0; tick < n_ticks; tick++)
       edge->plain_ticks[tick] += sign * ticks[tick];

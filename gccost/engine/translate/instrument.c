@@ -195,9 +195,9 @@ static void add_if(Bool if_counting, Sum word, UWord amount)
    snippet_step(STEP_STORE, SLOT_B, word);
 }
 
-static void add_to_plane(UInt slot, UWord amount)
+static void add_to_counter(Slot array, UInt index, UWord amount)
 {
-   Sum word = {SLOT_A, slot * sizeof(ULong)};
+   Sum word = {array, index * sizeof(ULong)};
    if (amount > 0 && switches.may_toggle)
       add_if(True, word, amount);
    else if (amount > 0)
@@ -216,14 +216,14 @@ static void emit_count(IRSB* out, const Run* run)
    }
    snippet_step(STEP_LOAD, SLOT_A, sum_of_pointer(&counters.plane));
    if (simulates_caches) {
-      snippet_step(STEP_LOAD, SLOT_CLOCK, (Sum){SLOT_A, EVENT_IR * sizeof(ULong)});
+      snippet_step(STEP_LOAD, SLOT_CLOCK, (Sum){SLOT_TICKS, EVENT_IR * sizeof(ULong)});
       if (switches.may_toggle)
          snippet_step(STEP_ADD, SLOT_CLOCK, uncounted);
       lookup_begin_run(instructions);
    }
-   add_to_plane(run->slot, 1);
+   add_to_counter(SLOT_A, run->slot, 1);
    for (Event tick = 0; tick < N_TICKS; tick++)
-      add_to_plane(tick, ticks_in(run, tick));
+      add_to_counter(SLOT_TICKS, tick, ticks_in(run, tick));
    if (switches.may_toggle)
       add_if(False, uncounted, instructions);
    snippet_emit(out, NULL);

@@ -2,6 +2,7 @@
 #include "engine/translate/snippet.h"
 
 #include "arch/host_code.h"
+#include "engine/costs/counters.h"
 #include "engine/translate/ir.h"
 
 static Bool has_host_code;
@@ -10,7 +11,7 @@ static UInt n_steps_outside_ir;
 
 void snippets_init(Bool prefers_ir)
 {
-   has_host_code = !prefers_ir && host_code_turn_on();
+   has_host_code = !prefers_ir && host_code_turn_on((TickPlace){&counters.ticks, N_TICKS});
 }
 
 static void add(Step step)
@@ -46,6 +47,8 @@ static IRExpr *slots[N_SLOTS], *has_left;
 
 static IRExpr* ir_sum(IRSB* block, Sum sum)
 {
+   if (sum.base == SLOT_TICKS) // with no host code, they never move
+      return ir_word((Addr)counters.ticks + sum.offset);
    return sum.base == SLOT_ZERO ? ir_word(sum.offset)
                                 : ir_offset(block, slots[sum.base], sum.offset);
 }
