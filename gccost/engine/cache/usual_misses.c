@@ -9,16 +9,18 @@
 
 enum { LINE_BITS = 6, LINE = 1 << LINE_BITS };
 
-// Code is mostly read upward, and so is data. A heap of young blocks is written downward, and fast.
-enum { LINES_TO_NEXT_READ = 1, LINES_TO_LATER_WRITE = -4 };
+// The line that is likely to miss soon. Code is mostly read upward, and so is data. A heap of young
+// blocks is written downward, and fast.
+ALWAYS_INLINE UWord line_ahead(UWord line, PackedAccess packed)
+{
+   return access_is_write(packed) ? line - 4 : line + 1;
+}
 
-// The records that this miss needs, and the last level's set for one that is likely to follow.
 ALWAYS_INLINE void prefetch_for(UWord line, PackedAccess packed)
 {
-   Word ahead = access_is_write(packed) ? LINES_TO_LATER_WRITE : LINES_TO_NEXT_READ;
    __builtin_prefetch(cache_set(&hierarchy_last_level, line));
    __builtin_prefetch(&access_instruction(packed)->latest_owner);
-   __builtin_prefetch(cache_set(&hierarchy_last_level, line + ahead));
+   __builtin_prefetch(cache_set(&hierarchy_last_level, line_ahead(line, packed)));
 }
 
 ALWAYS_INLINE void use_line(const FirstLevel* first, UInt n_ways, UWord line, PackedAccess packed,
@@ -32,6 +34,7 @@ ALWAYS_INLINE void use_line(const FirstLevel* first, UInt n_ways, UWord line, Pa
 ALWAYS_INLINE void on_data(Addr address, PackedAccess packed, Long now, UInt n_ways)
 {
    __builtin_prefetch((const void*)address); // what misses here is likely to miss in the host
+   __builtin_prefetch((const void*)(line_ahead(address / LINE, packed) * LINE));
    prefetch_for(address / LINE, packed);
    if (packed >> PACKED_FIELD_SHIFT & 1)
       prefetch_targets(address & -(Addr)LINE, LINE);
