@@ -38,9 +38,8 @@ static void flush(Bool may_trace)
 
 static PageUse use_of_page(Addr page)
 {
-   FOR_EACH (Domain*, domain, ocaml_domains())
-      if (range_contains((*domain)->minor_heap, page))
-         return PAGE_MINOR_HEAP;
+   if (ocaml_is_in_minor_heap(page))
+      return PAGE_MINOR_HEAP;
    return ocaml_heap_holds_word(page) ? PAGE_MAJOR_HEAP : PAGE_OTHER;
 }
 

@@ -177,6 +177,14 @@ const XArray* ocaml_domains(void)
    return domains;
 }
 
+Bool ocaml_is_in_minor_heap(Addr address)
+{
+   FOR_EACH (Domain*, domain, domains)
+      if (range_contains((*domain)->minor_heap, address))
+         return True;
+   return False;
+}
+
 UWord ocaml_heap_words(void)
 {
    UWord words = 0;

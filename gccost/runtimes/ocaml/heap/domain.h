@@ -58,6 +58,9 @@ const XArray* ocaml_domains(void);
 
 UWord ocaml_heap_words(void);
 
+// Of any domain.
+Bool ocaml_is_in_minor_heap(Addr address);
+
 ALWAYS_INLINE Tag* tags_slot(Tags tags, Addr header_address)
 {
    return (Tag*)((Addr)tags.slots + (header_address >> HEAP_TO_TAGS_SHIFT & tags.mask));

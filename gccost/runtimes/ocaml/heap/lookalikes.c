@@ -31,9 +31,8 @@ Bool ocaml_is_lookalike(UWord word)
    Addr header_address = word - sizeof(UWord);
    if (header_words(header) <= MAX_YOUNG_WORDS || walker_has_reached(header_address))
       return False;
-   FOR_EACH (Domain*, domain, ocaml_domains())
-      if (range_contains((*domain)->minor_heap, header_address))
-         return True;
+   if (ocaml_is_in_minor_heap(header_address))
+      return True;
    // OCaml 5 gives each large block a chunk of its own.
    Range chunk = ocaml_heap_chunk_at(header_address);
    return ocaml_abi.is_5 ? word + header_words(header) * sizeof(UWord) != chunk.end

@@ -78,10 +78,7 @@ static const Binary* scanned_binary; // or NULL for the C heap
 
 static Bool is_young(UWord word)
 {
-   FOR_EACH (Domain*, domain, ocaml_domains())
-      if (range_contains((*domain)->minor_heap, word))
-         return word % sizeof(UWord) == 0;
-   return False;
+   return word % sizeof(UWord) == 0 && ocaml_is_in_minor_heap(word);
 }
 
 // In a large minor heap, many a constant or short text passes for an address.
