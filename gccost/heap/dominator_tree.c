@@ -59,11 +59,6 @@ ALWAYS_INLINE void follow_later(Addr block, Bool is_c)
    }
 }
 
-static void on_field(Addr block, Bool is_c)
-{
-   follow_later(block, is_c);
-}
-
 // A block gets its number when a pointer to it is taken off the stack, which makes the order that
 // of a recursive search.
 static void search(void)
@@ -97,10 +92,10 @@ Bool dominator_tree_build(DominatorTree* new_tree)
    *tree = (DominatorTree){1, scratch_zeroed(&nodes, size), scratch_zeroed(&parents, size)};
    first_edge = scratch_zeroed(&first_edges, size);
    append(&edges, sizeof(IncomingEdge)); // edge 0 ends a list
-   walker_begin_rescan(on_field);
+   walker_begin_rescan(follow_later);
    FOR_EACH (const RootEdge, root, walker.roots) {
       scanned_node = 0;
-      on_field(root->block, False);
+      follow_later(root->block, False);
       search();
    }
    walker_end_rescan();

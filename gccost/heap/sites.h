@@ -31,10 +31,12 @@ typedef struct Site {
    Bool is_stack;                       // it stands for the stacks that a runtime keeps in its heap
    Bool makes_arrays, makes_ephemerons; // where a block itself does not show that
 
+   // For survivors.c, during one collection.
+   ULong traced_words[2]; // that it has worked on: the promoted, and the direct
+   Bool has_sums;
+
    // For the runtime, while it sums one minor heap. The last of these lie beside the first of the
    // traits, since each block adds to both.
-   ULong traced_words[2]; // that a collection has worked on: the promoted, and the direct
-   Bool has_sums;
    ULong uncounted_young_words, uncounted_promoted_words, promoted_words, young_words;
    Traits traits;
 } Site;
