@@ -10,6 +10,9 @@
 // Call it before the program starts. Returns False if snippets must go through IR instead.
 Bool host_code_turn_on(TickPlace ticks);
 
+// Call it as a signal is delivered, which may be from the middle of a translation.
+void host_code_before_signal(void);
+
 // `input` is an atom, or NULL.
 void host_code_add(IRSB* block, IRExpr* input, const Snippet* snippet);
 

@@ -8,7 +8,7 @@ import signal
 
 import pytest
 from harness import NO_CACHES, each_ocaml_5, main_build_ocamls, profile, valgrind
-from toolchains import PROGRAMS, output_of
+from toolchains import BUILDS, OCAMLS, PROGRAMS, output_of
 
 each_mode = pytest.mark.parametrize("bytecode", [False, True], ids=["native", "bytecode"])
 PLANTED = {("leak", "open_leaky"): 77}
@@ -70,6 +70,15 @@ def test_leftovers_in_the_collectors_frames_hide_no_leak(build, ocaml, tmp_path,
     # The last few may come after the collection, in a function whose red zone must be read.
     for number, each in enumerate(later[: len(later) // 2]):
         assert {(stub["live"], stub["leaked"]) for stub in each} == {(0, 1), (1, 0)}, number
+
+
+@pytest.mark.parametrize("ending", ["raise", "fault"])
+def test_the_tools_counts_are_no_pointers_in_a_signals_frame(tmp_path, ending):
+    program = OCAMLS[0].compile("ocaml/late_signal", tmp_path)
+    result = profile(BUILDS[0], tmp_path, [program, ending], NO_CACHES)
+    first_mebibyte, last = map(int, result.done.stdout.split())
+    assert first_mebibyte < result.total >> 20 < last
+    assert result.findings("error") == {("leak", "open_leaky"): 1}
 
 
 @main_build_ocamls

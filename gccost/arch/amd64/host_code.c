@@ -46,6 +46,11 @@ Bool host_code_turn_on(TickPlace ticks)
    return is_on;
 }
 
+void host_code_before_signal(void)
+{
+   near_ticks_put_away();
+}
+
 void host_code_add(IRSB* out, IRExpr* input, const Snippet* snippet)
 {
    tl_assert(block.n_snippets < MOST_MARKERS);

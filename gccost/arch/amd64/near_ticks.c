@@ -15,18 +15,26 @@ void near_ticks_turn_on(TickPlace place)
 
 static void move_to(ULong* place)
 {
-   for (UInt i = 0; i < ticks.count; i++)
-      place[i] = (*ticks.pointer)[i];
+   ULong* old = *ticks.pointer;
+   for (UInt i = 0; i < ticks.count; i++) {
+      ULong count = old[i];
+      old[i] = 0;
+      place[i] = count;
+   }
    *ticks.pointer = place;
 }
 
-// They go home between runs, since the core overwrites shadows as a thread starts or a signal
-// handler returns. A fault skips that, but those come only after another run.
+void near_ticks_put_away(void)
+{
+   if (home)
+      move_to(home);
+}
+
+// A fault leaves by a long jump, and not by this function's end.
 void __wrap_vgPlain_disp_run_translations(HWord* result, volatile void* registers, Addr translation)
 {
    if (home)
       move_to((ULong*)((Addr)registers + OFFSET_NEAR_TICKS));
    __real_vgPlain_disp_run_translations(result, registers, translation);
-   if (home)
-      move_to(home);
+   near_ticks_put_away();
 }

@@ -14,4 +14,8 @@ enum { OFFSET_NEAR_TICKS = 2 * sizeof(Registers) };
 // From now on it moves them, and keeps the pointer to them right.
 void near_ticks_turn_on(TickPlace place);
 
+// Leaves nothing of them in the shadow. The core copies shadows to a signal's frame, where a count
+// could pass for a pointer, and back again when the handler returns.
+void near_ticks_put_away(void);
+
 #endif

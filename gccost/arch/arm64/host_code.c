@@ -7,6 +7,10 @@ Bool host_code_turn_on(TickPlace ticks)
    return False;
 }
 
+void host_code_before_signal(void)
+{
+}
+
 void host_code_add(IRSB* block, IRExpr* input, const Snippet* snippet)
 {
    tl_assert(False);

@@ -13,7 +13,7 @@
 
 typedef struct {
    ULong* plane;
-   ULong* ticks; // by Event. They move between runs of the program (arch/steps.h)
+   ULong* ticks; // by Event. They may be moved (arch/amd64/near_ticks.h)
    Role role;
    UInt lane;
    UWord counting; // all ones, or 0 while nothing is to be counted (switches.h)

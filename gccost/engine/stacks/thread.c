@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 #include "engine/stacks/thread.h"
 
+#include "arch/host_code.h"
 #include "base/observers.h"
 #include "base/per_thread.h"
 #include "engine/costs/meter.h"
@@ -174,6 +175,7 @@ static void on_thread_exit(ThreadId tid)
 
 static void on_signal(ThreadId tid, Int number, Bool on_signal_stack)
 {
+   host_code_before_signal();
    if (!strands[tid])
       push_strand(tid);
    strands[tid]->stopped_at = VG_(get_IP)(tid);
