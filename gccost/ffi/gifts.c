@@ -9,10 +9,11 @@
 typedef struct {
    VgHashNode node;
    UInt call; // the last that had begun when it was last given
-   UInt finalisers_to_run;
+   UInt finalisers_to_run : 31;
+   Bool is_wanted : 1; // given since the last pruning, or found in the runtime's memory by this one
 } Gift;
 
-enum { FEWEST_TO_PRUNE = 1 << 16 };
+enum { FEWEST_TO_PRUNE = 1 << 15, WORDS_PER_GIFT = 64 };
 
 static VgHashTable* gifts;
 static UWord prune_at = FEWEST_TO_PRUNE;
@@ -23,31 +24,75 @@ void gifts_init(void)
    gifts = VG_(HT_construct)("gccost.gifts");
 }
 
+static Gift* gift_at(Addr pointer)
+{
+   return blocks_may_contain(pointer) ? VG_(HT_lookup)(gifts, pointer) : NULL;
+}
+
 // `block` is the one that it points into now, or NULL.
 static Bool is_for(const Gift* gift, const Block* block)
 {
    return block && (Int)(gift->call - block->call) >= 0;
 }
 
-// Drops those whose blocks are gone. It sorts all blocks, so it waits for as many more gifts.
+static void (*word_visitor)(UWord word);
+static UWord n_words_visited;
+
+static void visit_block(Range range)
+{
+   for (const UWord* word = (const UWord*)range.start; word + 1 <= (const UWord*)range.end; word++)
+      word_visitor(*word);
+   n_words_visited += (range.end - range.start) / sizeof(UWord);
+}
+
+// Returns how many there are.
+static UWord visit_words_of_blocks(void (*visit)(UWord word))
+{
+   word_visitor = visit;
+   n_words_visited = 0;
+   runtime_blocks_visit(visit_block);
+   return n_words_visited;
+}
+
+static void want_word(UWord word)
+{
+   Gift* gift = gift_at(word);
+   if (gift)
+      gift->is_wanted = True;
+}
+
+static void want_variable(UWord word, Bool is_exported)
+{
+   want_word(word);
+}
+
+// Drops those whose blocks are gone, and those that the runtime was only shown, such as each place
+// in a buffer. A recent one may still be on its way there. The more this reads, the longer it
+// waits.
 static void prune(void)
 {
+   stub_control->visit_own_variables(want_variable);
+   UWord n_words = visit_words_of_blocks(want_word);
    XArray* sorted = blocks_sorted();
    Word n_blocks = VG_(sizeXA)(sorted);
    VG_(HT_ResetIter)(gifts);
    for (Gift* gift; (gift = VG_(HT_Next)(gifts));) {
-      if (!is_for(gift, block_among(array_begin(sorted), n_blocks, gift->node.key))) {
+      if ((gift->is_wanted || gift->finalisers_to_run > 0) &&
+          is_for(gift, block_among(array_begin(sorted), n_blocks, gift->node.key))) {
+         gift->is_wanted = False;
+      } else {
          VG_(HT_remove_at_Iter)(gifts);
          VG_(free)(gift);
       }
    }
-   prune_at = 2 * (UWord)VG_(HT_count_nodes)(gifts) + n_blocks + FEWEST_TO_PRUNE;
+   UWord n_left = VG_(HT_count_nodes)(gifts);
+   prune_at = n_left + n_left / 2 + n_blocks + n_words / WORDS_PER_GIFT + FEWEST_TO_PRUNE;
    VG_(deleteXA)(sorted);
 }
 
 Bool gifts_add(Addr pointer)
 {
-   if (!blocks_may_contain(pointer))
+   if (!blocks_may_contain(pointer) || !stub_control->visit_own_variables)
       return False;
    Gift* gift = VG_(HT_lookup)(gifts, pointer);
    if (!gift) {
@@ -58,12 +103,13 @@ Bool gifts_add(Addr pointer)
       VG_(HT_add_node)(gifts, gift);
    }
    gift->call = stub_calls.last_number;
+   gift->is_wanted = True;
    return True;
 }
 
 void gifts_count_finalisers(Addr pointer, Int change)
 {
-   Gift* gift = blocks_may_contain(pointer) ? VG_(HT_lookup)(gifts, pointer) : NULL;
+   Gift* gift = gift_at(pointer);
    if (gift && (change > 0 || gift->finalisers_to_run > 0))
       gift->finalisers_to_run += change;
 }
@@ -78,12 +124,6 @@ static void visit_word(UWord word)
 {
    if (range_contains(sought, word))
       search_reach(unreached_block_of(VG_(HT_lookup)(gifts, word)));
-}
-
-static void visit_block(Range range)
-{
-   for (const UWord* word = (const UWord*)range.start; word + 1 <= (const UWord*)range.end; word++)
-      visit_word(*word);
 }
 
 // A stub's store to a variable is not seen, so in one that it could name a block's start counts.
@@ -106,13 +146,13 @@ void gifts_reach_kept(void)
    sought = span.end ? span : (Range){0};
    stub_control->visit_own_variables(visit_variable);
    if (sought.end)
-      runtime_blocks_visit(visit_block);
+      visit_words_of_blocks(visit_word);
 }
 
 void gifts_reach_awaited(void)
 {
    VG_(HT_ResetIter)(gifts);
    for (const Gift* gift; (gift = VG_(HT_Next)(gifts));)
-      if (gift->finalisers_to_run > 0)
+      if (gift->finalisers_to_run > 0 && stub_control->has_finaliser(gift->node.key))
          search_reach(unreached_block_of(gift));
 }

@@ -111,7 +111,8 @@ typedef struct {
    // C code has passed this word to the runtime, or stored it in the runtime's C memory. Returns
    // whether it may point into a C block.
    Bool (*given)(Addr pointer);
-   // One more finaliser that is still to run, or one fewer, will be led to that given pointer.
+   // One more value, or one fewer, would lead a finaliser that is still to run to that given
+   // pointer.
    void (*awaited)(Addr pointer, Int change);
 
    // A stub's access starts in memory that the audit has marked (stub_watch.h). `instruction` is
@@ -146,10 +147,11 @@ typedef struct {
    void (*flush)(void);
    AllocationUse (*allocation_use)(const Edge* returned);
 
-   // These two are needed only if some blocks are FOR_RUNTIME. The variables are those that have
+   // These three are needed only if some blocks are FOR_RUNTIME. The variables are those that have
    // been retired (binary.h), and C code can name the exported ones.
    Bool (*is_in_heap)(Addr address);
    void (*visit_own_variables)(void (*visit)(UWord contents, Bool is_exported));
+   Bool (*has_finaliser)(Addr awaited); // now, as the program may change that
 
    // A trace starts from the runtime's roots. There is none while the heap is closed.
    Bool (*trace)(const TraceVisitor* visitor);

@@ -172,6 +172,14 @@ def test_a_full_disk_leaves_the_earlier_profile(cc, tmp_path):
     assert re.search("cannot write the profile.*No space left", done.stderr)
 
 
+def test_pointers_that_the_runtime_is_only_shown_take_no_memory(tmp_path):
+    given = OCAMLS[0].compile("ocaml/given_blocks", tmp_path)
+    command = [BUILD.valgrind, "--tool=gccost", f"--gccost-out-file={tmp_path}/out", given]
+    (_, few), (status, many) = (status_and_peak(tmp_path, [*command, n]) for n in ("1", "1000000"))
+    assert status == 0
+    assert many < few + 32 * MEBIBYTE
+
+
 @pytest.mark.long
 @each_runtime
 def test_a_heap_of_4_gibibytes(ocaml, tmp_path):

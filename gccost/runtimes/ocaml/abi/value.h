@@ -60,10 +60,14 @@ static inline Addr custom_operations(Addr value)
    return is_custom ? guest_pointer_at(value) : 0;
 }
 
+static inline Addr operations_finaliser(Addr operations)
+{
+   return operations ? guest_pointer_at(operations + sizeof(Addr)) : 0;
+}
+
 static inline Addr custom_finaliser(Addr value)
 {
-   Addr operations = custom_operations(value);
-   return operations ? guest_pointer_at(operations + sizeof(Addr)) : 0;
+   return operations_finaliser(custom_operations(value));
 }
 
 // Whether the identifier in a custom_operations starts so.

@@ -1,14 +1,18 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 #include "runtimes/ocaml/stubs/giving.h"
 
+#include "base/per_thread.h"
+#include "engine/stacks/thread.h"
 #include "runtimes/ocaml/abi/value.h"
 #include "runtimes/ocaml/abi/versions.h"
 #include "runtimes/ocaml/heap/heap_map.h"
 #include "runtimes/ocaml/origin.h"
 #include "runtimes/ocaml/stubs/runtime_calls.h"
 
-// How many arguments it has is not known. A spare register does no harm unless the runtime's memory
-// has the same word.
+static Addr* operations_in_use; // by thread: those of the block that is being finalised
+
+// How many arguments it has is not known. A spare register keeps no block alive unless the
+// runtime's memory has the same word.
 static void before_keeper(const Edge* edge, const Registers* registers, const void* data)
 {
    for (UInt i = 0; i < N_ARGUMENT_REGISTERS; i++)
@@ -28,10 +32,19 @@ static void before_keeper_of_many(const Edge* edge, const Registers* registers, 
 // A dead block still leads its finaliser to its operations, which that may then free.
 static void on_custom_block(const RuntimeCall* call)
 {
-   enum { FINALIZE = 1 };
    Addr operations = guest_argument(call->registers, 0);
-   if (stub_listener->given(operations) && guest_pointer_at(operations + FINALIZE * sizeof(Addr)))
+   if (stub_listener->given(operations))
       stub_listener->awaited(operations, 1);
+}
+
+void ocaml_giving_begin_finaliser(Addr value)
+{
+   operations_in_use[thread_running()] = custom_operations(value);
+}
+
+void ocaml_giving_end_finaliser(void)
+{
+   stub_listener->awaited(operations_in_use[thread_running()], -1);
 }
 
 // The functions of api.c keep only values and roots, and these others only use their arguments. Any
@@ -41,7 +54,7 @@ static Bool may_keep_pointer(const Function* function)
    const HChar* const* borrowers =
       NAMES("caml_stat_*", "caml_serialize_*", "caml_deserialize_*", "caml_hash_*", "caml_MD5*",
             "caml_*putblock", "caml_*getblock", "caml_named_value*", "caml_convert_flag_list*",
-            "caml_ba_*", "caml_get_domain_state*");
+            "caml_ba_*", "caml_get_domain_state*", "caml_page_table_*", "caml_create_*");
    return ocaml_origin(function) == ORIGIN_RUNTIME && function->glue == GLUE_NONE &&
           !ocaml_api_of(function)->name && !ocaml_name_matches(function->symbol->name, borrowers);
 }
@@ -62,6 +75,7 @@ static void on_edge(Edge* edge, const Registers* registers)
 
 void ocaml_giving_init(void)
 {
+   operations_in_use = NEW_PER_THREAD(Addr);
    ocaml_observe_runtime_calls(API_MAKES_CUSTOM, on_custom_block);
    edges_observe(STAGE_READ, on_edge);
 }

@@ -8,4 +8,8 @@
 
 void ocaml_giving_init(void);
 
+// A custom block needs its operations until its finaliser has returned.
+void ocaml_giving_begin_finaliser(Addr value);
+void ocaml_giving_end_finaliser(void);
+
 #endif

@@ -1,9 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 #include "runtimes/ocaml/stubs/stub_events.h"
 
-#include "base/per_thread.h"
 #include "engine/stacks/backtrace.h"
-#include "engine/stacks/thread.h"
 #include "heap/survey.h"
 #include "runtimes/described/collections.h"
 #include "runtimes/ocaml/abi/machine.h"
@@ -28,7 +26,6 @@
 #include "runtimes/ocaml/stubs/unmarshalling.h"
 
 static StubControl control;
-static Addr* operations_in_use; // by thread: those of the block that is being finalised
 
 // A stub's hook is given one of these, for its call's `is_noalloc`, or NULL if no rules apply.
 static const Bool may_allocate = False, is_noalloc = True;
@@ -81,7 +78,8 @@ static void on_finaliser(const Edge* edge, const Registers* registers, const voi
    ULong collection = ocaml_minors_done;
    if (!is_minor)
       collections_count(COLLECTION_MAJOR, &collection);
-   operations_in_use[thread_running()] = custom_operations(value);
+   if (control.sees_heap)
+      ocaml_giving_begin_finaliser(value);
    Range contents = {value + sizeof(Addr), value + size};
    stub_listener->finaliser_begins(
       size > 0 && guest_is_readable(value, size) ? contents : (Range){0}, is_minor, collection);
@@ -90,7 +88,8 @@ static void on_finaliser(const Edge* edge, const Registers* registers, const voi
 static void on_finaliser_return(const Edge* edge, const Registers* registers, const void* data)
 {
    stub_listener->finaliser_ends();
-   stub_listener->awaited(operations_in_use[thread_running()], -1); // see giving.c
+   if (control.sees_heap)
+      ocaml_giving_end_finaliser();
 }
 
 // `data` is not NULL for a shutdown.
@@ -213,6 +212,11 @@ static Bool is_in_heap(Addr address)
    return ocaml_heap_holds(address, 1);
 }
 
+static Bool has_finaliser(Addr operations)
+{
+   return operations_finaliser(operations) != 0;
+}
+
 void ocaml_stub_events_init(Bool sees_heap)
 {
    control = (StubControl){.naked_pointer_rule = &naked_pointer_rule,
@@ -222,13 +226,13 @@ void ocaml_stub_events_init(Bool sees_heap)
                            .allocation_use = allocation_use,
                            .is_in_heap = is_in_heap,
                            .visit_own_variables = sees_heap ? ocaml_visit_runtime_variables : NULL,
+                           .has_finaliser = has_finaliser,
                            .trace = ocaml_trace,
                            .why_trace_failed = ocaml_why_trace_failed,
                            .trace_from_root = ocaml_trace_from_root,
                            .trace_finalisable = ocaml_trace_finalisable,
                            .trace_from_data = ocaml_trace_from_data};
    stub_control = &control;
-   operations_in_use = NEW_PER_THREAD(Addr);
    ocaml_calls_init();
    if (sees_heap) {
       stub_listener->owners_are_seen();

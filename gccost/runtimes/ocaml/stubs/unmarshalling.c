@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 #include "runtimes/ocaml/stubs/unmarshalling.h"
+#include "runtimes/ocaml/abi/value.h"
 
 #include "base/guest.h"
 #include "engine/costs/counters.h"
@@ -8,7 +9,7 @@
 #include "runtimes/ocaml/sites.h"
 #include "runtimes/ocaml/stubs/calls.h"
 
-enum { FINALIZE = 1, DESERIALIZE = 5 }; // fields of struct custom_operations
+enum { DESERIALIZE = 5 }; // a field of struct custom_operations
 
 typedef struct {
    Addr deserialize;
@@ -29,7 +30,7 @@ static void on_registration(const Edge* edge, const Registers* registers, const 
 {
    Addr operations = guest_argument(registers, 0);
    Kind kind = {guest_pointer_at(operations + DESERIALIZE * sizeof(Addr)),
-                guest_pointer_at(operations + FINALIZE * sizeof(Addr)) != 0};
+                operations_finaliser(operations) != 0};
    Kind* known = kind_filled_by(kind.deserialize);
    if (known)
       known->has_finaliser |= kind.has_finaliser;

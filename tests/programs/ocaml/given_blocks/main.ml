@@ -1,11 +1,14 @@
 (* SPDX-License-Identifier: GPL-2.0-or-later *)
 (* Stubs give C blocks to the runtime, and keep no pointer to them. Those named keep_* are right.
-   Each of the others leaks one block in a call, which the runtime once had or was only shown. *)
+   Each of the others leaks one block in a call, which the runtime once had or was only shown.
+   Usage: prog BYTES, of a buffer that the runtime is then shown. *)
 type custom
 
 external keep_registered : unit -> unit = "keep_registered"
 external keep_in_value : unit -> custom = "keep_in_value"
 external keep_for_finaliser : unit -> custom = "keep_for_finaliser"
+external keep_for_late_finaliser : unit -> custom = "keep_for_late_finaliser"
+external show_buffer : int -> unit = "show_buffer"
 external keep_code : unit -> unit = "keep_code"
 external keep_wrapped_code : unit -> nativeint = "keep_wrapped_code"
 external keep_frames : unit -> unit = "keep_frames"
@@ -44,5 +47,7 @@ let () =
   (* No collection comes after these. *)
   thrice name_and_close;
   thrice keep_for_finaliser;
+  thrice keep_for_late_finaliser;
   thrice lose_with_value;
+  show_buffer (int_of_string Sys.argv.(1));
   at_exit (fun () -> ignore (Sys.opaque_identity (!values, output)))

@@ -75,6 +75,26 @@ value keep_for_finaliser(value unit)
    return new_value(new_class(free_class));
 }
 
+// It is too large for the minor heap, and the sweeper reads `finalize` only when it dies.
+value keep_for_late_finaliser(value unit)
+{
+   struct custom_operations* operations = new_class(NULL);
+   value custom = caml_alloc_custom(operations, 8000, 0, 1);
+   memset(Data_custom_val(custom), 0, 8000);
+   operations->finalize = free_class;
+   return custom;
+}
+
+// The runtime is passed each place in a buffer, and keeps none.
+value show_buffer(value size)
+{
+   char* buffer = malloc(Long_val(size));
+   for (long i = 0; i < Long_val(size); i++)
+      caml_find_code_fragment_by_pc(buffer + i);
+   free(buffer);
+   return Val_unit;
+}
+
 value keep_code(value unit)
 {
    register_code(calloc(1, SIZE));
