@@ -9,10 +9,12 @@
 typedef struct {
    VgHashNode node;
    UInt call; // the last that had begun when it was last given
-   UInt finalisers_to_run : 31;
+   UInt finalisers_to_run : 30;
+   Bool may_get_finaliser : 1; // its latest value was made with none, but one may be set later
    Bool is_wanted : 1; // given since the last pruning, or found in the runtime's memory by this one
 } Gift;
 
+// Between prunings come at least so many gifts, and one more for so many words that pruning reads.
 enum { FEWEST_TO_PRUNE = 1 << 15, WORDS_PER_GIFT = 64 };
 
 static VgHashTable* gifts;
@@ -22,6 +24,11 @@ static Range sought; // spans the gifts whose blocks the search has not reached
 void gifts_init(void)
 {
    gifts = VG_(HT_construct)("gccost.gifts");
+}
+
+static Bool is_runtime_searched(void)
+{
+   return stub_control->visit_own_variables != NULL;
 }
 
 static Gift* gift_at(Addr pointer)
@@ -77,7 +84,7 @@ static void prune(void)
    Word n_blocks = VG_(sizeXA)(sorted);
    VG_(HT_ResetIter)(gifts);
    for (Gift* gift; (gift = VG_(HT_Next)(gifts));) {
-      if ((gift->is_wanted || gift->finalisers_to_run > 0) &&
+      if ((gift->is_wanted || gift->finalisers_to_run > 0 || gift->may_get_finaliser) &&
           is_for(gift, block_among(array_begin(sorted), n_blocks, gift->node.key))) {
          gift->is_wanted = False;
       } else {
@@ -92,7 +99,7 @@ static void prune(void)
 
 Bool gifts_add(Addr pointer)
 {
-   if (!blocks_may_contain(pointer) || !stub_control->visit_own_variables)
+   if (!blocks_may_contain(pointer) || !is_runtime_searched())
       return False;
    Gift* gift = VG_(HT_lookup)(gifts, pointer);
    if (!gift) {
@@ -110,7 +117,10 @@ Bool gifts_add(Addr pointer)
 void gifts_count_finalisers(Addr pointer, Int change)
 {
    Gift* gift = gift_at(pointer);
-   if (gift && (change > 0 || gift->finalisers_to_run > 0))
+   if (!gift)
+      return;
+   gift->may_get_finaliser = change > 0 && !stub_control->has_finaliser(pointer);
+   if (change > 0 ? !gift->may_get_finaliser : gift->finalisers_to_run > 0)
       gift->finalisers_to_run += change;
 }
 
@@ -136,7 +146,7 @@ static void visit_variable(UWord word, Bool is_exported)
 
 void gifts_reach_kept(void)
 {
-   if (search.n_undecided == 0 || !stub_control->visit_own_variables)
+   if (search.n_undecided == 0 || !is_runtime_searched())
       return;
    Range span = {~(Addr)0, 0};
    VG_(HT_ResetIter)(gifts);
@@ -153,6 +163,7 @@ void gifts_reach_awaited(void)
 {
    VG_(HT_ResetIter)(gifts);
    for (const Gift* gift; (gift = VG_(HT_Next)(gifts));)
-      if (gift->finalisers_to_run > 0 && stub_control->has_finaliser(gift->node.key))
+      if (gift->finalisers_to_run > 0 ||
+          (gift->may_get_finaliser && stub_control->has_finaliser(gift->node.key)))
          search_reach(unreached_block_of(gift));
 }

@@ -111,8 +111,8 @@ typedef struct {
    // C code has passed this word to the runtime, or stored it in the runtime's C memory. Returns
    // whether it may point into a C block.
    Bool (*given)(Addr pointer);
-   // One more value, or one fewer, would lead a finaliser that is still to run to that given
-   // pointer.
+   // That given pointer is to a table of operations. `change` is 1 when a value is made with it,
+   // and -1 when such a value's finaliser has run.
    void (*awaited)(Addr pointer, Int change);
 
    // A stub's access starts in memory that the audit has marked (stub_watch.h). `instruction` is
@@ -151,7 +151,7 @@ typedef struct {
    // been retired (binary.h), and C code can name the exported ones.
    Bool (*is_in_heap)(Addr address);
    void (*visit_own_variables)(void (*visit)(UWord contents, Bool is_exported));
-   Bool (*has_finaliser)(Addr awaited); // now, as the program may change that
+   Bool (*has_finaliser)(Addr operations); // now, as the program may change that
 
    // A trace starts from the runtime's roots. There is none while the heap is closed.
    Bool (*trace)(const TraceVisitor* visitor);

@@ -13,6 +13,7 @@ void near_ticks_turn_on(TickPlace place)
    home = *place.pointer;
 }
 
+// They may be there already.
 static void move_to(ULong* place)
 {
    ULong* old = *ticks.pointer;
@@ -30,7 +31,7 @@ void near_ticks_put_away(void)
       move_to(home);
 }
 
-// A fault leaves by a long jump, and not by this function's end.
+// A fault jumps past this function's end, so host_code_before_signal puts the ticks away too.
 void __wrap_vgPlain_disp_run_translations(HWord* result, volatile void* registers, Addr translation)
 {
    if (home)

@@ -22,8 +22,8 @@ static Elements elements_of_kind(UChar kind)
 Bool ocaml_describe_carrier(Addr value, UWord header, Carrier* carrier)
 {
    enum { MANAGED_OR_MAPPED = 0x600 };
-   static Addr recent_operations;
-   static Bool is_bigarray, is_integer, has_finaliser;
+   static Addr recent_name; // and not the table's address, which malloc may give to another
+   static Bool is_bigarray, is_integer;
    SizeT size = header_words(header) * sizeof(UWord);
    if (size == 0 || !guest_is_readable(value, size))
       return False;
@@ -33,13 +33,13 @@ Bool ocaml_describe_carrier(Addr value, UWord header, Carrier* carrier)
    if (header_tag(header) != CUSTOM_TAG)
       return True;
 
-   if (words[0] != recent_operations) {
-      recent_operations = words[0];
+   if (guest_pointer_at(words[0]) != recent_name) {
+      recent_name = guest_pointer_at(words[0]);
       is_bigarray = custom_is_bigarray(words[0]);
       is_integer =
          custom_is_named(words[0], "_n") || custom_is_named(words[0], "_j"); // nativeint, int64
-      has_finaliser = custom_finaliser(value) != 0;
    }
+   Bool has_finaliser = operations_finaliser(words[0]) != 0;
    carrier->contents.start += sizeof(UWord);
    carrier->is_bare = is_integer && !has_finaliser;
    if (is_bigarray && header_words(header) > BIGARRAY_FLAGS) {

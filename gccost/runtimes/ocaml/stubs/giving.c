@@ -47,7 +47,7 @@ void ocaml_giving_end_finaliser(void)
    stub_listener->awaited(operations_in_use[thread_running()], -1);
 }
 
-// The functions of api.c keep only values and roots, and these others only use their arguments. Any
+// The functions of api.c keep only values and roots, and these others keep nothing. Any
 // of the rest may keep one, as caml_register_code_fragment does.
 static Bool may_keep_pointer(const Function* function)
 {

@@ -1,19 +1,20 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 #include "runtimes/ocaml/stubs/unmarshalling.h"
-#include "runtimes/ocaml/abi/value.h"
 
 #include "base/guest.h"
 #include "engine/costs/counters.h"
 #include "engine/stacks/backtrace.h"
+#include "runtimes/ocaml/abi/value.h"
 #include "runtimes/ocaml/origin.h"
 #include "runtimes/ocaml/sites.h"
 #include "runtimes/ocaml/stubs/calls.h"
 
 enum { DESERIALIZE = 5 }; // a field of struct custom_operations
 
+// The registered tables that have this function.
 typedef struct {
    Addr deserialize;
-   Bool has_finaliser;
+   Addr operations; // one of them, with a finaliser if any has one
 } Kind;
 
 static XArray* kinds; // Kind
@@ -29,13 +30,12 @@ static Kind* kind_filled_by(Addr function)
 static void on_registration(const Edge* edge, const Registers* registers, const void* data)
 {
    Addr operations = guest_argument(registers, 0);
-   Kind kind = {guest_pointer_at(operations + DESERIALIZE * sizeof(Addr)),
-                operations_finaliser(operations) != 0};
+   Kind kind = {guest_pointer_at(operations + DESERIALIZE * sizeof(Addr)), operations};
    Kind* known = kind_filled_by(kind.deserialize);
-   if (known)
-      known->has_finaliser |= kind.has_finaliser;
-   else
+   if (!known)
       VG_(addToXA)(kinds, &kind);
+   else if (!operations_finaliser(known->operations))
+      *known = kind;
 }
 
 static void before_filling(const Edge* edge, const Registers* registers, const void* data)
@@ -52,8 +52,9 @@ static void after_filling(const Edge* edge, const Registers* registers, const vo
    Addr start = call->arguments[0];
    SizeT size = registers ? guest_result(registers) : 0;
    if (size > 0 && guest_is_readable(start, size)) {
-      Release release =
-         kind_filled_by(edge->target)->has_finaliser ? FREED_BY_FINALISER : FREED_BY_HAND;
+      Release release = operations_finaliser(kind_filled_by(edge->target)->operations)
+                           ? FREED_BY_FINALISER
+                           : FREED_BY_HAND;
       stub_listener->carrier(&(Carrier){
          call->id, stub_listener->place(edge, NULL), {start, start + size}, .release = release});
       stub_listener->carriers_end(call->id, counters_clock() - call->began);

@@ -8,6 +8,7 @@ external keep_registered : unit -> unit = "keep_registered"
 external keep_in_value : unit -> custom = "keep_in_value"
 external keep_for_finaliser : unit -> custom = "keep_for_finaliser"
 external keep_for_late_finaliser : unit -> custom = "keep_for_late_finaliser"
+external keep_in_changed_table : bool -> custom = "keep_in_changed_table"
 external show_buffer : int -> unit = "show_buffer"
 external keep_code : unit -> unit = "keep_code"
 external keep_wrapped_code : unit -> nativeint = "keep_wrapped_code"
@@ -48,6 +49,8 @@ let () =
   thrice name_and_close;
   thrice keep_for_finaliser;
   thrice keep_for_late_finaliser;
+  values := keep_in_changed_table true :: !values;
+  thrice (fun () -> keep_in_changed_table false);
   thrice lose_with_value;
   show_buffer (int_of_string Sys.argv.(1));
   at_exit (fun () -> ignore (Sys.opaque_identity (!values, output)))

@@ -85,6 +85,21 @@ value keep_for_late_finaliser(value unit)
    return custom;
 }
 
+static void free_data(value custom)
+{
+   free(*(void**)Data_custom_val(custom));
+}
+
+// One table has no finaliser for its first value, as if malloc had given its address to another.
+value keep_in_changed_table(value is_first)
+{
+   static struct custom_operations operations = {"changed"};
+   operations.finalize = Bool_val(is_first) ? NULL : free_data;
+   value custom = new_value(&operations);
+   *(void**)Data_custom_val(custom) = calloc(1, SIZE);
+   return custom;
+}
+
 // The runtime is passed each place in a buffer, and keeps none.
 value show_buffer(value size)
 {
