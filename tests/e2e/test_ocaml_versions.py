@@ -142,7 +142,7 @@ def is_same_or_unknown(before, after):
 @main_build_ocamls
 def test_a_renamed_symbol_changes_no_figure(build, ocaml, tmp_path):
     """A phase, a part, what recognises the runtime, its version, and one for each analysis."""
-    sample = "caml_adjust_gc_speed caml_int64_ops caml_modify caml_program "
+    sample = "caml_adjust_gc_speed caml_data_segments caml_int64_ops caml_modify caml_program "
     if ocaml.is_5:
         sample += "caml_final_update_last_minor caml_sweep caml_minor_collections_count"
     else:

@@ -43,7 +43,8 @@ static const Group groups[] = {
    {FOR_SITES, IN_BOTH,
     NAMES("caml_system__code_begin", "caml_percent_free", "caml_custom_major_ratio",
           "caml_adjust_gc_speed", "caml_request_minor_gc", "caml_realloc_ref_table",
-          "caml_realloc_ephe_ref_table", "caml_scan_global_roots", "caml_scan_global_young_roots")},
+          "caml_realloc_ephe_ref_table", "caml_scan_global_roots", "caml_scan_global_young_roots",
+          "caml_nativeint_ops", "caml_int64_ops", "caml_int32_ops")},
    // OCaml 5 has these too. They only refine advice, so a later version may drop them.
    {FOR_SITES, IN_4,
     NAMES("caml_ephe_none", "caml_ephe_create", "caml_weak_create", "caml_array_sub",
@@ -55,14 +56,14 @@ static const Group groups[] = {
     NAMES("caml_global_heap_state", "caml_adjust_minor_gc_speed", "caml_custom_get_max_major")},
    {FOR_AUDIT, IN_BOTH,
     NAMES("caml_ba_alloc", "caml_ba_alloc_dims", "caml_nativeint_ops", "caml_int64_ops",
-          "caml_int32_ops", "caml_register_custom_operations")},
+          "caml_int32_ops", "caml_register_custom_operations", "caml_data_segments")},
 };
 
 static const HChar* const* const only_native =
    NAMES("caml_alloc1", "caml_alloc2", "caml_alloc3", "caml_allocN", "caml_alloc_shr_check_gc",
-         "caml_c_call*", "caml_call_gc", "caml_garbage_collection", "caml_init_frame_descriptors",
-         "caml_perform", "caml_resume", "caml_runstack", "caml_start_program",
-         "caml_startup_common", "caml_system__code_*");
+         "caml_c_call*", "caml_call_gc", "caml_data_segments", "caml_garbage_collection",
+         "caml_init_frame_descriptors", "caml_perform", "caml_resume", "caml_runstack",
+         "caml_start_program", "caml_startup_common", "caml_system__code_*");
 static const HChar* const* const only_bytecode =
    NAMES("caml_code_size", "caml_global_data", "caml_init_stack", "caml_prim_table",
          "caml_start_code", "caml_startup_code_exn");
@@ -75,7 +76,7 @@ static const struct {
 } optional_files[] = {
    {"caml_reset_afl_instrumentation", NAMES("caml_setup_afl")},
    {"caml_array_blit", NAMES("caml_array_*", "caml_make_vect", "caml_*array_make")},
-   {"caml_globals_map", NAMES("caml_program")},
+   {"caml_globals_map", NAMES("caml_program", "caml_data_segments")},
 };
 
 static Bool is_present(const HChar* name)
