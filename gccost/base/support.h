@@ -22,6 +22,10 @@
 // Every page is a multiple of this. On arm64, VKI_PAGE_SIZE is a variable.
 enum { SMALLEST_PAGE = 4096 };
 
+// Valgrind keeps itself, and all that it places for the program, below 128 GiB. Only a mapping at
+// a fixed address, or a vast one (limits.c), lies higher.
+enum { USUAL_ADDRESS_BITS = 37, USUAL_PAGES = (1UL << USUAL_ADDRESS_BITS) / SMALLEST_PAGE };
+
 typedef struct {
    Addr start, end;
 } Range;

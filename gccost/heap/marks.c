@@ -7,7 +7,7 @@ void marks_clear(Marks* marks)
 {
    if (!marks->regions) {
       marks->regions =
-         core_map_zeroed(sizeof(MarkRegion*) << (MARKED_ADDRESS_BITS - MARK_REGION_BITS));
+         core_map_zeroed(sizeof(MarkRegion*) << (USUAL_ADDRESS_BITS - MARK_REGION_BITS));
       marks->in_use = NEW_ARRAY(MarkRegion*);
    }
    FOR_EACH (MarkRegion*, region, marks->in_use)

@@ -5,9 +5,8 @@
 
 #include "base/support.h"
 
-// Valgrind keeps the program, and itself, below 128 GiB. Bits exist only for regions in use.
+// Bits exist only for regions in use.
 enum {
-   MARKED_ADDRESS_BITS = 37,
    MARK_REGION_BITS = 20,
    MARK_WORDS = 1 << (MARK_REGION_BITS - 3 - 6),
 };
@@ -28,7 +27,7 @@ MarkRegion* marks_add_region(Marks* marks, Addr address);
 
 ALWAYS_INLINE MarkRegion** marks_region(const Marks* marks, Addr address)
 {
-   return &marks->regions[address % (1UL << MARKED_ADDRESS_BITS) >> MARK_REGION_BITS];
+   return &marks->regions[address % (1UL << USUAL_ADDRESS_BITS) >> MARK_REGION_BITS];
 }
 
 ALWAYS_INLINE UWord marks_word(Addr address)

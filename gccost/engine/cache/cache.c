@@ -63,7 +63,6 @@ SizeT cache_storage_size(CacheShape shape)
 
 void cache_init(Cache* cache, CacheShape shape, void* storage)
 {
-   enum { USUAL_ADDRESS_BITS = 37 };
    UWord n_sets = shape.size / shape.line_size / shape.ways;
    Bool is_short = suits_vectors(shape);
    *cache = (Cache){.line_bits = __builtin_ctz(shape.line_size),

@@ -90,13 +90,12 @@ Bool cache_long_set_misses(Cache* cache, UWord line);
 
 ALWAYS_INLINE Bool cache_line_misses(Cache* cache, UWord line)
 {
-   enum { USUAL_TAGS = MOST_TAGS_IN_VECTOR };
    UWord tag = cache_tag(cache, line);
    if (UNLIKELY(tag > cache->most_short_tag))
       return cache_long_set_misses(cache, line);
    Tags* ways = cache_set(cache, line);
-   return LIKELY(cache->tags_per_set == USUAL_TAGS)
-             ? cache_short_set_misses(cache, ways, tag, USUAL_TAGS)
+   return LIKELY(cache->tags_per_set == MOST_TAGS_IN_VECTOR)
+             ? cache_short_set_misses(cache, ways, tag, MOST_TAGS_IN_VECTOR)
              : cache_short_set_misses(cache, ways, tag, cache->tags_per_set);
 }
 

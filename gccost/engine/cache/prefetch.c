@@ -5,13 +5,13 @@
 
 #include "pub_tool_vkiscnums.h"
 
-Bool prefetch_pages[PREFETCH_PAGES];
+Bool prefetch_pages[USUAL_PAGES];
 
 static UWord end_of_heaps; // a page's number
 
 void prefetch_add_heap(Range heap)
 {
-   UWord end = VG_MIN(heap.end / SMALLEST_PAGE, PREFETCH_PAGES);
+   UWord end = VG_MIN(heap.end / SMALLEST_PAGE, USUAL_PAGES);
    if (!guest_is_readable(heap.start, heap.end - heap.start))
       return;
    for (UWord page = heap.start / SMALLEST_PAGE; page < end; page++)

@@ -15,16 +15,15 @@ void prefetch_add_heap(Range heap);
 // For a system call that succeeded. It forgets any of the heap that may no longer be readable.
 void prefetch_after_syscall(UInt number, const UWord* arguments);
 
-// Whether each page is known to be of a heap. Valgrind keeps the program below 128 GiB.
-enum { PREFETCH_PAGES = 1 << 25 };
-extern Bool prefetch_pages[PREFETCH_PAGES];
+// Whether each page is known to be of a heap.
+extern Bool prefetch_pages[USUAL_PAGES];
 
 // `line` is aligned, and the program is about to read it. A sweep follows no pointers.
 ALWAYS_INLINE void prefetch_targets(Addr line, UWord size)
 {
    enum { LOWEST_HEAP = 1 << 24 }; // to prefetch what is not mapped is slow
    UWord page = line / SMALLEST_PAGE;
-   if (page >= PREFETCH_PAGES || !prefetch_pages[page] || counters.role == ROLE_SWEEP)
+   if (page >= USUAL_PAGES || !prefetch_pages[page] || counters.role == ROLE_SWEEP)
       return;
 #pragma GCC unroll 8
    for (UWord i = 0; i < size / sizeof(Addr); i++) {

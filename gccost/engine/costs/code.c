@@ -50,7 +50,7 @@ Run* code_run(Function* function, const Instruction* instructions, UInt n_instru
 Spot* code_new_spot(Function* function, Position position)
 {
    Spot* spot = arena_allocate(sizeof(Spot), 1 << SPOT_ALIGNMENT_BITS);
-   tl_assert((Addr)spot >> SPOT_ADDRESS_BITS == 0); // Valgrind keeps itself below 128 GiB
+   tl_assert((Addr)spot >> USUAL_ADDRESS_BITS == 0);
    spot->function = function;
    spot->position = position;
    spot->next_in_function = function->spots;

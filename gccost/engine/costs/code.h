@@ -41,8 +41,8 @@ typedef struct Spot {
    UWord data[4];   // at first zeros. The engine only carries it; see heap/sites.h
 } Spot;
 
-// A spot's address has only these bits, so that a runtime can keep it in half a word.
-enum { SPOT_ALIGNMENT_BITS = 7, SPOT_ADDRESS_BITS = 37 };
+// A spot's address has no bits below these, or above the usual ones, so it fits in half a word.
+enum { SPOT_ALIGNMENT_BITS = 7 };
 
 // `instructions` give their addresses, sizes and ticks.
 Run* code_run(Function* function, const Instruction* instructions, UInt n_instructions);

@@ -26,7 +26,6 @@ typedef union {
 enum {
    GRAIN = 32, // no two containers are closer
    REGION_BITS = 20,
-   ADDRESS_BITS = 37,
    MOST_NOTED_WORDS = (1 << 20) - 1,
    SAMPLING_WORDS = 2, // for each container, which is sampled by number since its size changes
    LEAST_OFFSET_IN_INTERPRETER = 100,
@@ -45,7 +44,7 @@ static Site* interpreters_site; // for what it makes with no Python code running
 
 ALWAYS_INLINE Note** region_of(Addr object)
 {
-   return &regions[object % (1UL << ADDRESS_BITS) >> REGION_BITS];
+   return &regions[object % (1UL << USUAL_ADDRESS_BITS) >> REGION_BITS];
 }
 
 static Note* note_of(Addr object)
@@ -58,7 +57,8 @@ static Note* note_of(Addr object)
 
 Word python_record_at(Addr object)
 {
-   const Note* region = object >> ADDRESS_BITS || object % sizeof(Addr) ? NULL : *region_of(object);
+   const Note* region =
+      object >> USUAL_ADDRESS_BITS || object % sizeof(Addr) ? NULL : *region_of(object);
    Note note = region ? region[object % (1 << REGION_BITS) / GRAIN] : (Note){0};
    if (note.status != RECORDED || note.place != object % GRAIN / sizeof(Addr))
       return NO_RECORD;
@@ -253,7 +253,7 @@ void python_containers_start(Addr first_generation, void (*new_observer)(void))
 {
    tail = first_generation + sizeof(Addr);
    observer = new_observer;
-   regions = core_map_zeroed(sizeof(Note*) << (ADDRESS_BITS - REGION_BITS));
+   regions = core_map_zeroed(sizeof(Note*) << (USUAL_ADDRESS_BITS - REGION_BITS));
    interpreters_site = spot_site(spot_new_outside_code("(the interpreter)"));
 }
 

@@ -5,8 +5,7 @@
 
 #include "base/support.h"
 
-// Valgrind keeps the program below 128 GiB.
-enum { HEAP_PAGE_BITS = 12, HEAP_PAGES = 1 << 25 };
+enum { HEAP_PAGE_BITS = 12, HEAP_PAGES = 1 << (USUAL_ADDRESS_BITS - HEAP_PAGE_BITS) };
 
 // For each page, WHOLE_PAGE if it is all in one chunk of the heap, and otherwise how many overlap
 // it. Generated code uses it as a first test.

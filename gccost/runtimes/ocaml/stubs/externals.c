@@ -52,7 +52,7 @@ static void consider_address(Addr address)
 // Each unit's data lists the addresses of the externals that it declares.
 static void find_in_native_code(const Binary* binary)
 {
-   const Addr addresses_end = 128UL << 30; // Valgrind keeps the program below this
+   const Addr addresses_end = 1UL << USUAL_ADDRESS_BITS;
    ocaml_static_data_add(binary);
    const XArray* segments = ocaml_static_data();
    FOR_EACH (const Range, segment, segments)
