@@ -42,25 +42,6 @@ static Bool is_for(const Gift* gift, const Block* block)
    return block && (Int)(gift->call - block->call) >= 0;
 }
 
-static void (*word_visitor)(UWord word);
-static UWord n_words_visited;
-
-static void visit_block(Range range)
-{
-   for (const UWord* word = (const UWord*)range.start; word + 1 <= (const UWord*)range.end; word++)
-      word_visitor(*word);
-   n_words_visited += (range.end - range.start) / sizeof(UWord);
-}
-
-// Returns how many there are.
-static UWord visit_words_of_blocks(void (*visit)(UWord word))
-{
-   word_visitor = visit;
-   n_words_visited = 0;
-   runtime_blocks_visit(visit_block);
-   return n_words_visited;
-}
-
 static void want_word(UWord word)
 {
    Gift* gift = gift_at(word);
@@ -79,7 +60,7 @@ static void want_variable(UWord word, Bool is_exported)
 static void prune(void)
 {
    stub_control->visit_own_variables(want_variable);
-   UWord n_words = visit_words_of_blocks(want_word);
+   UWord n_words = runtime_blocks_visit(want_word);
    XArray* sorted = blocks_sorted();
    Word n_blocks = VG_(sizeXA)(sorted);
    VG_(HT_ResetIter)(gifts);
@@ -120,8 +101,10 @@ void gifts_count_finalisers(Addr pointer, Int change)
    if (!gift)
       return;
    gift->may_get_finaliser = change > 0 && !stub_control->has_finaliser(pointer);
-   if (change > 0 ? !gift->may_get_finaliser : gift->finalisers_to_run > 0)
-      gift->finalisers_to_run += change;
+   if (change > 0)
+      gift->finalisers_to_run += !gift->may_get_finaliser;
+   else
+      gift->finalisers_to_run -= gift->finalisers_to_run > 0;
 }
 
 static Block* unreached_block_of(const Gift* gift)
@@ -156,7 +139,7 @@ void gifts_reach_kept(void)
    sought = span.end ? span : (Range){0};
    stub_control->visit_own_variables(visit_variable);
    if (sought.end)
-      visit_words_of_blocks(visit_word);
+      runtime_blocks_visit(visit_word);
 }
 
 void gifts_reach_awaited(void)

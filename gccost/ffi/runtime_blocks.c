@@ -47,10 +47,17 @@ void runtime_block_remove(Addr start)
 }
 
 // The heap's blocks have headers and padding at their ends, so it is the middle that tells.
-void runtime_blocks_visit(void (*visit)(Range readable))
+UWord runtime_blocks_visit(void (*visit)(UWord word))
 {
-   FOR_EACH_BLOCK (block, &table)
-      if (!stub_control->is_in_heap(block->start + block->size / 2) &&
-          guest_is_readable(block->start, block->size))
-         visit((Range){block->start, block->start + block->size});
+   UWord n_visited = 0;
+   FOR_EACH_BLOCK (block, &table) {
+      if (stub_control->is_in_heap(block->start + block->size / 2) ||
+          !guest_is_readable(block->start, block->size))
+         continue;
+      UWord n_words = (UWord)block->size / sizeof(UWord);
+      for (UWord i = 0; i < n_words; i++)
+         visit(((const UWord*)block->start)[i]);
+      n_visited += n_words;
+   }
+   return n_visited;
 }

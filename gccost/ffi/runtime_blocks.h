@@ -14,7 +14,7 @@ void runtime_block_add(Addr start, SizeT size);
 // Does nothing unless one starts there.
 void runtime_block_remove(Addr start);
 
-// Leaves out those that hold the managed heap.
-void runtime_blocks_visit(void (*visit)(Range readable));
+// Visits each word of all but those that hold the managed heap, and returns how many there were.
+UWord runtime_blocks_visit(void (*visit)(UWord word));
 
 #endif

@@ -141,7 +141,7 @@ def test_what_registered_operations_point_to_is_no_leak(build, ocaml, tmp_path):
 @pytest.mark.parametrize("bytecode", [False, True], ids=["native", "bytecode"])
 def test_a_block_leaks_only_once_the_runtime_has_lost_it(build, ocaml, tmp_path, bytecode):
     program = ocaml.compile("ocaml/given_blocks", tmp_path, bytecode=bytecode)
-    # With the buffer, the tool twice drops the pointers that the runtime has not kept.
+    # With the buffer, the tool again and again drops the pointers that the runtime has not kept.
     result = profile(build, tmp_path, [program, 200_000], NO_CACHES)
     lost = "with_value", "after_finaliser", "code", "table", "name", "written"
     assert result.findings("error") == {("leak", f"lose_{way}"): 3 for way in lost}
