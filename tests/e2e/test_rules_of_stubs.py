@@ -143,6 +143,7 @@ def test_a_block_leaks_only_once_the_runtime_has_lost_it(build, ocaml, tmp_path,
     program = ocaml.compile("ocaml/given_blocks", tmp_path, bytecode=bytecode)
     # With the buffer, the tool again and again drops the pointers that the runtime has not kept.
     result = profile(build, tmp_path, [program, 200_000], NO_CACHES)
+    assert result.done.returncode == 0, result.done.stderr
     lost = "with_value", "after_finaliser", "code", "table", "name", "written"
     assert result.findings("error") == {("leak", f"lose_{way}"): 3 for way in lost}
 

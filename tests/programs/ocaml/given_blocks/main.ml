@@ -24,6 +24,9 @@ external lose_table : unit -> unit = "lose_table"
 external lose_name : in_channel -> unit = "lose_name"
 external lose_written : out_channel -> unit = "lose_written"
 
+(* Flushing the channels at exit may bring on a collection. *)
+external exit_at_once : int -> unit = "caml_sys_exit"
+
 let thrice f = for _ = 1 to 3 do ignore (Sys.opaque_identity (f ())) done [@@inline never]
 let values = ref []
 
@@ -45,12 +48,16 @@ let () =
   thrice (fun () -> lose_name stdin);
   let output = open_out "/dev/null" in
   thrice (fun () -> lose_written output);
+  thrice keep_for_late_finaliser;
+  Gc.minor ();
   (* No collection comes after these. *)
+  let collections = (Gc.quick_stat ()).minor_collections in
   thrice name_and_close;
   thrice keep_for_finaliser;
-  thrice keep_for_late_finaliser;
   values := keep_in_changed_table true :: !values;
   thrice (fun () -> keep_in_changed_table false);
   thrice lose_with_value;
   show_buffer (int_of_string Sys.argv.(1));
-  at_exit (fun () -> ignore (Sys.opaque_identity (!values, output)))
+  at_exit (fun () -> ignore (Sys.opaque_identity (!values, output)));
+  assert ((Gc.quick_stat ()).minor_collections = collections);
+  exit_at_once 0
